@@ -1,0 +1,1 @@
+"""Reads a project's source code as text. Nothing here runs that code."""

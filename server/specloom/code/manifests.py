@@ -1,0 +1,193 @@
+"""The packages that a project declares, read from its manifests."""
+
+import configparser
+import json
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from specloom.code.facts import Place
+from specloom.code.positions import Positions, with_plain_breaks
+
+
+@dataclass(frozen=True, slots=True)
+class Requirement:
+    name: str
+    """As its registry knows it: `PyYAML`, `@scope/name`, `github.com/lib/pq`, `group:artifact`."""
+    place: Place
+    development: bool
+
+
+_Entries = Iterator[tuple[str, bool]]
+_PYTHON_NAME = re.compile(r"\s*([A-Za-z0-9][\w.-]*+)(?![:+/])")
+_DEVELOPMENT = re.compile(r"dev|test|lint|docs?\b|typing|bench", re.IGNORECASE)
+_JSON_EXTRAS = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_JSON_COMMAS = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]}])')
+_XML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+
+
+def is_manifest(path: str) -> bool:
+    return _reader(path) is not None
+
+
+def read_manifest(path: str, text: str) -> tuple[Requirement, ...]:
+    """The direct dependencies in a manifest. A broken one declares none."""
+    reader = _reader(path)
+    if reader is None:
+        return ()
+    text = with_plain_breaks(text)
+    positions = Positions(text)
+    whole_file = path.endswith(".txt") and bool(_DEVELOPMENT.search(path.rpartition("/")[2]))
+    development: dict[str, bool] = {}
+    for name, is_development in reader(text):
+        development[name] = development.get(name, True) and (is_development or whole_file)
+    return tuple(Requirement(name, positions.place(*_find(name, text)), only) for name, only in development.items())
+
+
+def load_toml(text: str | None) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text or "")
+    except (ValueError, RecursionError):
+        return {}
+
+
+def load_json(text: str | None) -> dict[str, Any]:
+    """Accepts the comments and trailing commas that `tsconfig.json` allows."""
+    plain = _JSON_COMMAS.sub(r"\1", _JSON_EXTRAS.sub(r"\1", text or ""))
+    try:
+        return table(json.loads(plain))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def table(value: object, *keys: str) -> dict[str, Any]:
+    """The mapping at these keys, or an empty one where the file holds something else."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def strings(value: object) -> list[str]:
+    return [entry for entry in (value if isinstance(value, list) else [value]) if isinstance(entry, str)]
+
+
+def _find(name: str, text: str) -> tuple[int, int]:
+    """Where a name is declared: at the start of a line or straight after a quote or tag, if it is anywhere."""
+    for written in (name, name.rpartition(":")[2]):
+        for before in (r"""(?:^[ \t]*|["'>]|require )""", r"(?<![\w-])"):
+            if match := re.search(rf"{before}({re.escape(written)})(?![\w/-])", text, re.MULTILINE):
+                return match.span(1)
+    return 0, 0
+
+
+def _python_names(specifiers: object, development: bool) -> _Entries:
+    for specifier in strings(specifiers):
+        if match := _PYTHON_NAME.match(specifier):
+            yield match[1], development
+
+
+def _pyproject(text: str) -> _Entries:
+    data = load_toml(text)
+    yield from _python_names(table(data, "project").get("dependencies"), False)
+    for extra, specifiers in table(data, "project", "optional-dependencies").items():
+        yield from _python_names(specifiers, bool(_DEVELOPMENT.search(extra)))
+    for specifiers in table(data, "dependency-groups").values():
+        yield from _python_names(specifiers, True)
+    poetry = table(data, "tool", "poetry")
+    yield from ((name, False) for name in table(poetry, "dependencies") if name != "python")
+    yield from ((name, True) for name in table(poetry, "dev-dependencies"))
+    for group in table(poetry, "group").values():
+        yield from ((name, True) for name in table(group, "dependencies"))
+
+
+def _requirements(text: str) -> _Entries:
+    return _python_names(text.split("\n"), False)
+
+
+def _setup_cfg(text: str) -> _Entries:
+    parser = configparser.RawConfigParser(strict=False)
+    try:
+        parser.read_string(text)
+    except configparser.Error:
+        return
+    yield from _requirements(parser.get("options", "install_requires", fallback=""))
+
+
+def _setup_py(text: str) -> _Entries:
+    if match := re.search(r"install_requires\s*=\s*\[((?:[^\[\]]|\[[^\[\]]*+\])*+)", text):
+        yield from _python_names([found[1] for found in re.findall(r"""(["'])([^\n]*?)\1""", match[1])], False)
+
+
+def _sections(data: object, **development: bool) -> _Entries:
+    for section, is_development in development.items():
+        yield from ((name, is_development) for name in table(data, section.replace("_", "-")))
+
+
+def _pipfile(text: str) -> _Entries:
+    return _sections(load_toml(text), packages=False, dev_packages=True)
+
+
+def _package_json(text: str) -> _Entries:
+    return _sections(
+        load_json(text), dependencies=False, peerDependencies=False, optionalDependencies=False, devDependencies=True
+    )
+
+
+def _cargo(text: str) -> _Entries:
+    data = load_toml(text)
+    for holder in (data, table(data, "workspace"), *table(data, "target").values()):
+        yield from _sections(holder, dependencies=False, dev_dependencies=True, build_dependencies=True)
+
+
+def _go_mod(text: str) -> _Entries:
+    block = ""
+    for line in text.split("\n"):
+        words = line.partition("//")[0].replace("(", " ( ").split()
+        if words[-1:] in (["("], [")"]):
+            block = words[0] if words[-1] == "(" else ""
+        elif len(words) > 1 and "require" in (block, words[0]) and "// indirect" not in line:
+            yield words[-2].strip('"'), False
+
+
+def _pom(text: str) -> _Entries:
+    for piece in _XML_COMMENT.sub("", text).split("<dependency>")[1:]:
+        own = piece.partition("</dependency>")[0].partition("<exclusions>")[0]
+        fields = dict(re.findall(r"<(groupId|artifactId|scope)>\s*+([^<\s]+)", own))
+        if "artifactId" in fields:
+            yield f"{fields.get('groupId', '')}:{fields['artifactId']}", fields.get("scope") == "test"
+
+
+def _gradle(text: str) -> _Entries:
+    for match in re.finditer(r"""^[ \t]*+(\w++)[ \t(]++["']([\w.-]++:[\w.-]++)""", text, re.MULTILINE):
+        yield match[2], match[1].startswith(("test", "androidTest", "classpath"))
+
+
+def _csproj(text: str) -> _Entries:
+    is_test = "Microsoft.NET.Test.Sdk" in text
+    for match in re.finditer(r'<PackageReference\b[^<>]*?\bInclude="([^"]+)"', _XML_COMMENT.sub("", text)):
+        yield match[1], is_test
+
+
+_READERS: dict[str, Callable[[str], _Entries]] = {
+    "pyproject.toml": _pyproject,
+    "setup.cfg": _setup_cfg,
+    "setup.py": _setup_py,
+    "Pipfile": _pipfile,
+    "package.json": _package_json,
+    "go.mod": _go_mod,
+    "Cargo.toml": _cargo,
+    "pom.xml": _pom,
+    "build.gradle": _gradle,
+    "build.gradle.kts": _gradle,
+}
+
+
+def _reader(path: str) -> Callable[[str], _Entries] | None:
+    folder, _, name = path.rpartition("/")
+    if name.endswith(".csproj"):
+        return _csproj
+    if name.endswith(".txt") and ("requirements" in name or folder.endswith("/requirements")):
+        return _requirements
+    return _READERS.get(name)

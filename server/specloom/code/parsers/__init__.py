@@ -1,0 +1,1 @@
+"""One reader per language: a syntax tree in, imports and definitions out."""

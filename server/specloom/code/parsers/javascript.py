@@ -1,0 +1,134 @@
+"""JavaScript and TypeScript."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from tree_sitter import Node
+
+from specloom.code.facts import Definition, Import, SourceFile
+from specloom.code.parsers.syntax import Syntax, descendants
+
+_PATTERNS = """
+(import_statement) @import
+(export_statement source: (string)) @import
+(call_expression arguments: (arguments . [(string) (template_string)])) @call
+(method_definition name: (property_identifier) @method)
+(comment) @comment
+"""
+_KINDS = {
+    "class": "class",
+    "class_declaration": "class",
+    "abstract_class_declaration": "class",
+    "interface_declaration": "interface",
+    "enum_declaration": "enum",
+    "type_alias_declaration": "type",
+    "function_declaration": "function",
+    "function_signature": "function",
+    "generator_function_declaration": "function",
+    "internal_module": "module",
+    "variable_declarator": "variable",
+}
+_WRAPPERS = ("export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration")
+_TEST_CALL = re.compile(r"(?:[xf]?(?:it|test|describe)|suite|context|specify|Deno\.test)(?![\w$])")
+_COMMONJS_EXPORT = re.compile(r"(?:module\.)?exports\b")
+
+
+def read(path: str, text: str) -> SourceFile:
+    syntax = Syntax(_grammar(path), _PATTERNS, text)
+    imports = [found for node in syntax.captured("import") for found in _static_import(syntax, node)]
+    tests = []
+    for call in syntax.captured("call"):
+        callee = syntax.field(call, "function")
+        literal = next(descendants(call.child_by_field_name("arguments") or call, "string", "template_string"))
+        if callee in ("require", "import") and "${" not in syntax.text(literal):
+            imports.append(Import(syntax.text(literal)[1:-1], syntax.statement_place(call, literal)))
+        elif _TEST_CALL.match(callee):
+            tests.append(literal)
+    return SourceFile(
+        imports=tuple(sorted(imports, key=lambda found: found.place)),
+        definitions=tuple(sorted(_definitions(syntax), key=lambda definition: definition.place)),
+        comments=syntax.snippets(syntax.captured("comment")),
+        tests=syntax.snippets(tests),
+    )
+
+
+def _grammar(path: str) -> Callable[[], object]:
+    if path.lower().endswith(("js", "jsx")):
+        import tree_sitter_javascript
+
+        return tree_sitter_javascript.language
+    import tree_sitter_typescript
+
+    is_tsx = path.lower().endswith("x")
+    return tree_sitter_typescript.language_tsx if is_tsx else tree_sitter_typescript.language_typescript
+
+
+def _static_import(syntax: Syntax, statement: Node) -> Iterator[Import]:
+    source = statement.child_by_field_name("source") or next(descendants(statement, "string"), None)
+    if source is not None:
+        specifiers = descendants(statement, "import_specifier", "export_specifier")
+        names = tuple(syntax.field(specifier, "name") for specifier in specifiers)
+        yield Import(syntax.text(source)[1:-1], syntax.statement_place(statement, source), names)
+
+
+def _definitions(syntax: Syntax) -> Iterator[Definition]:
+    listed = {syntax.text(name): name for node in syntax.root.named_children for name in _listed(syntax, node)}
+    defined = set()
+    for statement in syntax.root.named_children:
+        for node in _declarations(statement):
+            name = node.child_by_field_name("name")
+            if name is None or name.type.endswith("pattern"):
+                continue
+            defined.add(syntax.text(name))
+            exported = statement.type == "export_statement" or syntax.text(name) in listed
+            yield syntax.definition(name, _kind(node), exported=exported, abstract=_is_abstract(node))
+    for text, name in listed.items():
+        if text not in defined:
+            yield syntax.definition(name, "variable", exported=True)
+    for name in syntax.captured("method"):
+        yield syntax.definition(name, "method", exported=not syntax.text(name).startswith("_"))
+
+
+def _declarations(node: Node) -> Iterator[Node]:
+    if node.type in _KINDS:
+        yield node
+    elif node.type in _WRAPPERS:
+        for child in node.named_children:
+            yield from _declarations(child)
+
+
+def _kind(node: Node) -> str:
+    value = node.child_by_field_name("value")
+    if node.type == "variable_declarator" and value and value.type in ("arrow_function", "function_expression"):
+        return "function"
+    return _KINDS[node.type]
+
+
+def _is_abstract(node: Node) -> bool:
+    value = node.child_by_field_name("value")
+    is_shape = node.type == "type_alias_declaration" and value and value.type in ("object_type", "function_type")
+    return bool(is_shape) or node.type == "abstract_class_declaration"
+
+
+def _listed(syntax: Syntax, statement: Node) -> Iterator[Node]:
+    """The names that a statement exports without declaring them."""
+    if statement.type == "export_statement" and not statement.child_by_field_name("declaration"):
+        value = statement.child_by_field_name("value")
+        if value is None:
+            for specifier in descendants(statement, "export_specifier"):
+                yield from descendants(specifier, "identifier")
+        elif value.type == "identifier":
+            yield value
+    elif statement.type == "expression_statement" and _COMMONJS_EXPORT.match(syntax.text(statement)):
+        left, right = (statement.children[0].child_by_field_name(side) for side in ("left", "right"))
+        if left is None or right is None:
+            return
+        if syntax.text(left) != "module.exports":
+            yield from left.children_by_field_name("property")
+        elif right.type == "object":
+            keys = (entry.child_by_field_name("key") or entry for entry in right.named_children)
+            yield from (key for key in keys if key.type.endswith("identifier"))
+        elif right.type == "identifier":
+            yield right
+        else:
+            yield from right.children_by_field_name("name")

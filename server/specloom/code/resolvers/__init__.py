@@ -1,0 +1,1 @@
+"""One resolver per language: an import in, the file or package that it means out."""

@@ -1,0 +1,88 @@
+"""Rust: `crate::`, `super::`, `self::`, child modules and the crates of a workspace."""
+
+import posixpath
+from collections.abc import Iterator
+
+from specloom.code.facts import Import, Origin, SourceFile
+from specloom.code.manifests import load_toml, strings, table
+from specloom.code.resolvers.layout import Layout, Target, join
+
+_STANDARD = frozenset({"std", "core", "alloc", "proc_macro", "test"})
+_OWN_FOLDER = ("mod.rs", "lib.rs", "main.rs")
+
+
+class RustResolver:
+    """A module is known by the folder that holds, or would hold, its children."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._libraries: dict[str, str] = {}
+        self._root_files: dict[str, str] = {}
+        self._required: dict[str, set[str]] = {}
+        for path in layout.named("Cargo.toml"):
+            folder, data = posixpath.dirname(path), load_toml(layout.text(path))
+            self._required[folder] = {name.replace("-", "_") for name in layout.required([path])}
+            root = join(folder, *strings(table(data, "lib").get("path"))[:1] or ["src/lib.rs"])
+            if root in layout.files:
+                self._root_files[posixpath.dirname(root)] = root
+                for name in strings(table(data, "lib").get("name") or table(data, "package").get("name")):
+                    self._libraries[name.replace("-", "_")] = posixpath.dirname(root)
+
+    def resolve(self, path: str, file: SourceFile, statement: Import) -> Iterator[Target]:
+        first, *rest = statement.module.removeprefix("::").split("::")
+        here = join(self._module_folder(path), *filter(None, statement.scope.split("::")))
+        if first == "crate":
+            yield Origin.PROJECT, self._descend(self._crate_folder(path), rest) or path
+        elif first in ("self", "super") or (self._file(join(here, first)) and not statement.module.startswith("::")):
+            yield Origin.PROJECT, self._descend(here, [first, *rest]) or path
+        elif first in _STANDARD:
+            yield Origin.STANDARD, first
+        elif statement.inline and first in _imported_names(file):
+            return  # The `use` that brought the name in is the dependency.
+        elif first in self._libraries:
+            yield Origin.PROJECT, self._descend(self._libraries[first], rest) or path
+        elif any(first in self._required.get(folder, ()) for folder in self._layout.upwards(path)):
+            yield Origin.THIRD_PARTY, first
+        elif not statement.inline and first.islower():
+            yield from self._undeclared(path, file, first, rest)
+
+    def _undeclared(self, path: str, file: SourceFile, first: str, rest: list[str]) -> Iterator[Target]:
+        if first in _imported_names(file) or any(definition.name == first for definition in file.definitions):
+            return
+        crate = self._crate_folder(path)
+        if self._file(join(crate, first)):  # The 2015 edition starts a `use` at the crate's root.
+            yield Origin.PROJECT, self._descend(crate, [first, *rest]) or path
+        elif rest and not any(found.module.endswith("*") and not found.test_only for found in file.imports):
+            yield Origin.THIRD_PARTY, first
+
+    def _module_folder(self, path: str) -> str:
+        folder, name = posixpath.split(path)
+        is_root = self._root_files.get(folder) == path or folder.endswith("/src/bin")
+        return folder if name in _OWN_FOLDER or is_root else path.removesuffix(".rs")
+
+    def _crate_folder(self, path: str) -> str:
+        for folder in self._layout.upwards(posixpath.dirname(path)):
+            is_root = folder in self._root_files or folder.endswith("/src/bin")
+            if is_root or any(f"{folder}/{name}" in self._layout.files for name in ("lib.rs", "main.rs")):
+                return folder
+        above = self._layout.upwards(posixpath.dirname(path))
+        return next((folder for folder in above if folder.endswith("/src")), posixpath.dirname(path))
+
+    def _file(self, module: str) -> str | None:
+        candidates = (f"{module}.rs", *(f"{module}/{name}" for name in _OWN_FOLDER))
+        return self._root_files.get(module) or next((path for path in candidates if path in self._layout.files), None)
+
+    def _descend(self, module: str, segments: list[str]) -> str | None:
+        """The file of the last module on a path. What follows is an item, or an inline module, in that file."""
+        for segment in segments:
+            child = join(module, {"self": ".", "super": ".."}.get(segment, segment))
+            if segment not in ("self", "super") and not self._file(child) and child not in self._layout.folders:
+                break
+            module = child
+        if module in self._layout.folders and not self._file(module):
+            return module
+        return next(filter(None, map(self._file, self._layout.upwards(module))), None)
+
+
+def _imported_names(file: SourceFile) -> set[str]:
+    return {found.module.rpartition("::")[2] for found in file.imports if not found.inline and "::" in found.module}
