@@ -1,0 +1,48 @@
+"""The `specloom` program."""
+
+import io
+import pkgutil
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from specloom import __version__
+from specloom.cli import commands
+from specloom.model.findings import UserError
+from specloom.reports.escape import printable
+
+EXIT_UNABLE = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            click.echo(f"specloom: {printable(str(error))}", err=True)
+            ctx.exit(EXIT_UNABLE)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="specloom", message="%(prog)s %(version)s")
+def specloom() -> None:
+    """Keeps requirements, design, tasks and code consistent."""
+
+
+def main() -> None:
+    # Windows consoles and the C locale would otherwise fail on the first accent.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    specloom(prog_name="specloom")

@@ -1,0 +1,49 @@
+"""Printing and saving what a command made."""
+
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from specloom.cli.targets import current_folder, require_good_config
+from specloom.gates.base import GateResult
+from specloom.reports.escape import printable
+from specloom.text import paths
+from specloom.workspace.workspace import Workspace
+from specloom.workspace.writing import save, write_file
+
+F = TypeVar("F", bound=Callable[..., Any])
+EXIT_FAILED = 1
+
+strict_option = click.option("--strict", is_flag=True, help="Let findings that are not exact fail the run too.")
+output_option = click.option("--output", "-o", metavar="FILE", help="Write the result to a file, not to stdout.")
+
+
+def format_option(*formats: str) -> Callable[[F], F]:
+    """`--format`, passed as `output_format`. The first is the default."""
+    return click.option("--format", "output_format", type=click.Choice(formats), default=formats[0], show_default=True)
+
+
+def json_text(data: object) -> str:
+    # Only lone surrogates and terminal controls need escaping; other text stays readable.
+    text = json.dumps(data, indent=2, ensure_ascii=False)
+    return text if printable(text) == text else json.dumps(data, indent=2)
+
+
+def emit(text: str, output: str | None = None) -> None:
+    if output:
+        write_file(paths.normal(output), f"{click.unstyle(text)}\n".encode(errors="replace"))
+    else:
+        click.echo(text)
+
+
+def finish_gate(workspace: Workspace, result: GateResult, output_format: str, output: str | None = None) -> None:
+    """Saves the gate's files, prints its report, and exits 1 if it blocks."""
+    require_good_config(workspace)
+    for source in result.writes:
+        save(workspace, source)
+        click.echo(printable(f"Saved {paths.relative(source.path, current_folder())}"), err=True)
+    emit(json_text(result.json(current_folder())) if output_format == "json" else printable(result.report), output)
+    if result.blocked:
+        raise click.exceptions.Exit(EXIT_FAILED)

@@ -1,0 +1,1 @@
+"""An outline of a Markdown file with exact columns."""

@@ -1,0 +1,182 @@
+"""Headings, list items, paragraphs and table rows, in document order."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from specloom.text.limits import MAX_LIST_DEPTH, MAX_TABLE_CELLS, UnreadableError
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+# An unindented heading or list item closes all that is open, so the text between two of them parses alone.
+_CHUNK_START = re.compile(r"#{1,6} |[-*+] |\d{1,3}[.)] ")
+# People leave out the space in `###Title`, `-[ ] Task` and, before CJK text, `1.当`.
+_TIGHT = r"#{2,6}(?=[^\s#])|[-*+](?=\[.?\])|\d{1,3}[.,](?=[\u3040-\u9fff\uac00-\ud7af])"
+_TIGHT_MARKER = re.compile(rf"^ *(?:{_TIGHT})", re.MULTILINE)
+_HEADING_MARKER = re.compile(r" *(#*) *")
+_ITEM_MARKER = re.compile(r" *([-*+]|\d{1,9}[.),]) *")
+_DELIMITER_ROW = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")
+_CELL_EDGE = re.compile(r"(?<!\\)\|")
+_TOO_DEEP = f"nests lists deeper than the limit of {MAX_LIST_DEPTH} levels"
+
+
+class BlockKind(Enum):
+    HEADING = "heading"
+    ITEM = "item"
+    PARAGRAPH = "paragraph"
+    ROW = "row"
+
+
+class Cell(NamedTuple):
+    column: int
+    text: str
+
+
+@dataclass(eq=False, slots=True)
+class Block:
+    kind: BlockKind
+    line: int
+    end: int  # One past the block's own lines.
+    column: int  # Where its text starts, after any marker.
+    level: int = 0  # A heading's level.
+    marker: str = ""  # A list item's `-` or `3.`
+    cells: tuple[Cell, ...] = ()
+    header: "Block | None" = None  # A row's header row; None in the header row itself.
+    indent: int = 0
+    parent: "Block | None" = None  # The list item that holds this block.
+    heading: "Block | None" = None  # The heading above; for a heading, the one of a higher level.
+    extent: int = 0  # One past a heading's section, or a list item's nested blocks.
+
+    def headings(self) -> Iterator["Block"]:
+        """The enclosing headings, nearest first."""
+        heading = self.heading
+        while heading:
+            yield heading
+            heading = heading.heading
+
+
+class _Shape(NamedTuple):
+    kind: BlockKind
+    line: int
+    end: int
+    level: int = 0
+
+
+def parse_blocks(lines: list[str], prose: list[str], written: list[str]) -> list[Block]:
+    """`lines` are masked and normalised, `prose` also lacks code spans, and `written` keeps its tabs."""
+    blocks: list[Block] = []
+    starts = [0, *(number for number in range(1, len(lines)) if _CHUNK_START.match(lines[number]))]
+    for start, stop in zip(starts, [*starts[1:], len(lines)], strict=True):
+        for shape in _chunk_shapes("\n".join(lines[start:stop])):
+            first, end = start + shape.line, start + shape.end
+            if shape.kind is BlockKind.PARAGRAPH:
+                blocks += _paragraph_and_rows(first, end, lines, prose)
+            else:
+                blocks.append(_marked_block(shape, first, end, lines[first]))
+    if sum(len(block.cells) for block in blocks) > MAX_TABLE_CELLS:
+        raise UnreadableError(f"has more table cells than the limit of {MAX_TABLE_CELLS:,}")
+    _nest_in_items(blocks, written)
+    _nest_in_sections(blocks, len(lines))
+    return blocks
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Fences and comments are masked already. The table and quote rules are slow on hostile input and give no columns.
+    parser = MarkdownIt("zero", {"maxNesting": 2 * MAX_LIST_DEPTH + 4})
+    return parser.enable(["list", "heading", "lheading", "hr"]).disable(["inline", "text_join"])
+
+
+@lru_cache(maxsize=2048)
+def _chunk_shapes(chunk: str) -> tuple[_Shape, ...]:
+    """Cached by text, so a keystroke reparses only the chunk that it touches."""
+    tokens = _parser().parse(_TIGHT_MARKER.sub(lambda marker: marker[0].replace(",", ".") + " ", chunk))
+    shapes: list[_Shape] = []
+    for token in tokens:
+        if token.level > 2 * MAX_LIST_DEPTH + 1:
+            raise UnreadableError(_TOO_DEEP)
+        if not token.map or token.nesting != 1:
+            continue
+        line, end = token.map
+        opens_item = bool(shapes) and shapes[-1].line == line
+        if opens_item and token.type in ("paragraph_open", "heading_open"):
+            shapes[-1] = shapes[-1]._replace(end=end)
+        elif token.type == "list_item_open" and not opens_item:
+            shapes.append(_Shape(BlockKind.ITEM, line, line + 1))
+        elif token.type == "heading_open":
+            shapes.append(_Shape(BlockKind.HEADING, line, max(line + 1, end - 1), int(token.tag[1])))
+        elif token.type == "paragraph_open":
+            shapes.append(_Shape(BlockKind.PARAGRAPH, line, end))
+    return tuple(shapes)
+
+
+def _marked_block(shape: _Shape, line: int, end: int, text: str) -> Block:
+    marker = (_ITEM_MARKER if shape.kind is BlockKind.ITEM else _HEADING_MARKER).match(text)
+    return Block(shape.kind, line, end, marker.end() if marker else 0, shape.level, marker[1] if marker else "")
+
+
+def _paragraph_and_rows(first: int, end: int, lines: list[str], prose: list[str]) -> Iterator[Block]:
+    rule = next((n for n in range(first + 1, end) if "|" in prose[n - 1] and _DELIMITER_ROW.fullmatch(lines[n])), None)
+    table = end if rule is None else rule - 1
+    if table > first:
+        yield _paragraph(first, table, lines)
+    header = None
+    for number in range(table, end):
+        if "|" not in prose[number]:
+            yield _paragraph(number, end, lines)
+            return
+        if number != rule:
+            cells = _cells(lines[number], prose[number])
+            row = Block(BlockKind.ROW, number, number + 1, cells[0].column, cells=cells, header=header)
+            header = header or row
+            yield row
+
+
+def _paragraph(first: int, end: int, lines: list[str]) -> Block:
+    return Block(BlockKind.PARAGRAPH, first, end, len(lines[first]) - len(lines[first].lstrip()))
+
+
+def _cells(line: str, prose: str) -> tuple[Cell, ...]:
+    edges = [-1, *(edge.start() for edge in _CELL_EDGE.finditer(prose)), len(line)]
+    cells = []
+    for left, right in pairwise(edges):
+        text = line[left + 1 : right]
+        if text.strip() or (left >= 0 and right < len(line)):
+            cells.append(Cell(right - len(text.lstrip()), text.strip()))
+    return tuple(cells) or (Cell(0, ""),)
+
+
+def _nest_in_items(blocks: list[Block], written: list[str]) -> None:
+    """Nests by indentation alone: authors mean a bullet indented two spaces under `1.` as its child."""
+    open_items: list[Block] = []
+    for block in blocks:
+        line = written[block.line]
+        block.indent = len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+        while open_items and (block.kind is BlockKind.HEADING or open_items[-1].indent >= block.indent):
+            open_items.pop()
+        block.parent = open_items[-1] if open_items else None
+        block.extent = block.end
+        for item in open_items:
+            item.extent = block.end
+        if block.kind is BlockKind.ITEM:
+            open_items.append(block)
+            if len(open_items) > MAX_LIST_DEPTH:
+                raise UnreadableError(_TOO_DEEP, block.line)
+
+
+def _nest_in_sections(blocks: list[Block], line_count: int) -> None:
+    open_headings: list[Block] = []
+    for block in blocks:
+        while block.kind is BlockKind.HEADING and open_headings and open_headings[-1].level >= block.level:
+            open_headings.pop().extent = block.line
+        block.heading = open_headings[-1] if open_headings else None
+        if block.kind is BlockKind.HEADING:
+            block.extent = line_count
+            open_headings.append(block)

@@ -1,0 +1,65 @@
+"""Relative links in a file, and the anchors that links can aim at."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from specloom.markdown.outline import Outline
+from specloom.text.span import Span
+
+_INLINE_LINK = re.compile(
+    r"""(?<!\\)\]\(\s{0,9}(?:<([^<>]{1,500})>|((?:[^\s()]|\([^\s()]{0,99}\)){1,500}+))(?:\s+["'][^)]{0,300})?\s*\)"""
+)
+_DEFINITION = re.compile(r""" {0,3}\[[^\]^]+\]:\s*(?:<([^<>]+)>|(\S*[./#]\S*+))\s*(?:["'(].*)?$""")
+_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|~")
+_TEMPLATED = re.compile(r"[{}*$<>\[\]|…]|\.\.\.")
+_HTML_ANCHOR = re.compile(r"""\b(?:id|name)=["']([^"']+)["']|\{#([\w-]+)\}""")
+_LINK_TARGET = re.compile(r"\]\([^)]{0,500}\)|</?[a-z][^<>]{0,200}>|(?<!\w)_+|_+(?!\w)")
+_NOT_IN_SLUG = re.compile(r"[^\w\- ]")
+
+
+class RelativeLink(NamedTuple):
+    span: Span  # The destination as written, fragment included.
+    path: str  # Decoded; empty for a link within the file.
+    fragment: str
+
+
+def relative_links(outline: Outline) -> list[RelativeLink]:
+    links = []
+    for number, line in enumerate(outline.prose):
+        if "]" not in line:
+            continue
+        # Normalising turns full-width brackets into what looks like a link.
+        written = outline.visible[number]
+        matches = [match for match in _INLINE_LINK.finditer(written) if line[match.start()] == "]"]
+        if "]:" in line and (definition := _DEFINITION.match(written)):
+            matches.append(definition)
+        for match in matches:
+            start, end = match.span(1) if match[1] else match.span(2)
+            target = written[start:end]
+            if not _EXTERNAL.match(target) and not _TEMPLATED.search(target):
+                path, _, fragment = target.partition("#")
+                path = unquote(re.sub(r"\\([^\w.])", r"\1", path.partition("?")[0]))
+                links.append(RelativeLink(Span.on_line(outline.path, number, start, end), path, unquote(fragment)))
+    return links
+
+
+def slug(title: str) -> str:
+    """A heading's anchor, as GitHub makes it."""
+    return _NOT_IN_SLUG.sub("", _LINK_TARGET.sub("", title).strip().lower()).replace(" ", "-")
+
+
+def anchors(outline: Outline) -> dict[str, int]:
+    """Each anchor with its line."""
+    found: dict[str, int] = {}
+    repeats: Counter[str] = Counter()
+    for heading in outline.headings:
+        title = outline.visible[heading.line][heading.column :].rstrip().rstrip("#")
+        name = slug(title.replace("\xa0", " ").replace("\t", " "))
+        found[f"{name}-{repeats[name]}" if repeats[name] else name] = heading.line
+        repeats[name] += 1
+    for number, line in enumerate(outline.prose):
+        for match in _HTML_ANCHOR.finditer(line):
+            found.setdefault((match[1] or match[2]).lower(), number)
+    return found

@@ -1,0 +1,15 @@
+"""Maps look-alike characters to ASCII, one for one, so that columns do not move."""
+
+import re
+
+# Full-width pipes and backticks stay: people use them precisely because they are not markup.
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "｜｀"}
+_SPACES = dict.fromkeys(map(ord, "\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"), ord(" "))
+_TABLE = _FULL_WIDTH | _SPACES | str.maketrans("、【】〜\u2010\u2011\u2212“”‘’", ",[]~---\"\"''")
+_LOOK_ALIKE = re.compile(f"[{''.join(map(chr, _TABLE))}]")
+
+
+def normalise(line: str) -> str:
+    if not line.isascii() and _LOOK_ALIKE.search(line):
+        line = line.translate(_TABLE)
+    return line.replace("\t", " ")

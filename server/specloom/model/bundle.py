@@ -1,0 +1,150 @@
+"""One feature's documents, and all that was read from them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar, cast
+
+from specloom.markdown.outline import Outline
+from specloom.model.config import Config
+from specloom.model.documents import Document, FileLink, PathMention, Role, ScopeEntry, UnreadableFile
+from specloom.model.items import Citation, Item, Kind, Link, LinkBasis, Note, Tag
+from specloom.text import paths
+from specloom.text.span import Edit
+
+T = TypeVar("T")
+
+
+class Style(Protocol):
+    """Writes new text the way that the bundle's authors do. None means that there is no sensible place for it."""
+
+    def cite(self, item: Item, targets: Sequence[Item]) -> Edit | None: ...
+
+    def add(self, kind: Kind, serving: Item) -> Edit | None:
+        """A new task or decision that cites an item, with a placeholder for its text."""
+
+    def define(self, citation: Citation) -> Edit | None:
+        """A definition of what a dangling citation names, with a placeholder for its text."""
+
+    def free_id(self, like: Item) -> str:
+        """The next unused text for an item's `span`."""
+
+
+@dataclass
+class Conventions:
+    """What the bundle's authors evidently hold themselves to. A rule applies only where its convention is followed."""
+
+    tasks_cite_requirements: bool = False
+    tasks_cite_stories: bool = False
+    design_cites_requirements: bool = False
+    design_addresses_requirements: bool = False  # The design should speak of each requirement, by ID or in words.
+    decisions_are_argued: bool = False
+    stories_have_scenarios: bool = False
+    requirements_are_measurable: bool = False
+    tasks_are_ordered: bool = False
+
+
+@dataclass(eq=False)
+class Bundle:
+    path: str
+    dialect: str
+    root: str
+    config: Config
+    documents: list[Document] = field(default_factory=list)
+    unreadable: list[UnreadableFile] = field(default_factory=list)
+    expected: tuple[Role, ...] = ()  # The documents that a finished bundle has.
+    items: list[Item] = field(default_factory=list)
+    borrowed: dict[Item, str] = field(default_factory=dict)  # Items of other bundles in use here, with their bundle.
+    citations: list[Citation] = field(default_factory=list)
+    scope_in: list[ScopeEntry] = field(default_factory=list)
+    scope_out: list[ScopeEntry] = field(default_factory=list)
+    path_mentions: list[PathMention] = field(default_factory=list)
+    file_links: list[FileLink] = field(default_factory=list)
+    notes: dict[Item, list[Note]] = field(default_factory=dict)
+    conventions: Conventions = field(default_factory=Conventions)
+    style: Style | None = None
+    has_linkage: bool = False  # Whether its documents trace to each other by ID.
+    is_auxiliary: bool = False  # Not a feature (a constitution, a configuration): listed only when it has findings.
+    is_archived: bool = False  # Only rules that ask for archives run.
+    waived: set[str] = field(default_factory=set)  # Shared rules whose job one of the format's own rules does.
+    links: list[Link] = field(default_factory=list, init=False)
+    _facts: dict[type, object] = field(default_factory=dict, init=False)
+    _outgoing: dict[Item, dict[Item, Link]] = field(default_factory=lambda: defaultdict(dict), init=False)
+    _incoming: dict[Item, list[Link]] = field(default_factory=lambda: defaultdict(list), init=False)
+
+    @property
+    def name(self) -> str:
+        return paths.name(self.path)
+
+    def add_fact(self, fact: object) -> None:
+        """Attaches what only some formats have, under its type."""
+        self._facts[type(fact)] = fact
+
+    def fact(self, kind: type[T]) -> T | None:
+        return cast("T | None", self._facts.get(kind))
+
+    def add_link(self, link: Link) -> None:
+        """The first link between two items stands, so cited ones, which come first, win."""
+        if link.source is not link.target and link.target not in self._outgoing[link.source]:
+            self._outgoing[link.source][link.target] = link
+            self._incoming[link.target].append(link)
+            self.links.append(link)
+
+    def links_from(self, item: Item) -> Sequence[Link]:
+        return list(self._outgoing.get(item, {}).values())
+
+    def links_to(self, item: Item) -> Sequence[Link]:
+        return self._incoming.get(item, ())
+
+    def of_kind(self, *kinds: Kind) -> list[Item]:
+        return [item for item in self.items if item.kind in kinds]
+
+    def live(self, *kinds: Kind) -> list[Item]:
+        """Items that are neither retired nor deferred."""
+        return [item for item in self.of_kind(*kinds) if Tag.RETIRED not in item.tags and Tag.DEFERRED not in item.tags]
+
+    def document(self, role: Role) -> Document | None:
+        """The first written document in a role."""
+        return next((each for each in self.documents if each.role is role and not each.is_blank_template), None)
+
+    def outline(self, path: str) -> Outline | None:
+        return next((document.outline for document in self.documents if document.path == path), None)
+
+    def why_missing(self, role: Role) -> str | None:
+        """Why a rule cannot rely on the document in this role, or None if it can."""
+        if broken := next((file for file in self.unreadable if file.role is role), None):
+            return f"{paths.name(broken.path)} could not be read"
+        if self.document(role):
+            return None
+        if blank := next((document for document in self.documents if document.role is role), None):
+            return f"{blank.name} is still a blank template"
+        return f"the {role} document is not written yet"
+
+    def cited_in(self, role: Role) -> set[Item]:
+        """The items that documents in a role cite anywhere. Citing an item cites the requirements in it."""
+        files = {document.path for document in self.documents if document.role is role}
+        cited = {each.target for each in self.citations if each.target and each.span.path in files}
+        return cited | {item for item in self.items if item.kind is Kind.REQUIREMENT and item.parent in cited}
+
+    def has_task(self, item: Item, *, inferred: bool = True) -> bool:
+        return any(
+            link.source.kind is Kind.TASK and (inferred or link.basis is LinkBasis.CITED)
+            for link in self.links_to(item)
+        )
+
+    def coverage(self) -> float | None:
+        """The share of requirements, or failing that of stories, that the tasks cite; None where they cite neither."""
+        if stated := self.fact(StatedCoverage):
+            return stated.share
+        if self.conventions.tasks_cite_requirements and (requirements := self.live(Kind.REQUIREMENT)):
+            return len(self.cited_in(Role.TASKS).intersection(requirements)) / len(requirements)
+        if self.conventions.tasks_cite_stories and (stories := self.live(Kind.STORY)):
+            return sum(self.has_task(story, inferred=False) for story in stories) / len(stories)
+        return None
+
+
+@dataclass(frozen=True)
+class StatedCoverage:
+    """The fact of a format that has its own formula for coverage."""
+
+    share: float | None

@@ -1,0 +1,74 @@
+"""A bundle's files, and what they say about files and scope."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+from typing import NamedTuple
+
+from specloom.markdown.outline import Outline
+from specloom.model.items import Item
+from specloom.text import paths
+from specloom.text.span import Span
+
+
+class Role(StrEnum):
+    REQUIREMENTS = "requirements"
+    DESIGN = "design"
+    TASKS = "tasks"
+    SIDE = "side"
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Document:
+    role: Role
+    outline: Outline
+    is_blank_template: bool = False  # It counts as not written, and gets one finding.
+
+    @property
+    def path(self) -> str:
+        return self.outline.path
+
+    @property
+    def name(self) -> str:
+        return paths.name(self.path)
+
+
+class UnreadableFile(NamedTuple):
+    role: Role
+    path: str
+    cause: str  # Completes the sentence "tasks.md ...".
+    line: int = 0
+
+
+class ScopeEntry(NamedTuple):
+    span: Span
+    text: str
+
+
+class Intent(Enum):
+    """What the words around a path say is done to the file."""
+
+    CREATE = "create"
+    MODIFY = "modify"
+    REMOVE = "remove"  # Deleted, moved or renamed away, so absence is the goal.
+    MENTION = "mention"
+
+
+class PathMention(NamedTuple):
+    span: Span
+    written: str
+    intent: Intent
+    item: Item | None
+    resolved: str | None  # The file, if it exists.
+    namesakes: tuple[str, ...] = ()  # Where it does not: files of that name, relative to the project root.
+
+
+class FileLink(NamedTuple):
+    """A relative Markdown link that stays in the workspace."""
+
+    span: Span
+    path: str
+    fragment: str
+    exists: bool
+    line: int | None = 0  # The fragment's line; None when the file has no such heading.
+    namesakes: tuple[str, ...] = ()  # For a missing file: existing files that it may mean.
+    outline: Outline | None = None  # For a missing heading: the file that lacks it.

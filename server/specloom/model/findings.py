@@ -1,0 +1,115 @@
+"""What a rule reports."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from specloom.text.span import Edit, Span
+
+
+class Severity(IntEnum):
+    LOW = 1
+    MEDIUM = 2
+    HIGH = 3
+    CRITICAL = 4
+
+
+class Basis(StrEnum):
+    EXACT = "exact"
+    APPROXIMATE = "approximate"
+    MODEL = "model"
+
+
+class Pass(StrEnum):
+    INPUT = "Input"
+    COVERAGE = "Coverage"
+    DRIFT = "Drift"
+    AMBIGUITY = "Ambiguity"
+    UNDERSPEC = "Underspec"
+    INCONSISTENCY = "Inconsistency"
+    STRUCTURE = "Structure"
+    REVIEW = "Review"
+    PLAN = "Plan"
+    ARCHITECTURE = "Architecture"
+    AUDIT = "Audit"
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """Edits that clear a finding. A fix is safe only if it does not guess what the author meant."""
+
+    title: str
+    edits: tuple[Edit, ...]
+    safe: bool = False
+    creates: tuple[str, ...] = ()  # Files to create first. An existing file is never replaced.
+
+    @classmethod
+    def of(cls, title: str, *edits: Edit, safe: bool = False) -> "Fix":
+        return cls(title, edits, safe)
+
+
+class Related(NamedTuple):
+    span: Span
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """A rule's account of one fault. The runner turns it into a Finding."""
+
+    span: Span
+    message: str
+    suggestion: str
+    # Pass a function where the fixes are dear to compute: it runs only when someone asks for them.
+    fixes: Sequence[Fix] | Callable[[], Iterable[Fix]] = field(default=(), compare=False)
+    related: Sequence[Related] = ()
+    severity: Severity | None = None  # None for the rule's own.
+    basis: Basis | None = None
+    details: Mapping[str, str | int | float | bool] = field(default_factory=dict)  # For gates and JSON.
+
+
+class Unchecked(NamedTuple):
+    """Yielded by a rule that applies but cannot run."""
+
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: str
+    pass_: Pass
+    severity: Severity
+    basis: Basis
+    bundle: str
+    span: Span
+    message: str
+    suggestion: str
+    related: tuple[Related, ...] = ()
+    details: Mapping[str, str | int | float | bool] = field(default_factory=dict, hash=False)
+    fix_source: Sequence[Fix] | Callable[[], Iterable[Fix]] = field(default=(), compare=False, repr=False)
+
+    @property
+    def order(self) -> tuple[Span, str, str]:
+        return self.span, self.rule, self.message
+
+    def fixes(self) -> list[Fix]:
+        return list(self.fix_source() if callable(self.fix_source) else self.fix_source)
+
+    def counts(self, strict: bool) -> bool:
+        """Whether this can fail a run or a gate."""
+        return strict or self.basis is Basis.EXACT
+
+    def without_fixes(self) -> "Finding":
+        """A copy that keeps no parsed document alive."""
+        return replace(self, fix_source=())
+
+
+class NotChecked(NamedTuple):
+    bundle: str
+    rule: str
+    reason: str
+
+
+class UserError(Exception):
+    """A command cannot do its job. The message says what was tried, what failed and what to do next."""

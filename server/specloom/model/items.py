@@ -1,0 +1,123 @@
+"""The things that specs define, and the mentions that join them."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+from typing import NamedTuple
+
+from specloom.text.span import Span
+
+
+class Kind(StrEnum):
+    REQUIREMENT = "requirement"
+    GROUP = "requirement-group"  # A heading whose numbered criteria are the requirements.
+    STORY = "story"
+    OUTCOME = "outcome"
+    SCENARIO = "scenario"
+    DECISION = "decision"
+    PROPERTY = "property"
+    TASK = "task"
+    COMPONENT = "component"
+    PRINCIPLE = "principle"
+    CLARIFICATION = "clarification"
+    RESEARCH = "research-finding"
+    ADR = "adr"
+    AGENT = "agent"
+    CODE = "code"  # A place in a source file that cites a requirement.
+    NOTE = "note"  # Anything else with an ID: an assumption, a risk, a test case.
+
+
+class State(StrEnum):
+    PENDING = "pending"
+    IN_PROGRESS = "in-progress"
+    DONE = "done"
+    SKIPPED = "skipped"
+
+
+class Naming(Enum):
+    """Where an item's ID comes from, which decides how it is renamed."""
+
+    WRITTEN = "written"  # `span` holds the ID: `FR-012`, or the `4.2` of a task.
+    POSITION = "position"  # `span` holds its last part only: criterion 2.3 is written `3`.
+    NAME = "name"  # The ID is a free-text name, which `span` holds.
+    NONE = "none"  # We made the ID up, so nothing can cite it.
+
+
+class Tag(Enum):
+    RETIRED = "retired"
+    DEFERRED = "deferred"  # Put off on purpose, so it needs no task yet.
+    OPTIONAL = "optional"
+    PARALLEL = "parallel"
+    CHORE = "chore"  # Set-up, polish or a checkpoint, which serves no single requirement.
+    IN_SCOPE = "in-scope"  # The author says so: `implements: scope_in`.
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Item:
+    """Compared by identity. Items of a file that has not changed may be reused between checks."""
+
+    id: str
+    kind: Kind
+    span: Span
+    extent: Span  # All of its lines, nested items included.
+    title: str  # Its first line or paragraph, without ID and markup.
+    text: str  # Its wording, a line for each source line, without its ID and the items nested in it.
+    naming: Naming = Naming.WRITTEN
+    key: str = ""  # Equal for all spellings of one ID; empty where duplicates mean nothing.
+    parent: "Item | None" = None
+    state: State | None = None
+    tags: frozenset[Tag] = frozenset()
+    section: tuple[str, ...] = ()  # The titles of the headings above it, outermost first.
+
+    @property
+    def label(self) -> str:
+        """How a message names it."""
+        if self.naming in (Naming.NAME, Naming.NONE):
+            return f'"{self.id}"'
+        if not self.id[0].isdigit():
+            return self.id
+        return f"{'Requirement' if self.kind is Kind.GROUP else self.kind.capitalize()} {self.id}"
+
+
+class Form(Enum):
+    """How a citation is written."""
+
+    FULL = "full"  # `span` holds the ID, in any spelling: `FR-012`, `FR 12`, `User Story 2`, `2.3`.
+    SHORT = "short"  # `span` holds the number only: the `004` of `FR-003/004` or `FR-001..004`.
+    IMPLIED = "implied"  # Not written: the inside of a range, or "All". `span` holds the whole expression.
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Citation:
+    id: str  # In full, also when it is written short.
+    kind: Kind
+    span: Span
+    target: Item | None
+    source: Item | None = None  # The innermost item that holds it.
+    form: Form = Form.FULL
+    run: Span | None = None  # The range or slash list that it is part of. Members are adjacent in `citations`.
+    firm: bool = True  # False where it may be an illustration, so that dangling is no fault.
+    elsewhere: str | None = None  # The other feature that it points into: its path, or its name if not found.
+    prerequisite: bool = False  # The source depends on the target.
+
+
+class LinkBasis(StrEnum):
+    CITED = "cited"
+    INFERRED = "inferred"
+
+
+class Link(NamedTuple):
+    """Runs from the citing item to the cited one."""
+
+    source: Item
+    target: Item
+    basis: LinkBasis = LinkBasis.CITED
+    score: float = 1.0
+
+
+class Note(NamedTuple):
+    """Something more that a hover shows about an item. All of it is plain text."""
+
+    label: str
+    text: str = ""
+    is_diff: bool = False
+    places: tuple[tuple[str, Span], ...] = ()

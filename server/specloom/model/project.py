@@ -1,0 +1,70 @@
+"""A reader's only way to the disk."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from specloom.markdown.outline import Outline
+from specloom.model.config import Config, Options
+from specloom.text.source import Source
+
+if TYPE_CHECKING:
+    from specloom.model.bundle import Bundle
+
+T = TypeVar("T")
+
+
+class Project(Protocol):
+    """Records each question, so that the reader runs again exactly when an answer changes.
+
+    Unsaved buffers win over the disk. Nothing outside the workspace exists, unless `allow` opens it.
+    """
+
+    root: str  # What paths in specs are relative to: the nearest folder that looks like a project.
+    boundary: str  # The workspace, which may hold several projects.
+    options: Options
+
+    @property
+    def config(self) -> Config: ...
+
+    def source(self, path: str) -> Source | None:
+        """None when there is no such file. Raises UnreadableError."""
+
+    def outline(self, path: str) -> Outline | None:
+        """None when there is no such file. Raises UnreadableError."""
+
+    def text(self, path: str) -> str | None:
+        """None when the file is missing or unreadable."""
+
+    def derived(self, path: str, compute: Callable[[Source], T]) -> T | None:
+        """`compute(source)`, kept until the file changes. None when the file is missing or unreadable."""
+
+    def exists(self, path: str) -> bool: ...
+
+    def is_dir(self, path: str) -> bool: ...
+
+    def children(self, folder: str) -> Sequence[str]:
+        """The sorted names in a folder."""
+
+    def files_under(self, folder: str) -> Sequence[str]:
+        """All files below a folder, sorted, without those that git ignores."""
+
+    def files_named(self, name: str) -> Sequence[str]:
+        """The files of the project that have this name."""
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether git ignores the path, so that its absence from a checkout means nothing."""
+
+    def matches(self, patterns: tuple[str, ...], path: str) -> bool:
+        """Whether patterns from the configuration take in a path."""
+
+    def contains(self, path: str) -> bool:
+        """Whether the path may be looked at."""
+
+    def allow(self, path: str) -> None:
+        """Opens a file or folder outside the workspace. Only for paths that come from the user, never from a spec."""
+
+    def depend_on(self, topic: str) -> None:
+        """Asks to run again after `Workspace.invalidate(topic)`, for state that is no file of the workspace."""
+
+    def neighbour(self, path: str) -> "Bundle | None":
+        """The bundle that owns a file, as its reader gives it. Its own references to other bundles are left open."""

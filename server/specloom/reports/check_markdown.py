@@ -1,0 +1,44 @@
+"""The report as Markdown tables, for a pull request or a chat."""
+
+from collections.abc import Iterator, Sequence
+
+from specloom.model.findings import Basis, Pass
+from specloom.reports import summary
+from specloom.reports.escape import markdown_text
+from specloom.rules.registry import all_rules
+from specloom.text import paths
+from specloom.workspace.analysis import Result
+
+_HEADER = ["| Severity | Pass | Location | Finding | Suggested action |", "|---|---|---|---|---|"]
+
+
+def check_markdown(results: Sequence[Result], base: str, show_all: bool) -> str:
+    warning = summary.linkage_warning(results)
+    lines = ["# Consistency report", "", *([f"> {warning}", ""] if warning else [])]
+    for result in summary.reported(results):
+        findings, more = summary.shown_findings(result, show_all)
+        lines += [f"## {markdown_text(paths.relative(result.path, base))} {summary.describe(result)}", "", *_HEADER]
+        for each in findings:
+            tags = each.rule if each.basis is Basis.EXACT else f"{each.rule}, {each.basis}"
+            where = summary.place(each.span, base)
+            lines.append(_row(each.severity.name, each.pass_, where, f"{each.message} ({tags})", each.suggestion))
+        lines += [*_quiet_passes(result), "", *([more, ""] if more else [])]
+        for reason, rules in summary.unchecked_by_reason(result).items():
+            lines += [markdown_text(f"Not checked: {', '.join(rules)} ({reason})"), ""]
+    return "\n".join([*lines, "## Summary", "", *(f"- {line}" for line in summary.closing_lines(results))])
+
+
+def _quiet_passes(result: Result) -> Iterator[str]:
+    skipped = [rule for each in result.not_checked if (rule := all_rules().get(each.rule))]
+    for each in Pass:
+        if each is Pass.INPUT or each not in result.passes or any(found.pass_ is each for found in result.findings):
+            continue
+        # A model's opinion is an extra, so its absence does not take the tick from a pass.
+        if missed := [rule.name for rule in skipped if rule.pass_ is each and rule.basis is not Basis.MODEL]:
+            yield _row("Not checked", each, "—", f"{', '.join(missed)} could not run", "See below")
+        else:
+            yield _row("✓ Pass", each, "—", "0 findings", "—")
+
+
+def _row(*cells: str) -> str:
+    return f"| {' | '.join(map(markdown_text, cells))} |"

@@ -1,0 +1,48 @@
+"""The manual of the rules, made from their declarations."""
+
+from itertools import groupby
+from typing import Any
+
+from specloom.rules.registry import Rule, all_rules
+
+
+def rule_json(rule: Rule) -> dict[str, Any]:
+    return {
+        "rule": rule.name,
+        "pass": rule.pass_.value,
+        "severity": rule.severity.name,
+        "basis": rule.basis.value,
+        "default": rule.default,
+        "summary": rule.summary,
+        "doc": rule.doc,
+    }
+
+
+def _traits(rule: Rule) -> str:
+    return " · ".join([rule.pass_, rule.severity.name, rule.basis, *([] if rule.default else ["off by default"])])
+
+
+def rule_page(rule: Rule) -> str:
+    return f"# {rule.name}\n\n{_traits(rule)}\n\n{rule.doc}"
+
+
+def rule_list() -> str:
+    width = max(map(len, all_rules()))
+    lines = []
+    for pass_, rules in groupby(all_rules().values(), key=lambda rule: rule.pass_):
+        lines += [
+            pass_.value,
+            *(f"  {rule.name:{width}}  {rule.severity.name:8}  {rule.summary}" for rule in rules),
+            "",
+        ]
+    return "\n".join(lines).rstrip()
+
+
+def rule_reference() -> str:
+    lines = ["# Rules", "", "Generated from the code by `specloom explain --format markdown`.", ""]
+    for pass_, rules in groupby(all_rules().values(), key=lambda rule: rule.pass_):
+        lines += [f"## {pass_}", ""]
+        for rule in rules:
+            doc = rule.doc.replace("## Why it matters\n", "**Why it matters.** ").replace("## Fix\n", "**Fix.** ")
+            lines += [f"### {rule.name}", "", _traits(rule), "", doc.replace("\n## ", "\n#### "), ""]
+    return "\n".join(lines).rstrip()

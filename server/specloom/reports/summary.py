@@ -1,0 +1,69 @@
+"""What the text and Markdown reports both say."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from specloom.model.findings import Basis, Finding, Severity
+from specloom.text import paths
+from specloom.text.span import Span
+from specloom.text.words import count
+from specloom.workspace.analysis import Result
+
+FINDINGS_SHOWN = 30
+_HIGH_TO_REVISE = 3
+
+
+def shown_findings(result: Result, show_all: bool) -> tuple[list[Finding], str | None]:
+    """A bundle's findings, worst first, and the line that stands for those left out."""
+    ranked = sorted(result.findings, key=lambda finding: -finding.severity)
+    if show_all or len(ranked) <= FINDINGS_SHOWN:
+        return ranked, None
+    return ranked[:FINDINGS_SHOWN], f"+{len(ranked) - FINDINGS_SHOWN} more (--all shows them)"
+
+
+def reported(results: Sequence[Result]) -> list[Result]:
+    return [result for result in results if result.is_listed or result.findings]
+
+
+def place(span: Span, base: str) -> str:
+    return f"{paths.relative(span.path, base)}:{span.line + 1}"
+
+
+def describe(result: Result) -> str:
+    coverage = [] if result.coverage is None else [f"coverage {result.coverage:.0%}"]
+    return f"({', '.join([result.dialect, *coverage])})" if result.is_listed else ""
+
+
+def linkage_warning(results: Sequence[Result]) -> str | None:
+    listed = [result for result in results if result.is_listed]
+    if not (absent := sum(not result.has_linkage for result in listed)):
+        return None
+    where = f" in {absent} of {len(listed)} bundles" if len(listed) > 1 else ""
+    return f"ID linkage absent{where}: text similarity stands in for missing IDs, and its findings are approximate."
+
+
+def unchecked_by_reason(result: Result) -> dict[str, list[str]]:
+    grouped = defaultdict(list)
+    for each in result.not_checked:
+        grouped[each.reason].append(each.rule)
+    return grouped
+
+
+def closing_lines(results: Sequence[Result]) -> list[str]:
+    findings = [finding for result in results for finding in result.findings]
+    totals = Counter(finding.severity for finding in findings)
+    by_severity = ", ".join(f"{totals[severity]} {severity.name}" for severity in reversed(Severity))
+    cautions = sum(finding.basis is not Basis.EXACT for finding in findings)
+    listed = [result for result in results if result.is_listed]
+    lines = [f"{count(len(findings), 'finding')} in {count(len(listed), 'bundle')}: {by_severity}"]
+    lines[0] += f" ({cautions} not exact)" if cautions else ""
+    if linkage := Counter("present" if result.has_linkage else "absent" for result in listed):
+        counted = ", ".join(f"{name} in {number}" for name, number in sorted(linkage.items(), reverse=True))
+        lines.append(f"Linkage: {counted if len(linkage) > 1 else next(iter(linkage))}")
+    return [*lines, f"Advice: {_advice(totals)}"]
+
+
+def _advice(totals: Counter[Severity]) -> str:
+    if totals[Severity.CRITICAL] or totals[Severity.HIGH] >= _HIGH_TO_REVISE:
+        return "go back and revise before building."
+    return "look at the HIGH findings before building." if totals[Severity.HIGH] else "ready to build."

@@ -1,0 +1,1 @@
+"""What documents say that does not hold together."""

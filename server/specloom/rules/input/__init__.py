@@ -1,0 +1,1 @@
+"""Whether the input could be read and understood."""

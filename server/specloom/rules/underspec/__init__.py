@@ -1,0 +1,1 @@
+"""What is stated without what should come with it."""

@@ -1,0 +1,49 @@
+"""Paths as plain strings, which are cheap to hash and compare."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+
+_DRIVE = re.compile(r"/?([A-Za-z]):(?=/|$)")
+
+
+def normal(path: str | os.PathLike[str]) -> str:
+    """The one spelling of a path: absolute, with `/`, no `..` and an upper-case drive letter."""
+    text = os.path.abspath(path).replace(os.sep, "/")
+    if drive := _DRIVE.match(text):
+        return text[: drive.start(1)] + drive[1].upper() + text[drive.end(1) :]
+    return text
+
+
+def join(folder: str, *parts: str) -> str:
+    joined = posixpath.normpath(posixpath.join(folder, *parts))
+    return joined + "/" if len(joined) == 2 and joined[1] == ":" else joined
+
+
+def name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def parent(path: str) -> str:
+    """The folder above; the top of the file system is its own parent."""
+    above = path.rpartition("/")[0]
+    return above if "/" in above else above + "/"
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above a path, nearest first."""
+    while (above := parent(path)) != path:
+        yield above
+        path = above
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def relative(path: str, start: str) -> str:
+    try:
+        return os.path.relpath(path, start).replace(os.sep, "/")
+    except ValueError:  # Another drive has no relative path.
+        return path

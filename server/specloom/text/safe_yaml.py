@@ -1,0 +1,46 @@
+"""YAML from a repository: bounded, and with scalars kept as written (`1.10` is not 1.1)."""
+
+from typing import TYPE_CHECKING, TypeAlias
+
+from specloom.text.limits import MAX_YAML_DEPTH, UnreadableError
+
+if TYPE_CHECKING:
+    import yaml
+
+YamlValue: TypeAlias = "str | list[YamlValue] | dict[str, YamlValue] | None"
+
+
+def compose_yaml(text: str) -> "yaml.Node | None":
+    """The node tree, whose marks' `index` counts code points. Raises UnreadableError with the line."""
+    import yaml
+
+    try:
+        depth = 0
+        for event in yaml.parse(text, Loader=yaml.SafeLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.AliasEvent) or depth > MAX_YAML_DEPTH:
+                line = text.count("\n", 0, event.start_mark.index if event.start_mark else 0)
+                fault = f"nests deeper than {MAX_YAML_DEPTH} levels" if depth > MAX_YAML_DEPTH else "uses an alias"
+                raise UnreadableError(f"has YAML that {fault} (line {line + 1}), which is not read", line)
+        node: yaml.Node | None = yaml.compose(text, Loader=yaml.SafeLoader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line = text.count("\n", 0, mark.index if mark else getattr(error, "position", 0))
+        problem = getattr(error, "problem", None) or getattr(error, "reason", "bad syntax")
+        raise UnreadableError(f"is not valid YAML (line {line + 1}: {problem})", line) from error
+    return node
+
+
+def load_yaml(text: str) -> YamlValue:
+    """Mappings, lists, strings and None. Raises UnreadableError with the line."""
+    return plain_value(compose_yaml(text))
+
+
+def plain_value(node: "yaml.Node | None") -> YamlValue:
+    import yaml
+
+    if isinstance(node, yaml.MappingNode):
+        return {str(plain_value(key)): plain_value(value) for key, value in node.value}
+    if isinstance(node, yaml.SequenceNode):
+        return [plain_value(child) for child in node.value]
+    return None if node is None or node.tag.endswith(":null") else str(node.value)

@@ -1,0 +1,41 @@
+"""A place in a file, and a change to one."""
+
+from typing import NamedTuple, Self
+
+
+class Span(NamedTuple):
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+    @classmethod
+    def on_line(cls, path: str, line: int, start: int, end: int) -> Self:
+        return cls(path, line, start, line, end)
+
+    @classmethod
+    def point(cls, path: str, line: int = 0, column: int = 0) -> Self:
+        return cls(path, line, column, line, column)
+
+    @property
+    def start(self) -> tuple[int, int]:
+        return self.line, self.column
+
+    @property
+    def end(self) -> tuple[int, int]:
+        return self.end_line, self.end_column
+
+    def touches(self, line: int, column: int) -> bool:
+        """Whether a cursor is inside the span or at either edge."""
+        return self.start <= (line, column) <= self.end
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.path == other.path and self.start <= other.end and other.start <= self.end
+
+
+class Edit(NamedTuple):
+    """Replaces a span. Write line ends as `\\n`: they become the file's own when applied."""
+
+    span: Span
+    text: str

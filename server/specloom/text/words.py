@@ -1,0 +1,21 @@
+"""Small helpers for the wording of messages."""
+
+from collections.abc import Iterable
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def shorten(text: str, width: int = 60) -> str:
+    """One line of at most `width` characters, cut at a space where there is one."""
+    line = " ".join(text.split())
+    if len(line) <= width:
+        return line
+    cut = line[: width - 1]
+    return (cut.rpartition(" ")[0] if " " in cut[width // 2 :] else cut).rstrip(" ,;:") + "…"
+
+
+def listing(names: Iterable[str], last: str = "and") -> str:
+    *others, final = list(names) or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final

@@ -1,0 +1,1 @@
+"""Discovery, configuration and incremental state: the one engine behind both front ends."""

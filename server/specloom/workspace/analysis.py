@@ -1,0 +1,100 @@
+"""Reads and checks one bundle."""
+
+import logging
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from specloom.dialects.base import all_dialects
+from specloom.enrich.base import all_enrichers
+from specloom.model.bundle import Bundle
+from specloom.model.findings import Finding, NotChecked, Pass
+from specloom.model.items import Item, Kind, State
+from specloom.rules.runner import failure_reason, run_rules
+from specloom.text.span import Span
+from specloom.text.words import shorten
+from specloom.workspace.view import Location, View
+
+_log = logging.getLogger(__name__)
+
+
+class Symbol(NamedTuple):
+    """An item in brief, with the counts of what links to it."""
+
+    id: str
+    kind: Kind
+    title: str
+    span: Span
+    state: State | None
+    decisions: int
+    tasks: int
+    tasks_done: int
+
+
+@dataclass(frozen=True)
+class Result:
+    """What is kept of every bundle. It holds no parsed text, so memory stays small in a large workspace."""
+
+    path: str
+    dialect: str
+    has_linkage: bool
+    coverage: float | None
+    is_listed: bool
+    passes: frozenset[Pass]
+    findings: tuple[Finding, ...]  # Without their fixes.
+    not_checked: tuple[NotChecked, ...]
+    symbols: tuple[Symbol, ...] = ()
+    cites: frozenset[str] = frozenset()  # The other bundles whose items it cites.
+
+
+@dataclass(frozen=True)
+class Analysis:
+    location: Location
+    bundle: Bundle
+    findings: list[Finding]
+    not_checked: list[NotChecked]
+    passes: frozenset[Pass]
+
+    def result(self) -> Result:
+        bundle = self.bundle
+        return Result(
+            bundle.path,
+            bundle.dialect,
+            bundle.has_linkage,
+            bundle.coverage(),
+            bool(self.findings) or not (bundle.is_auxiliary or bundle.is_archived),
+            self.passes,
+            tuple(finding.without_fixes() for finding in self.findings),
+            tuple(self.not_checked),
+            tuple(_symbol(item, bundle) for item in bundle.items),
+            frozenset(bundle.borrowed.values()),
+        )
+
+
+def analyse(location: Location, view: View) -> Analysis:
+    """Never raises: a step that fails is listed as not checked."""
+    failures = []
+    try:
+        bundle = all_dialects()[location.reader].read(location.path, view)
+    except Exception as error:
+        _log.exception("reading %s failed", location.path)
+        failure = NotChecked(location.path, "all", failure_reason(error))
+        return Analysis(
+            location, Bundle(location.path, location.reader, view.root, view.config), [], [failure], frozenset()
+        )
+    for enricher in all_enrichers():
+        try:
+            enricher.run(bundle, view)
+        except Exception as error:
+            _log.exception("%s failed on %s", enricher.name, location.path)
+            failures.append(NotChecked(bundle.path, enricher.name, failure_reason(error)))
+    outcome = run_rules(bundle)
+    return Analysis(location, bundle, outcome.findings, failures + outcome.not_checked, frozenset(outcome.passes))
+
+
+def _symbol(item: Item, bundle: Bundle) -> Symbol:
+    sources = [link.source for link in bundle.links_to(item)]
+    kinds = Counter(source.kind for source in sources)
+    done = sum(source.state is State.DONE for source in sources)
+    title = shorten(item.title, 80)
+    return Symbol(item.id, item.kind, title, item.span, item.state, kinds[Kind.DECISION], kinds[Kind.TASK], done)

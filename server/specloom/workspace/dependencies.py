@@ -1,0 +1,43 @@
+"""Who must run again when an answer from the disk changes."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from typing import Generic, TypeVar
+
+from specloom.text import paths
+
+Node = TypeVar("Node", bound=Hashable)
+
+# A question is one of these marks followed by its subject.
+TEXT, ENTRY, CHILDREN, UNDER, NAMED, TOPIC = "t", "e", "c", "u", "n", "x"
+
+
+def questions_about_move(path: str) -> list[str]:
+    """The questions whose answer changes when a path comes or goes."""
+    under = [UNDER + folder for folder in (path, *paths.ancestors(path))]
+    return [TEXT + path, ENTRY + path, CHILDREN + path, CHILDREN + paths.parent(path), NAMED + paths.name(path), *under]
+
+
+class Dependencies(Generic[Node]):
+    def __init__(self) -> None:
+        self._asked: dict[Node, tuple[str, ...]] = {}
+        self._askers: dict[str, set[Node]] = defaultdict(set)
+
+    def record(self, node: Node, questions: set[str]) -> None:
+        before = self._asked.pop(node, ())
+        for question in before:
+            if question not in questions:
+                self._askers[question].discard(node)
+                if not self._askers[question]:
+                    del self._askers[question]
+        if questions:
+            self._asked[node] = tuple(map(sys.intern, questions))
+            for question in self._asked[node]:
+                self._askers[question].add(node)
+
+    def askers(self, questions: Iterable[str]) -> set[Node]:
+        return {node for question in questions for node in self._askers.get(question, ())}
+
+    def subjects(self, mark: str) -> list[str]:
+        return [question[1:] for question in self._askers if question[0] == mark]

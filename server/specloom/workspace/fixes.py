@@ -1,0 +1,55 @@
+"""Which fixes a finding has, and the safe ones applied together."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable
+
+from specloom.model.findings import Finding, Fix
+from specloom.rules.input.suppressions import silencing_fix
+from specloom.text.source import Source
+from specloom.text.span import Edit
+from specloom.workspace.analysis import Analysis
+from specloom.workspace.view import Location
+from specloom.workspace.workspace import Workspace
+
+_log = logging.getLogger(__name__)
+_MAX_ROUNDS = 10
+
+
+def own_fixes(finding: Finding) -> list[Fix]:
+    try:
+        return finding.fixes()
+    except Exception:
+        _log.exception("the fixes of %s failed", finding.rule)
+        return []
+
+
+def offered_fixes(finding: Finding, analysis: Analysis) -> list[Fix]:
+    """The finding's own fixes, best first, and then the one that silences it."""
+    outline = analysis.bundle.outline(finding.span.path)
+    silence = silencing_fix(finding, outline) if outline else None
+    return [*own_fixes(finding), *([silence] if silence else [])]
+
+
+def safe_edits(findings: Iterable[Finding]) -> dict[str, list[Edit]]:
+    """Each finding's first safe fix, by file. One that overlaps an earlier one waits for the next round."""
+    chosen: dict[str, list[Edit]] = defaultdict(list)
+    for finding in findings:
+        fix = next((fix for fix in own_fixes(finding) if fix.safe and not fix.creates), None)
+        if fix and not any(new.span.overlaps(old.span) for new in fix.edits for old in chosen.get(new.span.path, ())):
+            for edit in fix.edits:
+                chosen[edit.span.path].append(edit)
+    return chosen
+
+
+def fix_in_buffers(workspace: Workspace, location: Location) -> dict[str, tuple[Source, Source]]:
+    """Applies safe fixes until none is left, as unsaved buffers. Returns each changed file before and after."""
+    changed: dict[str, tuple[Source, Source]] = {}
+    for _ in range(_MAX_ROUNDS):
+        if not (edits := safe_edits(workspace.analysis(location).findings)):
+            break
+        for path, in_file in edits.items():
+            if source := workspace.view(path).source(path):
+                changed[path] = (changed[path][0] if path in changed else source, source.edited(in_file))
+                workspace.set_buffer(changed[path][1])
+    return changed

@@ -1,0 +1,130 @@
+"""The disk as the engine sees it: cached, with unsaved buffers on top."""
+
+import os
+from collections import OrderedDict, deque
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from enum import Enum
+from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
+
+from specloom.markdown.outline import Outline
+from specloom.text import paths
+from specloom.text.disk import TOO_LARGE, read_source
+from specloom.text.limits import MAX_FILE_BYTES, UnreadableError
+from specloom.text.source import Source
+
+T = TypeVar("T")
+_RECENT_SOURCES = 256
+_RECENT_OUTLINES = 32
+
+
+class Entry(Enum):
+    FILE = "file"
+    FOLDER = "folder"
+    FOLDER_LINK = "folder link"  # Never walked, so loops are harmless.
+
+
+class FileStore:
+    def __init__(self) -> None:
+        self.buffers: dict[str, Source] = {}
+        self._listings: dict[str, dict[str, Entry]] = {}
+        self._links: set[str] = set()
+        self._sources: OrderedDict[str, Source | None] = OrderedDict()
+        # An outline lives as long as a loaded bundle uses it, or it is recent.
+        self._outlines: WeakValueDictionary[str, Outline] = WeakValueDictionary()
+        self._recent_outlines: deque[Outline] = deque(maxlen=_RECENT_OUTLINES)
+        self._derived: dict[str, dict[Hashable, Any]] = {}
+
+    def listing(self, folder: str) -> Mapping[str, Entry]:
+        if folder not in self._listings:
+            self._listings[folder] = self._scan(folder)
+        return self._listings[folder]
+
+    def entry(self, path: str) -> Entry | None:
+        """Case-sensitive on every system, so that results do not depend on the machine."""
+        return self.listing(paths.parent(path)).get(paths.name(path))
+
+    def is_link(self, path: str) -> bool:
+        self.listing(paths.parent(path))
+        return path in self._links
+
+    def source(self, path: str) -> Source | None:
+        if buffer := self.buffers.get(path):
+            if len(buffer.text) > MAX_FILE_BYTES:
+                raise UnreadableError(TOO_LARGE)
+            return buffer
+        if outline := self._outlines.get(path):
+            return outline.source
+        if path not in self._sources:
+            try:
+                self._sources[path] = read_source(path)
+            except FileNotFoundError:
+                self._sources[path] = None
+            if len(self._sources) > _RECENT_SOURCES:
+                self._sources.popitem(last=False)
+        return self._sources[path]
+
+    def outline(self, path: str) -> Outline | None:
+        outline = self._outlines.get(path)
+        if outline is None and (source := self.source(path)):
+            outline = self._outlines[path] = Outline(source)
+            self._recent_outlines.append(outline)
+        return outline
+
+    def derived(self, path: str, compute: Callable[[Source], T]) -> T | None:
+        known = self._derived.setdefault(path, {})
+        if compute not in known:
+            try:
+                source = self.source(path)
+            except UnreadableError:
+                source = None
+            known[compute] = compute(source) if source else None
+        return cast("T | None", known[compute])
+
+    def forget_text(self, path: str) -> None:
+        self._sources.pop(path, None)
+        self._outlines.pop(path, None)
+        self._derived.pop(path, None)
+
+    def rescan(self, changed: Iterable[str]) -> set[str]:
+        """Looks again at the folders around changed paths. Returns each known path that came, went or changed kind."""
+        changed = set(changed)
+        folders = {folder for path in changed for folder in (path, *paths.ancestors(path)) if folder in self._listings}
+        moved = self._relist(folders)
+        # A folder that was renamed or replaced is often reported without its contents.
+        if tops := tuple(path + "/" for path in moved | changed if path in self._listings or os.path.isdir(path)):
+            below = {folder for folder in self._listings if (folder + "/").startswith(tops)}
+            moved |= self._relist(below - folders)
+        return moved
+
+    def files_listed_under(self, folder: str) -> list[str]:
+        if folder not in self._listings:
+            return []
+        below = [each for each in self._listings if paths.is_within(each, folder)]
+        return [f"{each}/{name}" for each in below for name, kind in self._listings[each].items() if kind is Entry.FILE]
+
+    def _relist(self, folders: Iterable[str]) -> set[str]:
+        moved = set()
+        for folder in folders:
+            before, self._listings[folder] = self._listings[folder], self._scan(folder)
+            moved |= {paths.join(folder, name) for name, _ in before.items() ^ self._listings[folder].items()}
+        return moved
+
+    def _scan(self, folder: str) -> dict[str, Entry]:
+        try:
+            with os.scandir(folder) as found:
+                entries = {each.name: self._classify(folder, each) for each in found}
+        except (OSError, ValueError):
+            entries = {}
+        prefix = folder.rstrip("/") + "/"
+        for path in self.buffers:
+            if path.startswith(prefix):
+                name, deeper, _ = path[len(prefix) :].partition("/")
+                entries.setdefault(name, Entry.FOLDER if deeper else Entry.FILE)
+        return dict(sorted(entries.items()))
+
+    def _classify(self, folder: str, entry: os.DirEntry[str]) -> Entry:
+        if not entry.is_symlink():
+            return Entry.FOLDER if entry.is_dir() else Entry.FILE
+        self._links.add(paths.join(folder, entry.name))
+        return Entry.FOLDER_LINK if os.path.isdir(entry.path) else Entry.FILE

@@ -1,0 +1,94 @@
+"""The files of a workspace, without those that git ignores."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from specloom.text import paths
+from specloom.text.limits import UnreadableError
+from specloom.workspace.patterns import Patterns
+from specloom.workspace.store import Entry, FileStore
+
+_NEVER_WALKED = re.compile(r"\.(?:git|hg|svn|tox|venv|\w+_cache)|node_modules|__pycache__|site-packages")
+
+
+class _Ignores(NamedTuple):
+    prefix: str
+    patterns: Patterns
+
+
+class Tree:
+    def __init__(self, store: FileStore) -> None:
+        self._store = store
+        self._ignores: dict[tuple[str, str], tuple[_Ignores, ...]] = {}
+        self._under: dict[str, list[str]] = {}
+        self._by_name: dict[str, dict[str, list[str]]] = {}
+
+    def walk(self, top: str, boundary: str) -> Iterator[list[str]]:
+        """Yields the files of one folder at a time. An ignored folder is walked when it is the top itself."""
+        limit = top if self.is_ignored(top, boundary, is_folder=True) else boundary
+        folders = [top]
+        while folders:
+            folder = folders.pop()
+            ignores, prefix = self._rules(folder, limit), folder.rstrip("/") + "/"
+            files, below = [], []
+            for name, kind in self._store.listing(folder).items():
+                path = prefix + name
+                if kind is Entry.FILE and not _ignored(path, ignores):
+                    files.append(path)
+                elif kind is Entry.FOLDER and not _NEVER_WALKED.fullmatch(name) and not _ignored(path + "/", ignores):
+                    below.append(path)
+            folders += reversed(below)
+            yield files
+
+    def files_under(self, folder: str, boundary: str) -> Sequence[str]:
+        if folder not in self._under:
+            self._under[folder] = sorted(path for files in self.walk(folder, boundary) for path in files)
+        return self._under[folder]
+
+    def files_named(self, name: str, root: str, boundary: str) -> Sequence[str]:
+        if root not in self._by_name:
+            self._by_name[root] = defaultdict(list)
+            for path in self.files_under(root, boundary):
+                self._by_name[root][paths.name(path)].append(path)
+        return self._by_name[root].get(name, ())
+
+    def is_ignored(self, path: str, boundary: str, *, is_folder: bool = False) -> bool:
+        while path != boundary and paths.is_within(path, boundary):
+            folder = paths.parent(path)
+            if is_folder and _NEVER_WALKED.fullmatch(paths.name(path)):
+                return True
+            if _ignored(path + "/" * is_folder, self._rules(folder, boundary)):
+                return True
+            path, is_folder = folder, True
+        return False
+
+    def forget(self, moved: Iterable[str]) -> None:
+        for folder in {folder for path in moved for folder in (path, *paths.ancestors(path))}:
+            self._under.pop(folder, None)
+            self._by_name.pop(folder, None)
+
+    def _rules(self, folder: str, boundary: str) -> tuple[_Ignores, ...]:
+        """The ignore files in force in a folder, nearest first."""
+        if (folder, boundary) not in self._ignores:
+            is_top = folder == boundary or not paths.is_within(folder, boundary)
+            above = () if is_top else self._rules(paths.parent(folder), boundary)
+            self._ignores[folder, boundary] = (*self._read(folder), *above)
+        return self._ignores[folder, boundary]
+
+    def _read(self, folder: str) -> Iterator[_Ignores]:
+        path = paths.join(folder, ".gitignore")
+        try:
+            source = self._store.source(path) if self._store.entry(path) else None
+        except UnreadableError:
+            source = None
+        if source:
+            yield _Ignores(folder.rstrip("/") + "/", Patterns(source.lines))
+
+
+def _ignored(path: str, ignores: Sequence[_Ignores]) -> bool:
+    for prefix, patterns in ignores:
+        if (verdict := patterns.verdict(path[len(prefix) :])) is not None:
+            return verdict
+    return False

@@ -1,0 +1,152 @@
+"""The `Project` that readers are given."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
+
+from specloom.dialects.base import all_dialects
+from specloom.markdown.outline import Outline
+from specloom.model.bundle import Bundle
+from specloom.model.config import Config, Options
+from specloom.text import paths
+from specloom.text.limits import UnreadableError
+from specloom.text.source import Source
+from specloom.workspace.dependencies import CHILDREN, ENTRY, NAMED, TEXT, TOPIC, UNDER
+from specloom.workspace.patterns import matches
+from specloom.workspace.store import Entry, FileStore
+from specloom.workspace.tree import Tree
+
+T = TypeVar("T")
+
+
+class Location(NamedTuple):
+    """Names a bundle."""
+
+    path: str
+    reader: str
+
+
+class Place(NamedTuple):
+    root: str
+    boundary: str
+    config: Config
+
+
+class View:
+    def __init__(self, store: FileStore, tree: Tree, place: Place, options: Options) -> None:
+        self.root, self.boundary, self._config = place
+        self.options = options
+        self.questions: set[str] = set()
+        self._store = store
+        self._tree = tree
+        self._allowed = [self.boundary]
+        self._inside: dict[str, bool] = {}
+        self._neighbours: dict[Location, Bundle] | None = {}
+
+    @property
+    def config(self) -> Config:
+        return self._config
+
+    def source(self, path: str) -> Source | None:
+        return self._store.source(path) if self._may_read(path) else None
+
+    def outline(self, path: str) -> Outline | None:
+        return self._store.outline(path) if self._may_read(path) else None
+
+    def text(self, path: str) -> str | None:
+        try:
+            source = self.source(path)
+        except UnreadableError:
+            return None
+        return source.text if source else None
+
+    def derived(self, path: str, compute: Callable[[Source], T]) -> T | None:
+        try:
+            return self._store.derived(path, compute) if self._may_read(path) else None
+        except UnreadableError:
+            return None
+
+    def exists(self, path: str) -> bool:
+        return self._entry(path) is not None
+
+    def is_dir(self, path: str) -> bool:
+        return self._entry(path) in (Entry.FOLDER, Entry.FOLDER_LINK)
+
+    def children(self, folder: str) -> Sequence[str]:
+        self.questions.add(CHILDREN + folder)
+        return list(self._store.listing(folder)) if self.contains(folder) else []
+
+    def files_under(self, folder: str) -> Sequence[str]:
+        self.questions.add(UNDER + folder)
+        return self._tree.files_under(folder, self.boundary) if self.contains(folder) else []
+
+    def files_named(self, name: str) -> Sequence[str]:
+        self.questions.add(NAMED + name)
+        return self._tree.files_named(name, self.root, self.boundary)
+
+    def is_ignored(self, path: str) -> bool:
+        return self.contains(path) and self._tree.is_ignored(path, self.boundary)
+
+    def matches(self, patterns: tuple[str, ...], path: str) -> bool:
+        return matches(patterns, self.config.folder, path)
+
+    def contains(self, path: str) -> bool:
+        if path not in self._inside:
+            self._inside[path] = self._stays_inside(path)
+        return self._inside[path]
+
+    def allow(self, path: str) -> None:
+        self._allowed.append(path)
+        self._inside.clear()
+
+    def depend_on(self, topic: str) -> None:
+        self.questions.add(TOPIC + topic)
+
+    def locate(self, path: str) -> Location | None:
+        if self.matches(self.config.exclude, path):
+            return None
+        lower = path.lower()
+        for dialect in all_dialects().values():
+            if lower.endswith(dialect.suffixes) and (found := dialect.locate(path, self)):
+                return Location(found, dialect.name)
+        return None
+
+    def neighbour(self, path: str) -> Bundle | None:
+        known = self._neighbours
+        if known is None or not (location := self.locate(path)):
+            return None
+        if location not in known:
+            self._neighbours = None  # Two features that cite each other must not read each other for ever.
+            try:
+                known[location] = all_dialects()[location.reader].read(location.path, self)
+            finally:
+                self._neighbours = known
+        return known[location]
+
+    def _entry(self, path: str) -> Entry | None:
+        self.questions.add(ENTRY + path)
+        if path == self.boundary:
+            return Entry.FOLDER
+        return self._store.entry(path) if self.contains(paths.parent(path)) or path in self._allowed else None
+
+    def _may_read(self, path: str) -> bool:
+        self.questions.add(TEXT + path)
+        if self._entry(path) is not Entry.FILE:
+            return False
+        if not self.contains(path):
+            raise UnreadableError("is a link to a file outside the workspace")
+        if self._store.is_link(path):
+            self.questions.add(TEXT + _real(path))
+        return True
+
+    def _stays_inside(self, path: str) -> bool:
+        if path in self._allowed:
+            return True
+        folder = paths.parent(path)
+        if folder == path or not self.contains(folder):
+            return False
+        return not self._store.is_link(path) or any(paths.is_within(_real(path), _real(top)) for top in self._allowed)
+
+
+def _real(path: str) -> str:
+    return paths.normal(os.path.realpath(path))

@@ -1,0 +1,265 @@
+"""Keeps every bundle's findings current, doing only the work that a change calls for.
+
+Changes only mark work as due. `step` does one small unit of it, open files first, so a server can answer between units.
+"""
+
+import logging
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+
+from specloom.dialects.base import all_dialects
+from specloom.model.config import Options
+from specloom.model.findings import Finding
+from specloom.text import paths
+from specloom.text.source import Source
+from specloom.workspace.analysis import Analysis, Result, analyse
+from specloom.workspace.dependencies import TEXT, TOPIC, Dependencies, questions_about_move
+from specloom.workspace.disk_state import DiskState
+from specloom.workspace.store import Entry
+from specloom.workspace.view import Location, View
+
+_log = logging.getLogger(__name__)
+_LOADED_BUNDLES = 16  # Besides those with an open file.
+
+
+class Workspace:
+    def __init__(self, roots: Sequence[str], options: Options | None = None, disk: DiskState | None = None) -> None:
+        self.options = options or Options()
+        self.disk = disk or DiskState(roots)
+        self.results: dict[Location, Result] = {}
+        self.checks_run: Counter[Location] = Counter()
+        self._suffixes = tuple(suffix for dialect in all_dialects().values() for suffix in dialect.suffixes)
+        self._owners: dict[str, Location] = {}
+        self._members: dict[Location, set[str]] = defaultdict(set)
+        self._seen: set[str] = set()
+        self._locating: Dependencies[str] = Dependencies()
+        self._checking: Dependencies[Location] = Dependencies()
+        self._loaded: OrderedDict[Location, Analysis] = OrderedDict()
+        self._reporters: dict[str, set[Location]] = defaultdict(set)
+        self._changed_paths: set[str] = set()
+        self._problems: dict[str, Finding] = {}
+        self._walks: deque[Iterator[list[str]]] = deque()
+        self._to_locate: dict[str, None] = {}
+        self._to_check: dict[Location, None] = {}
+
+    # Changes
+
+    def discover(self, *places: str) -> None:
+        """Queues a search of some files and folders, or of all roots."""
+        for place in places or self.disk.roots:
+            if self.disk.store.entry(place) is Entry.FILE:
+                self._queue_files([place])
+            else:
+                self._walks.append(self.disk.tree.walk(place, self.disk.boundary(place)))
+
+    def set_roots(self, roots: Sequence[str]) -> None:
+        self.disk.set_roots(roots)
+        self._start_over()
+
+    def set_options(self, options: Options) -> None:
+        if options != self.options:
+            self.options = options
+            self._start_over()
+
+    def set_buffer(self, source: Source) -> None:
+        """Opens a file, or replaces the unsaved text of an open one."""
+        is_new = source.path not in self.disk.store.buffers
+        self.disk.store.buffers[source.path] = source
+        self._note_change({source.path}, may_have_moved=is_new)
+
+    def close_buffer(self, path: str) -> None:
+        self.disk.store.buffers.pop(path, None)
+        self._note_change({path}, may_have_moved=True)
+        self._queue_files([path])
+
+    def changed_on_disk(self, changed: Iterable[str]) -> None:
+        """Files or folders were written, created, deleted or renamed."""
+        self._note_change(set(changed), may_have_moved=True)
+
+    def invalidate(self, topic: str) -> None:
+        """Rechecks the bundles whose readers called `depend_on(topic)`."""
+        self._to_check.update(dict.fromkeys(sorted(self._checking.askers([TOPIC + topic]))))
+
+    # Work
+
+    @property
+    def pending(self) -> int:
+        """A count of the known work that is due. It is zero only when all results are current."""
+        return len(self._walks) + len(self._to_locate) + len(self._to_check)
+
+    def check_open_files(self) -> None:
+        """Brings the bundles that use an open file up to date."""
+        for path in self.disk.store.buffers:
+            if path in self._to_locate:
+                self._locate(path)
+        for location in sorted(self._open_locations() & self._to_check.keys()):
+            self._check(location)
+
+    def step(self) -> bool:
+        """Does one unit of work, and says whether there was any."""
+        if self._to_locate:
+            self._locate(next(iter(self._to_locate)))
+        elif self._walks:
+            if (files := next(self._walks[0], None)) is None:
+                self._walks.popleft()
+            else:
+                self._queue_files(path for path in files if path not in self._seen)
+        elif self._to_check:
+            self._check(next(iter(self._to_check)))
+        else:
+            return False
+        return True
+
+    def settle(self) -> None:
+        while self.step():
+            pass
+
+    # Questions
+
+    def locations(self) -> list[Location]:
+        """Every bundle found by the searches asked for, which this finishes. It checks none."""
+        while self._to_locate or self._walks:
+            self.step()
+        return sorted(self._members)
+
+    def location_of(self, path: str) -> Location | None:
+        """The bundle that a file is part of."""
+        if path in self._to_locate or (path not in self._seen and path.lower().endswith(self._suffixes)):
+            self._locate(path)
+        return self._owners.get(path)
+
+    def has_specs(self, place: str) -> bool:
+        """Whether a file, or any file found so far in a folder, is part of a bundle."""
+        return place in self._owners or any(paths.is_within(path, place) for path in self._owners)
+
+    def locations_using(self, path: str) -> list[Location]:
+        """A file's own bundle, then the others that read it or report on it, as far as they have been checked."""
+        own = self.location_of(path)
+        others = (self._checking.askers([TEXT + path]) | self._reporters.get(path, set())) - {own}
+        return [*([own] if own else []), *sorted(others)]
+
+    def analysis(self, location: Location) -> Analysis:
+        """A bundle's current model and findings, with their fixes."""
+        if location in self._to_check or location not in self._loaded:
+            return self._check(location)
+        self._loaded.move_to_end(location)
+        return self._loaded[location]
+
+    def findings_in(self, path: str) -> list[Finding]:
+        """The findings of the last checks that lie in a file, without their fixes."""
+        found = [each for location in self._reporters.get(path, ()) for each in self.results[location].findings]
+        found += self.disk.configs.problems.values()
+        return sorted((each for each in found if each.span.path == path), key=lambda each: (each.order, each.bundle))
+
+    def take_changed_paths(self) -> set[str]:
+        """The files whose findings may differ since this was last called."""
+        problems = self.disk.configs.problems
+        changed = self._changed_paths | {path for path, _ in problems.items() ^ self._problems.items()}
+        self._changed_paths, self._problems = set(), dict(problems)
+        return changed
+
+    def files_read(self) -> list[str]:
+        """Every file whose text some bundle depends on, inside the roots or not: what a watcher must cover."""
+        return self._checking.subjects(TEXT)
+
+    def view(self, path: str) -> View:
+        return self.disk.view(path, self.options)
+
+    def fork(self, options: Options) -> "Workspace":
+        """An empty workspace on the same files and buffers, for one run with other options."""
+        return Workspace(self.disk.roots, options, self.disk)
+
+    def _note_change(self, changed: set[str], *, may_have_moved: bool) -> None:
+        change = self.disk.note_change(changed, may_have_moved=may_have_moved)
+        if change.reshapes:
+            self._start_over()
+        arrived = {path for path in change.moved if self.disk.store.entry(path) is Entry.FOLDER}
+        for folder in sorted(path for path in arrived if paths.parent(path) not in arrived):
+            # Its files were never listed, so the rescan could not name them.
+            inside = self.disk.tree.files_under(folder, self.disk.boundary(folder)) if self._is_ours(folder) else []
+            change.moved.update(inside)
+            change.questions.update(question for path in inside for question in questions_about_move(path))
+        self._queue_files(sorted(change.moved | self._locating.askers(change.questions) | (changed - self._seen)))
+        self._to_check.update(dict.fromkeys(sorted(self._checking.askers(change.questions))))
+
+    def _is_ours(self, folder: str) -> bool:
+        return self.disk.is_discoverable(folder + "/_")
+
+    def _start_over(self) -> None:
+        self._walks.clear()
+        self._queue_files([*sorted(self._seen), *self.disk.store.buffers])
+        self._to_check.update(dict.fromkeys(self._members))
+        self.discover()
+
+    def _queue_files(self, files: Iterable[str]) -> None:
+        self._to_locate.update(dict.fromkeys(path for path in files if path.lower().endswith(self._suffixes)))
+
+    def _locate(self, path: str) -> None:
+        self._to_locate.pop(path, None)
+        view, location = self.view(path), None
+        is_named = any(paths.is_within(path, place) for place in self.options.named)
+        wanted = path in self.disk.store.buffers or is_named or self.disk.is_discoverable(path)
+        if wanted and self.disk.store.entry(path) is Entry.FILE and not self.disk.is_template(path, self.options.named):
+            self._seen.add(path)
+            try:
+                location = view.locate(path)
+            except Exception:
+                _log.exception("could not tell which bundle %s is part of", path)
+        else:
+            self._seen.discard(path)
+        self._locating.record(path, view.questions)
+        self._assign(path, location)
+
+    def _assign(self, path: str, location: Location | None) -> None:
+        before = self._owners.pop(path, None)
+        if location:
+            self._owners[path] = location
+            if location not in self._members:
+                self._to_check[location] = None
+            self._members[location].add(path)
+        if before and before != location:
+            self._members[before].discard(path)
+            if not self._members[before]:
+                del self._members[before]
+                self._to_check.pop(before, None)
+                self._loaded.pop(before, None)
+                self._checking.record(before, set())
+                self._publish(before, None)
+
+    def _check(self, location: Location) -> Analysis:
+        self._to_check.pop(location, None)
+        view = self.view(location.path)
+        analysis = analyse(location, view)
+        if location in self._members:
+            self.checks_run[location] += 1
+            self._checking.record(location, view.questions)
+            self._publish(location, analysis.result())
+            self._keep_loaded(analysis)
+        return analysis
+
+    def _keep_loaded(self, analysis: Analysis) -> None:
+        self._loaded[analysis.location] = analysis
+        self._loaded.move_to_end(analysis.location)
+        if len(self._loaded) > _LOADED_BUNDLES:
+            in_use = self._open_locations()
+            for location in [each for each in self._loaded if each not in in_use][:-_LOADED_BUNDLES]:
+                del self._loaded[location]
+
+    def _open_locations(self) -> set[Location]:
+        """An open file's own bundle; for a file that has none, such as source code, those that read it."""
+        buffers = self.disk.store.buffers
+        readers = self._checking.askers(TEXT + path for path in buffers if path not in self._owners)
+        return readers | {self._owners[path] for path in buffers if path in self._owners}
+
+    def _publish(self, location: Location, result: Result | None) -> None:
+        before = self.results.pop(location, None)
+        for path in {finding.span.path for finding in before.findings} if before else ():
+            self._changed_paths.add(path)
+            self._reporters[path].discard(location)
+            if not self._reporters[path]:
+                del self._reporters[path]
+        if result:
+            self.results[location] = result
+            for finding in result.findings:
+                self._changed_paths.add(finding.span.path)
+                self._reporters[finding.span.path].add(location)

@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.fixtures import Project  # noqa: E402
+
+REPOSITORY = Path(__file__).parent.parent
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """An empty scratch repository, with none of the user's own settings or caches."""
+    for name in [name for name in os.environ if name.startswith("SPECLOOM_LLM_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    (tmp_path / "project").mkdir()
+    return Project(tmp_path / "project")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    folder = Path(os.environ.get("SPECLOOM_CORPUS") or REPOSITORY.parent / "shared" / "corpus")
+    if not folder.is_dir():
+        pytest.skip("the corpus is not at ../shared/corpus, and SPECLOOM_CORPUS is not set")
+    return folder.resolve()
