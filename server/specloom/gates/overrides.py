@@ -1,0 +1,72 @@
+"""Lets a blocked gate pass for the findings that someone has accepted, and for no others."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from specloom.model.findings import Finding, UserError
+from specloom.text import paths
+
+_LINE_NUMBER = re.compile(r"\b(lines? |\.md:)\d+")
+
+
+class Split(NamedTuple):
+    open: list[Finding]
+    accepted: dict[Finding, str]  # Each with the reason that was given.
+
+
+def fingerprint(finding: Finding) -> str:
+    """Names a fault by its rule, file and subject, so that it outlives moved lines and a moved folder.
+
+    The subject is `details["subject"]` where a rule gives one, or else the message without its line numbers.
+    """
+    subject = finding.details.get("subject") or _LINE_NUMBER.sub(r"\1", finding.message)
+    inside = paths.is_within(finding.span.path, finding.bundle)
+    file = paths.relative(finding.span.path, finding.bundle) if inside else paths.name(finding.span.path)
+    return hashlib.sha256(f"{finding.rule}\n{file}\n{subject}".encode(errors="replace")).hexdigest()[:16]
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def require_reason(reason: str) -> str:
+    if not reason.strip():
+        raise UserError('Did not override: the reason is empty. Say why the plan may go ahead: --override "reason".')
+    return " ".join(reason.split())
+
+
+def logged(findings: Iterable[Finding]) -> list[dict[str, str]]:
+    """What an override's entry keeps of each finding that it accepts."""
+    return [{"rule": each.rule, "message": each.message, "fingerprint": fingerprint(each)} for each in findings]
+
+
+def split(findings: Sequence[Finding], overrides: Iterable[tuple[str, object]]) -> Split:
+    """Sorts findings by whether an override, given as its reason and its `logged` list, covers them.
+
+    Each logged finding covers one finding, so a second copy of an accepted fault is open. The lists come from a saved
+    file and may hold anything.
+    """
+    left: Counter[str] = Counter()
+    reasons: dict[str, list[str]] = {}
+    for reason, entries in overrides:
+        for mark in _fingerprints(entries):
+            reasons.setdefault(mark, []).append(reason)
+            left[mark] += 1
+    result = Split([], {})
+    for finding in findings:
+        mark = fingerprint(finding)
+        if left[mark]:
+            result.accepted[finding] = reasons[mark][-left[mark]]
+            left[mark] -= 1
+        else:
+            result.open.append(finding)
+    return result
+
+
+def _fingerprints(entries: Any) -> list[str]:
+    marks = [each.get("fingerprint") for each in entries if isinstance(each, Mapping)] if type(entries) is list else []
+    return [mark for mark in marks if isinstance(mark, str)]
