@@ -2,11 +2,16 @@
 
 from collections.abc import Sequence
 
+from specloom.reports.trace_html import trace_html
+from specloom.reports.trace_mermaid import trace_mermaid
 from specloom.reports.trace_text import trace_text
 from specloom.workspace.analysis import Analysis
 
-TRACE_FORMATS = ("text",)
+TRACE_FORMATS = ("text", "html", "mermaid")
 
 
-def render_trace(analyses: Sequence[Analysis], output_format: str, base: str) -> str:
-    return {"text": trace_text}[output_format](analyses, base)
+def render_trace(analyses: Sequence[Analysis], output_format: str, base: str, *, absolute_links: bool = False) -> str:
+    """An editor asks for `absolute_links`, since it shows the page from somewhere else."""
+    if output_format == "html":
+        return trace_html(analyses, None if absolute_links else base)
+    return {"text": trace_text, "mermaid": trace_mermaid}[output_format](analyses, base)

@@ -1,0 +1,115 @@
+"""The trace as one self-contained page. Its templates, style and script are in trace_page/."""
+
+import base64
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from specloom.model.items import Kind, State
+from specloom.reports import summary
+from specloom.reports.check_json import shown_path
+from specloom.reports.escape import printable
+from specloom.reports.trace_graph import Graph, Node, is_gap, trace_graph
+from specloom.text import paths
+from specloom.text.words import count, listing, shorten
+from specloom.workspace.analysis import Analysis, Result
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_FILES = Path(__file__).with_name("trace_page")
+_SCRIPTS = ("layout.js", "bundle.js", "graph.js", "matrix.js", "page.js")
+
+
+@dataclass(frozen=True)
+class _Section:
+    """One bundle's part of the page."""
+
+    name: str
+    result: Result
+    graph: Graph
+
+    @property
+    def edges_json(self) -> str:
+        edges = [(edge.left.key, edge.right.key, edge.score) for edge in self.graph.edges]
+        return json.dumps(edges, separators=(",", ":"))
+
+    def total(self, kind: str) -> int:
+        return sum(node.item.kind == kind for node in self.graph.nodes)
+
+    @property
+    def tasks_done(self) -> int:
+        return sum(node.item.kind is Kind.TASK and node.item.state is State.DONE for node in self.graph.nodes)
+
+    @property
+    def gaps(self) -> int:
+        return sum(bool(node.gaps) for node in self.graph.nodes)
+
+
+def trace_html(analyses: Sequence[Analysis], base: str | None) -> str:
+    """Links to the source are relative to `base`, or absolute when that is None."""
+    page = _templates().get_template("page.html.jinja")
+    html = page.render(sections=list(_sections(analyses, base)), path=lambda path: shown_path(path, base))
+    # In ASCII the page survives any terminal's encoding and any redirection.
+    return printable(html).encode("ascii", "xmlcharrefreplace").decode()
+
+
+def _sections(analyses: Sequence[Analysis], base: str | None) -> Iterator[_Section]:
+    # The page chooses a bundle by its name, which two workspace folders may share.
+    seen: Counter[str] = Counter()
+    for each in analyses:
+        if (result := each.result()).is_listed:
+            name = paths.relative(result.path, base or each.bundle.root)
+            name = each.bundle.name if name == "." else name
+            seen[name] += 1
+            yield _Section(name if seen[name] == 1 else f"{name} ({seen[name]})", result, trace_graph(each))
+
+
+@cache
+def _templates() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FileSystemLoader(_FILES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    style, script = _read(["page.css"]), _read(_SCRIPTS)
+    # Only these two may run, and nothing may be fetched, whatever a spec has managed to put in the page.
+    policy = f"default-src 'none'; base-uri 'none'; style-src {_hash(style)}; script-src {_hash(script)}"
+    environment.globals.update(style=style, script=script, policy=policy, summary=summary)
+    environment.filters.update(count=count, shorten=shorten, href=_href, heading=_heading, file_name=paths.name)
+    environment.tests.update(gap=is_gap)
+    return environment
+
+
+def _read(names: Iterable[str]) -> str:
+    return "\n".join((_FILES / name).read_text(encoding="ascii") for name in names)
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+def _href(path: str) -> str:
+    # Quoting also keeps a file named `javascript:...` from being read as a URL.
+    return Path(path).as_uri() if os.path.isabs(path) else quote(path, errors="surrogateescape")
+
+
+def _heading(nodes: Sequence[Node]) -> str:
+    kinds = dict.fromkeys(node.item.kind for node in nodes)
+    words = listing("ADRs" if kind is Kind.ADR else _plural(kind.replace("-", " ")) for kind in kinds)
+    return words[0].upper() + words[1:]
+
+
+def _plural(noun: str) -> str:
+    return f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"

@@ -1,0 +1,155 @@
+// Draws the requirement, decision and task columns with their links.
+
+const SVG = "http://www.w3.org/2000/svg";
+const NODE_PITCH = 54;
+const LANE_PITCH = 14;
+const SIDES = { ArrowLeft: "left", ArrowRight: "right" };
+
+class Graph {
+  constructor(bundle, onSelect) {
+    this.bundle = bundle;
+    this.element = bundle.element.querySelector(".graph");
+    this.lists = [...this.element.querySelectorAll("ol")];
+    this.canvas = this.element.querySelector("svg");
+    this.details = bundle.element.querySelector(".details");
+    this.lines = [];
+    this.element.addEventListener("keydown", (event) => this.move(event));
+    this.element.addEventListener("focusin", (event) => this.makeTabStop(this.nodeAt(event)));
+    for (const type of ["pointerover", "focusin"]) {
+      this.element.addEventListener(type, (event) => this.highlight(this.nodeAt(event)));
+    }
+    for (const type of ["pointerleave", "focusout"]) this.element.addEventListener(type, () => this.highlight());
+    this.element.addEventListener("click", (event) => {
+      const node = this.nodeAt(event);
+      if (node && !event.target.closest("a")) onSelect(node);
+    });
+    new ResizeObserver(() => this.drawLines()).observe(this.element);
+  }
+
+  nodeAt(event) {
+    const element = event.target.closest(".node");
+    return this.bundle.nodes.find((node) => node.element === element);
+  }
+
+  /** Shows what passes the filters or, if an item is selected, only its trace. Returns how many items show. */
+  draw(filters, selected) {
+    this.filters = filters;
+    this.visible = selected ? traced([selected], filters) : this.bundle.matching(filters);
+    const columns = this.boxes();
+    const height = layOut(columns);
+    for (const node of this.bundle.nodes) {
+      node.element.hidden = !this.visible.has(node);
+      node.element.querySelector("button").setAttribute("aria-pressed", node === selected);
+    }
+    this.columns = columns.map((boxes) => boxes.filter((box) => box.node).map((box) => box.node));
+    for (const [index, list] of this.lists.entries()) {
+      list.style.height = `${height}px`;
+      for (const node of this.columns[index]) node.element.style.top = `${node.box.y}px`;
+      list.append(...this.columns[index].map((node) => node.element));
+    }
+    this.details.hidden = !selected;
+    this.details.querySelector("div").replaceChildren(...(selected ? describe(selected) : []));
+    this.makeTabStop(selected ?? this.columns.flat()[0]);
+    this.drawLines();
+    return this.visible.size;
+  }
+
+  /** A box for each visible node, and a narrow lane wherever a link must pass through the middle column. */
+  boxes() {
+    const columns = this.lists.map(() => []);
+    const add = (column, height, node) => {
+      const box = { column, height, node, neighbours: [] };
+      columns[column].push(box);
+      return box;
+    };
+    const nodes = this.bundle.nodes.filter((node) => this.visible.has(node));
+    for (const node of nodes) node.box = add(node.column, NODE_PITCH, node);
+    this.lines = nodes.flatMap((node) => {
+      let lane;
+      return this.drawnEdges(node).map((edge) => {
+        if (edge.right.column - node.column < 2) return { edge, boxes: [node.box, edge.right.box] };
+        lane ??= add(node.column + 1, LANE_PITCH);
+        return { edge, boxes: [node.box, lane, edge.right.box] };
+      });
+    });
+    for (const { boxes } of this.lines) {
+      for (let index = 1; index < boxes.length; index++) {
+        boxes[index].neighbours.push(boxes[index - 1]);
+        boxes[index - 1].neighbours.push(boxes[index]);
+      }
+    }
+    return columns;
+  }
+
+  /** A node's edges to the right, without those that only repeat a cited path through a decision. */
+  drawnEdges(node) {
+    const visible = (from) => edgesTo("right", from, this.filters).filter((edge) => this.visible.has(edge.right));
+    const cited = (from) => visible(from).flatMap((edge) => (edge.inferred ? [] : [edge.right]));
+    const implied = new Set(cited(node).flatMap(cited));
+    return visible(node).filter((edge) => !implied.has(edge.right));
+  }
+
+  drawLines() {
+    const origin = this.canvas.getBoundingClientRect();
+    const frames = this.lists.map((list) => list.getBoundingClientRect());
+    const port = (box, side) => [frames[box.column][side] - origin.left, frames[0].top - origin.top + centre(box)];
+    const paths = this.lines.map((line) => {
+      let route = "";
+      for (const [index, box] of line.boxes.slice(1).entries()) {
+        const [x1, y1] = port(line.boxes[index], "right");
+        const [x2, y2] = port(box, "left");
+        route += `${route ? "L" : "M"}${x1} ${y1}C${(x1 + x2) / 2} ${y1} ${(x1 + x2) / 2} ${y2} ${x2} ${y2}`;
+      }
+      line.path = document.createElementNS(SVG, "path");
+      line.path.setAttribute("d", route);
+      line.path.classList.add(line.edge.inferred ? "inferred" : "cited");
+      return line.path;
+    });
+    this.canvas.replaceChildren(...paths);
+  }
+
+  highlight(node) {
+    const lit = traced(node ? [node] : [], this.filters);
+    for (const each of this.visible) each.element.classList.toggle("lit", lit.has(each));
+    for (const { edge, path } of this.lines) path.classList.toggle("lit", lit.has(edge.left) && lit.has(edge.right));
+  }
+
+  /** Tab reaches one item only, and the arrow keys the rest. */
+  makeTabStop(stop) {
+    for (const node of this.visible) {
+      for (const control of node.element.querySelectorAll("a, button")) control.tabIndex = node === stop ? 0 : -1;
+    }
+  }
+
+  move(event) {
+    const node = this.nodeAt(event);
+    const next = node && this.neighbour(node, event.key);
+    if (!next || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    focusNode(next);
+  }
+
+  /** Up and down stay in the column. Left and right follow a link, or else go to the nearest item. */
+  neighbour(node, key) {
+    const column = this.columns[node.column];
+    const side = SIDES[key];
+    if (!side) {
+      const at = column.indexOf(node);
+      return column[{ ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: column.length - 1 }[key]];
+    }
+    const linked = edgesTo(side, node, this.filters).map((edge) => edge[side]);
+    const beyond = [...this.visible].filter((other) => (other.column - node.column) * (side === "left" ? -1 : 1) > 0);
+    const distance = (other) => Math.abs(other.column - node.column) * 1e7 + Math.abs(other.box.y - node.box.y);
+    return beyond.sort((a, b) => linked.includes(b) - linked.includes(a) || distance(a) - distance(b))[0];
+  }
+}
+
+function focusNode(node) {
+  node.element.querySelector("button").focus();
+}
+
+function describe(node) {
+  const link = node.element.querySelector("a").cloneNode(true);
+  link.tabIndex = 0;
+  return [link, ...node.element.querySelector(".about").cloneNode(true).children];
+}
