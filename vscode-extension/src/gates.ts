@@ -1,0 +1,97 @@
+// The commands that give a verdict, and the judge.
+import { ProgressLocation, type Uri, window, workspace } from "vscode";
+import type { Gate, GateArguments, GateResult } from "./protocol";
+import type { Reports } from "./reports";
+import type { Connection } from "./server/connection";
+import { isStrict } from "./settings";
+import { messageOf } from "./text";
+
+const TITLES: Record<Gate, string> = {
+  review: "Plan review",
+  drift: "Drift check",
+  arch: "Architecture check",
+  audit: "Design audit",
+  judge: "Model review",
+};
+
+export class Gates {
+  private lastGroup = "";
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly reports: Reports,
+  ) {}
+
+  async run(gate: Gate, uri: Uri | undefined, options: GateArguments = {}): Promise<void> {
+    const writes = options.save || options.override;
+    if (writes && !(await saveSpecsFirst())) return;
+    const result = await this.execute(gate, { uri: uri?.toString(), strict: isStrict(), ...options });
+    if (!result) return;
+    await this.reports.show(TITLES[gate], result.report);
+    if (result.verdict === null) return;
+    const summary = `${TITLES[gate]}: ${result.verdict}${options.override ? ", overridden" : writes ? ", saved" : ""}`;
+    if (!result.blocked) {
+      void window.showInformationMessage(summary);
+    } else if (uri && (gate === "review" || gate === "drift")) {
+      if (await window.showWarningMessage(summary, "Override…")) await this.override(gate, uri);
+    } else {
+      void window.showWarningMessage(summary);
+    }
+  }
+
+  async override(gate: "review" | "drift", uri: Uri): Promise<void> {
+    const reason = await window.showInputBox({
+      title: `Override the ${TITLES[gate].toLowerCase()}`,
+      prompt: "Why may this plan go ahead? The reason is recorded with the time and the findings that it covers.",
+      ignoreFocusOut: true,
+      validateInput: (text) => (text.trim() ? undefined : "An override needs a reason."),
+    });
+    if (reason) await this.run(gate, uri, { override: reason.trim() });
+  }
+
+  async audit(uri: Uri, options: GateArguments = {}): Promise<void> {
+    const group = await window.showInputBox({
+      title: TITLES.audit,
+      prompt: "The number of the group of micro specs to audit",
+      value: this.lastGroup,
+      validateInput: (text) => (/^\s*\d+\s*$/.test(text) ? undefined : "A group is a number, such as 1."),
+    });
+    if (!group) return;
+    this.lastGroup = group.trim();
+    await this.run("audit", uri, { ...options, group: this.lastGroup });
+  }
+
+  /** A draft stops the check, as in the terminal, and the user may then ask for it anyway. */
+  async arch(uri: Uri | undefined): Promise<void> {
+    try {
+      await this.run("arch", uri);
+    } catch (error) {
+      if (!/\bdraft\b/i.test(messageOf(error))) throw error;
+      const anyway = await window.showWarningMessage(messageOf(error), "Check the Draft");
+      if (anyway) await this.run("arch", uri, { allowDraft: true });
+    }
+  }
+
+  /** The result, or nothing if the user cancelled. */
+  private async execute(gate: Gate, argument: GateArguments): Promise<GateResult | undefined> {
+    const location = gate === "judge" ? ProgressLocation.Notification : ProgressLocation.Window;
+    return window.withProgress({ title: TITLES[gate], location, cancellable: true }, (_progress, token) =>
+      this.connection.execute(gate, argument, token).catch((error) => {
+        if (token.isCancellationRequested) return undefined;
+        throw error;
+      }),
+    );
+  }
+}
+
+/** A recorded verdict is about the files on disk, and may rewrite one, so unsaved edits must be saved first. */
+async function saveSpecsFirst(): Promise<boolean> {
+  const unsaved = workspace.textDocuments.filter(
+    (document) => document.isDirty && document.languageId === "markdown" && document.uri.scheme === "file",
+  );
+  if (!unsaved.length) return true;
+  const detail = unsaved.map((document) => workspace.asRelativePath(document.uri)).join("\n");
+  const question = "The verdict is recorded for the files on disk. Save these first?";
+  if (!(await window.showWarningMessage(question, { modal: true, detail }, "Save and Continue"))) return false;
+  return (await Promise.all(unsaved.map((document) => document.save()))).every(Boolean);
+}

@@ -1,0 +1,53 @@
+// What the server adds to the Language Server Protocol. docs/editors.md describes it.
+
+export const STATUS_NOTIFICATION = "specloom/status";
+
+export interface Status {
+  bundles: number;
+  findings: number;
+  indexing: boolean;
+}
+
+export interface Item {
+  id: string | null;
+  kind: string;
+  title: string;
+  uri: string;
+  line: number;
+  state: string | null;
+  summary: string;
+  gap: boolean;
+}
+
+export interface Bundle {
+  name: string;
+  path: string;
+  uri: string;
+  dialect: string;
+  coverage: number | null;
+  findings: number;
+  items: Item[];
+}
+
+export interface GateArguments {
+  uri?: string;
+  group?: string;
+  strict?: boolean;
+  save?: boolean;
+  override?: string;
+  allowDraft?: boolean;
+}
+
+export interface GateResult {
+  verdict: string | null;
+  blocked: boolean;
+  report: string;
+}
+
+export type Gate = "review" | "drift" | "arch" | "audit" | "judge";
+
+/** Each `specloom.NAME` command's argument and result. */
+export type Commands = Record<Gate, [GateArguments, GateResult]> & {
+  tree: [object, { bundles: Bundle[] }];
+  trace: [{ uri?: string; format: "html" }, { content: string }];
+};
