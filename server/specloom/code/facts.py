@@ -64,6 +64,7 @@ class SourceFile:
     """Java and C#: the namespace and name of each top-level type."""
     mentions: frozenset[str] = frozenset()
     """Java and C#: the capitalised names used, which tell what an import of a whole namespace is for."""
+    lines: int = 0
     generated: bool = False
     unread: str = ""
     """Why the imports were not read, if they were not."""

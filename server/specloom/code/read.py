@@ -25,7 +25,7 @@ def read_source(path: str, text: str) -> SourceFile:
     if len(text) > 10 * _MINIFIED_LINE and len(text) > _MINIFIED_LINE * (text.count("\n") + 1):
         return SourceFile(generated=True, unread="it is minified")
     file = _parse(path, text, language) if language.family else _scan(text, language)
-    return replace(file, generated=True) if _has_generated_header(file) else file
+    return replace(file, lines=text.count("\n"), generated=_has_generated_header(file))
 
 
 def _parse(path: str, text: str, language: Language) -> SourceFile:

@@ -1,0 +1,1 @@
+"""Holds code to its architecture spec, and reviews that spec on its own."""

@@ -1,0 +1,135 @@
+"""What a component may import, and what it shows to the others."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from specloom.code.languages import without_extension
+from specloom.model.architecture import Architecture, CodeMap, Component, Module, Use
+from specloom.model.bundle import Bundle
+from specloom.model.findings import Basis, Related, Report, Unchecked
+from specloom.rules.architecture.breaches import breaches
+from specloom.rules.architecture.recording import record_dependency
+from specloom.rules.architecture.shared import VIOLATION, WARNING, cited, code_rule, report, shown
+from specloom.text import paths
+from specloom.text.span import Span
+
+_PRIVATE = re.compile(r"_[^_].*|internals?|impl|private", re.IGNORECASE)
+_IDENTIFIER = re.compile(r"(?:[\w$]+(?:\.|::))*([^\W\d][\w$]*)(?:[(<\[].*)?")
+_FACADES = ("__init__", "index", "mod")
+
+
+@code_rule("forbidden-import", VIOLATION)
+def forbidden_import(architecture: Architecture, code: CodeMap, bundle: Bundle) -> Iterator[Report]:
+    """An import crosses a boundary that the architecture spec forbids.
+
+    ## Why it matters
+    The boundary exists so that one side can change, or be tested, without the other. One import ends that.
+
+    ## Fix
+    Remove the import, or pass in what is needed through an interface. If the dependency is intended, the fix records
+    it in the spec as an exception.
+    """
+    for use, rule, source, target, exact in breaches(architecture, code):
+        can_record = use.source.component and (use.target is None or use.target.names)
+        yield report(
+            use.span,
+            f"{source} must not import {target} ({cited(rule.statement)})",
+            f"Remove the import of {use.written}, or record the dependency in the spec",
+            rule.statement,
+            (source, target),
+            exact=exact,
+            fixes=partial(record_dependency, bundle, architecture, source, target, exception=True)
+            if can_record
+            else (),
+        )
+
+
+@code_rule("internal-import", WARNING, Basis.APPROXIMATE)
+def internal_import(architecture: Architecture, code: CodeMap, bundle: Bundle) -> Iterator[Report]:
+    """Code outside a component imports its internals.
+
+    That is a part named `internal`, `impl`, `private` or `_something`, or a file behind the component's index file that
+    has nothing of the documented interface.
+
+    ## Why it matters
+    The component can no longer change its inside without breaking others.
+
+    ## Fix
+    Import from the component's public interface, or add the name to its Public Interface cell.
+    """
+    forbidden = {breach.use.span for breach in breaches(architecture, code)}
+    modules = {module.path: module for module in code.modules}
+    for (source, target), uses in code.edges.items():
+        component = architecture.components[target]
+        public = {name for name, _ in _identifiers(component)} | {text for text, _ in component.symbols}
+        for use in uses:
+            if use.span not in forbidden and _is_internal(use, code.places[target], public, modules):
+                inner = shown(use.path, code)
+                message = f"{source} reaches into the internals of {target}: {inner}"
+                yield report(
+                    use.span, message, f"Use the public interface of {target}", component.statement, (source, inner)
+                )
+
+
+def _is_internal(use: Use, places: tuple[str, ...], public: set[str], modules: dict[str, Module]) -> bool:
+    folder = next((place for place in places if use.path.startswith(f"{place}/")), None)
+    if folder is None:
+        return False
+    parts = without_extension(use.path[len(folder) + 1 :]).split("/")
+    module = modules.get(use.path)
+    if not public.isdisjoint([*parts, *use.names, paths.name(use.path)]):
+        return False
+    if any(map(_PRIVATE.fullmatch, parts)):
+        return True
+    extension = use.path.rpartition(".")[2]
+    facade = next(filter(None, (modules.get(f"{folder}/{name}.{extension}") for name in _FACADES)), None)
+    if facade is None or module is None or module is facade or public.isdisjoint(facade.imported_names):
+        return False
+    defined = {symbol.name for symbol in module.symbols}
+    return public.isdisjoint(defined) and facade.imported_names.isdisjoint(defined)
+
+
+@code_rule("interface-mismatch", WARNING, Basis.APPROXIMATE)
+def interface_mismatch(architecture: Architecture, code: CodeMap, bundle: Bundle) -> Iterator[Report | Unchecked]:
+    """A name in a component's Public Interface cell is not defined in the component, or is not exported.
+
+    ## Why it matters
+    Readers of the spec look for an entry point that is not there.
+
+    ## Fix
+    Define and export the name, or correct the cell.
+    """
+    for name, component in architecture.components.items():
+        wanted = list(_identifiers(component))
+        modules = code.within(name) if wanted else []
+        if any(module.unread for module in modules):
+            yield Unchecked(f"the definitions of {name} are not all in a language that specloom reads")
+            continue
+        for identifier, index in wanted if modules else ():
+            written, span = component.symbols[index]
+            own = [symbol for module in modules for symbol in module.symbols if symbol.name == identifier]
+            if any(symbol.exported for symbol in own) or (not own and _is_offered(identifier, written, modules, code)):
+                continue
+            message = f"{name} does not {'export' if own else 'define'} {identifier}, which is in its public interface"
+            related = [Related(own[0].span if own else Span.point(modules[0].path), f"In {name}")]
+            suggestion = f"Export {identifier} from {name}, or correct the table"
+            yield report(span, message, suggestion, component.statement, (name, identifier), related=related)
+
+
+def _identifiers(component: Component) -> Iterator[tuple[str, int]]:
+    """The code spans of an interface cell that could be names in code, each with its index."""
+    for index, (text, _) in enumerate(component.symbols):
+        if match := _IDENTIFIER.fullmatch(without_extension(text) if text.islower() else text):
+            yield match[1], index
+
+
+def _is_offered(identifier: str, written: str, modules: list[Module], code: CodeMap) -> bool:
+    """Whether it is a file, a re-export, an event's name, or an interface from elsewhere that is implemented here."""
+    parts = {part for module in modules for part in without_extension(shown(module.path, code)).split("/")}
+    return (
+        identifier in parts
+        or ("." in written and written.islower() and "(" not in written)
+        or any(identifier in module.imported_names for module in modules)
+        or any(symbol.abstract and symbol.name == identifier for module in code.modules for symbol in module.symbols)
+    )
