@@ -28,9 +28,9 @@ _VERBS = {
     r"|\b(?:drop(?:s|ped)?|rm|mv|no longer|formerly)\b|删除|移除|重命名|移动|迁移|废弃|削除|移動|リネーム"
     r"|삭제|제거|이동|\b(?:remover|excluir|apagar|eliminar|borrar|mover|renomear|renombrar)\b",
     Intent.CREATE: r"\b(?:creat|generat|introduc|writ|defin|initiali[sz])(?:e[sd]?|ing)\b"
-    r"|\b(?:scaffold|new|criar|crear)\b|创建|新建|新增|编写|作成|新規|생성|작성",
+    r"|\b(?:scaffold|new|implement|build|criar|crear)\b|创建|实现|新建|新增|编写|作成|新規|생성|작성",
     Intent.MODIFY: r"\b(?:updat|chang|revis|wir|rewrit)(?:e[sd]?|ing)\b|\b(?:modif(?:y|ies|ied)|edit|extend|refactor"
-    r"|fix|patch|adjust|existing|atualizar|actualizar|modificar)\b|修改|更新|扩展|重构|修正|変更|수정",
+    r"|add|fix|patch|adjust|existing|atualizar|actualizar|modificar)\b|修改|添加|更新|扩展|重构|修正|変更|수정",
 }
 _VERB = re.compile("|".join(f"(?P<{intent.name}>{verbs})" for intent, verbs in _VERBS.items()), re.IGNORECASE)
 _REMOVAL = re.compile(_VERBS[Intent.REMOVE], re.IGNORECASE)

@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar, cast
 
 from specloom.markdown.outline import Outline
 from specloom.model.config import Config
-from specloom.model.documents import Document, FileLink, PathMention, Role, ScopeEntry, UnreadableFile
+from specloom.model.documents import DEFINED_IN, Document, FileLink, PathMention, Role, ScopeEntry, UnreadableFile
 from specloom.model.items import Citation, Item, Kind, Link, LinkBasis, Note, Tag
 from specloom.text import paths
 from specloom.text.span import Edit
@@ -120,11 +120,16 @@ class Bundle:
             return f"{blank.name} is still a blank template"
         return f"the {role} document is not written yet"
 
+    def why_undefined(self, kind: Kind) -> str | None:
+        """Why items of this kind cannot be known, or None if they can."""
+        return self.why_missing(DEFINED_IN[kind]) if DEFINED_IN.get(kind) in self.expected else None
+
     def cited_in(self, role: Role) -> set[Item]:
-        """The items that documents in a role cite anywhere. Citing an item cites the requirements in it."""
+        """The items that documents in a role cite anywhere. A requirement counts with its parent or its part."""
         files = {document.path for document in self.documents if document.role is role}
         cited = {each.target for each in self.citations if each.target and each.span.path in files}
-        return cited | {item for item in self.items if item.kind is Kind.REQUIREMENT and item.parent in cited}
+        wholes = {item.parent for item in cited if item.parent and item.parent.kind is Kind.REQUIREMENT}
+        return cited | wholes | {item for item in self.items if item.kind is Kind.REQUIREMENT and item.parent in cited}
 
     def has_task(self, item: Item, *, inferred: bool = True) -> bool:
         return any(

@@ -5,7 +5,7 @@ from enum import Enum, StrEnum
 from typing import NamedTuple
 
 from specloom.markdown.outline import Outline
-from specloom.model.items import Item
+from specloom.model.items import Item, Kind
 from specloom.text import paths
 from specloom.text.span import Span
 
@@ -17,11 +17,19 @@ class Role(StrEnum):
     SIDE = "side"
 
 
+DEFINED_IN = {
+    **dict.fromkeys((Kind.REQUIREMENT, Kind.GROUP, Kind.STORY, Kind.OUTCOME), Role.REQUIREMENTS),
+    Kind.DECISION: Role.DESIGN,
+    Kind.TASK: Role.TASKS,
+}
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Document:
     role: Role
     outline: Outline
     is_blank_template: bool = False  # It counts as not written, and gets one finding.
+    slots: tuple[Span, ...] = ()  # What is left of its template.
 
     @property
     def path(self) -> str:

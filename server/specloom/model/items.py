@@ -39,7 +39,7 @@ class Naming(Enum):
     WRITTEN = "written"  # `span` holds the ID: `FR-012`, or the `4.2` of a task.
     POSITION = "position"  # `span` holds its last part only: criterion 2.3 is written `3`.
     NAME = "name"  # The ID is a free-text name, which `span` holds.
-    NONE = "none"  # We made the ID up, so nothing can cite it.
+    NONE = "none"  # `span` does not hold the ID. Without a `key` we made it up, and nothing can cite it.
 
 
 class Tag(Enum):
@@ -49,6 +49,9 @@ class Tag(Enum):
     PARALLEL = "parallel"
     CHORE = "chore"  # Set-up, polish or a checkpoint, which serves no single requirement.
     IN_SCOPE = "in-scope"  # The author says so: `implements: scope_in`.
+    HAS_SCENARIO = "has-scenario"
+    HAS_RATIONALE = "has-rationale"
+    HAS_ALTERNATIVES = "has-alternatives"
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -71,9 +74,9 @@ class Item:
     @property
     def label(self) -> str:
         """How a message names it."""
-        if self.naming in (Naming.NAME, Naming.NONE):
+        if self.naming is Naming.NAME or (self.naming is Naming.NONE and not self.key):
             return f'"{self.id}"'
-        if not self.id[0].isdigit():
+        if not self.id[0].isdigit() and self.kind is not Kind.PRINCIPLE:
             return self.id
         return f"{'Requirement' if self.kind is Kind.GROUP else self.kind.capitalize()} {self.id}"
 

@@ -1,0 +1,89 @@
+"""The spellings of an ID, and the key that they share."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from specloom.model.items import Kind
+
+Prefixes = tuple[tuple[str, Kind], ...]
+
+NUMBERED = "#"  # The stem of Kiro's `2` and `2.3`.
+KINDS = {
+    **dict.fromkeys(("FR", "NFR", "REQ", "RF", "RNF", NUMBERED), Kind.REQUIREMENT),
+    **dict.fromkeys(("US", "HU"), Kind.STORY),
+    **dict.fromkeys(("T", "TASK"), Kind.TASK),
+    "SC": Kind.OUTCOME,
+    "DECISION": Kind.DECISION,
+    "PROPERTY": Kind.PROPERTY,
+    "PRINCIPLE": Kind.PRINCIPLE,
+}
+_WORDS = {
+    "US": r"User Stor(?:y|ies)|Story|用户故事|使用者故事|ユーザーストーリー|사용자 스토리|Hist[oó]ria d[eo] Usu[aá]rio",
+    "DECISION": r"Decisions?|Decisión|Decisão|决策|決定|결정",
+    "TASK": r"Tasks?|Tarea|Tarefa|任务|タスク|태스크",
+    "PROPERTY": r"Property|Propiedad|Propriedade|属性|プロパティ",
+}
+NUMBER = r"\d{1,9}(?:\.\d{1,4}){0,3}"
+# Not `\b`: CJK text touches an ID with no space between.
+START = r"(?<![A-Za-z0-9])"
+END = r"(?![A-Za-z0-9]|:\d\d|_[A-Za-z0-9])"
+
+
+class Id(NamedTuple):
+    stem: str
+    number: tuple[int, ...]
+    suffix: str = ""
+
+    @property
+    def root(self) -> str:
+        """The family: `FR` for `FR-K6`."""
+        return self.stem.partition("-")[0]
+
+    @property
+    def key(self) -> str:
+        return f"{self.stem}:{'.'.join(map(str, self.number))}{self.suffix}"
+
+
+def parse_number(text: str) -> tuple[int, ...]:
+    return tuple(int(part) for part in re.split(r"[.-]", text) if part)
+
+
+@lru_cache(maxsize=32)
+def id_pattern(prefixes: Prefixes) -> re.Pattern[str]:
+    """Groups: `lead` is all before the `number`, which a `suffix` may follow. A `named` ID has no number."""
+    own = "".join(f"|{re.escape(prefix)}-?" for prefix, _ in prefixes)
+    words = "|".join(_WORDS.values())
+    series = r"(?P<root>[A-Z]{1,8})(?:-(?!(?P=root)-)[A-Z][A-Z0-9]{0,15}){0,3}-[A-Z]{0,5}"
+    lead = rf"(?:{words})(?:-| ?#| |)|{series}|(?:N?FR|SC|US|REQ)[ _]?|(?:n?fr|Fr)-|[TDR]|AC{own}"
+    named = r"(?P<named>(?:N?FR|REQ)-(?![NXY]+\b)[A-Z][A-Za-z]{2,30})(?!-\w)"
+    first = "".join(sorted({word[0] for word in words.split("|")} | {prefix[0] for prefix, _ in prefixes}))
+    numbered = rf"(?P<lead>{lead})(?P<number>{NUMBER})(?P<suffix>[a-z]|[A-H])?"
+    return re.compile(rf"(?=[A-Znf{re.escape(first)}]){START}(?:{numbered}|{named}){END}")
+
+
+@lru_cache(maxsize=1024)
+def _stem(lead: str) -> str:
+    text = lead.rstrip("-_ #")
+    return next((stem for stem, words in _WORDS.items() if re.fullmatch(words, text)), text.upper())
+
+
+def parse_id(match: re.Match[str]) -> Id:
+    if match["named"]:
+        return Id(match["named"].upper(), ())
+    return Id(_stem(match["lead"]), parse_number(match["number"]), (match["suffix"] or "").lower())
+
+
+def shown_id(match: re.Match[str], parsed: Id) -> str:
+    """As written, except that a story has the short name that tasks use."""
+    is_spelt_out = parsed.stem == "US" and not match[0].startswith("US")
+    return f"US{match['number']}{parsed.suffix}" if is_spelt_out else match[0]
+
+
+def kind_of(parsed: Id, prefixes: Prefixes) -> Kind | None:
+    return next((kind for prefix, kind in prefixes if prefix.upper() == parsed.root), KINDS.get(parsed.root))
+
+
+def with_last_number(written: str, number: int) -> str:
+    """The same spelling with another last number and no suffix: `FR-004a` and 12 give `FR-012`."""
+    return re.sub(r"(\d+)[A-Za-z]?$", lambda old: str(number).zfill(len(old[1]) if old[1][0] == "0" else 0), written)

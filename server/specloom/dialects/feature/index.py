@@ -1,0 +1,53 @@
+"""Looks items up by ID."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+
+from specloom.dialects.feature.drafts import Definition
+from specloom.dialects.feature.ids import NUMBERED, Id
+from specloom.model.items import Item, Kind, Naming, Tag
+
+
+class Index:
+    def __init__(self, definitions: Iterable[Definition]) -> None:
+        self.definitions = {definition.item: definition for definition in definitions}
+        self._by_id: dict[Id, Item] = {}
+        self.series: dict[str, list[Id]] = defaultdict(list)
+        self.families: dict[str, Kind] = {}
+        for item, parsed, _ in self.definitions.values():
+            if parsed is None:
+                continue
+            if parsed not in self._by_id:
+                self.series[parsed.stem].append(parsed)
+            if parsed not in self._by_id or Tag.RETIRED in self._by_id[parsed].tags:
+                is_alias = item.kind is Kind.NOTE and item.parent and item.parent.kind is Kind.TASK
+                self._by_id[parsed] = item.parent if is_alias and item.parent else item
+            self.families.setdefault(parsed.root, Kind.REQUIREMENT if item.kind is Kind.GROUP else item.kind)
+        for members in self.series.values():
+            members.sort()
+
+    def find(self, wanted: Id) -> Item | None:
+        if found := self._by_id.get(wanted):
+            return found
+        # `FR-3.4` is the fourth point under FR-3, and `2.3a` a part of 2.3, where those have no ID of their own.
+        if wanted.stem == NUMBERED:
+            above = self._by_id.get(Id(NUMBERED, wanted.number[:-1]))
+            return above if above and above.kind is Kind.REQUIREMENT and len(wanted.number) > 2 else None
+        has_parts = any(len(each.number) > 1 for each in self.series.get(wanted.stem, ()))
+        if len(wanted.number) > 1 and not has_parts:
+            return self._by_id.get(Id(wanted.stem, wanted.number[:1]))
+        return None
+
+    def between(self, first: Id, last: Id) -> list[Item]:
+        """The items inside a range. It walks those that exist, so a huge range costs nothing."""
+        members = self.series.get(first.stem, [])
+        inside = members[bisect_right(members, first) : bisect_left(members, last)]
+        return [self._by_id[each] for each in inside if len(each.number) == len(first.number)]
+
+    def written_width(self, stem: str) -> int:
+        """The fewest characters in which an ID of this series is written."""
+        return min((len(self._by_id[each].id) for each in self.series.get(stem, ())[:1]), default=0)
+
+    def has_unnamed(self, kind: Kind) -> bool:
+        return any(each.item.kind is kind and each.id is None and each.item.naming is Naming.NONE for each in self.definitions.values())

@@ -1,0 +1,124 @@
+"""Puts a feature's bundle together."""
+
+from dataclasses import replace
+
+from specloom.dialects.base import add_document
+from specloom.dialects.constitution import principle_citations, principles
+from specloom.dialects.feature.citations import Resolver
+from specloom.dialects.feature.conventions import dialect_of, judge_conventions
+from specloom.dialects.feature.design import read_design
+from specloom.dialects.feature.drafts import Definitions
+from specloom.dialects.feature.index import Index
+from specloom.dialects.feature.layout import CONSTITUTIONS, CORE_ROLES, bundle_files, is_constitution
+from specloom.dialects.feature.mentions import Mention, fenced_mentions, task_number_mentions, written_mentions
+from specloom.dialects.feature.number_mentions import number_mentions
+from specloom.dialects.feature.requirements import read_requirements
+from specloom.dialects.feature.style import FeatureStyle
+from specloom.dialects.feature.tasks import read_tasks
+from specloom.dialects.scope import scope_entries
+from specloom.dialects.templates import with_template_slots
+from specloom.model.bundle import Bundle
+from specloom.model.documents import Document, Role, UnreadableFile
+from specloom.model.items import Kind, Link
+from specloom.model.project import Project
+from specloom.text import paths
+from specloom.text.limits import UnreadableError
+
+# These belong to one role, also while its document is not written.
+_RESERVED = frozenset({"FR", "US", "DECISION"})
+_NONE = Definitions([], {})
+
+
+def read(location: str, project: Project) -> Bundle:
+    if is_constitution(constitution := paths.join(location, "constitution.md")):
+        return _read_constitution(constitution, project)
+    bundle = Bundle(location, "prd", project.root, project.config, expected=CORE_ROLES)
+    for path, role in bundle_files(location, project).items():
+        add_document(bundle, project, path, role)
+    bundle.documents = [with_template_slots(document) for document in bundle.documents]
+    written = [document for document in bundle.documents if not document.is_blank_template]
+    definitions = _definitions(written, bundle)
+    index = Index(definition for each in definitions.values() for definition in each.found)
+    bundle.items = list(index.definitions)
+    bundle.add_fact(index)
+    resolver = Resolver(bundle, index, project)
+    for document in written:
+        try:
+            bundle.citations += resolver.citations(_mentions(document, bundle, index), definitions[document].owners)
+        except UnreadableError as error:
+            bundle.unreadable.append(UnreadableFile(document.role, document.path, error.cause))
+        if document.role in (Role.REQUIREMENTS, Role.DESIGN):
+            inside, outside = document.outline.derive(scope_entries)
+            bundle.scope_in += inside
+            bundle.scope_out += outside
+    _link_phases(bundle)
+    bundle.dialect = dialect_of(bundle, index)
+    judge_conventions(bundle, index)
+    _borrow_principles(bundle, written, project)
+    bundle.style = FeatureStyle(bundle, index)
+    return bundle
+
+
+def _definitions(documents: list[Document], bundle: Bundle) -> dict[Document, Definitions]:
+    prefixes, upstream = bundle.config.id_prefixes, _RESERVED
+    found = {}
+    for document in documents:
+        if document.role is Role.REQUIREMENTS:
+            found[document] = document.outline.derive(read_requirements, prefixes)
+        elif document.role is Role.SIDE:
+            found[document] = _NONE
+        else:
+            found[document] = document.outline.derive(read_design if document.role is Role.DESIGN else read_tasks, prefixes, upstream)
+        upstream |= {each.id.root for each in found[document].found if each.id}
+    return found
+
+
+def _mentions(document: Document, bundle: Bundle, index: Index) -> list[Mention]:
+    subnumbered = frozenset(each.id.stem for each in index.definitions.values() if each.id and _has_sub_number(each.item.id))
+    outline, arguments = document.outline, (bundle.config.id_prefixes, subnumbered)
+    mentions = [*outline.derive(written_mentions, *arguments), *outline.derive(number_mentions)]
+    if document.role is Role.DESIGN:
+        mentions += outline.derive(fenced_mentions, *arguments)
+    if document.role is Role.TASKS:
+        mentions += outline.derive(task_number_mentions)
+    return sorted(mentions, key=lambda mention: mention.span)
+
+
+def _has_sub_number(written: str) -> bool:
+    parts = written.split("-")
+    return len(parts) > 2 and parts[-1].isdigit() and parts[-2].isdigit()
+
+
+def _link_phases(bundle: Bundle) -> None:
+    """What a phase's heading cites, its tasks serve, unless they cite something of that kind themselves."""
+    tasks = bundle.of_kind(Kind.TASK)
+    own = {(citation.source, citation.kind) for citation in bundle.citations}
+    for citation in bundle.citations:
+        if citation.source or not citation.target or citation.kind not in (Kind.STORY, Kind.REQUIREMENT, Kind.GROUP):
+            continue
+        outline = bundle.outline(citation.span.path)
+        if outline and (heading := outline.block_at(citation.span.line)) and heading.level > 1:
+            targets = [item for item in bundle.items if item.parent is citation.target] if citation.kind is Kind.GROUP else [citation.target]
+            for task in tasks:
+                in_phase = task.span.path == outline.path and heading.line < task.span.line < heading.extent
+                for target in targets if in_phase and (task, citation.kind) not in own else ():
+                    bundle.add_link(Link(task, target))
+
+
+def _read_constitution(path: str, project: Project) -> Bundle:
+    bundle = Bundle(paths.parent(path), "speckit", project.root, project.config, has_linkage=True, is_auxiliary=True)
+    if document := add_document(bundle, project, path, Role.SIDE):
+        bundle.documents = [document := with_template_slots(document)]
+        bundle.items = [] if document.is_blank_template else list(document.outline.derive(principles))
+    return bundle
+
+
+def _borrow_principles(bundle: Bundle, documents: list[Document], project: Project) -> None:
+    for path in (paths.join(project.root, name) for name in CONSTITUTIONS):
+        constitution = _read_constitution(path, project)
+        if constitution.items:
+            bundle.borrowed |= dict.fromkeys(constitution.items, constitution.path)
+            for document in documents:
+                cited = principle_citations(document.outline, constitution.items)
+                bundle.citations += [replace(citation, elsewhere=constitution.path) for citation in cited]
+            return

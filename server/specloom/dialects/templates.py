@@ -1,0 +1,33 @@
+"""The slots that Spec Kit's templates leave for the author."""
+
+import re
+from dataclasses import replace
+
+from specloom.markdown.outline import Outline
+from specloom.model.documents import Document
+from specloom.text.span import Span
+
+_HEADER_SLOT = r"FEATURE(?: NAME)?|DATE|###-feature(?:-name)?|PROJECT[_ ]NAME|[A-Z]+(?:_[A-Z0-9]+)*_(?:NAME|DESCRIPTION|CONTENT|DATE|VERSION|RULES)"
+_BODY_SLOT = (
+    r"e\.g\.,[^\]]{0,200}|Brief Title|Title|initial state|action|expected outcome|boundary condition|error scenario"
+    r"|Entity ?\d|endpoint|user journey|name|language|framework|link|(?:Describe|Explain|Extract|Measurable|specific|domain-specific)\b[^\]]{0,200}"
+)
+_SLOT = re.compile(rf"\[(?:({_HEADER_SLOT})|{_BODY_SLOT})\](?![(\[])")
+_SLOTS_IN_A_BLANK = 6
+
+
+def with_template_slots(document: Document) -> Document:
+    header, body = document.outline.derive(_slots)
+    is_blank = bool(header) and len(header) + len(body) >= _SLOTS_IN_A_BLANK
+    # A bracketed word is ordinary text, unless it is plainly the template's or stands among many that are.
+    slots = sorted([*header, *body]) if header or len(body) >= _SLOTS_IN_A_BLANK else []
+    return replace(document, slots=tuple(slots), is_blank_template=is_blank) if slots else document
+
+
+def _slots(outline: Outline) -> tuple[list[Span], list[Span]]:
+    header: list[Span] = []
+    body: list[Span] = []
+    for number, line in enumerate(outline.prose):
+        for match in _SLOT.finditer(line) if "[" in line else ():
+            (header if match[1] else body).append(Span.on_line(outline.path, number, *match.span()))
+    return header, body

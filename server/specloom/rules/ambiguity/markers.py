@@ -1,0 +1,86 @@
+"""Marks that an author leaves for later."""
+
+import re
+from collections.abc import Iterator
+
+from specloom.markdown.outline import Outline
+from specloom.model.bundle import Bundle
+from specloom.model.findings import Pass, Report, Severity
+from specloom.rules.registry import rule
+from specloom.text.span import Span
+from specloom.text.words import shorten
+
+_CLARIFICATION = re.compile(
+    r"\[ ?(?i:NEEDS[ _-]CLARIFICATION)\b(?P<question>(?:[^\[\]]|\[[^\[\]]{0,80}\]){0,600}+)\]?"
+    # A plan's field, as in `**Storage**: NEEDS CLARIFICATION`.
+    r"|(?:(?<=\*\*: )|(?<=:\*\* ))NEEDS CLARIFICATION(?= ?(?:$|[(:—–-]))"
+)
+_NONE_BEFORE = re.compile(r"(?:\b(?:no|zero|0|all|any|without|resolved?|remaining|sin|sem|nenhum)|无|没有|所有|全部|不含|모든)[\s*_]*$", re.I)
+_NONE_AFTER = re.compile(r"[\s*_]*(?:markers?|tags?|tokens?|items?|remain|(?:are|were|have been) resolved|标记|项|均?已|残留|マーカー|마커|항목|없)", re.I)
+_PLACEHOLDER = re.compile(r"(?<![A-Za-z0-9_./\\#@=-])(?:TBD|TODO|XXX)(?![A-Za-z0-9/\\]|[_.-]\w)|(?<!\?)\?{3,}|<(?i:insert\b)[^<>]{0,80}>")
+_PLACEHOLDER_HINT = re.compile(r"TBD|TODO|XXX|\?\?\?|<[Ii]")
+# The word as a noun, or as one value among others: "a TODO list", "TODO, DOING, DONE".
+_NOUN_AFTER = re.compile(
+    r" ?(?:comments?|markers?|items?|lists?|apps?|application|notes?|placeholders?|stubs?|tokens?|status|state|column|entr(?:y|ies)"
+    r"|注释|列表|コメント|リスト|주석)(?![a-z])| ?(?:,|→|->|or|and) ?(?:FIXME|HACK|DOING|DONE|IN.PROGRESS)"
+)
+_NOUN_BEFORE = re.compile(r"(?:\b(?:no|any|an?|the|all|each|remov\w+|remaining|without)|无|没有|FIXME(?:,| or| and)) ?$", re.I)
+
+
+def _is_quoted(line: str, start: int, end: int) -> bool:
+    return line[start - 1 : start] in ('"', "'", "「") and line[end : end + 1] in ('"', "'", "」")
+
+
+def clarification_markers(outline: Outline) -> list[tuple[Span, str]]:
+    """Each open marker with its question. A line that says none remain has none."""
+    found = []
+    for number, line in enumerate(outline.prose):
+        for match in _CLARIFICATION.finditer(line) if "CLARIF" in line or "larification" in line else ():
+            question = outline.visible[number][slice(*match.span("question"))].strip(" :：—–-")
+            before = line[max(0, match.start() - 20) : match.start()]
+            speaks_of_markers = _NONE_BEFORE.search(before) or _NONE_AFTER.match(line, match.end()) or _is_quoted(line, *match.span())
+            if question.strip(".…") or not speaks_of_markers:
+                found.append((Span.on_line(outline.path, number, *match.span()), question))
+    return found
+
+
+@rule("needs-clarification", Pass.AMBIGUITY, Severity.CRITICAL, supersedes=("placeholder",))
+def needs_clarification(bundle: Bundle) -> Iterator[Report]:
+    """A `[NEEDS CLARIFICATION]` marker is still open.
+
+    ## Why it matters
+    Whoever builds this has to guess. Markers in code and comments, and lines that say none remain, do not count.
+
+    ## Fix
+    Replace the marker with the answer.
+    """
+    for document in bundle.documents:
+        for span, question in document.outline.derive(clarification_markers):
+            message = f"NEEDS CLARIFICATION is still open: {shorten(question, 100)}".removesuffix(": ")
+            yield Report(span, message, "Replace the marker with the answer")
+
+
+def _placeholders(outline: Outline) -> list[Span]:
+    found = []
+    for number, line in enumerate(outline.prose):
+        for match in _PLACEHOLDER.finditer(line) if _PLACEHOLDER_HINT.search(line) else ():
+            before = line[max(0, match.start() - 200) : match.start()]
+            is_noun = match[0] == "TODO" and (_NOUN_AFTER.match(line, match.end()) or _NOUN_BEFORE.search(before[-20:]))
+            if not is_noun and not _is_quoted(line, *match.span()) and not re.search(r"://\S*$", before):
+                found.append(Span.on_line(outline.path, number, *match.span()))
+    return found
+
+
+@rule("placeholder", Pass.AMBIGUITY, Severity.MEDIUM)
+def placeholder(bundle: Bundle) -> Iterator[Report]:
+    """`TBD`, `TODO`, `???`, `XXX` or `<insert here>` stands where text should be.
+
+    ## Why it matters
+    The spec looks finished and is not. Code, comments, patterns such as `FR-XXX`, and "TODO" as a noun do not count.
+
+    ## Fix
+    Write what belongs there.
+    """
+    for document in bundle.documents:
+        for span in document.outline.derive(_placeholders):
+            yield Report(span, f"{document.outline.source.slice(span)} is a placeholder", "Write what belongs here")

@@ -1,0 +1,36 @@
+import re
+from collections.abc import Iterator
+
+from specloom.model.bundle import Bundle
+from specloom.model.findings import Basis, Pass, Report, Severity
+from specloom.model.items import Kind
+from specloom.rules.registry import rule
+from specloom.text.span import Span
+
+VAGUE_WORD = re.compile(
+    r"(?<![\w-])(?<!fail )(?:fast|quick(?:ly)?|scalable|intuitive(?:ly)?|robust|user-friendly|efficient(?:ly)?|easy|easily"
+    r"|seamless(?:ly)?|performant|reasonabl[ey]|promptly|timely|rápid[oa](?:mente)?|intuitiv[oa]|escal[aá]vel|escalable)(?![\w-])"
+    r"|(?<=be )(?:secure|reliable|responsive)\b|快速(?!失败)|高效|直观|易用|高速|使いやすい|빠르게|직관적",
+    re.IGNORECASE,
+)
+_MEASURE = re.compile(r"(?<![A-Za-z\d.-])\d|\b(?:one|two|three|five|ten)\b|\b(?:SC|NFR)-\d", re.IGNORECASE)
+
+
+@rule("vague-requirement", Pass.AMBIGUITY, Severity.LOW, basis=Basis.APPROXIMATE)
+def vague_requirement(bundle: Bundle) -> Iterator[Report]:
+    """A requirement uses a word such as "fast" or "intuitive" and gives no number.
+
+    ## Why it matters
+    Nobody can tell when it is met.
+
+    ## Fix
+    Give the measure, or cite the success criterion that does.
+    """
+    for item in bundle.live(Kind.REQUIREMENT) if bundle.conventions.requirements_are_measurable else ():
+        outline = bundle.outline(item.span.path)
+        if not outline or not VAGUE_WORD.search(item.text) or _MEASURE.search(item.text):
+            continue
+        lines = range(item.extent.line, item.extent.end_line + 1)
+        for line, word in [(n, word) for n in lines if (word := VAGUE_WORD.search(outline.prose[n]))][:1]:
+            span = Span.on_line(outline.path, line, *word.span())
+            yield Report(span, f'{item.label} says "{word[0]}" and gives no measure', "Say how much, in numbers")
