@@ -40,9 +40,16 @@ def _from_blocks(outline: Outline) -> Iterator[tuple[bool, ScopeEntry]]:
         while open_labels and not _holds(open_labels[-1][0], block):
             open_labels.pop()
         lines = range(block.line, block.end if block.kind is BlockKind.PARAGRAPH else block.line + 1)
-        labels = [(n, label) for n in lines if (label := _LABEL.match(outline.lines[n], block.column * (n == block.line)))]
+        labels = [
+            (n, label) for n in lines if (label := _LABEL.match(outline.lines[n], block.column * (n == block.line)))
+        ]
         for number, label in labels if block.kind is not BlockKind.ROW else ():
-            end = block.end if number == labels[-1][0] and not any(outline.lines[n].startswith("**") for n in range(number + 1, block.end)) else number + 1
+            end = (
+                block.end
+                if number == labels[-1][0]
+                and not any(outline.lines[n].startswith("**") for n in range(number + 1, block.end))
+                else number + 1
+            )
             for line in range(number, end):
                 for entry in _split(outline.path, line, outline.visible[line], label.end() if line == number else 0):
                     yield bool(label["out"]), entry

@@ -26,7 +26,9 @@ class Resolver:
         self._index = index
         self._neighbours = Neighbours(bundle, project)
         self._defining = {(item.span.path, item.span.line, item.span.end_column) for item in index.definitions}
-        requirements = [each.id for each in index.definitions.values() if each.item.kind is Kind.REQUIREMENT and each.id]
+        requirements = [
+            each.id for each in index.definitions.values() if each.item.kind is Kind.REQUIREMENT and each.id
+        ]
         self._main_series = requirements[0].stem if requirements else NUMBERED
 
     def citations(self, mentions: Iterable[Mention], owners: Mapping[int, Item]) -> list[Citation]:
@@ -57,7 +59,9 @@ class Resolver:
         citation = replace(citation, run=mention.run, firm=firm, elsewhere=home, prerequisite=mention.prerequisite)
         inner = index.between(previous.id, mention.id) if index and previous and mention.closes_range else []
         for item in inner:
-            yield replace(citation, id=item.id, kind=item.kind, span=mention.run or mention.span, target=item, form=Form.IMPLIED)
+            yield replace(
+                citation, id=item.id, kind=item.kind, span=mention.run or mention.span, target=item, form=Form.IMPLIED
+            )
         if home:
             self._bundle.borrowed |= {item: home for item in (*inner, target) if item}
         if target or firm or home or self._bundle.why_undefined(kind):
@@ -81,7 +85,10 @@ class Resolver:
         is_stranger = mention.id.stem not in self._index.series and "-" in mention.id.stem and mention.id.number
         if folders is None and not is_stranger:
             return self._index, None
-        indexes = {folder: self._neighbours.index(folder) for folder in folders or ([] if folders == [] else self._neighbours.nearby())}
+        indexes = {
+            folder: self._neighbours.index(folder)
+            for folder in folders or ([] if folders == [] else self._neighbours.nearby())
+        }
         if owner := next((folder for folder, index in indexes.items() if index and index.find(mention.id)), None):
             return indexes[owner], owner
         if folders is None:
@@ -91,7 +98,12 @@ class Resolver:
     def _is_expected(self, mention: Mention, kind: Kind) -> bool:
         """Whether an ID of this family has to be defined here."""
         root = mention.id.root
-        if kind not in DEFINED_IN or not mention.id.number or (root in _LOOSE and "-" not in mention.shown) or root == "ADR":
+        if (
+            kind not in DEFINED_IN
+            or not mention.id.number
+            or (root in _LOOSE and "-" not in mention.shown)
+            or root == "ADR"
+        ):
             return False
         if root in self._index.families:
             return mention.id.stem in self._index.series or kind is Kind.REQUIREMENT

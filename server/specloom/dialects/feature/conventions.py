@@ -25,7 +25,10 @@ def dialect_of(bundle: Bundle, index: Index) -> str:
 
 def judge_conventions(bundle: Bundle, index: Index) -> None:
     requirements = {item for item in bundle.live(Kind.REQUIREMENT) if index.definitions[item].id}
-    shares = {role: len(bundle.cited_in(role) & requirements) / max(1, len(requirements)) for role in (Role.DESIGN, Role.TASKS)}
+    shares = {
+        role: len(bundle.cited_in(role) & requirements) / max(1, len(requirements))
+        for role in (Role.DESIGN, Role.TASKS)
+    }
     stories = bundle.live(Kind.STORY)
     is_prd = any(document.name.lower().startswith("prd") for document in bundle.documents) and bundle.dialect == "prd"
     is_speckit = bundle.dialect == "speckit"
@@ -34,7 +37,8 @@ def judge_conventions(bundle: Bundle, index: Index) -> None:
         tasks_cite_stories=is_speckit and _tasks_name_stories(bundle) and bool(stories),
         design_cites_requirements=bundle.dialect == "prd" and shares[Role.DESIGN] >= _DESIGN_SHARE,
         design_addresses_requirements=is_prd,
-        decisions_are_argued=bundle.dialect == "prd" and (is_prd or "DECISION" in index.families or index.has_unnamed(Kind.DECISION)),
+        decisions_are_argued=bundle.dialect == "prd"
+        and (is_prd or "DECISION" in index.families or index.has_unnamed(Kind.DECISION)),
         stories_have_scenarios=is_speckit,
         requirements_are_measurable=is_speckit,
         tasks_are_ordered=True,
@@ -62,14 +66,18 @@ def _has_linkage(bundle: Bundle, is_prd: bool, defines_ids: bool) -> bool:
 def _uses_ids(bundle: Bundle, role: Role, kind: Kind) -> bool:
     """`Task #1` and `Decision-1` count as IDs; the bare number of a checkbox does not."""
     defines = any(item.naming is Naming.WRITTEN and ("#" in item.id or "-" in item.id) for item in bundle.of_kind(kind))
-    return defines or any(item.kind in (Kind.REQUIREMENT, Kind.DECISION) for item in bundle.cited_in(role) if item.kind is not kind)
+    return defines or any(
+        item.kind in (Kind.REQUIREMENT, Kind.DECISION) for item in bundle.cited_in(role) if item.kind is not kind
+    )
 
 
 def _most_tasks_cite(bundle: Bundle) -> bool:
     tasks = bundle.of_kind(Kind.TASK)
     citing = {each.source for each in bundle.citations if each.kind in (Kind.REQUIREMENT, Kind.GROUP)}
     leaves = set(tasks) - {task.parent for task in tasks}
-    return 2 * sum(task in citing or (task.parent is not None and task.parent in citing) for task in leaves) >= max(1, len(leaves))
+    return 2 * sum(task in citing or (task.parent is not None and task.parent in citing) for task in leaves) >= max(
+        1, len(leaves)
+    )
 
 
 def _tasks_name_stories(bundle: Bundle) -> bool:

@@ -63,7 +63,9 @@ def _criteria(outline: Outline, blocks: list[Block], group: tuple[int, ...]) -> 
     if written := list(_written_criteria(outline, blocks, group)):
         yield from written
         return
-    items = [each for each in blocks if each.kind is BlockKind.ITEM and each is not label and each.parent in (None, label)]
+    items = [
+        each for each in blocks if each.kind is BlockKind.ITEM and each is not label and each.parent in (None, label)
+    ]
     ordered = [item for item in items if item.marker[0].isdigit()]
     numbers = [int(item.marker[:-1]) for item in ordered]
     # `1. 1. 1.` and lists that start again render by position; otherwise what is written is what was cited.

@@ -11,7 +11,9 @@ from specloom.markdown.outline import Outline
 from specloom.model.items import Kind, Tag
 
 _DECISION_SERIES = ("ADR", "AD", "D", "DD", "DEC")
-_UNNAMED_DECISION = re.compile(r"[\W\d]{0,8}(?:Decision|Decisión|Decisão|决策|決定|결정)[*_]* ?[:—–-][*_ ]*", re.IGNORECASE)
+_UNNAMED_DECISION = re.compile(
+    r"[\W\d]{0,8}(?:Decision|Decisión|Decisão|决策|決定|결정)[*_]* ?[:—–-][*_ ]*", re.IGNORECASE
+)
 _RATIONALE = re.compile(
     r"\b(?:rationale|reasons?|reasoning|why|because|justification|since|so that|in order to|due to|to avoid|to keep"
     r"|porque|motivo|razón|razão|justificativa|justificación)\b|理由|根拠|原因|因为|이유|근거|때문"
@@ -22,8 +24,12 @@ _RATIONALE = re.compile(
 _EMPTY_RATIONALE = re.compile(r"^\W*(?:rationale|reason|why)\W*\Z", re.IGNORECASE | re.MULTILINE)
 _OPTION = re.compile(r"(?:\*\*|^[#*+ -]*)(?:Option|Alternative|Opci[oó]n|Opção|方案|案) ?([A-Z0-9])\b", re.MULTILINE)
 _ALTERNATIVES = re.compile(r"\W*(?:\w+ )?(?:alternativ|options\b|rejected\b)|\W*(?:代替|备选|替代|대안)", re.IGNORECASE)
-_OPTIONS_HEADER = re.compile(r"option|alternativ|approach|choice|candidate|\bpros?\b|\bcons?\b|opci|opç|方案|選択肢|대안", re.I)
-_ADR_LINK = re.compile(r"\[[^\]\n]{0,200}\bADR[^\]\n]{0,200}\][(\[]|\]\([^)\n]{0,300}(?:\badrs?\b|decisions/)|\bADR[- ]?\d", re.I)
+_OPTIONS_HEADER = re.compile(
+    r"option|alternativ|approach|choice|candidate|\bpros?\b|\bcons?\b|opci|opç|方案|選択肢|대안", re.I
+)
+_ADR_LINK = re.compile(
+    r"\[[^\]\n]{0,200}\bADR[^\]\n]{0,200}\][(\[]|\]\([^)\n]{0,300}(?:\badrs?\b|decisions/)|\bADR[- ]?\d", re.I
+)
 
 
 def read_design(outline: Outline, prefixes: Prefixes, upstream: frozenset[str]) -> Definitions:
@@ -68,7 +74,9 @@ def _argument(draft: Draft, outline: Outline) -> set[Tag]:
     compared = has_table or len(set(_OPTION.findall(text))) > 1 or _ADR_LINK.search(text) or _lists_two(blocks, outline)
     argued = _RATIONALE.search(_EMPTY_RATIONALE.sub("", text))
     if header := draft.block.header:
-        cells = [(name.text, cell.text) for name, cell in zip(header.cells, draft.block.cells, strict=False) if cell.text]
+        cells = [
+            (name.text, cell.text) for name, cell in zip(header.cells, draft.block.cells, strict=False) if cell.text
+        ]
         argued = argued or next(filter(None, (_RATIONALE.search(name) for name, _ in cells)), None)
         compared = compared or any(_ALTERNATIVES.match(name) and _entries(cell) > 1 for name, cell in cells)
     return {tag for tag, holds in ((Tag.HAS_RATIONALE, argued), (Tag.HAS_ALTERNATIVES, compared)) if holds}
@@ -82,7 +90,9 @@ def _lists_two(blocks: list[Block], outline: Outline) -> bool:
             continue
         below = []
         for block in blocks[index + 1 :]:
-            if block.line >= label.extent and (label.kind is not BlockKind.PARAGRAPH or not (block.marker or block.cells)):
+            if block.line >= label.extent and (
+                label.kind is not BlockKind.PARAGRAPH or not (block.marker or block.cells)
+            ):
                 break
             if block.level and not label.level:
                 break
@@ -94,4 +104,6 @@ def _lists_two(blocks: list[Block], outline: Outline) -> bool:
 
 
 def _entries(text: str) -> int:
-    return sum(bool(re.search(r"\w", part)) for part in re.split(r";|,| or | and |<br", re.sub(r"\([^()]*\)", "", text)))
+    return sum(
+        bool(re.search(r"\w", part)) for part in re.split(r";|,| or | and |<br", re.sub(r"\([^()]*\)", "", text))
+    )

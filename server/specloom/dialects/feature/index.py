@@ -50,4 +50,7 @@ class Index:
         return min((len(self._by_id[each].id) for each in self.series.get(stem, ())[:1]), default=0)
 
     def has_unnamed(self, kind: Kind) -> bool:
-        return any(each.item.kind is kind and each.id is None and each.item.naming is Naming.NONE for each in self.definitions.values())
+        return any(
+            each.item.kind is kind and each.id is None and each.item.naming is Naming.NONE
+            for each in self.definitions.values()
+        )

@@ -15,13 +15,19 @@ _SHORT = re.compile(rf"(?P<series>[A-Z]{{0,5}}|#)(?P<number>\d{{1,9}}(?:\.\d{{1,
 _SUB_NUMBER = re.compile(rf"-(\d{{1,3}}){END}")
 _LIST_GAP = re.compile(r"(?:[\s,;&+/*`]|and|y|e|和|与|及|と)*")
 _ONLY_IDS = re.compile(r"`+(?:[\s,/~.–\[\]()#-]|[A-Z]+|\d+[a-z]?|Decision|Task)++`+")
-_FEATURE_NUMBER = r"(?:(?:specs?|features?|特性|功能|规格|스펙)[ /#-]?(?P<number>\d{1,4}[a-z]?)|(?<![\w/.~,-])(?P<bare>0\d\d[a-z]?))"
-_FEATURE_BEFORE = re.compile(rf"{_FEATURE_NUMBER}(?:-[\w-]+)?(?:/\w+\.md)?(?:'s|的|の|의| spec| tasks?|[ `*:#§/(])*$", re.IGNORECASE)
+_FEATURE_NUMBER = (
+    r"(?:(?:specs?|features?|特性|功能|规格|스펙)[ /#-]?(?P<number>\d{1,4}[a-z]?)|(?<![\w/.~,-])(?P<bare>0\d\d[a-z]?))"
+)
+_FEATURE_BEFORE = re.compile(
+    rf"{_FEATURE_NUMBER}(?:-[\w-]+)?(?:/\w+\.md)?(?:'s|的|の|의| spec| tasks?|[ `*:#§/(])*$", re.IGNORECASE
+)
 _FEATURE_AFTER = re.compile(rf"\W{{0,2}}(?:(?:of|in|from|de|do) (?:the )?|\(){_FEATURE_NUMBER}\b", re.IGNORECASE)
 _FOLDER_BEFORE = re.compile(r"(?<![\w-])(?P<folder>[\w-]{2,60})(?:/\w+\.md)?[`*]*(?:'s| spec| feature)?[ #/:][`*]*$")
 _FOLDER_AFTER = re.compile(r"[`*]*\]\(<?\.\./(?P<folder>[^/)]+)/")
 _ANY_FEATURE = re.compile(_FEATURE_NUMBER, re.IGNORECASE)
-_EXAMPLE = re.compile(r"(?:\be\.g\.|\bfor (?:example|instance)|\bsuch as|\blike|\bexamples?:|例如|例えば)[^.;)]{0,40}$", re.I)
+_EXAMPLE = re.compile(
+    r"(?:\be\.g\.|\bfor (?:example|instance)|\bsuch as|\blike|\bexamples?:|例如|例えば)[^.;)]{0,40}$", re.I
+)
 DEPENDS = (
     r"(?<!not )(?<!no )(?<![不无被])(?:\b(?:depend(?:s|ing|ent)?(?: (?:up)?on)?|dependenc(?:y|ies)(?=\W{0,2}:)|blocked by"
     r"|requires|prerequisites?(?=\W{0,2}:)|depende de)|依赖于?|依存|의존)[\s:*_]*"
@@ -70,7 +76,9 @@ def task_number_mentions(outline: Outline) -> list[Mention]:
         while label and (match := _TASK_NUMBER.match(line, position)):
             span = Span.on_line(outline.path, number, *match.span(2))
             parsed = Id("TASK", parse_number(match[2]))
-            mentions.append(Mention(parsed, f"Task {match[1]}", span, Form.SHORT, firm=":" in label[0], prerequisite=True))
+            mentions.append(
+                Mention(parsed, f"Task {match[1]}", span, Form.SHORT, firm=":" in label[0], prerequisite=True)
+            )
             position = match.end()
     return mentions
 
@@ -133,7 +141,9 @@ class _Scanner:
 
     def _is_illustration(self, line: str, span: Span) -> bool:
         before = line[max(0, span.column - 200) : span.column]
-        if re.search(r"\]\([^)]*$|://\S*$|[a-z]-$", before) or re.match(r"[\w-]*\.[a-z]{2,4}\b", line[span.end_column :][:80]):
+        if re.search(r"\]\([^)]*$|://\S*$|[a-z]-$", before) or re.match(
+            r"[\w-]*\.[a-z]{2,4}\b", line[span.end_column :][:80]
+        ):
             return True  # Part of a link or a file name.
         if code := self.outline.code_span_at(span.line, span.column):
             return not _ONLY_IDS.fullmatch(line, *code)
@@ -162,7 +172,11 @@ class _Scanner:
         before = line[max(0, span.column - 200) : span.column]
         in_code = self.outline.code_span_at(span.line, span.column) and not _REFERENCE_LINE.search(before)
         near_other_feature = any(found["number"] for found in _ANY_FEATURE.finditer(before[-_LOOK_BEHIND:]))
-        return not in_code and not _EXAMPLE.search(before[-_LOOK_BEHIND:]) and not (near_other_feature and not _FEATURE_BEFORE.search(before))
+        return (
+            not in_code
+            and not _EXAMPLE.search(before[-_LOOK_BEHIND:])
+            and not (near_other_feature and not _FEATURE_BEFORE.search(before))
+        )
 
 
 def _short(previous: Mention, line: str, joint: re.Match[str]) -> Mention | None:
@@ -172,7 +186,9 @@ def _short(previous: Mention, line: str, joint: re.Match[str]) -> Mention | None
     if not match or not written or not previous.id.stem.endswith(match["series"].strip("#")):
         return None
     is_padded, is_tight = written[1].startswith("0"), " " not in joint[0]
-    if not (len(match["number"]) >= len(written[1]) if is_padded else is_tight or match["series"] or joint[0].strip() == "~"):
+    if not (
+        len(match["number"]) >= len(written[1]) if is_padded else is_tight or match["series"] or joint[0].strip() == "~"
+    ):
         return None
     number = parse_number(match["number"])
     parsed = Id(previous.id.stem, (*previous.id.number[: -len(number)], *number), match["suffix"] or "")

@@ -18,13 +18,19 @@ _LABEL = re.compile(
 )
 _HINT = re.compile(r"[Rr]eq|REQ|alida|riteri|[需要요]|R\d")
 _TERM = re.compile(
-    rf"[*`]*(?:(?:{REQUIREMENT_WORD}) ?|R|AC (?=\d+\.))?(?P<number>{NUMBER})(?P<whole>\.[x*])?{END}(?![%+])[`]*", re.IGNORECASE
+    rf"[*`]*(?:(?:{REQUIREMENT_WORD}) ?|R|AC (?=\d+\.))?(?P<number>{NUMBER})(?P<whole>\.[x*])?{END}(?![%+])[`]*",
+    re.IGNORECASE,
 )
 _RANGE = re.compile(rf" ?(?:{RANGE_JOINT}) ?")
 _SEPARATOR = re.compile(r"(?: ?\([^()]{0,200}\))?\** ?(?:[,;/&・] ?(?:and )?|(?:and|y|e|和|与|と) ?)")
-_ALL = re.compile(r"(?:all|todos|모든|모두|所有|全部|全て|すべて)(?=\s*(?:$|[_*.,(]|requirements|of the above|需求|要求|要件|の要件|요구|os req|los req))", re.I)
+_ALL = re.compile(
+    r"(?:all|todos|모든|모두|所有|全部|全て|すべて)(?=\s*(?:$|[_*.,(]|requirements|of the above|需求|要求|要件|の要件|요구|os req|los req))",
+    re.I,
+)
 _LIST_END = re.compile(r"\s*(?:$|[_*)(|.:—–-])")
-_COLUMN = re.compile(rf"\W*(?:\w+ )?(?:{REQUIREMENT_WORD}|Criteri(?:on|a)|Validates)(?: ?(?:IDs?|covered|#|No\.?))?\W*", re.I)
+_COLUMN = re.compile(
+    rf"\W*(?:\w+ )?(?:{REQUIREMENT_WORD}|Criteri(?:on|a)|Validates)(?: ?(?:IDs?|covered|#|No\.?))?\W*", re.I
+)
 
 
 def number_mentions(outline: Outline) -> list[Mention]:
@@ -53,13 +59,17 @@ def _labelled(outline: Outline, number: int, block_end: int) -> Iterator[Mention
         lead = line[max(0, label.start() - 30) : label.start()]
         is_reference = bool(label["colon"]) and bool(re.search(r"(?:^\W*|[_*(]|[验検]证?証?)$", lead))
         if is_reference and (everything := _ALL.match(line, label.end())):
-            yield Mention(EVERYTHING, everything[0], Span.on_line(outline.path, number, *everything.span()), Form.IMPLIED)
+            yield Mention(
+                EVERYTHING, everything[0], Span.on_line(outline.path, number, *everything.span()), Form.IMPLIED
+            )
             continue
         found = list(_list(outline, number, label.end(), block_end))
         if not found:
             continue
         last = found[-1].span
-        is_reference &= bool(_LIST_END.match(outline.lines[last.end_line], last.end_column)) or len(found[0].id.number) > 1
+        is_reference &= (
+            bool(_LIST_END.match(outline.lines[last.end_line], last.end_column)) or len(found[0].id.number) > 1
+        )
         if label["colon"] and not is_reference and len(found[0].id.number) == 1:
             continue  # "Requirements: 2 GB of memory"
         for each in found:

@@ -29,7 +29,9 @@ _GONE = (
     r"removed|retired|deprecated|withdrawn|superseded|obsolete|dropped|deleted|moved|descoped|cancell?ed"
     r"|已?删除|已?移除|已?废弃|移至|削除|廃止|삭제|폐기|removido|eliminado"
 )
-_RETIRED_LABEL = re.compile(rf"[\s*_:—–-]*(?:[(\[](?:{_GONE})\b[^)\]]*[)\]]|(?:{_GONE})[*_]*(?:$|[.:;(]| [—–(-]| (?:by|to|in) ))", re.I)
+_RETIRED_LABEL = re.compile(
+    rf"[\s*_:—–-]*(?:[(\[](?:{_GONE})\b[^)\]]*[)\]]|(?:{_GONE})[*_]*(?:$|[.:;(]| [—–(-]| (?:by|to|in) ))", re.I
+)
 _STRUCK_TEXT = re.compile(rf"[\s*_:—–-]*~~.*~~(?:\W*$|.{{0,40}}(?:{_GONE}))", re.IGNORECASE)
 _RETIRED_RUN = 100
 _RANKS = {BlockKind.HEADING: 0, BlockKind.ITEM: 1, BlockKind.PARAGRAPH: 2, BlockKind.ROW: 3}
@@ -91,7 +93,9 @@ def _run_after(first: Draft, text: str, prefixes: Prefixes) -> tuple[list[Draft]
             between = Span.on_line(first.span.path, first.span.line, *joint.span("joint"))
             for number in range(previous.number[-1] + 1, parsed.number[-1])[:_RETIRED_RUN]:
                 inner = Id(parsed.stem, (*parsed.number[:-1], number))
-                drafts.append(Draft(inner, with_last_number(match[0], number), first.kind, first.block, between, Naming.NONE))
+                drafts.append(
+                    Draft(inner, with_last_number(match[0], number), first.kind, first.block, between, Naming.NONE)
+                )
         span = first.span._replace(column=match.start(), end_column=match.end())
         drafts.append(Draft(parsed, shown_id(match, parsed), first.kind, first.block, span))
         end = match.end()
@@ -145,9 +149,13 @@ def _duplicates(draft: Draft, first: Draft, new_beside: list[Draft], outline: Ou
     if _rank(draft, outline) != _rank(first, outline):
         return bool(new_beside) and draft.block.kind is not BlockKind.ROW and not _has_box(first, outline)
     if draft.block.kind is BlockKind.HEADING:
-        return draft.block.level == first.block.level and not re.search(r"\bcont(?:inued|'?d|\.)", outline.title(draft.block))
+        return draft.block.level == first.block.level and not re.search(
+            r"\bcont(?:inued|'?d|\.)", outline.title(draft.block)
+        )
     follows = outline.lines[draft.span.line][draft.span.end_column :]
-    if re.match(r"\W*covers\b", follows) and not re.match(r"\W*covers\b", outline.lines[first.span.line][first.span.end_column :]):
+    if re.match(r"\W*covers\b", follows) and not re.match(
+        r"\W*covers\b", outline.lines[first.span.line][first.span.end_column :]
+    ):
         return False
     is_bold = [outline.lines[each.span.line][: each.span.column].count("**") % 2 for each in (draft, first)]
     return bool(new_beside) or (is_bold[0] == is_bold[1] and draft.block.kind is not BlockKind.ROW)

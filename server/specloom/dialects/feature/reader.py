@@ -68,13 +68,17 @@ def _definitions(documents: list[Document], bundle: Bundle) -> dict[Document, De
         elif document.role is Role.SIDE:
             found[document] = _NONE
         else:
-            found[document] = document.outline.derive(read_design if document.role is Role.DESIGN else read_tasks, prefixes, upstream)
+            found[document] = document.outline.derive(
+                read_design if document.role is Role.DESIGN else read_tasks, prefixes, upstream
+            )
         upstream |= {each.id.root for each in found[document].found if each.id}
     return found
 
 
 def _mentions(document: Document, bundle: Bundle, index: Index) -> list[Mention]:
-    subnumbered = frozenset(each.id.stem for each in index.definitions.values() if each.id and _has_sub_number(each.item.id))
+    subnumbered = frozenset(
+        each.id.stem for each in index.definitions.values() if each.id and _has_sub_number(each.item.id)
+    )
     outline, arguments = document.outline, (bundle.config.id_prefixes, subnumbered)
     mentions = [*outline.derive(written_mentions, *arguments), *outline.derive(number_mentions)]
     if document.role is Role.DESIGN:
@@ -98,7 +102,11 @@ def _link_phases(bundle: Bundle) -> None:
             continue
         outline = bundle.outline(citation.span.path)
         if outline and (heading := outline.block_at(citation.span.line)) and heading.level > 1:
-            targets = [item for item in bundle.items if item.parent is citation.target] if citation.kind is Kind.GROUP else [citation.target]
+            targets = (
+                [item for item in bundle.items if item.parent is citation.target]
+                if citation.kind is Kind.GROUP
+                else [citation.target]
+            )
             for task in tasks:
                 in_phase = task.span.path == outline.path and heading.line < task.span.line < heading.extent
                 for target in targets if in_phase and (task, citation.kind) not in own else ():

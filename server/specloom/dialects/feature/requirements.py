@@ -12,7 +12,9 @@ from specloom.markdown.outline import Outline
 from specloom.model.items import Kind, Tag
 
 _OWN_KINDS = (Kind.REQUIREMENT, Kind.STORY, Kind.OUTCOME)
-_REQUIREMENT_SECTION = re.compile(rf"{REQUIREMENT_WORD}|acceptance|criteria|features|验收|受入|功能|機能", re.IGNORECASE)
+_REQUIREMENT_SECTION = re.compile(
+    rf"{REQUIREMENT_WORD}|acceptance|criteria|features|验收|受入|功能|機能", re.IGNORECASE
+)
 _OTHER_SECTION = re.compile(
     r"\b(?:scope|goals?|risks?|questions?|assumptions?|background|context|glossary|references?|success|metrics|done"
     r"|dependenc\w+|users?(?! stor)|personas?|who|why|overview|timeline|notes|edge cases|entities|change ?log|contents)\b"
@@ -42,7 +44,9 @@ def read_requirements(outline: Outline, prefixes: Prefixes) -> Definitions:
         drafts += [] if _promote_notes(drafts, outline) else _unnamed_requirements(drafts, outline)
     for story in (draft for draft in drafts if draft.kind is Kind.STORY):
         fenced = [n for n in range(story.block.line, story.block.extent) if outline.fence_at(n)]
-        text = "\n".join(outline.lines[story.block.line : story.block.extent] + [outline.source.lines[n] for n in fenced])
+        text = "\n".join(
+            outline.lines[story.block.line : story.block.extent] + [outline.source.lines[n] for n in fenced]
+        )
         if _SCENARIO.search(text) or story.block.kind is not BlockKind.HEADING:  # A one-line story has no room for any.
             story.tags.add(Tag.HAS_SCENARIO)
     return build(drafts, outline)
@@ -71,9 +75,13 @@ def _unnamed_requirements(named: list[Draft], outline: Outline) -> list[Draft]:
     items, label = [], ""
     for block in outline.blocks:
         if block.kind is not BlockKind.ITEM:
-            label = label if block.parent else outline.title(block)[:40] if outline.first_line(block)[:2] == "**" else ""
+            label = (
+                label if block.parent else outline.title(block)[:40] if outline.first_line(block)[:2] == "**" else ""
+            )
         elif not block.parent and block.line not in taken and len(outline.title(block)) >= _SHORTEST_REQUIREMENT:
-            is_metadata = not _sections(block, outline) and re.match(r"\*\*[^*]{1,20}(?:\*\*:|:\*\*)", outline.first_line(block))
+            is_metadata = not _sections(block, outline) and re.match(
+                r"\*\*[^*]{1,20}(?:\*\*:|:\*\*)", outline.first_line(block)
+            )
             items += [] if is_metadata else [(block, [*_sections(block, outline), *filter(None, [label])])]
     neutral = [(block, titles) for block, titles in items if not _is_other(titles)]
     chosen = [block for block, titles in neutral if any(map(_REQUIREMENT_SECTION.search, titles))]

@@ -30,12 +30,16 @@ class FeatureStyle:
         self._index = index
 
     def cite(self, item: Item, targets: Sequence[Item]) -> Edit | None:
-        if not targets or any(not self._index.definitions[each].id for each in targets if each in self._index.definitions):
+        if not targets or any(
+            not self._index.definitions[each].id for each in targets if each in self._index.definitions
+        ):
             return None
         source, block = self._source(item), self._index.definitions[item].block
         ids = ", ".join(target.id for target in targets)
         if targets[0].kind is Kind.STORY:
-            tags = re.compile(r"[*_]*(?: *\[[^\]]{1,24}\](?!\())*").match(source.lines[item.span.line], item.span.end_column)
+            tags = re.compile(r"[*_]*(?: *\[[^\]]{1,24}\](?!\())*").match(
+                source.lines[item.span.line], item.span.end_column
+            )
             place = Span.point(source.path, item.span.line, tags.end() if tags else item.span.end_column)
             return Edit(place, "".join(f" [{target.id}]" for target in targets))
         if last := self._last_listed(item, targets[0]):
@@ -44,7 +48,9 @@ class FeatureStyle:
             return source.insert_after(block.line, "\n" + self._covers(item.id, targets))
         if _is_numbered(targets[0]) and block.kind is not BlockKind.ROW:
             nested = [each.span.line for each in self._bundle.items if each.parent is item]
-            return source.insert_after(block.end - 1 if nested else item.extent.end_line, self._reference_line(item, ids))
+            return source.insert_after(
+                block.end - 1 if nested else item.extent.end_line, self._reference_line(item, ids)
+            )
         line = block.end - 1 if block.kind is BlockKind.ITEM else item.span.line
         outline = self._bundle.outline(source.path)
         end = len((outline.visible if outline else source.lines)[line].rstrip(" |" if block.cells else None))
@@ -64,8 +70,12 @@ class FeatureStyle:
             text += "\n" + self._reference_line(model.item, serving.id)
         elif kind is Kind.DECISION and (not model or model.block.kind is BlockKind.HEADING) and new_id:
             text += "\n\n" + self._covers(new_id, [serving])
-        elif model and self._says(model.item, "implements") or (model and self._says(model.item, "covers")):
-            decisions = [link.source.id for link in self._bundle.links_to(serving) if link.source.kind is Kind.DECISION and link.source.key]
+        elif (model and self._says(model.item, "implements")) or (model and self._says(model.item, "covers")):
+            decisions = [
+                link.source.id
+                for link in self._bundle.links_to(serving)
+                if link.source.kind is Kind.DECISION and link.source.key
+            ]
             cited = f"{decisions[0]} ({serving.id})" if decisions and kind is Kind.TASK else serving.id
             verb = "implements" if kind is Kind.TASK else "covers"
             return self._like(model, new_id, f"{cited} — {text}", joint=f" {verb}: ")
@@ -86,13 +96,17 @@ class FeatureStyle:
         written = self._source(model.item).slice(model.item.span)
         same_series = match and parse_id(match).stem == model.id.stem
         lead = re.sub(r"[\d.]+[A-Za-z]?$", "", written)
-        return self._like(model, lead + citation.id[match.start("number") :] if match and same_series else citation.id, text)
+        return self._like(
+            model, lead + citation.id[match.start("number") :] if match and same_series else citation.id, text
+        )
 
     def free_id(self, like: Item) -> str:
         parsed = self._index.definitions[like].id
         assert parsed
         peers = [each for each in self._index.series[parsed.stem] if each.number[:-1] == parsed.number[:-1]]
-        return with_last_number(self._source(like).slice(like.span), max((each.number or (0,))[-1] for each in peers) + 1)
+        return with_last_number(
+            self._source(like).slice(like.span), max((each.number or (0,))[-1] for each in peers) + 1
+        )
 
     def _source(self, item: Item) -> Source:
         outline = self._bundle.outline(item.span.path)
@@ -150,13 +164,21 @@ class FeatureStyle:
         gap = joint or (f"{mark} " if mark or not block.level else ": ")
         if block.cells:
             empty = " |" * (len(block.cells) - 2)
-            return source.insert_after(item.extent.end_line, f"{lead}{new_id}{closing} | {(joint or '').lstrip()}{' '.join(text.split())} |{empty}")
-        is_loose = block.kind is not BlockKind.ITEM or (block.line > 0 and not source.lines[block.line - 1].strip() and self._has_peer_before(model))
+            return source.insert_after(
+                item.extent.end_line,
+                f"{lead}{new_id}{closing} | {(joint or '').lstrip()}{' '.join(text.split())} |{empty}",
+            )
+        is_loose = block.kind is not BlockKind.ITEM or (
+            block.line > 0 and not source.lines[block.line - 1].strip() and self._has_peer_before(model)
+        )
         first = f"{lead}{new_id}{closing}{gap}{text}" if new_id else f"{lead.replace('**', '')}{text}"
         return source.insert_after(item.extent.end_line, "\n" * is_loose + first)
 
     def _has_peer_before(self, model: Definition) -> bool:
-        return any(each.block.heading is model.block.heading and each.block.line < model.block.line and each.block.marker for each in self._index.definitions.values())
+        return any(
+            each.block.heading is model.block.heading and each.block.line < model.block.line and each.block.marker
+            for each in self._index.definitions.values()
+        )
 
     def _first(self, kind: Kind, new_id: str, text: str) -> Edit | None:
         if not (document := self._bundle.document(DEFINED_IN[kind])):
@@ -167,7 +189,11 @@ class FeatureStyle:
     def _define_numbered(self, wanted: str) -> Edit | None:
         group, _, number = wanted.partition(".")
         criterion = f"{number or 1}. TODO describe the criterion"
-        groups = [each for each in self._index.definitions.values() if each.id and each.id.stem == NUMBERED and each.block.level]
+        groups = [
+            each
+            for each in self._index.definitions.values()
+            if each.id and each.id.stem == NUMBERED and each.block.level
+        ]
         if "." in number or not groups:
             return None
         if owner := next((each.item for each in groups if each.item.id == group), None):
@@ -180,7 +206,11 @@ class FeatureStyle:
             model = self._index.definitions[earlier[-1]]
             if model.item.naming is Naming.WRITTEN:
                 return self._like(model, wanted, "TODO describe the criterion")
-            return self._source(owner).insert_after(model.item.extent.end_line, criterion) if model.item.naming is Naming.POSITION else None
+            return (
+                self._source(owner).insert_after(model.item.extent.end_line, criterion)
+                if model.item.naming is Naming.POSITION
+                else None
+            )
         return self._like(groups[-1], group, f"TODO name the requirement\n\n#### Acceptance Criteria\n\n{criterion}")
 
 

@@ -55,7 +55,13 @@ def _numbered(block: Block, box: re.Match[str], outline: Outline) -> Draft | Non
     # "- [ ] 3 retries pass" is a sentence.
     if match and ("." in match[1] or line[match.end() : match.end() + 1] in ".:)"):
         span = Span.on_line(outline.path, block.line, match.start(1), match.end())
-        return Draft(Id("TASK", parse_number(match[1]), match[2] or ""), line[span.column : span.end_column], Kind.TASK, block, span)
+        return Draft(
+            Id("TASK", parse_number(match[1]), match[2] or ""),
+            line[span.column : span.end_column],
+            Kind.TASK,
+            block,
+            span,
+        )
     return None
 
 
@@ -65,7 +71,10 @@ def _without_remarks(drafts: list[Draft], boxes: dict[Block, re.Match[str]]) -> 
     return [
         draft
         for draft in drafts
-        if draft.block in boxes or draft.block.level or Tag.RETIRED in draft.tags or (draft.id and draft.id.stem not in boxed)
+        if draft.block in boxes
+        or draft.block.level
+        or Tag.RETIRED in draft.tags
+        or (draft.id and draft.id.stem not in boxed)
     ]
 
 
@@ -75,7 +84,9 @@ def _unnamed(outline: Outline, boxes: dict[Block, re.Match[str]]) -> list[Draft]
     items = [
         block
         for block in outline.blocks
-        if block.kind is BlockKind.ITEM and not block.parent and not (block.heading and _NOT_WORK.search(outline.title(block.heading)))
+        if block.kind is BlockKind.ITEM
+        and not block.parent
+        and not (block.heading and _NOT_WORK.search(outline.title(block.heading)))
     ]
     titled = [block for block in outline.headings if re.match(r"Task ?:", outline.first_line(block))]
     return [Draft.unnamed(Kind.TASK, block, outline, block.column) for block in titled or items]
@@ -100,10 +111,14 @@ def _describe(draft: Draft, boxes: dict[Block, re.Match[str]], outline: Outline)
         draft.state = State.IN_PROGRESS if box["box"] == "-" and "/.kiro/" in outline.path else _state(box)
         draft.tags |= {Tag.OPTIONAL} if box["optional"] else set()
     else:
-        draft.state = _stated(draft, outline) or _of_steps([_state(boxes[each]) for each in outline.inside(block) if each in boxes])
+        draft.state = _stated(draft, outline) or _of_steps(
+            [_state(boxes[each]) for each in outline.inside(block) if each in boxes]
+        )
     if _PARALLEL.search(line):
         draft.tags.add(Tag.PARALLEL)
-    if "scope_in" in line or (block.level and any("scope_in" in each for each in outline.lines[block.line : block.extent])):
+    if "scope_in" in line or (
+        block.level and any("scope_in" in each for each in outline.lines[block.line : block.extent])
+    ):
         draft.tags.add(Tag.IN_SCOPE)
     if outline.derive(_is_chore_section, block.heading) or _CHORE.match(line[draft.span.end_column :].lstrip(" .*:")):
         draft.tags.add(Tag.CHORE)
@@ -122,7 +137,9 @@ def _stated(draft: Draft, outline: Outline) -> State | None:
     if re.search(r"✅|\[[xX]\]", outline.lines[draft.span.line]):
         return State.DONE
     for number in range(draft.span.line, draft.block.extent):
-        status = _STATUS.search(outline.prose[number]) if number == draft.span.line else _STATUS.match(outline.prose[number])
+        status = (
+            _STATUS.search(outline.prose[number]) if number == draft.span.line else _STATUS.match(outline.prose[number])
+        )
         if status and status.lastgroup:
             return State(status.lastgroup.replace("_", "-"))
     return None

@@ -15,16 +15,25 @@ _CLARIFICATION = re.compile(
     # A plan's field, as in `**Storage**: NEEDS CLARIFICATION`.
     r"|(?:(?<=\*\*: )|(?<=:\*\* ))NEEDS CLARIFICATION(?= ?(?:$|[(:—–-]))"
 )
-_NONE_BEFORE = re.compile(r"(?:\b(?:no|zero|0|all|any|without|resolved?|remaining|sin|sem|nenhum)|无|没有|所有|全部|不含|모든)[\s*_]*$", re.I)
-_NONE_AFTER = re.compile(r"[\s*_]*(?:markers?|tags?|tokens?|items?|remain|(?:are|were|have been) resolved|标记|项|均?已|残留|マーカー|마커|항목|없)", re.I)
-_PLACEHOLDER = re.compile(r"(?<![A-Za-z0-9_./\\#@=-])(?:TBD|TODO|XXX)(?![A-Za-z0-9/\\]|[_.-]\w)|(?<!\?)\?{3,}|<(?i:insert\b)[^<>]{0,80}>")
+_NONE_BEFORE = re.compile(
+    r"(?:\b(?:no|zero|0|all|any|without|resolved?|remaining|sin|sem|nenhum)|无|没有|所有|全部|不含|모든)[\s*_]*$", re.I
+)
+_NONE_AFTER = re.compile(
+    r"[\s*_]*(?:markers?|tags?|tokens?|items?|remain|(?:are|were|have been) resolved|标记|项|均?已|残留|マーカー|마커|항목|없)",
+    re.I,
+)
+_PLACEHOLDER = re.compile(
+    r"(?<![A-Za-z0-9_./\\#@=-])(?:TBD|TODO|XXX)(?![A-Za-z0-9/\\]|[_.-]\w)|(?<!\?)\?{3,}|<(?i:insert\b)[^<>]{0,80}>"
+)
 _PLACEHOLDER_HINT = re.compile(r"TBD|TODO|XXX|\?\?\?|<[Ii]")
 # The word as a noun, or as one value among others: "a TODO list", "TODO, DOING, DONE".
 _NOUN_AFTER = re.compile(
     r" ?(?:comments?|markers?|items?|lists?|apps?|application|notes?|placeholders?|stubs?|tokens?|status|state|column|entr(?:y|ies)"
     r"|注释|列表|コメント|リスト|주석)(?![a-z])| ?(?:,|→|->|or|and) ?(?:FIXME|HACK|DOING|DONE|IN.PROGRESS)"
 )
-_NOUN_BEFORE = re.compile(r"(?:\b(?:no|any|an?|the|all|each|remov\w+|remaining|without)|无|没有|FIXME(?:,| or| and)) ?$", re.I)
+_NOUN_BEFORE = re.compile(
+    r"(?:\b(?:no|any|an?|the|all|each|remov\w+|remaining|without)|无|没有|FIXME(?:,| or| and)) ?$", re.I
+)
 
 
 def _is_quoted(line: str, start: int, end: int) -> bool:
@@ -38,7 +47,9 @@ def clarification_markers(outline: Outline) -> list[tuple[Span, str]]:
         for match in _CLARIFICATION.finditer(line) if "CLARIF" in line or "larification" in line else ():
             question = outline.visible[number][slice(*match.span("question"))].strip(" :：—–-")
             before = line[max(0, match.start() - 20) : match.start()]
-            speaks_of_markers = _NONE_BEFORE.search(before) or _NONE_AFTER.match(line, match.end()) or _is_quoted(line, *match.span())
+            speaks_of_markers = (
+                _NONE_BEFORE.search(before) or _NONE_AFTER.match(line, match.end()) or _is_quoted(line, *match.span())
+            )
             if question.strip(".…") or not speaks_of_markers:
                 found.append((Span.on_line(outline.path, number, *match.span()), question))
     return found

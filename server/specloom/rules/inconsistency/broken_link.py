@@ -33,11 +33,15 @@ def broken_link(bundle: Bundle) -> Iterator[Report]:
         written = source.source.slice(link.span) if source else link.path
         if link.exists:
             message = f"{paths.name(link.path)} has no heading #{link.fragment}"
-            yield Report(link.span, message, "Link to a heading that exists, or add it", partial(_heading_fixes, link, written))
+            yield Report(
+                link.span, message, "Link to a heading that exists, or add it", partial(_heading_fixes, link, written)
+            )
         else:
             moved = _nearest_files(link)
             advice = f"Change it to {moved[0]}" if moved else "Correct the path, or create the file"
-            yield Report(link.span, f"{written.partition('#')[0]} does not exist", advice, partial(_file_fixes, link, moved))
+            yield Report(
+                link.span, f"{written.partition('#')[0]} does not exist", advice, partial(_file_fixes, link, moved)
+            )
 
 
 def _nearest_files(link: FileLink) -> list[str]:
@@ -54,13 +58,19 @@ def _nearest_files(link: FileLink) -> list[str]:
 
 def _file_fixes(link: FileLink, moved: list[str]) -> Iterator[Fix]:
     for path in moved:
-        target = "".join(quote(char) if char in " ()%#?" else char for char in path) + (f"#{link.fragment}" if link.fragment else "")
+        target = "".join(quote(char) if char in " ()%#?" else char for char in path) + (
+            f"#{link.fragment}" if link.fragment else ""
+        )
         differs_in_case = paths.join(paths.parent(link.span.path), path).lower() == link.path.lower()
         yield Fix.of(f"Change to {path}", Edit(link.span, target), safe=differs_in_case and len(moved) == 1)
     if link.path.lower().endswith(".md") and link.path.lower() not in map(str.lower, link.namesakes):
         title = link.fragment or paths.name(link.path)[:-3]
         start = link.span.point(link.path)
-        yield Fix(f"Create {paths.name(link.path)}", (Edit(start, f"# {_title(title)}\n\nTODO write this\n"),), creates=(link.path,))
+        yield Fix(
+            f"Create {paths.name(link.path)}",
+            (Edit(start, f"# {_title(title)}\n\nTODO write this\n"),),
+            creates=(link.path,),
+        )
 
 
 def _heading_fixes(link: FileLink, written: str) -> Iterator[Fix]:

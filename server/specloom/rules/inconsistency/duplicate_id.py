@@ -22,7 +22,11 @@ def duplicate_id(bundle: Bundle) -> Iterator[Report]:
     first: dict[tuple[str, str], Item] = {}
     repeats: set[Item | None] = set()
     for item in bundle.items:
-        if item.key and Tag.RETIRED not in item.tags and (original := first.setdefault((item.span.path, item.key), item)) is not item:
+        if (
+            item.key
+            and Tag.RETIRED not in item.tags
+            and (original := first.setdefault((item.span.path, item.key), item)) is not item
+        ):
             repeats.add(item)
             if item.parent not in repeats:  # The parts of a repeated item repeat for the same cause.
                 message = f"{item.label} is already defined on line {original.span.line + 1}"
@@ -37,7 +41,15 @@ def _renumber(item: Item, bundle: Bundle) -> Iterator[Fix]:
     old, new = outline.source.slice(item.span), bundle.style.free_id(item)
     if new != old:
         # Its own lines, such as "Decision-2 covers", and its numbered parts follow it.
-        edits = [Edit(each.span, new) for each in bundle.citations if each.source is item and outline.source.slice(each.span) == old and each.kind is item.kind]
-        parts = [each for each in bundle.items if each.parent is item and each.naming is Naming.WRITTEN and each.id.startswith(old + ".")]
+        edits = [
+            Edit(each.span, new)
+            for each in bundle.citations
+            if each.source is item and outline.source.slice(each.span) == old and each.kind is item.kind
+        ]
+        parts = [
+            each
+            for each in bundle.items
+            if each.parent is item and each.naming is Naming.WRITTEN and each.id.startswith(old + ".")
+        ]
         edits += [Edit(part.span, new + part.id[len(old) :]) for part in parts]
         yield Fix.of(f"Renumber to {new}", Edit(item.span, new), *edits)

@@ -22,7 +22,12 @@ def retired_reference(bundle: Bundle) -> Iterator[Report]:
     """
     for citation in bundle.citations:
         target = citation.target
-        if target and Tag.RETIRED in target.tags and citation.form is not Form.IMPLIED and not _is_aware(citation, bundle):
+        if (
+            target
+            and Tag.RETIRED in target.tags
+            and citation.form is not Form.IMPLIED
+            and not _is_aware(citation, bundle)
+        ):
             related = [Related(target.span, f"{target.id} is retired here")]
             yield Report(citation.span, f"{target.label} is retired", "Cite what replaced it, or drop it", (), related)
 

@@ -55,7 +55,9 @@ def task_cycle(bundle: Bundle) -> Iterator[Report]:
     for cycle in _cycles(needs) if needs else ():
         steps = [needs[task][following] for task, following in zip(cycle, [*cycle[1:], cycle[0]], strict=True)]
         message = f"These tasks depend on each other: {' → '.join(task.id for task in [*cycle, cycle[0]])}"
-        related = [Related(step.span, f"{task.label} depends on {step.id}") for task, step in zip(cycle, steps, strict=True)]
+        related = [
+            Related(step.span, f"{task.label} depends on {step.id}") for task, step in zip(cycle, steps, strict=True)
+        ]
         yield Report(steps[0].span, message, "Drop one of the dependencies", (), related[1:])
 
 
@@ -99,7 +101,9 @@ def parallel_conflict(bundle: Bundle) -> Iterator[Report]:
             first, *others = tasks
             mention = tasks[others[0]]
             message = f"{listing(task.id for task in tasks)} are marked parallel, but write {mention.written}"
-            related = [Related(tasks[task].span, f"{task.label} writes it too") for task in tasks if task is not others[0]]
+            related = [
+                Related(tasks[task].span, f"{task.label} writes it too") for task in tasks if task is not others[0]
+            ]
             fix = Fix.of(f"Run them after {first.id}", *(edit for task in others for edit in _unmark(task, bundle)))
             yield Report(mention.span, message, f"Remove the parallel mark from all but {first.id}", [fix], related)
 

@@ -43,7 +43,11 @@ def unknown_reference(bundle: Bundle) -> Iterator[Report | Unchecked]:
             yield Report(
                 citation.span,
                 f"{_label(citation)} is not defined in {_home(citation, bundle)}",
-                change if near else "Name the feature that it is from" if is_stranger else "Define it, or correct the ID",
+                change
+                if near
+                else "Name the feature that it is from"
+                if is_stranger
+                else "Define it, or correct the ID",
                 partial(_fixes, citation, near, bundle),
                 severity=Severity.MEDIUM if is_stranger else None,
                 basis=Basis.APPROXIMATE if is_stranger else None,
@@ -81,7 +85,9 @@ def _fixes(citation: Citation, near: list[Item], bundle: Bundle) -> Iterator[Fix
         text, number = item.id, _NUMBER.search(item.id)
         if outline and number and (citation.form is Form.SHORT or " " in outline.source.slice(citation.span)):
             written = outline.source.slice(citation.span)
-            if citation.form is Form.SHORT and not item.id.startswith(citation.id.removeprefix("Task ")[: -len(written)].rstrip("#")):
+            if citation.form is Form.SHORT and not item.id.startswith(
+                citation.id.removeprefix("Task ")[: -len(written)].rstrip("#")
+            ):
                 continue
             text = _NUMBER.sub(".".join(number[0].split(".")[-1 - written.count(".") :]), written)
         yield Fix.of(f"Change to {item.id}", Edit(citation.span, text))
