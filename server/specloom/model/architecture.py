@@ -249,6 +249,7 @@ class Module:
 @dataclass(eq=False)
 class CodeMap:
     root: str
+    home: str  # The part of the project that the document is about.
     places: Mapping[str, tuple[str, ...]]  # The folders and files that each name stands for; empty if none.
     modules: Sequence[Module]
     undocumented: Mapping[str, Sequence[Module]] = field(default_factory=dict)  # By folder or lone file.

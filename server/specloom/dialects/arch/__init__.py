@@ -17,8 +17,7 @@ _HINT = re.compile(r"\| *\**(?:Public Interface|Interface P[uú]blica|Interfaz P
 
 def locate(path: str, project: Project) -> str | None:
     name = paths.name(path).lower()
-    is_chosen = project.options.gate == "arch" and path in project.options.named
-    if name.endswith(SUFFIX) or is_chosen or (name not in _TAKEN and project.derived(path, _has_table)):
+    if name.endswith(SUFFIX) or (name not in _TAKEN and project.derived(path, _has_table)):
         return path
     return None
 

@@ -34,13 +34,12 @@ def read_bundle(path: str, project: Project) -> Bundle:
     if document is None:
         return bundle
     architecture = document.outline.derive(read_architecture)
-    home = _home(path, project)
-    root = _code_root(home, project, in_docs=home != paths.parent(path))
+    root, home = _whereabouts(path, project)
     code = survey(
         project,
         root,
         architecture,
-        home=home if home != paths.parent(path) else root,
+        home=home,
         siblings=list(_siblings(path, project)),
         excluded=lambda file: bool(project.config.exclude) and project.matches(project.config.exclude, file),
     )
@@ -51,6 +50,19 @@ def read_bundle(path: str, project: Project) -> Bundle:
     bundle.conventions.decisions_are_argued = True
     bundle.waived.add("missing-alternatives")  # The template has no place for them.
     return bundle
+
+
+def _whereabouts(spec: str, project: Project) -> tuple[str, str]:
+    """The root of the code, and the part of it that a spec is about."""
+    home = _home(spec, project)
+    in_docs = home != paths.parent(spec)
+    root = _code_root(home, project, in_docs=in_docs)
+    # `specloom arch CODE --spec FILE` may name code that lies apart from the spec.
+    for place in sorted(project.options.named) if project.options.gate == "arch" else ():
+        if not place.lower().endswith(".md") and not paths.is_within(place, root) and not paths.is_within(root, place):
+            project.allow(place)
+            return place, place
+    return root, home if in_docs else root
 
 
 def _home(spec: str, project: Project) -> str:

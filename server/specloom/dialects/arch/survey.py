@@ -39,7 +39,7 @@ def survey(
     `home` is the part of the project that the document is about, and `siblings` may document the rest of that.
     """
     if not architecture.components and not architecture.prohibitions:
-        return CodeMap(root, {}, [])
+        return CodeMap(root, home or root, {}, [])
     codebase = Codebase(tree, root)
     scope = architecture.fields.get("scope")
     is_system = scope is not None and scope.value.lower().startswith(("system", "sistema"))
@@ -49,6 +49,7 @@ def survey(
     required = [entry for entries in codebase.manifests().values() for entry in entries]
     return CodeMap(
         root,
+        home or root,
         plan.placement.places,
         list(modules.values()),
         {place: [modules[path] for path in files if path in modules] for place, files in plan.undocumented.items()},

@@ -1,0 +1,45 @@
+import os
+
+import click
+
+from specloom.cli.output import finish_gate, format_option, output_option, strict_option
+from specloom.cli.targets import current_folder, open_workspace, options_from_environment
+from specloom.gates.base import GateRequest
+from specloom.model.findings import UserError
+from specloom.text import paths
+
+
+@click.command("arch")
+@click.argument("path", default=".")
+@click.option("--spec", "specs", metavar="FILE", multiple=True, help="Use this spec, not all that are found.")
+@click.option("--allow-draft", is_flag=True, help="Go on although a spec's status is Draft.")
+@click.option("--language", metavar="CODE", help="Write the report in en-US, pt-BR or es-ES. Default: the spec's.")
+@strict_option
+@format_option("markdown", "json")
+@output_option
+def command(
+    path: str,
+    specs: tuple[str, ...],
+    allow_draft: bool,
+    language: str | None,
+    strict: bool,
+    output_format: str,
+    output: str | None,
+) -> None:
+    """Check that the code follows its architecture spec.
+
+    PATH is a project, a part of one, or a spec. Exits 1 when the code is NON-CONFORMANT. With --strict every warning
+    counts as a violation.
+    """
+    from specloom.gates.arch import run
+
+    if not os.path.exists(path):
+        raise UserError(f"Could not check {path}: there is no such file or folder. Name a project or a part of one")
+    for spec in specs:
+        if not os.path.isfile(spec):
+            raise UserError(f"Could not read the spec {spec}: there is no such file. Check the path after --spec")
+    target, chosen = paths.normal(path), [paths.normal(spec) for spec in specs]
+    workspace = open_workspace([target, *chosen], options_from_environment())
+    extra = {"specs": chosen, "allowDraft": allow_draft, "language": language}
+    result = run(workspace, GateRequest(target, current_folder(), strict, extra=extra))
+    finish_gate(workspace, result, output_format, output)

@@ -1,0 +1,22 @@
+"""The report's wording, one file for each language."""
+
+import tomllib
+from importlib.resources import files
+
+DEFAULT_LANGUAGE = "en-US"
+LANGUAGES = (DEFAULT_LANGUAGE, "pt-BR", "es-ES")
+
+
+class Phrases:
+    def __init__(self, language: str) -> None:
+        self.language = language
+        data = tomllib.loads(files(__name__).joinpath(f"{language}.toml").read_text(encoding="utf-8"))
+        self.words: dict[str, str] = data.pop("words")
+        self.rules: dict[str, dict[str, str]] = data
+
+    def __call__(self, key: str, **values: object) -> str:
+        return self.words[key].format(**values)
+
+    def of_rule(self, rule: str, part: str, **values: object) -> str:
+        """A rule that has no wording of its own, such as a model's, gets the general one."""
+        return (self.rules.get(rule, {}).get(part) or self.rules["general"][part]).format(**values)
