@@ -7,22 +7,16 @@ from specloom.code.classify import Role
 from specloom.code.facts import Dependency, Origin, SourceFile
 from specloom.code.languages import language_of
 from specloom.code.manifests import Requirement, is_manifest, read_manifest
-from specloom.code.read import read_source
+from specloom.code.read import parse
 from specloom.code.resolvers.go import GoResolver
 from specloom.code.resolvers.javascript import JavaScriptResolver
 from specloom.code.resolvers.layout import Layout, Resolver
 from specloom.code.resolvers.namespaces import CSharpResolver, JavaResolver
 from specloom.code.resolvers.python import PythonResolver
 from specloom.code.resolvers.rust import RustResolver
+from specloom.text.source import Source
 
 T = TypeVar("T")
-
-
-class Text(Protocol):
-    @property
-    def path(self) -> str: ...
-    @property
-    def text(self) -> str: ...
 
 
 class Tree(Protocol):
@@ -30,7 +24,7 @@ class Tree(Protocol):
 
     def text(self, path: str) -> str | None: ...
     def files_under(self, folder: str) -> Sequence[str]: ...
-    def derived(self, path: str, compute: Callable[[Text], T]) -> T | None: ...
+    def derived(self, path: str, compute: Callable[[Source], T]) -> T | None: ...
 
 
 _RESOLVERS: dict[str, Callable[[Layout], Resolver]] = {
@@ -117,10 +111,5 @@ class Codebase:
         return {path: self._tree.derived(path, _requirements) or () for path in paths}
 
 
-def parse(source: Text) -> SourceFile:
-    """The one function to hand to `Tree.derived`, so that every reader shares a parse."""
-    return read_source(source.path, source.text)
-
-
-def _requirements(source: Text) -> tuple[Requirement, ...]:
+def _requirements(source: Source) -> tuple[Requirement, ...]:
     return read_manifest(source.path, source.text)

@@ -8,10 +8,16 @@ from specloom.code.classify import announces_generated
 from specloom.code.facts import Snippet, SourceFile
 from specloom.code.languages import Language, language_of
 from specloom.code.positions import Positions, with_plain_breaks
+from specloom.text.source import Source
 
 MAX_CHARACTERS = 1_000_000
 _MINIFIED_LINE = 500
 _HEADER_LINES = 30
+
+
+def parse(source: Source) -> SourceFile:
+    """The one function to hand to `Project.derived`, so that every reader shares a parse."""
+    return read_source(source.path, source.text)
 
 
 def read_source(path: str, text: str) -> SourceFile:
@@ -24,11 +30,11 @@ def read_source(path: str, text: str) -> SourceFile:
     text = with_plain_breaks(text)
     if len(text) > 10 * _MINIFIED_LINE and len(text) > _MINIFIED_LINE * (text.count("\n") + 1):
         return SourceFile(generated=True, unread="it is minified")
-    file = _parse(path, text, language) if language.family else _scan(text, language)
+    file = _with_grammar(path, text, language) if language.family else _scan(text, language)
     return replace(file, lines=text.count("\n"), generated=_has_generated_header(file))
 
 
-def _parse(path: str, text: str, language: Language) -> SourceFile:
+def _with_grammar(path: str, text: str, language: Language) -> SourceFile:
     # Loaded here so that a project pays only for the grammars that it uses.
     parser = importlib.import_module(f"specloom.code.parsers.{language.family}")
     file: SourceFile = parser.read(path, text)

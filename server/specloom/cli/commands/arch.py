@@ -15,7 +15,7 @@ from specloom.text import paths
 @click.option("--allow-draft", is_flag=True, help="Go on although a spec's status is Draft.")
 @click.option("--language", metavar="CODE", help="Write the report in en-US, pt-BR or es-ES. Default: the spec's.")
 @strict_option
-@format_option("markdown", "json")
+@format_option("text", "markdown", "json")
 @output_option
 def command(
     path: str,

@@ -48,9 +48,15 @@ def _find(workspace: Workspace, request: GateRequest) -> list[Analysis]:
     workspace.discover(boundary)
     found = [location for location in workspace.locations() if location.reader == DIALECT.name]
     # A spec among test fixtures describes those, and counts only for someone who is there.
-    own = [each for each in found if role_of(paths.relative(paths.parent(each.path), target).strip("./") + "/x") is Role.PRODUCT]
+    own = [
+        each
+        for each in found
+        if role_of(paths.relative(paths.parent(each.path), target).strip("./") + "/x") is Role.PRODUCT
+    ]
     analyses = [workspace.analysis(location) for location in own or found]
-    related = [each for each in analyses if _is_about(each, target)] or (analyses if request.surface == "editor" else [])
+    related = [each for each in analyses if _is_about(each, target)] or (
+        analyses if request.surface == "editor" else []
+    )
     if not related:
         raise UserError(
             f"No architecture spec found for {paths.relative(target, request.base)}: looked for *.arch.md and for a "

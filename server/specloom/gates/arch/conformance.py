@@ -97,7 +97,9 @@ def overall_status(specs: Sequence[Conformance]) -> str:
     return "PARTIAL" if any(spec.groups[Level.WARNING] for spec in specs) else "CONFORMANT"
 
 
-def assess(analysis: Analysis, architecture: Architecture, code: CodeMap, scope: str | None, *, strict: bool) -> Conformance:
+def assess(
+    analysis: Analysis, architecture: Architecture, code: CodeMap, scope: str | None, *, strict: bool
+) -> Conformance:
     part = scope if scope and not paths.is_within(code.home, scope) else None
     result = analysis.result()
     findings = [each for each in result.findings if part is None or _lies_in(each, part)]
@@ -107,7 +109,9 @@ def assess(analysis: Analysis, architecture: Architecture, code: CodeMap, scope:
             about = [finding.details.get(key, finding.message) for key in ("subject", "object")]
             grouped[_level(finding, strict), (finding.rule, finding.basis, *about)].append(finding)
     unread = [each.statement for each in unverified(architecture, code)]
-    idle = {each.rule for each in result.not_checked} | {name for name, on in analysis.bundle.config.enabled.items() if not on}
+    idle = {each.rule for each in result.not_checked} | {
+        name for name, on in analysis.bundle.config.enabled.items() if not on
+    }
     failed = _checks_that_imports_fail(architecture, code, part or code.root)
     checks = dict.fromkeys(_checks(architecture, code, part or code.root))
     passed = [each for each in checks if each.examined and each.rule not in idle and each.statement not in unread]
@@ -142,7 +146,9 @@ def _has_failed(check: Check, findings: Sequence[Finding]) -> bool:
     return any(each.details.get("spec_line") == check.statement.span.line + 1 for each in own)
 
 
-def _checks_that_imports_fail(architecture: Architecture, code: CodeMap, scope: str) -> set[tuple[str, Statement | None]]:
+def _checks_that_imports_fail(
+    architecture: Architecture, code: CodeMap, scope: str
+) -> set[tuple[str, Statement | None]]:
     """A forbidden import is reported once, under one sentence. The other checks that it fails have not passed."""
     failed: set[tuple[str, Statement | None]] = set()
     for rule in architecture.prohibitions:

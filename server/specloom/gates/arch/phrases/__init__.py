@@ -17,6 +17,6 @@ class Phrases:
     def __call__(self, key: str, **values: object) -> str:
         return self.words[key].format(**values)
 
-    def of_rule(self, rule: str, part: str, **values: object) -> str:
+    def of_rule(self, rule: str, part: str, /, **values: object) -> str:
         """A rule that has no wording of its own, such as a model's, gets the general one."""
         return (self.rules.get(rule, {}).get(part) or self.rules["general"][part]).format(**values)

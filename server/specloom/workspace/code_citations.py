@@ -1,0 +1,139 @@
+"""Requirements that code cites in comments and test names.
+
+Found only when someone asks, and never as part of a check, so that no bundle depends on any source file for it.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from specloom.code.classify import Role, role_of
+from specloom.code.facts import SourceFile
+from specloom.code.languages import language_of
+from specloom.code.read import parse
+from specloom.code.requirement_ids import Key, Mention, hint_of, hints, key_of, mentions
+from specloom.model.items import Item, Kind, Link, Naming
+from specloom.text import paths
+from specloom.text.source import Source
+from specloom.text.span import Span
+from specloom.text.words import shorten
+from specloom.workspace.analysis import Analysis
+from specloom.workspace.view import Location, View
+from specloom.workspace.workspace import Workspace
+
+_CITABLE = (Kind.REQUIREMENT, Kind.STORY, Kind.OUTCOME, Kind.SCENARIO)
+
+
+class CodeCitation(NamedTuple):
+    span: Span  # The ID in the source file.
+    text: str  # The line of the comment, or the test's name.
+    is_test: bool
+    location: Location  # The bundle that defines the item.
+    target: Item
+
+
+def citation_at(workspace: Workspace, path: str, line: int, column: int) -> CodeCitation | None:
+    """What the ID under the cursor in a source file stands for."""
+    file = workspace.view(path).derived(path, parse) if language_of(path) else None
+    here = [each for each in mentions(file) if Span(path, *each.place).touches(line, column)] if file else []
+    return next(_resolve(workspace, _owners(workspace), path, file, here), None) if file and here else None
+
+
+def citations_of(workspace: Workspace, location: Location, items: Iterable[Item]) -> list[CodeCitation]:
+    """The places in code that cite some items of a bundle."""
+    keys = {key for item in items if item.kind in _CITABLE and (key := key_of(item.id))}
+    return [each for each in _search(workspace, workspace.view(location.path), keys) if each.location == location]
+
+
+def with_code(workspace: Workspace, locations: Sequence[Location]) -> list[Analysis]:
+    """Analyses for a trace: each place in code that cites a requirement is an item too, with a link to it."""
+    fork = workspace.fork(workspace.options)  # Its bundles are ours to add to.
+    analyses = {location: fork.analysis(location) for location in locations}
+    keys_by_root: dict[str, set[Key]] = defaultdict(set)
+    for analysis in analyses.values():
+        bundle = analysis.bundle
+        keys_by_root[bundle.root] |= {key for item in bundle.of_kind(*_CITABLE) if (key := key_of(item.id))}
+    places: dict[tuple[Location, str, int], Item] = {}
+    for root, keys in keys_by_root.items():
+        for span, text, _, location, target in _search(workspace, workspace.view(root), keys, known=analyses):
+            if location in analyses:
+                bundle, place = analyses[location].bundle, (location, span.path, span.line)
+                if place not in places:
+                    name = f"{paths.relative(span.path, root)}:{span.line + 1}"
+                    places[place] = Item(name, Kind.CODE, span, span, text, text, Naming.NONE)
+                    bundle.items.append(places[place])
+                bundle.add_link(Link(places[place], target))
+    return list(analyses.values())
+
+
+def _hints(source: Source) -> frozenset[Key]:
+    return hints(source.text)
+
+
+def _search(
+    workspace: Workspace, view: View, keys: set[Key], known: Mapping[Location, Analysis] | None = None
+) -> Iterator[CodeCitation]:
+    wanted = set(map(hint_of, keys))
+    owners = None
+    for path in view.files_under(view.root) if keys else ():
+        if not language_of(path) or role_of(path[len(view.root) :].lstrip("/")) not in (Role.PRODUCT, Role.TEST):
+            continue
+        if wanted.isdisjoint(view.derived(path, _hints) or ()) or view.matches(view.config.exclude, path):
+            continue
+        file = view.derived(path, parse)
+        if file and not file.generated and (found := [each for each in mentions(file) if each.key in keys]):
+            if owners is None:
+                workspace.discover(view.root)  # A command may have looked at one bundle only.
+                owners = _owners(workspace, known)
+            yield from _resolve(workspace, owners, path, file, found, known)
+
+
+def _owners(workspace: Workspace, known: Mapping[Location, Analysis] | None = None) -> dict[Key, set[Location]]:
+    owners = defaultdict(set)
+    for location in workspace.locations():
+        result = workspace.results.get(location) or _analysis(workspace, location, known).result()
+        for symbol in result.symbols:
+            if symbol.kind in _CITABLE and (key := key_of(symbol.id)):
+                owners[key].add(location)
+    return owners
+
+
+def _analysis(workspace: Workspace, location: Location, known: Mapping[Location, Analysis] | None) -> Analysis:
+    return known[location] if known and location in known else workspace.analysis(location)
+
+
+def _resolve(
+    workspace: Workspace,
+    owners: Mapping[Key, set[Location]],
+    path: str,
+    file: SourceFile,
+    found: Iterable[Mention],
+    known: Mapping[Location, Analysis] | None = None,
+) -> Iterator[CodeCitation]:
+    everyone = {location for locations in owners.values() for location in locations}
+    roots = {location: workspace.view(location.path).root for location in everyone}
+    # A file belongs to the innermost project around it.
+    root = max((each for each in roots.values() if paths.is_within(path, each)), key=len, default=None)
+    near = [location for location in everyone if roots[location] == root]
+    by_file = _named(near, "\n".join(comment.text for comment in file.comments))
+    for mention in found:
+        line = mention.within.text.split("\n")[mention.place.line - mention.within.place.line]
+        candidates = owners.get(mention.key, set()).intersection(_named(near, line) or by_file or near)
+        if len(candidates) == 1:
+            location = candidates.pop()
+            items = _analysis(workspace, location, known).bundle.of_kind(*_CITABLE)
+            if target := next((item for item in items if key_of(item.id) == mention.key), None):
+                text = shorten(line.strip(" \t\r#/*\"'`"), 120)
+                yield CodeCitation(Span(path, *mention.place), text, mention.is_test, location, target)
+
+
+def _named(locations: Iterable[Location], text: str) -> list[Location]:
+    """The bundles that a comment names. A name that is a plain word has to stand in a path or right before an ID."""
+
+    def is_named(name: str) -> bool:
+        word = rf"(?<![\w-]){re.escape(name)}(?![\w-])"
+        shape = rf"(?:specs/|Feature: ){word}|{word}[/:# ]{{1,2}}[A-Z]{{2,}}-?\d" if name.isalpha() else word
+        return name in text and re.search(shape, text) is not None
+
+    return [location for location in locations if is_named(paths.name(location.path))]
