@@ -13,7 +13,9 @@ _NUMBER = r"(\d{1,5}(?:\.\d{1,3})*[a-z]?)"
 _WRITTEN = re.compile(rf"(?<![\w-])([A-Z]{{2,10}}(?:-[A-Z]{{2,12}}){{0,2}})[-_]?{_NUMBER}(?!\w)")
 # `test_fr_012_locks`, `testFR012Locks`, `TestFr012`.
 _IN_IDENTIFIER = re.compile(r"((?<![A-Za-z])[a-z]{2,5}|(?<![A-Z])[A-Z](?:[A-Z]{1,4}|[a-z]{1,4}))_?(\d{1,5})(?![\da-z])")
-_CRITERIA = re.compile(r"\b(?:Requirements?|Reqs?\.?)[:* ]{1,4}(\d+\.\d+(?:(?:, ?| and |, and )\d+\.\d+)*+)(?!\.?\d)", re.IGNORECASE)
+_CRITERIA = re.compile(
+    r"\b(?:Requirements?|Reqs?\.?)[:* ]{1,4}(\d+\.\d+(?:(?:, ?| and |, and )\d+\.\d+)*+)(?!\.?\d)", re.IGNORECASE
+)
 _HINT = re.compile(r"(?<=([A-Za-z]{2}))[-_]?(\d{1,5})|[Rr][Ee][Qq][A-Za-z]{0,9}[:*. ]{1,5}\d")
 
 

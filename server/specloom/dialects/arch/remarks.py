@@ -7,7 +7,7 @@ from specloom.code.facts import Snippet
 from specloom.model.architecture import Remark
 from specloom.text.span import Span
 
-_DEBT = re.compile(r"(?:^|(?<=[#/*;%-]))[ \t]*+@?((?:TODO|FIXME|HACK)\b[^\r\n]*)", re.MULTILINE)
+_DEBT = re.compile(r"(?:^|(?<=[#/*;%-]))[ \t]*+@?((?:TODO|FIXME|HACK)\b(?!,)[^\r\n]*)", re.MULTILINE)
 _IMPORT = re.compile(
     r"""from [\w.]+ import [\w*(][\w, ()]*|import (?:static )?\w+(?:\.[\w*]+)+;?|import .*["'][^"' ]+["'];?"""
     r"""|use \w+::[\w:{}, *]+;|using [A-Z][\w.]+;|(?:const|let|var) .{1,80} = require\(.*"""

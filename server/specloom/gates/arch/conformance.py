@@ -178,8 +178,11 @@ def _checks(architecture: Architecture, code: CodeMap, scope: str) -> Iterator[C
     for naming in architecture.naming:
         by_path = set(naming.kinds) <= {"file", "component"}
         yield Check("naming-convention", len(modules) if by_path else files(*naming.places), naming.statement)
+    subjects: dict[Statement, list[str]] = defaultdict(list)
     for rule in architecture.prohibitions:
-        yield Check("forbidden-import", files(*rule.subjects), rule.statement)
+        subjects[rule.statement] += rule.subjects
+    for statement, names in subjects.items():
+        yield Check("forbidden-import", files(*names), statement)
     yield Check("internal-import", files())
     yield Check("interface-mismatch", sum(len(each.symbols) for each in components if files(each.name)))
     yield Check("reversed-dependency", files() if architecture.arrows else 0)

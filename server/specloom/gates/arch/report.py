@@ -107,8 +107,9 @@ class _Report:
         line = first.details.get("spec_line")
         in_spec = self._path(document, line - 1 if isinstance(line, int) else None)
         if level is Level.VIOLATION:
-            is_quotable = first.details.get("spec_text") and first.rule != "import-cycle"
-            expected = _quoted(first.details["spec_text"]) if is_quotable else f"{self._of(first, 'title')}."
+            rule = str(first.details.get("spec_text", ""))
+            is_quotable = rule and not rule.startswith("|") and first.rule != "import-cycle"
+            expected = _quoted(rule) if is_quotable else f"{self._of(first, 'title')}."
             yield f"- {say('found')}: {self._of(first, 'found')}"
             yield f"- {say('expected')}: {expected} ({in_spec})"
         else:
