@@ -42,7 +42,7 @@ def open_workspace(places: Sequence[str], options: Options) -> Workspace:
     here = current_folder()
     folders = [place if os.path.isdir(place) else paths.parent(place) for place in places]
     roots = [here if paths.is_within(folder, here) else folder for folder in folders]
-    workspace = Workspace(roots, replace(options, named=options.named | frozenset(places)))
+    workspace = Workspace(roots, replace(options, current_folder=here, named=options.named | frozenset(places)))
     for place in places:
         workspace.view(place)
     require_good_config(workspace)

@@ -63,6 +63,9 @@ class Project(Protocol):
     def allow(self, path: str) -> None:
         """Opens a file or folder outside the workspace. Only for paths that come from the user, never from a spec."""
 
+    def seen_from(self, folder: str | None) -> "Project":
+        """The project rooted at a folder that the user gave, or else at the one that they work in."""
+
     def depend_on(self, topic: str) -> None:
         """Asks to run again after `Workspace.invalidate(topic)`, for state that is no file of the workspace."""
 

@@ -48,7 +48,10 @@ class DiskState:
         if folder not in self._places:
             boundary = self.boundary(folder)
             self._places[folder] = project_root(folder, boundary), boundary
-        return View(self.store, self.tree, Place(*self._places[folder], self.configs.nearest(folder)), options)
+        root, boundary = self._places[folder]
+        working = options.current_folder or (boundary if boundary in self._boundaries else next(iter(self.roots), root))
+        place = Place(root, boundary, self.configs.nearest(folder), working, self.boundary)
+        return View(self.store, self.tree, place, options)
 
     def is_discoverable(self, path: str) -> bool:
         """Whether a walk of the roots finds this file."""

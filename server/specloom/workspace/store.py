@@ -2,7 +2,7 @@
 
 import os
 from collections import OrderedDict, deque
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from enum import Enum
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
@@ -39,6 +39,11 @@ class FileStore:
         if folder not in self._listings:
             self._listings[folder] = self._scan(folder)
         return self._listings[folder]
+
+    @property
+    def folders_listed(self) -> Collection[str]:
+        """Every folder that some answer came from, inside the roots or not: what a watcher must cover. Only grows."""
+        return self._listings.keys()
 
     def entry(self, path: str) -> Entry | None:
         """Case-sensitive on every system, so that results do not depend on the machine."""

@@ -30,11 +30,14 @@ class Place(NamedTuple):
     root: str
     boundary: str
     config: Config
+    working_folder: str
+    boundary_of: Callable[[str], str]
 
 
 class View:
     def __init__(self, store: FileStore, tree: Tree, place: Place, options: Options) -> None:
-        self.root, self.boundary, self._config = place
+        self.root, self.boundary, self._config = place.root, place.boundary, place.config
+        self._place = place
         self.options = options
         self.questions: set[str] = set()
         self._store = store
@@ -98,6 +101,13 @@ class View:
     def allow(self, path: str) -> None:
         self._allowed.append(path)
         self._inside.clear()
+
+    def seen_from(self, folder: str | None) -> "View":
+        root = folder or self._place.working_folder
+        place = self._place._replace(root=root, boundary=self._place.boundary_of(root))
+        view = View(self._store, self._tree, place, self.options)
+        view.questions = self.questions
+        return view
 
     def depend_on(self, topic: str) -> None:
         self.questions.add(TOPIC + topic)
