@@ -35,7 +35,7 @@ _VERBS = {
 _VERB = re.compile("|".join(f"(?P<{intent.name}>{verbs})" for intent, verbs in _VERBS.items()), re.IGNORECASE)
 _REMOVAL = re.compile(_VERBS[Intent.REMOVE], re.IGNORECASE)
 _INSIDE = re.compile(r"\b(?:in|within|inside)\W+$", re.IGNORECASE)
-_EXAMPLE = re.compile(r"(?:e\.g\.|for example|such as|例如|例:)[^);]{0,80}$", re.IGNORECASE)
+_EXAMPLE = re.compile(r"(?:e\.g\.|for example|such as|例如|例:)[^);]{0,80}$|\bor\W{1,3}$", re.IGNORECASE)
 
 
 class WrittenPath(NamedTuple):

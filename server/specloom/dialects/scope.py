@@ -10,13 +10,19 @@ from specloom.model.documents import ScopeEntry
 from specloom.text.span import Span
 
 _OUT = (
-    r"out[ -]of[ -]scope|non[ -]?goals?|not in scope|exclusions?|excluded|not included|won't (?:do|have)|out of boundary|scope[ -]out"
-    r"|范围之?外|非目标|不在.{0,6}范围内?|超出范围|不包含|不包括|(?:明确)?不做|排除项?|対象外|スコープ外|範囲外|非目標|非ゴール|범위 (?:외|밖|제외)|제외 (?:사항|범위)|비목표"
+    r"out[ -]of[ -]scope|non[ -]?goals?|not in scope|exclusions?|excluded|not included|won't (?:do|have)"
+    r"|out of boundary|scope[ -]out"
+    r"|范围之?外|非目标|不在.{0,6}范围内?|超出范围|不包含|不包括|(?:明确)?不做|排除项?|対象外|スコープ外|範囲外"
+    r"|非目標|非ゴール|범위 (?:외|밖|제외)|제외 (?:사항|범위)|비목표"
     r"|fora d[eo] escopo|fuera del? alcance|não[ -]objetivos|no[ -]objetivos"
 )
-_IN = r"in[ -]scope|scope(?:[ -]in)?|goals?|included|范围内?|目标|対象範囲|スコープ|범위|(?:dentro d[eo]l? |no )?(?:escopo|alcance)"
+_IN = (
+    r"in[ -]scope|scope(?:[ -]in)?|goals?|included|范围内?|目标|対象範囲|スコープ|범위|(?:dentro d[eo]l? |no )?"
+    r"(?:escopo|alcance)"
+)
 _LABEL = re.compile(
-    rf"[\W\d]{{0,10}}?(?:explicit(?:ly)? )?(?:(?P<out>{_OUT})|{_IN})(?: ?\([^)]{{0,60}}\)| (?:for|in) [^:*]{{1,30}}| ?[/&] ?[^:*]{{1,20}}| items)?"
+    rf"[\W\d]{{0,10}}?(?:explicit(?:ly)? )?(?:(?P<out>{_OUT})|{_IN})(?: ?\([^)]{{0,60}}\)| (?:for"
+    rf"|in) [^:*]{{1,30}}| ?[/&] ?[^:*]{{1,20}}| items)?"
     r"(?:[*_]*\s*(?::[*_]*|$)|\*\*)\s*",
     re.IGNORECASE,
 )

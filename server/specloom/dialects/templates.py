@@ -7,10 +7,14 @@ from specloom.markdown.outline import Outline
 from specloom.model.documents import Document
 from specloom.text.span import Span
 
-_HEADER_SLOT = r"FEATURE(?: NAME)?|DATE|###-feature(?:-name)?|PROJECT[_ ]NAME|[A-Z]+(?:_[A-Z0-9]+)*_(?:NAME|DESCRIPTION|CONTENT|DATE|VERSION|RULES)"
+_HEADER_SLOT = (
+    r"FEATURE(?: NAME)?|DATE|###-feature(?:-name)?|PROJECT[_ ]NAME|[A-Z]+(?:_[A-Z0-9]+)*_(?:NAME|DESCRIPTION"
+    r"|CONTENT|DATE|VERSION|RULES)"
+)
 _BODY_SLOT = (
     r"e\.g\.,[^\]]{0,200}|Brief Title|Title|initial state|action|expected outcome|boundary condition|error scenario"
-    r"|Entity ?\d|endpoint|user journey|name|language|framework|link|(?:Describe|Explain|Extract|Measurable|specific|domain-specific)\b[^\]]{0,200}"
+    r"|Entity ?\d|endpoint|user journey|name|language|framework|link|(?:Describe|Explain|Extract|Measurable"
+    r"|specific|domain-specific)\b[^\]]{0,200}"
 )
 _SLOT = re.compile(rf"\[(?:({_HEADER_SLOT})|{_BODY_SLOT})\](?![(\[])")
 _SLOTS_IN_A_BLANK = 6

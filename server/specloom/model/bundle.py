@@ -105,7 +105,7 @@ class Bundle:
 
     def document(self, role: Role) -> Document | None:
         """The first written document in a role."""
-        return next((each for each in self.documents if each.role is role and not each.is_blank_template), None)
+        return next((each for each in self.documents if each.role is role and each.is_written), None)
 
     def outline(self, path: str) -> Outline | None:
         return next((document.outline for document in self.documents if document.path == path), None)
@@ -116,7 +116,7 @@ class Bundle:
             return f"{paths.name(broken.path)} could not be read"
         if self.document(role):
             return None
-        if blank := next((document for document in self.documents if document.role is role), None):
+        if blank := next((each for each in self.documents if each.role is role and each.is_blank_template), None):
             return f"{blank.name} is still a blank template"
         return f"the {role} document is not written yet"
 

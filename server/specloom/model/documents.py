@@ -36,6 +36,12 @@ class Document:
         return self.outline.path
 
     @property
+    def is_written(self) -> bool:
+        """False for a blank template, and for a file with at most a title."""
+        blocks = self.outline.blocks
+        return not self.is_blank_template and (len(blocks) > 1 or any(block.level != 1 for block in blocks))
+
+    @property
     def name(self) -> str:
         return paths.name(self.path)
 

@@ -5,6 +5,7 @@ from specloom.cli.targets import current_folder, options_from_environment, selec
 from specloom.model.findings import UserError
 from specloom.reports.trace import TRACE_FORMATS, render_trace
 from specloom.reports.trace_json import trace_json
+from specloom.workspace.code_citations import with_code
 
 
 @click.command("trace")
@@ -16,7 +17,7 @@ def command(targets: tuple[str, ...], output_format: str, output: str | None) ->
     selection = select(targets, options_from_environment())
     for problem in (finding for result in selection.empty for finding in result.findings):
         raise UserError(f"{problem.message}. {problem.suggestion}")
-    analyses = [selection.workspace.analysis(location) for location in selection.locations]
+    analyses = with_code(selection.workspace, selection.locations)
     base = current_folder()
     is_json = output_format == "json"
     emit(json_text(trace_json(analyses, base)) if is_json else render_trace(analyses, output_format, base), output)

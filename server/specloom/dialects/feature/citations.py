@@ -54,7 +54,7 @@ class Resolver:
         index, home = self._home(mention)
         target = self._find(mention, index)
         source = (self._index.find(mention.subject) if mention.subject else None) or owner
-        firm = mention.firm and index is not None and (home is not None or self._is_expected(mention, kind))
+        firm = mention.firm and index is not None and self._is_expected(mention, kind, index)
         citation = Citation(mention.shown, target.kind if target else kind, mention.span, target, source, mention.form)
         citation = replace(citation, run=mention.run, firm=firm, elsewhere=home, prerequisite=mention.prerequisite)
         inner = index.between(previous.id, mention.id) if index and previous and mention.closes_range else []
@@ -95,9 +95,11 @@ class Resolver:
             return self._index, None
         return (indexes[folders[0]], folders[0]) if len(folders) == 1 else (None, f"feature {mention.feature}")
 
-    def _is_expected(self, mention: Mention, kind: Kind) -> bool:
-        """Whether an ID of this family has to be defined here."""
+    def _is_expected(self, mention: Mention, kind: Kind, index: Index) -> bool:
+        """Whether an ID of this family has to be defined where it was looked up."""
         root = mention.id.root
+        if index is not self._index:
+            return root in index.families
         if (
             kind not in DEFINED_IN
             or not mention.id.number

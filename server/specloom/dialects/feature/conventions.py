@@ -12,7 +12,8 @@ _DESIGN_SHARE = 0.9
 
 
 def dialect_of(bundle: Bundle, index: Index) -> str:
-    names = {paths.name(each.path).lower().partition(".")[0] for each in (*bundle.documents, *bundle.unreadable)}
+    files = [each.path for each in bundle.documents] + [each.path for each in bundle.unreadable]
+    names = {paths.name(path).lower().partition(".")[0] for path in files}
     if NUMBERED in index.families:
         return "kiro"
     if "prd" in names:

@@ -13,7 +13,8 @@ from specloom.text.span import Span
 
 REQUIREMENT_WORD = r"Requirements?|Reqs?\.?|Requisitos?|Requerimientos?|需求|要件|要求|요구 ?사항"
 _CRITERIA_LABEL = re.compile(
-    r"acceptance criteria|受け?入れ?(?:基準|条件)|验收(?:标准|准则|条件)|驗收標準|(?:수용|인수|수락|승인) ?(?:기준|조건)"
+    r"acceptance criteria|受け?入れ?(?:基準|条件)|验收(?:标准|准则|条件)|驗收標準|(?:수용|인수|수락|승인) ?"
+    r"(?:기준|조건)"
     r"|crit[eé]rios de ace",
     re.IGNORECASE,
 )
@@ -30,17 +31,25 @@ def numbered_drafts(outline: Outline, allow_bare_headings: bool) -> list[Draft]:
     drafts = []
     for heading, match in groups.items():
         number = parse_number(match[1])
-        inside = outline.inside(heading)
+        end = _end_of_group(outline, heading)
+        inside = outline.blocks_in(heading.line + 1, end)
         own = inside[: next((index for index, block in enumerate(inside) if block in groups), None)]
         criteria = list(_criteria(outline, own, number))
         kind = Kind.GROUP if criteria or len(own) < len(inside) else Kind.REQUIREMENT
         span = Span.on_line(outline.path, heading.line, *match.span(1))
-        group = Draft(Id(NUMBERED, number), match[1], kind, heading, span)
+        group = Draft(Id(NUMBERED, number), match[1], kind, heading, span, end=end)
         for draft in (group, *criteria):
             if any(outline.first_line(block).startswith("~~") for block in (heading, draft.block)):
                 draft.tags.add(Tag.RETIRED)
             drafts.append(draft)
     return drafts
+
+
+def _end_of_group(outline: Outline, heading: Block) -> int:
+    """Under `#### Requirement 13`, the criteria's own `####` heading is a sibling."""
+    following = outline.block_at(heading.extent)
+    is_criteria = following and following.level == heading.level and _CRITERIA_LABEL.match(outline.title(following))
+    return following.extent if following and is_criteria else heading.extent
 
 
 def _bare_group(outline: Outline, heading: Block) -> re.Match[str] | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from specloom.dialects.feature.drafts import Definitions, Draft, build
 from specloom.dialects.feature.ids import Id, Prefixes, kind_of
@@ -15,10 +16,11 @@ _UNNAMED_DECISION = re.compile(
     r"[\W\d]{0,8}(?:Decision|Decisión|Decisão|决策|決定|결정)[*_]* ?[:—–-][*_ ]*", re.IGNORECASE
 )
 _RATIONALE = re.compile(
-    r"\b(?:rationale|reasons?|reasoning|why|because|justification|since|so that|in order to|due to|to avoid|to keep"
+    r"\b(?:rationale|reasons?|reasoning|why|because|justification|since|so that|in order to|due to|to avoid|to keep|pros?(?=\W{0,2}:)"
     r"|porque|motivo|razón|razão|justificativa|justificación)\b|理由|根拠|原因|因为|이유|근거|때문"
     # The choice in bold, followed by what speaks for it.
-    r"|\*\*(?:recommend\w*|decision|chosen|selected|choice)\b[^*\n]{0,9}(?:\*\*[^\n]{1,200}? [—–] |[^*\n]{3,200}\*\*\W+)(?:\S+ ){5}",
+    r"|\*\*(?:recommend\w*|decision|chosen|selected|choice)\b[^*\n]{0,9}(?:\*\*[^\n]{1,200}? [—–] "
+    r"|[^*\n]{3,200}\*\*\W+)(?:\S+ ){5}",
     re.IGNORECASE,
 )
 _EMPTY_RATIONALE = re.compile(r"^\W*(?:rationale|reason|why)\W*\Z", re.IGNORECASE | re.MULTILINE)
@@ -50,7 +52,7 @@ def read_design(outline: Outline, prefixes: Prefixes, upstream: frozenset[str]) 
         if label and heading not in named and named.isdisjoint(heading.headings()):
             drafts.append(Draft.unnamed(Kind.DECISION, heading, outline, label.end()))
     starts = sorted(draft.span.line for draft in drafts)
-    following = dict(zip(starts, starts[1:], strict=False))
+    following = dict(pairwise(starts))
     for draft in drafts:
         if draft.block.kind is BlockKind.PARAGRAPH and not draft.end:
             draft.end = _end_of_passage(draft, following.get(draft.span.line, len(outline.lines)), outline)

@@ -14,7 +14,8 @@ from specloom.text.words import shorten
 _LEAD_IN = re.compile(r"^(?:[\s:：.．|—–-]|\*\*|__|~~(?=[\s:：]))+")
 _TITLE_TAGS = re.compile(r"^(?:\[[^\]]{1,24}\](?!\()\s*|\(P\)\s*)+")
 _DEFERRED = re.compile(
-    r"^\W*(?:\d[\d.]*\s*)?(?:deferred|future|backlog|out of scope|non-goals|post-mvp)\b|(?-i:\bDEFERRED\b)|[(\[]deferred"
+    r"^\W*(?:\d[\d.]*\s*)?(?:deferred|future|backlog|out of scope|non-goals|post-mvp)\b|(?-i:\bDEFERRED\b)"
+    r"|[(\[]deferred"
     r"|今後の|将来の|延期|暂缓|향후",
     re.IGNORECASE,
 )

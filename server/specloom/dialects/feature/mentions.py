@@ -14,6 +14,7 @@ _JOINT = re.compile(rf"[*`]{{0,2}} ?(?:(?P<range>{RANGE_JOINT})|/) ?[*`]{{0,2}}"
 _SHORT = re.compile(rf"(?P<series>[A-Z]{{0,5}}|#)(?P<number>\d{{1,9}}(?:\.\d{{1,4}})?)(?P<suffix>[a-z])?{END}")
 _SUB_NUMBER = re.compile(rf"-(\d{{1,3}}){END}")
 _LIST_GAP = re.compile(r"(?:[\s,;&+/*`]|and|y|e|和|与|及|と)*")
+_NEW_CLAUSE = re.compile(r" (?!and|or|being|complet|finish|first|done)[a-z]")
 _ONLY_IDS = re.compile(r"`+(?:[\s,/~.–\[\]()#-]|[A-Z]+|\d+[a-z]?|Decision|Task)++`+")
 _FEATURE_NUMBER = (
     r"(?:(?:specs?|features?|特性|功能|规格|스펙)[ /#-]?(?P<number>\d{1,4}[a-z]?)|(?<![\w/.~,-])(?P<bare>0\d\d[a-z]?))"
@@ -29,7 +30,8 @@ _EXAMPLE = re.compile(
     r"(?:\be\.g\.|\bfor (?:example|instance)|\bsuch as|\blike|\bexamples?:|例如|例えば)[^.;)]{0,40}$", re.I
 )
 DEPENDS = (
-    r"(?<!not )(?<!no )(?<![不无被])(?:\b(?:depend(?:s|ing|ent)?(?: (?:up)?on)?|dependenc(?:y|ies)(?=\W{0,2}:)|blocked by"
+    r"(?<!not )(?<!no )(?<![不无被])(?:\b(?:depend(?:s|ing|ent)?(?: (?:up)?on)?|dependenc(?:y|ies)(?=\W{0,2}:)"
+    r"|blocked by"
     r"|requires|prerequisites?(?=\W{0,2}:)|depende de)|依赖于?|依存|의존)[\s:*_]*"
 )
 _DEPENDS_BEFORE = re.compile(rf"{DEPENDS}$", re.IGNORECASE)
@@ -152,7 +154,8 @@ class _Scanner:
 
     def _in_context(self, first: Mention, line: str, whole: Span, previous: Mention | None) -> Mention:
         if previous and _LIST_GAP.fullmatch(line, previous.span.end_column, whole.column):
-            return replace(previous, firm=self._is_firm(line, whole))
+            needed = previous.prerequisite and not _NEW_CLAUSE.match(line, whole.end_column)
+            return replace(previous, firm=self._is_firm(line, whole), prerequisite=needed)
         before = line[max(0, whole.column - _LOOK_BEHIND) : whole.column]
         feature = _FEATURE_BEFORE.search(before) or _FEATURE_AFTER.match(line, whole.end_column)
         folder = _FOLDER_AFTER.match(line, whole.end_column) or _FOLDER_BEFORE.search(before)

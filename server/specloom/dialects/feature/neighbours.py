@@ -7,7 +7,6 @@ from specloom.dialects.feature.index import Index
 from specloom.dialects.feature.layout import bundle_files
 from specloom.dialects.feature.mentions import Mention
 from specloom.model.bundle import Bundle
-from specloom.model.documents import Role
 from specloom.model.project import Project
 from specloom.text import paths
 
@@ -45,7 +44,7 @@ class Neighbours:
         """None where the feature cannot be read in full, so that nothing can be said to be missing from it."""
         first = next(iter(bundle_files(folder, self._project)), None)
         bundle = self._project.neighbour(first) if first else None
-        return bundle.fact(Index) if bundle and not bundle.unreadable and bundle.document(Role.REQUIREMENTS) else None
+        return bundle.fact(Index) if bundle and not bundle.unreadable and bundle.items else None
 
     def _siblings(self) -> list[str]:
         folders = [paths.join(self._above, name) for name in self._project.children(self._above)]

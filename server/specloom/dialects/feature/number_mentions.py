@@ -13,7 +13,8 @@ from specloom.text.span import Span
 
 EVERYTHING = Id(NUMBERED, ())
 _LABEL = re.compile(
-    rf"{START}(?:(?:{REQUIREMENT_WORD}|Validates|Valida|Criteri(?:on|a))(?P<colon>[*_]{{0,2}} ?:)?[*_]{{0,2}} *|(?=(?-i:R)\d+\.\d))",
+    rf"{START}(?:(?:{REQUIREMENT_WORD}|Validates|Valida|Criteri(?:on|a))(?P<colon>[*_]{{0,2}} ?:)?[*_]{{0,2}} *"
+    r"|(?=(?-i:R)\d+\.\d))",
     re.IGNORECASE,
 )
 _HINT = re.compile(r"[Rr]eq|REQ|alida|riteri|[需要요]|R\d")
@@ -24,7 +25,8 @@ _TERM = re.compile(
 _RANGE = re.compile(rf" ?(?:{RANGE_JOINT}) ?")
 _SEPARATOR = re.compile(r"(?: ?\([^()]{0,200}\))?\** ?(?:[,;/&・] ?(?:and )?|(?:and|y|e|和|与|と) ?)")
 _ALL = re.compile(
-    r"(?:all|todos|모든|모두|所有|全部|全て|すべて)(?=\s*(?:$|[_*.,(]|requirements|of the above|需求|要求|要件|の要件|요구|os req|los req))",
+    r"(?:all|todos|모든|모두|所有|全部|全て|すべて)(?=\s*(?:$|[_*.,(]|requirements|of the above|需求|要求|要件"
+    r"|の要件|요구|os req|los req))",
     re.I,
 )
 _LIST_END = re.compile(r"\s*(?:$|[_*)(|.:—–-])")

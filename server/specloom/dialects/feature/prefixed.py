@@ -121,11 +121,13 @@ def _without_restatements(candidates: list[Draft], outline: Outline) -> list[Dra
     for section in sections.values():
         new = [draft for draft in section if first[draft.id] is draft]
         repeats = [draft for draft in section if first[draft.id] is not draft]
-        is_summary = len({draft.id for draft in repeats} - {draft.id for draft in new}) > max(1, len(new))
+        known = {draft.id for draft in repeats} - {draft.id for draft in new}
+        is_titled_summary = restates(section[0]) and (bool(known) or section[0].block.kind is BlockKind.ROW)
+        is_summary = is_titled_summary or len(known) > max(1, len(new))
         # An unknown ID in a summary of known ones is a dangling reference.
-        kept += [each for each in new if not (each.id and each.id.stem in settled and (is_summary or restates(each)))]
+        kept += [each for each in new if not (each.id and each.id.stem in settled and is_summary)]
         if not is_summary:
-            kept += [each for each in repeats if not restates(each) and _duplicates(each, first[each.id], new, outline)]
+            kept += [each for each in repeats if _duplicates(each, first[each.id], new, outline)]
     return kept
 
 

@@ -17,13 +17,15 @@ _REQUIREMENT_SECTION = re.compile(
 )
 _OTHER_SECTION = re.compile(
     r"\b(?:scope|goals?|risks?|questions?|assumptions?|background|context|glossary|references?|success|metrics|done"
-    r"|dependenc\w+|users?(?! stor)|personas?|who|why|overview|timeline|notes|edge cases|entities|change ?log|contents)\b"
+    r"|dependenc\w+|users?(?! stor)|personas?|who|why|overview|timeline|notes|edge cases|entities|change ?log"
+    r"|contents)\b"
     r"|范围|风险|背景|术语|用語|参考|成功",
     re.IGNORECASE,
 )
 _SCENARIO = re.compile(
     r"(?:\bgiven\b|\bdad[oa]s?\b|假设|假定|给定|前提|주어진)(?s:.{0,600}?)(?:\bthen\b|\bentão\b|\bentonces\b|那么|则|그러면)"
-    r"|(?:acceptance (?:scenarios?|criteria|tests?)|验收|驗收|受け?入れ?|수락|인수|수용|de aceit|de acept)[^\n]{0,40}\s+(?:[-*+|]|\d+[.)]) ?\w*\W*\w"
+    r"|(?:acceptance (?:scenarios?|criteria|tests?)|验收|驗收|受け?入れ?|수락|인수|수용|de aceit"
+    r"|de acept)[^\n]{0,40}\s+(?:[-*+|]|\d+[.)]) ?\w*\W*\w"
     r"|acceptance (?:scenarios?|criteria|tests?)\W{1,5}\w+ \w",
     re.IGNORECASE,
 )

@@ -14,7 +14,8 @@ _BOX = re.compile(rf"{BOX} *")
 _TASK_NUMBER = re.compile(rf"[*_~]*({NUMBER})([a-z])?{END}(?=[.:)*]|\s|[^\x00-\x7f])")
 _STATES = {"x": State.DONE, "X": State.DONE, "~": State.IN_PROGRESS, "/": State.IN_PROGRESS, "-": State.SKIPPED}
 _STATUS = re.compile(
-    r"(?:^\W*(?:status|state)\W{1,8}|[(\[|] ?)(?:(?P<done>done|complete)|(?P<in_progress>in.progress|wip)|(?P<skipped>skipped))",
+    r"(?:^\W*(?:status|state)\W{1,8}|[(\[|] ?)(?:(?P<done>done|complete)|(?P<in_progress>in.progress|wip)"
+    r"|(?P<skipped>skipped))",
     re.IGNORECASE,
 )
 _PARALLEL = re.compile(r"\[P\]|\(P\)")
@@ -66,16 +67,15 @@ def _numbered(block: Block, box: re.Match[str], outline: Outline) -> Draft | Non
 
 
 def _without_remarks(drafts: list[Draft], boxes: dict[Block, re.Match[str]]) -> list[Draft]:
-    """Where a series is written as checkboxes, a plain line that opens with such an ID only cites it."""
-    boxed = {draft.id.stem for draft in drafts if draft.id and draft.block in boxes}
-    return [
-        draft
-        for draft in drafts
-        if draft.block in boxes
-        or draft.block.level
-        or Tag.RETIRED in draft.tags
-        or (draft.id and draft.id.stem not in boxed)
-    ]
+    """Where tasks are checkboxes or headings, a plain line that opens with an ID of another series is a remark."""
+    marked = [draft for draft in drafts if draft.block in boxes or draft.block.level]
+    series = {draft.id.stem for draft in marked if draft.id}
+
+    def is_task(draft: Draft) -> bool:
+        in_series = draft.id is not None and draft.id.stem in series
+        return draft.block in boxes or bool(draft.block.level) or in_series
+
+    return [draft for draft in drafts if is_task(draft)] if marked else drafts
 
 
 def _unnamed(outline: Outline, boxes: dict[Block, re.Match[str]]) -> list[Draft]:

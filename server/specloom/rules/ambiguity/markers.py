@@ -19,7 +19,8 @@ _NONE_BEFORE = re.compile(
     r"(?:\b(?:no|zero|0|all|any|without|resolved?|remaining|sin|sem|nenhum)|无|没有|所有|全部|不含|모든)[\s*_]*$", re.I
 )
 _NONE_AFTER = re.compile(
-    r"[\s*_]*(?:markers?|tags?|tokens?|items?|remain|(?:are|were|have been) resolved|标记|项|均?已|残留|マーカー|마커|항목|없)",
+    r"[\s*_]*(?:markers?|tags?|tokens?|items?|remain|(?:are|were|have been) resolved|标记|项|均?已|残留"
+    r"|マーカー|마커|항목|없)",
     re.I,
 )
 _PLACEHOLDER = re.compile(
@@ -28,7 +29,8 @@ _PLACEHOLDER = re.compile(
 _PLACEHOLDER_HINT = re.compile(r"TBD|TODO|XXX|\?\?\?|<[Ii]")
 # The word as a noun, or as one value among others: "a TODO list", "TODO, DOING, DONE".
 _NOUN_AFTER = re.compile(
-    r" ?(?:comments?|markers?|items?|lists?|apps?|application|notes?|placeholders?|stubs?|tokens?|status|state|column|entr(?:y|ies)"
+    r" ?(?:comments?|markers?|items?|lists?|apps?|application|notes?|placeholders?|stubs?|tokens?|status|state"
+    r"|column|entr(?:y|ies)"
     r"|注释|列表|コメント|リスト|주석)(?![a-z])| ?(?:,|→|->|or|and) ?(?:FIXME|HACK|DOING|DONE|IN.PROGRESS)"
 )
 _NOUN_BEFORE = re.compile(

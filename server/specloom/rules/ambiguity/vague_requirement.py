@@ -8,7 +8,8 @@ from specloom.rules.registry import rule
 from specloom.text.span import Span
 
 VAGUE_WORD = re.compile(
-    r"(?<![\w-])(?<!fail )(?:fast|quick(?:ly)?|scalable|intuitive(?:ly)?|robust|user-friendly|efficient(?:ly)?|easy|easily"
+    r"(?<![\w-])(?<!fail )(?:fast|quick(?:ly)?|scalable|intuitive(?:ly)?|robust|user-friendly|efficient(?:ly)?"
+    r"|easy|easily"
     r"|seamless(?:ly)?|performant|reasonabl[ey]|promptly|timely|rápid[oa](?:mente)?|intuitiv[oa]|escal[aá]vel|escalable)(?![\w-])"
     r"|(?<=be )(?:secure|reliable|responsive)\b|快速(?!失败)|高效|直观|易用|高速|使いやすい|빠르게|직관적",
     re.IGNORECASE,
