@@ -16,6 +16,7 @@ from specloom.model.items import Kind, State
 from specloom.reports import summary
 from specloom.reports.check_json import shown_path
 from specloom.reports.escape import printable
+from specloom.reports.trace_dependencies import Dependencies, trace_dependencies
 from specloom.reports.trace_graph import Graph, Node, is_gap, trace_graph
 from specloom.text import paths
 from specloom.text.words import count, listing, shorten
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 _FILES = Path(__file__).with_name("trace_page")
+_STYLES = ("page.css", "graph.css", "matrix.css", "architecture.css")
 _SCRIPTS = ("layout.js", "bundle.js", "graph.js", "matrix.js", "page.js")
 
 
@@ -35,6 +37,7 @@ class _Section:
     name: str
     result: Result
     graph: Graph
+    dependencies: Dependencies | None
 
     @property
     def edges_json(self) -> str:
@@ -69,7 +72,8 @@ def _sections(analyses: Sequence[Analysis], base: str | None) -> Iterator[_Secti
             name = paths.relative(result.path, base or each.bundle.root)
             name = each.bundle.name if name == "." else name
             seen[name] += 1
-            yield _Section(name if seen[name] == 1 else f"{name} ({seen[name]})", result, trace_graph(each))
+            name += f" ({seen[name]})" if seen[name] > 1 else ""
+            yield _Section(name, result, trace_graph(each), trace_dependencies(each))
 
 
 @cache
@@ -83,7 +87,7 @@ def _templates() -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    style, script = _read(["page.css"]), _read(_SCRIPTS)
+    style, script = _read(_STYLES), _read(_SCRIPTS)
     # Only these two may run, and nothing may be fetched, whatever a spec has managed to put in the page.
     policy = f"default-src 'none'; base-uri 'none'; style-src {_hash(style)}; script-src {_hash(script)}"
     environment.globals.update(style=style, script=script, policy=policy, summary=summary)

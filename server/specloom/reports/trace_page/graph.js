@@ -50,6 +50,7 @@ class Graph {
     this.details.hidden = !selected;
     this.details.querySelector("div").replaceChildren(...(selected ? describe(selected) : []));
     this.makeTabStop(selected ?? this.columns.flat()[0]);
+    this.canvas.replaceChildren(...this.lines.map((line) => line.path));
     this.drawLines();
     return this.visible.size;
   }
@@ -67,9 +68,9 @@ class Graph {
     this.lines = nodes.flatMap((node) => {
       let lane;
       return this.drawnEdges(node).map((edge) => {
-        if (edge.right.column - node.column < 2) return { edge, boxes: [node.box, edge.right.box] };
+        if (edge.right.column - node.column < 2) return lineThrough([node.box, edge.right.box], edge);
         lane ??= add(node.column + 1, LANE_PITCH);
-        return { edge, boxes: [node.box, lane, edge.right.box] };
+        return lineThrough([node.box, lane, edge.right.box], edge);
       });
     });
     for (const { boxes } of this.lines) {
@@ -93,19 +94,15 @@ class Graph {
     const origin = this.canvas.getBoundingClientRect();
     const frames = this.lists.map((list) => list.getBoundingClientRect());
     const port = (box, side) => [frames[box.column][side] - origin.left, frames[0].top - origin.top + centre(box)];
-    const paths = this.lines.map((line) => {
+    for (const line of this.lines) {
       let route = "";
       for (const [index, box] of line.boxes.slice(1).entries()) {
         const [x1, y1] = port(line.boxes[index], "right");
         const [x2, y2] = port(box, "left");
         route += `${route ? "L" : "M"}${x1} ${y1}C${(x1 + x2) / 2} ${y1} ${(x1 + x2) / 2} ${y2} ${x2} ${y2}`;
       }
-      line.path = document.createElementNS(SVG, "path");
       line.path.setAttribute("d", route);
-      line.path.classList.add(line.edge.inferred ? "inferred" : "cited");
-      return line.path;
-    });
-    this.canvas.replaceChildren(...paths);
+    }
   }
 
   highlight(node) {
@@ -142,6 +139,12 @@ class Graph {
     const distance = (other) => Math.abs(other.column - node.column) * 1e7 + Math.abs(other.box.y - node.box.y);
     return beyond.sort((a, b) => linked.includes(b) - linked.includes(a) || distance(a) - distance(b))[0];
   }
+}
+
+function lineThrough(boxes, edge) {
+  const path = document.createElementNS(SVG, "path");
+  path.classList.add(edge.inferred ? "inferred" : "cited");
+  return { boxes, edge, path };
 }
 
 function focusNode(node) {

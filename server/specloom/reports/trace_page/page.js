@@ -11,7 +11,7 @@ function current() {
   const section = sections.find((each) => each.dataset.bundle === form.elements.bundle.value);
   if (!opened.has(section)) {
     const bundle = new Bundle(section);
-    opened.set(section, { bundle, graph: new Graph(bundle, select) });
+    opened.set(section, { bundle, graph: bundle.nodes.length ? new Graph(bundle, select) : undefined });
   }
   return opened.get(section);
 }

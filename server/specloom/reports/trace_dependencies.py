@@ -1,0 +1,63 @@
+"""Declared against actual dependencies between components, as the trace page draws them."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from specloom.model.architecture import Architecture, CodeMap, Component, Use
+from specloom.text.span import Span
+from specloom.workspace.analysis import Analysis
+
+_BREACHES = ("forbidden-import", "reversed-dependency", "undeclared-dependency")
+
+
+class Status(StrEnum):
+    BREACH = "breach"  # A finding stands on one of its imports.
+    UNDECLARED = "undeclared"  # The spec neither declares it nor is held to declare it.
+    DECLARED = "declared"
+    UNUSED = "unused"
+
+
+class Dependency(NamedTuple):
+    source: str
+    target: str
+    status: Status
+    declared_at: Span | None
+    imports: Sequence[Span]  # Those with a finding come first.
+    rules: Sequence[str]
+
+
+class Dependencies(NamedTuple):
+    components: list[Component]  # Each before those that it may depend on.
+    without_code: set[str]
+    edges: list[Dependency]  # The worst first.
+
+
+def trace_dependencies(analysis: Analysis) -> Dependencies | None:
+    architecture, code = analysis.bundle.fact(Architecture), analysis.bundle.fact(CodeMap)
+    if not (architecture and code and architecture.components):
+        return None
+    known = architecture.components
+    declared = {(arrow.source, arrow.target): arrow.statement.span for arrow in reversed(architecture.arrows)}
+    breaches = {finding.span: finding.rule for finding in analysis.findings if finding.rule in _BREACHES}
+    edges = []
+    for source, target in sorted({*declared, *code.edges}):
+        if source in known and target in known and source != target:
+            uses = code.edges.get((source, target), [])
+            imports = sorted({use.span for use in uses}, key=lambda span: (span not in breaches, span))
+            rules = sorted({breaches[span] for span in imports if span in breaches})
+            status = Status.BREACH if rules else _status(architecture, uses)
+            edges.append(Dependency(source, target, status, declared.get((source, target)), imports, rules))
+    return Dependencies(
+        sorted(known.values(), key=lambda component: -len(architecture.below(component.name))),
+        {name for name in known if not code.places.get(name)},
+        sorted(edges, key=lambda edge: list(Status).index(edge.status)),
+    )
+
+
+def _status(architecture: Architecture, uses: Sequence[Use]) -> Status:
+    if not uses:
+        return Status.UNUSED
+    # An arrow between two outer components also covers those nested in them.
+    allowed = {target for name in uses[0].source.names for target in architecture.allowed(name)}
+    return Status.DECLARED if uses[0].target and allowed & uses[0].target.names else Status.UNDECLARED
