@@ -26,7 +26,7 @@ def breaches(architecture: Architecture, code: CodeMap) -> Iterator[Breach]:
     seen = set()
     for use in code.uses if architecture.prohibitions else ():
         is_placed = use.target is not None and use.target.component is not None
-        key = (use.source, use.target) if is_placed else (use.source, use.path, use.written)
+        key = (use.source, use.target) if is_placed else (use.source, use.path, use.written, use.names)
         if key not in verdicts:
             verdicts[key] = _verdict(use, architecture, code)
         if verdict := verdicts[key]:
@@ -44,16 +44,16 @@ def target_name(use: Use, code: CodeMap) -> str:
 
 
 def names_package(name: str, use: Use) -> bool:
-    """Whether a name in the document means the package that is imported."""
+    """Whether a name in the document means the package that is imported, or a service that it is a client of."""
     if use.target is not None:
         return False
-    if provides(name, use.written.removeprefix("node:")) or provides(name, use.path):
-        return True
-    if any(provides(name, f"{use.written}.{member}") for member in use.names):
-        return True
-    product = product_of(use.path, use.written)
-    # A package's own name means only that package; "Stripe" or "database" means any client of it.
-    return product in products_in(name) or (not use.is_standard and name_parts(name) == name_parts(use.path)[-1:])
+    is_last_word = not use.is_standard and name_parts(name) == name_parts(use.path)[-1:]
+    return _spells_package(name, use) or is_last_word or product_of(use.path, use.written) in products_in(name)
+
+
+def _spells_package(name: str, use: Use) -> bool:
+    modules = (use.written.removeprefix("node:"), use.path, *(f"{use.written}.{member}" for member in use.names))
+    return use.target is None and any(provides(name, module) for module in modules)
 
 
 def _verdict(use: Use, architecture: Architecture, code: CodeMap) -> tuple[Prohibition, bool] | None:
@@ -91,9 +91,10 @@ def _breaks(rule: Prohibition, use: Use, architecture: Architecture, code: CodeM
         return None
     # Code outside every component is often the entry point, which has to import what it wires together.
     firm = rule.firm and bool(rule.subjects or use.source.component)
-    for name in rule.targets:
-        if _is_target(name, use, code) or (name not in architecture.components and names_package(name, use)):
-            return firm and (use.target is not None or provides(name, use.path) or provides(name, use.written))
+    if any(name not in architecture.components and _spells_package(name, use) for name in rule.targets):
+        return firm
+    if any(_is_target(name, use, code) for name in rule.targets):
+        return firm and (use.target is not None or (rule.all_third_party and use.is_third_party))
     if use.target is None:
         return firm if rule.all_third_party and use.is_third_party else None
     return _breaks_closed_list(rule, use, use.target, architecture, code) if rule.all_internal else None
