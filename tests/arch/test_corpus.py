@@ -14,8 +14,18 @@ def sample(corpus, pattern):
 def test_payments(corpus):
     architecture = sample(corpus, "example-payments-arch.md")
     assert short(architecture.components) == "handler,service,domain,repository,gateway,outbox"
-    assert arrows(architecture) == ["gateway>domain", "handler>service", "outbox>domain", "repository>domain", "service>domain"]
-    assert set(bans(architecture)) == {"domain!handler,repository,gateway,outbox", "domain!repository,gateway,outbox", "domain!ext"}
+    assert arrows(architecture) == [
+        "gateway>domain",
+        "handler>service",
+        "outbox>domain",
+        "repository>domain",
+        "service>domain",
+    ]
+    assert set(bans(architecture)) == {
+        "domain!handler,repository,gateway,outbox",
+        "domain!repository,gateway,outbox",
+        "domain!ext",
+    }
     assert [short(each.adapters) for each in architecture.integrations] == ["gateway", "", ""]
     assert {claim[:2] for claim in architecture.claims} == {(Quality.UNIT_TESTABLE, "payments/domain")}
     assert (len(architecture.layout), len(architecture.todos), architecture.language) == (11, 1, "en-US")

@@ -49,7 +49,10 @@ from tests.arch.specs import ARROWS, arrows, bans, read, spec
         ("`rules` no debe importar `web` ni `store`.", "rules!web,store"),
         ("La capa `rules` no tiene dependencias externas.", "rules!ext"),
         ("| Component | May depend on | Must not depend on |\n|-|-|-|\n| `web` | `rules` | `store` |", "web!store"),
-        ("```mermaid\ngraph LR\n  web --> rules\n  rules -. never .-> web\n  rules --x store\n```", "rules!web rules!store"),
+        (
+            "```mermaid\ngraph LR\n  web --> rules\n  rules -. never .-> web\n  rules --x store\n```",
+            "rules!web rules!store",
+        ),
         ("~~`rules` must not import `web`.~~", ""),
         ("Circular dependencies are forbidden.", ""),
     ],
@@ -100,7 +103,9 @@ def test_runtime_diagrams_and_calls_give_no_rules():
     assert read(spec("", f"### 4.1 Component Diagram\n{ARROWS}\n{more}")).arrows == []
 
 
-@pytest.mark.parametrize(("status", "expected"), [("Accepted", ["web!store"]), ("Proposed", ["web!store?"]), ("Deprecated", [])])
+@pytest.mark.parametrize(
+    ("status", "expected"), [("Accepted", ["web!store"]), ("Proposed", ["web!store?"]), ("Deprecated", [])]
+)
 def test_a_decision_gives_rules_while_it_is_in_force(status, expected):
     decision = f"""## 5. Key Design Decisions
 ### Decision 1: Layers
@@ -137,9 +142,15 @@ def test_headings_in_an_unknown_language_fall_back_on_their_numbers():
     [
         ("Classes in `store` must be named `*Store`.", [(("class",), ("shop/store",), ("*Store",))]),
         ("Every class in the `store` package ends with `Store`.", [(("class",), ("shop/store",), ("*Store",))]),
-        ("Files under `web/` follow `<name>_view.py` (e.g. `cart_view.py`).", [(("file",), ("shop/web",), ("*_view.py",))]),
+        (
+            "Files under `web/` follow `<name>_view.py` (e.g. `cart_view.py`).",
+            [(("file",), ("shop/web",), ("*_view.py",))],
+        ),
         ("Component names are kebab-case.", [(("component",), (), ("kebab-case",))]),
-        ("Files use `snake_case` and classes use PascalCase.", [(("file",), (), ("snake_case",)), (("class",), (), ("PascalCase",))]),
+        (
+            "Files use `snake_case` and classes use PascalCase.",
+            [(("file",), (), ("snake_case",)), (("class",), (), ("PascalCase",))],
+        ),
         ("Repository classes are named `*Repository`.", []),
         ("Classes in `store` that hold a connection are named `*Store`.", []),
     ],
@@ -171,7 +182,11 @@ WORDS = "`web` `store` rules must not only import , and or → ← ( ) — : . n
 
 
 @settings(max_examples=300, deadline=None)
-@given(st.lists(st.sampled_from([*WORDS.split(" "), "```mermaid\n", "-->", "subgraph", "`*`", "named", "Files"]), max_size=14))
+@given(
+    st.lists(
+        st.sampled_from([*WORDS.split(" "), "```mermaid\n", "-->", "subgraph", "`*`", "named", "Files"]), max_size=14
+    )
+)
 def test_any_wording_is_read_without_failing(words):
     architecture = read(spec(" ".join(words)))
     assert all(rule.targets or rule.all_internal or rule.all_third_party for rule in architecture.prohibitions)

@@ -22,7 +22,7 @@ def gate(project, target=".", strict=False, surface="cli", **extra):
     ("text", "code", "verdict", "strict_verdict"),
     [
         (BAN, "# TODO: later", "CONFORMANT", "CONFORMANT"),
-        (spec("web → rules\n\nrules → shop/web/forms"), "import shop.store", "PARTIAL", "NON-CONFORMANT"),
+        (spec("```\nweb → rules\n```"), "import shop.store", "PARTIAL", "NON-CONFORMANT"),
         (spec("`rules` must not call `store`."), "import shop.store", "PARTIAL", "NON-CONFORMANT"),
         (BAN, "import shop.store", "NON-CONFORMANT", "NON-CONFORMANT"),
     ],
@@ -30,19 +30,40 @@ def gate(project, target=".", strict=False, surface="cli", **extra):
 def test_verdicts(project, text, code, verdict, strict_verdict):
     shop(project, text, rules__a=code)
     results = gate(project), gate(project, strict=True)
-    assert [(each.verdict, each.blocked) for each in results] == [(v, v == "NON-CONFORMANT") for v in (verdict, strict_verdict)]
+    assert [(each.verdict, each.blocked) for each in results] == [
+        (v, v == "NON-CONFORMANT") for v in (verdict, strict_verdict)
+    ]
 
 
 def test_the_report_has_the_documented_parts_in_order(project):
-    shop(project, BAN + "- [ ] [TODO: decide]", rules__a="import shop.store", rules__b="import shop.store", web__c="import shop.store")
+    shop(
+        project,
+        BAN + "- [ ] [TODO: decide]",
+        rules__a="import shop.store",
+        rules__b="import shop.store",
+        web__c="import shop.store",
+    )
     done = project.run("arch")
     parts = [
         *("## Architecture Conformance Report", "Open `[TODO]` items in `docs/arch/shop.arch.md`: 1", "**Spec(s):**"),
-        *("**Scope:**", "**Date:**", "**Overall Status:** NON-CONFORMANT", "### Summary", "Warnings: 1", "Violations: 1"),
+        *(
+            "**Scope:**",
+            "**Date:**",
+            "**Overall Status:** NON-CONFORMANT",
+            "### Summary",
+            "Warnings: 1",
+            "Violations: 1",
+        ),
         *("### Violations (NON-CONFORMANT)", "6.2 Dependency Direction", "Found: `shop/rules` imports `shop/store`"),
         *("Expected: `rules` must never", "Location: `src/shop/rules/a.py:1`, `src/shop/rules/b.py:1`"),
         *("Option A — Fix the code", "Action:", "Where:", "Outcome:", "Option B — Update the spec", "shop.arch.md:18"),
-        *("### Warnings (PARTIAL)", "Observation:", "Why it may be a problem:", "How to address", "### Observations (INFO)"),
+        *(
+            "### Warnings (PARTIAL)",
+            "Observation:",
+            "Why it may be a problem:",
+            "How to address",
+            "### Observations (INFO)",
+        ),
         *("### Conformant Checks", "✓ Components form no cycle", "Runtime behaviour", "record it in the spec"),
     ]
     assert re.search(".*?".join(map(re.escape, parts)), done.stdout, re.DOTALL), done.stdout
@@ -50,7 +71,11 @@ def test_the_report_has_the_documented_parts_in_order(project):
 
 
 def test_a_check_that_fails_or_reads_nothing_is_not_called_conformant(project):
-    shop(project, spec("`rules` must not import `store`. `rules` may import only `web`. `web` must not import `store`."), rules__a="import shop.store")
+    shop(
+        project,
+        spec("`rules` must not import `store`. `rules` may import only `web`. `web` must not import `store`."),
+        rules__a="import shop.store",
+    )
     (project.root / "src/shop/web/__init__.py").rename(project.root / "src/shop/web/Page.kt")
     passed = gate(project).report.split("### Conformant Checks")[1].split("###")[0]
     assert "cycle" in passed
@@ -61,7 +86,13 @@ def test_json(project):
     data = shop(project, BAN, web__a="import shop.rules", rules__a="import shop.store").json("arch")
     assert (data["verdict"], data["bundles"][0]["dialect"]) == ("NON-CONFORMANT", "arch")
     assert [(each["rule"], each["path"]) for each in data["findings"]] == [("forbidden-import", "src/shop/rules/a.py")]
-    web = {"name": "shop/web", "line": 7, "paths": ["src/shop/web"], "allowed": ["shop/rules"], "actual": ["shop/rules"]}
+    web = {
+        "name": "shop/web",
+        "line": 7,
+        "paths": ["src/shop/web"],
+        "allowed": ["shop/rules"],
+        "actual": ["shop/rules"],
+    }
     assert data["specs"][0]["components"][0] == web
 
 

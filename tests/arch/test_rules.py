@@ -52,7 +52,15 @@ def test_forbidden_import_is_on_the_import_and_points_to_its_rule(project):
     ],
 )
 def test_shapes_of_prohibition(project, sentence, fires, near_miss, basis):
-    shop(project, spec(sentence), rules__a=fires, rules__b=near_miss, rules__other="", store__sql="import redis", helpers="")
+    shop(
+        project,
+        spec(sentence),
+        rules__a=fires,
+        rules__b=near_miss,
+        rules__other="",
+        store__sql="import redis",
+        helpers="",
+    )
     assert [(each.span.path[-4:], each.basis) for each in project.findings("forbidden-import")] == [("a.py", basis)]
 
 
@@ -60,12 +68,32 @@ def test_shapes_of_prohibition(project, sentence, fires, near_miss, basis):
 @pytest.mark.parametrize(
     ("rule", "direction", "files", "added"),
     [
-        ("forbidden-import", BAN, {"rules__a": "import shop.web"}, "**Exception:** `shop/rules` may depend on `shop/web`."),
-        ("forbidden-import", "`rules` has no external imports.", {"rules__a": "import attrs"}, "may depend on `attrs`."),
+        (
+            "forbidden-import",
+            BAN,
+            {"rules__a": "import shop.web"},
+            "**Exception:** `shop/rules` may depend on `shop/web`.",
+        ),
+        (
+            "forbidden-import",
+            "`rules` has no external imports.",
+            {"rules__a": "import attrs"},
+            "may depend on `attrs`.",
+        ),
         ("reversed-dependency", ARROWS, {"rules__a": "import shop.web"}, "**Exception:**"),
         ("undeclared-dependency", ARROWS, {"web__a": "import shop.store"}, "  W --> S"),
-        ("undeclared-dependency", "```mermaid\ngraph TD\nweb --> rules\n```", {"web__a": "import shop.store"}, 'Store["shop/store"]'),
-        ("undeclared-dependency", "`web` depends on `rules`.", {"web__a": "import shop.store"}, "`shop/web` may depend on"),
+        (
+            "undeclared-dependency",
+            "```mermaid\ngraph TD\nweb --> rules\n```",
+            {"web__a": "import shop.store"},
+            'Store["shop/store"]',
+        ),
+        (
+            "undeclared-dependency",
+            "`web` depends on `rules`.",
+            {"web__a": "import shop.store"},
+            "`shop/web` may depend on",
+        ),
     ],
 )
 def test_recording_a_dependency_leaves_nothing_to_report(project, rule, direction, files, added, newline):
@@ -76,7 +104,11 @@ def test_recording_a_dependency_leaves_nothing_to_report(project, rule, directio
 
 
 def test_an_exception_covers_only_what_it_names(project):
-    shop(project, spec(BAN + "\n\n**Exception:** `rules` may depend on `web`."), rules__a="import shop.web\nimport shop.store")
+    shop(
+        project,
+        spec(BAN + "\n\n**Exception:** `rules` may depend on `web`."),
+        rules__a="import shop.web\nimport shop.store",
+    )
     assert found(project, None) == ["a.py:2"]
 
 
@@ -150,25 +182,50 @@ def test_layout_mismatch(project):
 
 def test_naming_convention(project):
     rules = "### 6.1 Component Structure\nClasses in `store` are named `*Store`. File names use snake_case."
-    shop(project, spec(more=rules), store__sql="class SqlStore: ...\nclass _Row: ...\nclass Repo: ...", web__myViews="class A: ...")
+    shop(
+        project,
+        spec(more=rules),
+        store__sql="class SqlStore: ...\nclass _Row: ...\nclass Repo: ...",
+        web__myViews="class A: ...",
+    )
     assert found(project, "naming-convention") == ["sql.py:3", "myViews.py:1"]
 
 
 def test_internal_import(project):
-    shop(project, spec("", interface="`Rows`"), store__rows="class Rows: ...", store__pool="class Pool: ...", store___sql="")
+    shop(
+        project,
+        spec("", interface="`Rows`"),
+        store__rows="class Rows: ...",
+        store__pool="class Pool: ...",
+        store___sql="",
+    )
     project.put("src/shop/store/__init__.py", "from .rows import Rows\nfrom . import _sql")
-    project.put("src/shop/web/a.py", "from shop.store.rows import Rows\nimport shop.store._sql\nfrom shop.store.pool import Pool")
+    project.put(
+        "src/shop/web/a.py",
+        "from shop.store.rows import Rows\nimport shop.store._sql\nfrom shop.store.pool import Pool",
+    )
     assert found(project, "internal-import") == ["a.py:2", "a.py:3"]
 
 
 def test_interface_mismatch(project):
-    shop(project, spec(interface="`Rows`, `open()`, `sql`, `GET /rows`, `Gone`"), store__sql="class Rows: ...\ndef open(): ...")
+    shop(
+        project,
+        spec(interface="`Rows`, `open()`, `sql`, `GET /rows`, `Gone`"),
+        store__sql="class Rows: ...\ndef open(): ...",
+    )
     assert [each.details["object"] for each in project.findings("interface-mismatch")] == ["Gone"]
 
 
 def test_undocumented_integration(project):
-    shop(project, spec(more=INTEGRATIONS), store__a="import psycopg, stripe, requests, pytest, json\nimport redis\nimport attrs")
-    assert [(each.details["object"], each.severity.name) for each in project.findings()] == [("redis", "MEDIUM"), ("attrs", "LOW")]
+    shop(
+        project,
+        spec(more=INTEGRATIONS),
+        store__a="import psycopg, stripe, requests, pytest, json\nimport redis\nimport attrs",
+    )
+    assert [(each.details["object"], each.severity.name) for each in project.findings()] == [
+        ("redis", "MEDIUM"),
+        ("attrs", "LOW"),
+    ]
     project.fix("undocumented-integration", "Add redis")
 
 

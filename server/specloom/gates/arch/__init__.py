@@ -23,7 +23,8 @@ def run(workspace: Workspace, request: GateRequest) -> GateResult:
     """`extra` may hold `specs` (absolute paths), `allowDraft` and `language`."""
     is_editor = request.surface == "editor"
     target, chosen = request.target, list(request.extra.get("specs") or ())
-    named = frozenset(chosen if is_editor else [target, *chosen])
+    # The specs of a part of a project lie outside that part.
+    named = frozenset([workspace.view(target).boundary, target, *chosen] if not is_editor else ())
     fork = workspace.fork(replace(workspace.options, gate="arch", named=named))
     location = fork.location_of(target)
     is_spec = location.reader == DIALECT.name if location else False
