@@ -1,0 +1,88 @@
+"""What the editor can do and what its user has set, each read once into plain values."""
+
+import os
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from specloom.lsp.encoding import Encoding
+from specloom.model.config import Options
+from specloom.text import paths
+
+
+def dig(data: object, route: str) -> Any:
+    """The value at a dotted route through JSON of any shape, or None."""
+    for key in route.split("."):
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+@dataclass(frozen=True)
+class Abilities:
+    encoding: Encoding
+    versioned_edits: bool
+    creates_files: bool
+    applies_edits: bool
+    resolves_actions: bool
+    nested_symbols: bool
+    plain_hover: bool
+    progress: bool
+    refreshes_lenses: bool
+    refreshes_hints: bool
+
+    @classmethod
+    def of(cls, capabilities: object) -> Self:
+        def listed(route: str) -> list[object]:
+            value = dig(capabilities, route)
+            return value if isinstance(value, list) else []
+
+        known = (Encoding(str(name)) for name in listed("general.positionEncodings") if name in list(Encoding))
+        return cls(
+            encoding=next(known, Encoding.UTF16),
+            versioned_edits=bool(dig(capabilities, "workspace.workspaceEdit.documentChanges")),
+            creates_files="create" in listed("workspace.workspaceEdit.resourceOperations"),
+            applies_edits=bool(dig(capabilities, "workspace.applyEdit")),
+            resolves_actions="edit" in listed("textDocument.codeAction.resolveSupport.properties"),
+            nested_symbols=bool(dig(capabilities, "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport")),
+            plain_hover=listed("textDocument.hover.contentFormat") == ["plaintext"],
+            progress=bool(dig(capabilities, "window.workDoneProgress")),
+            refreshes_lenses=bool(dig(capabilities, "workspace.codeLens.refreshSupport")),
+            refreshes_hints=bool(dig(capabilities, "workspace.inlayHint.refreshSupport")),
+        )
+
+
+@dataclass(frozen=True)
+class Settings:
+    options: Options
+    code_lens: bool = True
+    inlay_hints: bool = True
+
+
+def read_settings(data: object, defaults: Options) -> tuple[Settings, list[str]]:
+    """The settings, and a complaint for each that has the wrong type. An absent or empty one takes its default."""
+    ours = dig(data, "specloom") or data
+    complaints = []
+
+    def value(name: str, kind: type, described: str) -> Any:
+        found = dig(ours, name)
+        if found is None or isinstance(found, kind):
+            return found
+        complaints.append(f"The setting specloom.{name} must be {described}, so its default is used.")
+        return None
+
+    def text(name: str) -> str | None:
+        return (value(name, str, "a string") or "").strip() or None
+
+    def path(name: str) -> str | None:
+        return paths.normal(os.path.expanduser(written)) if (written := text(name)) else None
+
+    options = replace(
+        defaults,
+        since=text("since") or defaults.since,
+        plan_root=path("plan.root") or defaults.plan_root,
+        inventory=path("plan.inventory") or defaults.inventory,
+        llm_url=text("llm.url") or defaults.llm_url,
+        llm_model=text("llm.model") or defaults.llm_model,
+        llm_api_key=text("llm.apiKey") or defaults.llm_api_key,
+    )
+    lens, hints = (value(name, bool, "true or false") is not False for name in ("codeLens", "inlayHints"))
+    return Settings(options, lens, hints), complaints

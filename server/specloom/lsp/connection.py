@@ -1,0 +1,92 @@
+"""JSON-RPC by pygls, with an answer to every request and no pop-up for a failure.
+
+This builds on pygls's plain protocol, as its language server keeps a second, faulty copy of each document.
+"""
+
+import inspect
+import json
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest, JsonRpcParseError
+from pygls.protocol import JsonRPCProtocol, JsonRPCRequestMessage
+
+from specloom.model.findings import UserError
+from specloom.rules.runner import failure_reason
+
+_log = logging.getLogger(__name__)
+
+
+class Connection(JsonRPCProtocol):
+    # Why requests are turned away, before `initialize` and after `shutdown`.
+    refusal: JsonRpcException | None = None
+
+    def get_message_type(self, method: str) -> type[Any] | None:
+        return types.METHOD_TO_TYPES.get(method, (None,))[0]
+
+    def get_result_type(self, method: str) -> type[Any] | None:
+        return types.METHOD_TO_TYPES.get(method, (None, None))[1]
+
+    def on(self, method: str, handler: Callable[[Any], Any]) -> None:
+        def guarded(params: object) -> object:
+            with _failures_explained(method):
+                return handler(params)
+
+        async def guarded_async(params: object) -> object:
+            with _failures_explained(method):
+                return await handler(params)
+
+        self.fm.add_builtin_feature(method, guarded_async if inspect.iscoroutinefunction(handler) else guarded)
+
+    def receive(self, body: bytes) -> None:
+        try:
+            data = json.loads(body.decode("utf-8", "replace"))
+        except (ValueError, RecursionError):
+            self._reject(None, JsonRpcParseError())
+            return
+        if not isinstance(data, dict) or data.get("jsonrpc") != self.VERSION:
+            self._reject(data.get("id") if isinstance(data, dict) else None, JsonRpcInvalidRequest())
+            return
+        try:
+            self.handle_message(self._structured(data))
+        except JsonRpcException as error:
+            _log.warning("ignored %s: %s", data.get("method", "a response"), error.message)
+            if "id" in data and "method" in data:
+                self._reject(data["id"], error)
+
+    def show(self, message: str, level: types.MessageType = types.MessageType.Warning) -> None:
+        self.notify(types.WINDOW_SHOW_MESSAGE, types.ShowMessageParams(level, message))
+
+    def _structured(self, data: dict[str, Any]) -> Any:
+        method = data.get("method")
+        if method == types.INITIALIZE and "id" in data:
+            # Left as JSON: preparing the types of all capabilities would add a tenth of a second to each start.
+            return JsonRPCRequestMessage(data["id"], method, self.VERSION, data.get("params"))
+        if self.refusal and method not in (None, types.EXIT):
+            raise self.refusal.with_traceback(None)
+        if method and not self.get_message_type(str(method)):
+            data["params"] = None
+        try:
+            return self.structure_message(data)
+        except JsonRpcException as error:
+            raise JsonRpcInvalidParams(f"The parameters of {method} are not valid") from error
+
+    def _reject(self, request: object, error: JsonRpcException) -> None:
+        details = {"code": error.code, "message": error.message}
+        self._send_data({"jsonrpc": self.VERSION, "id": request, "error": details})
+
+
+@contextmanager
+def _failures_explained(method: str) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from error
+    except JsonRpcException:
+        raise
+    except Exception as error:
+        _log.exception("%s failed", method)
+        raise JsonRpcException(f"{failure_reason(error)}. The server's log has the details.") from error

@@ -1,0 +1,74 @@
+"""Pushes findings to the editor, for the files where they changed."""
+
+from lsprotocol import types
+
+from specloom.lsp.connection import Connection
+from specloom.lsp.documents import Documents
+from specloom.model.findings import Basis, Finding, Severity
+from specloom.reports.escape import one_line
+from specloom.workspace.workspace import Workspace
+
+SOURCE = "specloom"
+
+
+def diagnostic(finding: Finding, documents: Documents) -> types.Diagnostic:
+    related = [
+        types.DiagnosticRelatedInformation(documents.location(each.span), one_line(each.message))
+        for each in finding.related
+    ]
+    return types.Diagnostic(
+        range=documents.range(finding.span),
+        message="\n".join(one_line(text) for text in (finding.message, finding.suggestion) if text),
+        severity=_level(finding),
+        code=finding.rule,
+        source=SOURCE,
+        related_information=related or None,
+    )
+
+
+def _level(finding: Finding) -> types.DiagnosticSeverity:
+    if finding.severity is Severity.LOW:
+        return types.DiagnosticSeverity.Information
+    is_error = finding.severity >= Severity.HIGH and finding.basis is Basis.EXACT
+    return types.DiagnosticSeverity.Error if is_error else types.DiagnosticSeverity.Warning
+
+
+class Publisher:
+    def __init__(self, connection: Connection, workspace: Workspace, documents: Documents) -> None:
+        self._connection = connection
+        self._workspace = workspace
+        self._documents = documents
+        self._shown: dict[str, tuple[str, int]] = {}  # The URI used and a hash of what it got, by path.
+        self._owed: set[str] = set()
+
+    def resend(self, path: str) -> None:
+        """Some editors drop a file's diagnostics when it closes."""
+        self._owed.add(path)
+
+    def publish(self) -> None:
+        owed, self._owed = self._owed, set()
+        changed = self._workspace.take_changed_paths() | owed
+        for path in sorted(changed, key=lambda path: (path not in self._documents.open, path)):
+            self._publish(path, is_owed=path in owed)
+
+    def send(self, uri: str, diagnostics: list[types.Diagnostic], version: int | None = None) -> None:
+        params = types.PublishDiagnosticsParams(uri=uri, diagnostics=diagnostics, version=version)
+        self._connection.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+
+    def _publish(self, path: str, *, is_owed: bool) -> None:
+        # Two bundles that share a file may report the same thing.
+        distinct = {(each.span, each.rule, each.message): each for each in self._workspace.findings_in(path)}
+        diagnostics = [diagnostic(finding, self._documents) for finding in distinct.values()]
+        uri, before = self._documents.uri(path), self._shown.pop(path, None)
+        if diagnostics:
+            self._shown[path] = uri, hash(tuple(map(_essence, diagnostics)))
+        if before and before[0] != uri:
+            self.send(before[0], [])
+        if is_owed or before != self._shown.get(path):
+            buffer = self._documents.open.get(path)
+            self.send(uri, diagnostics, buffer.version if buffer else None)
+
+
+def _essence(each: types.Diagnostic) -> tuple[object, ...]:
+    related = ((repr(note.location), note.message) for note in each.related_information or ())
+    return repr(each.range), each.message, each.code, each.severity, *related

@@ -1,0 +1,78 @@
+"""The open buffers, and the translation of places and edits between the engine and the editor."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from lsprotocol import types
+
+from specloom.lsp.buffer import Buffer
+from specloom.lsp.client import Abilities
+from specloom.lsp.uris import path_of, uri_of
+from specloom.text.limits import UnreadableError
+from specloom.text.source import Source
+from specloom.text.span import Edit, Span
+from specloom.workspace.workspace import Workspace
+
+
+class Documents:
+    def __init__(self, workspace: Workspace, abilities: Abilities) -> None:
+        self.open: dict[str, Buffer] = {}
+        self._workspace = workspace
+        self._abilities = abilities
+
+    def uri(self, path: str) -> str:
+        return self.open[path].uri if path in self.open else uri_of(path)
+
+    def source(self, path: str) -> Source | None:
+        try:
+            return self._workspace.view(path).source(path)
+        except UnreadableError:
+            return None
+
+    def span(self, uri: str, start: types.Position, end: types.Position | None = None) -> Span | None:
+        """None where the URI names no readable file."""
+        if not (path := path_of(uri)):
+            return None
+        buffer = self.open.get(path)
+        if not buffer and (source := self.source(path)):
+            buffer = Buffer(uri, path, source.text, 0, self._abilities.encoding)
+        return Span(path, *buffer.place(start), *buffer.place(end or start)) if buffer else None
+
+    def range(self, span: Span) -> types.Range:
+        return types.Range(self.position(span.path, *span.start), self.position(span.path, *span.end))
+
+    def position(self, path: str, line: int, column: int) -> types.Position:
+        if buffer := self.open.get(path):
+            source: Source | None = buffer.as_sent
+            column += line == 0 and buffer.has_bom
+        else:
+            source = self._on_disk(path) if column else None
+        if source and line < len(source.lines):
+            column = self._abilities.encoding.units(source.lines[line], column)
+        return types.Position(line, column)
+
+    def location(self, span: Span) -> types.Location:
+        return types.Location(self.uri(span.path), self.range(span))
+
+    def workspace_edit(self, edits: Iterable[Edit], creates: Sequence[str] = ()) -> types.WorkspaceEdit:
+        by_path: dict[str, list[types.TextEdit]] = defaultdict(list)
+        for span, text in sorted(edits, key=lambda edit: edit.span):
+            source = self.source(span.path) if "\n" in text else None
+            by_path[span.path].append(types.TextEdit(self.range(span), source.native(text) if source else text))
+        if not creates and not self._abilities.versioned_edits:
+            return types.WorkspaceEdit(changes={self.uri(path): each for path, each in by_path.items()})
+        keep = types.CreateFileOptions(overwrite=False, ignore_if_exists=True)
+        created = [types.CreateFile(self.uri(path), options=keep) for path in creates]
+        edited = [types.TextDocumentEdit(self._versioned(path), each) for path, each in by_path.items()]
+        return types.WorkspaceEdit(document_changes=[*created, *edited])
+
+    def _versioned(self, path: str) -> types.OptionalVersionedTextDocumentIdentifier:
+        version = self.open[path].version if path in self.open else None
+        return types.OptionalVersionedTextDocumentIdentifier(uri=self.uri(path), version=version)
+
+    def _on_disk(self, path: str) -> Source | None:
+        """For a path from the model, which a reader was already allowed to open."""
+        try:
+            return self._workspace.disk.store.source(path)
+        except UnreadableError:
+            return None

@@ -1,0 +1,34 @@
+"""Where git records which commit a name stands for."""
+
+import os
+
+from specloom.text import paths
+from specloom.text.disk import read_source
+from specloom.text.limits import UnreadableError
+
+
+def git_folders(folder: str) -> list[str]:
+    """The folders that change when a revision of the repository at `folder` moves. Empty for any other folder."""
+    own = paths.join(folder, ".git")
+    if not os.path.lexists(own):
+        return []
+    own = _pointer(own, folder) or own  # A worktree or a submodule.
+    shared = _pointer(paths.join(own, "commondir"), own) or own
+    if not os.path.isfile(paths.join(own, "HEAD")):
+        return [own] if paths.is_within(own, folder) else []
+    stores = [paths.join(top, name) for top in {own, shared} for name in ("refs", "reftable")]
+    return [own, shared, *(paths.normal(each) for store in stores for each, _, _ in os.walk(store))]
+
+
+def moves_a_revision(path: str) -> bool:
+    """Most writes in a git folder, such as those to the index, do not."""
+    is_reference = paths.name(path) in ("HEAD", "packed-refs", "tables.list") or "/refs/" in path
+    return is_reference and not path.endswith(".lock")
+
+
+def _pointer(file: str, base: str) -> str | None:
+    try:
+        target = read_source(file).lines[0].removeprefix("gitdir:").strip()
+    except (FileNotFoundError, UnreadableError):
+        return None
+    return paths.normal(os.path.join(base, target)) if target else None

@@ -1,0 +1,90 @@
+"""Requests that change nothing: hover, navigation, links, lenses and hints."""
+
+from lsprotocol import types
+
+from specloom.features import annotations, navigation
+from specloom.features.cursor import Mention, mention_at, own_bundle
+from specloom.features.hover import card
+from specloom.lsp.hover_text import HoverText
+from specloom.lsp.session import Session
+from specloom.lsp.uris import path_of, uri_of
+from specloom.reports.escape import one_line
+
+SHOW_LOCATIONS = "specloom.showLocations"
+PATIENCE = 2.0  # Seconds that a search waits for indexing, before it answers from what is known.
+
+
+def hover(session: Session, params: types.HoverParams) -> types.Hover | None:
+    mention = _mention(session, params.text_document.uri, params.position)
+    if not mention or not mention.items:
+        return None
+    plain = session.abilities.plain_hover
+    text = HoverText(plain=plain)
+    value = text.of_items(mention.items) if mention.items[1:] else text.of_card(card(session.workspace, mention))
+    contents = types.MarkupContent(types.MarkupKind.PlainText if plain else types.MarkupKind.Markdown, value)
+    return types.Hover(contents, session.documents.range(mention.span))
+
+
+def definition(session: Session, params: types.DefinitionParams) -> list[types.Location] | None:
+    cursor = session.documents.span(params.text_document.uri, params.position)
+    spans = navigation.definitions(session.workspace, cursor) if cursor else []
+    return [session.documents.location(span) for span in spans] or None
+
+
+async def references(session: Session, params: types.ReferenceParams) -> list[types.Location] | None:
+    await session.scheduler.settled(PATIENCE)
+    if not (mention := _mention(session, params.text_document.uri, params.position)):
+        return None
+    spans = navigation.references(session.workspace, mention, with_definition=params.context.include_declaration)
+    return [session.documents.location(span) for span in spans]
+
+
+def highlights(session: Session, params: types.DocumentHighlightParams) -> list[types.DocumentHighlight] | None:
+    mention = _mention(session, params.text_document.uri, params.position)
+    if not mention or not own_bundle(session.workspace, mention.span.path):
+        return None
+    kinds = {True: types.DocumentHighlightKind.Write, False: types.DocumentHighlightKind.Read}
+    return [
+        types.DocumentHighlight(session.documents.range(span), kinds[is_definition])
+        for span, is_definition in navigation.highlights(mention).items()
+    ]
+
+
+def document_links(session: Session, params: types.DocumentLinkParams) -> list[types.DocumentLink]:
+    path = path_of(params.text_document.uri)
+    return [
+        types.DocumentLink(
+            session.documents.range(link.span), uri_of(link.path) + f"#L{link.line + 1}" * bool(link.line)
+        )
+        for link in (navigation.path_links(session.workspace, path) if path else ())
+    ]
+
+
+def code_lenses(session: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
+    uri, documents, found = params.text_document.uri, session.documents, []
+    path = path_of(uri)
+    for lens in annotations.lenses(session.workspace, path) if path and session.settings.code_lens else ():
+        where = documents.range(lens.span)
+        arguments = [uri, where.start, [documents.location(span) for span in lens.places]]
+        found.append(
+            types.CodeLens(where, types.Command(title=lens.title, command=SHOW_LOCATIONS, arguments=arguments))
+        )
+    return found
+
+
+def inlay_hints(session: Session, params: types.InlayHintParams) -> list[types.InlayHint]:
+    within = session.documents.span(params.text_document.uri, params.range.start, params.range.end)
+    return [
+        types.InlayHint(
+            session.documents.position(hint.after.path, *hint.after.end),
+            one_line(hint.text),
+            tooltip=one_line(hint.item.title),
+            padding_left=True,
+        )
+        for hint in (annotations.hints(session.workspace, within) if within and session.settings.inlay_hints else ())
+    ]
+
+
+def _mention(session: Session, uri: str, position: types.Position) -> Mention | None:
+    cursor = session.documents.span(uri, position)
+    return mention_at(session.workspace, cursor) if cursor else None

@@ -1,0 +1,103 @@
+"""The commands that report: check, trace and the tree of bundles."""
+
+import asyncio
+from typing import Any
+
+from specloom.features.relations import counted
+from specloom.lsp.handlers.reading import PATIENCE
+from specloom.lsp.handlers.request import Request, chosen_bundles
+from specloom.lsp.session import Session
+from specloom.model.findings import Pass, UserError
+from specloom.model.items import Kind
+from specloom.reports.check_json import check_json, finding_json
+from specloom.text import paths
+from specloom.text.words import listing
+from specloom.workspace.analysis import Result, Symbol
+
+
+async def check(session: Session, request: Request) -> Any:
+    workspace, path = session.workspace, request.path
+    locations = await chosen_bundles(session, path)
+    results = [workspace.analysis(each).result() if path else workspace.results[each] for each in locations]
+    report = check_json(results, None)
+    report["findings"] += [finding_json(each, None) for each in workspace.disk.configs.problems.values()]
+    return _with_uris(session, report)
+
+
+async def trace(session: Session, request: Request) -> Any:
+    from specloom.reports.trace import TRACE_FORMATS, render_trace
+    from specloom.reports.trace_json import trace_json
+
+    output_format = request.arguments.get("format") or "json"
+    if output_format not in (formats := ("json", *TRACE_FORMATS)):
+        raise UserError(f"The trace has no format {output_format}. Use {listing(formats, 'or')}.")
+    analyses = []
+    for location in await chosen_bundles(session, request.path):
+        analyses.append(session.workspace.analysis(location))
+        await asyncio.sleep(0)
+    if output_format == "json":
+        return _with_uris(session, trace_json(analyses, None))
+    return {"content": render_trace(analyses, output_format, report_base(session, request.path), absolute_links=True)}
+
+
+async def tree(session: Session, _request: Request) -> Any:
+    await session.scheduler.settled(PATIENCE)
+    results = [result for _, result in sorted(session.workspace.results.items()) if result.is_listed]
+    return {"bundles": [_bundle_node(session, result) for result in results]}
+
+
+def report_base(session: Session, path: str | None) -> str:
+    """The folder that a report's paths are relative to."""
+    disk = session.workspace.disk
+    around = [root for root in disk.roots if not path or paths.is_within(path, root)]
+    return around[0] if around else session.workspace.view(path).root if path else "/"
+
+
+def _bundle_node(session: Session, result: Result) -> dict[str, Any]:
+    gaps = {(each.span.path, each.span.line) for each in result.findings if each.pass_ is Pass.COVERAGE}
+    items = [
+        {
+            "id": symbol.id,
+            "kind": symbol.kind.value,
+            "title": symbol.title,
+            "uri": session.documents.uri(symbol.span.path),
+            "line": symbol.span.line + 1,
+            "state": symbol.state.value if symbol.state else None,
+            "summary": _summary(symbol),
+            "gap": (symbol.span.path, symbol.span.line) in gaps or _is_uncovered(symbol, result),
+        }
+        for symbol in result.symbols
+    ]
+    return {
+        "name": paths.name(result.path),
+        "path": result.path,
+        "uri": session.documents.uri(result.path),
+        "dialect": result.dialect,
+        "coverage": result.coverage,
+        "findings": len(result.findings),
+        "items": items,
+    }
+
+
+def _is_uncovered(symbol: Symbol, result: Result) -> bool:
+    """One finding on a heading stands for all of its criteria."""
+    if symbol.kind is not Kind.REQUIREMENT or symbol.tasks or "." not in symbol.id:
+        return False
+    lines = {each.span[:2] for each in result.findings if each.pass_ is Pass.COVERAGE}
+    heading = symbol.id.rpartition(".")[0]
+    return any(each.kind is Kind.GROUP and each.id == heading and each.span[:2] in lines for each in result.symbols)
+
+
+def _summary(symbol: Symbol) -> str:
+    decisions = [counted(symbol.decisions, Kind.DECISION)] if symbol.decisions else []
+    done = f", {symbol.tasks_done} done" if symbol.tasks_done else ""
+    return " · ".join(decisions + ([counted(symbol.tasks, Kind.TASK) + done] if symbol.tasks else []))
+
+
+def _with_uris(session: Session, data: Any) -> Any:
+    if isinstance(data, list):
+        return [_with_uris(session, each) for each in data]
+    if not isinstance(data, dict):
+        return data
+    uri = {"uri": session.documents.uri(data["path"])} if "path" in data else {}
+    return {key: value if key == "details" else _with_uris(session, value) for key, value in data.items()} | uri

@@ -1,0 +1,103 @@
+"""A hover as Markdown. Spec text keeps its bold and code spans, and can make no link, image or HTML."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from specloom.features.hover import Card
+from specloom.features.relations import Relation, counted, noun
+from specloom.lsp.uris import uri_of
+from specloom.model.items import Item, Kind, Naming, Note, State
+from specloom.reports.escape import markdown_text, one_line, printable
+from specloom.text import paths
+from specloom.text.span import Span
+from specloom.text.words import shorten
+
+_MOST_ENTRIES = 12
+_MOST_LINES = 30
+_LONGEST_LINE = 1_000
+_TITLE_WIDTH = 70
+_KEPT_MARKUP = re.compile(r"(?<!`)`([^`]+)`(?!`)|\*\*([^\s*`](?:[^*`]*[^\s*`])?)\*\*")
+_BLOCK_MARK = re.compile(r"^(?=[#=]|-+$)")
+_BULLET = re.compile(r"^[*+] ")
+_MARKS = {State.DONE: "✓", State.IN_PROGRESS: "◐", State.PENDING: "○", State.SKIPPED: "–"}
+
+
+class HoverText:
+    def __init__(self, *, plain: bool) -> None:
+        self._plain = plain
+
+    def of_card(self, card: Card) -> str:
+        blocks = [self._heading(card.item), self.wording(card.item), self._entries(card.parts)]
+        blocks += self._relations("Traces to", card.serves)
+        blocks += self._relations("Traced from", card.served_by)
+        blocks += [self._note(note) for note in card.notes]
+        if card.missing:
+            blocks.append(f"{self._bold('Missing:')} {self._text(' '.join(card.missing))}")
+        return "\n\n".join(block for block in blocks if block)
+
+    def of_items(self, items: Sequence[Item]) -> str:
+        return f"{self._bold(counted(len(items), items[0].kind))}\n\n{self._entries(items)}"
+
+    def _heading(self, item: Item) -> str:
+        state = [item.state.value.replace("-", " ")] if item.state else []
+        place = self._link(f"{paths.name(item.span.path)}:{item.span.line + 1}", item.span)
+        name = self._bold(self._escape(shorten(item.id, _TITLE_WIDTH)))
+        return " · ".join([name, noun(item.kind), *state, *sorted(tag.value for tag in item.tags), place])
+
+    def wording(self, item: Item) -> str:
+        return self._lines(item.text or item.title)
+
+    def _lines(self, text: str) -> str:
+        lines = [line.strip() for line in text.split("\n") if line.strip()]
+        shown = [self._text(_BULLET.sub("- ", shorten(line, _LONGEST_LINE))) for line in lines[:_MOST_LINES]]
+        return ("\n" if self._plain else "  \n").join(shown + ["…"] * (len(lines) > _MOST_LINES))
+
+    def _relations(self, label: str, relations: Sequence[Relation]) -> Iterator[str]:
+        order = list(Kind)
+        ranked = sorted(relations, key=lambda each: order.index(each.item.kind))
+        for kind, group in groupby(ranked, key=lambda each: each.item.kind):
+            found = list(group)
+            inferred = frozenset(each.item for each in found if each.is_inferred)
+            yield self._bold(f"{label} {counted(len(found), kind)}")
+            yield self._entries([each.item for each in found], inferred)
+
+    def _entries(self, items: Sequence[Item], inferred: frozenset[Item] = frozenset()) -> str:
+        lines = [f"- {self._entry(item)}{' (inferred)' * (item in inferred)}" for item in items[:_MOST_ENTRIES]]
+        return "\n".join(lines + [f"- and {len(items) - _MOST_ENTRIES} more"] * (len(items) > _MOST_ENTRIES))
+
+    def _entry(self, item: Item) -> str:
+        mark = f"{_MARKS[item.state]} " if item.state else ""
+        state = f" ({item.state.value.replace('-', ' ')})" if item.state else ""
+        is_titled = item.naming is not Naming.NONE and item.title != item.id
+        title = f" {self._escape(shorten(item.title, _TITLE_WIDTH))}" if is_titled else ""
+        return f"{mark}{self._link(shorten(item.id, _TITLE_WIDTH), item.span)}{title}{state}"
+
+    def _note(self, note: Note) -> str:
+        places = [f"- {self._link(label, span)}" for label, span in note.places[:_MOST_ENTRIES]]
+        places += [f"- and {len(note.places) - _MOST_ENTRIES} more"] * (len(note.places) > _MOST_ENTRIES)
+        body = self._diff(note.text) if note.is_diff else self._lines(note.text)
+        return "\n\n".join(filter(None, [self._bold(self._escape(note.label)), body, "\n".join(places)]))
+
+    def _diff(self, text: str) -> str:
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+        return printable(text) if self._plain else f"{fence}diff\n{printable(text)}\n{fence}"
+
+    def _text(self, line: str) -> str:
+        if self._plain:
+            return one_line(line)
+        pieces, done = [], 0
+        for match in _KEPT_MARKUP.finditer(line):
+            kept = f"`{one_line(match[1])}`" if match[1] else f"**{markdown_text(match[2])}**"
+            pieces += [markdown_text(line[done : match.start()]), kept]
+            done = match.end()
+        return _BLOCK_MARK.sub(r"\\", "".join([*pieces, markdown_text(line[done:])]))
+
+    def _escape(self, text: str) -> str:
+        return one_line(text) if self._plain else markdown_text(text)
+
+    def _bold(self, text: str) -> str:
+        return text if self._plain else f"**{text}**"
+
+    def _link(self, label: str, span: Span) -> str:
+        return one_line(label) if self._plain else f"[{markdown_text(label)}]({uri_of(span.path)}#L{span.line + 1})"

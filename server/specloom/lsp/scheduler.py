@@ -1,0 +1,126 @@
+"""Decides what the engine does next: open files at once, and the rest in short turns between messages."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+
+from specloom.lsp.diagnostics import Publisher
+from specloom.lsp.status import Status
+from specloom.lsp.watcher import Coverage, Watcher
+from specloom.text import paths
+from specloom.workspace.workspace import Workspace
+
+_log = logging.getLogger(__name__)
+_TURN_SECONDS = 0.002
+_WAIT_FOR_FIRST_FILE = 0.2  # Editors open a file right after the start, and its findings come before all else.
+_CHANGES_A_TURN = 50
+_SECONDS_BETWEEN_COVERS = 1.0
+
+
+class Scheduler:
+    def __init__(self, workspace: Workspace, publisher: Publisher, status: Status) -> None:
+        self._workspace = workspace
+        self._publisher = publisher
+        self._status = status
+        self._loop = asyncio.get_running_loop()
+        self._watcher = Watcher(lambda *changes: self._loop.call_soon_threadsafe(self.changed_on_disk, *changes))
+        self._turn: asyncio.Handle | None = None
+        self._idle = asyncio.Event()
+        self._is_started = False
+        self._is_indexing = True
+        self._edited: set[str] = set()
+        self._has_news = False
+        self._on_disk: dict[str, None] = {}
+        self._covered: tuple[int, list[str]] = (-1, [])
+        self._covered_at = time.time()
+
+    def start_soon(self) -> None:
+        self._loop.call_later(_WAIT_FOR_FIRST_FILE, self._start)
+
+    def wake(self, edited: str | None = None) -> None:
+        """The turn comes after every message that is already waiting, so a burst of edits is checked once."""
+        self._has_news = True
+        self._edited.update([edited] if edited else [])
+        self._schedule()
+
+    def changed_on_disk(self, changed: Iterable[str], topics: Iterable[str] = ()) -> None:
+        self._on_disk.update(dict.fromkeys(sorted(changed)))
+        for topic in topics:
+            self._workspace.invalidate(topic)
+        self.wake()
+
+    async def settled(self, patience: float | None = None) -> None:
+        """Returns when every bundle is checked, or after that many seconds."""
+        self._start()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                while not self._idle.is_set():
+                    await self._idle.wait()
+
+    def _start(self) -> None:
+        if not self._is_started:
+            self._is_started = True
+            self._workspace.discover()
+            self._schedule()
+
+    def _schedule(self) -> None:
+        self._idle.clear()
+        # A timer runs after the callbacks that are ready, and so after any message that came during the last turn.
+        self._turn = self._turn or self._loop.call_later(0, self._take_turn)
+
+    def _take_turn(self) -> None:
+        self._turn = None
+        try:
+            self._work()
+        except Exception:
+            _log.exception("a step of checking failed")
+        if not self._is_started:
+            return
+        if self._workspace.pending or self._on_disk or self._has_news:
+            self._status.working(is_indexing=self._is_indexing)
+            if time.time() - self._covered_at > _SECONDS_BETWEEN_COVERS or self._covered[0] < 0:
+                self._cover()
+            self._schedule()
+        else:
+            self._is_indexing = False
+            self._cover()
+            self._status.idle()
+            self._idle.set()
+
+    def _work(self) -> None:
+        edited: set[str] = set()
+        if self._on_disk and not self._edited:
+            batch = list(islice(self._on_disk, _CHANGES_A_TURN))
+            for path in batch:
+                del self._on_disk[path]
+            self._workspace.changed_on_disk(batch)
+            self._has_news = True
+            return
+        if self._has_news:
+            edited, self._edited, self._has_news = self._edited, set(), False
+            self._workspace.check_open_files()
+        else:
+            deadline = time.perf_counter() + _TURN_SECONDS
+            while self._workspace.step() and time.perf_counter() < deadline:
+                pass
+        self._publisher.publish()
+        self._status.refresh_views(edited)
+        if edited:
+            self._start()
+
+    def _cover(self) -> None:
+        disk = self._workspace.disk
+        since, self._covered_at = self._covered_at, time.time()
+        listed = disk.store.folders_listed
+        if (len(listed), disk.roots) == self._covered:
+            return
+        self._covered = len(listed), disk.roots
+        trees = frozenset(disk.boundary(root) for root in disk.roots)
+        # Configuration and `.git` may stand above a root.
+        above = [
+            each for root in disk.roots for each in paths.ancestors(root) if paths.is_within(each, disk.boundary(root))
+        ]
+        self._watcher.cover(Coverage(frozenset([*listed, *above]), trees, {}), since)
