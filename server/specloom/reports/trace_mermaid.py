@@ -12,7 +12,7 @@ from specloom.text import paths
 from specloom.text.words import count, shorten
 from specloom.workspace.analysis import Analysis
 
-# Mermaid's default limits, beyond which it draws an error in place of the diagram.
+# Mermaid 11's default limits, beyond which it draws an error in place of the diagram.
 MOST_EDGES = 500
 MOST_CHARACTERS = 50_000
 
@@ -85,4 +85,6 @@ def _node(node: Node, prefix: str) -> str:
 
 def _text(text: str) -> str:
     """Every character that could be Mermaid, Markdown or HTML becomes an entity."""
-    return _NOT_PLAIN.sub(lambda match: f"#{ord(match[0])};", one_line(text))
+    # Even as entities, two dollar signs open a formula, so a zero-width space parts them.
+    parted = re.sub(r"\$(?=\$)", "$\u200b", one_line(text))
+    return _NOT_PLAIN.sub(lambda match: f"#{ord(match[0])};", parted)

@@ -3,6 +3,7 @@
 const SVG = "http://www.w3.org/2000/svg";
 const NODE_PITCH = 54;
 const LANE_PITCH = 14;
+const FAR = 600; // Longer lines are faint until lit: their ends are never on screen together.
 const SIDES = { ArrowLeft: "left", ArrowRight: "right" };
 
 class Graph {
@@ -102,6 +103,7 @@ class Graph {
         route += `${route ? "L" : "M"}${x1} ${y1}C${(x1 + x2) / 2} ${y1} ${(x1 + x2) / 2} ${y2} ${x2} ${y2}`;
       }
       line.path.setAttribute("d", route);
+      line.path.classList.toggle("far", Math.abs(line.boxes[0].y - line.boxes.at(-1).y) > FAR);
     }
   }
 
