@@ -236,7 +236,8 @@ def test_adapter_bypass(project):
 
 
 def test_comments_are_listed_in_full_only_for_a_verdict(project):
-    code = "# TODO: round up\n# HACK: reads the table\nx = 'TODO: no'\n# from shop.store import sql\ny = 1\n# import the prices first\n"
+    code = "# TODO: round up\n# HACK: reads the table\nx = 'TODO: no'\n"
+    code += "# from shop.store import sql\ny = 1\n# import the prices first\n"
     shop(project, rules__a=code)
     assert found(project, None) == ["a.py:2"]
     project.options = Options(gate="arch")

@@ -129,6 +129,7 @@ RUST = {
         ("use reqwest::Client; use Kind::*;", []),
         ("use reqwest::Client;", ["third-party:reqwest"]),
         ("#[cfg(test)]\nmod tests { use crate::store::Store; }", []),
+        ("gated! { mod imp; } use imp::Thing;", []),
         ("pub(in crate::store) fn f() {}", []),
     ],
 )

@@ -63,7 +63,8 @@ class SourceFile:
     declares: tuple[tuple[str, str], ...] = ()
     """Java and C#: the namespace and name of each top-level type."""
     mentions: frozenset[str] = frozenset()
-    """Java and C#: the capitalised names used, which tell what an import of a whole namespace is for."""
+    """Java and C#: the capitalised names used, which tell what an import of a whole namespace is for.
+    Rust: the modules and aliases that the file introduces."""
     lines: int = 0
     generated: bool = False
     unread: str = ""

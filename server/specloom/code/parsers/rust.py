@@ -33,6 +33,7 @@ _KINDS = {
 _TEST = re.compile(r"#\[\s*(?:\w+::)?(?:test|rstest|test_case)\b")
 _TEST_BUILD = re.compile(r"#\[\s*cfg\(\s*(?:all\(\s*)?test\b")
 _PLAIN_PATH = re.compile(r"(?:::)?\w+(?:::\w+)+")
+_LOCAL_NAME = re.compile(r"\b(?:mod|as) (\w+)")  # Also inside macros, where the grammar sees only tokens.
 _SEGMENTS = ("identifier", "crate", "super", "self")
 
 
@@ -55,6 +56,7 @@ def read(path: str, text: str) -> SourceFile:
         imports=tuple(sorted(imports, key=lambda found: found.place)),
         definitions=tuple(_definitions(syntax, test_code)),
         comments=syntax.snippets(syntax.captured("comment")),
+        mentions=frozenset(_LOCAL_NAME.findall(text)),
         tests=syntax.snippets({name for item in tests for name in item.children_by_field_name("name")}),
     )
 

@@ -47,7 +47,7 @@ class RustResolver:
             yield from self._undeclared(path, file, first, rest)
 
     def _undeclared(self, path: str, file: SourceFile, first: str, rest: list[str]) -> Iterator[Target]:
-        if first in _imported_names(file) or any(definition.name == first for definition in file.definitions):
+        if first in _imported_names(file) or first in file.mentions:
             return
         crate = self._crate_folder(path)
         if self._file(join(crate, first)):  # The 2015 edition starts a `use` at the crate's root.

@@ -57,13 +57,21 @@ class Reading:
         return self.complete and bool(self.arrows or self.prohibitions)
 
 
+def _chains(words: str) -> list[str]:
+    """`a → b, c → d` is two chains, while in `a → b, c → d → e` one step has two names."""
+    middles = re.split("[→←↔↛]", words)[1:-1]
+    if not middles or not all(" , " in middle for middle in middles):
+        return [words]
+    return re.split(r" , (?=[^,→←↔↛]*[→←↔↛])", words)
+
+
 class Grammar:
     """Reads the sentences of one document in order, so that "it" can mean the previous subject."""
 
     def __init__(self, components: Collection[str]) -> None:
         self._components = components
         self._keep = frozenset(key[-1] for key in map(key_of, components) if key) - {"code", "a", "import", "from"}
-        self._subject = ""
+        self.subject = ""
         self._code: list[str] = []
         self._reading = Reading()
 
@@ -75,9 +83,13 @@ class Grammar:
         words = re.sub(r"§(\d+)", lambda mark: f"§{int(mark[1]) + offset}", wording.text)
         self._reading = Reading()
         if re.search("[→←↔↛]", words):
-            self._chain(statement, words, forbidding)
+            for chain in _chains(words):
+                self._chain(statement, chain, forbidding)
         else:
             self._clauses(statement, words, forbidding)
+        if not _PREDICATE.search(words) or self.subject.startswith(("no", "only")):
+            opening = re.split(r" (?:be|has|must|may)\b", words)[0]
+            self.subject = opening if self._subject_names(opening) else ""
         return self._reading
 
     def _chain(self, statement: Statement, words: str, forbidding: bool) -> None:
@@ -106,25 +118,28 @@ class Grammar:
             next_subject = ""
             if following and (split := _CLAUSE_BREAK.fullmatch(rest)):
                 rest, next_subject = (part for part in split.groups() if part is not None)
-            subject = re.split("[:—]", subject)[-1].strip()
+            elif following:  # One clause inside another: what the inner one limits is beyond this grammar.
+                self._reading.complete = False
+                return
+            subject = re.split("[:—]", subject.strip(" :—"))[-1].strip()
             if subject not in ("", "it", "they", "ele", "ela"):
-                self._subject = subject
+                self.subject = subject
             elif not subject and predicate is predicates[0]:
-                self._subject = ""
+                self.subject = ""
             lead = f"{predicate[1] or ''}{predicate[4]}".split()
-            if forbidding and not {"may", "must", "not", "only"} & {*lead, *self._subject.split()[:1]}:
+            if forbidding and not {"may", "must", "not", "only"} & {*lead, *self.subject.split()[:1]}:
                 lead.append("not")
             self._clause(statement, lead, predicate[2] or "import", _ASIDE.split(f" {rest.strip()} ")[0].rstrip(" ,"))
             subject = next_subject
 
     def _clause(self, statement: Statement, lead: list[str], verb: str, rest: str) -> None:
-        first, _, others = self._subject.partition(" ")
+        first, _, others = self.subject.partition(" ")
         before = len(self._reading.prohibitions)
         if first in ("no", "nothing") or (self._is_everyone() and "not" in lead):
-            self._nobody(statement, others if first in ("no", "nothing") else self._subject, rest)
+            self._nobody(statement, others if first in ("no", "nothing") else self.subject, rest)
         elif first == "only":
             self._nobody(statement, f"except {others}", rest)
-        elif not (subject := self._subject_names(self._subject)):
+        elif not (subject := self._subject_names(self.subject)):
             self._reading.complete = False
         elif "not" in lead:
             self._negative(statement, subject, rest)
@@ -138,8 +153,8 @@ class Grammar:
             self._reading.prohibitions[index] = replace(rule, firm=firm, doubtful=tuple(dict.fromkeys(doubtful)))
 
     def _is_everyone(self) -> bool:
-        names = self._names(re.split(r"\bexcept\b", self._subject)[0])
-        return bool(self._subject) and names.internal and not names.names and not names.unread
+        names = self._names(re.split(r"\bexcept\b", self.subject)[0])
+        return bool(self.subject) and names.internal and not names.names and not names.unread
 
     def _subject_names(self, phrase: str) -> _Names | None:
         # An opening remark, as in "To keep it pure, X must not", is no part of the subject.
@@ -269,7 +284,7 @@ class Grammar:
             found.third_party = True
         elif set(words) <= _EVERYTHING:
             found.internal |= bool(words) or not {"anything", "any", "all", "every", "part"}.isdisjoint(piece)
-        elif _NAME.fullmatch(text):
+        elif _NAME.fullmatch(text) and text not in ("it", "them"):
             found.loose.append(" ".join(word for word in words if word not in _VIEWS) or text)
         else:
             found.unread = True

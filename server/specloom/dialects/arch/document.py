@@ -56,7 +56,7 @@ def read_architecture(outline: Outline) -> Architecture:
     for fence in fences:
         if not fence.info.startswith("mermaid"):
             _read_drawing(architecture, sections, reader, fence)
-    _read_sentences(architecture, reader, sentences)
+    _read_sentences(architecture, sections, reader, sentences)
     _read_rows(sections, reader, table_rows)
     # The section on directions is where a reader looks for a rule, so its wording is the one to quote.
     architecture.prohibitions.sort(key=lambda rule: (rule.statement.topic is not Topic.DIRECTION, rule.all_internal))
@@ -141,7 +141,9 @@ def _read_drawing(architecture: Architecture, sections: Sections, reader: ProseR
         architecture.unverified.append(Unverified(sections.line_statement(lines[0][0]), True))
 
 
-def _read_sentences(architecture: Architecture, reader: ProseReader, sentences: list[Sentence]) -> None:
+def _read_sentences(
+    architecture: Architecture, sections: Sections, reader: ProseReader, sentences: list[Sentence]
+) -> None:
     retired = [decision.extent for decision in architecture.decisions if decision.is_retired]
     proposed = {
         sentence.block.heading
@@ -151,7 +153,7 @@ def _read_sentences(architecture: Architecture, reader: ProseReader, sentences: 
     for statement, label, block in sentences:
         is_background = statement.topic is Topic.DECISIONS and _BACKGROUND.search(label)
         if statement.topic not in _SILENT and not is_background and not any(map(statement.span.overlaps, retired)):
-            reader.read(statement, label, tentative=block.heading in proposed)
+            reader.read(statement, label, sections.lead_in(block), tentative=block.heading in proposed)
 
 
 def _read_rows(sections: Sections, reader: ProseReader, table_rows: list[Row]) -> None:

@@ -81,7 +81,12 @@ class Placement:
             return paths.is_within(match.path, self._home), match.is_product, self._votes[match.base], -len(match.base)
 
         best = max(map(rank, matches), default=None)
-        return tuple(sorted({match.path for match in matches if rank(match) == best}))
+        found = {match.path for match in matches if rank(match) == best}
+        # `store.rs` belongs with `store/`, but the class in `Store.ts` beside it does not.
+        folders = found & self._layout.folders
+        return tuple(
+            sorted(path for path in found if not folders or path in folders or without_extension(path) in folders)
+        )
 
 
 def _index(layout: Layout) -> dict[str, list[tuple[str, Key, bool]]]:

@@ -13,7 +13,12 @@ from specloom.model.architecture import Architecture, Statement, Topic, Unverifi
 
 # Elsewhere an arrow is a call at run time.
 _GIVES_ARROWS = (Topic.DIRECTION, Topic.DECISIONS, Topic.CONSTRAINTS, Topic.BOUNDARIES, Topic.CONVENTIONS)
-_FORBIDDING = re.compile(r"forbid|prohibit|proh?ibid|not allowed|disallowed|banned|^never")
+_FORBIDDING = re.compile(r"forbid|prohibit|proh?ibid|not allowed|disallowed|banned|^never|^avoid|^bad|^wrong|violation")
+_ALLOWING = re.compile(r"^(?:allowed|permit)")
+_RESTATES_ARROWS = re.compile(
+    r"(?:all )?(?:dependencies|imports) (?:must |may |only |always )*(?:flow|point|go|run)\b[a-z ]{0,40}$"
+    r"|(?:lower|inner) \w+ (?:must |do |may )?(?:not|never) (?:import|depend on|know) (?:higher|outer|upper) \w+$"
+)
 _EXCEPTION = re.compile(r"^(?:accepted )?(?:exception|excecao|excecoes|excepcion)")
 _CYCLE = re.compile(r"\bcycl|circular|\bciclo|ciclic|acyclic|mutual")
 _ACCEPTED = re.compile(r"accept|acknowledg|intention|deliberate|known|allowed|tolerat|aceit|acept|permit|conhecid")
@@ -33,8 +38,8 @@ class ProseReader:
         self._architecture = architecture
         self._grammar = Grammar(architecture.components)
 
-    def read(self, statement: Statement, label: str = "", *, tentative: bool = False) -> None:
-        """`tentative` is for a decision that is only proposed."""
+    def read(self, statement: Statement, label: str = "", lead_in: str = "", *, tentative: bool = False) -> None:
+        """`lead_in` introduces the list that the sentence is in; `tentative` is for a decision that is only proposed."""
         architecture = self._architecture
         architecture.statements.append(statement)
         if len(statement.text) > _MAX_SENTENCE:
@@ -46,10 +51,27 @@ class ProseReader:
         architecture.naming += naming
         if naming or self._read_policy(statement):
             return
-        reading = self._grammar.read(statement, forbidding=bool(_FORBIDDING.search(label)))
+        reading = self._reading(statement, label, lead_in)
         self._keep(reading, statement, is_exception=bool(_EXCEPTION.match(label)), tentative=tentative)
         if not reading.understood and not claims:
-            self._note_unread(statement, label)
+            self._note_unread(statement, label, lead_in)
+
+    def _reading(self, statement: Statement, label: str, lead_in: str) -> Reading:
+        """A list item may be only the end of a sentence that its label or the line above it begins."""
+        opening = plain(statement.text.partition(":")[0]) if ":" in statement.text else ""
+        forbidding = bool(
+            _FORBIDDING.search(label) or _FORBIDDING.search(opening) or re.match("[❌✗✘🚫⛔]", statement.text)
+        )
+        alone = self._grammar.read(statement, forbidding=forbidding)
+        subject = self._grammar.subject
+        verb = "must not import" if forbidding else "may import" if _ALLOWING.match(label) else label
+        for start in () if alone.understood else dict.fromkeys([label, lead_in, f"{lead_in} {verb}"]):
+            if start.strip():
+                reading = self._grammar.read(statement, text=f"{start} {statement.text}", forbidding=forbidding)
+                if reading.understood:
+                    return reading
+        self._grammar.subject = subject
+        return alone
 
     def read_row(self, statement: Statement, row: Row) -> None:
         """A row of a table with a "May depend on" or "Must not depend on" column."""
@@ -86,18 +108,22 @@ class ProseReader:
                 self._architecture.accepted_cycles.append(frozenset(members))
                 return True
             return restricts and not members
+        if self._architecture.draws_all_arrows and _RESTATES_ARROWS.match(text.rstrip(".;")):
+            return True
         if statement.topic is Topic.DIRECTION and _TRANSITIVE.search(text) and "`" not in text:
             is_denial = re.search(r"\b(?:not|never|no)\b.{0,30}(?:transitiv|skip|below|beneath|lower)", text)
             self._architecture.arrows_are_transitive |= not is_denial
             return True
         return False
 
-    def _note_unread(self, statement: Statement, label: str) -> None:
+    def _note_unread(self, statement: Statement, label: str, lead_in: str) -> None:
         words = reduce(statement.text).text
         restricts = bool(_RESTRICTS.search(words) or _FORBIDDING.search(label))
+        if statement.text.endswith(":"):
+            return  # What follows it says the rule.
         if statement.topic is Topic.DIRECTION:
-            is_lead_in = statement.text.endswith(":") or (_LEGEND.search(words) and not restricts)
-            if not is_lead_in and (restricts or _OBLIGES.search(words)):
+            obliges = _OBLIGES.search(words) and not _LEGEND.search(words)
+            if restricts or obliges or _OBLIGES.search(reduce(f"{lead_in} {label}").text):
                 self._architecture.unverified.append(Unverified(statement, True))
         elif statement.topic in (Topic.STRUCTURE, Topic.CONVENTIONS) and is_about_naming(statement.text):
             self._architecture.unverified.append(Unverified(statement, True))

@@ -24,7 +24,7 @@ _TITLES = {
     r"|(?:allowed|forbidden|module|internal) (?:imports|dependencies)|^dependencies$|d[ea]s? (?:las )?dependencia",
     Topic.DIAGRAM: r"component diagram|diagrama de componentes",
     Topic.STRUCTURE: r"(?:component|folder|directory|project|package|code) (?:structure|layout)|estruc?tura",
-    Topic.BOUNDARIES: r"boundaries|^(?:components|modules|layers|componentes)$|limites|fronte[i]?ras",
+    Topic.BOUNDARIES: r"boundaries|^(?:components|modules|layers|packages|componentes)$|limites|fronte[i]?ras",
     Topic.COMMUNICATION: r"comm?unica",
     Topic.ERRORS: r"error handling|de erro",
     Topic.QUALITIES: r"(?:non|nao|no).func|quality attributes|testab|^testing",
@@ -85,7 +85,12 @@ class Sections:
         numbered = (_NUMBERED.match(outline.title(heading)) for heading in outline.headings)
         # Numbers alone mean something only in a document that is laid out like the template.
         self._trusts_numbers = {"4.2", "6.2"} <= {match[1] for match in numbered if match}
+        self._introductions: dict[Block, Block | None] = {}
+        introduction = None
         for block in outline.blocks:
+            self._introductions[block] = introduction
+            if block.parent is None and block.kind is not BlockKind.ITEM:
+                introduction = block
             if block.kind is BlockKind.HEADING:
                 self._topics[block] = self._heading_topic(block)
                 self._starts.append((block.line, self._topics[block], outline.title(block)))
@@ -150,6 +155,16 @@ class Sections:
                 else:
                     governing[block] = label or governing.get(block.parent, "")
                 yield from self._block_sentences(block, governing[block])
+
+    def lead_in(self, block: Block) -> str:
+        """What introduces a list item: the item above it, a paragraph that ends in a colon, or a short heading."""
+        outline = self.outline
+        if block.kind is not BlockKind.ITEM:
+            return ""
+        before = block.parent or self._introductions.get(block)
+        text = outline.first_line(before).replace("**", "") if before else ""
+        is_name = before is not None and len(text.split()) == 1
+        return text.rstrip(":") if text.endswith(":") or is_name else ""
 
     def _block_sentences(self, block: Block, label: str) -> Iterator[Sentence]:
         """A labelled line starts afresh, and so does a line of arrows, also in the middle of a paragraph."""

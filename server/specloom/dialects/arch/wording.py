@@ -38,7 +38,7 @@ _SYNONYMS = {
     "part": "package packages module modules component components layer layers folder folders directory crate crates "
     "namespace code logic file files library libraries pacote pacotes modulo modulos componente componentes camada "
     "camadas paquete paquetes capa capas biblioteca bibliotecas",
-    "": "the a an directly indirectly ever also strictly freely os as el la los las al um uma un diretamente "
+    "": "the a an directly indirectly ever also strictly freely up down back os as el la los las al um uma un diretamente "
     "directamente",
 }
 _WORDS = {word: meaning for meaning, words in _SYNONYMS.items() for word in words.split()}
@@ -48,6 +48,7 @@ _PHRASES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"\bno (must|may|import|use|call|has)\b", r"not \1"),  # Spanish.
+        (r"^(.{1,80}?) be (?!allowed|forbidden|not|only)[\w -]{1,40} , (?=(?:must |may |not |only )*import)", r"\1 "),
         (r"\b(?:be )?not allowed to\b|\bbe forbidden (?:to|from)\b", "must not"),
         (r"\bbe (only )?allowed to\b", r"may \1"),
         (r"\b(?:other than|apart from|except for|with exception from)\b", "except"),
@@ -60,14 +61,23 @@ _PHRASES = [
         (r"\b(?:not has(?: any)?|has no) (external|internal) (?:import|dependencies)\b", r"not import \1 part"),
         (r"\b(?:not has(?: any)?|has no) (?:import|dependencies) from\b", "not import"),
         (r"\b(?:not has(?: any)?|has no) (?:import|dependencies)\b", "not import anything"),
-        (r"\b(?:be|stays?|remains?) (?:independent|free) from\b", "not import"),
+        (r"\b(?:not has(?: any)?|has no) (?:knowledge|use) (?:from|to)\b", "not use"),
+        (
+            r"\b(?:be|stays?|remains?) (?:independent|free) from(?: any)?(?: (?:import|dependencies) from)?\b",
+            "not import",
+        ),
         (r"\b(?:be|stays?|remains?) independent$", "not import each other"),
+        (r"\b(import|use)( from| only)? :", r"\1\2"),
         (r"(?<!not )\b(import|use)(?: from)? nothing\b", r"not \1 anything"),
         (r"\b(import|use)(?: from)? no\b", r"not \1 any"),
         (r" , nothing else\b", " only"),
         (r"^(?:import|dependencies) from (.{1,80}?) (?:to|from) (.{1,80}?) be forbidden", r"\1 must not import \2"),
+        (r"^(?:there (?:must )?be )?no (?:import|dependencies) from (.{1,80}?) (?:to|from) (.+)", r"\1 not import \2"),
+        (r"^(?:must )?not import (.{1,80}?) outside (.+)", r"only \2 may import \1"),
+        (r"^(?:must )?not import (?!from)(.{1,80}?) (?:from|in) (.+)", r"\2 must not import \1"),
+        (r"^import (.{1,80}?) (?:from|in) (.{1,80}?) be forbidden", r"\2 must not import \1"),
         (
-            r"^(.{1,80}?) (?:must |may )?(?:only be imported|be imported only) (?:by|from|in) (.+)",
+            r"^(.{1,80}?) (?:must |may )?(?:only be imported|be imported only|be only imported) (?:by|from|in) (.+)",
             r"only \2 may import \1",
         ),
         (r"^(.{1,80}?) (?:must |may )?not be imported outside (.+)", r"only \2 may import \1"),

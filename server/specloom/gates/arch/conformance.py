@@ -105,7 +105,8 @@ def assess(
     findings = [each for each in result.findings if part is None or _lies_in(each, part)]
     grouped: dict[tuple[Level, object], list[Finding]] = defaultdict(list)
     for finding in findings:
-        if finding.pass_ is Pass.ARCHITECTURE and finding.rule != UNVERIFIED_RULE:
+        is_on_code = finding.pass_ is Pass.ARCHITECTURE and finding.rule != UNVERIFIED_RULE
+        if is_on_code or (strict and finding.basis is Basis.MODEL):
             about = [finding.details.get(key, finding.message) for key in ("subject", "object")]
             grouped[_level(finding, strict), (finding.rule, finding.basis, *about)].append(finding)
     unread = [each.statement for each in unverified(architecture, code)]
@@ -133,7 +134,7 @@ def _lies_in(finding: Finding, folder: str) -> bool:
 
 
 def _level(finding: Finding, strict: bool) -> Level:
-    if finding.severity is Severity.LOW:
+    if finding.severity is Severity.LOW and not (strict and finding.basis is Basis.MODEL):
         return Level.OBSERVATION
     is_violation = finding.severity >= Severity.HIGH and finding.basis is Basis.EXACT
     return Level.VIOLATION if is_violation or strict else Level.WARNING

@@ -16,7 +16,7 @@ from specloom.text.span import Span
 
 _PRIVATE = re.compile(r"_[^_].*|internals?|impl|private", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"(?:[\w$]+(?:\.|::))*([^\W\d][\w$]*)(?:[(<\[].*)?")
-_FACADES = ("__init__", "index", "mod")
+_FACADES = ("__init__", "index")  # Where the compiler enforces privacy, what it lets through is public.
 
 
 @code_rule("forbidden-import", VIOLATION)

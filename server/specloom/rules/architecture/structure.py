@@ -16,6 +16,7 @@ from specloom.text.words import count, listing
 
 SIZEABLE_FILES = 3
 SIZEABLE_LINES = 200
+_MODULE_FILES = (".py", ".rs", ".js", ".ts")  # In the other languages a file is only a part of its package.
 _CASES = {
     "snake_case": r"[a-z0-9_]+",
     "kebab-case": r"[a-z0-9-]+",
@@ -61,7 +62,9 @@ def undocumented_component(architecture: Architecture, code: CodeMap, bundle: Bu
     span = outline.source.line_span(span.line) if outline else span
     for place, modules in code.undocumented.items() if architecture.components else ():
         lines = sum(module.lines for module in modules)
-        if len(modules) >= SIZEABLE_FILES or lines >= SIZEABLE_LINES:
+        is_folder = bool(modules) and modules[0].path != place
+        is_module = place.endswith(_MODULE_FILES) and paths.name(place).partition(".")[0] not in _FIXED_STEMS
+        if (is_folder or is_module) and (len(modules) >= SIZEABLE_FILES or lines >= SIZEABLE_LINES):
             name = shown(place, code)
             title = f"Add {name} to the component table"
             statement = listed[-1].statement._replace(text="", span=span) if listed else None
