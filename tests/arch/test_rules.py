@@ -6,6 +6,7 @@ from specloom.model.config import Options
 from tests.arch.specs import ARROWS, SPEC, shop, spec
 
 BAN = ARROWS + "\n\n`rules` must never import from `web` or `store`."
+DECISION = "## 5. Key Design Decisions\n### Decision 1: One process\n- **Decision**: Run as one."
 INTEGRATIONS = """## 8. External Integrations & Dependencies
 | Dependency | Type | Purpose | Owned by |
 |---|---|---|---|
@@ -293,6 +294,8 @@ def test_excluded_source_files_are_left_out(project):
     ("rule", "fires", "near_miss"),
     [
         ("invalid-status", spec(status="Finished"), spec(status="In Review")),
+        ("missing-rationale", spec(more=DECISION), spec(more=DECISION + "\n- **Rationale**: It is simple.")),
+        ("placeholder", spec(more="- [ ] [TODO: decide on caching]"), spec(more="- [x] Caching is off")),
         ("missing-interface", spec(interface=""), spec(interface="none")),
         ("mutual-dependency", spec("web → rules → web"), spec("web → rules → store")),
         ("conflicting-direction", spec(ARROWS + "\n`web` must not import `rules`."), spec(BAN)),

@@ -42,29 +42,49 @@ def citation_at(workspace: Workspace, path: str, line: int, column: int) -> Code
 
 def citations_of(workspace: Workspace, location: Location, items: Iterable[Item]) -> list[CodeCitation]:
     """The places in code that cite some items of a bundle."""
-    keys = {key for item in items if item.kind in _CITABLE and (key := key_of(item.id))}
-    return [each for each in _search(workspace, workspace.view(location.path), keys) if each.location == location]
+    found = _search(workspace, workspace.view(location.path), _keys(items))
+    return [each for each in found if each.location == location]
 
 
 def with_code(workspace: Workspace, locations: Sequence[Location]) -> list[Analysis]:
+    """`add_code` for a command, which may not have looked for the project's other bundles yet."""
+    return add_code(workspace, [workspace.analysis(location) for location in locations], discover=True)
+
+
+def add_code(workspace: Workspace, analyses: Sequence[Analysis], *, discover: bool = False) -> list[Analysis]:
     """Analyses for a trace: each place in code that cites a requirement is an item too, with a link to it."""
-    fork = workspace.fork(workspace.options)  # Its bundles are ours to add to.
-    analyses = {location: fork.analysis(location) for location in locations}
+    known = {analysis.location: analysis for analysis in analyses}
     keys_by_root: dict[str, set[Key]] = defaultdict(set)
-    for analysis in analyses.values():
-        bundle = analysis.bundle
-        keys_by_root[bundle.root] |= {key for item in bundle.of_kind(*_CITABLE) if (key := key_of(item.id))}
-    places: dict[tuple[Location, str, int], Item] = {}
+    for analysis in analyses:
+        keys_by_root[analysis.bundle.root] |= _keys(analysis.bundle.items)
+    cited = defaultdict(list)
     for root, keys in keys_by_root.items():
-        for span, text, _, location, target in _search(workspace, workspace.view(root), keys, known=analyses):
-            if location in analyses:
-                bundle, place = analyses[location].bundle, (location, span.path, span.line)
-                if place not in places:
-                    name = f"{paths.relative(span.path, root)}:{span.line + 1}"
-                    places[place] = Item(name, Kind.CODE, span, span, text, text, Naming.NONE)
-                    bundle.items.append(places[place])
-                bundle.add_link(Link(places[place], target))
-    return list(analyses.values())
+        for citation in _search(workspace, workspace.view(root), keys, known, discover=discover):
+            cited[citation.location].append(citation)
+    return [
+        _linked(workspace, each.location, cited[each.location]) if cited[each.location] else each for each in analyses
+    ]
+
+
+def label(span: Span, root: str) -> str:
+    return f"{paths.relative(span.path, root)}:{span.line + 1}"
+
+
+def _linked(workspace: Workspace, location: Location, citations: Sequence[CodeCitation]) -> Analysis:
+    analysis = workspace.fork(workspace.options).analysis(location)  # A copy that is ours to add to.
+    bundle = analysis.bundle
+    targets = {(item.id, item.span): item for item in bundle.items}
+    places: dict[str, Item] = {}
+    for span, text, _, _, target in citations:
+        name = label(span, bundle.root)
+        place = places.setdefault(name, Item(name, Kind.CODE, span, span, text, text, Naming.NONE))
+        bundle.add_link(Link(place, targets[target.id, target.span]))
+    bundle.items = [*bundle.items, *places.values()]
+    return analysis
+
+
+def _keys(items: Iterable[Item]) -> set[Key]:
+    return {key for item in items if item.kind in _CITABLE and (key := key_of(item.id))}
 
 
 def _hints(source: Source) -> frozenset[Key]:
@@ -72,7 +92,12 @@ def _hints(source: Source) -> frozenset[Key]:
 
 
 def _search(
-    workspace: Workspace, view: View, keys: set[Key], known: Mapping[Location, Analysis] | None = None
+    workspace: Workspace,
+    view: View,
+    keys: set[Key],
+    known: Mapping[Location, Analysis] | None = None,
+    *,
+    discover: bool = False,
 ) -> Iterator[CodeCitation]:
     wanted = set(map(hint_of, keys))
     owners = None
@@ -84,7 +109,8 @@ def _search(
         file = view.derived(path, parse)
         if file and not file.generated and (found := [each for each in mentions(file) if each.key in keys]):
             if owners is None:
-                workspace.discover(view.root)  # A command may have looked at one bundle only.
+                if discover:
+                    workspace.discover(view.root)
                 owners = _owners(workspace, known)
             yield from _resolve(workspace, owners, path, file, found, known)
 

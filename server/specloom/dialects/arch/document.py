@@ -26,6 +26,7 @@ _FIELD = re.compile(r"[\s>*_|-]*+([^\W\d_]+)[*_]*+ *+[:|][*_ `\"']*+([^\w|]{0,3}
 _DECISION = re.compile(r"(?:decision|decisao|adr)[ -]*(\d+)", re.IGNORECASE)
 _RETIRED = re.compile(r"deprecat|supersed|reject|obsolet|substitu|reemplaz|rejeit|rechaz|descontinu")
 _RATIONALE = re.compile(r"rationale|reason|why|justifica|motiv|raz(?:ao|on)|racional|fundament")
+_BECAUSE = re.compile(r"\b(?:because|so that|porque)\b")
 # These parts of a decision tell of the past or of what was not chosen.
 _BACKGROUND = re.compile(r"context|alternativ|option|status|estado|considered")
 _SILENT = (Topic.CONTEXT, Topic.NON_GOALS, Topic.FLOW, Topic.QUESTIONS, Topic.CHANGELOG, Topic.DIAGRAM, Topic.OVERVIEW)
@@ -93,7 +94,7 @@ def _decisions(sections: Sections, sentences: list[Sentence]) -> Iterator[Decisi
             own = [each for each in sentences if heading.line < each.block.line < heading.extent]
             status = " ".join(plain(each.statement.text) for each in own if each.label in ("status", "estado"))
             retired = "~~" in outline.first_line(heading) or bool(_RETIRED.search(status))
-            has_rationale = any(_RATIONALE.search(each.label) for each in own)
+            has_rationale = any(_RATIONALE.search(each.label) or _BECAUSE.search(each.statement.text) for each in own)
             extent = outline.lines_span(heading.line, heading.extent)
             name = title[numbered.end() :].lstrip(" :.—–-")
             yield Decision(title[: numbered.end()], name, outline.span(heading), extent, has_rationale, retired)

@@ -47,7 +47,7 @@ def read_bundle(path: str, project: Project) -> Bundle:
     bundle.add_fact(architecture)
     bundle.add_fact(code)
     _add_items(bundle, document.outline, architecture, code)
-    bundle.conventions.decisions_are_argued = True
+    bundle.conventions.decisions_are_argued = bool(architecture.decisions)
     bundle.waived.add("missing-alternatives")  # The template has no place for them.
     return bundle
 
@@ -109,7 +109,7 @@ def _add_items(bundle: Bundle, outline: Outline, architecture: Architecture, cod
     for each in architecture.decisions:
         text = outline.wording(each.span.line, each.extent.end_line + 1, each.span.column + len(each.id)).lstrip(":. ")
         span = each.span._replace(end_column=each.span.column + len(each.id))
-        tags = frozenset({Tag.RETIRED} if each.is_retired else ())
+        tags = frozenset([*[Tag.RETIRED] * each.is_retired, *[Tag.HAS_RATIONALE] * each.has_rationale])
         bundle.items.append(Item(each.id, Kind.DECISION, span, each.extent, each.title, text, Naming.NONE, tags=tags))
     for name, span in outline.derive(_mentions):
         bundle.citations.append(Citation(name, Kind.COMPONENT, span, items[name]))
