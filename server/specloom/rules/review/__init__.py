@@ -1,0 +1,1 @@
+"""The Review pass: whether a change's task plan can be executed."""

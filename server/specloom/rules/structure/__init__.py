@@ -1,0 +1,1 @@
+"""The Structure pass: what `openspec validate` checks."""
