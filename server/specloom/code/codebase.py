@@ -1,5 +1,6 @@
 """A project's source files and where their imports lead, read through the workspace's cache."""
 
+import threading
 from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
 
@@ -69,7 +70,14 @@ class _Resolved:
         )
 
 
-_projects: dict[str, _Resolved] = {}
+class _Kept(threading.local):
+    """For each thread, because a gate reads its own snapshot of the files while the editor goes on."""
+
+    def __init__(self) -> None:
+        self.projects: dict[str, _Resolved] = {}
+
+
+_kept = _Kept()
 
 
 class Codebase:
@@ -79,12 +87,12 @@ class Codebase:
         self.root = root
         self._tree = tree
         listing = tree.files_under(root)
-        kept = _projects.pop(root, None)
+        kept = _kept.projects.pop(root, None)
         if kept is None or not kept.layout.revalidate(listing, tree.text, self.source):
             kept = _Resolved(Layout(root, listing, tree.text, self.source))
-        self._resolved = _projects[root] = kept
-        if len(_projects) > _KEPT_PROJECTS:
-            del _projects[next(iter(_projects))]
+        self._resolved = _kept.projects[root] = kept
+        if len(_kept.projects) > _KEPT_PROJECTS:
+            del _kept.projects[next(iter(_kept.projects))]
 
     @property
     def layout(self) -> Layout:

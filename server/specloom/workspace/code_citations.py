@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from specloom.code.classify import Role, role_of
 from specloom.code.facts import SourceFile
@@ -23,6 +24,7 @@ from specloom.workspace.view import Location, View
 from specloom.workspace.workspace import Workspace
 
 _CITABLE = (Kind.REQUIREMENT, Kind.STORY, Kind.OUTCOME, Kind.SCENARIO)
+_searched: WeakKeyDictionary[Workspace, set[str]] = WeakKeyDictionary()
 
 
 class CodeCitation(NamedTuple):
@@ -35,9 +37,10 @@ class CodeCitation(NamedTuple):
 
 def citation_at(workspace: Workspace, path: str, line: int, column: int) -> CodeCitation | None:
     """What the ID under the cursor in a source file stands for."""
-    file = workspace.view(path).derived(path, parse) if language_of(path) else None
+    view = workspace.view(path)
+    file = view.derived(path, parse) if language_of(path) else None
     here = [each for each in mentions(file) if Span(path, *each.place).touches(line, column)] if file else []
-    return next(_resolve(workspace, _owners(workspace), path, file, here), None) if file and here else None
+    return next(_resolve(workspace, _owners(workspace, view.root), path, file, here), None) if file and here else None
 
 
 def citations_of(workspace: Workspace, location: Location, items: Iterable[Item]) -> list[CodeCitation]:
@@ -47,11 +50,10 @@ def citations_of(workspace: Workspace, location: Location, items: Iterable[Item]
 
 
 def with_code(workspace: Workspace, locations: Sequence[Location]) -> list[Analysis]:
-    """`add_code` for a command, which may not have looked for the project's other bundles yet."""
-    return add_code(workspace, [workspace.analysis(location) for location in locations], discover=True)
+    return add_code(workspace, [workspace.analysis(location) for location in locations])
 
 
-def add_code(workspace: Workspace, analyses: Sequence[Analysis], *, discover: bool = False) -> list[Analysis]:
+def add_code(workspace: Workspace, analyses: Sequence[Analysis]) -> list[Analysis]:
     """Analyses for a trace: each place in code that cites a requirement is an item too, with a link to it."""
     known = {analysis.location: analysis for analysis in analyses}
     keys_by_root: dict[str, set[Key]] = defaultdict(set)
@@ -59,7 +61,7 @@ def add_code(workspace: Workspace, analyses: Sequence[Analysis], *, discover: bo
         keys_by_root[analysis.bundle.root] |= _keys(analysis.bundle.items)
     cited = defaultdict(list)
     for root, keys in keys_by_root.items():
-        for citation in _search(workspace, workspace.view(root), keys, known, discover=discover):
+        for citation in _search(workspace, workspace.view(root), keys, known):
             cited[citation.location].append(citation)
     return [
         _linked(workspace, each.location, cited[each.location]) if cited[each.location] else each for each in analyses
@@ -96,8 +98,6 @@ def _search(
     view: View,
     keys: set[Key],
     known: Mapping[Location, Analysis] | None = None,
-    *,
-    discover: bool = False,
 ) -> Iterator[CodeCitation]:
     wanted = set(map(hint_of, keys))
     owners = None
@@ -109,13 +109,17 @@ def _search(
         file = view.derived(path, parse)
         if file and not file.generated and (found := [each for each in mentions(file) if each.key in keys]):
             if owners is None:
-                if discover:
-                    workspace.discover(view.root)
-                owners = _owners(workspace, known)
+                owners = _owners(workspace, view.root, known)
             yield from _resolve(workspace, owners, path, file, found, known)
 
 
-def _owners(workspace: Workspace, known: Mapping[Location, Analysis] | None = None) -> dict[Key, set[Location]]:
+def _owners(
+    workspace: Workspace, root: str, known: Mapping[Location, Analysis] | None = None
+) -> dict[Key, set[Location]]:
+    # Doubt can be ruled out only by knowing every bundle, and a command or a starting server may know just one.
+    if root not in _searched.setdefault(workspace, set()):
+        _searched[workspace].add(root)
+        workspace.discover(root)
     owners = defaultdict(set)
     for location in workspace.locations():
         result = workspace.results.get(location) or _analysis(workspace, location, known).result()

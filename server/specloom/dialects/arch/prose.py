@@ -39,7 +39,7 @@ class ProseReader:
         self._grammar = Grammar(architecture.components)
 
     def read(self, statement: Statement, label: str = "", lead_in: str = "", *, tentative: bool = False) -> None:
-        """`lead_in` introduces the list that the sentence is in; `tentative` is for a decision that is only proposed."""
+        """`lead_in` introduces the list that the sentence is in; `tentative` is for a proposed decision."""
         architecture = self._architecture
         architecture.statements.append(statement)
         if len(statement.text) > _MAX_SENTENCE:

@@ -38,8 +38,8 @@ _SYNONYMS = {
     "part": "package packages module modules component components layer layers folder folders directory crate crates "
     "namespace code logic file files library libraries pacote pacotes modulo modulos componente componentes camada "
     "camadas paquete paquetes capa capas biblioteca bibliotecas",
-    "": "the a an directly indirectly ever also strictly freely up down back os as el la los las al um uma un diretamente "
-    "directamente",
+    "": "the a an directly indirectly ever also strictly freely up down back os as el la los las al um uma un "
+    "diretamente directamente",
 }
 _WORDS = {word: meaning for meaning, words in _SYNONYMS.items() for word in words.split()}
 _TOKEN = re.compile(r"`([^`]+)`|(<?[-=]+>|<-+|[→⟶⇒←↔↛]|--)|([\w@][\w@/'*-]*+(?:(?:\.|::)[\w@/*-]++)*+)|([,:()—–&+/-])")
