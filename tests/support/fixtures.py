@@ -13,10 +13,13 @@ With no carets, only the line and the text are compared.
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
+
+import pytest
 
 from specloom.model.config import Options
 from specloom.text import paths
@@ -137,6 +140,8 @@ class Project:
         return json.loads(done.stdout)
 
     def commit(self):
+        if not shutil.which("git"):
+            pytest.skip("git is not installed")
         git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
         for arguments in (["init", "-q", "-b", "main"], ["add", "-A"], ["commit", "-q", "--allow-empty", "-m", "Save"]):
             subprocess.run([*git, *arguments], cwd=self.root, check=True, capture_output=True)

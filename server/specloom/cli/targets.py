@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from specloom.model.config import Options
-from specloom.model.findings import Report, UserError
+from specloom.model.findings import Finding, Report, UserError
 from specloom.rules.input.engine_findings import NO_ARTIFACTS
 from specloom.text import paths
 from specloom.text.span import Span
@@ -51,8 +51,12 @@ def open_workspace(places: Sequence[str], options: Options) -> Workspace:
 
 def require_good_config(workspace: Workspace) -> None:
     for problem in workspace.disk.configs.problems.values():
-        where = f"{paths.relative(problem.span.path, current_folder())}:{problem.span.line + 1}"
-        raise UserError(f"Could not use the configuration. {where}: {problem.message}. {problem.suggestion}")
+        raise config_error(problem)
+
+
+def config_error(problem: Finding) -> UserError:
+    where = f"{paths.relative(problem.span.path, current_folder())}:{problem.span.line + 1}"
+    return UserError(f"Could not use the configuration. {where}: {problem.message}. {problem.suggestion}")
 
 
 def select(arguments: Sequence[str], options: Options) -> Selection:

@@ -82,7 +82,8 @@ class _Scanner:
         end, closed = len(self.lines), False
         for number in range(start + 1, len(self.lines)):
             text = self.lines[number].lstrip(" \t\xa0>" if ">" in prefix else None).rstrip()
-            if text.startswith(run) and not text.strip(run[0]):
+            # A fence that is indented much further belongs to the code itself.
+            if text.startswith(run) and not text.strip(run[0]) and self.lines[number].index(run) < len(prefix) + 4:
                 end, closed = number + 1, True
                 break
         if not closed and prefix:  # It ends with the list item or quote that holds it.

@@ -32,6 +32,7 @@ class Options:
 
     since: str = "HEAD"
     baseline: str | None = None
+    use_baseline: bool = True
     current_folder: str | None = None  # Of the command line. An editor has workspace folders instead.
     plan_root: str | None = None
     inventory: str | None = None

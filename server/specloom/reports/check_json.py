@@ -56,6 +56,7 @@ def check_json(results: Sequence[Result], base: str | None) -> dict[str, Any]:
         "schema": SCHEMA,
         "bundles": [bundle_json(result, base) for result in results if result.is_listed],
         "findings": [finding_json(finding, base) for result in results for finding in result.findings],
+        "in_baseline": sum(result.in_baseline for result in results),
         "not_checked": [
             {"bundle": shown_path(each.bundle, base), "rule": each.rule, "reason": each.reason}
             for result in results

@@ -1,7 +1,7 @@
 """The report for a terminal."""
 
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from click import style
 
@@ -9,11 +9,10 @@ from specloom.model.findings import Basis, Finding, Severity
 from specloom.reports import summary
 from specloom.reports.escape import one_line, printable
 from specloom.text import paths
-from specloom.text.source import Source
 from specloom.text.span import Span
 from specloom.workspace.analysis import Result
+from specloom.workspace.baseline import Read
 
-Read = Callable[[str], Source | None]
 _COLOURS = {Severity.CRITICAL: "magenta", Severity.HIGH: "red", Severity.MEDIUM: "yellow", Severity.LOW: "cyan"}
 _EXCERPT_WIDTH = 110
 _RELATED_SHOWN = 3

@@ -57,6 +57,8 @@ def closing_lines(results: Sequence[Result]) -> list[str]:
     listed = [result for result in results if result.is_listed]
     lines = [f"{count(len(findings), 'finding')} in {count(len(listed), 'bundle')}: {by_severity}"]
     lines[0] += f" ({cautions} not exact)" if cautions else ""
+    if hidden := sum(result.in_baseline for result in results):
+        lines.append(f"Baseline: {count(hidden, 'accepted finding')} not shown (--no-baseline shows them)")
     if linkage := Counter("present" if result.has_linkage else "absent" for result in listed):
         counted = ", ".join(f"{name} in {number}" for name, number in sorted(linkage.items(), reverse=True))
         lines.append(f"Linkage: {counted if len(linkage) > 1 else next(iter(linkage))}")

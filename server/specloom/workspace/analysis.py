@@ -13,6 +13,7 @@ from specloom.model.items import Item, Kind, State
 from specloom.rules.runner import failure_reason, run_rules
 from specloom.text.span import Span
 from specloom.text.words import shorten
+from specloom.workspace.baseline import without_accepted
 from specloom.workspace.view import Location, View
 
 _log = logging.getLogger(__name__)
@@ -45,6 +46,7 @@ class Result:
     not_checked: tuple[NotChecked, ...]
     symbols: tuple[Symbol, ...] = ()
     cites: frozenset[str] = frozenset()  # The other bundles whose items it cites.
+    in_baseline: int = 0
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Analysis:
     findings: list[Finding]
     not_checked: list[NotChecked]
     passes: frozenset[Pass]
+    in_baseline: int = 0
 
     def result(self) -> Result:
         bundle = self.bundle
@@ -68,6 +71,7 @@ class Analysis:
             tuple(self.not_checked),
             tuple(_symbol(item, bundle) for item in bundle.items),
             frozenset(bundle.borrowed.values()),
+            self.in_baseline,
         )
 
 
@@ -89,7 +93,8 @@ def analyse(location: Location, view: View) -> Analysis:
             _log.exception("%s failed on %s", enricher.name, location.path)
             failures.append(NotChecked(bundle.path, enricher.name, failure_reason(error)))
     outcome = run_rules(bundle)
-    return Analysis(location, bundle, outcome.findings, failures + outcome.not_checked, frozenset(outcome.passes))
+    findings, hidden = without_accepted(outcome.findings, view)
+    return Analysis(location, bundle, findings, failures + outcome.not_checked, frozenset(outcome.passes), hidden)
 
 
 def _symbol(item: Item, bundle: Bundle) -> Symbol:

@@ -56,11 +56,14 @@ class View:
     def outline(self, path: str) -> Outline | None:
         return self._store.outline(path) if self._may_read(path) else None
 
-    def text(self, path: str) -> str | None:
+    def readable(self, path: str) -> Source | None:
         try:
-            source = self.source(path)
+            return self.source(path)
         except UnreadableError:
             return None
+
+    def text(self, path: str) -> str | None:
+        source = self.readable(path)
         return source.text if source else None
 
     def derived(self, path: str, compute: Callable[[Source], T]) -> T | None:

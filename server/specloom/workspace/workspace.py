@@ -149,7 +149,7 @@ class Workspace:
         """The findings of the last checks that lie in a file, without their fixes."""
         found = [each for location in self._reporters.get(path, ()) for each in self.results[location].findings]
         found += self.disk.configs.problems.values()
-        return sorted((each for each in found if each.span.path == path), key=lambda each: (each.order, each.bundle))
+        return sorted({each for each in found if each.span.path == path}, key=lambda each: (each.order, each.bundle))
 
     def take_changed_paths(self) -> set[str]:
         """The files whose findings may differ since this was last called."""
@@ -161,6 +161,10 @@ class Workspace:
     def files_read(self) -> list[str]:
         """Every file whose text some bundle depends on, inside the roots or not: what a watcher must cover."""
         return self._checking.subjects(TEXT)
+
+    def read(self, path: str) -> Source | None:
+        """A file's current text; None if it is missing, unreadable or a link that leaves the workspace."""
+        return self.view(path).readable(path)
 
     def view(self, path: str) -> View:
         return self.disk.view(path, self.options)

@@ -1,29 +1,36 @@
 import difflib
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 
 import click
 
+from specloom.cli.batch import check_all
 from specloom.cli.output import EXIT_FAILED, emit, format_option, json_text, output_option, strict_option
-from specloom.cli.targets import Selection, current_folder, options_from_environment, select
-from specloom.model.findings import Severity
+from specloom.cli.targets import Selection, config_error, current_folder, options_from_environment, select
+from specloom.model.findings import Severity, UserError
+from specloom.reports.check_github import check_github
 from specloom.reports.check_json import check_json
 from specloom.reports.check_markdown import check_markdown
+from specloom.reports.check_sarif import check_sarif
 from specloom.reports.check_text import check_text
 from specloom.reports.escape import printable
+from specloom.rules.input.engine_findings import INVALID_CONFIG, NO_ARTIFACTS
 from specloom.text import paths
-from specloom.text.limits import UnreadableError
 from specloom.text.source import Source
 from specloom.text.words import count
 from specloom.workspace.analysis import Result
+from specloom.workspace.baseline import BASELINE_NAME, baseline_path, baseline_text
 from specloom.workspace.fixes import fix_in_buffers
 from specloom.workspace.workspace import Workspace
-from specloom.workspace.writing import save
+from specloom.workspace.writing import save, write_file
+
+_USUAL_FILE = "*"  # Stands for the value when a baseline option is given without one.
 
 
 @click.command("check")
 @click.argument("targets", nargs=-1, metavar="[PATH or SLUG]...")
-@format_option("text", "markdown", "json")
+@format_option("text", "markdown", "json", "sarif", "github")
 @click.option(
     "--fail-on",
     type=click.Choice([severity.name for severity in reversed(Severity)], case_sensitive=False),
@@ -34,6 +41,21 @@ from specloom.workspace.writing import save
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, then report what is left.")
 @click.option("--diff", is_flag=True, help="Print what --fix would change, and write nothing.")
 @click.option("--since", metavar="REF", default="HEAD", help="The git revision that stale links are judged against.")
+@click.option(
+    "--baseline",
+    metavar="[FILE]",
+    is_flag=False,
+    flag_value=_USUAL_FILE,
+    help=f"Hide the findings that this file lists. {BASELINE_NAME} is used without asking.",
+)
+@click.option("--no-baseline", is_flag=True, help="Show the findings of the baseline too.")
+@click.option(
+    "--write-baseline",
+    metavar="[FILE]",
+    is_flag=False,
+    flag_value=_USUAL_FILE,
+    help="Accept today's findings, by writing them to the baseline.",
+)
 @output_option
 def command(
     targets: tuple[str, ...],
@@ -44,48 +66,80 @@ def command(
     fix: bool,
     diff: bool,
     since: str,
+    baseline: str | None,
+    no_baseline: bool,
+    write_baseline: str | None,
     output: str | None,
 ) -> None:
     """Run every applicable rule on the specs in a folder."""
-    selection = select(targets, replace(options_from_environment(), since=since))
+    named = _baseline_file(write_baseline) or _baseline_file(baseline)
+    options = replace(options_from_environment(), since=since, baseline=named)
+    selection = select(targets, replace(options, use_baseline=not (no_baseline or write_baseline)))
     workspace = selection.workspace
-    changes = _safe_changes(selection) if fix or diff else []
     if diff:
-        emit("".join(_diff(before, after) for before, after in changes).removesuffix("\n"), output)
+        emit("".join(_diff(before, after) for before, after in _safe_changes(selection)).removesuffix("\n"), output)
         return
-    for _, after in changes:
-        save(workspace, after)
     if fix:
-        click.echo(f"Fixed {count(len(changes), 'file')}", err=True)
-    results = [*(workspace.analysis(location).result() for location in selection.locations), *selection.empty]
+        _fix(selection)
+    results = [*check_all(workspace, selection.locations), *selection.empty]
+    findings = [finding for result in results for finding in result.findings]
+    if problem := next((finding for finding in findings if finding.rule == INVALID_CONFIG.name), None):
+        raise config_error(problem)
+    if write_baseline:
+        _write_baseline(results, workspace)
     emit(_render(results, workspace, output_format, show_all), output)
-    counted = [finding for result in results for finding in result.findings if finding.counts(strict)]
-    if fail_on and any(finding.severity >= Severity[fail_on] for finding in counted):
+    fails = fail_on and any(each.counts(strict) and each.severity >= Severity[fail_on] for each in findings)
+    if fails and not write_baseline:
         raise click.exceptions.Exit(EXIT_FAILED)
+
+
+def _baseline_file(value: str | None) -> str | None:
+    if value in (None, _USUAL_FILE):
+        return None
+    if os.path.isdir(value or ".") or str(value).lower().endswith(".md"):
+        raise UserError(f"Cannot use {value} as the baseline, a JSON file. Put what to check before the option.")
+    return paths.normal(str(value))
+
+
+def _write_baseline(results: Sequence[Result], workspace: Workspace) -> None:
+    path = baseline_path(workspace.view(workspace.disk.roots[0] if workspace.disk.roots else current_folder()))
+    findings = [each for result in results for each in result.findings if each.rule != NO_ARTIFACTS.name]
+    source = Source(path, baseline_text(findings, path, workspace.read))
+    if workspace.options.baseline:
+        write_file(path, source.to_bytes())
+    else:
+        save(workspace, source)
+    shown = printable(paths.relative(path, current_folder()))
+    click.echo(f"Wrote {count(len(findings), 'finding')} to {shown}", err=True)
 
 
 def _safe_changes(selection: Selection) -> list[tuple[Source, Source]]:
     return [pair for each in selection.locations for pair in fix_in_buffers(selection.workspace, each).values()]
 
 
+def _fix(selection: Selection) -> None:
+    changes = _safe_changes(selection)
+    for _, after in changes:
+        save(selection.workspace, after)
+    click.echo(f"Fixed {count(len(changes), 'file')}", err=True)
+
+
 def _diff(before: Source, after: Source) -> str:
     name = paths.relative(before.path, current_folder())
     old, new = (source.lines[:-1] if source.lines[-1] == "" else source.lines for source in (before, after))
-    return "".join(
-        f"{printable(line)}\n" for line in difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", lineterm="")
-    )
+    lines = difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", lineterm="")
+    return "".join(f"{printable(line)}\n" for line in lines)
 
 
 def _render(results: Sequence[Result], workspace: Workspace, output_format: str, show_all: bool) -> str:
-    def read(path: str) -> Source | None:
-        try:
-            return workspace.view(path).source(path)
-        except UnreadableError:
-            return None
-
     base = current_folder()
-    if output_format == "json":
-        return json_text(check_json(results, base))
-    if output_format == "markdown":
-        return check_markdown(results, base, show_all)
-    return check_text(results, base, read, show_all)
+    match output_format:
+        case "json":
+            return json_text(check_json(results, base))
+        case "sarif":
+            return json_text(check_sarif(results, base, workspace.read))
+        case "github":
+            return check_github(results, base)
+        case "markdown":
+            return check_markdown(results, base, show_all)
+    return check_text(results, base, workspace.read, show_all)

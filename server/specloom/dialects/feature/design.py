@@ -16,8 +16,8 @@ _UNNAMED_DECISION = re.compile(
     r"[\W\d]{0,8}(?:Decision|Decisión|Decisão|决策|決定|결정)[*_]* ?[:—–-][*_ ]*", re.IGNORECASE
 )
 _RATIONALE = re.compile(
-    r"\b(?:rationale|reasons?|reasoning|why|because|justification|since|so that|in order to|due to|to avoid|to keep|pros?(?=\W{0,2}:)"
-    r"|porque|motivo|razón|razão|justificativa|justificación)\b|理由|根拠|原因|因为|이유|근거|때문"
+    r"\b(?:rationale|reasons?|reasoning|why|because|justification|since|so that|in order to|due to|to avoid|to keep"
+    r"|pros?(?=\W{0,2}:)|porque|motivo|razón|razão|justificativa|justificación)\b|理由|根拠|原因|因为|이유|근거|때문"
     # The choice in bold, followed by what speaks for it.
     r"|\*\*(?:recommend\w*|decision|chosen|selected|choice)\b[^*\n]{0,9}(?:\*\*[^\n]{1,200}? [—–] "
     r"|[^*\n]{3,200}\*\*\W+)(?:\S+ ){5}",

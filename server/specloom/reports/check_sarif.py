@@ -1,0 +1,89 @@
+"""SARIF 2.1.0, for code scanning services."""
+
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import quote
+
+from specloom import __version__
+from specloom.model.findings import Basis, Finding, Severity
+from specloom.rules.registry import Rule, all_rules
+from specloom.text import paths
+from specloom.text.span import Span
+from specloom.workspace.analysis import Result
+from specloom.workspace.baseline import Read, fingerprints
+
+_LEVELS = {Severity.CRITICAL: "error", Severity.HIGH: "error", Severity.MEDIUM: "warning", Severity.LOW: "note"}
+
+
+def level(severity: Severity, basis: Basis) -> str:
+    """What is not exact is at most a warning."""
+    return _LEVELS[severity if basis is Basis.EXACT else min(severity, Severity.MEDIUM)]
+
+
+def check_sarif(results: Sequence[Result], base: str, read: Read) -> dict[str, Any]:
+    findings = [finding for result in results for finding in result.findings]
+    used = sorted({finding.rule for finding in findings})
+    skipped = [
+        {
+            "level": "note",
+            "message": _text(f"{paths.relative(each.bundle, base)}: {each.rule} not checked: {each.reason}"),
+        }
+        for result in results
+        for each in result.not_checked
+    ]
+    run = {
+        "tool": {
+            "driver": {"name": "specloom", "version": __version__, "rules": [_rule(all_rules()[name]) for name in used]}
+        },
+        "columnKind": "unicodeCodePoints",
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": skipped}],
+        "results": [
+            _result(finding, used.index(finding.rule), fingerprint, base)
+            for finding, fingerprint in zip(findings, fingerprints(findings, base, read), strict=True)
+        ],
+    }
+    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+
+
+def _rule(rule: Rule) -> dict[str, Any]:
+    return {
+        "id": rule.name,
+        "shortDescription": {"text": rule.summary},
+        "help": {"text": rule.doc, "markdown": rule.doc},
+        "defaultConfiguration": {"level": level(rule.severity, rule.basis)},
+        "properties": {"tags": [rule.pass_.value]},
+    }
+
+
+def _result(finding: Finding, rule_index: int, fingerprint: str, base: str) -> dict[str, Any]:
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": rule_index,
+        "level": level(finding.severity, finding.basis),
+        "message": _text(f"{finding.message}. {finding.suggestion}"),
+        "locations": [_location(finding.span, base)],
+        "relatedLocations": [
+            {"id": index, **_location(each.span, base), "message": _text(each.message)}
+            for index, each in enumerate(finding.related)
+        ],
+        "partialFingerprints": {"specloom/v1": fingerprint},
+        "properties": {"severity": finding.severity.name, "basis": finding.basis.value},
+    }
+
+
+def _text(message: str) -> dict[str, str]:
+    # In a SARIF message `[a](b)` is a link.
+    return {
+        "text": message.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]") if "](" in message else message
+    }
+
+
+def _location(span: Span, base: str) -> dict[str, Any]:
+    region = {
+        "startLine": span.line + 1,
+        "startColumn": span.column + 1,
+        "endLine": span.end_line + 1,
+        "endColumn": span.end_column + 1,
+    }
+    uri = quote(paths.relative(span.path, base), errors="surrogateescape")
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
