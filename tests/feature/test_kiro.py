@@ -92,6 +92,8 @@ def test_a_design_cites_from_properties_and_requirement_columns(project):
 
         **Validates: Requirements 1.2**
 
+        ## Traceability
+
         | Requirement | Version |
         |---|---|
         | 2.1, 2.7 | 4.5 |

@@ -41,7 +41,7 @@ class Resolver:
             previous = mention
             if len(found) > MAX_CITATIONS:
                 raise UnreadableError(f"has more citations than the limit of {MAX_CITATIONS:,}, ranges included")
-        return found
+        return sorted(found, key=lambda citation: (citation.run or citation.span).start)
 
     def _resolve(self, mention: Mention, previous: Mention | None, owner: Item | None) -> Iterator[Citation]:
         if mention.id == EVERYTHING:

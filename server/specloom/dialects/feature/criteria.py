@@ -11,7 +11,7 @@ from specloom.markdown.outline import Outline
 from specloom.model.items import Kind, Naming, Tag
 from specloom.text.span import Span
 
-REQUIREMENT_WORD = r"Requirements?|Reqs?\.?|Requisitos?|Requerimientos?|需求|要件|要求|요구 ?사항"
+REQUIREMENT_WORD = r"Requirements?|Requisitos?|Requerimientos?|Reqs?\.?|需求|要件|要求|요구 ?사항"
 _CRITERIA_LABEL = re.compile(
     r"acceptance criteria|受け?入れ?(?:基準|条件)|验收(?:标准|准则|条件)|驗收標準|(?:수용|인수|수락|승인) ?"
     r"(?:기준|조건)"

@@ -37,7 +37,7 @@ DEPENDS = (
 _DEPENDS_BEFORE = re.compile(rf"{DEPENDS}$", re.IGNORECASE)
 _DEPENDS_ON_NUMBER = re.compile(rf"{DEPENDS}(?=#\d|\d{{1,3}}\.\d|\d{{1,3}}(?:[,_]|$))", re.IGNORECASE)
 _TASK_NUMBER = re.compile(rf"(?:,? ?(?:and |& )?)(#?(\d{{1,3}}(?:\.\d{{1,3}})*)){END}(?! ?[a-z]{{4}})")
-_REFERENCE_LINE = re.compile(r"\b(?:covers|implements|requirements?|validates)\W{0,2}:", re.IGNORECASE)
+_REFERENCE_LINE = re.compile(r"\b(?i:covers|implements|requirements?|validates)\W{0,2}:(?:Decision|[^a-z])*+$")
 _LOOK_BEHIND = 60
 
 

@@ -85,7 +85,7 @@ def _mentions(document: Document, bundle: Bundle, index: Index) -> list[Mention]
         mentions += outline.derive(fenced_mentions, *arguments)
     if document.role is Role.TASKS:
         mentions += outline.derive(task_number_mentions)
-    return sorted(mentions, key=lambda mention: mention.span)
+    return mentions
 
 
 def _has_sub_number(written: str) -> bool:

@@ -91,7 +91,7 @@ class FeatureStyle:
         text = f"TODO describe the {citation.kind}"
         match = id_pattern(self._bundle.config.id_prefixes).match(citation.id)
         model = self._last(citation.kind, parse_id(match).stem if match else None) or self._last(citation.kind)
-        if not model or not model.id:
+        if not model or not model.id or model.id.stem == NUMBERED:
             return self._first(citation.kind, citation.id, text)
         written = self._source(model.item).slice(model.item.span)
         same_series = match and parse_id(match).stem == model.id.stem
