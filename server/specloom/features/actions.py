@@ -27,6 +27,7 @@ class QuickFix(NamedTuple):
 class Rewrite(NamedTuple):
     title: str
     edits: Callable[[], Sequence[Edit]]  # May be dear, and may raise UserError.
+    needs_index: bool = False  # Whether it reaches into other bundles.
 
 
 def quick_fixes(workspace: Workspace, selection: Span) -> list[QuickFix]:

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from specloom.code.languages import language_of
 from specloom.model.bundle import Bundle
-from specloom.model.items import Citation, Form, Item, Kind, Naming
+from specloom.model.items import Citation, Form, Item, Naming
 from specloom.text.span import Span
 from specloom.workspace.analysis import Analysis, Result
 from specloom.workspace.workspace import Workspace
@@ -41,6 +42,8 @@ def analyses_of(workspace: Workspace, path: str) -> list[Analysis]:
 
 
 def mention_at(workspace: Workspace, cursor: Span) -> Mention | None:
+    if language_of(cursor.path):
+        return _in_code(workspace, cursor)
     found = (_cited_at(each, cursor) or _defined_at(each, cursor) for each in analyses_of(workspace, cursor.path))
     return next(filter(None, found), None)
 
@@ -70,9 +73,15 @@ def citing_bundles(workspace: Workspace, home: Analysis, limit: int | None = Non
     return [workspace.analysis(location) for location in sorted(citing)[:limit] if location != home.location]
 
 
+def _in_code(workspace: Workspace, cursor: Span) -> Mention | None:
+    from specloom.workspace.code_citations import citation_at
+
+    cited = citation_at(workspace, cursor.path, *cursor.start)
+    return cited and Mention(cited.span, (cited.target,), workspace.analysis(cited.location))
+
+
 def _speaks_of(result: Result | None, path: str) -> bool:
-    spans = [*(each.span for each in result.findings), *(each.span for each in result.symbols)] if result else []
-    return any(span.path == path for span in spans)
+    return result is not None and any(finding.span.path == path for finding in result.findings)
 
 
 def _is_at(span: Span, cursor: Span) -> bool:
@@ -92,10 +101,6 @@ def _cited_at(analysis: Analysis, cursor: Span) -> Mention | None:
 
 
 def _defined_at(analysis: Analysis, cursor: Span) -> Mention | None:
-    here = [
-        item
-        for item in analysis.bundle.items
-        if item.span.line == cursor.line and item.kind is not Kind.CODE and _is_at(item.span, cursor)
-    ]
+    here = [item for item in analysis.bundle.items if item.span.line == cursor.line and _is_at(item.span, cursor)]
     item = min(here, key=lambda each: each.naming is Naming.NONE, default=None)
     return Mention(item.span, (item,), analysis) if item else None

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from specloom.features.cursor import citing_bundles, same_item
 from specloom.model.bundle import Bundle
 from specloom.model.items import Item, Kind, Link, LinkBasis, State
-from specloom.text.words import count
 from specloom.workspace.analysis import Analysis
 from specloom.workspace.workspace import Workspace
 
@@ -27,8 +26,12 @@ def noun(kind: Kind) -> str:
     return _NOUNS.get(kind, kind.value)
 
 
+def plural(kind: Kind) -> str:
+    return _PLURALS.get(kind, f"{noun(kind)}s")
+
+
 def counted(number: int, kind: Kind) -> str:
-    return f"{number} {_PLURALS[kind]}" if number != 1 and kind in _PLURALS else count(number, noun(kind))
+    return f"{number} {noun(kind) if number == 1 else plural(kind)}"
 
 
 def members(bundle: Bundle, item: Item) -> list[Item]:

@@ -4,7 +4,7 @@ import heapq
 from dataclasses import dataclass, field
 
 from specloom.features.cursor import own_bundle
-from specloom.model.items import Item, Kind
+from specloom.model.items import Item
 from specloom.text.span import Span
 from specloom.workspace.analysis import Symbol
 from specloom.workspace.workspace import Workspace
@@ -51,7 +51,7 @@ def search(workspace: Workspace, query: str) -> list[tuple[Symbol, str]]:
         for symbol in result.symbols if result.is_listed or location in in_use else ():
             identifier = symbol.id.casefold()
             text = f"{identifier} {symbol.title.casefold()}"
-            if symbol.kind is not Kind.CODE and all(word in text for word in words):
+            if all(word in text for word in words):
                 rank = (identifier != wanted, not identifier.startswith(wanted), location not in in_use, symbol.span)
                 ranked.append((rank, symbol, result.path))
     return [(symbol, bundle) for _, symbol, bundle in heapq.nsmallest(_MOST_RESULTS, ranked, key=lambda each: each[0])]

@@ -23,6 +23,7 @@ class Abilities:
     creates_files: bool
     applies_edits: bool
     resolves_actions: bool
+    prepares_rename: bool
     nested_symbols: bool
     plain_hover: bool
     progress: bool
@@ -42,6 +43,7 @@ class Abilities:
             creates_files="create" in listed("workspace.workspaceEdit.resourceOperations"),
             applies_edits=bool(dig(capabilities, "workspace.applyEdit")),
             resolves_actions="edit" in listed("textDocument.codeAction.resolveSupport.properties"),
+            prepares_rename=bool(dig(capabilities, "textDocument.rename.prepareSupport")),
             nested_symbols=bool(dig(capabilities, "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport")),
             plain_hover=listed("textDocument.hover.contentFormat") == ["plaintext"],
             progress=bool(dig(capabilities, "window.workDoneProgress")),

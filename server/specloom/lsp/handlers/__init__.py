@@ -5,8 +5,9 @@ from typing import Any
 
 from lsprotocol import types
 
+from specloom.features.completion import TRIGGERS
 from specloom.lsp.client import Abilities
-from specloom.lsp.handlers import actions, commands, reading, symbols, sync
+from specloom.lsp.handlers import actions, commands, reading, symbols, sync, writing
 from specloom.lsp.session import Session
 
 HANDLERS: Mapping[str, Callable[[Session, Any], object]] = {
@@ -30,6 +31,9 @@ HANDLERS: Mapping[str, Callable[[Session, Any], object]] = {
     types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY: symbols.prepare_hierarchy,
     types.CALL_HIERARCHY_INCOMING_CALLS: symbols.incoming,
     types.CALL_HIERARCHY_OUTGOING_CALLS: symbols.outgoing,
+    types.TEXT_DOCUMENT_COMPLETION: writing.complete,
+    types.TEXT_DOCUMENT_PREPARE_RENAME: writing.prepare_rename,
+    types.TEXT_DOCUMENT_RENAME: writing.rename_item,
     types.TEXT_DOCUMENT_CODE_ACTION: actions.code_actions,
     types.CODE_ACTION_RESOLVE: actions.resolve_action,
     types.WORKSPACE_EXECUTE_COMMAND: commands.execute_command,
@@ -51,8 +55,10 @@ def capabilities(abilities: Abilities) -> dict[str, object]:
         "documentSymbolProvider": {"label": "specloom"},
         "workspaceSymbolProvider": True,
         "callHierarchyProvider": True,
+        "completionProvider": {"triggerCharacters": list(TRIGGERS)},
+        "renameProvider": {"prepareProvider": True} if abilities.prepares_rename else True,
         "codeActionProvider": {
-            "codeActionKinds": [actions.QUICK_FIX, actions.REWRITE, actions.FIX_ALL],
+            "codeActionKinds": list(actions.KINDS),
             "resolveProvider": True,
         },
         "executeCommandProvider": {"commands": list(commands.COMMANDS), "workDoneProgress": True},

@@ -2,40 +2,47 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import islice
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
 from specloom.features.actions import Rewrite, citation_rewrites, fix_all, quick_fixes
+from specloom.features.renumber import renumbering, saved_and_committed
+from specloom.lsp.buffer import BOM
 from specloom.lsp.client import dig
 from specloom.lsp.diagnostics import diagnostic
+from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.session import Session
 from specloom.model.findings import UserError
 from specloom.reports.escape import one_line
+from specloom.text.source import Source
 from specloom.text.span import Span
 
 QUICK_FIX = "quickfix"
 REWRITE = "refactor.rewrite"
 FIX_ALL = "source.fixAll.specloom"
+KINDS = (QUICK_FIX, REWRITE, FIX_ALL)
 
 
-def code_actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
+async def code_actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
+    only = [str(getattr(kind, "value", kind)) for kind in params.context.only or ()]
+    wanted = [kind for kind in KINDS if not only or any(f"{kind}.".startswith(f"{each}.") for each in only)]
+    # An action that was asked for by its kind, as on saving, is about to be used.
+    is_eager = bool(only) or not session.abilities.resolves_actions
+    if is_eager and REWRITE in wanted:
+        await session.scheduler.settled(PATIENCE)
     if not (selection := session.documents.span(params.text_document.uri, params.range.start, params.range.end)):
         return []
-    only = params.context.only
-    wanted = [
-        kind
-        for kind in (QUICK_FIX, REWRITE, FIX_ALL)
-        if not only or any(f"{kind}.".startswith(f"{getattr(each, 'value', each)}.") for each in only)
-    ]
     actions = list(_quick_fixes(session, selection)) if QUICK_FIX in wanted else []
     for kind in wanted:
         for rewrite in _rewrites(session, kind, selection):
             action = types.CodeAction(one_line(rewrite.title), kind=kind, data={"selection": list(selection)})
-            with suppress(UserError):
-                # An action that was asked for by its kind, as on saving, is about to be used.
-                if not session.abilities.resolves_actions or (only and kind == FIX_ALL):
+            with suppress(UserError):  # Resolving it will say why.
+                if is_eager and not (rewrite.needs_index and session.workspace.pending):
                     action.edit = session.documents.workspace_edit(rewrite.edits())
+            if action.edit or session.abilities.resolves_actions:
                 actions.append(action)
     return actions
 
@@ -44,11 +51,17 @@ async def resolve_action(session: Session, action: types.CodeAction) -> types.Co
     if action.edit or not (selection := dig(action.data, "selection")):
         return action
     kind = str(getattr(action.kind, "value", action.kind))
-    for rewrite in _rewrites(session, kind, Span(*selection)):
-        if one_line(rewrite.title) == action.title:
-            action.edit = session.documents.workspace_edit(rewrite.edits())
-            return action
-    raise JsonRpcContentModified("The text has changed since this action was offered")
+
+    def offered() -> Rewrite:
+        for rewrite in _rewrites(session, kind, Span(*selection)):
+            if one_line(rewrite.title) == action.title:
+                return rewrite
+        raise JsonRpcContentModified("The text has changed since this action was offered")
+
+    if offered().needs_index:
+        await session.scheduler.settled()
+    action.edit = session.documents.workspace_edit(offered().edits())
+    return action
 
 
 def _quick_fixes(session: Session, selection: Span) -> Iterator[types.CodeAction]:
@@ -66,5 +79,15 @@ def _quick_fixes(session: Session, selection: Span) -> Iterator[types.CodeAction
 def _rewrites(session: Session, kind: str, selection: Span) -> Iterator[Rewrite]:
     if kind == REWRITE:
         yield from citation_rewrites(session.workspace, selection)
+        if rewrite := renumbering(session.workspace, selection, partial(_history, session)):
+            yield rewrite
     elif kind == FIX_ALL and (rewrite := fix_all(session.workspace, selection.path)):
         yield rewrite
+
+
+def _history(session: Session, path: str) -> Iterator[Source]:
+    versions = saved_and_committed(session.workspace, path)
+    yield from islice(versions, 1)
+    if buffer := session.documents.open.get(path):
+        yield Source(path, buffer.text_at_open.removeprefix(BOM))
+    yield from versions

@@ -40,8 +40,9 @@ async def references(session: Session, params: types.ReferenceParams) -> list[ty
 
 
 def highlights(session: Session, params: types.DocumentHighlightParams) -> list[types.DocumentHighlight] | None:
-    mention = _mention(session, params.text_document.uri, params.position)
-    if not mention or not own_bundle(session.workspace, mention.span.path):
+    path = path_of(params.text_document.uri)
+    is_spec = path and own_bundle(session.workspace, path)
+    if not is_spec or not (mention := _mention(session, params.text_document.uri, params.position)):
         return None
     kinds = {True: types.DocumentHighlightKind.Write, False: types.DocumentHighlightKind.Read}
     return [

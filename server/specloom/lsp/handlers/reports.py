@@ -1,18 +1,22 @@
 """The commands that report: check, trace and the tree of bundles."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import Any
 
+from specloom.features.preview import snapshot
 from specloom.features.relations import counted
 from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.handlers.request import Request, chosen_bundles
 from specloom.lsp.session import Session
-from specloom.model.findings import Pass, UserError
+from specloom.model.findings import UserError
 from specloom.model.items import Kind
 from specloom.reports.check_json import check_json, finding_json
 from specloom.text import paths
 from specloom.text.words import listing
 from specloom.workspace.analysis import Result, Symbol
+from specloom.workspace.view import Location
+from specloom.workspace.workspace import Workspace
 
 
 async def check(session: Session, request: Request) -> Any:
@@ -25,19 +29,26 @@ async def check(session: Session, request: Request) -> Any:
 
 
 async def trace(session: Session, request: Request) -> Any:
-    from specloom.reports.trace import TRACE_FORMATS, render_trace
-    from specloom.reports.trace_json import trace_json
+    from specloom.reports.trace import TRACE_FORMATS
 
     output_format = request.arguments.get("format") or "json"
     if output_format not in (formats := ("json", *TRACE_FORMATS)):
         raise UserError(f"The trace has no format {output_format}. Use {listing(formats, 'or')}.")
-    analyses = []
-    for location in await chosen_bundles(session, request.path):
-        analyses.append(session.workspace.analysis(location))
-        await asyncio.sleep(0)
+    locations, base = await chosen_bundles(session, request.path), report_base(session, request.path)
+    copy = snapshot(session.workspace)
+    copy.results.update(session.workspace.results)  # They tell which bundle an ID in code belongs to.
+    return _with_uris(session, await asyncio.to_thread(_trace, copy, locations, output_format, base))
+
+
+def _trace(workspace: Workspace, locations: Sequence[Location], output_format: str, base: str) -> dict[str, Any]:
+    from specloom.reports.trace import render_trace
+    from specloom.reports.trace_json import trace_json
+    from specloom.workspace.code_citations import with_code
+
+    analyses = with_code(workspace, locations)
     if output_format == "json":
-        return _with_uris(session, trace_json(analyses, None))
-    return {"content": render_trace(analyses, output_format, report_base(session, request.path), absolute_links=True)}
+        return trace_json(analyses, None)
+    return {"content": render_trace(analyses, output_format, base, absolute_links=True)}
 
 
 async def tree(session: Session, _request: Request) -> Any:
@@ -54,7 +65,11 @@ def report_base(session: Session, path: str | None) -> str:
 
 
 def _bundle_node(session: Session, result: Result) -> dict[str, Any]:
-    gaps = {(each.span.path, each.span.line) for each in result.findings if each.pass_ is Pass.COVERAGE}
+    from specloom.reports.trace_graph import is_gap
+
+    gaps = {(each.span.path, each.span.line) for each in result.findings if is_gap(each)}
+    # One finding on a heading stands for all of its criteria.
+    bare_headings = {each.id for each in result.symbols if each.kind is Kind.GROUP and each.span[:2] in gaps}
     items = [
         {
             "id": symbol.id,
@@ -64,7 +79,8 @@ def _bundle_node(session: Session, result: Result) -> dict[str, Any]:
             "line": symbol.span.line + 1,
             "state": symbol.state.value if symbol.state else None,
             "summary": _summary(symbol),
-            "gap": (symbol.span.path, symbol.span.line) in gaps or _is_uncovered(symbol, result),
+            "gap": (symbol.span.path, symbol.span.line) in gaps
+            or (not symbol.tasks and _heading_of(symbol) in bare_headings),
         }
         for symbol in result.symbols
     ]
@@ -79,13 +95,8 @@ def _bundle_node(session: Session, result: Result) -> dict[str, Any]:
     }
 
 
-def _is_uncovered(symbol: Symbol, result: Result) -> bool:
-    """One finding on a heading stands for all of its criteria."""
-    if symbol.kind is not Kind.REQUIREMENT or symbol.tasks or "." not in symbol.id:
-        return False
-    lines = {each.span[:2] for each in result.findings if each.pass_ is Pass.COVERAGE}
-    heading = symbol.id.rpartition(".")[0]
-    return any(each.kind is Kind.GROUP and each.id == heading and each.span[:2] in lines for each in result.symbols)
+def _heading_of(symbol: Symbol) -> str | None:
+    return symbol.id.rpartition(".")[0] if symbol.kind is Kind.REQUIREMENT else None
 
 
 def _summary(symbol: Symbol) -> str:

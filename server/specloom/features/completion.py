@@ -1,0 +1,144 @@
+"""What may be typed next: IDs, requirement names and file paths."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from specloom.features.cursor import own_bundle
+from specloom.features.relations import GOALS
+from specloom.model.bundle import Bundle
+from specloom.model.documents import Role
+from specloom.model.items import Item, Kind, Naming, Tag
+from specloom.model.plan_review import PlanReview
+from specloom.model.project import Project
+from specloom.model.spec_files import Change, Operation
+from specloom.text import paths
+from specloom.text.span import Span
+from specloom.workspace.workspace import Workspace
+
+TRIGGERS = ("-", ".", "/", "#", "(", "[", "`", ":", ",", " ")
+_LOOK_BEHIND = 300
+_MOST_PATHS = 500
+_WORD = re.compile(r"(?:(?<![A-Za-z])(?:Task|Decision|Property) #?\d[\d.]*|Task #|[A-Za-z0-9][A-Za-z0-9.-]*)?$")
+_REST_OF_WORD = re.compile(r"(?:[A-Za-z0-9]|[.-](?=[A-Za-z0-9]))*")
+# After one of these labels, or after IDs that follow it, an ID is what comes next.
+_LABEL = re.compile(
+    r"(?:(?P<needs>depends(?: on)?|blocked by)|requirements?|requisitos?|validates|covers|implements"
+    r"|需求|要件|요구 ?사항)"
+    r"[*_]{0,2}:[*_]{0,2}(?: ?[A-Za-z #-]{0,16}\d[\d.]{0,12}\)?(?:,| \())* ?$|Validates: Requirements (?:[\d.]+, ?)*$",
+    re.IGNORECASE,
+)
+_TAG = re.compile(r"\bSpec[*_]{0,2}:[*_]{0,2}(?:[^,;]*[,;])* *`?([^`,;]*)$")
+_RESTATED = re.compile(r"(?:^|FROM:\W*)#{3} Requirement: *([^`]*)$")
+_PATH = re.compile(r"(?:(?P<link>\]\()|(?P<code>`)|(?<![^\s(]))(?P<folder>(?:[\w.@-]+/)*)(?P<name>[\w.@-]*)$")
+
+
+class Suggestion(NamedTuple):
+    text: str
+    replaces: Span
+    item: Item | None = None  # None for a path.
+    is_uncovered: bool = False
+
+
+def suggestions(workspace: Workspace, cursor: Span, *, asked: bool) -> list[Suggestion]:
+    """Best first. Unless the user `asked`, prose gets none: only a context that calls for them does."""
+    bundle = own_bundle(workspace, cursor.path)
+    if not bundle or not (outline := bundle.outline(cursor.path)) or outline.fence_at(cursor.line):
+        return []
+    line = outline.source.lines[cursor.line]
+    before = line[max(0, cursor.column - _LOOK_BEHIND) : cursor.column]
+    if named := _names(bundle, cursor, before):
+        return named
+    ids = _ids(bundle, cursor, before, line[cursor.column :], asked=asked)
+    return ids + list(_paths(bundle, workspace.view(bundle.path), cursor, before, asked=asked))
+
+
+def _back(cursor: Span, typed: str, rest: str = "") -> Span:
+    return Span.on_line(cursor.path, cursor.line, cursor.column - len(typed), cursor.column + len(rest))
+
+
+def _names(bundle: Bundle, cursor: Span, before: str) -> list[Suggestion]:
+    change = bundle.fact(Change)
+    if change and (tag := _TAG.search(before)):
+        review = bundle.fact(PlanReview)
+        tagged = review.tagged() if review else set()
+        found = [
+            Suggestion(
+                f"{delta.capability}/{each.name.replace('`', '')}",
+                _back(cursor, tag[1]),
+                each.item,
+                each.item not in tagged,
+            )
+            for delta in change.deltas
+            for each in delta.file.entries()
+        ]
+        return sorted(found, key=lambda each: not each.is_uncovered)
+    heading = _RESTATED.search(before)
+    for delta in change.deltas if change and heading else ():
+        above = [each for each in delta.file.delta_sections if each.span.line < cursor.line]
+        if (
+            heading
+            and delta.base
+            and delta.file.path == cursor.path
+            and above
+            and above[-1].operation is not Operation.ADDED
+        ):
+            return [Suggestion(each.name, _back(cursor, heading[1]), each.item) for each in delta.base.listed()]
+    return []
+
+
+def _ids(bundle: Bundle, cursor: Span, before: str, after: str, *, asked: bool) -> list[Suggestion]:
+    word = _WORD.search(before)
+    typed = word[0] if word else ""
+    label = _LABEL.search(before[: len(before) - len(typed)])
+    if not label and not asked and (len(typed) < 2 or typed[0].isdigit()):
+        return []
+    rest = _REST_OF_WORD.match(after) if typed else None
+    replaces = _back(cursor, typed, rest[0] if rest else "")
+    kinds = _kinds_wanted(label)
+    citable = {
+        item.id: item
+        for item in reversed(bundle.items)
+        if (item.naming in (Naming.WRITTEN, Naming.POSITION) or (item.naming is Naming.NONE and item.key))
+        and item.id.casefold().startswith(typed.casefold())
+        and Tag.RETIRED not in item.tags
+        and not item.span.overlaps(replaces)
+        # A bare number is an ID only after a label, which also says of what.
+        and (item.kind in kinds if label else not item.id[0].isdigit() or (asked and item.kind in GOALS))
+    }
+    role = next(document.role for document in bundle.documents if document.path == cursor.path)
+    uncovered = _uncovered(bundle, role, list(citable.values()))
+    order = list(Kind)
+    ranked = sorted(citable.values(), key=lambda item: (item not in uncovered, order.index(item.kind), item.span))
+    space = " " if before.endswith((":", ",")) else ""
+    return [Suggestion(space + item.id, replaces, item, item in uncovered) for item in ranked]
+
+
+def _kinds_wanted(label: re.Match[str] | None) -> Sequence[Kind]:
+    return [Kind.TASK] if label and label["needs"] else [kind for kind in Kind if kind is not Kind.TASK]
+
+
+def _uncovered(bundle: Bundle, role: Role, items: Sequence[Item]) -> set[Item]:
+    """In the design, what the design does not cite; elsewhere, what no task does."""
+    goals = [item for item in items if item.kind in (Kind.REQUIREMENT, Kind.STORY) and Tag.DEFERRED not in item.tags]
+    if role is Role.DESIGN:
+        return set(goals) - bundle.cited_in(role)
+    return {item for item in goals if not bundle.has_task(item, inferred=False)}
+
+
+def _paths(bundle: Bundle, project: Project, cursor: Span, before: str, *, asked: bool) -> Iterator[Suggestion]:
+    if not (match := _PATH.search(before)):
+        return
+    opens_code = bool(match["code"]) and before.count("`") % 2 == 1
+    in_task = any(task.extent.overlaps(cursor) for task in bundle.of_kind(Kind.TASK))
+    if not match["link"] and not (in_task and (opens_code or match["folder"] or (asked and match["name"]))):
+        return
+    folder = paths.join(paths.parent(cursor.path) if match["link"] else bundle.root, match["folder"])
+    typed = match["name"].casefold()
+    names = [name for name in project.children(folder) if name.casefold().startswith(typed) and name != ".git"]
+    for name in [name for name in names if typed or not name.startswith(".")][:_MOST_PATHS]:
+        path = paths.join(folder, name)
+        is_folder = project.is_dir(path)
+        if not project.is_ignored(f"{path}/_" if is_folder else path):
+            text = name.replace(" ", "%20") if match["link"] else name
+            yield Suggestion(text + "/" * is_folder, _back(cursor, match["name"]))
