@@ -3,7 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from math import log, sqrt
+from itertools import repeat
+from math import hypot, log, sqrt
+from operator import mul
 from typing import NamedTuple
 
 from specloom.matching.terms import language_of, terms
@@ -22,15 +24,16 @@ class Index:
     def __init__(self, texts: Sequence[str], language: str | None = None) -> None:
         self.size = len(texts)
         self.language = language or language_of(texts)
-        counts = [Counter(terms(text, self.language)) for text in texts]
+        counts = [_frequencies(text, self.language) for text in texts]
         spread = Counter(term for each in counts for term in each)
         # Smoothed, so that a term in all of two or three texts still counts.
         self._rarity = {term: log((self.size + 2) / (number + 0.5)) for term, number in spread.items()}
         self._unseen_rarity = log((self.size + 2) / 1.5)
         self._postings: dict[str, list[tuple[int, float]]] = defaultdict(list)
         for position, each in enumerate(counts):
-            for term, weight in self._unit_vector(each).items():
-                self._postings[term].append((position, weight))
+            length = self._length(each)
+            for term, frequency in each.items():
+                self._postings[term].append((position, frequency * self._rarity[term] ** 2 / length))
         self._answers: dict[str, tuple[float, ...]] = {}
 
     def rarity(self, term: str) -> float:
@@ -42,8 +45,11 @@ class Index:
             if len(self._answers) >= _REMEMBERED_QUERIES:
                 self._answers.clear()
             scores = [0.0] * self.size
-            for term, weight in self._unit_vector(Counter(terms(query, self.language))).items():
-                for position, other in self._postings.get(term, ()):
+            counts = _frequencies(query, self.language)
+            length = self._length(counts)
+            for term in filter(self._postings.__contains__, counts):
+                weight = counts[term] / length
+                for position, other in self._postings[term]:
                     scores[position] += weight * other
             self._answers[query] = tuple(scores)
         return self._answers[query]
@@ -60,10 +66,14 @@ class Index:
         total = sum(map(self.rarity, wanted))
         return sum(self.rarity(term) for term in wanted if term in present) / total if total else 0.0
 
-    def _unit_vector(self, counts: Counter[str]) -> dict[str, float]:
-        weights = {term: (1 + log(number)) * self.rarity(term) for term, number in counts.items()}
-        length = sqrt(sum(weight * weight for weight in weights.values()))
-        return {term: weight / length for term, weight in weights.items()}
+    def _length(self, counts: dict[str, float]) -> float:
+        return hypot(*map(mul, counts.values(), map(self._rarity.get, counts, repeat(self._unseen_rarity))))
+
+
+@lru_cache(maxsize=4096)
+def _frequencies(text: str, language: str) -> dict[str, float]:
+    """Damped, as a term said twice does not matter twice as much."""
+    return {term: 1 + log(number) for term, number in Counter(terms(text, language)).items()}
 
 
 def index_of(texts: Iterable[str], language: str | None = None) -> Index:

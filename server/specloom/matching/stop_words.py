@@ -32,3 +32,12 @@ TELLING_WORDS = {
     "portuguese": _PORTUGUESE - _SHARED,
     "spanish": _SPANISH - _SHARED,
 }
+
+# Words that any spec uses, whatever it is about. They help to rank, but prove nothing alone.
+FILLER = """
+    able ability add allow app application basic build code create develop enable ensure existing feature functionality
+    implement implementation include integrate integration make need new provide require requirement set support system
+    task up use user write
+    adicionar agregar añadir crear criar implementar permitir sistema soporte suporte tarea tarefa usuario usuário
+    系统 用户 实现 支持 功能 添加 新增 提供 システム ユーザー 実装 機能 追加 対応 시스템 사용자 구현 기능 추가 지원
+"""

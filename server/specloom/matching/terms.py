@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from itertools import islice
 
-from specloom.matching.stop_words import STOP_WORDS, TELLING_WORDS
+from specloom.matching.stop_words import FILLER, STOP_WORDS, TELLING_WORDS
 
 ENGLISH = "english"
 _HAN, _KATAKANA, _HANGUL = "\u3400-\u9fff", "\u30a1-\u30fa\u30fc", "\uac00-\ud7af"
@@ -27,6 +27,17 @@ def terms(text: str, language: str = ENGLISH) -> tuple[str, ...]:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
     return tuple(term for token in _TOKEN.findall(text) for term in _token_terms(token[:_LONGEST_WORD], language))
+
+
+@lru_cache(maxsize=8192)
+def key_terms(text: str, language: str = ENGLISH) -> frozenset[str]:
+    """The terms that tell one subject from another: no filler and no bare numbers."""
+    return frozenset(term for term in terms(text, language) if not term.isdigit()) - _filler(language)
+
+
+@cache
+def _filler(language: str) -> frozenset[str]:
+    return frozenset(terms(FILLER, language))
 
 
 def language_of(texts: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from specloom.model.history import History, ShownChanges
 from specloom.model.items import Item
 from specloom.reports.check_json import SCHEMA, bundle_json, shown_path
 from specloom.workspace.analysis import Analysis
@@ -14,6 +15,8 @@ def trace_json(analyses: Sequence[Analysis], base: str | None) -> dict[str, Any]
     for bundle in (each.bundle for each in analyses):
         ends = {end for link in bundle.links for end in (link.source, link.target)}
         homes |= {item: home for item, home in bundle.borrowed.items() if item in ends and item not in homes}
+    shown = {each.bundle: fact.history for each in analyses if (fact := each.bundle.fact(ShownChanges))}
+    changes = {item: _change_json(item, history) for bundle, history in shown.items() for item in bundle.items}
     keys: dict[tuple[object, ...], str] = {}
     repeats: Counter[str] = Counter()
     items = []
@@ -22,7 +25,7 @@ def trace_json(analyses: Sequence[Analysis], base: str | None) -> dict[str, Any]
             key = f"{shown_path(home, base)}#{item.id}"
             repeats[key] += 1
             keys[_identity(item)] = key if repeats[key] == 1 else f"{key}~{repeats[key]}"
-            items.append({"key": keys[_identity(item)], **_item_json(item, home, base)})
+            items.append({"key": keys[_identity(item)], **_item_json(item, home, base), **changes.get(item, {})})
     links = [
         {"source": source, "target": target, "basis": link.basis.value, "score": round(link.score, 3)}
         for each in analyses
@@ -30,7 +33,18 @@ def trace_json(analyses: Sequence[Analysis], base: str | None) -> dict[str, Any]
         if (source := keys.get(_identity(link.source))) and (target := keys.get(_identity(link.target)))
     ]
     bundles = [bundle_json(result, base) for each in analyses if (result := each.result()).is_listed]
-    return {"schema": SCHEMA, "bundles": bundles, "items": items, "links": links}
+    removed = [
+        {"id": former.id, "kind": former.kind.value, "bundle": shown_path(bundle.path, base), "text": former.text}
+        for bundle, history in shown.items()
+        for former in history.removed
+    ]
+    trace = {"schema": SCHEMA, "bundles": bundles, "items": items, "links": links}
+    return trace | {"removed": removed} if shown else trace
+
+
+def _change_json(item: Item, history: History) -> dict[str, Any]:
+    former = history.reworded.get(item) or history.renumbered.get(item)
+    return {"change": history.change_of(item), "was": former and {"id": former.id, "text": former.text}}
 
 
 def _identity(item: Item) -> tuple[object, ...]:

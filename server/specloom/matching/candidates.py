@@ -1,0 +1,63 @@
+"""The requirements that a bundle's tasks or decisions may serve, judged by their text."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from specloom.matching.ranking import Group, Query, ranking_of
+from specloom.matching.wording import without_ids, wording
+from specloom.model.bundle import Bundle
+from specloom.model.items import Item, Kind, Link, LinkBasis, Tag
+
+# A link is shown when its score and the likeness of its two texts both reach these.
+LEAST_SCORE = 0.65
+LEAST_LIKENESS = 0.15
+MOST_LINKS = 4
+
+
+def open_requirements(bundle: Bundle) -> list[Item]:
+    """Those that are neither retired nor deferred, themselves or with their group."""
+    closed = {Tag.RETIRED, Tag.DEFERRED}
+    return [each for each in bundle.live(Kind.REQUIREMENT) if not each.parent or closed.isdisjoint(each.parent.tags)]
+
+
+class Candidates:
+    def __init__(self, bundle: Bundle, kind: Kind) -> None:
+        grouped: dict[Item | tuple[str, ...], list[Item]] = defaultdict(list)
+        for each in open_requirements(bundle):
+            grouped[each.parent or each.section].append(each)
+        if len(grouped) == 1:  # One list says nothing of what belongs together.
+            grouped = {(str(number), ""): [each] for number, each in enumerate(open_requirements(bundle))}
+        groups = tuple(Group(_heading(key), tuple(map(wording, members))) for key, members in grouped.items())
+        self.requirements = [each for members in grouped.values() for each in members]
+        self.rows = {item: row for row, item in enumerate(bundle.of_kind(kind))}
+        self.ranking = ranking_of(tuple(_query(item, bundle) for item in self.rows), groups)
+
+    def best(self, source: Item, limit: int) -> list[Link]:
+        """The best links, whatever their score."""
+        return list(self._links(source, 0.0))[:limit] if self.requirements else []
+
+    def likely(self, source: Item) -> list[Link]:
+        """The links that are sure enough to show."""
+        return [link for link in self._links(source, LEAST_LIKENESS) if link.score >= LEAST_SCORE][:MOST_LINKS]
+
+    def sources_for(self, requirements: list[Item]) -> list[Item]:
+        """The items that have words in common with some requirements, the best fit first."""
+        scores: dict[Item, float] = defaultdict(float)
+        for link in (link for source in self.rows for link in self._links(source, 1e-9)):
+            if link.target in requirements:
+                scores[link.source] += link.score
+        return sorted(scores, key=lambda source: -scores[source])
+
+    def _links(self, source: Item, least_likeness: float) -> Iterator[Link]:
+        for column, score in self.ranking.ranked(self.rows[source], least_likeness):
+            yield Link(source, self.requirements[column], LinkBasis.INFERRED, score)
+
+
+def _heading(key: Item | tuple[str, ...]) -> str:
+    return wording(key) if isinstance(key, Item) else "".join(key[-1:])
+
+
+def _query(item: Item, bundle: Bundle) -> Query:
+    stories = [link.target.title for link in bundle.links_from(item) if link.target.kind is Kind.STORY]
+    context = [item.parent.title] if item.parent else [*stories, *item.section[-1:]]
+    return Query(without_ids(item.title), wording(item), without_ids("\n".join(context)))

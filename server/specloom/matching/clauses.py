@@ -1,0 +1,47 @@
+"""Keeps what a text says is done, and drops what it says is not."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from specloom.markdown.normalise import normalise
+
+_SENTENCE_END = re.compile(r"[.!?;](?= |$)|[。|]|;| [—–] | --? |\bbut\b", re.IGNORECASE)
+_ASIDE = re.compile(r"\(([^()]*)\)")
+# What follows one of these, up to the end of the sentence, is not done.
+_DENIAL = re.compile(
+    r"\b(?:no|not|never|neither|nor|none|cannot|without|instead of|rather than|unlike|except|avoid\w*|exclud\w+"
+    r"|skip\w*|omit\w*|reject\w*|refus\w+|forbid\w*|disallow\w*|prevent\w*|keep\w*|preserv\w+|retain\w*|defer\w*"
+    r"|leav(?:e|es|ing)|postpon\w+|não|sem|nunca|nem|sin|ni|en lugar de|em vez de)\b|n't\b|\bnon-"
+    r"|不|无需|无须|禁止|避免|保持|保留|没有|而非|❌",
+    re.IGNORECASE,
+)
+# One of these says that nothing in its sentence is done.
+_DISCLAIMER = re.compile(
+    r"\b(?:out.of.scope|non-goals?|deferred|postponed|unchanged|untouched|unsupported|future|later|follow-up|as.is"
+    r"|(?:is|are|was|were|be|stays?|remains?) (?:\w+ly )?(?:not|never|excluded|rejected|omitted|skipped|dropped|left)"
+    r"|not (?:\w+ ){0,2}(?:scope|needed|required|planned|included|supported|built|done|implemented)"
+    r"|fora d[eo] escopo|fuera del? alcance|futur[oa])\b|\b(?:is|are)n't|\b(?:won't|will not) be"
+    r"|范围外|不变|不在|不做|不支持|后续|未来|対象外|将来|ない|せず|ません|않|없|제외|향후",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=8192)
+def affirmed(line: str) -> tuple[str, ...]:
+    return tuple(clause for clause in _clauses(normalise(line)) if clause.strip())
+
+
+def _clauses(line: str) -> Iterator[str]:
+    # A denial in brackets reaches only to the closing bracket.
+    line = _ASIDE.sub(
+        lambda aside: f" {_before_denial(aside[1])} " if not _DISCLAIMER.search(aside[1]) else " later ", line
+    )
+    for sentence in _SENTENCE_END.split(line):
+        if not _DISCLAIMER.search(sentence):
+            yield _before_denial(sentence)
+
+
+def _before_denial(text: str) -> str:
+    denial = _DENIAL.search(text)
+    return text[: denial.start()] if denial else text

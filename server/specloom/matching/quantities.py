@@ -1,0 +1,178 @@
+"""Reads "under 200 ms" and "5 failed attempts" out of text, in units that can be compared."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from functools import lru_cache
+from math import isclose
+from typing import NamedTuple
+
+from specloom.markdown.normalise import normalise
+from specloom.matching.stop_words import STOP_WORDS
+from specloom.matching.terms import terms
+from specloom.matching.units import NUMBER_WORDS, UNIT_PATTERN, Unit, unit_named
+
+
+class Bound(Enum):
+    EXACT = "exact"
+    AT_MOST = "at most"
+    AT_LEAST = "at least"
+    LIMIT = "limit"  # "Up to 10 MB" is a bound and also a setting: another limit differs, even a stricter one.
+
+
+class Quantity(NamedTuple):
+    written: str  # The number and its unit, as they stand in the text.
+    number: str  # The part of `written` that is the number.
+    value: float  # In the dimension's base unit.
+    unit: Unit | None  # None for a count of things.
+    counted: tuple[str, ...]  # For a count, the terms after the number; the last is the thing counted.
+    bound: Bound
+    line: str  # The line that holds it, and where.
+    column: int
+    context: tuple[str, ...]  # The other terms of its sentence, nearest first.
+    is_example: bool
+    is_test: bool
+    qualifier: str  # The words before it that make it a bound.
+
+    @property
+    def measure(self) -> str:
+        """`written` without the name of what is counted."""
+        return self.written if self.unit else self.number
+
+    @property
+    def phrase(self) -> str:
+        return f"{self.qualifier}{self.written}"
+
+    def measures_same_as(self, other: "Quantity") -> bool:
+        if self.unit or other.unit:
+            return bool(self.unit and other.unit and self.unit.dimension == other.unit.dimension)
+        return self.counted[-1] == other.counted[-1]
+
+    def equals(self, other: "Quantity") -> bool:
+        slack = max(self.unit.slack, other.unit.slack) if self.unit != other.unit and self.unit and other.unit else 0
+        return isclose(self.value, other.value, rel_tol=slack or 1e-9)
+
+    def satisfies(self, wanted: "Quantity") -> bool:
+        if self.equals(wanted):
+            return True
+        if Bound.EXACT is wanted.bound:
+            return self.bound is not Bound.LIMIT and self.bound is not Bound.EXACT and wanted.satisfies(self)
+        if {self.bound, wanted.bound} == {Bound.LIMIT}:
+            return False
+        if wanted.bound is Bound.AT_LEAST:
+            return self.value > wanted.value
+        return self.value < wanted.value
+
+
+_NUMBER = rf"\d{{1,3}}(?:,\d{{3}}){{1,4}}(?!\d)|\d{{1,12}}(?:[.,]\d{{1,6}})?|(?:{'|'.join(NUMBER_WORDS)})\b"
+# A number that is part of an ID, a version, a date, a range or a path is no quantity.
+_QUANTITY = re.compile(
+    rf"(?<![A-Za-z\d_.,/#§~–—+*^-])(?P<currency>[$€£¥])?(?P<number>{_NUMBER})(?![.,:/~–-]?\d)"
+    rf"(?:[ -]?(?P<unit>{UNIT_PATTERN})|[ -](?P<words>[^\W\d_]{{2,30}}(?:[ -][^\W\d_]{{2,30}}){{0,3}}))?",
+    re.IGNORECASE,
+)
+_MAY_HOLD_NUMBER = re.compile(rf"\d|\b(?:{'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)
+_LIST_MARKER = re.compile(r"(?:[-*+] )?(?:\d{1,3}[.)] )?")
+_LABEL_BEFORE = re.compile(
+    r"(?:\b(?:task|phase|step|story|requirements?|property|decision|option|section|version|line|issue|spec|feature|"
+    r"level|tier|http|status|code|port|error|returns?|rfc|iso|python|java|node|go|top|fase|paso|requisito)|"
+    r"第|\d ?(?:to|and|or|-|–|~|x|×))[ *]{0,3}$",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"[.!?;](?= |$)|。|\|")
+_NOT = r"(?:no|not|never|n't)(?: \w+){0,2}"
+_BOUNDS_BEFORE = [
+    (bound, re.compile(rf"(?:{words})(?: [a-z]+ of| of| is| de| to)?[ :=*`(]{{0,4}}$", re.IGNORECASE))
+    for bound, words in (
+        (Bound.AT_LEAST, rf"\b{_NOT} (?:less than|fewer than|below|under)|不少于|不低于|不小于"),
+        (Bound.AT_MOST, rf"\b{_NOT} (?:more than|longer than|exceed\w*|above|over)|不超过|不得超过|不大于|不高于"),
+        (Bound.LIMIT, r"\b(?:up to|max(?:imum)?\.?|limit(?:ed)?|capp?e?d? at|exceed\w*|até|hasta|máximo)"),
+        (Bound.LIMIT, r"最多|最大|上限|超过|최대"),
+        (Bound.AT_LEAST, r"\b(?:at least|min(?:imum)?|(?:al|ao|pelo) menos|mínimo)"),
+        (Bound.AT_MOST, r"\b(?:under|below|within|less than|fewer than|at most|menos de|dentro de)"),
+        (Bound.AT_MOST, r"<=?|≤|小于|低于|少于"),
+        (Bound.AT_LEAST, r"\b(?:more than|greater than|over|above|m[aá]i?s de)"),
+        (Bound.AT_LEAST, r">=?|≥|至少|最少|大于|高于|最低|최소"),
+    )
+]
+_BOUNDS_AFTER = (
+    (Bound.AT_MOST, re.compile(r" ?(?:or (?:less|fewer|faster)|以内|以下|未満|之?内|이내|이하|미만)", re.IGNORECASE)),
+    (Bound.AT_LEAST, re.compile(r" ?(?:or (?:more|longer|higher)|minimum|以上|이상)", re.IGNORECASE)),
+    (Bound.LIMIT, re.compile(r" ?(?:max(?:imum)?\b|limit\b|まで)", re.IGNORECASE)),
+)
+_EXAMPLE = re.compile(
+    r"\b(?:e\.g|for example|such as|example|estimat\w+|effort|currently|previously|was|instead of|rather than|from|"
+    r"about|approx\w*|ejemplo|exemplo)\b|例如|例えば|예:",
+    re.IGNORECASE,
+)
+_TEST = re.compile(r"\b(?:test\w*|simulat\w+|fixtures?|mock\w*|prueba\w*)\b|测试|テスト|테스트", re.IGNORECASE)
+_LOOK_BACK = 40  # Characters.
+_SENTENCE_REACH = 240
+
+
+@lru_cache(maxsize=4096)
+def quantities(text: str, language: str) -> tuple[Quantity, ...]:
+    return tuple(each for line in text.split("\n") if _MAY_HOLD_NUMBER.search(line) for each in _read(line, language))
+
+
+def _read(line: str, language: str) -> Iterator[Quantity]:
+    plain = normalise(line)
+    marker = _LIST_MARKER.match(plain)
+    position = marker.end() if marker else 0
+    while found := _QUANTITY.search(plain, position):
+        start, position = found.start(), found.end("number")
+        unit = unit_named(found["currency"] or found["unit"] or "")
+        end = found.end("unit") if found["unit"] else position
+        things = [] if unit else _noun_phrase(found["words"] or "", language)
+        counted = terms(" ".join(things), language)
+        if not (unit or counted) or _LABEL_BEFORE.search(plain[max(0, start - _LOOK_BACK) : start]):
+            continue
+        end += sum(len(word) + 1 for word in things)
+        before = _SENTENCE_END.split(plain[max(0, start - _SENTENCE_REACH) : start])[-1]
+        after = _SENTENCE_END.split(plain[end : end + _SENTENCE_REACH])[0]
+        bound, qualifier = _bound(before[-_LOOK_BACK:], after)
+        yield Quantity(
+            line[start:end],
+            line[found.start("number") : position],
+            _value(found["number"]) * (unit.size if unit else 1),
+            unit,
+            counted,
+            bound,
+            line,
+            start,
+            _nearest_first(terms(before, language), terms(after, language)),
+            bool(_EXAMPLE.search(before[-_LOOK_BACK // 2 :])),
+            bool(_TEST.search(before)),
+            qualifier,
+        )
+
+
+def _noun_phrase(words: str, language: str) -> list[str]:
+    """The words up to the plural that is counted: "failed login attempts" of "5 failed login attempts lock it"."""
+    phrase = []
+    for word in re.split("[ -]", words):
+        if word.lower() in STOP_WORDS[language]:
+            break
+        phrase.append(word)
+        if word.lower().endswith("s") and not word.lower().endswith(("ss", "us")):
+            return phrase
+    return phrase[:1]
+
+
+def _value(number: str) -> float:
+    if number.lower() in NUMBER_WORDS:
+        return NUMBER_WORDS[number.lower()]
+    has_thousands = re.fullmatch(r"[1-9]\d*(?:,\d{3})+", number)
+    return float(number.replace(",", "" if has_thousands else "."))
+
+
+def _bound(before: str, after: str) -> tuple[Bound, str]:
+    stated = ((bound, found[0]) for bound, pattern in _BOUNDS_BEFORE if (found := pattern.search(before)))
+    trailing = (bound for bound, pattern in _BOUNDS_AFTER if pattern.match(after))
+    bound, words = next(stated, None) or (next(trailing, Bound.EXACT), "")
+    return bound, re.sub(r"[*`(]", "", words)
+
+
+def _nearest_first(before: tuple[str, ...], after: tuple[str, ...]) -> tuple[str, ...]:
+    placed = sorted([*enumerate(reversed(before)), *enumerate(after)])
+    return tuple(dict.fromkeys(term for _, term in placed if not term[0].isdigit()))

@@ -1,0 +1,57 @@
+"""Judges whether anything in one set of texts speaks of a text of another."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from operator import truediv
+
+from specloom.matching.index import index_of
+from specloom.matching.terms import key_terms, language_of
+
+# A need is unaddressed when no answer comes within this share of its own best match.
+_LEAST_STANDING = 0.45
+_STANDING_FLOOR = 0.05
+_ENOUGH_SHARED = 0.5
+# In a long list of single sentences many are served without being named, so only the plainest gaps are told.
+_LONG_LIST = 8
+_LEAST_STANDING_IN_LONG_LIST = 0.3
+_LEAST_OF_TYPICAL = 0.35
+_SCRIPTS = (re.compile("[\uac00-\ud7af]"), re.compile("[\u3040-\u30ff\u3400-\u9fff]"))
+
+
+@lru_cache(maxsize=16)
+def unaddressed(needs: tuple[str, ...], answers: tuple[str, ...], *, are_groups: bool = False) -> list[int]:
+    """The positions of the needs that no answer is about.
+
+    Likeness alone misleads, as all texts of one feature share words. So it counts only as a share of the likeness that
+    the same answer has to the need that it suits best.
+    """
+    index = index_of(needs, language_of(needs))
+    rows = [row for row in map(index.scores, answers) if any(row)] or [(0.0,) * len(needs)]
+    scales = [max(row) + _STANDING_FLOOR for row in rows]
+    columns = list(zip(*rows, strict=True))
+    typical = sorted(map(max, columns))[len(columns) // 2]
+    is_long_list = len(needs) > _LONG_LIST and not are_groups
+    found = []
+    for position, column in enumerate(columns):
+        if is_long_list and max(column) > _LEAST_OF_TYPICAL * typical:
+            continue
+        standing = max(map(truediv, column, scales))
+        if standing < (_LEAST_STANDING_IN_LONG_LIST if is_long_list else _LEAST_STANDING):
+            wanted = key_terms(needs[position], index.language)
+            shared = max((len(wanted & key_terms(answer, index.language)) for answer in answers), default=0)
+            found += [position] if shared < _ENOUGH_SHARED * len(wanted) else []
+    return found
+
+
+def differ_in_language(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Then their words cannot be compared."""
+    return bool(first and second) and _tongue(tuple(first[:40])) != _tongue(tuple(second[:40]))
+
+
+@lru_cache(maxsize=64)
+def _tongue(texts: tuple[str, ...]) -> str:
+    for script in _SCRIPTS:
+        if 3 * sum(not text.isascii() and bool(script.search(text)) for text in texts) > len(texts):
+            return script.pattern
+    return language_of(texts)

@@ -1,0 +1,37 @@
+"""The part of an item's text that says what it is about."""
+
+import re
+from functools import lru_cache
+
+from specloom.model.items import Item
+
+_ID = re.compile(
+    r"(?<![A-Za-z])(?:(?:FR|NFR|SC|REQ|US|AC|TASK|ADR)[-\dA-Z]{0,20}\d[a-z]?|T\d{2,4}[a-z]?)(?![A-Za-z])"
+    r"|(?i:\b(?:decision|task|property|requirements?|user story|phase)[- #]{0,2}\d[\d.]{0,9})"
+)
+# Lines that hold citations or bookkeeping.
+_LABELLED = re.compile(
+    r"[-*+_ (]{0,6}(?:(?:requirements?|requisitos?|需求|要件|요구사항)[*_ ]{0,4}[:：][*_ ]{0,4}(?:[A-Z-]{0,20}\d|all\b)"
+    r"|(?:validates|depends(?: on)?|dependencies|status|priority|estimate|effort|owner|assignee)[*_ ]{0,4}[:：])",
+    re.IGNORECASE,
+)
+_LINKAGE = re.compile(r"\b(?:implements|covers)\b[*_]{0,2}:", re.IGNORECASE)
+
+
+def wording(item: Item) -> str:
+    """Without IDs, which would make items alike for citing the same thing."""
+    return _wording(item.title, item.text)
+
+
+@lru_cache(maxsize=4096)
+def _wording(title: str, text: str) -> str:
+    # A heading's item may hold its title apart from its text.
+    letters = "".join(filter(str.isalnum, title))[:24]
+    is_inside = letters in "".join(filter(str.isalnum, text[: 2 * len(title) + 80]))
+    return without_ids(text if is_inside else f"{title}\n{text}")
+
+
+@lru_cache(maxsize=4096)
+def without_ids(text: str) -> str:
+    lines = (line for line in text.split("\n") if not _LABELLED.match(line))
+    return _LINKAGE.sub(" ", _ID.sub(" ", "\n".join(lines)))

@@ -1,0 +1,52 @@
+"""The traces that `--suggest` and `--since` ask for, as analyses that any format can show."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from specloom.matching.candidates import Candidates
+from specloom.model.bundle import Bundle, StatedCoverage
+from specloom.model.history import History, ShownChanges
+from specloom.model.items import Item, Kind, Link, LinkBasis
+from specloom.workspace.analysis import Analysis
+
+
+def with_suggestions(analysis: Analysis, limit: int) -> Analysis:
+    """Each task's inferred links become its best candidates, whatever their score."""
+    bundle = analysis.bundle
+    if not (bundle.of_kind(Kind.TASK) and bundle.of_kind(Kind.REQUIREMENT)):
+        return analysis
+    candidates = Candidates(bundle, Kind.TASK)
+    kept = [link for link in bundle.links if link.basis is LinkBasis.CITED or link.source.kind is not Kind.TASK]
+    suggested = [link for task in bundle.of_kind(Kind.TASK) for link in candidates.best(task, limit)]
+    return _view(analysis, bundle.items, [*kept, *suggested])
+
+
+def touched_by(history: History, analysis: Analysis) -> Analysis:
+    """Only the items that changed, all that depends on them, and what a changed task serves."""
+    bundle = analysis.bundle
+    changed = {*history.reworded, *history.added}
+    touched = changed | {item for citing in history.removed.values() for item in citing}
+    touched |= {end for shift in history.shifts for end in (shift.citation.source, shift.now) if end}
+    touched = _with_dependents(changed, bundle) | touched | set(history.renumbered)
+    touched |= {link.target for item in changed if item.kind is Kind.TASK for link in bundle.links_from(item)}
+    links = [link for link in bundle.links if link.source in touched and link.target in touched]
+    view = _view(analysis, [item for item in bundle.items if item in touched], links)
+    view.bundle.add_fact(ShownChanges(history))
+    return view
+
+
+def _with_dependents(items: set[Item], bundle: Bundle) -> set[Item]:
+    found, waiting = set(items), list(items)
+    while waiting:
+        sources = {link.source for link in bundle.links_to(waiting.pop()) if link.target.kind is not Kind.TASK}
+        waiting += sources - found
+        found |= sources
+    return found
+
+
+def _view(analysis: Analysis, items: list[Item], links: Iterable[Link]) -> Analysis:
+    bundle = replace(analysis.bundle, items=items)
+    bundle.add_fact(StatedCoverage(analysis.bundle.coverage()))
+    for link in links:
+        bundle.add_link(link)
+    return replace(analysis, bundle=bundle)

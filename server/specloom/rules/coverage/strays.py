@@ -1,0 +1,73 @@
+"""The tasks and decisions that cite nothing and fit nothing."""
+
+import re
+from collections.abc import Iterator
+
+from specloom.matching.passages import Passages, passages
+from specloom.matching.support import differ_in_language
+from specloom.matching.terms import key_terms, language_of
+from specloom.matching.wording import without_ids, wording
+from specloom.model.bundle import Bundle
+from specloom.model.documents import Role
+from specloom.model.items import Item, Kind, State, Tag
+
+_KNOWN_SHARE = 0.5  # Of an item's terms, found anywhere in the documents.
+_SHARED_IN_A_LINE = 3
+_FEWEST_TERMS = 2
+# Work that any feature needs.
+_CHORE = re.compile(
+    r"\b(?:set ?up|scaffold\w*|bootstrap|initiali[sz]e|install|dependenc\w+|(?:py|vi)?test(?:s|ing|es?)?|verify|lint\w*"
+    r"|validate|docs?|document\w*|readme|changelog|refactor\w*|clean ?up|polish|review|release|deploy\w*|bump|ci|merge"
+    r"|checkpoint|commit|pull request|pr|qa|run|confirm|typos?|pruebas?|TODO)\b"
+    r"|测试|验证|文档|检查|提交|テスト|検証|確認|ドキュメント|테스트|문서|검증",
+    re.IGNORECASE,
+)
+
+
+def states_its_scope(bundle: Bundle) -> bool:
+    """A list of exclusions alone bounds the scope only where the design, too, is held to the requirements."""
+    return bool(bundle.scope_in or bundle.scope_out) and bundle.conventions.design_addresses_requirements
+
+
+def strays(bundle: Bundle, kind: Kind) -> Iterator[Item]:
+    """A decision is held against the requirements document, and a task against every document but its own."""
+    if not (loose := _uncited(bundle, kind)):
+        return
+    wanted = [item.title for item in bundle.of_kind(Kind.REQUIREMENT, Kind.STORY)] or [e.text for e in bundle.scope_in]
+    if not wanted or differ_in_language(wanted, [item.title for item in bundle.of_kind(kind)]):
+        return
+    language = language_of(wanted)
+    roles = (Role.REQUIREMENTS,) if kind is Kind.DECISION else (Role.REQUIREMENTS, Role.DESIGN, Role.SIDE)
+    documents = [each for role in roles for each in bundle.documents if each.role is role]
+    for document in documents:  # One at a time, as the first nearly always settles it.
+        ruled_out = frozenset(entry.span.line for entry in bundle.scope_out if entry.span.path == document.path)
+        known = document.outline.derive(passages, language, ruled_out)
+        if not (loose := [item for item in loose if not _fits(item, known, language)]):
+            return
+    yield from loose
+
+
+def _uncited(bundle: Bundle, kind: Kind) -> list[Item]:
+    items = bundle.live(kind)
+    citing = {each.source for each in bundle.citations if each.kind is not kind}
+    citing |= {link.source for link in bundle.links if link.target.kind is not kind}
+    parents = {item.parent for item in items}
+    loose = [item for item in items if item not in citing and item not in parents and item.parent not in citing]
+    loose = [
+        item for item in loose if item.tags.isdisjoint((Tag.CHORE, Tag.IN_SCOPE)) and item.state is not State.SKIPPED
+    ]
+    return [item for item in loose if not _CHORE.search(item.title)]
+
+
+def _fits(item: Item, known: Passages, language: str) -> bool:
+    title = key_terms(without_ids(item.title), language)
+    whole = key_terms(wording(item), language)
+    if len(whole) < _FEWEST_TERMS:
+        return True
+    context = key_terms(item.parent.title, language) if item.parent else frozenset()
+    if any(terms and len(terms & known.vocabulary) >= _KNOWN_SHARE * len(terms) for terms in (title, whole, context)):
+        return True
+    present = whole & known.vocabulary
+    return len(present) >= _SHARED_IN_A_LINE and any(
+        len(present & line) >= _SHARED_IN_A_LINE for line in known.lines.values()
+    )

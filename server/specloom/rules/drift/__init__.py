@@ -1,0 +1,1 @@
+"""The Drift pass: work that leaves the stated scope."""

@@ -1,0 +1,55 @@
+"""The tasks and decisions that do something on the out-of-scope list."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from specloom.matching.exclusions import exclusions_of
+from specloom.model.bundle import Bundle
+from specloom.model.documents import ScopeEntry
+from specloom.model.items import Item, Kind, State
+
+_WANTED = (Kind.REQUIREMENT, Kind.GROUP, Kind.STORY, Kind.SCENARIO)
+# Parts of an item that tell of what is not chosen, or only of why.
+_ASIDE = re.compile(
+    r"[\W\d]{0,8}(?:(?:\w+ )?alternativ|options?\b|rejected|considered|out.of.scope|non-goals|not (?:in|do)"
+    r"|future|deferred|trade-?offs?|pros\b|cons\b|risks?\b|rationale|why\b|context|background"
+    r"|opci|opç|方案|备选|代替|대안)",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(r"#|\*\*|[A-Z][\w ]{1,24}:")
+_CHOSEN = re.compile(r"\b(?:chosen|selected|recommended)\b|✅", re.IGNORECASE)
+
+
+class ExcludedWork(NamedTuple):
+    item: Item
+    line: str
+    entry: ScopeEntry
+
+
+def excluded_work(bundle: Bundle) -> Iterator[ExcludedWork]:
+    if not bundle.scope_out:
+        return
+    wanted = [*(item.text for item in bundle.live(*_WANTED)), *(entry.text for entry in bundle.scope_in)]
+    exclusions = exclusions_of(tuple(entry.text for entry in bundle.scope_out), tuple(wanted))
+    for item in bundle.live(Kind.DECISION, Kind.TASK):
+        if item.state is State.SKIPPED:
+            continue
+        for line in _own_doing(item.text or item.title):
+            if breach := exclusions.breach(line):
+                yield ExcludedWork(item, line, bundle.scope_out[breach.entry])
+                break
+
+
+@lru_cache(maxsize=4096)
+def _own_doing(text: str) -> tuple[str, ...]:
+    """An item's lines, without its tables and the sections that weigh other options."""
+    first, *others = text.split("\n")
+    kept, is_aside = [first], False
+    for line in others:
+        if _LABEL.match(line):
+            is_aside = bool(_ASIDE.match(line))
+        if not (is_aside or line.startswith("|") or _ASIDE.match(line)) or _CHOSEN.search(line):
+            kept.append(line)
+    return tuple(kept)
