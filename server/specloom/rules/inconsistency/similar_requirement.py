@@ -20,8 +20,8 @@ _DECISIVE = re.compile(
 )
 
 
-@rule("duplicate-requirement", Pass.INCONSISTENCY, Severity.LOW, basis=Basis.APPROXIMATE)
-def duplicate_requirement(bundle: Bundle) -> Iterator[Report]:
+@rule("similar-requirement", Pass.INCONSISTENCY, Severity.LOW, basis=Basis.APPROXIMATE)
+def similar_requirement(bundle: Bundle) -> Iterator[Report]:
     """Two requirements say nearly the same thing.
 
     Requirements that follow one pattern and differ in a name, a number or a negation are not reported.
