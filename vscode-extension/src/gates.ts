@@ -1,5 +1,5 @@
 // The commands that give a verdict, and the judge.
-import { ProgressLocation, type Uri, window, workspace } from "vscode";
+import { ProgressLocation, type TextDocument, type Uri, window, workspace } from "vscode";
 import type { Gate, GateArguments, GateResult } from "./protocol";
 import type { Reports } from "./reports";
 import type { Connection } from "./server/connection";
@@ -27,6 +27,8 @@ export class Gates {
     if (writes && !(await saveSpecsFirst())) return;
     const result = await this.execute(gate, { uri: uri?.toString(), strict: isStrict(), ...options });
     if (!result) return;
+    // The server records a verdict in an open file by editing it.
+    if (writes) await saveSpecs();
     await this.reports.show(TITLES[gate], result.report);
     if (result.verdict === null) return;
     const summary = `${TITLES[gate]}: ${result.verdict}${options.override ? ", overridden" : writes ? ", saved" : ""}`;
@@ -84,14 +86,25 @@ export class Gates {
   }
 }
 
+function unsavedSpecs(): TextDocument[] {
+  return workspace.textDocuments.filter(
+    ({ isDirty, languageId, uri }) =>
+      isDirty && uri.scheme === "file" && (languageId === "markdown" || uri.path.endsWith(".state.json")),
+  );
+}
+
+async function saveSpecs(): Promise<boolean> {
+  return (await Promise.all(unsavedSpecs().map((document) => document.save()))).every(Boolean);
+}
+
 /** A recorded verdict is about the files on disk, and may rewrite one, so unsaved edits must be saved first. */
 async function saveSpecsFirst(): Promise<boolean> {
-  const unsaved = workspace.textDocuments.filter(
-    (document) => document.isDirty && document.languageId === "markdown" && document.uri.scheme === "file",
-  );
-  if (!unsaved.length) return true;
-  const detail = unsaved.map((document) => workspace.asRelativePath(document.uri)).join("\n");
+  const detail = unsavedSpecs()
+    .map((document) => workspace.asRelativePath(document.uri))
+    .join("\n");
+  if (!detail) return true;
   const question = "The verdict is recorded for the files on disk. Save these first?";
-  if (!(await window.showWarningMessage(question, { modal: true, detail }, "Save and Continue"))) return false;
-  return (await Promise.all(unsaved.map((document) => document.save()))).every(Boolean);
+  return (
+    Boolean(await window.showWarningMessage(question, { modal: true, detail }, "Save and Continue")) && saveSpecs()
+  );
 }

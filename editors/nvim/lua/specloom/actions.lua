@@ -14,10 +14,20 @@ local function scope(call, path)
   return path ~= call.client.root_dir and vim.uri_from_fname(path) or nil
 end
 
-local function unsaved_spec(client)
-  return vim.iter(vim.tbl_keys(client.attached_buffers)):find(function(buffer)
+local function unsaved_specs(client)
+  return vim.tbl_filter(function(buffer)
     return vim.bo[buffer].modified and vim.bo[buffer].filetype == 'markdown'
-  end)
+  end, vim.tbl_keys(client.attached_buffers))
+end
+
+--- The server records a verdict in an open file by editing its buffer, and in any other on disk.
+local function keep_recorded_verdict(client)
+  for _, buffer in ipairs(unsaved_specs(client)) do
+    vim.api.nvim_buf_call(buffer, function()
+      vim.cmd('silent update')
+    end)
+  end
+  vim.cmd.checktime()
 end
 
 local function gate(name, call, extra)
@@ -27,12 +37,15 @@ local function gate(name, call, extra)
   local argument =
     vim.tbl_extend('force', { uri = call.file and vim.uri_from_fname(call.file) }, call.flags, extra or {})
   -- A recorded verdict is about the files on disk, and may rewrite one.
-  local unsaved = (argument.save or argument.override) and unsaved_spec(call.client)
+  local writes = argument.save or argument.override
+  local unsaved = writes and unsaved_specs(call.client)[1]
   if unsaved then
     return ui.error(('Write %s first: the verdict is recorded for the files on disk'):format(vim.fn.bufname(unsaved)))
   end
   requests.execute(call.client, name, argument, function(result)
-    vim.cmd.checktime()
+    if writes then
+      keep_recorded_verdict(call.client)
+    end
     ui.report(name, result.report, 'markdown', call.file)
     if type(result.verdict) == 'string' then
       local tell = result.blocked and ui.warn or ui.info
