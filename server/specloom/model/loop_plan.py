@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
-from specloom.markdown.blocks import Block
 from specloom.markdown.outline import Outline
 from specloom.model.documents import Intent
 from specloom.model.items import Item
@@ -90,6 +89,7 @@ class Adr:
     id: str
     item: Item
     titles: list[str]  # From its file, the table, the state and its slug.
+    status: str
     in_table: bool
     created: Span | None  # Its entry in `adrs_created`, unless that is skipped.
 
@@ -106,8 +106,8 @@ class Agent(NamedTuple):
 class Assignment:
     """A row of the Task → agent table."""
 
-    row: Block
     span: Span
+    title: str
     task: Task | None
     agents: list[Text]
     stack: str
@@ -132,6 +132,8 @@ class Candidate(NamedTuple):
     location: str
     path: str
     risk: str
+    suggestion: str
+    scope: str  # Of the characterization tests that it suggests.
 
 
 class Choice(Enum):
@@ -162,7 +164,6 @@ class PlanState:
     goal: str = ""
     truths: Sequence[Text] | None = None  # None when `must_haves` is null.
     phase: str = ""
-    overrides: Sequence[tuple[str, object]] = ()  # Each one's reason and findings.
 
 
 @dataclass(eq=False)
@@ -173,6 +174,7 @@ class LoopPlan:
     state_path: str
     state: PlanState | None = None
     why_no_state: str = ""
+    overrides: Sequence[tuple[str, object]] = ()  # Each one's reason and findings.
     agents: Mapping[str, Agent] | None = None
     why_no_agents: str = ""
     why_no_root: str = ""
@@ -182,8 +184,8 @@ class LoopPlan:
     tasks: list[Task] = field(default_factory=list)
     clarifications: list[Item] = field(default_factory=list)
     research: list[Item] = field(default_factory=list)
-    names: dict[Item, str] = field(default_factory=dict)  # The words that cite a clarification or a finding.
     maybe_cited: set[Item] = field(default_factory=set)  # A citation fits these too, as their numbers restart.
+    cited_truths: set[int] = field(default_factory=set)  # The must-haves that tasks name by number, from 1.
     adrs: dict[str, Adr] = field(default_factory=dict)
     adr_table: Table | None = None
     assignments: list[Assignment] = field(default_factory=list)
@@ -197,6 +199,9 @@ class LoopPlan:
     @property
     def rigor(self) -> Rigor:
         return (self.state and self.state.rigor) or Rigor.TDD_ONLY
+
+    def reaches(self, tier: Rigor) -> bool:
+        return list(Rigor).index(self.rigor) >= list(Rigor).index(tier)
 
     def written(self, part: Part) -> Section | None:
         return next((section for section in self.sections.get(part, ()) if section.is_written), None)

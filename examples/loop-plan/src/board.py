@@ -1,0 +1,2 @@
+def render(departures):
+    return "\n".join(f"{time}  {route}" for time, route in departures)

@@ -1,0 +1,79 @@
+"""The fifteen lines of the report, and what each says of a plan."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from specloom.model.findings import Basis, Finding
+from specloom.model.loop_plan import LoopPlan, Rigor
+from specloom.rules.registry import all_rules
+from specloom.workspace.analysis import Analysis
+
+
+class Category(NamedTuple):
+    number: str
+    label: str
+    noun: str  # Empty where the format gives no count.
+    rules: tuple[str, ...]
+    tier: Rigor = Rigor.MINIMAL
+
+
+CATEGORIES = (
+    Category("0", "Goal coverage", "uncovered must-haves", ("missing-goal", "uncovered-must-have")),
+    Category(
+        "0b",
+        "Cross-vendor validation per task",
+        "tasks missing Cross-vendor validation line",
+        ("missing-cross-validation",),
+    ),
+    Category("1", "Requirement coverage", "orphans", ("uncovered-clarification",)),
+    Category("2", "Research coverage", "orphans", ("unused-research",)),
+    Category("3", "Scope drift", "violations", ("scope-drift",)),
+    Category("4", "File-path consistency", "dangling", ("dangling-path",)),
+    Category("5", "Placeholder code", "occurrences", ("placeholder-code",)),
+    Category("6", "Unjustified decisions", "violations", ("unjustified-decision",)),
+    Category("7", "ADR justification", "tasks without ADR", ("task-without-adr",)),
+    Category("8", "ADR coverage", "orphan ADRs", ("unlisted-adr",)),
+    Category(
+        "9", "Assignability", "violations", ("unassigned-task", "unknown-agent", "parallel-writers", "stack-mismatch")
+    ),
+    Category("10", "Per-task test specification", "violations", ("missing-test-spec",), Rigor.TDD_ONLY),
+    Category("11", "Test plan coverage", "orphans", ("unlisted-test-file", "unused-test-file"), Rigor.TDD_ONLY),
+    Category("12", "TDD opt-out justification", "", ("unjustified-opt-out",), Rigor.TDD_ONLY),
+    Category(
+        "13",
+        "Refactoring decision coverage",
+        "",
+        ("undecided-refactoring", "missing-characterization", "missing-refactoring-pair", "missing-debt-adr"),
+        Rigor.FULL,
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    category: Category
+    status: str
+    findings: Sequence[Finding] = ()
+    reasons: Sequence[str] = ()  # Why it, or a part of it, did not run.
+
+
+def assess(analysis: Analysis, plan: LoopPlan) -> list[Line]:
+    enabled = analysis.bundle.config.enabled
+    return [_line(category, analysis, plan, enabled) for category in CATEGORIES]
+
+
+def _line(category: Category, analysis: Analysis, plan: LoopPlan, enabled: Mapping[str, bool]) -> Line:
+    if not plan.reaches(category.tier):
+        if not plan.state and plan.candidates:
+            return Line(category, "NOT CHECKED", reasons=[f"the rigor is unknown, as {plan.why_no_state}"])
+        return Line(category, "SKIPPED", reasons=[f"rigor={plan.rigor}"])
+    findings = [each for each in analysis.findings if each.rule in category.rules and not each.details.get("advisory")]
+    reasons = [each.reason for each in analysis.not_checked if each.rule in category.rules]
+    reasons += ["needs specloom judge" for name in category.rules if name not in all_rules()]
+    reasons += [f"{name} is turned off in the configuration" for name in category.rules if enabled.get(name) is False]
+    if findings:
+        status = "DRIFT" if any(each.basis is Basis.EXACT for each in findings) else "UNSURE"
+    else:
+        status = "NOT CHECKED" if reasons else "CLEAN"
+    return Line(category, status, findings, list(dict.fromkeys(reasons)))
