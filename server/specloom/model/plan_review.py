@@ -44,6 +44,7 @@ class SpecTag(NamedTuple):
     written: str
     target: Item | None
     correction: str | None = None  # The exact tag, where the target was found only by similarity.
+    is_dangling: bool = False  # It has the form of a tag, and names nothing.
 
 
 class PlannedPath(NamedTuple):
@@ -62,6 +63,7 @@ class PlannedTask:
     # By lower-case label: "spec", "verification", "run", "expected", "independent test", "story", "files" ...
     fields: Mapping[str, Field]
     wording: str  # Its text with that of its plain sub-bullets, without tags and verification.
+    last_line: int  # Of its own text and fields, before any subtask.
     skip_reason: str = ""
     tags: Sequence[SpecTag] = ()
     paths: Sequence[PlannedPath] = ()
@@ -85,6 +87,7 @@ class PlanReview:
     switches: Switches
     pipeline: Pipeline
     broken_settings: BrokenSettings | None = None
+    is_gate: bool = False  # A verdict was asked for, so the plan is meant to be finished.
     tasks: list[PlannedTask] = field(default_factory=list)
     requirements: dict[Item, str] = field(default_factory=dict)  # Those of the deltas, with their capability.
     removed: set[Item] = field(default_factory=set)
@@ -111,13 +114,20 @@ class PlanReview:
         """How many requirements of the deltas a tag names, and how many there are."""
         return len(self.tagged().intersection(self.requirements)), len(self.requirements)
 
+    def percent_covered(self) -> int | None:
+        """Rounded, but never up to 100 while a requirement is left out."""
+        covered, total = self.coverage()
+        return min(round(100 * covered / total), 100 if covered == total else 99) if total else None
+
 
 class Freshness(StrEnum):
-    SAME = "same"
-    TICKED = "ticked"  # Only checkboxes differ.
-    EDITED = "edited"
-    GONE = "gone"
-    NEW = "new"  # Written since the review.
+    """Each value completes the sentence "tasks.md ..."."""
+
+    SAME = "is unchanged"
+    TICKED = "differs only in ticked boxes, which is progress"
+    EDITED = "has been edited since"
+    GONE = "no longer exists"
+    NEW = "was not part of the review"
 
 
 class ReviewedFile(NamedTuple):

@@ -9,6 +9,7 @@ from specloom.text.source import Source
 
 METADATA = ".openspec.yaml"
 SAVED_REVIEW = "plan-review.md"
+CHECKLIST = "checklists/requirements.md"
 CONFIG_NAMES = ("config.yaml", "config.yml")
 _PLACE = re.compile(r"(.*/openspec)/(specs|changes/archive|changes)/(.+)")
 _SPEC_KIT_ID = re.compile(r"\b(?:FR|SC)-\d|^#+ User Story \d|^\s*[-*+] \[.\] T\d{3}", re.MULTILINE)

@@ -18,6 +18,7 @@ _DECISION_ID = re.compile(r"(?:\*\*)?((?:A?D|DD)-?\d+)\b[\s*:.—–-]*")
 _CRITERION_ID = re.compile(r"(?:\*\*)?(SC-?\d+)\b[\s*:.—–-]*")
 _NUMBER = re.compile(r"\d+[.)] +")
 _BOX = re.compile(r"(?:\[.?\] *)?")
+_SET_ASIDE = re.compile(r"out[ -]of[ -]scope|non[ -]?goals|deferred", re.IGNORECASE)
 _NOTHING = re.compile(r"\W*(?:none|n/a|nothing)\b", re.IGNORECASE)
 
 
@@ -106,6 +107,11 @@ def _section(outline: Outline, title: str) -> Section | None:
 def _bullets(outline: Outline, title: str) -> list[Block]:
     inside = outline.inside(heading) if (heading := _heading(outline, title)) else []
     bullets = [block for block in inside if block.kind is BlockKind.ITEM and not block.parent]
+    bullets = [
+        block
+        for block in bullets
+        if block.heading is heading or not (block.heading and _SET_ASIDE.search(outline.title(block.heading)))
+    ]
     return [block for block in bullets if outline.title(block) and not _NOTHING.match(outline.title(block))]
 
 

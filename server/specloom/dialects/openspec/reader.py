@@ -4,7 +4,7 @@ from specloom.dialects.base import add_document
 from specloom.dialects.openspec import layout
 from specloom.dialects.openspec.deltas import add_deltas, spec_items
 from specloom.dialects.openspec.prose import read_decisions, read_proposal
-from specloom.dialects.openspec.settings import BUILT_IN_SCHEMA, read_metadata, read_settings, task_file_name
+from specloom.dialects.openspec.settings import BUILT_IN_SCHEMA, Settings, read_metadata, read_settings, task_file_name
 from specloom.dialects.openspec.spec_file import spec_of_outline
 from specloom.dialects.openspec.style import ChangeStyle
 from specloom.dialects.openspec.tasks import TaskFile, read_tasks
@@ -91,6 +91,23 @@ def _read_change(bundle: Bundle, home: str, project: Project) -> None:
     decisions = design.derive(read_decisions) if design else []
     bundle.style = ChangeStyle(task_file, design, tasks.tasks, decisions, capabilities)
     bundle.conventions.tasks_are_ordered = True
+    _add_review_layer(bundle, change, settings, tasks, home, project)
+
+
+def _add_review_layer(
+    bundle: Bundle, change: Change, settings: Settings, tasks: TaskFile, home: str, project: Project
+) -> None:
+    """Plain OpenSpec never loads this code."""
+    is_evident = settings.asks_for_review or tasks.has_review_markup
+    if project.options.gate == "review" or (is_evident if bundle.config.review is None else bundle.config.review):
+        from specloom.dialects.openspec.review import add_review
+
+        add_review(bundle, change, settings, home, project)
+    if project.exists(f"{bundle.path}/{layout.SAVED_REVIEW}"):
+        from specloom.dialects.openspec.saved_review import read_saved_review
+
+        if saved := read_saved_review(bundle.path, project):
+            bundle.add_fact(saved)
 
 
 def _anchor(bundle: Bundle, change: Change, proposal: Outline | None, project: Project) -> Span:

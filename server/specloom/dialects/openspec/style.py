@@ -23,7 +23,7 @@ class ChangeStyle:
         if not (task and tags and self.task_file):
             return None
         if written := task.fields.get("spec"):
-            separator = "" if not written.span.end_column > written.span.column else ", "
+            separator = ", " if written.span.end_column > written.span.column else " "
             return Edit(Span.point(item.span.path, *written.span.end), separator + tags)
         line = item.span.line + item.text.count("\n")
         return self.task_file.source.insert_after(line, f"{self._indent(item)}  **Spec:** {tags}")
@@ -39,7 +39,8 @@ class ChangeStyle:
         last = next((task.item for task in reversed(self.tasks) if not task.item.parent), None)
         number = f"{self.free_id(last)} " if last and last.naming is Naming.WRITTEN else ""
         lines = [f"- [ ] {number}TODO: {serving.title}"]
-        lines += [f"  **Spec:** {tag}"] if (tag := self._tag(serving)) else []
+        if (tag := self._tag(serving)) and any("spec" in task.fields for task in self.tasks):
+            lines.append(f"  **Spec:** {tag}")
         if any("verification" in task.fields for task in self.tasks):
             lines += ["  **Verification**:", "  - Run:", "  - Expected:"]
         source, text = self.task_file.source, "\n".join(lines)

@@ -16,6 +16,7 @@ from specloom.text.words import shorten
 
 BOX = re.compile(r"\[ *([^\]\s]?) *\](?![(\[]) *")
 STATES = {"x": State.DONE, "X": State.DONE, "~": State.IN_PROGRESS, "-": State.SKIPPED}
+CHECK_FIELDS = ("verification", "run", "expected", "independent test")
 _ID = r"\d{1,4}(?:\.\d{1,4})+[A-Za-z]?|T-?\d{1,5}[a-z]?"
 _LEAD = re.compile(rf"(?:\*\*)?(?:({_ID})(?:\*\*)?[.:)]?(?:\*\*)?(?: +|$))?(\[P\] *)?")
 _GROUP = re.compile(r"(\d+)\.(?: |$)")
@@ -151,12 +152,13 @@ def _fields(outline: Outline, lines: range, block: Block) -> tuple[dict[str, Fie
 
 
 def _continues(outline: Outline, number: int, depth: int, indent: int, value: Field) -> bool:
-    """Whether a line is more of the field above it: wrapped, nested in it, or the first text after a bare label."""
+    """Whether a line is more of the field above it: wrapped, nested in it, or what follows a bare label."""
     if not outline.lines[number].strip(" -"):
         return False
     block = outline.block_at(number)
     is_wrapped = block is not None and block.line < number and not outline.lines[number].lstrip().startswith("**")
-    return is_wrapped or depth > indent or (depth == indent and not value.value)
+    is_listed = block is not None and block.kind is BlockKind.ITEM and value.span.column == value.span.end_column
+    return is_wrapped or depth > indent or (depth == indent and (is_listed or not value.value))
 
 
 def _prerequisites(outline: Outline, task: WrittenTask, known: dict[str, Item]) -> Iterator[Citation]:

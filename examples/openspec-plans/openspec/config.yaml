@@ -1,0 +1,5 @@
+schema: spec-driven
+rules:
+  tasks:
+    tdd: true
+    traceability: true
