@@ -163,7 +163,10 @@ class TagResolver:
 
 def _by_name(items: Sequence[Item]) -> dict[str, Item]:
     """A requirement wins over a scenario of the same name."""
-    return {_key(item.id): item for item in sorted(items[::-1], key=lambda item: item.parent is None)}
+    names: dict[str, Item] = {}
+    for item in sorted(items, key=lambda item: item.parent is not None):
+        names.setdefault(_key(item.id), item)
+    return names
 
 
 def _markers(key: str) -> list[str]:
