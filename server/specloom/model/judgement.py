@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from specloom.markdown.outline import Outline
-from specloom.model.architecture import Architecture, CodeMap
+from specloom.model.architecture import Architecture
 from specloom.model.findings import Report, Unchecked
 from specloom.model.items import Item
-from specloom.text.span import Span
 
 NEEDS_JUDGE = "needs specloom judge"
 
@@ -23,25 +21,10 @@ class Constitution:
 class Implementation:
     """A design, and the code that is held to it."""
 
-    architecture: Architecture
-    code: CodeMap
-    files: Sequence[str] | None = None  # None for all the code of the design's components.
-
-
-class Delivery(NamedTuple):
-    """A piece of work that is said to be done."""
-
-    id: str
-    path: str  # The document that specifies it.
-    requirements: Sequence[Item]
+    architecture: Architecture | None  # None for a project that is not software.
+    root: str
     files: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Deliveries:
-    done: Sequence[Delivery]
-    bans: Sequence[Span] = ()  # Where the design or the constitution forbids dependencies.
-    manifests: Sequence[str] = ()
+    decisions: Sequence[Item]  # Those that the code should show by now.
 
 
 @dataclass

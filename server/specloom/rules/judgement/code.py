@@ -1,16 +1,26 @@
 """Judgement of code against its design, and of an architecture spec itself."""
 
 from specloom.model.architecture import Architecture, CodeMap, Topic
+from specloom.model.audit import Audit, Ban, MicroSpec, Mode, files_of
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Pass, Severity
-from specloom.model.items import Kind
-from specloom.model.judgement import Deliveries, Implementation
+from specloom.model.judgement import Implementation
 from specloom.rules.judgement.shared import judged
+
+
+def built_specs(bundle: Bundle) -> list[MicroSpec]:
+    """A group that is still being built is not judged."""
+    audit = bundle.fact(Audit)
+    return [each for each in audit.specs if each.group in audit.built_groups] if audit and not audit.missing else []
+
+
+def described_bans(audit: Audit) -> list[Ban]:
+    return [ban for ban in audit.bans if not ban.name]
 
 
 def _describes(bundle: Bundle, topic: Topic) -> bool:
     built = bundle.fact(Implementation)
-    return built is not None and topic in built.architecture.sections
+    return bool(built and built.architecture and topic in built.architecture.sections)
 
 
 @judged("decision-not-honoured", Pass.ARCHITECTURE, Severity.HIGH, needs=Implementation)
@@ -23,7 +33,8 @@ def decision_not_honoured(bundle: Bundle) -> bool:
     ## Fix
     Change the code, or record the decision that was really taken.
     """
-    return bool(bundle.live(Kind.DECISION))
+    built = bundle.fact(Implementation)
+    return built is not None and bool(built.decisions)
 
 
 @judged("data-flow-mismatch", Pass.ARCHITECTURE, Severity.MEDIUM, needs=Implementation)
@@ -39,7 +50,7 @@ def data_flow_mismatch(bundle: Bundle) -> bool:
     return _describes(bundle, Topic.FLOW)
 
 
-@judged("communication-mismatch", Pass.ARCHITECTURE, Severity.MEDIUM, needs=Implementation)
+@judged("communication-mismatch", Pass.ARCHITECTURE, Severity.MEDIUM, needs=Architecture)
 def communication_mismatch(bundle: Bundle) -> bool:
     """Components talk by other means (calls, events, queues) than the spec says, in a language model's opinion.
 
@@ -52,7 +63,7 @@ def communication_mismatch(bundle: Bundle) -> bool:
     return _describes(bundle, Topic.COMMUNICATION)
 
 
-@judged("error-strategy-mismatch", Pass.ARCHITECTURE, Severity.MEDIUM, needs=Implementation)
+@judged("error-strategy-mismatch", Pass.ARCHITECTURE, Severity.MEDIUM, needs=Architecture)
 def error_strategy_mismatch(bundle: Bundle) -> bool:
     """The code handles errors in another way than the spec says, in a language model's opinion.
 
@@ -65,7 +76,7 @@ def error_strategy_mismatch(bundle: Bundle) -> bool:
     return _describes(bundle, Topic.ERRORS)
 
 
-@judged("integration-mismatch", Pass.ARCHITECTURE, Severity.MEDIUM, needs=Implementation)
+@judged("integration-mismatch", Pass.ARCHITECTURE, Severity.MEDIUM, needs=Architecture)
 def integration_mismatch(bundle: Bundle) -> bool:
     """An external service is not reached the documented way (adapter, SDK, events), in a language model's opinion.
 
@@ -76,7 +87,7 @@ def integration_mismatch(bundle: Bundle) -> bool:
     Change the code, or the integration's row.
     """
     built = bundle.fact(Implementation)
-    return built is not None and bool(built.architecture.integrations)
+    return bool(built and built.architecture and built.architecture.integrations)
 
 
 @judged("debt-comment-meaning", Pass.ARCHITECTURE, Severity.LOW, needs=Architecture)
@@ -106,7 +117,7 @@ def weak_architecture_doc(bundle: Bundle) -> bool:
     return True
 
 
-@judged("banned-dependency-meaning", Pass.AUDIT, Severity.CRITICAL, needs=Deliveries)
+@judged("banned-dependency-meaning", Pass.AUDIT, Severity.CRITICAL, needs=Audit)
 def banned_dependency_meaning(bundle: Bundle) -> bool:
     """The code uses a dependency of a kind that is banned ("no ORMs"), in a language model's opinion.
 
@@ -116,11 +127,11 @@ def banned_dependency_meaning(bundle: Bundle) -> bool:
     ## Fix
     Remove the dependency, or lift the ban.
     """
-    deliveries = bundle.fact(Deliveries)
-    return deliveries is not None and bool(deliveries.done and deliveries.bans)
+    audit = bundle.fact(Audit)
+    return bool(audit and audit.mode is not Mode.LOWFIELD and built_specs(bundle) and described_bans(audit))
 
 
-@judged("unbuilt-behaviour", Pass.AUDIT, Severity.HIGH, needs=Deliveries)
+@judged("unbuilt-behaviour", Pass.AUDIT, Severity.HIGH, needs=Audit)
 def unbuilt_behaviour(bundle: Bundle) -> bool:
     """An implemented micro spec claims a requirement that its code does not meet, in a language model's opinion.
 
@@ -130,11 +141,10 @@ def unbuilt_behaviour(bundle: Bundle) -> bool:
     ## Fix
     Build the behaviour, or correct the requirement or the claim.
     """
-    deliveries = bundle.fact(Deliveries)
-    return deliveries is not None and any(each.requirements for each in deliveries.done)
+    return any(spec.claims for spec in built_specs(bundle))
 
 
-@judged("unspecified-behaviour", Pass.AUDIT, Severity.MEDIUM, needs=Deliveries)
+@judged("unspecified-behaviour", Pass.AUDIT, Severity.MEDIUM, needs=Audit)
 def unspecified_behaviour(bundle: Bundle) -> bool:
     """A file that a micro spec lists does something that no spec asks for, in a language model's opinion.
 
@@ -144,5 +154,4 @@ def unspecified_behaviour(bundle: Bundle) -> bool:
     ## Fix
     Remove it, or specify it.
     """
-    deliveries = bundle.fact(Deliveries)
-    return deliveries is not None and any(each.files for each in deliveries.done)
+    return bool(files_of(built_specs(bundle)))

@@ -6,6 +6,7 @@ from specloom.model.documents import Role
 from specloom.model.findings import Pass, Severity, Unchecked
 from specloom.model.judgement import Constitution
 from specloom.model.loop_plan import LoopPlan
+from specloom.model.plan_review import PlanReview
 from specloom.rules.judgement.shared import judged, written
 
 
@@ -58,4 +59,7 @@ def constitution_violation(bundle: Bundle) -> bool | Unchecked:
     ## Fix
     Change the plan, record a justified exception, or amend the constitution.
     """
+    review = bundle.fact(PlanReview)
+    if review and not review.switches.enforce_constitution:
+        return Unchecked("constitution.enforce_check is false")
     return bool(written(bundle)) and not _is_draft(bundle)

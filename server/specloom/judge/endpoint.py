@@ -1,0 +1,85 @@
+"""The user's server, and the limits of a run."""
+
+import ipaddress
+import os
+from dataclasses import dataclass, field, replace
+from urllib.parse import urlsplit
+
+from specloom.model.config import Options
+from specloom.model.findings import UserError
+
+_PATH = "/chat/completions"
+_EXAMPLE = "such as http://localhost:11434/v1 for Ollama"
+# A shorter key is a stand-in such as "none", and hiding that word would spoil quotes.
+_SHORTEST_SECRET = 8
+
+
+@dataclass(frozen=True)
+class Limits:
+    jobs: int = 4
+    timeout: float = 120  # Seconds for one request.
+    max_tokens: int = 1500
+
+    @classmethod
+    def from_environment(cls) -> "Limits":
+        def number(name: str, default: float) -> float:
+            text = os.environ.get(f"SPECLOOM_LLM_{name}") or str(default)
+            if not text.replace(".", "", 1).isdecimal() or float(text) <= 0:
+                raise UserError(f"Could not use SPECLOOM_LLM_{name}: it is no number above 0. Correct or unset it")
+            return float(text)
+
+        jobs, tokens = number("JOBS", cls.jobs), number("MAX_TOKENS", cls.max_tokens)
+        return cls(max(1, int(jobs)), number("TIMEOUT", cls.timeout), max(1, int(tokens)))
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str = field(repr=False)
+    shown: str  # Without the query, which may hold a token.
+    is_local: bool
+    key: str = field(default="", repr=False)
+
+    def hide_key(self, text: str) -> str:
+        """For all text that comes from the server, which may echo the request."""
+        return text.replace(self.key, "[key]") if len(self.key) >= _SHORTEST_SECRET else text
+
+
+def model_of(options: Options) -> str:
+    if not options.llm_model:
+        raise UserError(
+            "No model is chosen, so nothing was sent. Set SPECLOOM_LLM_MODEL, or specloom.llm.model in your editor's "
+            "user settings, to a model that your server offers"
+        )
+    return options.llm_model
+
+
+def endpoint_of(options: Options) -> Endpoint:
+    """No message repeats the address as it was given, as it may hold a secret."""
+    if not options.llm_url:
+        raise UserError(
+            "No language model is set up, so nothing was sent. Set SPECLOOM_LLM_URL and SPECLOOM_LLM_MODEL, or "
+            f"specloom.llm.url and .model in your editor's user settings, to an OpenAI-compatible server, {_EXAMPLE}"
+        )
+    try:
+        parts = urlsplit(options.llm_url.strip())
+        is_valid = parts.scheme in ("http", "https") and parts.port != 0 and parts.geturl().isprintable()
+    except ValueError:
+        is_valid = False
+    if not is_valid or not parts.hostname:
+        raise UserError(f"Could not use SPECLOOM_LLM_URL: it is no http or https address. Give one {_EXAMPLE}")
+    if "@" in parts.netloc:
+        raise UserError("Did not use SPECLOOM_LLM_URL: it holds a user name. Put the key in SPECLOOM_LLM_API_KEY")
+    key = (options.llm_api_key or "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise UserError("Could not use SPECLOOM_LLM_API_KEY: it has a line break or is not ASCII. Copy it again")
+    parts = parts._replace(path=(parts.path.rstrip("/") or "/v1").removesuffix(_PATH) + _PATH, fragment="")
+    shown = parts._replace(query="").geturl()
+    endpoint = Endpoint(parts.geturl(), shown, _is_loopback(parts.hostname or ""), key)
+    return replace(endpoint, shown=endpoint.hide_key(shown))
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

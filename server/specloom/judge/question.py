@@ -1,0 +1,90 @@
+"""One request to the model: a check, text A to examine, and text B to hold it against."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+
+from specloom.judge.briefs import BRIEFS, Brief
+from specloom.judge.folder import digest
+from specloom.judge.passages import Passage, batches
+from specloom.text import paths
+
+# With the instructions and the reply, two sides of this many characters fit a context of 4,096 tokens in English.
+SIDE_SIZE = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    rule: str
+    subject: str  # The ID or title of what it is about, if that is one thing.
+    a: Sequence[Passage]
+    b: Sequence[Passage]
+    base: str  # Files are named from here, so that no path of the user's machine is sent.
+    note: str = ""
+    details: Mapping[str, str | int] = field(default_factory=dict)  # For its findings. They are not sent.
+
+    @property
+    def brief(self) -> Brief:
+        return BRIEFS[self.rule]
+
+    @cached_property
+    def text(self) -> str:
+        sides = [*self._side("A", self.a), *self._side("B", self.b)]
+        return "\n\n".join([*sides, *filter(None, [self.note]), f"Check: {self.brief.check}"])
+
+    @cached_property
+    def key(self) -> str:
+        """It holds no line numbers, so an answer outlives edits elsewhere in its files."""
+        return digest(f"{self.brief.instructions}\0{self.text}")
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        return [{"role": "system", "content": self.brief.instructions}, {"role": "user", "content": self.text}]
+
+    @property
+    def size(self) -> int:
+        return len(self.brief.instructions) + len(self.text)
+
+    def _side(self, name: str, passages: Sequence[Passage]) -> Iterator[str]:
+        for path, own in groupby(passages, key=lambda passage: passage.path):
+            file = path[len(self.base) + 1 :] if path.startswith(f"{self.base}/") else paths.name(path)
+            yield "\n".join([f'<{name} file="{file}">', *_excerpt(own), f"</{name}>"])
+
+
+def _excerpt(passages: Iterable[Passage]) -> Iterator[str]:
+    before = None
+    for passage in passages:
+        if before and (passage.is_code or passage.lead != before.lead):
+            yield ""
+        if not before or passage.lead != before.lead:
+            # The innermost is repeated where a label or a table has ended since.
+            new = [each for each in passage.lead if not before or each not in before.lead] or passage.lead[-1:]
+            yield from (" ".join(each.text.split()) for each in new)
+        yield passage.text
+        before = passage
+
+
+def in_order(passages: Iterable[Passage]) -> list[Passage]:
+    return sorted(dict.fromkeys(passages), key=lambda passage: (passage.path, passage.body[0]))
+
+
+def fitting(passages: Iterable[Passage], size: int = SIDE_SIZE) -> list[Passage]:
+    """The first that fit, so put the most telling first."""
+    kept = []
+    for passage in dict.fromkeys(passages):
+        if passage.size <= size:
+            kept.append(passage)
+            size -= passage.size
+    return kept
+
+
+def questions(
+    rule: str, subject: str, a: Iterable[Passage], b: Iterable[Passage], base: str, note: str = "", **details: str | int
+) -> Iterator[Question]:
+    """All of A is asked about, in as many questions as it takes. B is cut to fit."""
+    examined = in_order(a)
+    own = set(examined)
+    context = in_order(fitting(passage for passage in b if passage not in own))
+    for batch in batches(examined, SIDE_SIZE):
+        yield Question(rule, subject, batch, context, base, note, details)

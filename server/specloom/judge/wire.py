@@ -1,0 +1,45 @@
+"""The body of a chat request, in the form that the server takes."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from specloom.judge.question import Question
+from specloom.judge.replies import reply_schema
+
+_FORMAT_WORDS = ("response_format", "json_schema", "json_object", "grammar", "structured output", "json mode")
+_PLAINER = {"json_schema": "json_object", "json_object": ""}
+
+
+@dataclass(frozen=True)
+class Wire:
+    format: str = "json_schema"
+    limit_name: str = "max_tokens"
+    sets_temperature: bool = True
+    has_system_role: bool = True
+
+    def body(self, question: Question, model: str, max_tokens: int) -> dict[str, Any]:
+        messages = question.messages
+        if not self.has_system_role:
+            messages = [{"role": "user", "content": "\n\n".join(each["content"] for each in messages)}]
+        body: dict[str, Any] = {"model": model, "messages": messages, "stream": False, self.limit_name: max_tokens}
+        if self.sets_temperature:
+            body["temperature"] = 0
+        if self.format:
+            body["response_format"] = {"type": self.format}
+        if self.format == "json_schema":
+            schema = reply_schema(question.brief.about_code)
+            body["response_format"]["json_schema"] = {"name": "findings", "strict": True, "schema": schema}
+        return body
+
+    def after_refusal(self, status: int, complaint: str) -> "Wire | None":
+        """A plainer form that may be accepted. The instructions describe the reply too, so none needs a schema."""
+        text, is_bad_request = complaint.lower(), status in (400, 422)
+        if self.format and any(word in text for word in _FORMAT_WORDS):
+            return replace(self, format=_PLAINER[self.format])
+        if self.limit_name == "max_tokens" and "max_completion_tokens" in text:
+            return replace(self, limit_name="max_completion_tokens")
+        if self.sets_temperature and is_bad_request and "temperature" in text:
+            return replace(self, sets_temperature=False)
+        if self.has_system_role and "system" in text and "role" in text:
+            return replace(self, has_system_role=False)
+        return replace(self, format=_PLAINER[self.format]) if self.format and is_bad_request else None
