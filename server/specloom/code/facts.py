@@ -1,7 +1,10 @@
 """What one source file says, and where its imports lead."""
 
+import re
+from bisect import bisect_left
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -39,6 +42,11 @@ class Definition:
     """An interface, trait, protocol or abstract class: something a test can stand in for."""
 
 
+@lru_cache(maxsize=1)
+def _line_breaks(text: str) -> list[int]:
+    return [match.start() for match in re.finditer("\n", text)]
+
+
 @dataclass(frozen=True, slots=True)
 class Snippet:
     """A comment with its markers, or a test's name. The text is exactly what stands at the place."""
@@ -48,8 +56,9 @@ class Snippet:
 
     def place_of(self, start: int, end: int) -> Place:
         """The place of `text[start:end]`, which must lie on one line."""
-        breaks = self.text.count("\n", 0, start)
-        column = start - self.text.rfind("\n", 0, start) - 1 if breaks else self.place.column + start
+        offsets = _line_breaks(self.text)
+        breaks = bisect_left(offsets, start)
+        column = start - offsets[breaks - 1] - 1 if breaks else self.place.column + start
         return Place(self.place.line + breaks, column, self.place.line + breaks, column + end - start)
 
 

@@ -37,7 +37,10 @@ def read_source(path: str, text: str) -> SourceFile:
 def _with_grammar(path: str, text: str, language: Language) -> SourceFile:
     # Loaded here so that a project pays only for the grammars that it uses.
     parser = importlib.import_module(f"specloom.code.parsers.{language.family}")
-    file: SourceFile = parser.read(path, text)
+    try:
+        file: SourceFile = parser.read(path, text)
+    except TimeoutError:
+        return SourceFile(unread="it has too many syntax errors to parse")
     return file
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import tree_sitter_go
+from tree_sitter import Node
 
 from specloom.code.facts import Definition, Import, SourceFile
 from specloom.code.parsers.syntax import Syntax, descendants
@@ -10,7 +11,7 @@ from specloom.code.parsers.syntax import Syntax, descendants
 _PATTERNS = """
 (import_spec path: (_) @import)
 (call_expression
-  function: (selector_expression field: (field_identifier) @_run (#eq? @_run "Run"))
+  function: (selector_expression)
   arguments: (argument_list . (interpreted_string_literal) @subtest (func_literal)))
 (comment) @comment
 """
@@ -23,12 +24,18 @@ def read(path: str, text: str) -> SourceFile:
     functions = (node for node in syntax.root.named_children if node.type in _FUNCTIONS)
     names = (name for node in functions for name in node.children_by_field_name("name"))
     tests = [name for name in names if syntax.text(name).startswith(("Test", "Benchmark", "Fuzz"))]
+    subtests = [name for name in syntax.captured("subtest") if _is_run(syntax, name)]
     return SourceFile(
         imports=tuple(Import(syntax.text(node)[1:-1], syntax.place(node)) for node in syntax.captured("import")),
         definitions=tuple(_definitions(syntax)),
         comments=syntax.snippets(syntax.captured("comment")),
-        tests=syntax.snippets([*tests, *syntax.captured("subtest")] if tests else []),
+        tests=syntax.snippets([*tests, *subtests] if tests else []),
     )
+
+
+def _is_run(syntax: Syntax, argument: Node) -> bool:
+    call = argument.parent and argument.parent.parent
+    return call is not None and syntax.field(call, "function").endswith(".Run")
 
 
 def _definitions(syntax: Syntax) -> Iterator[Definition]:

@@ -1,7 +1,9 @@
 """Rust."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 
 import tree_sitter_rust
 from tree_sitter import Node
@@ -37,10 +39,21 @@ _LOCAL_NAME = re.compile(r"\b(?:mod|as) (\w+)")  # Also inside macros, where the
 _SEGMENTS = ("identifier", "crate", "super", "self")
 
 
+class _Regions:
+    def __init__(self, nodes: list[Node]) -> None:
+        spans = sorted(node.byte_range for node in nodes)
+        self._starts = [start for start, _ in spans]
+        self._reach = list(accumulate((end for _, end in spans), max))
+
+    def holds(self, node: Node) -> bool:
+        index = bisect_right(self._starts, node.start_byte)
+        return index > 0 and node.start_byte < self._reach[index - 1]
+
+
 def read(path: str, text: str) -> SourceFile:
     syntax = Syntax(tree_sitter_rust.language, _PATTERNS, text)
     tests = _marked(syntax, _TEST)
-    test_code = [*tests, *_marked(syntax, _TEST_BUILD)]
+    test_code = _Regions([*tests, *_marked(syntax, _TEST_BUILD)])
     modules = syntax.captured("module")
     imports = (
         Import(
@@ -48,7 +61,7 @@ def read(path: str, text: str) -> SourceFile:
             syntax.place(first, last),
             scope="::".join(syntax.field(holder, "name") for holder in modules if _holds(holder, first)),
             inline=inline,
-            test_only=any(_holds(item, first) for item in test_code),
+            test_only=test_code.holds(first),
         )
         for module, first, last, inline in _paths(syntax)
     )
@@ -121,10 +134,10 @@ def _token_paths(tokens: Node) -> Iterator[list[Node]]:
         run = [token] if token.type in _SEGMENTS else []
 
 
-def _definitions(syntax: Syntax, test_code: list[Node]) -> Iterator[Definition]:
+def _definitions(syntax: Syntax, test_code: _Regions) -> Iterator[Definition]:
     for node in syntax.captured("definition"):
         name, body = node.child_by_field_name("name"), node.parent
-        if name is None or body is None or body.type == "block" or any(_holds(item, node) for item in test_code):
+        if name is None or body is None or body.type == "block" or test_code.holds(node):
             continue
         kind = _KINDS.get(node.type, "variable")
         if body.parent is not None and body.parent.type in ("impl_item", "trait_item"):

@@ -1,5 +1,6 @@
 """A thin layer over tree-sitter that speaks in text and places."""
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -11,12 +12,27 @@ from specloom.code.positions import Positions
 
 # Bounds the work on absurdly nested input. No real declaration lies deeper.
 _MAX_DEPTH = 200
+PARSE_SECONDS = 3.0  # Of processor time. The largest file that we read parses in a fraction of it.
+_CHUNK = 1024
 
 
 @cache
 def _compile(grammar: Callable[[], object], patterns: str) -> tuple[Language, Query]:
     language = Language(grammar())
     return language, Query(language, patterns)
+
+
+def _parse(language: Language, data: bytes) -> Node:
+    """Recovering from thousands of syntax errors takes quadratic time, so the text ends early once time is up."""
+    deadline = time.thread_time() + PARSE_SECONDS
+
+    def read(offset: int, _point: object) -> bytes:
+        return data[offset : offset + _CHUNK] if time.thread_time() < deadline else b""
+
+    root = Parser(language).parse(read).root_node
+    if time.thread_time() >= deadline:
+        raise TimeoutError
+    return root
 
 
 class Syntax:
@@ -26,7 +42,7 @@ class Syntax:
         language, query = _compile(grammar, patterns)
         self._data = text.encode(errors="replace")
         self._positions = Positions(self._data)
-        self.root = Parser(language).parse(self._data).root_node
+        self.root = _parse(language, self._data)
         cursor = QueryCursor(query)
         cursor.set_max_start_depth(_MAX_DEPTH)
         self._captures = defaultdict(list, cursor.captures(self.root))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 _KEYWORD = re.compile(
     r"(?:flowchart|graph|style|classDef|class|linkStyle|click|direction|accTitle|accDescr)\b(?! *[-=\[])"
 )
-_SHAPE = r"""\[+[(/\\]?(?:"[^"]*"|[^\]])*+\]+|\(+\[?(?:"[^"]*"|[^)])*+\)+|\{+[^}]*+\}+"""
+_SHAPE = r"""\[++[(/\\]?(?:"[^"]*"|[^\]])*+\]+|\(++\[?(?:"[^"]*"|[^)])*+\)+|\{++[^}]*+\}+"""
 _NODE = re.compile(rf"\s*(\w(?:[\w/]|[.-](?=\w))*+) ?({_SHAPE})?(?::::[\w-]+)?\s*")
 _LINK = re.compile(
     r"(?P<back><)?(?:(?:--|==|-\.)(?![-=.>]|[xo]\s)(?P<inner>[^|>]{1,80}?))?[-=.~]{2,}+(?P<head>>|[xo](?=[\s|]))?"

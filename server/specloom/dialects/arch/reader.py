@@ -29,7 +29,7 @@ _NODE_LABEL = re.compile(r"""\w\["?([^\[\]"]+)"?\]""")
 
 
 def read_bundle(path: str, project: Project) -> Bundle:
-    bundle = Bundle(path, "arch", project.root, project.config, expected=(Role.DESIGN,))
+    bundle = Bundle(path, "arch", project.root, project.config, expected=(Role.DESIGN,), has_linkage=True)
     document = add_document(bundle, project, path, Role.DESIGN)
     if document is None:
         return bundle

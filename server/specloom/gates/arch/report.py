@@ -108,7 +108,7 @@ class _Report:
         in_spec = self._path(document, line - 1 if isinstance(line, int) else None)
         if level is Level.VIOLATION:
             rule = str(first.details.get("spec_text", ""))
-            is_quotable = rule and not rule.startswith("|") and first.rule != "import-cycle"
+            is_quotable = rule and not rule.startswith("|")
             expected = _quoted(rule) if is_quotable else f"{self._of(first, 'title')}."
             yield f"- {say('found')}: {self._of(first, 'found')}"
             yield f"- {say('expected')}: {expected} ({in_spec})"

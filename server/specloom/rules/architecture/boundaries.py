@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from specloom.code.languages import without_extension
 from specloom.model.architecture import Architecture, CodeMap, Component, Module, Use
@@ -59,12 +59,12 @@ def internal_import(architecture: Architecture, code: CodeMap, bundle: Bundle) -
     Import from the component's public interface, or add the name to its Public Interface cell.
     """
     forbidden = {breach.use.span for breach in breaches(architecture, code)}
-    modules = {module.path: module for module in code.modules}
     for (source, target), uses in code.edges.items():
         component = architecture.components[target]
         public = {name for name, _ in _identifiers(component)} | {text for text, _ in component.symbols}
+        hidden = _behind_index(target, public, code)
         for use in uses:
-            if use.span not in forbidden and _is_internal(use, code.places[target], public, modules):
+            if _is_internal(use, code.places[target], public, hidden) and use.span not in forbidden:
                 inner = shown(use.path, code)
                 message = f"{source} reaches into the internals of {target}: {inner}"
                 yield report(
@@ -72,22 +72,29 @@ def internal_import(architecture: Architecture, code: CodeMap, bundle: Bundle) -
                 )
 
 
-def _is_internal(use: Use, places: tuple[str, ...], public: set[str], modules: dict[str, Module]) -> bool:
-    folder = next((place for place in places if use.path.startswith(f"{place}/")), None)
-    if folder is None:
-        return False
-    parts = without_extension(use.path[len(folder) + 1 :]).split("/")
-    module = modules.get(use.path)
-    if not public.isdisjoint([*parts, *use.names, paths.name(use.path)]):
-        return False
-    if any(map(_PRIVATE.fullmatch, parts)):
-        return True
-    extension = use.path.rpartition(".")[2]
-    facade = next(filter(None, (modules.get(f"{folder}/{name}.{extension}") for name in _FACADES)), None)
-    if facade is None or module is None or module is facade or public.isdisjoint(facade.imported_names):
-        return False
-    defined = {symbol.name for symbol in module.symbols}
-    return public.isdisjoint(defined) and facade.imported_names.isdisjoint(defined)
+@lru_cache(maxsize=16384)
+def _inner_parts(path: str, places: tuple[str, ...]) -> tuple[tuple[str, ...], bool]:
+    """The names on the way from a component's folder to a file, and whether one of them says "private"."""
+    folder = next((place for place in places if path.startswith(f"{place}/")), None)
+    parts = without_extension(path[len(folder) + 1 :]).split("/") if folder else []
+    return (*parts, paths.name(path)), any(map(_PRIVATE.fullmatch, parts))
+
+
+def _is_internal(use: Use, places: tuple[str, ...], public: set[str], hidden: set[str]) -> bool:
+    parts, is_private = _inner_parts(use.path, places)
+    return (is_private or use.path in hidden) and public.isdisjoint(parts) and public.isdisjoint(use.names)
+
+
+def _behind_index(name: str, public: set[str], code: CodeMap) -> set[str]:
+    """Where an index file offers the documented interface: the files of which it offers nothing."""
+    modules = code.within(name) if public else []
+    indexes = tuple(f"{place}/{stem}." for place in code.places[name] for stem in _FACADES)
+    offered = {each for module in modules if module.path.startswith(indexes) for each in module.imported_names}
+    if offered.isdisjoint(public):
+        return set()
+    offered |= public
+    inner = (module for module in modules if not module.path.startswith(indexes))
+    return {module.path for module in inner if not any(symbol.name in offered for symbol in module.symbols)}
 
 
 @code_rule("interface-mismatch", WARNING, Basis.APPROXIMATE)

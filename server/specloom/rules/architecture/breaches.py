@@ -1,7 +1,8 @@
 """Which imports break a prohibition. The design audit asks the same question."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.code.packages import name_parts, provides
@@ -20,8 +21,13 @@ class Breach(NamedTuple):
     exact: bool
 
 
-def breaches(architecture: Architecture, code: CodeMap) -> Iterator[Breach]:
+@lru_cache(maxsize=1)  # Several rules ask in turn, to leave out what is reported as forbidden.
+def breaches(architecture: Architecture, code: CodeMap) -> Sequence[Breach]:
     """One for each import, however many sentences forbid it."""
+    return list(_find(architecture, code))
+
+
+def _find(architecture: Architecture, code: CodeMap) -> Iterator[Breach]:
     verdicts: dict[object, tuple[Prohibition, bool] | None] = {}
     seen = set()
     for use in code.uses if architecture.prohibitions else ():

@@ -126,7 +126,7 @@ def import_cycle(architecture: Architecture, code: CodeMap, bundle: Bundle) -> I
 
 
 def _first_direction(architecture: Architecture) -> Statement | None:
-    return next((arrow.statement for arrow in architecture.arrows), None)
+    return next((arrow.statement._replace(text="") for arrow in architecture.arrows), None)
 
 
 def _shortest_way(graph: Mapping[str, Sequence[str]], start: str, goal: str) -> list[str] | None:

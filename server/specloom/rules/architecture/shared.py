@@ -59,7 +59,8 @@ def report(
     if statement:
         details |= {"section": statement.section, "spec_text": statement.text, "spec_line": statement.span.line + 1}
         if span.path != statement.span.path:
-            related = [Related(statement.span, f"The rule: {shorten(statement.text, 160)}"), *related]
+            rule_text = f"The rule: {shorten(statement.text, 160)}" if statement.text else statement.section
+            related = [Related(statement.span, rule_text or "The spec"), *related]
     return Report(span, message, suggestion, fixes, related, severity, None if exact else Basis.APPROXIMATE, details)
 
 
