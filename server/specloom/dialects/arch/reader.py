@@ -16,6 +16,7 @@ from specloom.markdown.outline import Outline, strip_markup
 from specloom.model.architecture import Architecture, CodeMap, Topic
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
+from specloom.model.import_rules import ImportRules
 from specloom.model.items import Citation, Item, Kind, Link, Naming, Note, Tag
 from specloom.model.project import Project
 from specloom.text import paths
@@ -46,6 +47,7 @@ def read_bundle(path: str, project: Project) -> Bundle:
     code.on_request = project.options.gate == "arch"
     bundle.add_fact(architecture)
     bundle.add_fact(code)
+    bundle.add_fact(ImportRules(architecture, code))
     _add_items(bundle, document.outline, architecture, code)
     bundle.conventions.decisions_are_argued = bool(architecture.decisions)
     bundle.waived.add("missing-alternatives")  # The template has no place for them.

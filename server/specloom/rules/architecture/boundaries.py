@@ -8,6 +8,7 @@ from specloom.code.languages import without_extension
 from specloom.model.architecture import Architecture, CodeMap, Component, Module, Use
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Basis, Related, Report, Unchecked
+from specloom.model.import_rules import ImportRules
 from specloom.rules.architecture.breaches import breaches
 from specloom.rules.architecture.recording import record_dependency
 from specloom.rules.architecture.shared import VIOLATION, WARNING, cited, code_rule, report, shown
@@ -19,9 +20,9 @@ _IDENTIFIER = re.compile(r"(?:[\w$]+(?:\.|::))*([^\W\d][\w$]*)(?:[(<\[].*)?")
 _FACADES = ("__init__", "index")  # Where the compiler enforces privacy, what it lets through is public.
 
 
-@code_rule("forbidden-import", VIOLATION)
+@code_rule("forbidden-import", VIOLATION, needs=ImportRules)
 def forbidden_import(architecture: Architecture, code: CodeMap, bundle: Bundle) -> Iterator[Report]:
-    """An import crosses a boundary that the architecture spec forbids.
+    """An import crosses a boundary that the architecture spec, or an audited feature's design, forbids.
 
     ## Why it matters
     The boundary exists so that one side can change, or be tested, without the other. One import ends that.

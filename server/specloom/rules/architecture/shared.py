@@ -6,6 +6,7 @@ from functools import wraps
 from specloom.model.architecture import Architecture, CodeMap, Statement
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Basis, Fix, Pass, Related, Report, Severity, Unchecked
+from specloom.model.import_rules import ImportRules
 from specloom.rules.registry import rule
 from specloom.text import paths
 from specloom.text.span import Span
@@ -28,15 +29,17 @@ def why_held_back(architecture: Architecture, code: CodeMap) -> str | None:
     return None
 
 
-def code_rule(name: str, severity: Severity, basis: Basis = Basis.EXACT) -> Callable[[CodeCheck], CodeCheck]:
+def code_rule(
+    name: str, severity: Severity, basis: Basis = Basis.EXACT, needs: type = Architecture
+) -> Callable[[CodeCheck], CodeCheck]:
     def declare(check: CodeCheck) -> CodeCheck:
         @wraps(check)
         def run(bundle: Bundle) -> Iterator[Report | Unchecked]:
-            architecture, code = bundle.fact(Architecture), bundle.fact(CodeMap)
-            if architecture and code and not why_held_back(architecture, code):
-                yield from check(architecture, code, bundle)
+            facts = bundle.fact(ImportRules)
+            if facts and not why_held_back(*facts):
+                yield from check(*facts, bundle)
 
-        rule(name, Pass.ARCHITECTURE, severity, basis=basis, needs=Architecture)(run)
+        rule(name, Pass.ARCHITECTURE, severity, basis=basis, needs=needs)(run)
         return check
 
     return declare
