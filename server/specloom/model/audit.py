@@ -1,8 +1,10 @@
 """The fact of a feature that is built from micro specs, and audited one group of them at a time."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
@@ -64,6 +66,12 @@ class Operation(NamedTuple):
     files: tuple[str, ...] = ()  # The files that it stands for.
     namesakes: tuple[str, ...] = ()  # For an absent path: files of that name, relative to the root.
     unknown: str = ""  # Why its presence cannot be told, if it cannot.
+
+    def covers(self, path: str) -> bool:
+        """Whether it names a file, which need not exist, by its path, its folder or a pattern."""
+        if "*" not in self.path:
+            return paths.is_within(path, self.path)
+        return fnmatchcase(path, self.path.replace("[", "[[]").replace("**/", "*"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,3 +219,9 @@ class Audit:
 def files_of(specs: Iterable[MicroSpec]) -> list[str]:
     """The existing files in the File Operations tables of some micro specs."""
     return list(dict.fromkeys(file for spec in specs for operation in spec.operations for file in operation.files))
+
+
+def group_number(text: str) -> int | None:
+    """The number of `1`, `group-1` or `1 (core)`."""
+    match = re.fullmatch(r"(?:g(?:roup)?[ _-]?)?([0-9]{1,6})(?:[ :] *[^\d\s].*)?", text.strip(), re.IGNORECASE)
+    return int(match[1]) if match else None

@@ -1,0 +1,64 @@
+"""Holds the design's boundaries and bans against the code in scope."""
+
+from dataclasses import replace
+
+from specloom.code.codebase import Codebase
+from specloom.dialects.arch.document import read_architecture
+from specloom.dialects.arch.survey import survey
+from specloom.dialects.audit.bans import imported, read_bans, required
+from specloom.dialects.audit.layout import nearest
+from specloom.markdown.outline import Outline
+from specloom.model.architecture import Architecture
+from specloom.model.audit import Audit, Ban, Mode, files_of
+from specloom.model.bundle import Bundle
+from specloom.model.documents import Role, UnreadableFile
+from specloom.model.import_rules import ImportRules
+from specloom.model.project import Project
+from specloom.text.limits import UnreadableError
+
+
+def add_import_facts(bundle: Bundle, audit: Audit, project: Project) -> None:
+    listed = set(files_of(audit.specs)) if audit.mode is Mode.BROWNFIELD else None
+
+    def is_out_of_scope(path: str) -> bool:
+        is_excluded = bool(project.config.exclude) and project.matches(project.config.exclude, path)
+        return is_excluded or (listed is not None and path not in listed)
+
+    design = bundle.document(Role.DESIGN)
+    audit.bans = [*(design.outline.derive(read_bans) if design else ()), *_constitution_bans(bundle, project)]
+    if design:
+        architecture = design.outline.derive(_boundaries)
+        # Without a prohibition there is nothing to hold the code to, so none of it is read.
+        wanted = architecture if architecture.prohibitions else Architecture(architecture.path, architecture.title)
+        code = survey(project, project.root, wanted, excluded=is_out_of_scope)
+        code.on_request = project.options.gate == "audit"
+        bundle.add_fact(ImportRules(architecture, code))
+    if named := [ban for ban in audit.bans if ban.name]:
+        codebase = Codebase(project, project.root)
+        files = [path for path in codebase.sources() if not is_out_of_scope(path)]
+        declared = [use for use in required(named, codebase) if not is_out_of_scope(use.span.path)]
+        audit.banned_uses = [*declared, *(use for path in files for use in imported(named, codebase, path))]
+        audit.unread_code = {path: reason for path in files if (reason := codebase.source(path).unread)}
+
+
+def _constitution_bans(bundle: Bundle, project: Project) -> list[Ban]:
+    if path := nearest("constitution.md", bundle.path, project):
+        try:
+            outline = project.outline(path)
+        except UnreadableError as error:
+            bundle.unreadable.append(UnreadableFile(Role.SIDE, path, error.cause, error.line))
+        else:
+            return outline.derive(read_bans) if outline else []
+    return []
+
+
+def _boundaries(outline: Outline) -> Architecture:
+    """The design as an architecture, without its bans: in "`a`: use `b`" only the first is forbidden."""
+    architecture = outline.derive(read_architecture)
+    blocks = filter(None, (outline.block_at(ban.span.line) for ban in outline.derive(read_bans)))
+    lines = {line for block in blocks for line in range(block.line, block.extent)}
+    return replace(
+        architecture,
+        prohibitions=[each for each in architecture.prohibitions if each.statement.span.line not in lines],
+        unverified=[each for each in architecture.unverified if each.statement.span.line not in lines],
+    )

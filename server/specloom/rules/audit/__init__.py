@@ -1,0 +1,1 @@
+"""The design audit: what was built, against the design and the master spec."""
