@@ -113,6 +113,7 @@ class Ban(NamedTuple):
     name: str  # Empty for one that describes packages and names none, such as "Any ORM".
     span: Span
     text: str
+    entry: Span  # The whole bullet or row, which may ban several.
 
 
 class BannedUse(NamedTuple):

@@ -36,10 +36,13 @@ def _bans(outline: Outline, block: Block) -> list[Ban]:
     names = _names(line, block.column)
     if names and _SCOPE.match(line, names[-1].end()):
         return []
+    entry = outline.lines_span(block.line, block.extent)
     is_plain = names and not _REASON.match(line, names[-1].end()) and "`" not in names[-1]["marks"]
     if not names or is_plain or any(name["version"] for name in names):
-        return [Ban("", outline.span(block), text)]
-    return [Ban(name["name"], Span.on_line(outline.path, block.line, *name.span("name")), text) for name in names]
+        return [Ban("", outline.span(block), text, entry)]
+    return [
+        Ban(each["name"], Span.on_line(outline.path, block.line, *each.span("name")), text, entry) for each in names
+    ]
 
 
 def _names(line: str, column: int) -> list[re.Match[str]]:

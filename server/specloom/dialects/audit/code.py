@@ -6,18 +6,16 @@ from specloom.code.codebase import Codebase
 from specloom.dialects.arch.document import read_architecture
 from specloom.dialects.arch.survey import survey
 from specloom.dialects.audit.bans import imported, read_bans, required
-from specloom.dialects.audit.layout import nearest
 from specloom.markdown.outline import Outline
 from specloom.model.architecture import Architecture
-from specloom.model.audit import Audit, Ban, Mode, files_of
+from specloom.model.audit import Audit, Mode, files_of
 from specloom.model.bundle import Bundle
-from specloom.model.documents import Role, UnreadableFile
+from specloom.model.documents import Role
 from specloom.model.import_rules import ImportRules
 from specloom.model.project import Project
-from specloom.text.limits import UnreadableError
 
 
-def add_import_facts(bundle: Bundle, audit: Audit, project: Project) -> None:
+def add_import_facts(bundle: Bundle, audit: Audit, constitution: Outline | None, project: Project) -> None:
     listed = set(files_of(audit.specs)) if audit.mode is Mode.BROWNFIELD else None
 
     def is_out_of_scope(path: str) -> bool:
@@ -25,7 +23,8 @@ def add_import_facts(bundle: Bundle, audit: Audit, project: Project) -> None:
         return is_excluded or (listed is not None and path not in listed)
 
     design = bundle.document(Role.DESIGN)
-    audit.bans = [*(design.outline.derive(read_bans) if design else ()), *_constitution_bans(bundle, project)]
+    outlines = filter(None, (design.outline if design else None, constitution))
+    audit.bans = [ban for outline in outlines for ban in outline.derive(read_bans)]
     if design:
         architecture = design.outline.derive(_boundaries)
         # Without a prohibition there is nothing to hold the code to, so none of it is read.
@@ -41,24 +40,15 @@ def add_import_facts(bundle: Bundle, audit: Audit, project: Project) -> None:
         audit.unread_code = {path: reason for path in files if (reason := codebase.source(path).unread)}
 
 
-def _constitution_bans(bundle: Bundle, project: Project) -> list[Ban]:
-    if path := nearest("constitution.md", bundle.path, project):
-        try:
-            outline = project.outline(path)
-        except UnreadableError as error:
-            bundle.unreadable.append(UnreadableFile(Role.SIDE, path, error.cause, error.line))
-        else:
-            return outline.derive(read_bans) if outline else []
-    return []
-
-
 def _boundaries(outline: Outline) -> Architecture:
     """The design as an architecture, without its bans: in "`a`: use `b`" only the first is forbidden."""
     architecture = outline.derive(read_architecture)
-    blocks = filter(None, (outline.block_at(ban.span.line) for ban in outline.derive(read_bans)))
-    lines = {line for block in blocks for line in range(block.line, block.extent)}
+    lines = {line for ban in outline.derive(read_bans) for line in range(ban.entry.line, ban.entry.end_line + 1)}
+    # A decision's other musts and must-nots are judged with the decision.
+    decisions = [each.extent for each in architecture.decisions]
+    unread = [e for e in architecture.unverified if e.rewordable or not any(map(e.statement.span.overlaps, decisions))]
     return replace(
         architecture,
         prohibitions=[each for each in architecture.prohibitions if each.statement.span.line not in lines],
-        unverified=[each for each in architecture.unverified if each.statement.span.line not in lines],
+        unverified=[each for each in unread if each.statement.span.line not in lines],
     )

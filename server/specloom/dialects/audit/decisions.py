@@ -67,7 +67,11 @@ def _lines_in_force(item: Item, outline: Outline) -> Iterator[int]:
             text = outline.lines[number]
             if number > item.extent.line and _BACKGROUND.match(text):
                 skipped_to, is_background = block.extent, not block.marker and not block.level
-            elif text.startswith(("**", "- **")) and re.match(r"[^:]{1,30}:", text) and not is_background & bool(block.marker):
+            elif (
+                text.startswith(("**", "- **"))
+                and re.match(r"[^:]{1,30}:", text)
+                and not is_background & bool(block.marker)
+            ):
                 skipped_to, is_background = 0, False
             if number >= skipped_to and not is_background:
                 yield number

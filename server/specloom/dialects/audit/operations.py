@@ -49,7 +49,10 @@ def _paths(outline: Outline, cell: Field) -> Iterator[tuple[str, Span]]:
     start, end = cell.span.column, cell.span.end_column
     code = [(left, right) for left, right in outline.code_spans.get(number, ()) if left < end and right > start]
     places = (
-        [(left + line[left:right].index(line[left:right].strip("` ")), len(line[left:right].strip("` "))) for left, right in code]
+        [
+            (left + line[left:right].index(line[left:right].strip("` ")), len(line[left:right].strip("` ")))
+            for left, right in code
+        ]
         or [(each.start(1), len(each[1])) for each in _LINK_TEXT.finditer(line, start, end)]
         or [(each.start(1), len(each[1])) for each in _BARE.finditer(line, start, end) if each[1]]
     )
@@ -67,7 +70,9 @@ def resolve(operation: Operation, project: Project) -> Operation:
     path = paths.join(project.root, text)
     # A project inside a larger repository may count from either top.
     if not project.exists(path) and operation.action is not Action.DELETE:
-        is_below = project.root != project.boundary and paths.is_within(paths.join(project.boundary, text), project.root)
+        is_below = project.root != project.boundary and paths.is_within(
+            paths.join(project.boundary, text), project.root
+        )
         path = paths.join(project.boundary, text) if is_below else path
     operation = operation._replace(path=path)
     if not project.contains(path):
@@ -84,5 +89,3 @@ def resolve(operation: Operation, project: Project) -> Operation:
         return operation._replace(unknown="git ignores it, so a checkout need not have it")
     namesakes = project.files_named(paths.name(path))[:_NAMESAKES]
     return operation._replace(namesakes=tuple(paths.relative(each, project.root) for each in namesakes))
-
-

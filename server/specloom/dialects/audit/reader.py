@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from specloom.dialects.audit import layout
+from specloom.dialects.audit.branch import read_branch
 from specloom.dialects.audit.citing import CRITERION, Citing, micro_spec_citations
+from specloom.dialects.audit.code import add_import_facts
 from specloom.dialects.audit.decisions import read_decisions
 from specloom.dialects.audit.fields import header_fields
+from specloom.dialects.audit.judging import add_judgement_facts
 from specloom.dialects.audit.micro_specs import PlannedSpec, read_header, read_plan, spec_key, spec_keys
 from specloom.dialects.audit.notes import add_notes
 from specloom.dialects.audit.operations import read_operations, resolve
 from specloom.dialects.audit.saved_reports import read_report, title_of
-from specloom.dialects.audit.branch import read_branch
-from specloom.dialects.audit.code import add_import_facts
 from specloom.dialects.base import add_document
+from specloom.dialects.constitution import principle_citations, principles
 from specloom.dialects.feature.design import read_design
 from specloom.dialects.feature.drafts import Definitions
 from specloom.dialects.feature.index import Index
@@ -25,7 +27,7 @@ from specloom.markdown.outline import Outline
 from specloom.model.audit import Audit, Field, MicroSpec, Mode, PlanRow, SavedReport, group_number
 from specloom.model.bundle import Bundle, StatedCoverage
 from specloom.model.config import Config
-from specloom.model.documents import Document, Role
+from specloom.model.documents import Document, Role, UnreadableFile
 from specloom.model.findings import Severity
 from specloom.model.items import Citation, Item, Kind
 from specloom.model.project import Project
@@ -52,15 +54,21 @@ def read_bundle(folder: str, project: Project) -> Bundle:
     plan = None if planned is None else _plan(bundle, planned, plan_citations, specs)
     audit = Audit(folder, project.root, mode, specs, plan, list(_missing(bundle)), unread_mode)
     audit.reports = dict(_read_reports(bundle, citing, project))
-    audit.later_reports = {scope: _title(path, project) for scope, path in layout.reports(folder, "a3", project).items()}
-    audit.context = list(filter(None, (layout.nearest(n, folder, project) for n in ("constitution.md", "northstar.md"))))
+    audit.later_reports = {
+        scope: _title(path, project) for scope, path in layout.reports(folder, "a3", project).items()
+    }
+    audit.context = list(
+        filter(None, (layout.nearest(n, folder, project) for n in ("constitution.md", "northstar.md")))
+    )
     audit.decisions = list(read_decisions(bundle, audit, project))
+    constitution = _borrow_constitution(bundle, project)
     if mode is not Mode.LOWFIELD:
-        add_import_facts(bundle, audit, project)
+        add_import_facts(bundle, audit, constitution, project)
     if audit.built_groups:
         audit.branch = read_branch(audit, project)
     _cite_micro_specs(bundle, specs)
     add_notes(bundle, audit)
+    add_judgement_facts(bundle, audit, project)
     bundle.add_fact(audit)
     bundle.add_fact(_coverage(bundle, specs))
     return bundle
@@ -168,6 +176,21 @@ def _read_reports(bundle: Bundle, citing: Citing, project: Project) -> Iterator[
             yield scope, report
 
 
+def _borrow_constitution(bundle: Bundle, project: Project) -> Outline | None:
+    path = layout.nearest("constitution.md", bundle.path, project)
+    try:
+        outline = project.outline(path) if path else None
+    except UnreadableError as error:
+        bundle.unreadable.append(UnreadableFile(Role.SIDE, path or "", error.cause, error.line))
+        return None
+    if outline and (items := outline.derive(principles)):
+        home = paths.parent(outline.path)
+        bundle.borrowed |= dict.fromkeys(items, home)
+        for document in bundle.documents:
+            bundle.citations += [replace(each, elsewhere=home) for each in principle_citations(document.outline, items)]
+    return outline
+
+
 def _outline(path: str | None, project: Project) -> Outline | None:
     try:
         return project.outline(path) if path else None
@@ -186,7 +209,7 @@ def _mode(bundle: Bundle, project: Project) -> tuple[Mode, Field | None]:
         return Mode(project.config.audit_mode), None
     master, unread = bundle.document(Role.REQUIREMENTS), None
     state = _outline(layout.nearest("project-state.md", bundle.path, project), project)
-    for outline in filter(None, (master and master.outline, state)):
+    for outline in filter(None, (master.outline if master else None, state)):
         fields = outline.derive(header_fields)
         if field := fields.get("mode") or fields.get("project mode"):
             if named := _MODE.match(field.value):

@@ -121,7 +121,9 @@ def unchecked_boundary(audit: Audit, bundle: Bundle) -> Iterator[Unchecked]:
         return
     architecture, code = facts
     if architecture.prohibitions and why_held_back(architecture, code):
-        yield Unchecked("only `specloom audit` holds code to a design that is a draft, or whose components have no code")
+        yield Unchecked(
+            "only `specloom audit` holds code to a design that is a draft, or whose components have no code"
+        )
         return
     for statement, _ in unverified(architecture, code):
         yield Unchecked(f"{audit.cited(statement.span)} is unverified: {shorten(statement.text, 200)}")

@@ -67,7 +67,11 @@ def _unmet(operation: Operation, spec: MicroSpec, audit: Audit, bundle: Bundle) 
         moved = "" if remains else "it may have moved, but no file of that name exists elsewhere"
     update = f"Change {name} to {operation.namesakes[0]}" if operation.namesakes else f"Drop or correct {name}"
     trace = Trace(
-        [f"{spec.id} is marked {spec.status}", f"it lists {name} under {operation.action} ({where})", f"that path {fault}"],
+        [
+            f"{spec.id} is marked {spec.status}",
+            f"it lists {name} under {operation.action} ({where})",
+            f"that path {fault}",
+        ],
         [moved, f"a later micro spec may have {'made it again' if remains else 'deleted it'}, but none says so"],
         "the micro spec and the tree disagree",
         "document" if operation.namesakes else "code",

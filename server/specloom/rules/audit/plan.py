@@ -125,13 +125,15 @@ def _unwritten(row: PlanRow, audit: Audit, bundle: Bundle) -> Report:
     is_absorbed = bool(requirements) and claimed.issuperset(requirements)
     trace = Trace(
         [f"the plan has {name} in group {row.group} ({where})", "no file in micro-specs/ has that ID or name"],
-        [f"another micro spec may have absorbed it, {'as' if is_absorbed else 'but not'} all its requirements are claimed"],
+        [f"others may have absorbed it, {'as' if is_absorbed else 'but not'} all its requirements are claimed"],
         "the plan did not hold",
         "document" if is_absorbed else "code",
         f"Drop {name} from the Micro-Spec Plan ({where})",
     )
     fixes = [Fix.of(f"Remove {name} from the plan", remove_line(row.name.span, bundle))]
-    if re.fullmatch(r"\w[\w.-]*", name) and not bundle.outline(path := paths.join(audit.folder, f"micro-specs/{name}.md")):
+    if re.fullmatch(r"\w[\w.-]*", name) and not bundle.outline(
+        path := paths.join(audit.folder, f"micro-specs/{name}.md")
+    ):
         text = (
             f"---\nid: {name}\ngroup: {row.group}\nstatus: draft\nrequirements: [{', '.join(requirements)}]\n---\n"
             f"# {name}\n\n## File Operations\n\n| Action | Path | Description |\n|---|---|---|\n"
@@ -148,7 +150,7 @@ def _unwritten(row: PlanRow, audit: Audit, bundle: Bundle) -> Report:
 
 def _regrouped(row: PlanRow, spec: MicroSpec, audit: Audit) -> Report:
     assert row.group_cell
-    own, where = spec.fields["group"] if "group" in spec.fields else row.group_cell, audit.cited(row.name.span)
+    own, where = spec.fields.get("group", row.group_cell), audit.cited(row.name.span)
     trace = Trace(
         [f"the plan puts {spec.id} in group {row.group} ({where})", f"{audit.cited(own.span)} says group {spec.group}"],
         ["it may have been moved on purpose, but then the plan should say so"],

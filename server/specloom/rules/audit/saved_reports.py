@@ -99,7 +99,9 @@ def wrong_conviction(audit: Audit, _bundle: Bundle) -> Iterator[Report]:
     for report in audit.reports.values():
         field = report.fields.get("conviction")
         if field and not report.findings and conviction_of(field) != 100:
-            message = f'{paths.name(report.path)} has no findings, so its conviction is 100, not "{shorten(field.value)}"'
+            message = (
+                f'{paths.name(report.path)} has no findings, so its conviction is 100, not "{shorten(field.value)}"'
+            )
             yield Report(field.span, message, "Change it to 100", [Fix.of("Change to 100", set_value(field, "100"))])
 
 

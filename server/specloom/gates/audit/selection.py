@@ -1,0 +1,140 @@
+"""Which of a feature's findings are one group's audit, and which rules were not run on it."""
+
+import re
+from collections.abc import Iterator
+
+from specloom.gates.audit.opening import Group
+from specloom.model.audit import Mode
+from specloom.model.findings import Basis, Finding, NotChecked, Report
+from specloom.model.judgement import NEEDS_JUDGE, Judgement
+from specloom.rules.audit.saved_reports import premature
+from specloom.rules.input.suppressions import read_suppressions
+from specloom.rules.registry import all_rules
+from specloom.text.words import count
+
+# Each rule with its ID in the audit's checklist.
+MECHANICAL = {
+    "unreflected-decision": "D1",
+    "forbidden-import": "D2",
+    "banned-dependency": "D3",
+    "unbuilt-requirement": "M1",
+    "unmet-file-operation": "M2",
+    "unspecified-file": "M3",
+    "broken-micro-spec-plan": "M5",
+    "unknown-reference": "M6",
+    "unreadable-audit-field": "",
+}
+JUDGED = {
+    "decision-not-honoured": "D1",
+    "banned-dependency-meaning": "D3",
+    "data-flow-mismatch": "D4",
+    "unbuilt-behaviour": "M1",
+    "unspecified-behaviour": "M4",
+}
+ON_REPORTS = {
+    "incomplete-finding": "R1",
+    "wrong-open-count": "R2",
+    "dismissed-finding": "R3",
+    "wrong-conviction": "R4",
+    "unknown-reference": "M6",
+}
+_PREMATURE = "premature-audit"
+CHECKLIST = {**MECHANICAL, **JUDGED, _PREMATURE: "R5", "unchecked-boundary": "D2"}
+_NOT_IN_LOWFIELD = ("forbidden-import", "banned-dependency", "banned-dependency-meaning")
+
+
+def findings_of(group: Group) -> list[Finding]:
+    found = [*group.analysis.findings, *_silenced(group)]
+    return [each for each in found if (each.rule in MECHANICAL or each.basis is Basis.MODEL) and _is_ours(each, group)]
+
+
+def _silenced(group: Group) -> Iterator[Finding]:
+    """An ignore comment quiets the editor. To honour it here would be an override."""
+    bundle, shown = group.bundle, set(group.analysis.findings)
+    named = {name for each in bundle.documents for one in each.outline.derive(read_suppressions) for name in one.rules}
+    for name in MECHANICAL:
+        rule = all_rules()[name]
+        if name in named and rule.check and _is_on(name, group):
+            reports = [each for each in rule.check(bundle) if isinstance(each, Report)]
+            findings = [rule.finding(each, bundle.path, bundle.config.severities.get(name)) for each in reports]
+            yield from (each for each in findings if each not in shown and bundle.outline(each.span.path))
+
+
+def _is_on(name: str, group: Group) -> bool:
+    return group.bundle.config.enabled.get(name, True)
+
+
+def _is_ours(finding: Finding, group: Group) -> bool:
+    audit, span, details = group.audit, finding.span, finding.details
+    if "group" in details:
+        return group.number in (details["group"], details.get("planned_group"))
+    if spec := next((each for each in audit.specs if span.path == each.path), None):
+        return spec.group in (group.number, None)
+    if row := next((each for each in audit.plan or () if each.name.span[:2] == span[:2]), None):
+        return row.group == group.number
+    if finding.rule == "unknown-reference" or any(span.path == each.path for each in audit.reports.values()):
+        return False
+    if audit.mode is Mode.BROWNFIELD and not span.path.lower().endswith(".md") and span.path not in group.files:
+        return False
+    groups = _groups_of(str(details.get("subject")), group)
+    return not groups or group.number in groups
+
+
+def _groups_of(subject: str, group: Group) -> set[int | None]:
+    """The groups that a decision, a requirement or a micro spec belongs to."""
+    audit = group.audit
+    of_specs = {spec.group for spec in audit.specs if subject in (spec.id, *(item.id for item in spec.claims))}
+    return of_specs.union(*(each.groups for each in audit.decisions if subject in (each.item.id, each.item.label)))
+
+
+def early_a3(group: Group, open_findings: int, *, saving: bool) -> Finding | None:
+    """Judged against the A1 report as this run leaves it, so that the finding cannot keep itself open."""
+    title = group.audit.later_reports.get(group.scope)
+    if title is None or not _is_on(_PREMATURE, group):
+        return None
+    if open_findings:
+        cause = f"this audit has {count(open_findings, 'other open finding')}"
+    elif saving or (group.saved and not group.saved.open):
+        return None
+    else:
+        cause = f"{group.scope}-a1.md {'still lists open findings' if group.saved else 'is missing'}"
+    severity = group.bundle.config.severities.get(_PREMATURE)
+    return all_rules()[_PREMATURE].finding(premature(title, cause, []), group.bundle.path, severity)
+
+
+def report_faults(group: Group) -> list[Finding]:
+    """They are about the last report and not about the work, so they do not hold the gate."""
+    return [each for each in group.analysis.findings if each.rule in ON_REPORTS and each.span.path == group.report_path]
+
+
+def not_run(group: Group) -> list[NotChecked]:
+    audit, bundle = group.audit, group.bundle
+    others = [spec.id for spec in audit.specs if spec.group != group.number]
+    about_another = re.compile("|".join(rf"(?<!\S){re.escape(name)}[ :]" for name in others) or r"(?!)")
+    reasons = [
+        (each.rule, each.reason)
+        for each in group.analysis.not_checked
+        if (each.rule in CHECKLIST or each.reason == NEEDS_JUDGE or each.reason.startswith("specloom failed"))
+        and not (each.rule == "unmet-file-operation" and about_another.search(each.reason))
+    ]
+    skipped = {name: "turned off in the configuration" for name in CHECKLIST if not _is_on(name, group)}
+    if audit.mode is Mode.LOWFIELD:
+        skipped |= dict.fromkeys(_NOT_IN_LOWFIELD, "lowfield mode has no rules on imports and dependencies")
+    if audit.mode is Mode.BROWNFIELD:
+        skipped["unspecified-file"] = (
+            "brownfield mode keeps to the File Operations tables, so such files are only noted"
+        )
+    if audit.plan is None:
+        skipped["broken-micro-spec-plan"] = "spec.md has no Micro-Spec Plan table"
+    reasons = [each for each in reasons if each[0] not in skipped] + list(skipped.items())
+    judgement = bundle.fact(Judgement)
+    answered = {name for name, _ in (*reasons, *(judgement.settled if judgement else ()))}
+    answered |= {each.rule for each in group.analysis.findings}
+    reasons += [(name, NEEDS_JUDGE) for name in JUDGED if name not in answered and _has_subject(name, group)]
+    return [NotChecked(bundle.path, *each) for each in sorted(reasons, key=lambda each: CHECKLIST.get(each[0]) or "~")]
+
+
+def _has_subject(rule: str, group: Group) -> bool:
+    if rule == "banned-dependency-meaning":
+        return bool(group.audit.bans)
+    return bool(group.audit.decisions) or rule != "decision-not-honoured"
