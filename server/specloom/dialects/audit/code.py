@@ -6,6 +6,7 @@ from specloom.code.codebase import Codebase
 from specloom.dialects.arch.document import read_architecture
 from specloom.dialects.arch.survey import survey
 from specloom.dialects.audit.bans import imported, read_bans, required
+from specloom.dialects.audit.layout import outline_in
 from specloom.markdown.outline import Outline
 from specloom.model.architecture import Architecture
 from specloom.model.audit import Audit, Mode, files_of
@@ -22,11 +23,11 @@ def add_import_facts(bundle: Bundle, audit: Audit, constitution: Outline | None,
         is_excluded = bool(project.config.exclude) and project.matches(project.config.exclude, path)
         return is_excluded or (listed is not None and path not in listed)
 
-    design = bundle.document(Role.DESIGN)
-    outlines = filter(None, (design.outline if design else None, constitution))
+    design = outline_in(Role.DESIGN, bundle)
+    outlines = filter(None, (design, constitution))
     audit.bans = [ban for outline in outlines for ban in outline.derive(read_bans)]
     if design:
-        architecture = design.outline.derive(_boundaries)
+        architecture = design.derive(_boundaries)
         # Without a prohibition there is nothing to hold the code to, so none of it is read.
         wanted = architecture if architecture.prohibitions else Architecture(architecture.path, architecture.title)
         code = survey(project, project.root, wanted, excluded=is_out_of_scope)

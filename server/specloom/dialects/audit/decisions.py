@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from specloom.code.codebase import Codebase
 from specloom.dialects.paths_in_text import resolve_path, written_paths
+from specloom.markdown.blocks import BlockKind
 from specloom.markdown.outline import Outline
 from specloom.model.audit import Audit, Decision, Mode, Name, files_of
 from specloom.model.bundle import Bundle
@@ -58,22 +59,19 @@ def _names(item: Item, outline: Outline, audit: Audit, project: Project) -> Iter
 
 
 def _lines_in_force(item: Item, outline: Outline) -> Iterator[int]:
-    skipped_to, is_background = 0, False
+    """Background runs to the end of its heading or bullet. After a label it takes in the list or table below."""
+    skipped_to, under_label = 0, False
     for block in outline.blocks_in(item.extent.line, item.extent.end_line + 1):
-        if block.line < skipped_to:
-            continue
-        is_background &= bool(block.marker or block.cells)
-        for number in range(block.line, block.end):
+        under_label &= bool(block.marker or block.cells)
+        for number in range(max(block.line, skipped_to), block.end):
             text = outline.lines[number]
-            if number > item.extent.line and _BACKGROUND.match(text):
-                skipped_to, is_background = block.extent, not block.marker and not block.level
-            elif (
-                text.startswith(("**", "- **"))
-                and re.match(r"[^:]{1,30}:", text)
-                and not is_background & bool(block.marker)
-            ):
-                skipped_to, is_background = 0, False
-            if number >= skipped_to and not is_background:
+            is_background = number > item.extent.line and bool(_BACKGROUND.match(text))
+            if block.kind is BlockKind.PARAGRAPH and (is_background or text.startswith("**")):
+                under_label = is_background
+            elif is_background:
+                skipped_to = block.extent
+                break
+            if not under_label:
                 yield number
 
 

@@ -3,6 +3,8 @@
 import re
 
 from specloom.dialects.feature.layout import bundle_files
+from specloom.markdown.outline import Outline
+from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.project import Project
 from specloom.text import paths
@@ -13,19 +15,16 @@ _REPORT = re.compile(r"(.+)-(a[13])\.md", re.IGNORECASE)
 _MICRO_SPEC = re.compile(rf"(.*)/{MICRO_SPECS}/(?:[^/]+/)?[^/]+")
 _NO_MICRO_SPEC = re.compile(r"(?:^|/)(?:readme|index|_[^/]*|(?:micro-?spec[-_.])?template|templates/.*)\.md$", re.I)
 # The other documents of a feature are read here too, or a second reader would report on spec.md again.
-_OWN_NAMES = (SPEC, DESIGN, "plan.md", "tasks.md", "prd.md", "requirements.md", "research.md", "data-model.md")
+_OWN_NAME = re.compile(r"(?:spec|design|plan|tasks|prd|requirements|research|data-model|quickstart)\.md", re.I)
 
 
 def locate(path: str, project: Project) -> str | None:
     folder, name = paths.parent(path), paths.name(path)
     if (inside := _MICRO_SPEC.fullmatch(path)) and project.contains(inside[1]):
         return inside[1] if _is_micro_spec(path, inside[1]) else None
-    if paths.name(folder) == AUDITS and _REPORT.fullmatch(name):
+    if (paths.name(folder) == AUDITS and _REPORT.fullmatch(name)) or paths.name(folder) == "contracts":
         folder = paths.parent(folder)
-    elif paths.name(folder) == "contracts" or name.lower() == "quickstart.md":
-        folder = paths.parent(folder) if paths.name(folder) == "contracts" else folder
-        return folder if is_feature(folder, project) and path in documents(folder, project) else None
-    elif name.lower() not in _OWN_NAMES:
+    elif not _OWN_NAME.fullmatch(name):
         return None
     return folder if is_feature(folder, project) else None
 
@@ -50,6 +49,11 @@ def documents(folder: str, project: Project) -> dict[str, Role]:
     return {spec: Role.REQUIREMENTS, design: Role.DESIGN} | {
         path: role for path, role in others.items() if path not in (spec, design)
     }
+
+
+def outline_in(role: Role, bundle: Bundle) -> Outline | None:
+    """The master spec or the design. It only has to exist, so one with just a title counts."""
+    return next((document.outline for document in bundle.documents if document.role is role), None)
 
 
 def micro_spec_files(folder: str, project: Project) -> list[str]:

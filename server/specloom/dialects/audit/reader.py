@@ -36,18 +36,20 @@ from specloom.text.limits import UnreadableError
 from specloom.text.span import Span
 
 # The audit asks these questions itself, and only of a group that is built.
-_WAIVED = ("missing-path", "uncovered-requirement", "uncovered-story", "undesigned-requirement", "orphan-task")
+_ASKED_HERE = ("missing-path", "uncovered-requirement", "uncovered-story", "undesigned-requirement")
+# These compare the words of a one-line task. A whole micro spec also says what it leaves out.
+_FOR_SHORT_TASKS = ("orphan-task", "beyond-scope", "out-of-scope")
 _MODE = re.compile(r"\W*(green|brown|low)[ -]?field\b(?!\W*(?:green|brown|low)[ -]?field)", re.IGNORECASE)
 
 
 def read_bundle(folder: str, project: Project) -> Bundle:
     expected = (Role.REQUIREMENTS, Role.DESIGN)
     bundle = Bundle(folder, "audit", project.root, _config(project.config), expected=expected, has_linkage=True)
-    bundle.waived.update(_WAIVED)
+    bundle.waived.update(_ASKED_HERE, _FOR_SHORT_TASKS)
     for path, role in layout.documents(folder, project).items():
         add_document(bundle, project, path, role)
-    master = bundle.document(Role.REQUIREMENTS)
-    planned = master.outline.derive(read_plan) if master else None
+    master = layout.outline_in(Role.REQUIREMENTS, bundle)
+    planned = master.derive(read_plan) if master else None
     citing, plan_citations = _read_documents(bundle, planned or (), project)
     specs = _read_micro_specs(bundle, citing, planned or (), project)
     mode, unread_mode = _mode(bundle, project)
@@ -207,9 +209,9 @@ def _mode(bundle: Bundle, project: Project) -> tuple[Mode, Field | None]:
     """The mode, and a line that was meant to give it and does not."""
     if project.config.audit_mode:
         return Mode(project.config.audit_mode), None
-    master, unread = bundle.document(Role.REQUIREMENTS), None
+    master, unread = layout.outline_in(Role.REQUIREMENTS, bundle), None
     state = _outline(layout.nearest("project-state.md", bundle.path, project), project)
-    for outline in filter(None, (master.outline if master else None, state)):
+    for outline in filter(None, (master, state)):
         fields = outline.derive(header_fields)
         if field := fields.get("mode") or fields.get("project mode"):
             if named := _MODE.match(field.value):
@@ -222,7 +224,7 @@ def _mode(bundle: Bundle, project: Project) -> tuple[Mode, Field | None]:
 
 def _missing(bundle: Bundle) -> Iterator[str]:
     for role, name in ((Role.DESIGN, layout.DESIGN), (Role.REQUIREMENTS, layout.SPEC)):
-        if not bundle.document(role):
+        if not layout.outline_in(role, bundle):
             cause = next((each.cause for each in bundle.unreadable if each.role is role), "is missing")
             yield f"{name} {cause}"
 

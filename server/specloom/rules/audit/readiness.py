@@ -45,7 +45,7 @@ def unreadable_audit_field(audit: Audit, _bundle: Bundle) -> Iterator[Report]:
     `implemented` as its status. An action is Create, Modify or Delete.
     """
     first: dict[str, MicroSpec] = {}
-    for spec in audit.specs:
+    for spec in sorted(audit.specs, key=lambda spec: spec.path):
         if (other := first.setdefault(spec.item.key, spec)) is not spec:
             message = f"{spec.id} is already the ID of {audit.shown(other.path)}"
             related = [Related(other.item.span, f"The first {other.id}")]
