@@ -186,7 +186,7 @@ def test_a_closed_finding_closes_no_other_and_keeps_its_id(project):
 
 def test_a_persons_findings_are_kept_and_count(project):
     own = "### A1-007: Slow\n- **File:** `src/core/shift.py:1`\n- **Description:** See ![x](x.png).\n- **Status:** Open"
-    same = "### A1-008: Gone\n- **File:** `micro-specs/MS-02.md:9`\n- **Description:** No `src/gone.py`.\n- **Status:** New Spec"
+    same = "### A1-008: Gone\n**File:** `micro-specs/MS-02.md:9`\n**Description:** No `src/gone.py`.\nStatus: New Spec"
     project.write(f"{MISSING}=== {REPORT}\n# A1\n## Findings\n{own}\n{same}")
     assert "R1 at" in audit(project).report
     result = audit(project, save=True)

@@ -10,7 +10,6 @@ from specloom.dialects.audit.citing import CRITERION, Citing, micro_spec_citatio
 from specloom.dialects.audit.code import add_import_facts
 from specloom.dialects.audit.decisions import read_decisions
 from specloom.dialects.audit.fields import header_fields
-from specloom.dialects.audit.judging import add_judgement_facts
 from specloom.dialects.audit.micro_specs import PlannedSpec, read_header, read_plan, spec_key, spec_keys
 from specloom.dialects.audit.notes import add_notes
 from specloom.dialects.audit.operations import read_operations, resolve
@@ -70,7 +69,6 @@ def read_bundle(folder: str, project: Project) -> Bundle:
         audit.branch = read_branch(audit, project)
     _cite_micro_specs(bundle, specs)
     add_notes(bundle, audit)
-    add_judgement_facts(bundle, audit, project)
     bundle.add_fact(audit)
     bundle.add_fact(_coverage(bundle, specs))
     return bundle
