@@ -165,6 +165,9 @@ def test_headings_in_an_unknown_language_fall_back_on_their_numbers():
             "Files under `web/` follow `<name>_view.py` (e.g. `cart_view.py`).",
             [(("file",), ("shop/web",), ("*_view.py",))],
         ),
+        ("Store classes carry the `Store` suffix.", [(("class",), ("shop/store",), ("*Store",))]),
+        ("- Functions in `web`: `show_*`", [(("function",), ("shop/web",), ("show_*",))]),
+        ("As classes em `store` devem terminar com `Store`.", [(("class",), ("shop/store",), ("*Store",))]),
         ("Component names are kebab-case.", [(("component",), (), ("kebab-case",))]),
         (
             "Files use `snake_case` and classes use PascalCase.",
@@ -176,7 +179,7 @@ def test_headings_in_an_unknown_language_fall_back_on_their_numbers():
 )
 def test_naming_conventions(sentence, expected):
     architecture = read(spec("", f"### 6.1 Component Structure\n{sentence}"))
-    assert [rule[1:] for rule in architecture.naming] == expected
+    assert [rule[1:4] for rule in architecture.naming] == expected
     assert len(architecture.unverified) == (not expected)
 
 

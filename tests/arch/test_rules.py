@@ -192,6 +192,12 @@ def test_naming_convention(project):
     assert found(project, "naming-convention") == ["sql.py:3", "myViews.py:1"]
 
 
+def test_a_convention_for_some_of_the_classes_is_approximate(project):
+    rules = "### 6.1 Component Structure\nRepository classes in `store` are named `*Repository`."
+    shop(project, spec(more=rules), store__sql="class Pool: ...")
+    assert [each.basis for each in project.findings("naming-convention")] == ["approximate"]
+
+
 def test_internal_import(project):
     shop(
         project,

@@ -71,7 +71,9 @@ def test_a_parse_that_runs_out_of_time_leaves_the_file_unread(monkeypatch):
 
 def test_characters_survive_the_edges_of_the_chunks_that_the_parser_reads():
     names = [f"é😀{number}" for number in range(400)]
-    assert [each.module for each in read_source("a.js", "".join(f"import '{name}'\n" for name in names)).imports] == names
+    assert [
+        each.module for each in read_source("a.js", "".join(f"import '{name}'\n" for name in names)).imports
+    ] == names
 
 
 def test_generated_header_counts_only_at_the_top():

@@ -87,6 +87,7 @@ class NamingRule(NamedTuple):
     kinds: tuple[str, ...]  # `component`, `file`, or kinds of definition.
     places: tuple[str, ...]  # Empty for every component.
     patterns: tuple[str, ...]  # Globs, or the name of a case such as `snake_case`. One has to match.
+    firm: bool = True  # False for "repository classes in `store`", which may be only some of the classes there.
 
 
 class LayoutEntry(NamedTuple):

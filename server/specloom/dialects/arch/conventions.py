@@ -26,9 +26,16 @@ _CASES = {
 _CASE = re.compile(r"(?<![a-z_])(?<!upper )(?<!screaming )(snake|kebab|camel|pascal|lower)[ _-]?case")
 _SUFFIX = re.compile(r"\bend(?:s|ing)? (?:in|with)|suffix|sufi[xj]o|termina")
 _PREFIX = re.compile(r"\b(?:start|begin)s? with|prefi[xj]|comeca|empieza|empezar|comienza")
-_NAMING = re.compile(r"\bnam(?:es|ed|ing)\b|\bnome|\bnombr|\bmatch|\bfollow")
+_NAMING = re.compile(r"\bnam(?:es|ed|ing)\b|\bnome|\bnombr")
+_GLOB = re.compile(r"`[^`/ ]*[*<{][^`/ ]*`")
 _HEDGED = re.compile(r"\b(?:not|never|nao|nunca|no|except|unless|that|which|que|tests?|private|abstract)\b")
 _EXAMPLES = re.compile(r"(?:\be\.g\.|for example|such as|por e[xj]emplo).*")
+_PLACE = re.compile(r"\b(?:in|under|inside|within|em|en) (?:the |each |every )?([\w/`-]+)")
+_PLACE_NOUN = re.compile(rf"({_PLACE.pattern}) (?:package|folder|directory|module|component)\b")
+_QUANTIFIERS = frozenset(
+    {"all", "every", "each", "the", "any", "public", "exported", "source", "names", "of", "in", "use", "for"}
+    | {"todo", "todos", "toda", "todas", "cada", "os", "as", "los", "las", "nomes", "nombres", "de"}
+)
 _UNIT = re.compile(
     r"unit.?test|testable (?:without|in isolation|with no)|tested (?:without|in isolation)|unitari|testavel sem"
 )
@@ -43,10 +50,8 @@ def _masked(text: str) -> str:
 
 def is_about_naming(text: str) -> bool:
     words = _masked(text)
-    has_cue = bool(_NAMING.search(words) or _SUFFIX.search(words) or _PREFIX.search(words))
-    return bool(_CASE.search(plain(text))) or (
-        has_cue and "`" in text and bool(re.search(r"nam|nom|fix|\*|end", plain(text)))
-    )
+    has_cue = _GLOB.search(text) or any(cue.search(words) for cue in (_NAMING, _SUFFIX, _PREFIX))
+    return bool(_CASE.search(plain(text)) or (has_cue and "`" in text))
 
 
 def read_naming(statement: Statement, components: Collection[str]) -> list[NamingRule]:
@@ -62,42 +67,48 @@ def read_naming(statement: Statement, components: Collection[str]) -> list[Namin
 
 
 def _naming_clause(statement: Statement, text: str, components: Collection[str]) -> NamingRule | None:
-    words = _masked(text)
     # In "classes in the `store` package" the package is the place, not what is named.
-    subject = re.sub(
-        r"\b(?:in|under|inside|em|en|within) (?:the |each |every )?\S+ (?:package|folder|directory|module|component)\b",
-        "",
-        words,
+    words = _PLACE_NOUN.sub(r"\1", _masked(text))
+    nouns = {
+        match.start(): kinds for pattern, kinds in _KINDS.items() if (match := re.search(rf"\b(?:{pattern})\b", words))
+    }
+    if not nouns or (found := _places_and_patterns(text, components)) is None:
+        return None
+    places, patterns = found
+    kinds = tuple(kind for each in nouns.values() for kind in each)
+    if not places and (place := _PLACE.search(words)):
+        places = components_meant(place[1], components)
+    # "Repository classes" are some of the classes, unless `repository` is a component.
+    qualifier = " ".join(
+        word for word in re.findall(r"[\w-]+", words[: min(nouns)].rpartition(":")[2]) if word not in _QUANTIFIERS
     )
-    kinds = tuple(
-        kind for pattern, found in _KINDS.items() if re.search(rf"\b(?:{pattern})\b", subject) for kind in found
-    )
+    named = components_meant(qualifier, components) if qualifier else []
+    is_universal = not qualifier and (_CASE.search(plain(text)) or kinds in (("component",), ("interface",)))
+    if not patterns or not (places or named or is_universal):
+        return None
+    return NamingRule(statement, kinds, tuple(places or named), tuple(patterns), firm=not qualifier or bool(named))
+
+
+def _places_and_patterns(text: str, components: Collection[str]) -> tuple[list[str], list[str]] | None:
+    """What the code spans are. None if one is neither."""
     places: list[str] = []
     patterns = [_CASES[case] for case in _CASE.findall(plain(text))]
-    for match in re.finditer(r"`([^`]+)`", text):
-        before = plain(text[: match.start()])
-        glob = re.sub(r"<[^<>]*>|\{[^{}]*\}", "*", match[1])
-        if _SUFFIX.search(before) or _PREFIX.search(before):
-            patterns.append(glob if "*" in glob else f"*{glob}" if _SUFFIX.search(before) else f"{glob}*")
-        elif (
-            meant := components_meant(match[1], components)
-            if "*" not in glob.rstrip("/*") and (glob[-1] != "*" or "/" in glob)
-            else []
-        ):
+    words = _masked(text)
+    for span in re.findall(r"`([^`]+)`", text):
+        glob = re.sub(r"<[^<>]*>|\{[^{}]*\}", "*", span).removesuffix("/**").removesuffix("/*")
+        meant = components_meant(glob, components) if "*" not in glob else []
+        # `Store` is a suffix, although `store` is a component.
+        if meant and (glob.islower() or glob in meant[0] or "/" in glob) and glob[0] not in "_-.":
             places += meant
-        elif "*" in glob and "/" not in glob:
+        elif "/" in glob:
+            return None
+        elif "*" in glob:
             patterns.append(glob)
+        elif _SUFFIX.search(words) or _PREFIX.search(words):
+            patterns.append(f"*{glob}" if _SUFFIX.search(words) else f"{glob}*")
         elif not _CASE.search(plain(glob)):
             return None
-    if not places and (place := re.search(r"\b(?:in|under|inside|em|en) (?:the )?([\w/-]+)", words)):
-        places = components_meant(place[1], components)
-    is_general = re.match(r"(?:all |every |each |todos? |todas |os |as |los |las |nomes de |nombres de )*(\w+)", words)
-    opens_with_kind = bool(is_general and any(re.fullmatch(pattern, is_general[1]) for pattern in _KINDS))
-    if not kinds or not patterns or not (places or opens_with_kind):
-        return None
-    if not places and not _CASE.search(plain(text)) and kinds not in (("component",), ("interface",)):
-        return None
-    return NamingRule(statement, kinds, tuple(places), tuple(patterns))
+    return places, patterns
 
 
 def mentions_product(text: str, product: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_ENTRY = re.compile(r"([\s│├└─┬|`+\\*-]*?)([\w.<{\[@*][^\s#]*)(?:$|\s+(?:[—–#←(:-]|//|<-)|\s\s)")
+_ENTRY = re.compile(r"([\s│├└─┬|`+\\*-]*?)([\w.<{\[@*][^\s#]*)(?:$|\s+(?:[—–#←(:-]|//|<-)|\s\s|(?<=/)\s|(?<=\.\w\w)\s)")
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]")
 
 

@@ -123,7 +123,14 @@ def naming_convention(architecture: Architecture, code: CodeMap, bundle: Bundle)
         for kind, name, span in _named(rule, architecture, code):
             if not any(_fits(name, pattern, is_file=kind == "file") for pattern in rule.patterns):
                 message = f"The {kind} name {name} is not {wanted} ({cited(rule.statement)})"
-                yield report(span, message, f"Rename {name}, or change the convention", rule.statement, (name, wanted))
+                yield report(
+                    span,
+                    message,
+                    f"Rename {name}, or change the convention",
+                    rule.statement,
+                    (name, wanted),
+                    exact=rule.firm,
+                )
 
 
 def _named(rule: NamingRule, architecture: Architecture, code: CodeMap) -> Iterator[tuple[str, str, Span]]:
