@@ -24,7 +24,9 @@ def main() -> None:
                     counts[finding.severity, finding.basis, finding.rule] += 1
                     if finding.rule in sys.argv[1:]:
                         place = f"{paths.relative(finding.span.path, scratch)}:{finding.span.line + 1}"
-                        print(f"{place}: {finding.message}\n    {outline.source.lines[finding.span.line].strip()[:200]}")
+                        print(
+                            f"{place}: {finding.message}\n    {outline.source.lines[finding.span.line].strip()[:200]}"
+                        )
     print(f"{bundles} bundles\n\n| Severity | Basis | Rule | Findings |\n|---|---|---|---|")
     for (severity, basis, rule), number in sorted(counts.items(), key=lambda row: (-row[0][0], row[0][1:])):
         print(f"| {severity.name} | {basis} | `{rule}` | {number} |")

@@ -50,7 +50,9 @@ class Client:
 
     def wait_for_diagnostic(self, text: str) -> float:
         def has_it(message: Message) -> bool:
-            found = message["params"]["diagnostics"] if message.get("method") == "textDocument/publishDiagnostics" else []
+            found = (
+                message["params"]["diagnostics"] if message.get("method") == "textDocument/publishDiagnostics" else []
+            )
             return any(text in diagnostic["message"] for diagnostic in found)
 
         return self.wait(has_it)[0]
@@ -59,7 +61,9 @@ class Client:
         """Megabytes of the server and its children, from Linux's own count; by default the peak."""
         parent = psutil.Process(self._process.pid)
         statuses = [Path(f"/proc/{each.pid}/status").read_text() for each in (parent, *parent.children(recursive=True))]
-        return sum(int(line.split()[1]) for text in statuses for line in text.split("\n") if line.startswith(field)) / 1024
+        return (
+            sum(int(line.split()[1]) for text in statuses for line in text.split("\n") if line.startswith(field)) / 1024
+        )
 
     def stop(self) -> None:
         parent = psutil.Process(self._process.pid)

@@ -24,7 +24,9 @@ PER_BUNDLE = 4
 WRITTEN_ID = r"(?:FR|REQ)-(?:[A-Z0-9]+-)?[A-Z]{0,3}\d+[a-z]?"
 DEFINITION = re.compile(rf"(?:#+ |[-*] |\d+\. )(?:\*\*)?(?:\[[\w-]+\]\W+)?({WRITTEN_ID})\**[:：]")
 REFERENCE_LINE = re.compile(r"\s*- _Requirements: (.*)_")
-RANGE_OR_WHOLE = re.compile(r"\d ?(?:[-–~/]|\.\.|through) ?(?:[A-Z]+-?)*\d|Requirements?:? (?:All|\d+(?![.\d]))|, \d+[_,]")
+RANGE_OR_WHOLE = re.compile(
+    r"\d ?(?:[-–~/]|\.\.|through) ?(?:[A-Z]+-?)*\d|Requirements?:? (?:All|\d+(?![.\d]))|, \d+[_,]"
+)
 
 
 class Plant(NamedTuple):
@@ -77,7 +79,11 @@ def definitions(spec: Text) -> Iterator[tuple[str, int, int]]:
 def mistype(_bundle: Bundle, _spec: Text, tasks: Text) -> Iterator[Plant]:
     for number in tasks.prose:
         line = tasks.lines[number]
-        pattern = r"\d+\.(\d+)" if REFERENCE_LINE.match(line) else r"\[US(\d+)\]|[(（](?:FR|REQ)-(?:[A-Z0-9]+-)?[A-Z]*(\d+)[,)）]"
+        pattern = (
+            r"\d+\.(\d+)"
+            if REFERENCE_LINE.match(line)
+            else r"\[US(\d+)\]|[(（](?:FR|REQ)-(?:[A-Z0-9]+-)?[A-Z]*(\d+)[,)）]"
+        )
         if match := re.search(pattern, line):
             start, end = match.span(match.lastindex or 1)
             wrong = line[:start] + "97".rjust(end - start, "9") + line[end:]
@@ -104,7 +110,9 @@ def drop_tasks(bundle: Bundle, spec: Text, tasks: Text) -> Iterator[Plant]:
             kept = [line for line in tasks.lines if not re.search(rf"US-?{story[1]}(?!\d)|Story {story[1]}\b", line)]
             yield Plant(tasks.path, kept, "uncovered-story", spec.path, {number})
     references = [line for line in tasks.lines if re.search(r"equirements?\b|FR-|REQ-|要件", line)]
-    if bundle.conventions.tasks_cite_requirements and not any(RANGE_OR_WHOLE.search(re.sub(WRITTEN_ID, "X-1", line)) for line in references):
+    if bundle.conventions.tasks_cite_requirements and not any(
+        RANGE_OR_WHOLE.search(re.sub(WRITTEN_ID, "X-1", line)) for line in references
+    ):
         for name, number, heading in definitions(spec):
             if citing := tasks.citing(name):
                 kept = [line for n, line in enumerate(tasks.lines) if n not in citing]

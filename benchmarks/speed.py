@@ -1,6 +1,7 @@
 """Times the real server beside Marksman and rumdl, and `check` beside `openspec validate`, in one run. Linux only."""
 
 import argparse
+import compileall
 import itertools
 import os
 import shlex
@@ -14,6 +15,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import specloom
 from benchmarks.corpus import corpus_folder, repositories, working_copy
 from benchmarks.lsp_client import Client
 
@@ -39,7 +41,9 @@ class Run:
 
 def build_workspace(root: Path, size: int) -> Path:
     """A committed repository of copies of the Kiro bundles. Returns the `tasks.md` that is edited."""
-    bundles = [each.parent for repository in repositories("kiro") for each in sorted(repository.glob(".kiro/specs/*/tasks.md"))]
+    bundles = [
+        each.parent for repository in repositories("kiro") for each in sorted(repository.glob(".kiro/specs/*/tasks.md"))
+    ]
     bundles.sort(key=lambda folder: abs((folder / "tasks.md").read_bytes().count(b"\n") - EDITED_LINES))
     for number, bundle in zip(range(size), itertools.cycle(bundles)):
         copy = root / "specs" / f"{number:04}-{bundle.name}"
@@ -157,6 +161,7 @@ def main() -> None:
     for name, default in {"marksman": "marksman server", "rumdl": "rumdl server", "openspec": "openspec"}.items():
         parser.add_argument(f"--{name}", default=default, type=shlex.split, help=f"its command (default: {default})")
     commands = parser.parse_args()
+    compileall.compile_dir(Path(specloom.__file__).parent, quiet=1)  # As an installer does.
     servers = {"specloom": [*SPECLOOM, "serve"], "rumdl": commands.rumdl, "Marksman": commands.marksman}
     runs: dict[tuple[str, int], Run] = {}
     checks: dict[object, float] = {}

@@ -40,13 +40,13 @@ def principles(outline: Outline) -> list[Item]:
 def principle_citations(outline: Outline, known: Sequence[Item]) -> list[Citation]:
     """Mentions such as "Principle III" that resolve. The word is too common for one that does not to be a fault."""
     by_id = {item.id: item for item in known}
-    mentions = outline.derive(_mentions)
+    mentions = outline.scan(_mentions)
     return [Citation(numeral, Kind.PRINCIPLE, span, by_id[numeral]) for numeral, span in mentions if numeral in by_id]
 
 
-def _mentions(outline: Outline) -> list[tuple[str, Span]]:
+def _mentions(outline: Outline, lines: range) -> list[tuple[str, Span]]:
     return [
         (match[1], Span.on_line(outline.path, number, *match.span(1)))
-        for number, line in enumerate(outline.prose)
-        for match in _MENTION.finditer(line)
+        for number in lines
+        for match in _MENTION.finditer(outline.prose[number])
     ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from specloom.markdown.outline import Outline
@@ -46,8 +47,11 @@ class WrittenPath(NamedTuple):
 
 def written_paths(outline: Outline) -> dict[int, list[WrittenPath]]:
     """By line, each path with a folder and an extension. Globs, URLs, links and paths on a machine are left out."""
-    found = {number: list(_on_line(outline, number)) for number, line in enumerate(outline.lines) if "/" in line}
-    return {number: written for number, written in found.items() if written}
+    return {line: list(found) for line, found in groupby(outline.scan(_on_lines), key=lambda each: each.span.line)}
+
+
+def _on_lines(outline: Outline, lines: range) -> list[WrittenPath]:
+    return [written for number in lines if "/" in outline.lines[number] for written in _on_line(outline, number)]
 
 
 def _on_line(outline: Outline, number: int) -> Iterator[WrittenPath]:

@@ -31,7 +31,11 @@ def with_template_slots(document: Document) -> Document:
 def _slots(outline: Outline) -> tuple[list[Span], list[Span]]:
     header: list[Span] = []
     body: list[Span] = []
-    for number, line in enumerate(outline.prose):
-        for match in _SLOT.finditer(line) if "[" in line else ():
-            (header if match[1] else body).append(Span.on_line(outline.path, number, *match.span()))
+    for is_header, span in outline.scan(_slots_in):
+        (header if is_header else body).append(span)
     return header, body
+
+
+def _slots_in(outline: Outline, lines: range) -> list[tuple[bool, Span]]:
+    matches = [(number, match) for number in lines for match in _SLOT.finditer(outline.prose[number])]
+    return [(bool(match[1]), Span.on_line(outline.path, number, *match.span())) for number, match in matches]

@@ -65,20 +65,27 @@ class _Shape(NamedTuple):
     line: int
     end: int
     level: int = 0
+    column: int = 0
+    marker: str = ""
 
 
-def parse_blocks(lines: list[str], prose: list[str], written: list[str]) -> list[Block]:
+def chunks_of(lines: list[str]) -> list[range]:
+    """Runs of lines that no block crosses."""
+    starts = [0, *(number for number, line in enumerate(lines) if number and _CHUNK_START.match(line))]
+    return [range(start, stop) for start, stop in pairwise([*starts, len(lines)])]
+
+
+def parse_blocks(chunks: list[range], lines: list[str], prose: list[str], written: list[str]) -> list[Block]:
     """`lines` are masked and normalised, `prose` also lacks code spans, and `written` keeps its tabs."""
     blocks: list[Block] = []
-    starts = [0, *(number for number in range(1, len(lines)) if _CHUNK_START.match(lines[number]))]
-    for start, stop in zip(starts, [*starts[1:], len(lines)], strict=True):
-        for shape in _chunk_shapes("\n".join(lines[start:stop])):
-            first, end = start + shape.line, start + shape.end
-            if shape.kind is BlockKind.PARAGRAPH:
-                blocks += _paragraph_and_rows(first, end, lines, prose)
+    for chunk in chunks:
+        start = chunk.start
+        for kind, line, end, level, column, marker in _chunk_shapes("\n".join(lines[start : chunk.stop])):
+            if kind is BlockKind.PARAGRAPH:
+                blocks += _paragraph_and_rows(start + line, start + end, lines, prose)
             else:
-                blocks.append(_marked_block(shape, first, end, lines[first]))
-    if sum(len(block.cells) for block in blocks) > MAX_TABLE_CELLS:
+                blocks.append(Block(kind, start + line, start + end, column, level, marker))
+    if sum(len(block.cells) for block in blocks if block.cells) > MAX_TABLE_CELLS:
         raise UnreadableError(f"has more table cells than the limit of {MAX_TABLE_CELLS:,}")
     _nest_in_items(blocks, written)
     _nest_in_sections(blocks, len(lines))
@@ -114,12 +121,13 @@ def _chunk_shapes(chunk: str) -> tuple[_Shape, ...]:
             shapes.append(_Shape(BlockKind.HEADING, line, max(line + 1, end - 1), int(token.tag[1])))
         elif token.type == "paragraph_open":
             shapes.append(_Shape(BlockKind.PARAGRAPH, line, end))
-    return tuple(shapes)
+    lines = chunk.split("\n")
+    return tuple(_with_marker(shape, lines[shape.line]) for shape in shapes)
 
 
-def _marked_block(shape: _Shape, line: int, end: int, text: str) -> Block:
+def _with_marker(shape: _Shape, text: str) -> _Shape:
     marker = (_ITEM_MARKER if shape.kind is BlockKind.ITEM else _HEADING_MARKER).match(text)
-    return Block(shape.kind, line, end, marker.end() if marker else 0, shape.level, marker[1] if marker else "")
+    return shape._replace(column=marker.end(), marker=marker[1]) if marker else shape
 
 
 def _paragraph_and_rows(first: int, end: int, lines: list[str], prose: list[str]) -> Iterator[Block]:
@@ -156,16 +164,19 @@ def _cells(line: str, prose: str) -> tuple[Cell, ...]:
 def _nest_in_items(blocks: list[Block], written: list[str]) -> None:
     """Nests by indentation alone: authors mean a bullet indented two spaces under `1.` as its child."""
     open_items: list[Block] = []
+    item_kind = BlockKind.ITEM
     for block in blocks:
         line = written[block.line]
-        block.indent = len(line[: len(line) - len(line.lstrip())].expandtabs(4))
-        while open_items and (block.kind is BlockKind.HEADING or open_items[-1].indent >= block.indent):
+        block.indent = len(line) - len(line.lstrip())
+        if "\t" in line:
+            block.indent = len(line[: block.indent].expandtabs(4))
+        while open_items and (block.level or open_items[-1].indent >= block.indent):
             open_items.pop()
         block.parent = open_items[-1] if open_items else None
         block.extent = block.end
         for item in open_items:
             item.extent = block.end
-        if block.kind is BlockKind.ITEM:
+        if block.kind is item_kind:
             open_items.append(block)
             if len(open_items) > MAX_LIST_DEPTH:
                 raise UnreadableError(_TOO_DEEP, block.line)
@@ -174,9 +185,9 @@ def _nest_in_items(blocks: list[Block], written: list[str]) -> None:
 def _nest_in_sections(blocks: list[Block], line_count: int) -> None:
     open_headings: list[Block] = []
     for block in blocks:
-        while block.kind is BlockKind.HEADING and open_headings and open_headings[-1].level >= block.level:
+        while block.level and open_headings and open_headings[-1].level >= block.level:
             open_headings.pop().extent = block.line
         block.heading = open_headings[-1] if open_headings else None
-        if block.kind is BlockKind.HEADING:
+        if block.level:
             block.extent = line_count
             open_headings.append(block)

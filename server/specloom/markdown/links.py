@@ -26,9 +26,13 @@ class RelativeLink(NamedTuple):
 
 
 def relative_links(outline: Outline) -> list[RelativeLink]:
+    return outline.scan(_links)
+
+
+def _links(outline: Outline, lines: range) -> list[RelativeLink]:
     links = []
-    for number, line in enumerate(outline.prose):
-        if "]" not in line:
+    for number in lines:
+        if "]" not in (line := outline.prose[number]):
             continue
         # Normalising turns full-width brackets into what looks like a link.
         written = outline.visible[number]

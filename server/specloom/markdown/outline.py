@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
+from itertools import pairwise
 from typing import Any, TypeVar, cast
 
-from specloom.markdown.blocks import Block, BlockKind, parse_blocks
+from specloom.markdown.blocks import Block, BlockKind, chunks_of, parse_blocks
 from specloom.markdown.masking import Fence, blank, mask
 from specloom.markdown.normalise import normalise
 from specloom.text.limits import MAX_LINE_LENGTH, MAX_LINES, UnreadableError
@@ -15,6 +16,7 @@ from specloom.text.span import Span
 T = TypeVar("T")
 _EMPHASIS = re.compile(r"\*\*|~~|(?<!\w)__|__(?!\w)|`")
 _CODE_INDENT = 4
+_PART_LINES = 24
 
 
 def strip_markup(text: str) -> str:
@@ -32,7 +34,7 @@ class Outline:
     - `prose`: `lines` with code spans blanked too.
     """
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, previous: "Outline | None" = None) -> None:
         _check_size(source)
         masked = mask(source)
         self.source = source
@@ -47,10 +49,14 @@ class Outline:
         for number, spans in masked.code_spans.items():
             for start, end in spans:
                 self.prose[number] = blank(self.prose[number], start, end)
-        self.blocks = self._without_indented_code(parse_blocks(self.lines, self.prose, self.visible))
-        self.headings = [block for block in self.blocks if block.kind is BlockKind.HEADING]
+        chunks = chunks_of(self.lines)
+        self.blocks = self._without_indented_code(parse_blocks(chunks, self.lines, self.prose, self.visible))
+        self.headings = [block for block in self.blocks if block.level]
         self._starts = [block.line for block in self.blocks]
         self._derived: dict[Hashable, Any] = {}
+        starts = {chunk.start // _PART_LINES: chunk.start for chunk in reversed(chunks)}
+        parts = [range(start, stop) for start, stop in pairwise([*sorted(starts.values()), len(self.lines)])]
+        self._scans: dict[range, dict[Hashable, Any]] = {part: self._kept_scans(part, previous) for part in parts}
 
     def derive(self, compute: Callable[..., T], *arguments: Hashable) -> T:
         """`compute(self, *arguments)`, kept for as long as this version of the file is."""
@@ -58,6 +64,19 @@ class Outline:
         if key not in self._derived:
             self._derived[key] = compute(self, *arguments)
         return cast(T, self._derived[key])
+
+    def scan(self, find: Callable[..., Iterable[T]], *arguments: Hashable) -> list[T]:
+        """All of `find(self, lines, *arguments)` over the file, which after an edit runs only on the part that changed.
+
+        No block crosses the edge of `lines`. `find` must look at nothing outside them, and must return no Block.
+        """
+        key = (find, arguments)
+        found: list[T] = []
+        for part, scans in self._scans.items():
+            if key not in scans:
+                scans[key] = tuple(find(self, part, *arguments))
+            found += scans[key]
+        return found
 
     def first_line(self, block: Block) -> str:
         """A block's first line after its marker, normalised. It starts at `block.column`."""
@@ -105,12 +124,17 @@ class Outline:
         index = bisect_right(spans, column, key=lambda span: span[0]) - 1
         return spans[index] if index >= 0 and column < spans[index][1] else None
 
+    def _kept_scans(self, part: range, previous: "Outline | None") -> dict[Hashable, Any]:
+        lines = slice(part.start, part.stop)
+        if previous and previous.visible[lines] == self.visible[lines] and previous.prose[lines] == self.prose[lines]:
+            return previous._scans.get(part, {})
+        return {}
+
     def _without_indented_code(self, blocks: list[Block]) -> list[Block]:
         kept = []
         for block in blocks:
-            line = self.source.lines[block.line]
-            is_code = block.kind is BlockKind.PARAGRAPH and not block.parent and block.indent >= _CODE_INDENT
-            if is_code and line.startswith(("    ", "\t")):
+            is_code = block.indent >= _CODE_INDENT and not block.parent and block.kind is BlockKind.PARAGRAPH
+            if is_code and self.source.lines[block.line].startswith(("    ", "\t")):
                 self.prose[block.line : block.end] = [""] * (block.end - block.line)
             else:
                 kept.append(block)

@@ -13,6 +13,7 @@ from specloom.text import paths
 from specloom.text.span import Edit
 
 T = TypeVar("T")
+_NOT_LIVE = frozenset({Tag.RETIRED, Tag.DEFERRED})
 
 
 class Style(Protocol):
@@ -101,7 +102,7 @@ class Bundle:
 
     def live(self, *kinds: Kind) -> list[Item]:
         """Items that are neither retired nor deferred."""
-        return [item for item in self.of_kind(*kinds) if Tag.RETIRED not in item.tags and Tag.DEFERRED not in item.tags]
+        return [item for item in self.items if item.kind in kinds and item.tags.isdisjoint(_NOT_LIVE)]
 
     def document(self, role: Role) -> Document | None:
         """The first written document in a role."""
@@ -129,7 +130,10 @@ class Bundle:
         files = {document.path for document in self.documents if document.role is role}
         cited = {each.target for each in self.citations if each.target and each.span.path in files}
         wholes = {item.parent for item in cited if item.parent and item.parent.kind is Kind.REQUIREMENT}
-        return cited | wholes | {item for item in self.items if item.kind is Kind.REQUIREMENT and item.parent in cited}
+        parts = {item for item in self.items if item.parent in cited and item.kind is Kind.REQUIREMENT}
+        # One cause gives one finding: a second definition of a cited ID is a duplicate, not a gap.
+        keys = {item.key for item in cited if item.key and item not in self.borrowed}
+        return cited | wholes | parts | {item for item in self.items if item.key in keys}
 
     def has_task(self, item: Item, *, inferred: bool = True) -> bool:
         return any(

@@ -1,7 +1,6 @@
 """Reads and checks one bundle."""
 
 import logging
-from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from specloom.workspace.baseline import without_accepted
 from specloom.workspace.view import Location, View
 
 _log = logging.getLogger(__name__)
+_TITLE_WIDTH = 80
 
 
 class Symbol(NamedTuple):
@@ -99,7 +99,7 @@ def analyse(location: Location, view: View) -> Analysis:
 
 def _symbol(item: Item, bundle: Bundle) -> Symbol:
     sources = [link.source for link in bundle.links_to(item)]
-    kinds = Counter(source.kind for source in sources)
-    done = sum(source.state is State.DONE for source in sources)
-    title = shorten(item.title, 80)
-    return Symbol(item.id, item.kind, title, item.span, item.state, kinds[Kind.DECISION], kinds[Kind.TASK], done)
+    kinds, states = [source.kind for source in sources], [source.state for source in sources]
+    counts = (kinds.count(Kind.DECISION), kinds.count(Kind.TASK), states.count(State.DONE)) if sources else (0, 0, 0)
+    title = item.title if len(item.title) <= _TITLE_WIDTH else shorten(item.title, _TITLE_WIDTH)
+    return Symbol(item.id, item.kind, title, item.span, item.state, *counts)

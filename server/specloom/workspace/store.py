@@ -32,6 +32,7 @@ class FileStore:
         self._sources: OrderedDict[str, Source | None] = OrderedDict()
         # An outline lives as long as a loaded bundle uses it, or it is recent.
         self._outlines: WeakValueDictionary[str, Outline] = WeakValueDictionary()
+        self._outdated: WeakValueDictionary[str, Outline] = WeakValueDictionary()
         self._recent_outlines: deque[Outline] = deque(maxlen=_RECENT_OUTLINES)
         self._derived: dict[str, dict[Hashable, Any]] = {}
 
@@ -72,8 +73,9 @@ class FileStore:
     def outline(self, path: str) -> Outline | None:
         outline = self._outlines.get(path)
         if outline is None and (source := self.source(path)):
-            outline = self._outlines[path] = Outline(source)
-            self._recent_outlines.append(outline)
+            outline = self._outlines[path] = Outline(source, self._outdated.pop(path, None))
+            if path not in self.buffers:  # Or each keystroke would keep one more version alive.
+                self._recent_outlines.append(outline)
         return outline
 
     def derived(self, path: str, compute: Callable[[Source], T]) -> T | None:
@@ -88,7 +90,8 @@ class FileStore:
 
     def forget_text(self, path: str) -> None:
         self._sources.pop(path, None)
-        self._outlines.pop(path, None)
+        if outdated := self._outlines.pop(path, None):
+            self._outdated[path] = outdated
         self._derived.pop(path, None)
 
     def rescan(self, changed: Iterable[str]) -> set[str]:

@@ -7,6 +7,7 @@ import click
 
 from specloom.cli.batch import check_all
 from specloom.cli.output import EXIT_FAILED, emit, format_option, json_text, output_option, strict_option
+from specloom.cli.since import require_known_revision
 from specloom.cli.targets import Selection, config_error, current_folder, options_from_environment, select
 from specloom.model.findings import Severity, UserError
 from specloom.reports.check_github import check_github
@@ -75,6 +76,7 @@ def command(
     named = _baseline_file(write_baseline) or _baseline_file(baseline)
     options = replace(options_from_environment(), since=since, baseline=named)
     selection = select(targets, replace(options, use_baseline=not (no_baseline or write_baseline)))
+    require_known_revision(selection)
     workspace = selection.workspace
     if diff:
         emit("".join(_diff(before, after) for before, after in _safe_changes(selection)).removesuffix("\n"), output)

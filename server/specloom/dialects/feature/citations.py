@@ -55,8 +55,8 @@ class Resolver:
         target = self._find(mention, index)
         source = (self._index.find(mention.subject) if mention.subject else None) or owner
         firm = mention.firm and index is not None and self._is_expected(mention, kind, index)
-        citation = Citation(mention.shown, target.kind if target else kind, mention.span, target, source, mention.form)
-        citation = replace(citation, run=mention.run, firm=firm, elsewhere=home, prerequisite=mention.prerequisite)
+        manner = mention.form, mention.run, firm, home, mention.prerequisite
+        citation = Citation(mention.shown, target.kind if target else kind, mention.span, target, source, *manner)
         inner = index.between(previous.id, mention.id) if index and previous and mention.closes_range else []
         for item in inner:
             yield replace(

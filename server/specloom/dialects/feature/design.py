@@ -23,7 +23,9 @@ _RATIONALE = re.compile(
     r"|[^*\n]{3,200}\*\*\W+)(?:\S+ ){5}",
     re.IGNORECASE,
 )
-_EMPTY_RATIONALE = re.compile(r"^\W*(?:rationale|reason|why)\W*\Z", re.IGNORECASE | re.MULTILINE)
+_EMPTY_RATIONALE = re.compile(
+    r"^[#* -]*(?:rationale|reason|why)[*: ]*\n*(?=^\*\*Alt|^#|\Z)", re.IGNORECASE | re.MULTILINE
+)
 _OPTION = re.compile(r"(?:\*\*|^[#*+ -]*)(?:Option|Alternative|Opci[oó]n|Opção|方案|案) ?([A-Z0-9])\b", re.MULTILINE)
 _ALTERNATIVES = re.compile(r"\W*(?:\w+ )?(?:alternativ|options\b|rejected\b)|\W*(?:代替|备选|替代|대안)", re.IGNORECASE)
 _OPTIONS_HEADER = re.compile(

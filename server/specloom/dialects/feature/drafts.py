@@ -1,11 +1,13 @@
 """Turns the definitions found in a document into nested items with their text."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.dialects.feature.ids import Id
-from specloom.markdown.blocks import Block, BlockKind
+from specloom.markdown.blocks import Block
 from specloom.markdown.outline import Outline, strip_markup
 from specloom.model.items import Item, Kind, Naming, State, Tag
 from specloom.text.span import Span
@@ -80,13 +82,8 @@ def build(drafts: list[Draft], outline: Outline) -> Definitions:
 def _item(draft: Draft, extent: Span, own_lines: list[int], parent: Item | None, outline: Outline) -> Item:
     block = draft.block
     first = outline.visible[extent.line][draft.span.end_column if draft.body is None else draft.body :]
-    first = _LEAD_IN.sub("", first).rstrip(" |" if block.kind is BlockKind.ROW else None)
-    if first.count("**") % 2:  # The bold began before the ID.
-        first = first.replace("**", "", 1)
-    wrapped = [outline.visible[line] for line in own_lines if line < block.end]
-    lines = [" ".join(text.split()) for text in (" ".join([first, *wrapped]), *_rest(own_lines, block, outline))]
-    text = "\n".join(filter(None, lines))
-    title = _TITLE_TAGS.sub("", strip_markup(lines[0] or text.partition("\n")[0]))
+    lines = (first.rstrip(" |") if block.cells else first, *[outline.visible[line] for line in own_lines])
+    title, text = _title_and_text(lines, 1 + bisect_left(own_lines, block.end))
     if outline.derive(is_deferred, block.heading):
         draft.tags.add(Tag.DEFERRED)
     return Item(
@@ -105,5 +102,11 @@ def _item(draft: Draft, extent: Span, own_lines: list[int], parent: Item | None,
     )
 
 
-def _rest(own_lines: list[int], block: Block, outline: Outline) -> list[str]:
-    return [outline.visible[line] for line in own_lines if line >= block.end]
+@lru_cache(maxsize=1024)
+def _title_and_text(lines: tuple[str, ...], wrapped: int) -> tuple[str, str]:
+    """The first `wrapped` lines are one paragraph."""
+    first = _LEAD_IN.sub("", " ".join(lines[:wrapped]))
+    if first.count("**") % 2:  # The bold began before the ID.
+        first = first.replace("**", "", 1)
+    text = "\n".join(filter(None, (" ".join(line.split()) for line in (first, *lines[wrapped:]))))
+    return _TITLE_TAGS.sub("", strip_markup(text.partition("\n")[0])), text

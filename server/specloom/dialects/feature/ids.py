@@ -45,6 +45,7 @@ class Id(NamedTuple):
         return f"{self.stem}:{'.'.join(map(str, self.number))}{self.suffix}"
 
 
+@lru_cache(maxsize=4096)
 def parse_number(text: str) -> tuple[int, ...]:
     return tuple(int(part) for part in re.split(r"[.-]", text) if part)
 

@@ -1,5 +1,6 @@
 """Looks items up by ID."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
@@ -7,6 +8,8 @@ from collections.abc import Iterable
 from specloom.dialects.feature.drafts import Definition
 from specloom.dialects.feature.ids import NUMBERED, Id
 from specloom.model.items import Item, Kind, Naming, Tag
+
+_SUB_NUMBER = re.compile(r"\d-\d+$")
 
 
 class Index:
@@ -23,9 +26,15 @@ class Index:
             if parsed not in self._by_id or Tag.RETIRED in self._by_id[parsed].tags:
                 is_alias = item.kind is Kind.NOTE and item.parent and item.parent.kind is Kind.TASK
                 self._by_id[parsed] = item.parent if is_alias and item.parent else item
-            self.families.setdefault(parsed.root, Kind.REQUIREMENT if item.kind is Kind.GROUP else item.kind)
+            if parsed.root not in self.families:
+                self.families[parsed.root] = Kind.REQUIREMENT if item.kind is Kind.GROUP else item.kind
         for members in self.series.values():
             members.sort()
+        self._dotted = {stem for stem, members in self.series.items() if any(len(each.number) > 1 for each in members)}
+        # The series in which `FR-031-4` is one ID.
+        self.subnumbered = frozenset(
+            stem for stem in self._dotted if _SUB_NUMBER.search(self._by_id[self.series[stem][-1]].id)
+        )
 
     def find(self, wanted: Id) -> Item | None:
         if found := self._by_id.get(wanted):
@@ -34,8 +43,7 @@ class Index:
         if wanted.stem == NUMBERED:
             above = self._by_id.get(Id(NUMBERED, wanted.number[:-1]))
             return above if above and above.kind is Kind.REQUIREMENT and len(wanted.number) > 2 else None
-        has_parts = any(len(each.number) > 1 for each in self.series.get(wanted.stem, ()))
-        if len(wanted.number) > 1 and not has_parts:
+        if len(wanted.number) > 1 and wanted.stem not in self._dotted:
             return self._by_id.get(Id(wanted.stem, wanted.number[:1]))
         return None
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from specloom.dialects.feature.ids import END, Id, Prefixes, id_pattern, parse_id, parse_number, shown_id
 from specloom.markdown.outline import Outline
@@ -41,8 +42,7 @@ _REFERENCE_LINE = re.compile(r"\b(?i:covers|implements|requirements?|validates)\
 _LOOK_BEHIND = 60
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(NamedTuple):
     id: Id
     shown: str
     span: Span
@@ -56,23 +56,24 @@ class Mention:
     subject: Id | None = None  # The T014 of "T014 depends on T012".
 
 
-def written_mentions(outline: Outline, prefixes: Prefixes, subnumbered: frozenset[str]) -> list[Mention]:
+def written_mentions(outline: Outline, lines: range, prefixes: Prefixes, subnumbered: frozenset[str]) -> list[Mention]:
     """`subnumbered` holds the stems in which `FR-031-4` is one ID."""
     scanner = _Scanner(outline, id_pattern(prefixes), subnumbered)
-    return [mention for number, line in enumerate(outline.lines) if line for mention in scanner.scan(number, line)]
+    return [mention for number in lines if (line := outline.lines[number]) for mention in scanner.scan(number, line)]
 
 
 def fenced_mentions(outline: Outline, prefixes: Prefixes, subnumbered: frozenset[str]) -> list[Mention]:
     """A design cites from its diagrams and outlines too. What dangles there is taken for an illustration."""
     scanner = _Scanner(outline, id_pattern(prefixes), subnumbered)
     lines = [(number, outline.source.lines[number]) for fence in outline.fences for number in fence.body]
-    return [replace(each, firm=False) for number, line in lines if "-" in line for each in scanner.scan(number, line)]
+    return [each._replace(firm=False) for number, line in lines if "-" in line for each in scanner.scan(number, line)]
 
 
-def task_number_mentions(outline: Outline) -> list[Mention]:
+def task_number_mentions(outline: Outline, lines: range) -> list[Mention]:
     """The bare numbers of `Depends on: #4, #5` and `_Depends: 1.2_`."""
     mentions = []
-    for number, line in enumerate(outline.prose):
+    for number in lines:
+        line = outline.prose[number]
         label = _DEPENDS_ON_NUMBER.search(line) if "epend" in line or "依" in line or "locked" in line else None
         position = label.end() if label else len(line)
         while label and (match := _TASK_NUMBER.match(line, position)):
@@ -102,8 +103,7 @@ class _Scanner:
                 continue
             lead = self._in_context(run[0], line, whole, previous)
             for mention in run:
-                previous = replace(
-                    lead,
+                previous = lead._replace(
                     id=mention.id,
                     shown=mention.shown,
                     span=mention.span,
@@ -128,7 +128,7 @@ class _Scanner:
             if following.form is Form.SHORT and joint["range"] and not is_range:
                 break
             in_heading = line.lstrip().startswith("#")  # A heading's range may reserve numbers never used.
-            run.append(replace(following, closes_range=is_range, firm=following.firm and not (is_range and in_heading)))
+            run.append(following._replace(closes_range=is_range, firm=following.firm and not (is_range and in_heading)))
         return run
 
     def _full(self, number: int, line: str, match: re.Match[str]) -> Mention:
@@ -155,15 +155,14 @@ class _Scanner:
     def _in_context(self, first: Mention, line: str, whole: Span, previous: Mention | None) -> Mention:
         if previous and _LIST_GAP.fullmatch(line, previous.span.end_column, whole.column):
             needed = previous.prerequisite and not _NEW_CLAUSE.match(line, whole.end_column)
-            return replace(previous, firm=self._is_firm(line, whole), prerequisite=needed)
+            return previous._replace(firm=self._is_firm(line, whole), prerequisite=needed)
         before = line[max(0, whole.column - _LOOK_BEHIND) : whole.column]
         feature = _FEATURE_BEFORE.search(before) or _FEATURE_AFTER.match(line, whole.end_column)
         folder = _FOLDER_AFTER.match(line, whole.end_column) or _FOLDER_BEFORE.search(before)
         depends = _DEPENDS_BEFORE.search(before)
         verb_start = whole.column - len(before) + depends.start() if depends else 0
         has_subject = depends and previous and not line[previous.span.end_column : verb_start].strip(" *`:")
-        return replace(
-            first,
+        return first._replace(
             firm=self._is_firm(line, whole),
             feature=(feature["number"] or feature["bare"]) if feature else None,
             folder=folder["folder"] if folder else None,

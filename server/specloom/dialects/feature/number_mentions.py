@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from specloom.dialects.feature.criteria import REQUIREMENT_WORD
 from specloom.dialects.feature.ids import END, NUMBER, NUMBERED, START, Id, parse_number
@@ -17,7 +16,8 @@ _LABEL = re.compile(
     r"|(?=(?-i:R)\d+\.\d))",
     re.IGNORECASE,
 )
-_HINT = re.compile(r"[Rr]eq|REQ|alida|riteri|[需要요]|R\d")
+# Much cheaper than the label, and rules out most lines.
+_HINT = re.compile(r"[Rr]eq(?!ues)|REQ|alidates|alida\b|riteri|[需要요]|R\d")
 _TERM = re.compile(
     rf"[*`]*(?:(?:{REQUIREMENT_WORD}) ?|R|AC (?=\d+\.))?(?P<number>{NUMBER})(?P<whole>\.[x*])?{END}(?![%+])[`]*",
     re.IGNORECASE,
@@ -35,13 +35,13 @@ _COLUMN = re.compile(
 )
 
 
-def number_mentions(outline: Outline) -> list[Mention]:
+def number_mentions(outline: Outline, lines: range) -> list[Mention]:
     mentions: dict[Span, Mention] = {}
-    for block in outline.blocks:
+    for block in outline.blocks_in(lines.start, lines.stop):
         for index, cell in enumerate(block.cells if block.header else ()):
             if block.header and index in outline.derive(_requirement_columns, block.header.line):
                 found = list(_list(outline, block.line, cell.column, block.line + 1))
-                mentions |= {each.span: replace(each, firm=len(each.id.number) > 1) for each in found}
+                mentions |= {each.span: each._replace(firm=len(each.id.number) > 1) for each in found}
         for number in range(block.line, block.end):
             if _HINT.search(outline.prose[number]):
                 for mention in _labelled(outline, number, block.end):
@@ -75,7 +75,7 @@ def _labelled(outline: Outline, number: int, block_end: int) -> Iterator[Mention
         if label["colon"] and not is_reference and len(found[0].id.number) == 1:
             continue  # "Requirements: 2 GB of memory"
         for each in found:
-            yield replace(each, firm=is_reference or (label[0][:1] in ("R", "V") and len(each.id.number) > 1))
+            yield each._replace(firm=is_reference or (label[0][:1] in ("R", "V") and len(each.id.number) > 1))
         position = max(position, last.end_column) if last.line == number else len(line) + 1
 
 
@@ -93,7 +93,7 @@ def _list(outline: Outline, number: int, position: int, block_end: int) -> Itera
         closing = _TERM.match(line, joint.end()) if joint else None
         if closing and (last := _range_end(first, _mention(outline, number, closing))):
             run = first.span._replace(end_column=last.span.end_column)
-            yield from (replace(first, run=run), replace(last, run=run, closes_range=True))
+            yield from (first._replace(run=run), last._replace(run=run, closes_range=True))
             position = closing.end()
         else:
             yield first
@@ -110,5 +110,5 @@ def _mention(outline: Outline, number: int, term: re.Match[str]) -> Mention:
 def _range_end(first: Mention, last: Mention) -> Mention | None:
     if len(last.id.number) < len(first.id.number):  # `1.1-6`
         whole = (*first.id.number[:-1], last.id.number[-1])
-        last = replace(last, id=Id(NUMBERED, whole), shown=".".join(map(str, whole)), form=Form.SHORT)
+        last = last._replace(id=Id(NUMBERED, whole), shown=".".join(map(str, whole)), form=Form.SHORT)
     return last if last.id.number > first.id.number else None

@@ -40,7 +40,7 @@ _RANKS = {BlockKind.HEADING: 0, BlockKind.ITEM: 1, BlockKind.PARAGRAPH: 2, Block
 def prefixed_drafts(outline: Outline, prefixes: Prefixes, classify: Classify) -> list[Draft]:
     """`classify` gives an ID's kind, or None for one that this document can only cite."""
     candidates = []
-    for block in outline.blocks:
+    for block in filter(None, map(outline.block_at, outline.scan(_blocks_with_ids, prefixes))):
         # Lines such as `**FR-001**: ...` follow each other with no blank line between.
         bold = [n for n in range(block.line + 1, block.end) if outline.lines[n].startswith("**")]
         starts = [block.line, *bold] if block.kind is BlockKind.PARAGRAPH else [block.line]
@@ -49,6 +49,12 @@ def prefixed_drafts(outline: Outline, prefixes: Prefixes, classify: Classify) ->
                 draft.end = end
                 candidates.append(draft)
     return _without_restatements(candidates, outline)
+
+
+def _blocks_with_ids(outline: Outline, lines: range, prefixes: Prefixes) -> Iterator[int]:
+    for block in outline.blocks_in(lines.start, lines.stop):
+        if id_pattern(prefixes).search("\n".join(outline.lines[block.line : block.end])):
+            yield block.line
 
 
 def _on_line(outline: Outline, block: Block, line: int, prefixes: Prefixes, classify: Classify) -> Iterator[Draft]:

@@ -76,21 +76,13 @@ def _definitions(documents: list[Document], bundle: Bundle) -> dict[Document, De
 
 
 def _mentions(document: Document, bundle: Bundle, index: Index) -> list[Mention]:
-    subnumbered = frozenset(
-        each.id.stem for each in index.definitions.values() if each.id and _has_sub_number(each.item.id)
-    )
-    outline, arguments = document.outline, (bundle.config.id_prefixes, subnumbered)
-    mentions = [*outline.derive(written_mentions, *arguments), *outline.derive(number_mentions)]
+    outline, arguments = document.outline, (bundle.config.id_prefixes, index.subnumbered)
+    mentions = [*outline.scan(written_mentions, *arguments), *outline.scan(number_mentions)]
     if document.role is Role.DESIGN:
         mentions += outline.derive(fenced_mentions, *arguments)
     if document.role is Role.TASKS:
-        mentions += outline.derive(task_number_mentions)
+        mentions += outline.scan(task_number_mentions)
     return mentions
-
-
-def _has_sub_number(written: str) -> bool:
-    parts = written.split("-")
-    return len(parts) > 2 and parts[-1].isdigit() and parts[-2].isdigit()
 
 
 def _link_phases(bundle: Bundle) -> None:

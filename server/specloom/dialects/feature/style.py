@@ -76,7 +76,7 @@ class FeatureStyle:
                 for link in self._bundle.links_to(serving)
                 if link.source.kind is Kind.DECISION and link.source.key
             ]
-            cited = f"{decisions[0]} ({serving.id})" if decisions and kind is Kind.TASK else serving.id
+            cited = f"{decisions[0]} ({_spelt([serving])})" if decisions and kind is Kind.TASK else _spelt([serving])
             verb = "implements" if kind is Kind.TASK else "covers"
             return self._like(model, new_id, f"{cited} — {text}", joint=f" {verb}: ")
         else:
@@ -220,4 +220,4 @@ def _is_numbered(item: Item) -> bool:
 
 def _spelt(targets: Sequence[Item]) -> str:
     ids = ", ".join(target.id for target in targets)
-    return f"Requirements {ids}" if _is_numbered(targets[0]) else ids
+    return f"Requirement{'s' * (len(targets) > 1)} {ids}" if _is_numbered(targets[0]) else ids

@@ -44,8 +44,13 @@ def _is_quoted(line: str, start: int, end: int) -> bool:
 
 def clarification_markers(outline: Outline) -> list[tuple[Span, str]]:
     """Each open marker with its question. A line that says none remain has none."""
+    return outline.scan(_markers)
+
+
+def _markers(outline: Outline, lines: range) -> list[tuple[Span, str]]:
     found = []
-    for number, line in enumerate(outline.prose):
+    for number in lines:
+        line = outline.prose[number]
         for match in _CLARIFICATION.finditer(line) if "CLARIF" in line or "larification" in line else ():
             question = outline.visible[number][slice(*match.span("question"))].strip(" :：—–-")
             before = line[max(0, match.start() - 20) : match.start()]
@@ -73,9 +78,10 @@ def needs_clarification(bundle: Bundle) -> Iterator[Report]:
             yield Report(span, message, "Replace the marker with the answer")
 
 
-def _placeholders(outline: Outline) -> list[Span]:
+def _placeholders(outline: Outline, lines: range) -> list[Span]:
     found = []
-    for number, line in enumerate(outline.prose):
+    for number in lines:
+        line = outline.prose[number]
         for match in _PLACEHOLDER.finditer(line) if _PLACEHOLDER_HINT.search(line) else ():
             before = line[max(0, match.start() - 200) : match.start()]
             is_noun = match[0] == "TODO" and (_NOUN_AFTER.match(line, match.end()) or _NOUN_BEFORE.search(before[-20:]))
@@ -95,5 +101,5 @@ def placeholder(bundle: Bundle) -> Iterator[Report]:
     Write what belongs there.
     """
     for document in bundle.documents:
-        for span in document.outline.derive(_placeholders):
+        for span in document.outline.scan(_placeholders):
             yield Report(span, f"{document.outline.source.slice(span)} is a placeholder", "Write what belongs here")
