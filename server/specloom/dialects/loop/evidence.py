@@ -13,7 +13,7 @@ from specloom.model.loop_plan import Part
 _ITERATION = re.compile(r"\b(?:iteration|iter|round) ?#?(\d{1,3})\b", re.IGNORECASE)
 _DOMAIN = re.compile(r"\bdomain:? (.+)", re.IGNORECASE)
 _TIME = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::[\d.]+)? ?(?:Z|UTC|[+-]\d\d:?\d\d)?)?"
-_STAMP = re.compile(rf"[\[(_*]*{_TIME}[\])_*]*")
+_STAMP = re.compile(rf"[\[(_*]{{0,3}}{_TIME}[\])_*]{{0,3}}")
 _ONLY_A_DATE = re.compile(
     r"(?:\W|\d|\b(?:iteration|round|phase|asked|answer(?:s|ed)|recorded|timestamp|verbatim|on|at|none|yet|n/a)\b)*+",
     re.IGNORECASE,
@@ -105,7 +105,7 @@ def _carries_on(outline: Outline, last: _Entry, block: Block, line: int, number:
 def find_research(outline: Outline) -> list[Numbered]:
     """Where a block has a list under a label such as "Key findings", its other lists are not findings."""
     groups: dict[tuple[int | None, str], list[tuple[str, _Entry]]] = {}
-    label = ""
+    label, seen = "", set()
     for block in blocks_of(outline, Part.RESEARCH):
         text = _text(outline, block, block.line, block.column)
         number = None if block.parent or (block.kind is BlockKind.ROW and not block.header) else _number(block, text)
@@ -117,7 +117,10 @@ def find_research(outline: Outline) -> list[Numbered]:
             iteration = next((int(found[1]) for each in [*titles, label] if (found := _ITERATION.search(each))), None)
             domain = next((found[1] for each in titles if (found := _DOMAIN.search(each))), "")
             entry = _Entry(block.line, block.column, block.extent, number, iteration, domain)
-            groups.setdefault((iteration, domain), []).append((label, entry))
+            # "Finding 2 is rejected" speaks of one that is listed already.
+            if (iteration, domain, number) not in seen or not _OWN_NUMBER.match(text):
+                groups.setdefault((iteration, domain), []).append((label, entry))
+            seen.add((iteration, domain, number))
     entries: list[_Entry] = []
     for group in groups.values():
         key = [entry for title, entry in group if _KEY_FINDINGS.search(title)]

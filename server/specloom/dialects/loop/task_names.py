@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from specloom.model.loop_plan import Task
 
 _NUMBER = r"\d{1,4}(?:\.\d{1,3}){0,3}[a-z]?"
-PREFIXED_ID = rf"(?-i:T)(?:-?{_NUMBER}(?:-[a-z]\w*)*+|(?:-[a-z]\w*)++)(?!\w)"
+PREFIXED_ID = rf"(?-i:T)(?:-?{_NUMBER}(?:-(?!T\d)[a-z]\w*)*+|(?:-[a-z]\w*)++)(?!\w)"
 TASK_ID = rf"(?:{PREFIXED_ID}|{_NUMBER}(?!\w))"
 _LEADING = re.compile(rf"\W*+(?:(?:tasks?|step|t(?=[_\d]))[ _#-]*+)?({TASK_ID})(?![-–]T?\d|\.\.)", re.IGNORECASE)
 _LISTED = re.compile(

@@ -14,7 +14,7 @@ _BARE_FILE = re.compile(r"`([\w-][\w.-]*\.(?:md|py|[jt]sx?|kts?|swift|go|rs|java
 _VERBS = {
     Intent.CREATE: r"creat(?:e[sd]?|ing)|add(?:s|ed)?|new|writes?|generates?|scaffolds?|produces?|implement|tests?",
     Intent.MODIFY: r"modif(?:y|ies|ied)|edits?|updates?|changes?|extends?|refactors?|patch|fix|existing"
-    r"|reads?|us(?:es?|ing)|reus(?:es?|ing)|imports?|calls?|see",
+    r"|reads?|us(?:es?|ing)|reus(?:es?|ing)|imports?|calls?|see|from",
     Intent.REMOVE: r"deletes?|removes?",
 }
 # The verb, then only filler and the other files of its list.
@@ -27,6 +27,9 @@ _SUFFIX = re.compile(
     r"[`*]*(?::[\d-]+`?)? ?[(|—–-] ?(?:(?P<CREATE>new|create)|(?P<MODIFY>exist|modif|edit|exten))", re.I
 )
 _CLAUSE_END = re.compile(r"[.;!?] ")
+_MAKES = re.compile(r"\b(?:(?:extract|split)\b.{0,80} (?:in)?to|(?:implement|build)\b.{0,80} in)\W+$", re.IGNORECASE)
+_FILES_LABEL = re.compile(r"\W*files?\W*:", re.IGNORECASE)
+_MAKING_TITLE = re.compile(r"(?:create|add|implement|write|scaffold|build|introduce)\b", re.IGNORECASE)
 _CHANGE = re.compile(r"\b(?:modif|edit|updat|chang|extend|refactor|patch|fix|adjust|rewrit|revis|remov|delet)", re.I)
 _ELSEWHERE = re.compile(r"\b(?:into|extract|split|put|place|mov|add|implement|not|never)", re.IGNORECASE)
 
@@ -49,7 +52,7 @@ def _written(outline: Outline, task: Task) -> Iterator[WrittenPath]:
         yield WrittenPath(span, path, Intent[after.lastgroup or ""] if after else Intent.CREATE)
     for number in task.lines:
         for written in [*by_line.get(number, ()), *_bare_files(outline, number)]:
-            intent = _intent(outline, written)
+            intent = _intent(outline, written, task.item.title)
             if written.span.start not in tests and ("/" in written.text or intent is not Intent.MENTION):
                 yield written._replace(intent=intent)
 
@@ -59,7 +62,7 @@ def _bare_files(outline: Outline, number: int) -> Iterator[WrittenPath]:
         yield WrittenPath(Span.on_line(outline.path, number, *match.span(1)), match[1], Intent.MENTION)
 
 
-def _intent(outline: Outline, written: WrittenPath) -> Intent:
+def _intent(outline: Outline, written: WrittenPath, title: str) -> Intent:
     """A plan's gate blocks on a file to modify, so that intent needs clear words."""
     span = written.span
     line = outline.lines[span.line]
@@ -72,6 +75,8 @@ def _intent(outline: Outline, written: WrittenPath) -> Intent:
     if said:
         return Intent[said.lastgroup or ""]
     clause = _CLAUSE_END.split(before)[-1]
+    if _MAKES.search(clause) or (_FILES_LABEL.match(clause) and _MAKING_TITLE.match(title)):
+        return Intent.CREATE
     if written.intent is Intent.MODIFY and (not _CHANGE.search(clause) or _ELSEWHERE.search(clause)):
         return Intent.MENTION
     return written.intent

@@ -22,6 +22,8 @@ _NOT_A_TASK = re.compile(
     r"principles|out of scope|verification|rejected|assumptions|files?\b|iteration",
     re.IGNORECASE,
 )
+# Where an edition with no fixed headings keeps its tasks.
+_WORK = re.compile(r"\b(?:implementation|tasks|slices|dag)\b", re.IGNORECASE)
 _TABLE = {"id": r"(?:#|no\.?|id|task (?:id|#))$", "title": r"task|title|name|description", "agent": "agent|writer"}
 
 
@@ -34,7 +36,13 @@ def find_tasks(outline: Outline) -> list[Task]:
     if not tasks and not rows:
         taken = set(lines_of(outline, Part.ORCHESTRATION, Part.TEST_PLAN, Part.RESEARCH, Part.CLARIFICATIONS))
         anywhere = [block for block in outline.blocks if block.line not in taken]
+        work = [
+            block
+            for block in anywhere
+            if any(_WORK.search(outline.title(each)) for each in block.headings() if each.level > 1)
+        ]
         tasks = _by_heading(outline, anywhere, _NAMED) or _unnamed(outline, inside) or _by_block(outline, anywhere)
+        tasks = tasks or _by_heading(outline, work, _NUMBERED) or _unnamed(outline, work)
     for task in tasks:
         add_fields(outline, task)
     return _with_rows(outline, tasks, rows)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from specloom.model.findings import Basis, Finding
 from specloom.model.loop_plan import LoopPlan, Rigor
-from specloom.rules.registry import all_rules
 from specloom.workspace.analysis import Analysis
 
 
@@ -70,7 +69,6 @@ def _line(category: Category, analysis: Analysis, plan: LoopPlan, enabled: Mappi
         return Line(category, "SKIPPED", reasons=[f"rigor={plan.rigor}"])
     findings = [each for each in analysis.findings if each.rule in category.rules and not each.details.get("advisory")]
     reasons = [each.reason for each in analysis.not_checked if each.rule in category.rules]
-    reasons += ["needs specloom judge" for name in category.rules if name not in all_rules()]
     reasons += [f"{name} is turned off in the configuration" for name in category.rules if enabled.get(name) is False]
     if findings:
         status = "DRIFT" if any(each.basis is Basis.EXACT for each in findings) else "UNSURE"

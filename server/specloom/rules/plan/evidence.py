@@ -5,17 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from specloom.matching.index import Index, index_of
+from specloom.matching.index import index_of
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Basis, Fix, Report, Severity
 from specloom.model.items import Citation, Item, Kind
 from specloom.model.loop_plan import LoopPlan, Part
 from specloom.rules.plan.base import Results, not_asked, offender, plan_rule
 from specloom.rules.plan.edits import add_to_task
+from specloom.rules.plan.wording import Mentions
 from specloom.text.span import Edit, Span
 from specloom.text.words import shorten
 
 _MAPPED = 0.3
+_ANSWER_MAPPED = 0.5
 _SAME_SUBJECT = 0.3
 _ANSWER = re.compile(r".*(?:\?|→|->|\bA(?:nswer)?:)")
 # The choice of tier, and an answer that rules something out, ask for no work.
@@ -66,10 +68,11 @@ def uncovered_clarification(plan: LoopPlan, bundle: Bundle) -> Results:
     ## Fix
     Write `per clarification N` in the task that follows it, or add a task.
     """
-    citations, index = _citations(bundle), index_of(item.title for item in plan.clarifications)
+    citations = _citations(bundle)
+    in_tasks = Mentions([item.title for item in plan.clarifications], [task.item.text for task in plan.tasks])
     for item in plan.clarifications:
         is_cited = item in plan.maybe_cited or any(_is_in_plan(each, plan) for each in citations[item])
-        if not is_cited and not _NEEDS_NO_TASK.search(item.title) and not _is_worded(item, plan, index):
+        if not is_cited and not _NEEDS_NO_TASK.search(item.title) and not _is_worded(item, in_tasks):
             yield Report(
                 item.span,
                 f'No task seems to follow {item.id}: "{shorten(item.title)}"',
@@ -79,13 +82,10 @@ def uncovered_clarification(plan: LoopPlan, bundle: Bundle) -> Results:
             )
 
 
-def _is_worded(item: Item, plan: LoopPlan, index: Index) -> bool:
+def _is_worded(item: Item, in_tasks: Mentions) -> bool:
     question = _ANSWER.match(item.title)
     answer = item.title[question.end() :] if question else item.title
-    return any(
-        index.containment(item.title, task.item.text) >= _MAPPED or index.containment(answer, task.item.text) >= 0.5
-        for task in plan.tasks
-    )
+    return in_tasks.best(item.title) >= _MAPPED or in_tasks.best(answer) >= _ANSWER_MAPPED
 
 
 @plan_rule("unused-research", Severity.MEDIUM)
@@ -103,20 +103,14 @@ def unused_research(plan: LoopPlan, bundle: Bundle) -> Results:
     if plan.is_free_form and plan.research and not any(citations[item] for item in plan.research):
         yield not_asked("citations of findings")
         return
-    loose = _loose_rejections(plan, bundle)
-    index = index_of(item.title for item in plan.research)
-    for item in plan.research:
+    rejected, maybe_rejected = _rejected_in_words(plan, bundle)
+    for position, item in enumerate(plan.research):
         if item in plan.maybe_cited or any(_is_in_plan(each, plan) for each in citations[item]):
             continue
         own = _VERDICT.search(item.title) or _OPENS_WITH_IT.match(item.title)
         about = [_passage(plan, each.span.line) for each in citations[item]]
         about += [item.title[own.start() :]] if own else []
-        about += [
-            text
-            for text in loose
-            if index.containment(_REJECTION.sub("", text), item.title) >= _SAME_SUBJECT
-            or index.containment(item.title, text) >= _SAME_SUBJECT
-        ]
+        about += rejected.get(position, ())
         rejections = [(text, word) for text in about if (word := _REJECTION.search(text))]
         if any(_EXPLAINED.search(text, word.end()) for text, word in rejections):
             continue
@@ -126,7 +120,7 @@ def unused_research(plan: LoopPlan, bundle: Bundle) -> Results:
             f'{item.id[0].upper()}{item.id[1:]} {fault}: "{shorten(item.title)}"',
             f'Write "per {item.id}" where it is used, or add "rejected because …"',
             partial(_research_fixes, plan, item),
-            basis=Basis.APPROXIMATE if about or _may_mean(loose, item, index) else None,
+            basis=Basis.APPROXIMATE if about or position in maybe_rejected else None,
             details=offender(f"{item.id}: {item.title}"),
         )
 
@@ -153,8 +147,21 @@ def _loose_rejections(plan: LoopPlan, bundle: Bundle) -> list[str]:
     ]
 
 
-def _may_mean(rejections: list[str], item: Item, index: Index) -> bool:
-    return any(_VERDICT.search(f".{text}") and index.containment(item.title, text) for text in rejections)
+def _rejected_in_words(plan: LoopPlan, bundle: Bundle) -> tuple[dict[int, list[str]], set[int]]:
+    """By position, the findings that such a sentence is about, and those that it only shares a word with."""
+    sentences = _loose_rejections(plan, bundle)
+    in_findings = Mentions(sentences, [item.title for item in plan.research])
+    in_sentences = Mentions([item.title for item in plan.research], sentences)
+    rejected, maybe = defaultdict(list), set()
+    for text in sentences:
+        for position, share in in_findings.shares(_REJECTION.sub("", text)).items():
+            maybe.add(position)
+            if share >= _SAME_SUBJECT:
+                rejected[position].append(text)
+    for position in maybe:
+        shares = in_sentences.shares(plan.research[position].title)
+        rejected[position] += [sentences[index] for index, share in shares.items() if share >= _SAME_SUBJECT]
+    return rejected, maybe
 
 
 def _research_fixes(plan: LoopPlan, item: Item) -> Iterator[Fix]:

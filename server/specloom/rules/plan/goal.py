@@ -1,8 +1,8 @@
-from specloom.matching.index import index_of
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Basis, Related, Report, Severity, Unchecked
 from specloom.model.loop_plan import LoopPlan, Part, Rigor
 from specloom.rules.plan.base import Results, offender, plan_rule
+from specloom.rules.plan.wording import Mentions
 from specloom.text import paths
 from specloom.text.words import listing, shorten
 
@@ -44,11 +44,9 @@ def uncovered_must_have(plan: LoopPlan, _bundle: Bundle) -> Results:
         yield Unchecked(plan.why_no_state)
         return
     truths = plan.state.truths or ()
-    index = index_of(truth.text for truth in truths)
+    in_tasks = Mentions([truth.text for truth in truths], [task.item.text for task in plan.tasks])
     for number, (span, text) in enumerate(truths, 1):
-        if number not in plan.cited_truths and all(
-            index.containment(text, task.item.text) < _ADDRESSED for task in plan.tasks
-        ):
+        if number not in plan.cited_truths and in_tasks.best(text) < _ADDRESSED:
             yield Report(
                 plan.place(Part.GOAL, Part.PLAN),
                 f'No task seems to address the must-have "{shorten(text, 100)}"',

@@ -31,6 +31,8 @@ def parallel_writers(plan: LoopPlan, _bundle: Bundle) -> Results:
     pipeline = plan.pipeline
     if pipeline.unreadable:
         yield Unchecked(f"the pipeline drawing {pipeline.unreadable.text}")
+    if plan.agents is None and any(name != MAIN_SESSION for each in plan.assignments for _, name in each.agents):
+        yield Unchecked(plan.why_no_agents)
     rows = {each.task: each for each in reversed(plan.assignments) if each.task}
     earlier = 0
     for position, task in enumerate(plan.tasks):

@@ -50,8 +50,10 @@ _BOX_BOTTOM = re.compile(r"[└┗╚╰+][-─━═=┬╤╥+]+[┘┛╝╯+
 _BOX_SIDES = frozenset("|│┃║├┤╟╢+")
 _BOX_HEIGHT = 12
 _NAMES_A_TASK = re.compile(r"\W*+(?:tasks? |t-?)?\d|\W*+t-", re.IGNORECASE)
+_IN_A_LINE = re.compile(r"[-─](?:[-─]{2}|  )[-─>→]")
 _SEPARATORS = "‖∥,&"
-_MAX_CELLS = 100_000
+_MAX_CELLS = 50_000
+_MAX_WIRES = 5_000
 
 
 @dataclass(eq=False)
@@ -86,6 +88,8 @@ def lay_out(lines: list[str]) -> Layout:
     for row in range(len(rows)):
         _take_boxes(rows, row, layout)
         _take_row(rows[row], row, layout)
+    if len(layout.wires) > _MAX_WIRES:
+        raise DrawingError(f"has more line characters than the limit of {_MAX_WIRES:,}")
     return layout
 
 
@@ -125,13 +129,15 @@ def _take_row(text: str, row: int, layout: Layout) -> None:
         above = layout.covered.get((row - 1, (start + end) // 2))
         beside = text[max(0, start - 2) : start] + text[end : end + 2]
         is_remark = text[start] != "[" and not _NAMES_A_TASK.match(text, start, end) and not beside.strip()
-        if above and is_remark:  # A second line of the label.
+        if text[start] != "[" and _IN_A_LINE.fullmatch(beside) and not _NAMES_A_TASK.match(text, start, end):
+            layout.wires.update({(row, column): Wire("WE") for column in range(start, end)})  # An arrow's label.
+        elif above and is_remark:  # A second line of the label.
             layout.cover(above, range(row, row + 1), start, end)
         else:
             layout.add(text[start:end], row, start, end)
     for column, character in enumerate(text):
         if character in _WIRES and (row, column) not in layout.covered:
-            layout.wires[row, column] = _WIRES[character]
+            layout.wires.setdefault((row, column), _WIRES[character])
 
 
 def _labels(text: str) -> list[tuple[int, int]]:
@@ -147,6 +153,7 @@ def _labels(text: str) -> list[tuple[int, int]]:
 def _continues(last: str, gap: str, token: str) -> bool:
     if gap.strip():
         return gap.strip() == "||" or gap in (" + ", " / ") or (gap in (" - ", " — ", " – ") and token[0] != "[")
-    if last in _SEPARATORS or token[0] in _SEPARATORS or (token[0] == "(" and not _NAMES_A_TASK.match(token)):
+    is_remark = token[0] == "(" and last != ")" and not _NAMES_A_TASK.match(token)
+    if last in _SEPARATORS or token[0] in _SEPARATORS or is_remark:
         return True
     return len(gap) < 2 and (last, token[0]) != ("]", "[")

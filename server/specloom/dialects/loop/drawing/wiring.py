@@ -15,6 +15,7 @@ from specloom.dialects.loop.drawing.layout import Layout, Node, Position, Wire
 
 _OPPOSITE = {"N": "S", "S": "N", "W": "E", "E": "W"}
 _STEP = {"N": -1, "S": 1, "W": -1, "E": 1}
+_RAGGED = 40
 _SLACK = (0, -1, 1, -2, 2, -3, 3)
 
 
@@ -150,8 +151,18 @@ class _Wiring:
         """Joins a loose end with no node before it to a loose end nearby."""
         for side in self._loose(cell):
             has_node = (cell[0] + _STEP[side], cell[1]) in self.layout.covered
-            if not has_node and (other := self._open_arm_near(cell, side)):
+            if not has_node and (other := self._open_arm_near(cell, side) or self._ragged_partner(cell, side)):
                 self._link(cell, side, other)
+
+    def _ragged_partner(self, cell: Position, side: str) -> Position | None:
+        """Branches of unequal length end in corners that are far apart. Only a single candidate will do."""
+        row = cell[0] + _STEP[side]
+        if "W" not in self.wires[cell].arms or any((row, cell[1] + shift) in self.layout.covered for shift in _SLACK):
+            return None
+        near = [(row, column) for column in range(cell[1] - _RAGGED, cell[1] + _RAGGED)]
+        corners = [each for each in near if each in self.wires and "W" in self.wires[each].arms]
+        partners = [each for each in corners if _OPPOSITE[side] in self._loose(each)]
+        return partners[0] if len(partners) == 1 else None
 
     def _touch(self, cell: Position) -> None:
         for side in self._loose(cell):
