@@ -127,6 +127,7 @@ NEAR_MISSES = [
     TDD | tasks(WRITE_TEST, task()),
     TDD | tasks("## Phase 1\n", task(), "## Phase 2\n", WRITE_TEST),
     tasks(task(), WRITE_TEST),
+    config("tasks", "tdd", "") | tasks(task(), WRITE_TEST),
     TRACED | tasks(task(rest="  **[USN-1]** | Priority: P1\n  **Independent Test**: a row appears\n" + VERIFICATION)),
     {CHECKLIST: "- [x] Clear\n- [-] waived: no user interface\n"},
 ]

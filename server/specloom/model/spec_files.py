@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from specloom.model.items import Item
@@ -96,7 +97,11 @@ class SpecFile:
         return self.under(Operation.ADDED, Operation.MODIFIED, Operation.REMOVED)
 
     def named(self, name: str) -> Requirement | None:
-        return next((each for each in self.requirements if each.name == name and each.is_labelled), None)
+        return self._by_name.get(name)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Requirement]:
+        return {each.name: each for each in reversed(self.requirements) if each.is_labelled}
 
     def block(self, requirement: Requirement) -> list[str]:
         extent = requirement.item.extent

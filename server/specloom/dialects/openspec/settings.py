@@ -74,7 +74,7 @@ def _settings(source: Source) -> Settings:
     values: dict[str, Any] = {}
     broken = None
     for key, attribute in _SWITCHES.items():
-        if node := child(top, "rules", *key.split(".")):
+        if (node := child(top, "rules", *key.split("."))) and not node.tag.endswith(":null"):
             value, wanted = _switch_value(scalar(node) or "", getattr(Switches, attribute))
             if value is None:
                 span = source.span_of(node.start_mark.index, node.end_mark.index)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 
 from specloom.dialects.openspec.deltas import borrow, main_spec, spec_items
 from specloom.markdown.normalise import normalise
@@ -51,6 +52,7 @@ class TagResolver:
     ) -> None:
         self._bundle, self._home, self._project = bundle, home, project
         self._criteria = criteria
+        self._main = cache(self._main_names)
         self._own = {delta.capability: self._names(delta) for delta in deltas}
 
     @staticmethod
@@ -99,7 +101,7 @@ class TagResolver:
             return written[:cut], len(written) - len(rest.lstrip(" `"))
         return None, 0
 
-    def _main(self, capability: str | None) -> dict[str, Item]:
+    def _main_names(self, capability: str | None) -> dict[str, Item]:
         is_folder = capability and not {"", ".", ".."} & set(capability.split("/"))
         base = main_spec(self._home, capability, self._project)[0] if capability and is_folder else None
         return _by_name(spec_items(base)) if base else {}
@@ -169,5 +171,6 @@ def _by_name(items: Sequence[Item]) -> dict[str, Item]:
     return names
 
 
-def _markers(key: str) -> list[str]:
-    return re.findall(r"\d+|\b[a-z]$", key)
+@lru_cache(maxsize=4096)
+def _markers(key: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\d+|\b[a-z]$", key))
