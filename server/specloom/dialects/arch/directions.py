@@ -139,6 +139,8 @@ class Grammar:
             self._nobody(statement, others if first in ("no", "nothing") else self.subject, rest)
         elif first == "only":
             self._nobody(statement, f"except {others}", rest)
+        elif self._is_everyone() and "except" not in self.subject and "only" not in lead:
+            self._positive(statement, _Names(list(self._components)), rest, only=False)
         elif not (subject := self._subject_names(self.subject)):
             self._reading.complete = False
         elif "not" in lead:
@@ -273,6 +275,8 @@ class Grammar:
             found.known += known
             # A folder is more than the components in it.
             found.quoted += [] if len(known) == 1 and key_of(known[0])[-1:] == key_of(quoted[0])[-1:] else quoted
+        elif len(quoted) == 1 and words[:-1] == ["other"] and self._holds_all(quoted[0]):
+            found.internal = True  # "Any other `shop` package".
         elif quoted:
             found.unread = True
         elif known := self._spelt(piece, words):
@@ -288,6 +292,9 @@ class Grammar:
             found.loose.append(" ".join(word for word in words if word not in _VIEWS) or text)
         else:
             found.unread = True
+
+    def _holds_all(self, name: str) -> bool:
+        return len(components_meant(name, self._components)) == len(self._components)
 
     def _spelt(self, piece: list[str], words: list[str]) -> list[str]:
         """The components that plain words name. "Data Layer" has lost its second word to `reduce`."""

@@ -27,6 +27,7 @@ _DECISION = re.compile(r"(?:decision|decisao|adr)[ -]*(\d+)", re.IGNORECASE)
 _RETIRED = re.compile(r"deprecat|supersed|reject|obsolet|substitu|reemplaz|rejeit|rechaz|descontinu")
 _RATIONALE = re.compile(r"rationale|reason|why|justifica|motiv|raz(?:ao|on)|racional|fundament")
 _BECAUSE = re.compile(r"\b(?:because|so that|porque)\b")
+_OBLIGES = re.compile(r"\b(?:must|may|cannot|should|never|deve|debe|pode|puede)\b", re.IGNORECASE)
 # These parts of a decision tell of the past or of what was not chosen.
 _BACKGROUND = re.compile(r"context|alternativ|option|status|estado|considered")
 _SILENT = (Topic.CONTEXT, Topic.NON_GOALS, Topic.FLOW, Topic.QUESTIONS, Topic.CHANGELOG, Topic.DIAGRAM, Topic.OVERVIEW)
@@ -151,7 +152,13 @@ def _read_sentences(
         for sentence in sentences
         if sentence.label in ("status", "estado") and re.match("propos|propuest", plain(sentence.statement.text))
     }
+    spent = None
     for statement, label, block in sentences:
+        # After "Forbidden: a must not import b", a plain "c depends on d" in the same paragraph means what it says.
+        if spent == (block, label) and statement.topic is not Topic.DECISIONS and not _OBLIGES.search(statement.text):
+            label = ""
+        elif _OBLIGES.search(statement.text):
+            spent = block, label
         is_background = statement.topic is Topic.DECISIONS and _BACKGROUND.search(label)
         if statement.topic not in _SILENT and not is_background and not any(map(statement.span.overlaps, retired)):
             reader.read(statement, label, sections.lead_in(block), tentative=block.heading in proposed)

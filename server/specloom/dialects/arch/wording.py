@@ -12,7 +12,7 @@ _SYNONYMS = {
     "must not": "cannot can't mustn't shouldn't doesn't don't won't",
     "only": "solely exclusively apenas somente so solo solamente unicamente exclusivamente",
     "import": "imports importing depend depends depending rely relies importar importa importam importan depender "
-    "depende dependem dependen",
+    "depende dependem dependen importe dependa",
     "use": "uses using know knows knowing reference references referencing access accesses accessing touch touches "
     "reach reaches see usar usa usam usan utilizar utiliza conhecer conhece conocer conoce acessar acessa acceder "
     "accede referenciar",
@@ -23,7 +23,7 @@ _SYNONYMS = {
     "dependencies": "dependency dependencias dependencia importacoes importaciones",
     "forbidden": "prohibited banned disallowed proibido proibida proibidos proibidas prohibido prohibida prohibidas",
     "allowed": "permitted permitido permitida",
-    "from": "on upon of about into de da dos das del",
+    "from": "desde on upon of about into de da dos das del",
     "in": "within inside under em en dentro",
     "by": "por pelo pela",
     ",": "and or nor e ou nem y o ni & +",
@@ -33,13 +33,13 @@ _SYNONYMS = {
     "nothing": "nobody nada ninguem nadie",
     "any": "qualquer cualquier",
     "other": "another sibling outro outra outros outras otro otra otros otras",
-    "internal": "project interno interna internos internas",
+    "internal": "outward outgoing project interno interna internos internas",
     "external": "third-party 3rd-party externo externa externos externas terceiros terceros",
     "part": "package packages module modules component components layer layers folder folders directory crate crates "
     "namespace code logic file files library libraries pacote pacotes modulo modulos componente componentes camada "
     "camadas paquete paquetes capa capas biblioteca bibliotecas",
     "": "the a an directly indirectly ever also strictly freely up down back os as el la los las al um uma un "
-    "diretamente directamente",
+    "diretamente directamente transitively either",
 }
 _WORDS = {word: meaning for meaning, words in _SYNONYMS.items() for word in words.split()}
 _TOKEN = re.compile(r"`([^`]+)`|(<?[-=]+>|<-+|[→⟶⇒←↔↛]|--)|([\w@][\w@/'*-]*+(?:(?:\.|::)[\w@/*-]++)*+)|([,:()—–&+/-])")
@@ -49,6 +49,10 @@ _PHRASES = [
     for pattern, replacement in (
         (r"\bno (must|may|import|use|call|has)\b", r"not \1"),  # Spanish.
         (r"^(.{1,80}?) be (?!allowed|forbidden|not|only)[\w -]{1,40} , (?=(?:must |may |not |only )*import)", r"\1 "),
+        (r"\bnot (must|may)\b", r"\1 not"),
+        (r"^in no circumstances (?:may|must) (.{1,80}?) (?=import|use)", r"\1 must not "),
+        (r"^(?:it be|,) forbidden (?:for|que) (.{1,80}?) (?:to )?(?=import|use)", r"\1 must not "),
+        (r" , (?:any from )?(?:its|their) (?:sub-?\w+|children|part)\b| , (?:not )?even\b.*", ""),
         (r"\b(?:be )?not allowed to\b|\bbe forbidden (?:to|from)\b", "must not"),
         (r"\bbe (only )?allowed to\b", r"may \1"),
         (r"\b(?:other than|apart from|except for|with exception from)\b", "except"),
