@@ -6,6 +6,7 @@ from specloom.model.findings import UserError
 from specloom.text.source import Source
 from tests.features.specs import CRITERIA, KILN, KIRO, PLAN, PRD, TASKS
 from tests.features.support import cursor, graph, rename_at, renumber_at, text
+from tests.openspec import samples
 
 SPEC, STEPS = "specs/001-kiln/spec.md", "specs/001-kiln/tasks.md"
 
@@ -46,6 +47,13 @@ def test_an_item_that_moves_into_a_range_does_not_join_it(project):
     workspace = speckit(project, "FR-001..FR-005", numbers=(1, 2, 3, 5, 9))
     rename_at(workspace, project.path(SPEC), "FR-009", "FR-004")
     assert cited(project, workspace) == "FR-001..FR-003, FR-005"
+
+
+def test_a_range_that_ends_on_an_unused_number_keeps_its_items(project):
+    project.put("specs/001-kiln/plan.md", "# Plan\n\n## Heat (FR-001 ~ 009)\n")
+    workspace = speckit(project, "FR-001")
+    rename_at(workspace, project.path(SPEC), "FR-005", "FR-020")
+    assert "## Heat (FR-001..FR-004, FR-020)" in text(workspace, project.path("specs/001-kiln/plan.md"))
 
 
 def test_longer_ids_are_left_alone(project):
@@ -180,3 +188,19 @@ def test_subtasks_follow_their_task(project):
     workspace = project.workspace()
     renumber_at(workspace, project.path(PLAN), "Build the log")
     assert text(workspace, project.path(PLAN)) == project.write(KIRO).read(PLAN)
+
+
+@pytest.mark.parametrize("start", [samples.MAIN, samples.DELTA, samples.TASKS])
+def test_an_openspec_requirement_is_renamed_in_the_main_spec_every_change_and_the_tags(project, start):
+    files = {
+        samples.MAIN: samples.main(samples.req("Heat log"), samples.req("Heat log export")),
+        samples.DELTA: samples.section("MODIFIED", samples.req("Heat log")),
+        samples.TASKS: "## 1. Work\n- [ ] 1.1 Log\n  - Spec: `kiln/Heat log`\n",
+        "openspec/changes/other/specs/kiln/spec.md": samples.section("RENAMED", samples.rename("Heat log", "Diary")),
+    }
+    workspace = samples.put_all(project, files).workspace()
+    with pytest.raises(UserError, match="already exists"):
+        rename_at(workspace, project.path(start), "Heat log", "Heat log export")
+    rename_at(workspace, project.path(start), "Heat log", "Firing record")
+    for name, before in files.items():
+        assert text(workspace, project.path(name)) == before.replace("Heat log", "Firing record", 1)

@@ -102,12 +102,11 @@ def _ids(bundle: Bundle, cursor: Span, before: str, after: str, *, asked: bool) 
         if (item.naming in (Naming.WRITTEN, Naming.POSITION) or (item.naming is Naming.NONE and item.key))
         and item.id.casefold().startswith(typed.casefold())
         and Tag.RETIRED not in item.tags
-        and not item.span.overlaps(replaces)
+        and item.span[:2] != cursor[:2]
         # A bare number is an ID only after a label, which also says of what.
         and (item.kind in kinds if label else not item.id[0].isdigit() or (asked and item.kind in GOALS))
     }
-    role = next(document.role for document in bundle.documents if document.path == cursor.path)
-    uncovered = _uncovered(bundle, role, list(citable.values()))
+    uncovered = _uncovered(bundle, replaces).intersection(citable.values())
     order = list(Kind)
     ranked = sorted(citable.values(), key=lambda item: (item not in uncovered, order.index(item.kind), item.span))
     space = " " if before.endswith((":", ",")) else ""
@@ -118,12 +117,14 @@ def _kinds_wanted(label: re.Match[str] | None) -> Sequence[Kind]:
     return [Kind.TASK] if label and label["needs"] else [kind for kind in Kind if kind is not Kind.TASK]
 
 
-def _uncovered(bundle: Bundle, role: Role, items: Sequence[Item]) -> set[Item]:
-    """In the design, what the design does not cite; elsewhere, what no task does."""
-    goals = [item for item in items if item.kind in (Kind.REQUIREMENT, Kind.STORY) and Tag.DEFERRED not in item.tags]
-    if role is Role.DESIGN:
-        return set(goals) - bundle.cited_in(role)
-    return {item for item in goals if not bundle.has_task(item, inferred=False)}
+def _uncovered(bundle: Bundle, typed: Span) -> set[Item]:
+    """In the design, what the design does not cite; elsewhere, what no task does. A half-typed ID cites nothing."""
+    design = {document.path for document in bundle.documents if document.role is Role.DESIGN}
+    files = design if typed.path in design else {each.path for each in bundle.documents if each.role is Role.TASKS}
+    cited = {each.target for each in bundle.citations if each.span.path in files and not each.span.overlaps(typed)}
+    cited.discard(None)
+    requirements = {item for item in bundle.live(Kind.REQUIREMENT) if cited.isdisjoint((item, item.parent))}
+    return requirements | {story for story in bundle.live(Kind.STORY) if not bundle.has_task(story, inferred=False)}
 
 
 def _paths(bundle: Bundle, project: Project, cursor: Span, before: str, *, asked: bool) -> Iterator[Suggestion]:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from specloom.code.languages import language_of
+from specloom.features.in_code import cited_at
 from specloom.model.bundle import Bundle
 from specloom.model.items import Citation, Form, Item, Naming
 from specloom.text.span import Span
@@ -74,9 +75,7 @@ def citing_bundles(workspace: Workspace, home: Analysis, limit: int | None = Non
 
 
 def _in_code(workspace: Workspace, cursor: Span) -> Mention | None:
-    from specloom.workspace.code_citations import citation_at
-
-    cited = citation_at(workspace, cursor.path, *cursor.start)
+    cited = cited_at(workspace, cursor)
     return cited and Mention(cited.span, (cited.target,), workspace.analysis(cited.location))
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from specloom.features.cursor import Mention, home_of
-from specloom.features.relations import GOALS, Relation, served_by, served_from_elsewhere, serves
+from specloom.features.in_code import code_notes
+from specloom.features.relations import GOALS, Relation, members, served_by, served_from_elsewhere, serves
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.items import Item, Kind, Note, Tag
@@ -34,6 +35,7 @@ def card(workspace: Workspace, mention: Mention) -> Card:
         *bundle.notes.get(item, ()),
         *(note for each in (seen, *here) for note in seen_from.bundle.notes.get(each, ())),
     ]
+    notes += code_notes(workspace, home, members(bundle, item))
     parts = [each for each in bundle.items if each.parent is item] if item.kind is Kind.GROUP else []
     missing = _missing(bundle, item, incoming, outgoing)
     return Card(item, parts, outgoing, incoming, list(dict.fromkeys(notes)), missing)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from specloom.features.cursor import Mention, citing_bundles, home_of, mention_at, own_bundle, same_item
+from specloom.features.in_code import places_in_code
 from specloom.features.relations import members
 from specloom.model.bundle import Bundle
 from specloom.model.items import Item, Kind
@@ -24,14 +25,12 @@ def definitions(workspace: Workspace, cursor: Span) -> list[Span]:
 
 
 def references(workspace: Workspace, mention: Mention, *, with_definition: bool) -> list[Span]:
-    from specloom.workspace.code_citations import citations_of
-
     spans: set[Span] = set()
     for seen in mention.items:
         home, item = home_of(workspace, seen, mention.analysis)
         for analysis in (home, mention.analysis, *citing_bundles(workspace, home)):
             spans.update(_citations_of(analysis.bundle, item))
-        spans.update(each.span for each in citations_of(workspace, home.location, members(home.bundle, item)))
+        spans.update(places_in_code(workspace, home, members(home.bundle, item)))
         spans.update([item.span] if with_definition else [])
     return sorted(spans or _dangling_alike(mention))
 

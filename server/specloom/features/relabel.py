@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from specloom.features.cursor import citing_bundles
@@ -10,6 +10,7 @@ from specloom.features.relabel_check import Outcome, require_same_meaning
 from specloom.features.runs import Member, run_edits
 from specloom.features.spelling import Spelling, respell
 from specloom.markdown.links import anchors
+from specloom.model.findings import UserError
 from specloom.model.items import Citation, Form, Item, Kind, Naming
 from specloom.text.source import Source
 from specloom.text.span import Edit, Span
@@ -33,7 +34,10 @@ def relabel(workspace: Workspace, plan: Plan) -> list[Edit]:
     by_path: dict[str, list[Edit]] = defaultdict(list)
     for edit in edits:
         by_path[edit.span.path].append(edit)
-    edited = [rewriter.source(path).edited(each) for path, each in by_path.items()]
+    try:
+        edited = [rewriter.source(path).edited(each) for path, each in by_path.items()]
+    except ValueError as error:
+        raise UserError(f"Nothing was changed: some text can be read as two IDs at once ({error}).") from error
     outcome = Outcome(edited, rewriter.new_ids, plan.meant, plan.may_adopt)
     after = require_same_meaning(workspace, rewriter.analyses, outcome)
     return sorted({*edits, *_anchor_edits(rewriter.analyses, after, rewriter), *_code_edits(workspace, plan)})
@@ -68,11 +72,11 @@ class _Rewriter:
 
     def _citation_edits(self, analysis: Analysis) -> Iterator[Edit]:
         # A task may have a second ID, which is an item of its own.
-        aliases = {(item.parent, item.id) for item in analysis.bundle.of_kind(Kind.NOTE)}
+        aliases = {(item.parent, item.id): item for item in analysis.bundle.of_kind(Kind.NOTE)}
         runs: dict[Span, list[Citation]] = defaultdict(list)
         for citation in analysis.bundle.citations:
-            if (citation.target, citation.id) in aliases:
-                continue
+            if alias := aliases.get((citation.target, citation.id)):
+                citation = replace(citation, target=alias)
             if citation.run:
                 runs[citation.run].append(citation)
             elif citation.form is not Form.IMPLIED and citation.target:

@@ -55,14 +55,19 @@ def _require_same_items(old: Bundle, new: Bundle, new_ids: Mapping[Span, str]) -
     if list(map(_identity, old.items)) != list(map(_identity, new.items)):
         raise UserError(f"Nothing was changed: {old.name} would no longer define the same items.")
     pairs = list(zip(old.items, new.items, strict=True))
-    sharing: dict[str, list[Item]] = defaultdict(list)
+    sharing: dict[object, list[Item]] = defaultdict(list)
     for before, after in pairs:
-        sharing[after.key].append(before)
+        sharing[_key(after)].append(before)
     for before, after in (pair for pair in pairs if pair[0].span in new_ids):
         if not _is_read_as(after, before, new_ids[before.span]):
             raise _misread(before, new_ids[before.span])
-        for other in (each for each in sharing[after.key] if after.key and each.key != before.key):
+        for other in (each for each in sharing[_key(after)] if _key(each) != _key(before)):
             raise UserError(f"Nothing was changed: {other.label} already exists, at {_place(other.span)}.")
+
+
+def _key(item: Item) -> object:
+    """Names have no key where they need to be distinct only among their siblings."""
+    return item.key or (item.span.path, item.kind, item.parent and item.parent.span.line, item.id.casefold())
 
 
 def _misread(item: Item, wanted: str) -> UserError:

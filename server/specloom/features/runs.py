@@ -24,9 +24,9 @@ Between = Callable[[Spelling, Spelling], set[str]]
 
 def run_edits(members: Sequence[Member], source: Source, between: Between) -> list[Edit]:
     """Changes only the numbers where that is enough, and else writes the run anew."""
+    if Form.IMPLIED in (members[0].citation.form, members[-1].citation.form):
+        return _open_range_edits(members, source, between)
     written = [index for index, member in enumerate(members) if member.citation.form is not Form.IMPLIED]
-    if not written:
-        return []
     edits = [Edit(members[written[0]].citation.span, members[written[0]].in_full)]
     joints, holds = [], True
     for left, right in pairwise(written):
@@ -39,9 +39,16 @@ def run_edits(members: Sequence[Member], source: Source, between: Between) -> li
     if not holds:
         whole = Span(source.path, *edits[0].span.start, *edits[-1].span.end)
         ranges = [joint.replace("*", "").replace("`", "").rstrip("#ABCDEFGHIJKLMNOPQRSTUVWXYZ") for joint in joints]
-        kept = members[written[0] : written[-1] + 1]
-        edits = [Edit(whole, _written_anew(kept, next((each for each in ranges if "/" not in each), None), between))]
+        edits = [Edit(whole, _written_anew(members, next((each for each in ranges if "/" not in each), None), between))]
     return [edit for edit in edits if source.slice(edit.span) != edit.text]
+
+
+def _open_range_edits(members: Sequence[Member], source: Source, between: Between) -> list[Edit]:
+    """A heading such as "FR-100 to 199" ends on a number that is not in use. It comes to name just its items."""
+    run = members[0].citation.run
+    if not run or all(member.new_id == member.citation.id for member in members):
+        return []
+    return [Edit(run, _written_anew(members, "..", between))]
 
 
 def _short(member: Member, before: Member, written: str) -> str | None:

@@ -12,7 +12,7 @@ from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest, JsonRpcParseError
-from pygls.protocol import JsonRPCProtocol, JsonRPCRequestMessage
+from pygls.protocol import JsonRPCProtocol, JsonRPCRequestMessage, JsonRPCResponseMessage
 
 from specloom.model.findings import UserError
 from specloom.rules.runner import failure_reason
@@ -59,6 +59,12 @@ class Connection(JsonRPCProtocol):
 
     def show(self, message: str, level: types.MessageType = types.MessageType.Warning) -> None:
         self.notify(types.WINDOW_SHOW_MESSAGE, types.ShowMessageParams(level, message))
+
+    def _serialize_message(self, data: Any) -> dict[str, Any]:
+        """A result that is plain JSON already, such as a completion list, is not copied value by value."""
+        if isinstance(data, JsonRPCResponseMessage):
+            return {"jsonrpc": data.jsonrpc, "id": data.id, "result": data.result}
+        return super()._serialize_message(data)
 
     def _structured(self, data: dict[str, Any]) -> Any:
         method = data.get("method")

@@ -23,18 +23,12 @@ class Documents:
     def uri(self, path: str) -> str:
         return self.open[path].uri if path in self.open else uri_of(path)
 
-    def source(self, path: str) -> Source | None:
-        try:
-            return self._workspace.view(path).source(path)
-        except UnreadableError:
-            return None
-
     def span(self, uri: str, start: types.Position, end: types.Position | None = None) -> Span | None:
         """None where the URI names no readable file."""
         if not (path := path_of(uri)):
             return None
         buffer = self.open.get(path)
-        if not buffer and (source := self.source(path)):
+        if not buffer and (source := self._workspace.read(path)):
             buffer = Buffer(uri, path, source.text, 0, self._abilities.encoding)
         return Span(path, *buffer.place(start), *buffer.place(end or start)) if buffer else None
 
@@ -57,7 +51,7 @@ class Documents:
     def workspace_edit(self, edits: Iterable[Edit], creates: Sequence[str] = ()) -> types.WorkspaceEdit:
         by_path: dict[str, list[types.TextEdit]] = defaultdict(list)
         for span, text in sorted(edits, key=lambda edit: edit.span):
-            source = self.source(span.path) if "\n" in text else None
+            source = self._workspace.read(span.path) if "\n" in text else None
             by_path[span.path].append(types.TextEdit(self.range(span), source.native(text) if source else text))
         if not creates and not self._abilities.versioned_edits:
             return types.WorkspaceEdit(changes={self.uri(path): each for path, each in by_path.items()})

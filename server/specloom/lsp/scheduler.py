@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 
+from specloom.judge.folder import TOPIC as JUDGE_TOPIC
+from specloom.judge.folder import watched_folder
 from specloom.lsp.diagnostics import Publisher
 from specloom.lsp.status import Status
 from specloom.lsp.watcher import Coverage, Watcher
@@ -16,6 +18,11 @@ from specloom.workspace.workspace import Workspace
 _log = logging.getLogger(__name__)
 _TURN_SECONDS = 0.002
 _WAIT_FOR_FIRST_FILE = 0.2  # Editors open a file right after the start, and its findings come before all else.
+# Checking a bundle for the first time cannot be interrupted, and takes longer than a keystroke may wait. So a long
+# backlog rests while the user is at work, except for a small share of the time, which keeps it from starving.
+_LONG_BACKLOG = 20
+_AT_WORK_SECONDS = 0.5
+_SHARE_WHILE_AT_WORK = 0.02
 _CHANGES_A_TURN = 50
 _SECONDS_BETWEEN_COVERS = 1.0
 
@@ -31,6 +38,8 @@ class Scheduler:
         self._idle = asyncio.Event()
         self._is_started = False
         self._is_indexing = True
+        self._waiters = 0
+        self._at_work_until = self._next_share = 0.0
         self._edited: set[str] = set()
         self._has_news = False
         self._on_disk: dict[str, None] = {}
@@ -46,6 +55,10 @@ class Scheduler:
         self._edited.update([edited] if edited else [])
         self._schedule()
 
+    def give_way(self) -> None:
+        """The user is typing or pointing, so more is about to come."""
+        self._at_work_until = time.monotonic() + _AT_WORK_SECONDS
+
     def changed_on_disk(self, changed: Iterable[str], topics: Iterable[str] = ()) -> None:
         self._on_disk.update(dict.fromkeys(sorted(changed)))
         for topic in topics:
@@ -55,10 +68,14 @@ class Scheduler:
     async def settled(self, patience: float | None = None) -> None:
         """Returns when every bundle is checked, or after that many seconds."""
         self._start()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(patience):
-                while not self._idle.is_set():
-                    await self._idle.wait()
+        self._waiters += patience is None
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(patience):
+                    while not self._idle.is_set():
+                        await self._idle.wait()
+        finally:
+            self._waiters -= patience is None
 
     def _start(self) -> None:
         if not self._is_started:
@@ -68,8 +85,15 @@ class Scheduler:
 
     def _schedule(self) -> None:
         self._idle.clear()
+        if self._turn:
+            self._turn.cancel()
         # A timer runs after the callbacks that are ready, and so after any message that came during the last turn.
-        self._turn = self._turn or self._loop.call_later(0, self._take_turn)
+        self._turn = self._loop.call_later(self._rest(), self._take_turn)
+
+    def _rest(self) -> float:
+        if self._has_news or self._waiters or self._workspace.pending < _LONG_BACKLOG:
+            return 0
+        return max(0, min(self._at_work_until, self._next_share) - time.monotonic())
 
     def _take_turn(self) -> None:
         self._turn = None
@@ -102,14 +126,18 @@ class Scheduler:
         if self._has_news:
             edited, self._edited, self._has_news = self._edited, set(), False
             self._workspace.check_open_files()
-        else:
-            deadline = time.perf_counter() + _TURN_SECONDS
-            while self._workspace.step() and time.perf_counter() < deadline:
-                pass
+        elif not self._rest():
+            self._work_in_background()
         self._publisher.publish()
         self._status.refresh_views(edited)
         if edited:
             self._start()
+
+    def _work_in_background(self) -> None:
+        started = time.monotonic()
+        while self._workspace.step() and time.monotonic() < started + _TURN_SECONDS:
+            pass
+        self._next_share = started + (time.monotonic() - started) / _SHARE_WHILE_AT_WORK
 
     def _cover(self) -> None:
         disk = self._workspace.disk
@@ -123,4 +151,4 @@ class Scheduler:
         above = [
             each for root in disk.roots for each in paths.ancestors(root) if paths.is_within(each, disk.boundary(root))
         ]
-        self._watcher.cover(Coverage(frozenset([*listed, *above]), trees, {}), since)
+        self._watcher.cover(Coverage(frozenset([*listed, *above]), trees, {watched_folder(): JUDGE_TOPIC}), since)

@@ -11,7 +11,9 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from specloom.lsp.git_folders import git_folders, moves_a_revision
 from specloom.text import paths
@@ -28,10 +30,16 @@ _WATCH_TREES = sys.platform != "linux"
 _Stream = Generator[set[tuple[Any, str]], None, None]
 
 
-class Coverage(NamedTuple):
+@dataclass(frozen=True)
+class Coverage:
     folders: frozenset[str]
     trees: frozenset[str]  # The workspace's own folders.
     topics: Mapping[str, str]  # Folders whose changes mean a topic of the engine, not a file.
+
+    @cached_property
+    def routes(self) -> frozenset[str]:
+        """The folders, and all that lead to them."""
+        return frozenset(each for end in (*self.folders, *self.topics) for each in (end, *paths.ancestors(end)))
 
 
 class Watcher:
@@ -59,7 +67,8 @@ class Watcher:
             with self._lock:
                 asked, self._asked = self._asked, None
             if asked:
-                coverage, since, is_stale = asked[0], min(since, asked[1]), True
+                is_stale = is_stale or not self._covers(asked[0], coverage)
+                coverage, since = asked[0], min(since, asked[1])
             started = time.time()
             try:
                 changed = self._rewatch(coverage, since) if is_stale else set()
@@ -69,13 +78,27 @@ class Watcher:
                 is_stale = True
                 continue
             since, self._failures = started - _LONGEST_BATCH_MS / 1000, 0
-            is_stale = self._forget_replaced(changed)
+            # A folder that arrived while the watch was being set up raised no event.
+            is_stale = self._forget_replaced(changed, coverage) or (
+                is_stale and self._wanted(coverage) != self._watched
+            )
             self._announce(changed, coverage)
+
+    def _covers(self, wanted: Coverage, current: Coverage) -> bool:
+        """Specs name many folders that do not exist yet. The watch on a folder above sees them arrive."""
+        added = wanted.folders - current.folders
+        is_same = self._streams and (wanted.trees, wanted.topics) == (current.trees, current.topics)
+        return bool(is_same) and all(
+            each != (above := _nearest_existing(each)) and above in self._watched for each in added
+        )
+
+    def _wanted(self, coverage: Coverage) -> set[str]:
+        return {_nearest_existing(folder) for folder in (*coverage.folders, *coverage.topics, *self._git)}
 
     def _rewatch(self, coverage: Coverage, since: float) -> set[str]:
         """The new watch starts before the old one ends, so that nothing falls between them."""
         self._git = {each for folder in coverage.folders for each in git_folders(folder)}
-        wanted = {_nearest_existing(folder) for folder in (*coverage.folders, *coverage.topics, *self._git)}
+        wanted = self._wanted(coverage)
         trees = [tree for tree in coverage.trees if _WATCH_TREES and os.path.isdir(tree)]
         single = [folder for folder in wanted if not any(paths.is_within(folder, tree) for tree in trees)]
         groups = ((trees, True), (single, False))
@@ -106,12 +129,15 @@ class Watcher:
         # A folder counts as modified whenever a file in it is.
         return {paths.normal(path) for kind, path in events if kind.name != "modified" or not os.path.isdir(path)}
 
-    def _forget_replaced(self, changed: set[str]) -> bool:
+    def _forget_replaced(self, changed: set[str], coverage: Coverage) -> bool:
         """A watch ends with its folder, even when another of that name takes its place. Says whether to renew them."""
-        folders = {path for path in changed if path in self._watched or os.path.isdir(path)}
+        folders = (changed & coverage.routes) | (changed & self._git) | set(filter(self._is_new_git_folder, changed))
         if folders:
             self._watched = {each for each in self._watched if folders.isdisjoint((each, *paths.ancestors(each)))}
         return bool(folders)
+
+    def _is_new_git_folder(self, path: str) -> bool:
+        return (paths.name(path) == ".git" or paths.parent(path) in self._git) and os.path.isdir(path)
 
     def _announce(self, changed: set[str], coverage: Coverage) -> None:
         files, topics = set(), set()
@@ -121,8 +147,8 @@ class Watcher:
                 topics.add(topic)
             elif folder in self._git:
                 topics.update(["git"] if moves_a_revision(path) else [])
-            elif folder in coverage.folders or path in coverage.folders or not os.path.isfile(path):
-                files.update([] if "/.git/" in path else [path])
+            elif folder in coverage.folders or path in coverage.routes:
+                files.add(path)
         if files or topics:
             self._report(files, topics)
 

@@ -16,6 +16,7 @@ COMMANDS: Mapping[str, Callable[[Session, Request], Awaitable[Any]]] = {
     "specloom.trace": reports.trace,
     "specloom.tree": reports.tree,
     **{f"specloom.{name}": partial(gates.run_gate, name) for name in ("review", "drift", "arch", "audit")},
+    "specloom.judge": gates.judge,
 }
 
 

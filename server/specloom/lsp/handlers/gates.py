@@ -1,6 +1,7 @@
 """The commands that give a verdict. Each runs in a thread on a copy of the workspace, so typing never waits."""
 
 import asyncio
+import threading
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
@@ -9,6 +10,7 @@ from lsprotocol import types
 
 from specloom.features.preview import edits_between, snapshot
 from specloom.gates.base import GateRequest, GateResult
+from specloom.judge.folder import TOPIC as JUDGE_TOPIC
 from specloom.lsp.handlers.reports import report_base
 from specloom.lsp.handlers.request import Request, progress_bar
 from specloom.lsp.session import Session
@@ -22,10 +24,38 @@ _SHARED_ARGUMENTS = ("uri", "strict", "save", "override")
 
 
 async def run_gate(name: str, session: Session, request: Request) -> dict[str, Any]:
+    asked, copy = _gate_request(name, session, request), snapshot(session.workspace)
+    with progress_bar(session, request, f"specloom {name}"):
+        result = await asyncio.to_thread(_run, name, copy, asked)
+    await _write(session, copy, result.writes)
+    return _answer(result)
+
+
+async def judge(session: Session, request: Request) -> dict[str, Any]:
+    asked, copy = _gate_request("judge", session, request), snapshot(session.workspace)
+    loop, cancel = asyncio.get_running_loop(), threading.Event()
+
+    def report(done: int, total: int) -> None:
+        loop.call_soon_threadsafe(bar.report, done, total, "questions")
+
+    def ask() -> GateResult:
+        try:
+            return _run("judge", copy, asked, progress=report, cancel=cancel)
+        finally:  # Answers that came before a failure or a cancellation are kept, so show them.
+            loop.call_soon_threadsafe(session.scheduler.changed_on_disk, (), [JUDGE_TOPIC])
+
+    with progress_bar(session, request, "Judging the spec") as bar:
+        try:
+            return _answer(await asyncio.to_thread(ask))
+        finally:
+            cancel.set()
+
+
+def _gate_request(name: str, session: Session, request: Request) -> GateRequest:
     arguments, roots = request.arguments, session.workspace.disk.roots
     if not (target := request.path or (roots[0] if roots and name == "arch" else None)):
         raise UserError(f"specloom {name} needs a file to start from. Open one of the spec's documents and try again.")
-    asked = GateRequest(
+    return GateRequest(
         target,
         report_base(session, target),
         strict=arguments.get("strict") is True,
@@ -34,23 +64,24 @@ async def run_gate(name: str, session: Session, request: Request) -> dict[str, A
         surface="editor",
         extra={key: value for key, value in arguments.items() if key not in _SHARED_ARGUMENTS},
     )
-    copy = snapshot(session.workspace)
-    with progress_bar(session, request, f"specloom {name}"):
-        result = await asyncio.to_thread(_run, name, copy, asked)
-    await _write(session, copy, result.writes)
-    return {"verdict": result.verdict, "blocked": result.blocked, "report": result.report}
 
 
-def require_good_config(workspace: Workspace) -> None:
+def _answer(result: GateResult) -> dict[str, Any]:
+    return {"verdict": result.verdict or None, "blocked": result.blocked, "report": result.report}
+
+
+def _require_good_config(workspace: Workspace) -> None:
     """A verdict under other rules than the project's own would mislead."""
     for problem in workspace.disk.configs.problems.values():
         where = f"{paths.name(problem.span.path)}:{problem.span.line + 1}"
         raise UserError(f"Could not use the configuration. {where}: {problem.message}. {problem.suggestion}")
 
 
-def _run(name: str, workspace: Workspace, request: GateRequest) -> GateResult:
-    result: GateResult = import_module(f"specloom.gates.{name}").run(workspace, request)
-    require_good_config(workspace)
+def _run(name: str, workspace: Workspace, request: GateRequest, **more: object) -> GateResult:
+    workspace.view(request.target)  # Reads the configuration.
+    _require_good_config(workspace)
+    result: GateResult = import_module(f"specloom.gates.{name}").run(workspace, request, **more)
+    _require_good_config(workspace)
     return result
 
 

@@ -15,6 +15,7 @@ PATIENCE = 2.0  # Seconds that a search waits for indexing, before it answers fr
 
 
 def hover(session: Session, params: types.HoverParams) -> types.Hover | None:
+    session.scheduler.give_way()
     mention = _mention(session, params.text_document.uri, params.position)
     if not mention or not mention.items:
         return None

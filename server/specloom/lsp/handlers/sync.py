@@ -29,6 +29,7 @@ def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> N
             buffer.apply(change)
         buffer.version = params.text_document.version
         session.workspace.set_buffer(buffer.source)
+        session.scheduler.give_way()
         session.scheduler.wake(buffer.as_sent.path)
 
 

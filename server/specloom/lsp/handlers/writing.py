@@ -16,6 +16,7 @@ _DOCUMENTATION_WIDTH = 600
 
 def complete(session: Session, params: types.CompletionParams) -> dict[str, object]:
     """Plain JSON: this runs on keystrokes, and typed objects take longer to send than the list takes to make."""
+    session.scheduler.give_way()
     cursor = session.documents.span(params.text_document.uri, params.position)
     asked = not params.context or params.context.trigger_kind == types.CompletionTriggerKind.Invoked
     found = completion.suggestions(session.workspace, cursor, asked=asked) if cursor else []
