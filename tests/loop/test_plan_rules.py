@@ -105,6 +105,7 @@ NEAR_MISSES = [
     [after(FINDING, "2. Pandas is quick. Considered and rejected because it is large.\n")],
     [after(FINDING, "2. Pandas is quick.\n\nFinding 2 is rejected: the device is too small.\n")],
     [after(FINDING, "2. Pandas is quick.\n"), in_task_2("Pandas was rejected because it is large.")],
+    [after(FINDING, "2. Pandas is quick.\n### Rejected\n- #2: the device is too small\n")],
     [after(FINDING, "#### Sources\n1. A manual\n2. A blog\n")],
     [in_task_2("Update `src/timetable.py` and `src/stops.py`, then `timetable.py` again.")],
     [in_task_1("Modify `src/stops.py` and add `src/routes.py`. It uses `chart.js` and `~/.config/a.json`.")],

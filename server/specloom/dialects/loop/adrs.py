@@ -89,9 +89,7 @@ def _table_rows(plan: LoopPlan) -> Iterator[tuple[str, _Account]]:
     outline = plan.outline
     blocks = list(blocks_of(outline, Part.ARCHITECTURE))
     for table, rows in tables(outline, blocks, _COLUMNS):
-        if "id" in table.columns[:2] and not any(
-            "andidate" in outline.lines[row.block.header.line] for row in rows[:1] if row.block.header
-        ):
+        if "id" in table.columns[:2]:  # The refactoring table has its ADRs last.
             plan.adr_table = plan.adr_table or table
             for row in rows:
                 if "id" in row.cells and (found := adr_in(row.cells["id"])):

@@ -108,7 +108,7 @@ def _ordered_with(arrows: _Arrows, bits: Mapping[Task, int]) -> dict[Task, int]:
                 seen.add(following)
                 stack.append((following, iter(arrows.get(following, ()))))
     forward = [(node, sink) for node in finished for sink in arrows.get(node, ()) if finished[sink] < finished[node]]
-    later: dict[Hashable, int] = defaultdict(int, {task: bit for task, bit in bits.items()})  # noqa: C416
+    later: dict[Hashable, int] = defaultdict(int, bits.items())
     earlier = later.copy()
     for node, sink in forward:
         later[node] |= later[sink]

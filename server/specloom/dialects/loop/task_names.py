@@ -15,6 +15,7 @@ _LISTED = re.compile(
     re.IGNORECASE,
 )
 _SIDE_BY_SIDE = re.compile(r"[‖∥,&|]| [+/] | and ")
+_COUNT = re.compile(r" *\d+ +\w")  # In "2 Parse, 3 retries" only the first number is an ID.
 _BRACKETED = re.compile(r"\[([^\[\]]*)\]")
 
 
@@ -76,12 +77,8 @@ class TaskNames:
         if task := self.by_title(part):
             return [task]
         pieces = _SIDE_BY_SIDE.split(re.sub(r"(?i)^\W*(?:in )?parallel\b", "", part))
-        found = [self.leading(piece) for piece in pieces]
-        if not found[0]:
+        found = [each for each in map(self.leading, pieces) if each]
+        if not self.leading(pieces[0]):
             return []
-        # In "2 Parse, 3 retries" only the first number is an ID.
-        is_list = all(
-            each and (each[1][1] >= len(piece.rstrip(" )}")) or not piece.strip()[0].isdigit())
-            for each, piece in zip(found[1:], pieces[1:], strict=True)
-        )
-        return [each[0] for each in (found if is_list else found[:1]) if each]
+        is_list = len(found) == len(pieces) and not any(map(_COUNT.match, pieces[1:]))
+        return [task for task, _ in (found if is_list else found[:1])]

@@ -52,3 +52,9 @@ def titled(task: Task) -> str:
 def offender(text: str) -> dict[str, str]:
     """What the drift report quotes, and what an override knows the finding by."""
     return {"subject": " ".join(text.split())}
+
+
+def short_forms(path: str) -> list[str]:
+    """A path and each of its tails: once it is given in full, people shorten it."""
+    parts = path.split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]

@@ -6,7 +6,7 @@ from specloom.model.documents import Intent
 from specloom.model.findings import Basis, Fix, Related, Report, Severity, Unchecked
 from specloom.model.loop_plan import LoopPlan, PathUse, Task
 from specloom.rules.nearest import nearest_name
-from specloom.rules.plan.base import Results, offender, plan_rule
+from specloom.rules.plan.base import Results, offender, plan_rule, short_forms
 from specloom.rules.plan.edits import add_to_task
 from specloom.text import paths
 from specloom.text.span import Edit
@@ -33,7 +33,7 @@ def dangling_path(plan: LoopPlan, _bundle: Bundle) -> Results:
     uses = [(position, use) for position, task in enumerate(plan.tasks) for use in task.paths if not use.exists]
     created: _Creations = {}
     for position, use in uses:
-        for tail in _tails(use.path) if use.intent is Intent.CREATE else ():
+        for tail in short_forms(use.path) if use.intent is Intent.CREATE else ():
             created.setdefault(tail, (position, use))
     has_run = plan.state and plan.state.phase in _EXECUTING
     settled = {use.path for _, use in uses if use.intent is Intent.REMOVE and has_run}
@@ -43,12 +43,6 @@ def dangling_path(plan: LoopPlan, _bundle: Bundle) -> Results:
         if use.path not in settled and (not creator or (creator[0] > position and use.intent is Intent.MODIFY)):
             settled.add(use.path)
             yield _report(plan, plan.tasks[position], use, created)
-
-
-def _tails(path: str) -> list[str]:
-    """Once a path is given in full, people shorten it."""
-    parts = path.split("/")
-    return ["/".join(parts[start:]) for start in range(len(parts))]
 
 
 def _report(plan: LoopPlan, task: Task, use: PathUse, created: _Creations) -> Report:

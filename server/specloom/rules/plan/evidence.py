@@ -22,7 +22,7 @@ _SAME_SUBJECT = 0.3
 _ANSWER = re.compile(r".*(?:\?|→|->|\bA(?:nswer)?:)")
 # The choice of tier, and an answer that rules something out, ask for no work.
 _NEEDS_NO_TASK = re.compile(
-    r"\brigou?r\b|out[ -]of[ -]scope|not in scope|\bnon-goal|not (?:needed|required|now)\b|\bdeferred\b|\bship it\b"
+    r"\brigou?r\b|out[ -]of[ -]scope|not in (?:scope|this|v\d)|\bnon-goal|not (?:needed|required|now)\b|\bdeferred\b|\bship it\b"
     r"|(?:\?|→|\bA(?:nswer)?:)[\W]{0,9}(?:A(?:nswer)?:\W{0,9})?(?:no|none|nothing)\b ?(?:[.,;(|—–-]|$)",
     re.IGNORECASE,
 )
@@ -32,6 +32,7 @@ _REJECTION = re.compile(
     re.IGNORECASE,
 )
 _EXPLAINED = re.compile(r"\b(?:because|since|as|due to|in favou?r of|by|given)\s+\w|[:—–(;,|-]\W*\w+\W+\w", re.I)
+_BARE_NUMBER = re.compile(r"#(\d{1,3})\b")
 _OPENS_WITH_IT = re.compile(r"[\W\d]*(?:considered and )?(?:rejected|dismissed|not )", re.IGNORECASE)
 _VERDICT = re.compile(
     rf"(?:[.;—–(|→\[-]|\b(?:considered and|considered,? but|but|we))\W{{0,4}}{_REJECTION.pattern}"
@@ -153,7 +154,12 @@ def _rejected_in_words(plan: LoopPlan, bundle: Bundle) -> tuple[dict[int, list[s
     in_findings = Mentions(sentences, [item.title for item in plan.research])
     in_sentences = Mentions([item.title for item in plan.research], sentences)
     rejected, maybe = defaultdict(list), set()
+    by_number = defaultdict(list)
+    for position, item in enumerate(plan.research):
+        by_number[item.id.split()[2]].append(position)
     for text in sentences:
+        for position in (each for number in _BARE_NUMBER.findall(text) for each in by_number.get(number, ())):
+            rejected[position].append(text)
         for position, share in in_findings.shares(_REJECTION.sub("", text)).items():
             maybe.add(position)
             if share >= _SAME_SUBJECT:

@@ -6,7 +6,7 @@ from specloom.model.bundle import Bundle
 from specloom.model.findings import Fix, Report, Severity
 from specloom.model.loop_plan import LoopPlan, Part, Rigor
 from specloom.rules.nearest import nearest_name
-from specloom.rules.plan.base import Results, plan_rule
+from specloom.rules.plan.base import Results, plan_rule, short_forms
 from specloom.rules.plan.edits import add_under
 from specloom.text.span import Edit, Span
 
@@ -16,15 +16,10 @@ class _Files:
 
     def __init__(self, paths: Iterable[str]) -> None:
         self.full = set(paths)
-        self._tails = {tail for path in self.full for tail in _tails(path)}
+        self._tails = {tail for path in self.full for tail in short_forms(path)}
 
     def __contains__(self, path: str) -> bool:
-        return path in self._tails or not self.full.isdisjoint(_tails(path))
-
-
-def _tails(path: str) -> list[str]:
-    parts = path.split("/")
-    return ["/".join(parts[start:]) for start in range(len(parts))]
+        return path in self._tails or not self.full.isdisjoint(short_forms(path))
 
 
 @plan_rule("unlisted-test-file", Severity.MEDIUM, tier=Rigor.TDD_ONLY)
