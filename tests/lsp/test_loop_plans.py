@@ -19,6 +19,8 @@ async def test_a_plan_outside_the_workspace_is_checked_navigated_and_gated(proje
         assert file in str(await editor.ask("definition", PLAN, needle))
     assert (await editor.command("drift", PLAN))["blocked"]
     await editor.command("drift", PLAN, override="renamed tomorrow")
-    assert json.loads(project.read(f"../{STATE_NAME}"))["drift_check_overrides"][0]["justification"] == "renamed tomorrow"
+    assert (
+        json.loads(project.read(f"../{STATE_NAME}"))["drift_check_overrides"][0]["justification"] == "renamed tomorrow"
+    )
     project.put("src/stop.py", "")
     await editor.until(lambda: not editor.shown(PLAN, "dangling-path"))

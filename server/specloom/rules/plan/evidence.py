@@ -22,7 +22,8 @@ _SAME_SUBJECT = 0.3
 _ANSWER = re.compile(r".*(?:\?|→|->|\bA(?:nswer)?:)")
 # The choice of tier, and an answer that rules something out, ask for no work.
 _NEEDS_NO_TASK = re.compile(
-    r"\brigou?r\b|out[ -]of[ -]scope|not in (?:scope|this|v\d)|\bnon-goal|not (?:needed|required|now)\b|\bdeferred\b|\bship it\b"
+    r"\brigou?r\b|out[ -]of[ -]scope|not in (?:scope|this|v\d)|\bnon-goal"
+    r"|not (?:needed|required|now)\b|\bdeferred\b|\bship it\b"
     r"|(?:\?|→|\bA(?:nswer)?:)[\W]{0,9}(?:A(?:nswer)?:\W{0,9})?(?:no|none|nothing)\b ?(?:[.,;(|—–-]|$)",
     re.IGNORECASE,
 )
