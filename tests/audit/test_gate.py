@@ -228,3 +228,17 @@ def test_the_example_says_what_its_readme_says(project):
         "unmet-file-operation",
         "unreflected-decision",
     }
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        "## Boundaries\n- `core` must not import `web`.",
+        "### Decision 1: Layers\n`src/core` must never import from `src/web`.",
+        "## Forbidden Dependencies\n- `core` must not import `web`\n- `pandas`: use `csv`",
+        "**Status:** Draft\n## Dependency Direction\n`core` must not import `web`.",
+    ],
+)
+def test_a_boundary_needs_no_component_table(project, design):
+    project.write(f"=== rota/design.md\n# Design\n{design}\n=== src/core/shift.py\nimport csv\nimport web.page")
+    assert entries(audit(project), "rule", "file", "caution") == [("forbidden-import", "src/core/shift.py:2", False)]

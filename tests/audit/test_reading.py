@@ -149,3 +149,23 @@ def test_half_typed_text_is_read(project):
         assert not [each for each in analysis.not_checked if "specloom failed" in each.reason], text[:end]
         for finding in analysis.findings:
             finding.fixes()
+
+
+def test_the_body_of_a_micro_spec_does_not_name_it_and_its_criteria_are_claims(project):
+    built(project).write("""
+        === rota/micro-specs/MS-02.md
+        # Work
+        **Group:** 1
+        ## Data
+        - **id**: the nurse's number
+        - status: on leave or at work
+
+        | Requirement | Test |
+        |---|---|
+        ## Acceptance Criteria
+        - [ ] AC-001: It exports a header.
+        - [ ] AC-002: A criterion of its own.
+    """)
+    spec = audit_of(project).specs[-1]
+    assert (spec.id, list(spec.fields), [item.id for item in spec.claims]) == ("MS-02", ["group"], ["AC-001"])
+    assert project.findings() == []

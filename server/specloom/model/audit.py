@@ -144,7 +144,11 @@ class Decision(NamedTuple):
 
 class Change(NamedTuple):
     path: str
-    action: Action
+    action: Action  # An uncommitted file counts as modified, also when it is new.
+
+    @property
+    def verb(self) -> str:
+        return {Action.CREATE: "created", Action.DELETE: "deleted"}.get(self.action, "changed")
 
 
 class Branch(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from specloom.code.codebase import Codebase
 from specloom.code.facts import Origin
@@ -58,17 +59,30 @@ def _names(line: str, column: int) -> list[re.Match[str]]:
     return names
 
 
-def imported(bans: Sequence[Ban], codebase: Codebase, path: str) -> Iterator[BannedUse]:
-    for dependency in () if codebase.source(path).generated else codebase.dependencies(path):
-        statement = dependency.statement
-        if dependency.origin not in (Origin.THIRD_PARTY, Origin.STANDARD):
-            continue
-        module = statement.module.removeprefix("node:")
-        spellings = [module, dependency.target, *(f"{module}.{name}" for name in statement.names)]
-        exact = next((ban for ban in bans if any(provides(ban.name, each) for each in spellings)), None)
-        is_qualified = dependency.origin is Origin.THIRD_PARTY and path.endswith((".java", ".go", ".cs"))
-        if ban := exact or (next((ban for ban in bans if _is_part(ban.name, module)), None) if is_qualified else None):
-            yield BannedUse(ban, Span(path, *statement.place), statement.module, False, exact is not None)
+def imported(bans: Sequence[Ban], codebase: Codebase, files: Sequence[str]) -> Iterator[BannedUse]:
+    names = tuple(ban.name for ban in bans)
+    for path in files:
+        is_qualified = path.endswith((".java", ".go", ".cs"))
+        for dependency in codebase.dependencies(path):
+            statement, origin = dependency.statement, dependency.origin
+            if origin not in (Origin.THIRD_PARTY, Origin.STANDARD):
+                continue
+            by_part = is_qualified and origin is Origin.THIRD_PARTY
+            match = _match(names, statement.module, dependency.target, statement.names, by_part)
+            if match and not codebase.source(path).generated:
+                yield BannedUse(bans[match[0]], Span(path, *statement.place), statement.module, False, match[1])
+
+
+@lru_cache(maxsize=16384)
+def _match(
+    names: tuple[str, ...], module: str, package: str, members: tuple[str, ...], by_part: bool
+) -> tuple[int, bool] | None:
+    """Which banned name an import uses, and whether beyond doubt. Cached, as each keystroke asks of every import."""
+    module = module.removeprefix("node:")
+    spellings = [module, package, *(f"{module}.{member}" for member in members)]
+    exact = ((index, True) for index, name in enumerate(names) if any(provides(name, each) for each in spellings))
+    likely = ((index, False) for index, name in enumerate(names) if by_part and _is_part(name, module))
+    return next(exact, None) or next(likely, None)
 
 
 def _is_part(name: str, module: str) -> bool:

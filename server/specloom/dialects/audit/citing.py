@@ -36,7 +36,7 @@ class Citing:
         found += [
             Citation(each.shown, Kind.REQUIREMENT, each.span, None, source, each.form)
             for each in mentions
-            if each.span not in resolved and each.id.root in _ALWAYS_DEFINED and not self._index.find(each.id)
+            if each.firm and each.span not in resolved and each.id.root in _ALWAYS_DEFINED
         ]
         return found
 

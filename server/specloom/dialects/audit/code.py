@@ -37,7 +37,7 @@ def add_import_facts(bundle: Bundle, audit: Audit, constitution: Outline | None,
         codebase = Codebase(project, project.root)
         files = [path for path in codebase.sources() if not is_out_of_scope(path)]
         declared = [use for use in required(named, codebase) if not is_out_of_scope(use.span.path)]
-        audit.banned_uses = [*declared, *(use for path in files for use in imported(named, codebase, path))]
+        audit.banned_uses = [*declared, *imported(named, codebase, files)]
         audit.unread_code = {path: reason for path in files if (reason := codebase.source(path).unread)}
 
 

@@ -31,14 +31,15 @@ _FOLDER = re.compile(r"`+((?:[\w.@-]+/){2,})`+")
 def read_decisions(bundle: Bundle, audit: Audit, project: Project) -> Iterator[Decision]:
     """A decision that no micro spec is tied to may be for any group, so it is due only when all are built."""
     is_finished = all(spec.is_implemented for spec in audit.specs) and all(row.spec for row in audit.plan or ())
+    links = dict.fromkeys((each.source, each.target) for each in bundle.citations)
     for item in bundle.live(Kind.DECISION):
         outline = bundle.outline(item.span.path)
         if outline is None or _UNDECIDED.search(item.text):
             continue
-        cited = [each.target for each in bundle.citations if each.source is item and each.target]
-        requirements = [each for each in dict.fromkeys(cited) if each.kind is Kind.REQUIREMENT]
-        citing = {each.source for each in bundle.citations if each.target is item}
-        specs = [spec for spec in audit.specs if spec.item in citing or not set(requirements).isdisjoint(spec.claims)]
+        requirements = [each for source, each in links if source is item and each and each.kind is Kind.REQUIREMENT]
+        specs = [
+            spec for spec in audit.specs if (spec.item, item) in links or not set(requirements).isdisjoint(spec.claims)
+        ]
         groups = frozenset(spec.group for spec in specs if spec.group is not None)
         is_due = groups.issubset(audit.built_groups) if groups else is_finished and bool(audit.built_groups)
         names = list(_names(item, outline, audit, project)) if is_due else []

@@ -22,7 +22,10 @@ _STATES = {
     State.IN_PROGRESS: r"in[ _-]?progress",
     State.PENDING: r"draft|approved|pending|planned|ready|todo|blocked|(?:in[ _-])?review|not[ _-]\w+",
 }
-_CLAIMING_SECTION = re.compile(r"[\d. ]*(?:requirements?(?: covered| addressed)?|implements|covers)", re.IGNORECASE)
+_CLAIMING_SECTION = re.compile(
+    r"[\d. ]*(?:requirements?(?: covered| addressed)?|implements|covers|(?P<criteria>acceptance criteria))", re.I
+)
+_METADATA = re.compile(r"meta|overview|summary|status", re.IGNORECASE)
 _PLAN_TITLE = re.compile(r"micro[ -]?specs? plan", re.IGNORECASE)
 _PLAN_COLUMNS = {"group": r"^group", "requirements": r"requirement|^frs?\b|covers", "spec": r"spec|^id$"}
 _ID = re.compile(r"[A-Za-z]{0,12}[ _-]?\d+(?:\.\d+)*[a-z]?(?![^\W_])")
@@ -46,13 +49,26 @@ class PlannedSpec(NamedTuple):
 
 
 def read_header(outline: Outline) -> Header:
-    written = outline.derive(header_fields)
+    written = {label: each for label, each in outline.derive(header_fields).items() if _is_own(label, each, outline)}
     fields = {name: written[label] for name, labels in _LABELS.items() for label in labels[::-1] if label in written}
     claims = [fields[name].span for name in ("requirements", "criteria") if name in fields]
-    if "requirements" not in fields:
-        sections = [each for each in outline.headings if _CLAIMING_SECTION.fullmatch(outline.title(each))]
-        claims += [outline.lines_span(each.line, each.extent) for each in sections]
+    for heading in outline.headings:
+        section = _CLAIMING_SECTION.fullmatch(outline.title(heading))
+        if section and (section["criteria"] or "requirements" not in fields):
+            claims.append(outline.lines_span(heading.line, heading.extent))
     return Header(_item(outline, fields), fields, tuple(claims))
+
+
+def _is_own(label: str, field: Field, outline: Outline) -> bool:
+    """Further down, `- id: the nurse's number` or a table headed `ID` describes the work and not the micro spec."""
+    block = outline.block_at(field.span.line)
+    if block is None:
+        return True
+    if block.cells and block.header is None and not re.search(r"\d", field.value):
+        return False
+    heading = block.heading
+    is_on_top = heading is None or heading is outline.headings[0] or _METADATA.search(outline.title(heading))
+    return bool(is_on_top) or (label != "id" and "**" in outline.lines[field.span.line])
 
 
 def _item(outline: Outline, fields: dict[str, Field]) -> Item:

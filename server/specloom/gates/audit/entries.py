@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
-from specloom.gates.audit.evidence import Blame, details_of, fields_of
+from specloom.gates.audit.evidence import Blame, details_of, fields_of, summary
 from specloom.gates.audit.opening import Group
 from specloom.model.audit import FINDING_FIELDS, SavedFinding, Status
-from specloom.model.findings import Finding
+from specloom.model.findings import Basis, Finding
 
 RULE_FIELD = "Rule"
 _CARRIED = (Status.NEW_SPEC, Status.DESIGN_INPUT)
@@ -79,6 +79,11 @@ def _fresh(finding: Finding, group: Group, blame: Blame, strict: bool) -> Entry:
     details = details_of(finding, group)
     # It leaves out lines, so that a status outlives edits above the finding.
     identity = [finding.rule, group.audit.shown(finding.span.path), details.get("subject"), details.get("object")]
+    update = str(details.get("update", ""))
+    if finding.basis is Basis.MODEL and finding.suggestion.startswith("Update the document"):
+        places = [finding.span, *(each.span for each in finding.related)]
+        stale = next((span for span in places if span.path.lower().endswith(".md")), finding.span)
+        update = f"Update {group.audit.cited(stale)} to say what the code does"
     return Entry(
         "",
         fields_of(finding, group, blame.classify(finding)) | {"Status": Status.OPEN.value},
@@ -86,9 +91,9 @@ def _fresh(finding: Finding, group: Group, blame: Blame, strict: bool) -> Entry:
         not finding.counts(strict),
         finding,
         hashlib.sha256("\0".join(map(str, identity)).encode(errors="replace")).hexdigest()[:12],
-        str(details.get("update", "")),
-        str(details.get("assumes", "either")),
-        title=re.sub(r" \([^()]*:\d+\)$", "", finding.message),
+        update,
+        "document" if update and finding.basis is Basis.MODEL else str(details.get("assumes", "")),
+        title=re.sub(r" \([^()]*:\d+\)$", "", summary(finding)),
     )
 
 

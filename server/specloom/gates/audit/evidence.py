@@ -13,9 +13,9 @@ from specloom.text.words import listing, shorten
 
 _CONVICTION = {Basis.EXACT: 100, Basis.APPROXIMATE: 70, Basis.MODEL: 50}
 _ASSUMPTIONS = {
-    "code": "Assumes that the documents are right, and the work is wrong or unfinished.",
-    "document": "Assumes that the work is right, and the document is stale.",
-    "either": "Either side may be wrong; assumes the documents are right until someone decides.",
+    "code": "the documents are right, and the work is wrong or unfinished",
+    "document": "the work is right, and the document is stale",
+    "": "either side may be the one that is wrong",
 }
 NOT_APPLICABLE = "N/A"
 
@@ -70,17 +70,27 @@ def fields_of(finding: Finding, group: Group, classification: str) -> dict[str, 
     reasoning = str(details.get("reasoning") or finding.message)
     if finding.basis is Basis.MODEL:
         reasoning = f"In the view of {details.get('model', 'a model')}: {reasoning}" + f" See {quotes}." * bool(quotes)
-    assumption = _ASSUMPTIONS.get(str(details.get("assumes")), _ASSUMPTIONS["either"])
     return {
         "Severity": finding.severity.name.capitalize(),
         "Conviction": str(conviction(finding)),
         "File": group.audit.shown(span.path) if _has_no_line(finding) else group.audit.cited(span) + lines,
         "Requirement": str(details.get("requirement") or _requirements_served(finding, group) or NO_REQUIREMENT),
         "Classification": classification,
-        "Description": f"{finding.message.rstrip('.')}.",
+        "Description": f"{summary(finding).rstrip('.')}.",
         "Reasoning Trace": reasoning,
-        "Suggested Fix": f"{finding.suggestion.rstrip('.')}. {assumption}",
+        "Suggested Fix": _with_assumption(finding.suggestion.rstrip("."), str(details.get("assumes", ""))),
     }
+
+
+def _with_assumption(suggestion: str, assumes: str) -> str:
+    """A model's finding has its assumption in words, which its suggestion may state already."""
+    reading = _ASSUMPTIONS.get(assumes, assumes)
+    return f"{suggestion}." if reading in suggestion else f"{suggestion}. This assumes that {reading}."
+
+
+def summary(finding: Finding) -> str:
+    """The message without a model's reasoning, which has a field of its own."""
+    return finding.message.partition(". According to ")[0] if finding.basis is Basis.MODEL else finding.message
 
 
 def _requirements_served(finding: Finding, group: Group) -> str:

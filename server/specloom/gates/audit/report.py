@@ -12,7 +12,6 @@ from specloom.gates.audit.tables import UNVERIFIED, Row
 from specloom.model.audit import FINDING_FIELDS, REPORT_VERSION, Mode
 from specloom.model.findings import Finding, NotChecked
 from specloom.reports.escape import markdown_text, one_line
-from specloom.rules.audit.files import PAST
 from specloom.text import paths
 from specloom.text.words import count, listing, shorten
 
@@ -47,9 +46,9 @@ class Outcome:
             return []
         unclassified = [] if audit.branch.base else [f"No finding is classed by git blame: {audit.branch.gap}."]
         return unclassified + [
-            f"{audit.shown(path)} was {PAST[action]} on this branch and is in no File Operations table, so it was not "
-            "examined."
-            for path, action in audit.branch.unlisted
+            f"{audit.shown(each.path)} was {each.verb} on this branch and is in no File Operations table, "
+            "so it was not examined."
+            for each in audit.branch.unlisted
         ]
 
     def json(self) -> dict[str, Any]:
@@ -154,6 +153,5 @@ def _entry(entry: Entry, saving: bool) -> str:
 def _updates(entries: Sequence[Entry]) -> Iterator[tuple[Entry, str]]:
     """Each finding's way out through the documents. Where the work is taken to be wrong, that is the second choice."""
     for entry in entries:
-        update = entry.update or (entry.finding.suggestion if entry.finding and entry.assumes == "document" else "")
-        if update and entry.is_live:
+        if (update := entry.update) and entry.is_live:
             yield entry, f"{update}." if entry.assumes == "document" else f"{update}, if the work is right as it is."

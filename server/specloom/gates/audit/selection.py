@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from specloom.gates.audit.opening import Group
 from specloom.model.audit import Mode
 from specloom.model.findings import Basis, Finding, NotChecked, Report
-from specloom.model.judgement import NEEDS_JUDGE, Judgement
+from specloom.model.judgement import NEEDS_JUDGE
 from specloom.rules.audit.saved_reports import premature
 from specloom.rules.input.suppressions import read_suppressions
+from specloom.rules.judgement.shared import rules_to_ask
 from specloom.rules.registry import all_rules
 from specloom.text.words import count
 
@@ -124,17 +125,9 @@ def not_run(group: Group) -> list[NotChecked]:
         skipped["unspecified-file"] = (
             "brownfield mode keeps to the File Operations tables, so such files are only noted"
         )
+    if "data-flow-mismatch" not in rules_to_ask(bundle):
+        skipped.setdefault("data-flow-mismatch", "no section on data flow was read from design.md")
     if audit.plan is None:
         skipped["broken-micro-spec-plan"] = "spec.md has no Micro-Spec Plan table"
     reasons = [each for each in reasons if each[0] not in skipped] + list(skipped.items())
-    judgement = bundle.fact(Judgement)
-    answered = {name for name, _ in (*reasons, *(judgement.settled if judgement else ()))}
-    answered |= {each.rule for each in group.analysis.findings}
-    reasons += [(name, NEEDS_JUDGE) for name in JUDGED if name not in answered and _has_subject(name, group)]
     return [NotChecked(bundle.path, *each) for each in sorted(reasons, key=lambda each: CHECKLIST.get(each[0]) or "~")]
-
-
-def _has_subject(rule: str, group: Group) -> bool:
-    if rule == "banned-dependency-meaning":
-        return bool(group.audit.bans)
-    return bool(group.audit.decisions) or rule != "decision-not-honoured"

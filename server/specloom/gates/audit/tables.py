@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from specloom.gates.audit.entries import Entry
+from specloom.gates.audit.evidence import summary
 from specloom.gates.audit.opening import Group
 from specloom.model.audit import Decision, MicroSpec, Mode, Operation
 from specloom.model.findings import Basis, Finding
@@ -144,7 +145,7 @@ def spec_rows(group: Group, entries: Sequence[Entry]) -> list[Row]:
 
 
 def _extra(finding: Finding) -> str:
-    return shorten(finding.message, _WIDTH) if finding.basis is Basis.MODEL else "In no micro spec"
+    return shorten(summary(finding), _WIDTH) if finding.basis is Basis.MODEL else "In no micro spec"
 
 
 def _requirement_row(item: Item, group: Group, entries: Sequence[Entry]) -> Row:

@@ -11,7 +11,7 @@ from specloom.rules.audit.shared import Trace, add_row, audit_rule, remove_line,
 from specloom.text.span import Edit, Span
 from specloom.text.words import listing
 
-PAST = {Action.CREATE: "created", Action.MODIFY: "modified", Action.DELETE: "deleted"}
+_PAST = {Action.CREATE: "created", Action.MODIFY: "modified", Action.DELETE: "deleted"}
 _OFFERED_SPECS = 5
 
 
@@ -80,7 +80,7 @@ def _unmet(operation: Operation, spec: MicroSpec, audit: Audit, bundle: Bundle) 
     in_code = f"Delete {name}" if remains else f"Add {name}"
     return Report(
         operation.span,
-        f"{spec.id} lists {name} as {PAST[operation.action]}, but it {fault}",
+        f"{spec.id} lists {name} as {_PAST[operation.action]}, but it {fault}",
         f"{update}, or move the file" if operation.namesakes else f"{in_code}, or correct the table",
         partial(_table_fixes, operation, spec, bundle),
         [Related(Span.point(file), "It is still here") for file in operation.files[:1]],
@@ -117,7 +117,7 @@ def unspecified_file(audit: Audit, bundle: Bundle) -> Iterator[Report | Unchecke
         name = audit.shown(change.path)
         trace = Trace(
             [
-                f"{name} was {PAST[change.action]} since the merge base {audit.branch.base[:8]}",
+                f"{name} was {change.verb} since the merge base {audit.branch.base[:8]}",
                 "no File Operations table of this feature, or of one beside it, has it",
             ],
             ["it may be a test, vendored or generated, but neither its path nor its header says so"],
@@ -127,7 +127,7 @@ def unspecified_file(audit: Audit, bundle: Bundle) -> Iterator[Report | Unchecke
         )
         yield Report(
             Span.point(change.path),
-            f"{name} was {PAST[change.action]} on this branch, but is in no File Operations table",
+            f"{name} was {change.verb} on this branch, but is in no File Operations table",
             "List it in a micro spec, or take the change back",
             partial(_listing_fixes, change, audit, bundle),
             details=trace.details(name),
