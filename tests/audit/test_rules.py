@@ -148,11 +148,19 @@ def test_a_planned_requirement_is_not_claimed(project):
 
 
 @pytest.mark.parametrize(
-    "field", ["requirements:\n  - FR-001", "requirements: []", "requirements:", 'covers: "FR-001"']
+    "field", ["requirements:\n  - FR-001", "requirements: []", "requirements:", 'covers: "FR-001"', ""]
 )
 def test_claiming_follows_the_fields_shape(project, field):
     project.write(f"{SPEC}{PLAN}| MS-01 | 1 | FR-002 |")
     replace_in(project, "rota/micro-specs/MS-01.md", "requirements: [FR-001]", field)
+    project.fix("unbuilt-requirement", "Claim")
+
+
+@pytest.mark.parametrize(
+    "header", ["- **Group:** 1\n- **Status:** Done", "| A | B |\n|-|-|\n| Group | 1 |\n| Status | Done |"]
+)
+def test_claiming_adds_the_field_in_the_shape_of_its_neighbours(project, header):
+    project.write(f"{SPEC}{PLAN}| MS-01 | 1 | FR-002 |\n=== rota/micro-specs/MS-01.md\n{header}")
     project.fix("unbuilt-requirement", "Claim")
 
 

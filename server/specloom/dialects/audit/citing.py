@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from specloom.dialects.feature.citations import Resolver
 from specloom.dialects.feature.ids import Id, Prefixes
@@ -29,7 +28,7 @@ class Citing:
         self._resolver = Resolver(bundle, index, project)
 
     def in_fields(self, outline: Outline, fields: tuple[Span, ...], source: Item | None = None) -> list[Citation]:
-        mentions = outline.derive(_field_mentions, fields, self._prefixes)
+        mentions = outline.derive(_field_mentions, fields, self._prefixes, self._index.subnumbered)
         found = self._resolver.citations(mentions, _owned_by(source, outline))
         # The shared reader takes a family that the spec does not have at all for something else.
         resolved = {citation.span for citation in found}
@@ -49,7 +48,7 @@ class Citing:
                 by_line[line].append(field)
         mentions = [
             each
-            for each in outline.derive(written_mentions, self._prefixes, frozenset[str]())
+            for each in outline.scan(written_mentions, self._prefixes, self._index.subnumbered)
             if not any(map(each.span.overlaps, by_line.get(each.span.line, ())))
             and (each.id not in own or self._index.find(each.id))
         ]
@@ -63,7 +62,9 @@ def _owned_by(item: Item | None, outline: Outline) -> dict[int, Item]:
     return dict.fromkeys(range(len(outline.lines)), item) if item else {}
 
 
-def _field_mentions(outline: Outline, fields: tuple[Span, ...], prefixes: Prefixes) -> list[Mention]:
+def _field_mentions(
+    outline: Outline, fields: tuple[Span, ...], prefixes: Prefixes, subnumbered: frozenset[str]
+) -> list[Mention]:
     """Scans a copy that has only the fields, without the quotes and code marks that would make examples of IDs."""
     if not fields:
         return []
@@ -76,8 +77,10 @@ def _field_mentions(outline: Outline, fields: tuple[Span, ...], prefixes: Prefix
             kept = text[start : field.end_column if number == field.end_line else None]
             lines[number] = lines[number].ljust(start) + re.sub(r"[\"'`~<]", " ", kept)
     own = outline.derive(_own_criteria, prefixes)
-    mentions = written_mentions(Outline(Source(outline.path, "\n".join(lines))), prefixes, frozenset())
-    return [replace(each, firm=each.id not in own) for each in mentions]
+    mentions = written_mentions(
+        Outline(Source(outline.path, "\n".join(lines))), range(len(lines)), prefixes, subnumbered
+    )
+    return [each._replace(firm=each.id not in own) for each in mentions]
 
 
 def _own_criteria(outline: Outline, prefixes: Prefixes) -> frozenset[Id]:

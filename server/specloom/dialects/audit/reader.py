@@ -14,13 +14,13 @@ from specloom.dialects.audit.micro_specs import PlannedSpec, read_header, read_p
 from specloom.dialects.audit.notes import add_notes
 from specloom.dialects.audit.operations import read_operations, resolve
 from specloom.dialects.audit.saved_reports import read_report, title_of
+from specloom.dialects.audit.style import AuditStyle
 from specloom.dialects.base import add_document
 from specloom.dialects.constitution import principle_citations, principles
 from specloom.dialects.feature.design import read_design
 from specloom.dialects.feature.drafts import Definitions
 from specloom.dialects.feature.index import Index
 from specloom.dialects.feature.requirements import read_requirements
-from specloom.dialects.feature.style import FeatureStyle
 from specloom.dialects.feature.tasks import read_tasks
 from specloom.markdown.outline import Outline
 from specloom.model.audit import Audit, Field, MicroSpec, Mode, PlanRow, SavedReport, group_number
@@ -93,7 +93,7 @@ def _read_documents(bundle: Bundle, planned: Sequence[PlannedSpec], project: Pro
     index = Index(definition for each in definitions.values() for definition in each.found)
     bundle.items = list(index.definitions)
     bundle.add_fact(index)
-    bundle.style = FeatureStyle(bundle, index)
+    bundle.style = AuditStyle(bundle, index)
     citing, in_plan = Citing(bundle, index, project), []
     for document, (_, owners) in definitions.items():
         is_master = document.role is Role.REQUIREMENTS

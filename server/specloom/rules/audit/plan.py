@@ -8,7 +8,7 @@ from specloom.model.audit import Audit, MicroSpec, PlanRow
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Fix, Related, Report, Severity, Unchecked
 from specloom.model.items import Citation, Item, Kind
-from specloom.rules.audit.shared import Trace, add_row, audit_rule, remove_line, set_value, source_of
+from specloom.rules.audit.shared import Trace, add_row, audit_rule, remove_line, set_value
 from specloom.text import paths
 from specloom.text.span import Edit, Span
 from specloom.text.words import listing
@@ -73,23 +73,8 @@ def _unbuilt(citation: Citation, item: Item, row: PlanRow, audit: Audit, bundle:
 
 def _claiming_fixes(item: Item, specs: list[MicroSpec], bundle: Bundle) -> Iterator[Fix]:
     for spec in specs:
-        if edit := _claim(item, spec, bundle):
+        if bundle.style and (edit := bundle.style.cite(spec.item, [item])):
             yield Fix.of(f"Claim {item.id} in {spec.id}", edit)
-
-
-def _claim(item: Item, spec: MicroSpec, bundle: Bundle) -> Edit | None:
-    if not (field := spec.fields.get("requirements")):
-        return None
-    source, span = source_of(spec.path, bundle), field.span
-    last = source.lines[span.end_line]
-    if span.end_line > span.line and (bullet := re.match(r"\s*[-*+] ", last)):
-        return source.insert_after(span.end_line, bullet[0] + item.id)
-    written = source.slice(span)
-    if not re.search(r"\d", written):
-        return set_value(field, f"[{item.id}]" if "[" in written else item.id)
-    closes_list = written.lstrip().startswith("[") and written.endswith("]")
-    column = span.end_column - 1 if closes_list else span.end_column + last.startswith("`", span.end_column)
-    return Edit(Span.point(spec.path, span.end_line, column), f", {item.id}")
 
 
 @audit_rule("broken-micro-spec-plan", Severity.MEDIUM)
