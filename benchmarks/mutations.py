@@ -1,6 +1,6 @@
 """Plants one fault at a time in the corpus, and counts those that are found on the right line.
 
-The places are chosen by plain patterns on the text, not by specloom's readers, so a reader's blind spot shows as a miss.
+The places are chosen by plain patterns on the text, not by specloom's readers, so their blind spots show as misses.
 """
 
 import random

@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from specloom.text.disk import read_source
@@ -13,7 +13,10 @@ from specloom.workspace.fixes import offered_fixes
 from specloom.workspace.workspace import Workspace
 from tests.support.fixtures import Project
 
-SEEDED = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+# Shrinking a failure takes minutes; add Phase.shrink when there is one to study.
+SEEDED = settings(
+    derandomize=True, database=None, phases=[Phase.generate], deadline=None, suppress_health_check=list(HealthCheck)
+)
 REQUIREMENT_LINES = [
     "# Kiln",
     "- **FR-001**: The kiln MUST log heat every 5 seconds",

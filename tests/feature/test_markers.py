@@ -35,6 +35,7 @@ def test_a_placeholder_counts_beside_code_but_not_in_it(project, marker):
         "Text\n\n    TODO in indented code",
         "<!--\nTODO\n-->",
         "Remove the TODO comments from a todo list",
+        "Archiving writes a TBD placeholder",
         "States are TODO, DOING and DONE",
         "Name them TXXX, FR-XXX or XXXX_name.py; see TODO.md",
         "It returns Result<T> for <slug>",

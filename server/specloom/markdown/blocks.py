@@ -18,6 +18,9 @@ _CHUNK_START = re.compile(r"#{1,6} |[-*+] |\d{1,3}[.)] ")
 # People leave out the space in `###Title`, `-[ ] Task` and, before CJK text, `1.当`.
 _TIGHT = r"#{2,6}(?=[^\s#])|[-*+](?=\[.?\])|\d{1,3}[.,](?=[\u3040-\u9fff\uac00-\ud7af])"
 _TIGHT_MARKER = re.compile(rf"^ *(?:{_TIGHT})", re.MULTILINE)
+# A line that starts like this is text whatever is around it: it opens no list, heading or rule.
+_TEXT = r"(?:[^\W\d_]|[`\[|>(\"']|\*\*\w)"
+_PLAIN_CHUNK = re.compile(rf"(?:(#{{1,6}}) [^\n]*+|[-*+] {_TEXT}[^\n]*+)(?:\n(?:{_TEXT}[^\n]*+| *+))*+")
 _HEADING_MARKER = re.compile(r" *(#*) *")
 _ITEM_MARKER = re.compile(r" *([-*+]|\d{1,9}[.),]) *")
 _DELIMITER_ROW = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")
@@ -104,6 +107,25 @@ def _parser() -> "MarkdownIt":
 @lru_cache(maxsize=2048)
 def _chunk_shapes(chunk: str) -> tuple[_Shape, ...]:
     """Cached by text, so a keystroke reparses only the chunk that it touches."""
+    plain = _PLAIN_CHUNK.fullmatch(chunk)
+    shapes = _plain_shapes(chunk, len(plain[1] or "")) if plain else _parsed_shapes(chunk)
+    lines = chunk.split("\n")
+    return tuple(_with_marker(shape, lines[shape.line]) for shape in shapes)
+
+
+def _plain_shapes(chunk: str, level: int) -> tuple[_Shape, ...]:
+    """Most chunks are a heading or a bullet and then flat text, which needs no parser."""
+    shapes = [_Shape(BlockKind.HEADING if level else BlockKind.ITEM, 0, 1, level)]
+    for number, line in enumerate(chunk.split("\n")):
+        if number and line.strip():
+            if shapes[-1].end == number and shapes[-1].kind is not BlockKind.HEADING:
+                shapes[-1] = shapes[-1]._replace(end=number + 1)
+            else:
+                shapes.append(_Shape(BlockKind.PARAGRAPH, number, number + 1))
+    return tuple(shapes)
+
+
+def _parsed_shapes(chunk: str) -> tuple[_Shape, ...]:
     tokens = _parser().parse(_TIGHT_MARKER.sub(lambda marker: marker[0].replace(",", ".") + " ", chunk))
     shapes: list[_Shape] = []
     for token in tokens:
@@ -121,8 +143,7 @@ def _chunk_shapes(chunk: str) -> tuple[_Shape, ...]:
             shapes.append(_Shape(BlockKind.HEADING, line, max(line + 1, end - 1), int(token.tag[1])))
         elif token.type == "paragraph_open":
             shapes.append(_Shape(BlockKind.PARAGRAPH, line, end))
-    lines = chunk.split("\n")
-    return tuple(_with_marker(shape, lines[shape.line]) for shape in shapes)
+    return tuple(shapes)
 
 
 def _with_marker(shape: _Shape, text: str) -> _Shape:

@@ -130,16 +130,16 @@ class Bundle:
         files = {document.path for document in self.documents if document.role is role}
         cited = {each.target for each in self.citations if each.target and each.span.path in files}
         wholes = {item.parent for item in cited if item.parent and item.parent.kind is Kind.REQUIREMENT}
-        parts = {item for item in self.items if item.parent in cited and item.kind is Kind.REQUIREMENT}
         # One cause gives one finding: a second definition of a cited ID is a duplicate, not a gap.
         keys = {item.key for item in cited if item.key and item not in self.borrowed}
-        return cited | wholes | parts | {item for item in self.items if item.key in keys}
+        cited |= {item for item in self.items if item.key in keys}
+        return cited | wholes | {item for item in self.items if item.parent in cited and item.kind is Kind.REQUIREMENT}
 
     def has_task(self, item: Item, *, inferred: bool = True) -> bool:
-        return any(
-            link.source.kind is Kind.TASK and (inferred or link.basis is LinkBasis.CITED)
-            for link in self.links_to(item)
-        )
+        links = self.links_to(item)
+        if not links and item.kind is Kind.STORY and item.key:  # Citations go to the first of two definitions.
+            links = self.links_to(next((each for each in self.items if each.key == item.key), item))
+        return any(link.source.kind is Kind.TASK and (inferred or link.basis is LinkBasis.CITED) for link in links)
 
     def coverage(self) -> float | None:
         """The share of requirements, or failing that of stories, that the tasks cite; None where they cite neither."""

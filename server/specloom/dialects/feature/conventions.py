@@ -1,5 +1,7 @@
 """Judges from a bundle's content which format it has and how it traces."""
 
+import re
+
 from specloom.dialects.feature.ids import NUMBERED
 from specloom.dialects.feature.index import Index
 from specloom.model.bundle import Bundle, Conventions
@@ -9,6 +11,10 @@ from specloom.text import paths
 
 # A design picks what is worth citing, so only one that cites nearly all has taken on citing all.
 _DESIGN_SHARE = 0.9
+# A design that names a few of many requirements, and has no "covers" line, is not tracing them.
+_COVERS = re.compile(r"\bcovers\W{0,2}:", re.IGNORECASE)
+_MANY = 10
+_PASSING_SHARE = 0.25
 
 
 def dialect_of(bundle: Bundle, index: Index) -> str:
@@ -46,7 +52,8 @@ def judge_conventions(bundle: Bundle, index: Index) -> None:
     )
     if is_prd:  # This format promises a full trace as soon as a document uses IDs.
         found.tasks_cite_requirements = _uses_ids(bundle, Role.TASKS, Kind.TASK)
-        found.design_cites_requirements = _uses_ids(bundle, Role.DESIGN, Kind.DECISION)
+        in_passing = len(requirements) >= _MANY and shares[Role.DESIGN] < _PASSING_SHARE and not _says_covers(bundle)
+        found.design_cites_requirements = _uses_ids(bundle, Role.DESIGN, Kind.DECISION) and not in_passing
     found.tasks_cite_requirements &= bool(requirements)
     found.design_cites_requirements &= bool(requirements)
     for name, value in bundle.config.conventions.items():
@@ -60,7 +67,7 @@ def _has_linkage(bundle: Bundle, is_prd: bool, defines_ids: bool) -> bool:
     if bundle.why_missing(Role.REQUIREMENTS):
         return bool(bundle.citations) or any(item.naming is Naming.WRITTEN for item in bundle.items)
     tasks_trace = found.tasks_cite_requirements or found.tasks_cite_stories or bool(bundle.why_missing(Role.TASKS))
-    design_traces = not is_prd or found.design_cites_requirements or bool(bundle.why_missing(Role.DESIGN))
+    design_traces = not is_prd or _uses_ids(bundle, Role.DESIGN, Kind.DECISION) or bool(bundle.why_missing(Role.DESIGN))
     return defines_ids and tasks_trace and design_traces
 
 
@@ -70,6 +77,10 @@ def _uses_ids(bundle: Bundle, role: Role, kind: Kind) -> bool:
     return defines or any(
         item.kind in (Kind.REQUIREMENT, Kind.DECISION) for item in bundle.cited_in(role) if item.kind is not kind
     )
+
+
+def _says_covers(bundle: Bundle) -> bool:
+    return any(_COVERS.search(decision.text) for decision in bundle.of_kind(Kind.DECISION))
 
 
 def _most_tasks_cite(bundle: Bundle) -> bool:

@@ -32,9 +32,8 @@ class Index:
             members.sort()
         self._dotted = {stem for stem, members in self.series.items() if any(len(each.number) > 1 for each in members)}
         # The series in which `FR-031-4` is one ID.
-        self.subnumbered = frozenset(
-            stem for stem in self._dotted if _SUB_NUMBER.search(self._by_id[self.series[stem][-1]].id)
-        )
+        written = [(stem, self._by_id[each].id) for stem in self._dotted - {NUMBERED} for each in self.series[stem]]
+        self.subnumbered = frozenset(stem for stem, text in written if _SUB_NUMBER.search(text))
 
     def find(self, wanted: Id) -> Item | None:
         if found := self._by_id.get(wanted):

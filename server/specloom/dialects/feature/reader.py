@@ -12,6 +12,7 @@ from specloom.dialects.feature.index import Index
 from specloom.dialects.feature.layout import CONSTITUTIONS, CORE_ROLES, bundle_files, is_constitution
 from specloom.dialects.feature.mentions import Mention, fenced_mentions, task_number_mentions, written_mentions
 from specloom.dialects.feature.number_mentions import number_mentions
+from specloom.dialects.feature.phases import link_phases
 from specloom.dialects.feature.requirements import read_requirements
 from specloom.dialects.feature.style import FeatureStyle
 from specloom.dialects.feature.tasks import read_tasks
@@ -19,7 +20,6 @@ from specloom.dialects.scope import scope_entries
 from specloom.dialects.templates import with_template_slots
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Document, Role, UnreadableFile
-from specloom.model.items import Kind, Link
 from specloom.model.project import Project
 from specloom.text import paths
 from specloom.text.limits import UnreadableError
@@ -51,7 +51,7 @@ def read(location: str, project: Project) -> Bundle:
             inside, outside = document.outline.derive(scope_entries)
             bundle.scope_in += inside
             bundle.scope_out += outside
-    _link_phases(bundle)
+    link_phases(bundle)
     bundle.dialect = dialect_of(bundle, index)
     judge_conventions(bundle, index)
     _borrow_principles(bundle, written, project)
@@ -83,26 +83,6 @@ def _mentions(document: Document, bundle: Bundle, index: Index) -> list[Mention]
     if document.role is Role.TASKS:
         mentions += outline.scan(task_number_mentions)
     return mentions
-
-
-def _link_phases(bundle: Bundle) -> None:
-    """What a phase's heading cites, its tasks serve, unless they cite something of that kind themselves."""
-    tasks = bundle.of_kind(Kind.TASK)
-    own = {(citation.source, citation.kind) for citation in bundle.citations}
-    for citation in bundle.citations:
-        if citation.source or not citation.target or citation.kind not in (Kind.STORY, Kind.REQUIREMENT, Kind.GROUP):
-            continue
-        outline = bundle.outline(citation.span.path)
-        if outline and (heading := outline.block_at(citation.span.line)) and heading.level > 1:
-            targets = (
-                [item for item in bundle.items if item.parent is citation.target]
-                if citation.kind is Kind.GROUP
-                else [citation.target]
-            )
-            for task in tasks:
-                in_phase = task.span.path == outline.path and heading.line < task.span.line < heading.extent
-                for target in targets if in_phase and (task, citation.kind) not in own else ():
-                    bundle.add_link(Link(task, target))
 
 
 def _read_constitution(path: str, project: Project) -> Bundle:

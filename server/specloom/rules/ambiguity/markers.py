@@ -33,6 +33,7 @@ _NOUN_AFTER = re.compile(
     r"|column|entr(?:y|ies)"
     r"|注释|列表|コメント|リスト|주석)(?![a-z])| ?(?:,|→|->|or|and) ?(?:FIXME|HACK|DOING|DONE|IN.PROGRESS)"
 )
+_NAMED_AS_ONE = re.compile(r" (?:placeholder|marker|stub)s?\b")
 _NOUN_BEFORE = re.compile(
     r"(?:\b(?:no|any|an?|the|all|each|remov\w+|remaining|without)|无|没有|FIXME(?:,| or| and)) ?$", re.I
 )
@@ -84,7 +85,9 @@ def _placeholders(outline: Outline, lines: range) -> list[Span]:
         line = outline.prose[number]
         for match in _PLACEHOLDER.finditer(line) if _PLACEHOLDER_HINT.search(line) else ():
             before = line[max(0, match.start() - 200) : match.start()]
-            is_noun = match[0] == "TODO" and (_NOUN_AFTER.match(line, match.end()) or _NOUN_BEFORE.search(before[-20:]))
+            is_noun = _NAMED_AS_ONE.match(line, match.end()) or (
+                match[0] == "TODO" and (_NOUN_AFTER.match(line, match.end()) or _NOUN_BEFORE.search(before[-20:]))
+            )
             if not is_noun and not _is_quoted(line, *match.span()) and not re.search(r"://\S*$", before):
                 found.append(Span.on_line(outline.path, number, *match.span()))
     return found
