@@ -13,7 +13,7 @@ import pytest
 
 REPOSITORY = Path(__file__).parents[2]
 # Only a failing test waits this long, so it can be generous to a loaded machine.
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 180
 
 
 def unavailable(reason):

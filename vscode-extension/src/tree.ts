@@ -24,7 +24,7 @@ const TASK_ICONS: Record<string, string> = {
   done: "pass-filled",
   skipped: "circle-slash",
 };
-const KIND_ICONS: Record<string, string> = { requirement: "check", decision: "lightbulb", component: "package" };
+const KIND_ICONS: Record<string, string> = { decision: "lightbulb", component: "package" };
 const WARNING = new ThemeColor("list.warningForeground");
 
 export class BundleNode extends TreeItem {
@@ -84,11 +84,17 @@ function itemNode(item: Item): TreeItem {
   // A plain string, so that nothing in a spec is read as Markdown.
   node.tooltip = [item.title, item.summary].filter(Boolean).join("\n");
   node.accessibilityInformation = { label: [item.id, item.title, item.state, item.summary].filter(Boolean).join(", ") };
-  const icon = TASK_ICONS[item.state ?? ""] ?? KIND_ICONS[item.kind] ?? "circle-small-filled";
-  node.iconPath = item.gap ? new ThemeIcon("warning", WARNING) : new ThemeIcon(icon);
+  node.iconPath = iconOf(item);
   const selection = new Range(item.line - 1, 0, item.line - 1, 0);
   node.command = { title: "Open", command: "vscode.open", arguments: [Uri.parse(item.uri), { selection }] };
   return node;
+}
+
+function iconOf({ gap, kind, state, summary }: Item): ThemeIcon {
+  if (gap) return new ThemeIcon("warning", WARNING);
+  // With no gap and nothing that cites it, a requirement is merely not checked.
+  if (kind === "requirement" && summary) return new ThemeIcon("check");
+  return new ThemeIcon(TASK_ICONS[state ?? ""] ?? KIND_ICONS[kind] ?? "circle-small-filled");
 }
 
 /** The sidebar: bundles, then their items by kind. It asks the server only while it can be seen. */

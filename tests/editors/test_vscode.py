@@ -1,0 +1,143 @@
+"""The packaged extension in real VS Code, with the server on PATH. One window serves every test."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.editors import project as sample
+from tests.editors import vscode
+from tests.editors.project import CHANGE_TASKS, DESIGN, MICRO_SPEC, PLAN, PRD, SOURCE, TASKS, position
+from tests.editors.support import environment, wait_for
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    return sample.write(tmp_path_factory.mktemp("vscode") / "library")
+
+
+@pytest.fixture(scope="module")
+def window(browser, vsix, project):
+    with vscode.start(browser, vsix, project, project.parent, environment(project.parent / "home")) as started:
+        expect(started.status).to_contain_text("findings")
+        yield started
+
+
+@pytest.fixture
+def code(window, project):
+    yield window
+    window.reset()
+    sample.write(project)
+
+
+def test_a_mistyped_id_is_underlined_and_a_quick_fix_mends_it(code):
+    code.open(TASKS, *position(TASKS, "102"))
+    expect(code.editor.locator(".squiggly-error")).to_have_count(1)
+    expect(code.hover("unknown-reference")).to_contain_text("FR-102")
+    code.page.keyboard.press("Escape")
+    code.quick_fix("FR-012")
+    # An inlay hint may follow the ID.
+    expect(code.editor.locator(".view-line", has_text="Task #2")).to_contain_text("(FR-012")
+    expect(code.editor.locator(".squiggly-error")).to_have_count(0)
+
+
+def test_hover_shows_the_requirement_and_its_trace(code):
+    code.open(TASKS, *position(TASKS, "011"))
+    expect(code.hover("borrow a book for three weeks")).to_contain_text("Decision-1")
+
+
+def test_a_code_lens_opens_the_places_that_it_counts(code):
+    code.open(PRD)
+    code.editor.locator(".codelens-decoration a", has_text="1 task").first.click()
+    expect(code.page.locator(".peekview-widget .ref-tree")).to_contain_text("tasks.md")
+    expect(code.page.locator(".peekview-widget .ref-tree")).to_contain_text("design.md")
+
+
+def test_the_tree_shows_coverage_and_opens_an_item(code):
+    code.status.click()
+    expect(code.tree_row("loans")).to_contain_text("67% covered")
+    code.tree_row("loans").click()
+    expect(code.tree_row("FR-013").locator(".codicon-warning")).to_be_visible()
+    expect(code.tree_row("FR-011").locator(".codicon-check")).to_be_visible()
+    expect(code.tree_row("Tasks")).to_contain_text("1 of 2 done")
+    code.tree_row("FR-013").click()
+    code.expect_cursor("prd.md", position(PRD, "FR-013")[0])
+
+
+def test_the_trace_webview_jumps_to_the_source_and_follows_edits(code):
+    code.open(TASKS)
+    code.command("specloom: Show Trace of This Spec")
+    graph = code.webview().locator(".graph")
+    graph.get_by_role("link", name="FR-013").click()
+    code.expect_cursor("prd.md", position(PRD, "FR-013")[0])
+    code.page.keyboard.press("End")
+    code.page.keyboard.insert_text("\n- **FR-014**: A member can reserve a book.")
+    expect(graph).to_contain_text("reserve a book")
+
+
+def test_a_rejected_review_passes_only_with_a_reason(code, project):
+    code.open(CHANGE_TASKS)
+    code.command("specloom: Review This Change")
+    expect(code.webview().locator("body")).to_contain_text("[REJECT]")
+    code.notification("Plan review: REJECT").get_by_role("button", name="Override…").click()
+    code.answer("Why may this plan go ahead?", " ")
+    code.answer("An override needs a reason", "Checked at the desk")
+    expect(code.notification("overridden")).to_be_visible()
+    assert "Checked at the desk" in (project / CHANGE_TASKS).with_name("plan-review.md").read_text()
+
+
+def test_a_drift_check_is_saved_in_the_plan(code, project):
+    code.open(PLAN)
+    code.command("specloom: Check This Plan for Drift and Save the Result")
+    expect(code.notification("Drift check: DRIFT, saved")).to_be_visible()
+    assert "## Drift check" in (project / PLAN).read_text()
+
+
+def test_an_audit_asks_for_its_group(code):
+    code.open(MICRO_SPEC)
+    code.command("specloom: Audit a Group…")
+    code.answer("group of micro specs", "1")
+    expect(code.webview().locator("body")).to_contain_text("export.py")
+
+
+def test_judging_with_no_model_says_what_to_set(code):
+    code.open(PRD)
+    code.command("specloom: Judge This Spec")
+    expect(code.notification(re.compile("SPECLOOM_LLM_URL|llm.url"))).to_be_visible()
+
+
+def test_a_forbidden_import_is_underlined_before_it_is_saved(code, project):
+    code.open(SOURCE)
+    code.page.keyboard.insert_text("from library.web import routes\n")
+    expect(code.editor.locator(".squiggly-error")).to_have_count(1)
+    code.command("specloom: Check the Architecture")
+    expect(code.notification("Architecture check: NON-CONFORMANT")).to_be_visible()
+    assert "import" not in (project / SOURCE).read_text()
+
+
+def test_a_setting_applies_without_a_restart(code):
+    code.open(PRD)
+    lenses = code.editor.locator(".codelens-decoration a")
+    expect(lenses).to_have_count(3)
+    code.configure({"specloom.codeLens": False})
+    expect(lenses).to_have_count(0)
+    code.configure({})
+    expect(lenses).to_have_count(3)
+    assert code.log().count("Using specloom") == 1
+
+
+def test_rename_reaches_files_that_are_not_open(code, project):
+    code.open(PRD, *position(PRD, "011"))
+    code.rename("FR-100")
+    # VS Code saves the files of a refactoring.
+    for path in (PRD, DESIGN, TASKS):
+        renamed = sample.FILES[path].replace("FR-011", "FR-100")
+        wait_for(lambda path=path, renamed=renamed: (project / path).read_text() == renamed, f"the rename in {path}")
+
+
+def test_the_server_restarts_and_the_log_says_which_it_is(code):
+    code.command("specloom: Restart the Server")
+    wait_for(lambda: code.log().count("Using specloom") == 2, "a second start")
+    expect(code.status).to_contain_text("findings")
+    code.command("specloom: Show the Log")
+    expect(code.page.locator(".part.panel")).to_contain_text("from PATH")
