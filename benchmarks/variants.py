@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from benchmarks.corpus import repositories
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
+from specloom.model.findings import Basis, Finding
 from specloom.model.items import Item, Kind, LinkBasis
 from specloom.text import paths
 from specloom.text.source import Source
@@ -79,3 +80,24 @@ def samples(*formats: str) -> Iterator[Sample]:
 
 def share(part: int, whole: int) -> str:
     return f"{part / whole:.2f} ({part}/{whole})" if whole else "n/a"
+
+
+def with_task(sample: Sample, text: str) -> tuple[Analysis, int]:
+    """The bundle with one more task, which cites nothing, and that task's line."""
+    path = sample.bundle.document(Role.TASKS).path
+    last = sample.bundle.of_kind(Kind.TASK)[-1]
+    label = "Task #99:" if "#" in last.id else "T999" if last.id.startswith("T") else "99."
+    lines = [*sample.lines(path), "", "## 99. More", "", f"- [ ] {label} {text}"]
+    return sample.edited({path: lines}), len(lines) - 1
+
+
+def findings(analysis: Analysis, *rules: str) -> list[Finding]:
+    return [finding for finding in analysis.findings if finding.rule in rules and finding.basis is Basis.APPROXIMATE]
+
+
+def print_untouched(corpus: list[Sample], rule: str) -> None:
+    """Lists each finding, for someone to read against its file."""
+    found = [(sample, finding) for sample in corpus for finding in findings(sample.analysis, rule)]
+    print(f"{rule} on {len(corpus)} untouched bundles: {len(found)}")
+    for sample, finding in found:
+        print(f"  {sample.name} {paths.name(finding.span.path)}:{finding.span.line + 1} {finding.message}")

@@ -20,14 +20,25 @@ def open_requirements(bundle: Bundle) -> list[Item]:
     return [each for each in bundle.live(Kind.REQUIREMENT) if not each.parent or closed.isdisjoint(each.parent.tags)]
 
 
+def requirement_texts(bundle: Bundle) -> dict[Item, str]:
+    """Each requirement's wording, with that of its scenarios."""
+    texts = {each: wording(each) for each in bundle.of_kind(Kind.REQUIREMENT, Kind.GROUP)}
+    for scenario in bundle.of_kind(Kind.SCENARIO):
+        if scenario.parent in texts:
+            texts[scenario.parent] += "\n" + wording(scenario)
+    return texts
+
+
 class Candidates:
     def __init__(self, bundle: Bundle, kind: Kind) -> None:
         grouped: dict[Item | tuple[str, ...], list[Item]] = defaultdict(list)
         for each in open_requirements(bundle):
             grouped[each.parent or each.section].append(each)
-        if len(grouped) == 1:  # One list says nothing of what belongs together.
+        # One list says nothing of what belongs together, and a requirement with scenarios is a group in itself.
+        if len(grouped) == 1 or bundle.of_kind(Kind.SCENARIO):
             grouped = {(str(number), ""): [each] for number, each in enumerate(open_requirements(bundle))}
-        groups = tuple(Group(_heading(key), tuple(map(wording, members))) for key, members in grouped.items())
+        texts = requirement_texts(bundle)
+        groups = tuple(Group(_heading(key), tuple(texts[each] for each in members)) for key, members in grouped.items())
         self.requirements = [each for members in grouped.values() for each in members]
         self.rows = {item: row for row, item in enumerate(bundle.of_kind(kind))}
         self.ranking = ranking_of(tuple(_query(item, bundle) for item in self.rows), groups)

@@ -12,13 +12,14 @@ _ASIDE = re.compile(r"\(([^()]*)\)")
 _DENIAL = re.compile(
     r"\b(?:no|not|never|neither|nor|none|cannot|without|instead of|rather than|unlike|except|avoid\w*|exclud\w+"
     r"|skip\w*|omit\w*|reject\w*|refus\w+|forbid\w*|disallow\w*|prevent\w*|keep\w*|preserv\w+|retain\w*|defer\w*"
-    r"|leav(?:e|es|ing)|postpon\w+|não|sem|nunca|nem|sin|ni|en lugar de|em vez de)\b|n't\b|\bnon-"
+    r"|leav(?:e|es|ing)|postpon\w+|não|sem|nunca|nem|sin|ni|en lugar de|em vez de)\b|n't\b|\bnon-|_no_"
     r"|不|无需|无须|禁止|避免|保持|保留|没有|而非|❌",
     re.IGNORECASE,
 )
 # One of these says that nothing in its sentence is done.
 _DISCLAIMER = re.compile(
     r"\b(?:out.of.scope|non-goals?|deferred|postponed|unchanged|untouched|unsupported|future|later|follow-up|as.is"
+    r"|consider\w*|proposed|already|maybe|eventually|someday|would|could"
     r"|(?:is|are|was|were|be|stays?|remains?) (?:\w+ly )?(?:not|never|excluded|rejected|omitted|skipped|dropped|left)"
     r"|not (?:\w+ ){0,2}(?:scope|needed|required|planned|included|supported|built|done|implemented)"
     r"|fora d[eo] escopo|fuera del? alcance|futur[oa])\b|\b(?:is|are)n't|\b(?:won't|will not) be"

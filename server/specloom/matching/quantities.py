@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from specloom.markdown.normalise import normalise
 from specloom.matching.stop_words import STOP_WORDS
-from specloom.matching.terms import terms
+from specloom.matching.terms import key_terms, terms
 from specloom.matching.units import NUMBER_WORDS, UNIT_PATTERN, Unit, unit_named
 
 
@@ -68,7 +68,8 @@ _NUMBER = rf"\d{{1,3}}(?:,\d{{3}}){{1,4}}(?!\d)|\d{{1,12}}(?:[.,]\d{{1,6}})?|(?:
 # A number that is part of an ID, a version, a date, a range or a path is no quantity.
 _QUANTITY = re.compile(
     rf"(?<![A-Za-z\d_.,/#§~–—+*^-])(?P<currency>[$€£¥])?(?P<number>{_NUMBER})(?![.,:/~–-]?\d)"
-    rf"(?:[ -]?(?P<unit>{UNIT_PATTERN})|[ -](?P<words>[^\W\d_]{{2,30}}(?:[ -][^\W\d_]{{2,30}}){{0,3}}))?",
+    rf"(?:[ -]?(?P<unit>{UNIT_PATTERN})| ?[个個件条개건](?P<classified>[^\W\d_]{{2}})"
+    rf"|[ -](?P<words>[^\W\d_]{{2,30}}(?:[ -][^\W\d_]{{2,30}}){{0,3}}))?",
     re.IGNORECASE,
 )
 _MAY_HOLD_NUMBER = re.compile(rf"\d|\b(?:{'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)
@@ -79,7 +80,7 @@ _LABEL_BEFORE = re.compile(
     r"第|\d ?(?:to|and|or|-|–|~|x|×))[ *]{0,3}$",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"[.!?;](?= |$)|。|\|")
+_SENTENCE_END = re.compile(r"(?<!e\.g)[.!?;](?= |$)|。|\|")
 _NOT = r"(?:no|not|never|n't)(?: \w+){0,2}"
 _BOUNDS_BEFORE = [
     (bound, re.compile(rf"(?:{words})(?: [a-z]+ of| of| is| de| to)?[ :=*`(]{{0,4}}$", re.IGNORECASE))
@@ -88,6 +89,7 @@ _BOUNDS_BEFORE = [
         (Bound.AT_MOST, rf"\b{_NOT} (?:more than|longer than|exceed\w*|above|over)|不超过|不得超过|不大于|不高于"),
         (Bound.LIMIT, r"\b(?:up to|max(?:imum)?\.?|limit(?:ed)?|capp?e?d? at|exceed\w*|até|hasta|máximo)"),
         (Bound.LIMIT, r"最多|最大|上限|超过|최대"),
+        (Bound.AT_MOST, r"\bat least (?:once )?every"),
         (Bound.AT_LEAST, r"\b(?:at least|min(?:imum)?|(?:al|ao|pelo) menos|mínimo)"),
         (Bound.AT_MOST, r"\b(?:under|below|within|less than|fewer than|at most|menos de|dentro de)"),
         (Bound.AT_MOST, r"<=?|≤|小于|低于|少于"),
@@ -100,9 +102,10 @@ _BOUNDS_AFTER = (
     (Bound.AT_LEAST, re.compile(r" ?(?:or (?:more|longer|higher)|minimum|以上|이상)", re.IGNORECASE)),
     (Bound.LIMIT, re.compile(r" ?(?:max(?:imum)?\b|limit\b|まで)", re.IGNORECASE)),
 )
+# An illustration, an estimate, or how things were.
 _EXAMPLE = re.compile(
-    r"\b(?:e\.g|for example|such as|example|estimat\w+|effort|currently|previously|was|instead of|rather than|from|"
-    r"about|approx\w*|ejemplo|exemplo)\b|例如|例えば|예:",
+    r"(?:\b(?:e\.g|for example|such as|ejemplo|exemplo)\b|例如|例えば)[^)]{0,60}$"
+    r"|\b(?:estimat\w+(?: \w+)?|effort|currently|previously|was|instead of|rather than|from|about|approx\w*)\W{1,6}$",
     re.IGNORECASE,
 )
 _TEST = re.compile(r"\b(?:test\w*|simulat\w+|fixtures?|mock\w*|prueba\w*)\b|测试|テスト|테스트", re.IGNORECASE)
@@ -124,10 +127,10 @@ def _read(line: str, language: str) -> Iterator[Quantity]:
         unit = unit_named(found["currency"] or found["unit"] or "")
         end = found.end("unit") if found["unit"] else position
         things = [] if unit else _noun_phrase(found["words"] or "", language)
-        counted = terms(" ".join(things), language)
+        counted = terms(found["classified"] or " ".join(things), language)
         if not (unit or counted) or _LABEL_BEFORE.search(plain[max(0, start - _LOOK_BACK) : start]):
             continue
-        end += sum(len(word) + 1 for word in things)
+        end = found.end() if found["classified"] else end + sum(len(word) + 1 for word in things)
         before = _SENTENCE_END.split(plain[max(0, start - _SENTENCE_REACH) : start])[-1]
         after = _SENTENCE_END.split(plain[end : end + _SENTENCE_REACH])[0]
         bound, qualifier = _bound(before[-_LOOK_BACK:], after)
@@ -140,8 +143,8 @@ def _read(line: str, language: str) -> Iterator[Quantity]:
             bound,
             line,
             start,
-            _nearest_first(terms(before, language), terms(after, language)),
-            bool(_EXAMPLE.search(before[-_LOOK_BACK // 2 :])),
+            _context(before, after, language),
+            bool(_EXAMPLE.search(before)),
             bool(_TEST.search(before)),
             qualifier,
         )
@@ -173,6 +176,7 @@ def _bound(before: str, after: str) -> tuple[Bound, str]:
     return bound, re.sub(r"[*`(]", "", words)
 
 
-def _nearest_first(before: tuple[str, ...], after: tuple[str, ...]) -> tuple[str, ...]:
-    placed = sorted([*enumerate(reversed(before)), *enumerate(after)])
-    return tuple(dict.fromkeys(term for _, term in placed if not term[0].isdigit()))
+def _context(before: str, after: str, language: str) -> tuple[str, ...]:
+    telling = key_terms(before, language) | key_terms(after, language)
+    placed = sorted([*enumerate(reversed(terms(before, language))), *enumerate(terms(after, language))])
+    return tuple(dict.fromkeys(term for _, term in placed if term in telling and not term[0].isdigit()))

@@ -30,7 +30,6 @@ _NAMES = {
     Unit("pixels", 1): "px pixel pixels",
     Unit("characters", 1): "char chars character characters caracteres 字符 个字符 文字 자",
     Unit("times", 1): "times vezes veces 次 回 회 번",
-    Unit("things", 1): "个 個 件 条 개 건",
     Unit("frames", 1): "fps",
     Unit("bits", 1): "bit bits",
     **{Unit(sign, 1): sign for sign in "$€£¥"},

@@ -10,7 +10,7 @@ from specloom.rules.drift.excluded_work import excluded_work
 from specloom.rules.registry import rule
 
 
-@rule("orphan-task", Pass.COVERAGE, Severity.MEDIUM, basis=Basis.APPROXIMATE)
+@rule("orphan-task", Pass.COVERAGE, Severity.LOW, basis=Basis.APPROXIMATE)
 def orphan_task(bundle: Bundle) -> Iterator[Report | Unchecked]:
     """A task cites nothing, and resembles nothing in the requirements or the design.
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from specloom.matching.passages import Passages, passages
 from specloom.matching.support import differ_in_language
@@ -11,14 +12,17 @@ from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.items import Item, Kind, State, Tag
 
-_KNOWN_SHARE = 0.5  # Of an item's terms, found anywhere in the documents.
+_KNOWN_SHARE = 0.7  # Of an item's terms, found anywhere in the documents.
+_LEANING_SHARE = 0.4
 _SHARED_IN_A_LINE = 3
+_SHORT_TITLE = 6  # Terms.
 _FEWEST_TERMS = 2
 # Work that any feature needs.
 _CHORE = re.compile(
     r"\b(?:set ?up|scaffold\w*|bootstrap|initiali[sz]e|install|dependenc\w+|(?:py|vi)?test(?:s|ing|es?)?|verify|lint\w*"
     r"|validate|docs?|document\w*|readme|changelog|refactor\w*|clean ?up|polish|review|release|deploy\w*|bump|ci|merge"
-    r"|checkpoint|commit|pull request|pr|qa|run|confirm|typos?|pruebas?|TODO)\b"
+    r"|checkpoint|commit|pull request|pr|qa|run|confirm"
+    r"|typos?|pruebas?|TODO|compiles?|errors|warnings|changeset|guide|suite|prove|branch|stage|\w*fmt)\b"
     r"|测试|验证|文档|检查|提交|テスト|検証|確認|ドキュメント|테스트|문서|검증",
     re.IGNORECASE,
 )
@@ -49,14 +53,24 @@ def strays(bundle: Bundle, kind: Kind) -> Iterator[Item]:
 
 def _uncited(bundle: Bundle, kind: Kind) -> list[Item]:
     items = bundle.live(kind)
-    citing = {each.source for each in bundle.citations if each.kind is not kind}
+    citing = {each.source for each in bundle.citations if each.source and each.kind is not kind}
     citing |= {link.source for link in bundle.links if link.target.kind is not kind}
     parents = {item.parent for item in items}
     loose = [item for item in items if item not in citing and item not in parents and item.parent not in citing]
     loose = [
         item for item in loose if item.tags.isdisjoint((Tag.CHORE, Tag.IN_SCOPE)) and item.state is not State.SKIPPED
     ]
-    return [item for item in loose if not _CHORE.search(item.title)]
+    return [item for item in loose if not _is_chore(item.title) and not _is_chore(_heading(item))]
+
+
+@lru_cache(maxsize=2048)
+def _is_chore(title: str) -> bool:
+    return bool(_CHORE.search(title))
+
+
+def _heading(item: Item) -> str:
+    """The outermost is the document's title."""
+    return item.section[-1] if len(item.section) > 1 or (item.section and item.section[0][:1].isdigit()) else ""
 
 
 def _fits(item: Item, known: Passages, language: str) -> bool:
@@ -65,9 +79,17 @@ def _fits(item: Item, known: Passages, language: str) -> bool:
     if len(whole) < _FEWEST_TERMS:
         return True
     context = key_terms(item.parent.title, language) if item.parent else frozenset()
-    if any(terms and len(terms & known.vocabulary) >= _KNOWN_SHARE * len(terms) for terms in (title, whole, context)):
+    if any(_is_known(terms, known) for terms in (title, whole, context) if terms):
         return True
-    present = whole & known.vocabulary
-    return len(present) >= _SHARED_IN_A_LINE and any(
-        len(present & line) >= _SHARED_IN_A_LINE for line in known.lines.values()
-    )
+    # A step of a part that fits need only lean towards the spec.
+    heading = key_terms(without_ids(_heading(item)), language)
+    return bool(heading & known.vocabulary) and len(whole & known.vocabulary) >= _LEANING_SHARE * len(whole)
+
+
+def _is_known(terms: frozenset[str], known: Passages) -> bool:
+    """A long document has many words by chance, so unless it has nearly all they must meet in one line."""
+    present = terms & known.vocabulary
+    if len(present) >= _KNOWN_SHARE * len(terms) or (len(terms) <= _FEWEST_TERMS and present):
+        return True
+    needed = _SHARED_IN_A_LINE if len(terms) > _SHORT_TITLE else _FEWEST_TERMS
+    return len(present) >= needed and any(len(present & line) >= needed for line in known.lines.values())

@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from specloom.matching.candidates import open_requirements
+from specloom.matching.candidates import open_requirements, requirement_texts
 from specloom.matching.support import differ_in_language, unaddressed
-from specloom.matching.wording import wording
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.findings import Basis, Related, Report, Severity, Unchecked
@@ -28,13 +27,18 @@ def unaddressed_reports(bundle: Bundle, role: Role, answers: Sequence[str]) -> I
     """`answers` are the texts of the document in that role."""
     kind, name = Kind.TASK if role is Role.TASKS else Kind.DECISION, file_name(bundle, role)
     needs = _needs(bundle)
-    texts = _texts(needs)
+    wordings = requirement_texts(bundle)
+    texts = tuple("\n".join(map(wordings.__getitem__, dict.fromkeys([gap.item, *gap.requirements]))) for gap in needs)
     if differ_in_language(texts, answers):
         yield Unchecked(f"{name} does not cite the requirements and is in another language than they are")
         return
     are_groups = any(gap.item.kind is Kind.GROUP for gap in needs)
     found = [needs[position] for position in unaddressed(texts, tuple(answers), are_groups=are_groups)]
-    cited = bundle.cited_in(role) if found else set()
+    # One that amends another bundle's requirement repeats all of it, though only the amendment needs work.
+    amending = {
+        each.source for each in bundle.citations if each.elsewhere and each.source and each.span == each.source.span
+    }
+    cited = bundle.cited_in(role) | amending if found else set()
     found = [gap for gap in found if not any(_is_served(bundle, each, kind, cited) for each in gap.requirements)]
     found = [gap for gap in found if not all(_NEEDS_NO_WORK.search(each.title) for each in gap.requirements)]
     # Where stories carry the trace, a requirement that no task names is less likely to be forgotten.
@@ -66,10 +70,6 @@ def _needs(bundle: Bundle) -> list[Gap]:
     for each in open_requirements(bundle):
         members[each.parent if each.parent and each.parent.kind is Kind.GROUP else each].append(each)
     return [Gap(item, requirements) for item, requirements in members.items()]
-
-
-def _texts(needs: list[Gap]) -> tuple[str, ...]:
-    return tuple("\n".join(map(wording, dict.fromkeys([gap.item, *gap.requirements]))) for gap in needs)
 
 
 def _is_served(bundle: Bundle, requirement: Item, kind: Kind, cited: set[Item]) -> bool:

@@ -1,0 +1,97 @@
+"""Reads an entry of an out-of-scope list as the things that it rules out."""
+
+import re
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from functools import lru_cache
+from typing import NamedTuple
+
+from specloom.markdown.normalise import normalise
+from specloom.matching.terms import key_terms, terms
+
+_FAMILIARITY = 0.25  # How fast a word loses weight as the requirements use it more.
+_ROOT = 6  # Letters.
+# Forms of one word that a stemmer keeps apart.
+_SAME = {"multipl": "multi", "sever": "multi", "automat": "auto", "autom": "auto"}
+_REMARK = re.compile(
+    r" [—–] | --? |[.;:](?: |$)|。|——|は|没有"
+    r"|\b(?:because|since|which|when|without|beyond|other than|except|instead|(?:is|are|will) )",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(r"\([^()]*\)")
+_ALTERNATIVE = re.compile(r",| / |;|\b(?:or|and|ou)\b| [eoy] |[或和与及や]|또는", re.IGNORECASE)
+_PADDING = re.compile(
+    r"\b(?:advanced|based|creation|deferred|full|future|itself|later|logic|phase|release|scope|separate|v\d[.\d]*)\b"
+    r"|\bno-\w+|(?<=\w)\.(?:md|py|tsx?|js|rs|go|java|cs)\b",
+    re.IGNORECASE,
+)
+_EXISTING = re.compile(r"^the\b|\b(?:reused|consumed|unchanged|as-is|itself)\b", re.IGNORECASE)
+_QUALIFIED = re.compile(r"\b(?:beyond|except|other than)\b", re.IGNORECASE)
+CHANGING = (
+    r"chang|alter(?!n)|modif|improv|redesign|rewrit|rework|refactor|replac|renam|migrat|tun(?:e|ing)|adjust|revis"
+    r"|switch|swap|overhaul|updat"
+)
+CHANGING_CJK = "改|変更|重新|重构|변경"
+REMOVING = r"remov|delet|drop|disabl|hid(?:e|ing)|strip|retir"
+_CHANGE = re.compile(rf"\b(?:{CHANGING})|{CHANGING_CJK}", re.IGNORECASE)
+_CHANGE_IS_MEANT = re.compile(
+    rf"^\W*(?:no |do not )?(?:{CHANGING})\w* |\b(?:changes|modifications?|renames?)\b|{CHANGING_CJK}",
+    re.IGNORECASE,
+)
+_REMOVAL = re.compile(rf"^\W*(?:do not )?(?:{REMOVING})", re.IGNORECASE)
+
+
+class Act(Enum):
+    """What is ruled out. "Changing the ranking" does not rule out every mention of the ranking."""
+
+    BUILD = "build"
+    CHANGE = "change"
+    REMOVE = "remove"
+
+
+class Phrase(NamedTuple):
+    weights: dict[str, float]  # By root. They add up to 1.
+    act: Act
+
+    def share(self, present: frozenset[str]) -> float:
+        return sum(weight for root, weight in self.weights.items() if root in present)
+
+
+def phrases(entry: str, language: str, spread: Mapping[str, int]) -> Iterator[Phrase]:
+    """The entry without its remarks, and each thing that it lists. `spread` counts the requirements with each root."""
+    subject = _PADDING.sub(" ", _REMARK.split(_ASIDE.sub(" ", normalise(entry)))[0])
+    act = _act(entry, subject)
+    if act is Act.CHANGE and _QUALIFIED.search(entry):  # Words cannot tell how much change is too much.
+        return
+    for text in dict.fromkeys([subject, *_ALTERNATIVE.split(subject)]):
+        kept = [root for root in roots(text, language) if act is Act.BUILD or not _is_verb(root)]
+        # Words that the requirements use often belong to the product, and not to what is ruled out.
+        weights = {root: (1 + spread.get(root, 0)) ** -_FAMILIARITY for root in kept}
+        if weights and (text == subject or _stands_alone(text, weights, act)):
+            total = sum(weights.values())
+            yield Phrase({root: weight / total for root, weight in weights.items()}, act)
+
+
+def _act(entry: str, subject: str) -> Act:
+    if _REMOVAL.match(subject):
+        return Act.REMOVE
+    return Act.CHANGE if _CHANGE_IS_MEANT.search(subject) or _EXISTING.search(entry) else Act.BUILD
+
+
+def _is_verb(root: str) -> bool:
+    return bool(_CHANGE.match(root) or _REMOVAL.match(root))
+
+
+def _stands_alone(part: str, weights: dict[str, float], act: Act) -> bool:
+    """One word of a list does only if it is a name, such as SMS or PayPal, that the requirements never use."""
+    is_foreign = 1 in weights.values()
+    if len(weights) == 1:
+        return is_foreign and bool(re.search(r"[A-Z]{2}|\s[A-Z]", part))
+    return is_foreign or act is not Act.BUILD
+
+
+@lru_cache(maxsize=4096)
+def roots(text: str, language: str) -> tuple[str, ...]:
+    """Key terms in order, cut short so that more forms of a word meet."""
+    keys = key_terms(text, language)
+    return tuple(_SAME.get(term, term)[:_ROOT] for term in terms(text, language) if term in keys)
