@@ -103,7 +103,8 @@ def test_the_graph_and_all_other_bytes_stay(root, case, newline, renumber):
 
 def attempts(workspace, bundle):
     """A rename and a renumbering for each series of IDs, from the item that is cited most."""
-    ranked = sorted(bundle.items, key=lambda item: len(bundle.links_to(item)))
+    own = [item for item in bundle.items if bundle.outline(item.span.path)]
+    ranked = sorted(own, key=lambda item: len(bundle.links_to(item)))
     for item in {
         family(item) or item.naming: item for item in ranked if family(item) or item.naming.value == "name"
     }.values():
@@ -131,5 +132,4 @@ def test_on_every_bundle_of_the_corpus(corpus):
                     continue
                 assert graph(trial, [location]) == links, (location, item.id)
                 done += 1
-    print(done, "done; refused:", *refused, sep="\n")
     assert len(refused) < done / 10, refused

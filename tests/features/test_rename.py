@@ -138,6 +138,14 @@ def test_renumbering_closes_gaps(project):
     assert renumbering(workspace, cursor(workspace, project.path(SPEC), "thing 5")) is None
 
 
+def test_renumbering_keeps_lettered_tasks_beside_their_number(project):
+    project.put(STEPS, "- [ ] T002 Dig\n- [ ] T005 Fill\n- [ ] T005a Tamp\n- [ ] T009 Rest (depends on T005a)\n")
+    workspace = project.workspace()
+    renumber_at(workspace, project.path(STEPS), "Dig")
+    expected = "- [ ] T001 Dig\n- [ ] T002 Fill\n- [ ] T002a Tamp\n- [ ] T003 Rest (depends on T002a)\n"
+    assert text(workspace, project.path(STEPS)) == expected
+
+
 def test_renumbering_never_reuses_a_number_that_a_dangling_citation_names(project):
     workspace = speckit(project, "FR-002, FR-005", numbers=(1, 5))
     renumber_at(workspace, project.path(SPEC), "FR-005")

@@ -80,7 +80,8 @@ def _in_code(workspace: Workspace, cursor: Span) -> Mention | None:
 
 
 def _speaks_of(result: Result | None, path: str) -> bool:
-    return result is not None and any(finding.span.path == path for finding in result.findings)
+    spans = [*(each.span for each in result.findings), *(each.span for each in result.symbols)] if result else []
+    return any(span.path == path for span in spans)
 
 
 def _is_at(span: Span, cursor: Span) -> bool:

@@ -72,22 +72,24 @@ def _reserved(bundle: Bundle, series: Iterable[Item]) -> set[tuple[int, ...]]:
 
 def _in_order(parents: Mapping[Item, Item | None], reserved: set[tuple[int, ...]]) -> dict[Item, str]:
     spellings = {item: spelling for item in parents if (spelling := Spelling.of(item.id))}
-    widths = {
-        len(each.parts): len(each.parts[-1])
-        for each in spellings.values()
-        if len(each.parts[-1].lstrip("0") or "0") < len(each.parts[-1])
-    }
+    padded = [each.parts for each in spellings.values() if each.parts[-1].startswith("0")]
+    widths = {len(parts): len(parts[-1]) for parts in padded}
     new: dict[Item, Spelling] = {}
     counters: dict[tuple[int, ...], Iterator[int]] = {}
+    latest: dict[tuple[int, ...], Item] = {}
     for item, old in spellings.items():
         parent = parents[item]
         above = new[parent] if parent else old._replace(parts=old.parts[:-1])
         numbers = counters.setdefault(above.number, count(min(old.number[-1], 1)))
+        sibling, latest[above.number] = latest.get(above.number), item
         if Tag.RETIRED in item.tags or item.naming is Naming.NONE:
-            new[item] = old._replace(parts=(*above.parts, old.parts[-1]))
+            last = old.parts[-1]
+        elif sibling and spellings[sibling].number == old.number and spellings[sibling].suffix < old.suffix:
+            last = new[sibling].parts[-1]  # 4a and 4b stay beside 4.
         else:
             number = next(each for each in numbers if (*above.number, each) not in reserved)
-            new[item] = Spelling(old.lead, (*above.parts, str(number).zfill(widths.get(len(old.parts), 0))))
+            last = str(number).zfill(widths.get(len(old.parts), 0))
+        new[item] = old._replace(parts=(*above.parts, last))
     return {item: str(spelling) for item, spelling in new.items()}
 
 

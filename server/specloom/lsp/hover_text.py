@@ -7,7 +7,7 @@ from itertools import groupby
 from specloom.features.hover import Card
 from specloom.features.relations import Relation, counted, noun
 from specloom.lsp.uris import uri_of
-from specloom.model.items import Item, Kind, Naming, Note, State
+from specloom.model.items import Item, Kind, Naming, Note, State, Tag
 from specloom.reports.escape import markdown_text, one_line, printable
 from specloom.text import paths
 from specloom.text.span import Span
@@ -20,6 +20,7 @@ _TITLE_WIDTH = 70
 _KEPT_MARKUP = re.compile(r"(?<!`)`([^`]+)`(?!`)|\*\*([^\s*`](?:[^*`]*[^\s*`])?)\*\*")
 _BLOCK_MARK = re.compile(r"^(?=[#=]|-+$)")
 _BULLET = re.compile(r"^[*+] ")
+_SHOWN_TAGS = (Tag.RETIRED, Tag.DEFERRED, Tag.OPTIONAL, Tag.PARALLEL)
 _MARKS = {State.DONE: "✓", State.IN_PROGRESS: "◐", State.PENDING: "○", State.SKIPPED: "–"}
 
 
@@ -28,7 +29,7 @@ class HoverText:
         self._plain = plain
 
     def of_card(self, card: Card) -> str:
-        blocks = [self._heading(card.item), self.wording(card.item), self._entries(card.parts)]
+        blocks = [self._heading(card.item), self._wording(card.item), self._entries(card.parts)]
         blocks += self._relations("Traces to", card.serves)
         blocks += self._relations("Traced from", card.served_by)
         blocks += [self._note(note) for note in card.notes]
@@ -43,13 +44,16 @@ class HoverText:
         state = [item.state.value.replace("-", " ")] if item.state else []
         place = self._link(f"{paths.name(item.span.path)}:{item.span.line + 1}", item.span)
         name = self._bold(self._escape(shorten(item.id, _TITLE_WIDTH)))
-        return " · ".join([name, noun(item.kind), *state, *sorted(tag.value for tag in item.tags), place])
+        return " · ".join(
+            [name, noun(item.kind), *state, *(tag.value for tag in _SHOWN_TAGS if tag in item.tags), place]
+        )
 
-    def wording(self, item: Item) -> str:
-        return self._lines(item.text or item.title)
+    def _wording(self, item: Item) -> str:
+        text = item.text or item.title
+        return "" if text == item.id and len(text) <= _TITLE_WIDTH else self._lines(text)
 
     def _lines(self, text: str) -> str:
-        lines = [line.strip() for line in text.split("\n") if line.strip()]
+        lines = [_without_table(line.strip()) for line in text.split("\n") if line.strip(" \t|:-")]
         shown = [self._text(_BULLET.sub("- ", shorten(line, _LONGEST_LINE))) for line in lines[:_MOST_LINES]]
         return ("\n" if self._plain else "  \n").join(shown + ["…"] * (len(lines) > _MOST_LINES))
 
@@ -101,3 +105,8 @@ class HoverText:
 
     def _link(self, label: str, span: Span) -> str:
         return one_line(label) if self._plain else f"[{markdown_text(label)}]({uri_of(span.path)}#L{span.line + 1})"
+
+
+def _without_table(line: str) -> str:
+    """A row reads better as a list entry than as a line of escaped pipes."""
+    return "- " + " · ".join(cell.strip() for cell in line.strip("|").split("|")) if line.startswith("|") else line
