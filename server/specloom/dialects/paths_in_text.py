@@ -35,6 +35,7 @@ _VERBS = {
 }
 _VERB = re.compile("|".join(f"(?P<{intent.name}>{verbs})" for intent, verbs in _VERBS.items()), re.IGNORECASE)
 _REMOVAL = re.compile(_VERBS[Intent.REMOVE], re.IGNORECASE)
+_PATHS_ON_A_LINE = 100
 _INSIDE = re.compile(r"\b(?:in|within|inside)\W+$", re.IGNORECASE)
 _EXAMPLE = re.compile(r"(?:e\.g\.|for example|such as|例如|例:)[^);]{0,80}$|\bor\W{1,3}$", re.IGNORECASE)
 
@@ -60,8 +61,8 @@ def _on_line(outline: Outline, number: int) -> Iterator[WrittenPath]:
     for start, end in outline.code_spans.get(number, ()):
         words = list(_SPAN_TOKEN.finditer(line, start, end))
         tokens += words if len(words) == 1 else []  # Several words are a command or code.
-    for token in sorted(tokens, key=lambda token: token.start()):
-        if "/" in token[0] and "](" not in token[0] and (trimmed := _trim(token[0])):
+    for token in sorted((each for each in tokens if "/" in each[0]), key=lambda each: each.start())[:_PATHS_ON_A_LINE]:
+        if "](" not in token[0] and (trimmed := _trim(token[0])):
             start = token.start() + token[0].index(trimmed)
             before = line[max(0, start - 300) : start]
             # A letter right beside the token is an accent that cut the path in two.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Finding, NotChecked, Pass, Unchecked
-from specloom.rules.input.suppressions import UNUSED_SUPPRESSION, read_suppressions, unused
+from specloom.rules.input.suppressions import UNUSED_SUPPRESSION, by_place, read_suppressions, unused
 from specloom.rules.registry import Rule, all_rules
 
 _log = logging.getLogger(__name__)
@@ -80,8 +80,8 @@ def _apply_suppressions(findings: list[Finding], bundle: Bundle, idle: set[str])
     for document in bundle.documents:
         if not (suppressions := document.outline.derive(read_suppressions)):
             continue
-        here = [finding for finding in findings if finding.span.path == document.path]
-        silenced = {finding for finding in here if any(each.silences(finding) for each in suppressions)}
+        here = by_place(finding for finding in findings if finding.span.path == document.path)
+        silenced = {finding for each in suppressions for finding in each.silenced(here)}
         kept = [finding for finding in kept if finding not in silenced]
         if _applies(UNUSED_SUPPRESSION, bundle):
             severity = bundle.config.severities.get(UNUSED_SUPPRESSION.name)

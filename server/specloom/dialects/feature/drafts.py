@@ -15,6 +15,8 @@ from specloom.text.words import shorten
 
 _LEAD_IN = re.compile(r"^(?:[\s:：.．|—–-]|\*\*|__|~~(?=[\s:：]))+")
 _TITLE_TAGS = re.compile(r"^(?:\[[^\]]{1,24}\](?!\()\s*|\(P\)\s*)+")
+# `implements: Decision-1 (FR-001) — ` says what a task serves. What it does comes after, or on the next line.
+_TRACE_CLAUSE = re.compile(r"implements:[^\n]*?(?: [—–-] |\n)(?=\S)")
 _DEFERRED = re.compile(
     r"^\W*(?:\d[\d.]*\s*)?(?:deferred|future|backlog|out of scope|non-goals|post-mvp)\b|(?-i:\bDEFERRED\b)"
     r"|[(\[]deferred"
@@ -109,4 +111,5 @@ def _title_and_text(lines: tuple[str, ...], wrapped: int) -> tuple[str, str]:
     if first.count("**") % 2:  # The bold began before the ID.
         first = first.replace("**", "", 1)
     text = "\n".join(filter(None, (" ".join(line.split()) for line in (first, *lines[wrapped:]))))
-    return _TITLE_TAGS.sub("", strip_markup(text.partition("\n")[0])), text
+    described = text[clause.end() :] if (clause := _TRACE_CLAUSE.match(text)) else text
+    return _TITLE_TAGS.sub("", strip_markup(described.partition("\n")[0])), text

@@ -48,6 +48,12 @@ CATEGORIES = (
     ),
 )
 
+# The format has no line for these, so they get one only when a model has found something.
+_JUDGED = (
+    Category("J1", "Contradictions", "violations", ("contradiction",)),
+    Category("J2", "Constitution", "violations", ("constitution-violation",)),
+)
+
 
 @dataclass(frozen=True)
 class Line:
@@ -59,7 +65,8 @@ class Line:
 
 def assess(analysis: Analysis, plan: LoopPlan) -> list[Line]:
     enabled = analysis.bundle.config.enabled
-    return [_line(category, analysis, plan, enabled) for category in CATEGORIES]
+    judged = [line for category in _JUDGED if (line := _line(category, analysis, plan, enabled)).findings]
+    return [*(_line(category, analysis, plan, enabled) for category in CATEGORIES), *judged]
 
 
 def _line(category: Category, analysis: Analysis, plan: LoopPlan, enabled: Mapping[str, bool]) -> Line:

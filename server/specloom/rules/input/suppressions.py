@@ -1,7 +1,8 @@
 """`<!-- specloom: ignore RULE -- reason -->`: reading, applying and writing it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from specloom.markdown.blocks import BlockKind
@@ -28,6 +29,7 @@ Remove the comment, which is a safe fix, or correct the rule's name.""",
 
 _DIRECTIVE = re.compile(r"\s*specloom\s*:\s*(\S*)(.*)", re.DOTALL | re.IGNORECASE)
 _REASON = re.compile(r"(?:^|\s)(?:--|—|–)")
+FindingsAt = Mapping[tuple[str, int | None], Sequence[Finding]]  # By rule and line; None for the whole file.
 
 
 class Suppression(NamedTuple):
@@ -35,8 +37,17 @@ class Suppression(NamedTuple):
     rules: tuple[str, ...]  # Empty when the comment is malformed.
     lines: range | None  # None for the whole file.
 
-    def silences(self, finding: Finding) -> bool:
-        return finding.rule in self.rules and (self.lines is None or finding.span.line in self.lines)
+    def silenced(self, findings: FindingsAt) -> list[Finding]:
+        lines = [None] if self.lines is None else self.lines
+        return [each for rule in self.rules for line in lines for each in findings.get((rule, line), ())]
+
+
+def by_place(findings: Iterable[Finding]) -> FindingsAt:
+    found = defaultdict(list)
+    for finding in findings:
+        found[finding.rule, finding.span.line].append(finding)
+        found[finding.rule, None].append(finding)
+    return found
 
 
 def read_suppressions(outline: Outline) -> list[Suppression]:
@@ -65,13 +76,13 @@ def _reach(outline: Outline, comment: Span) -> range:
     return range(line, line + 1 if not block else block.extent if block.kind is BlockKind.ITEM else block.end)
 
 
-def unused(suppression: Suppression, outline: Outline, findings: Sequence[Finding], idle: set[str]) -> Iterator[Report]:
+def unused(suppression: Suppression, outline: Outline, findings: FindingsAt, idle: set[str]) -> Iterator[Report]:
     """`idle` names the rules that did not run, whose suppressions cannot be judged."""
     span = suppression.span
     if not suppression.rules:
         advice = "Write <!-- specloom: ignore RULE -- reason -->, or ignore-file"
         yield Report(span, "This specloom comment names no rule to ignore", advice)
-    silenced = {finding.rule for finding in findings if suppression.silences(finding)}
+    silenced = {finding.rule for finding in suppression.silenced(findings)}
     for name in suppression.rules:
         if name not in all_rules():
             near = nearest_name(name, all_rules())
