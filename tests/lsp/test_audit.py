@@ -37,6 +37,6 @@ async def test_renames_reach_front_matter_and_the_plan(project, launch):
     editor.open(MICRO_SPEC)
     editor.open(MASTER)
     for old, new in (("FR-001", "FR-010"), ("MS-01", "MS-07")):
-        editor.apply(await editor.ask("textDocument/rename", MICRO_SPEC, old, new_name=new))
+        editor.apply(await editor.ask("rename", MICRO_SPEC, old, new_name=new))
     assert "| MS-07 | 1 | FR-010 |" in editor.text(MASTER)
     assert "id: MS-07\ngroup: 1\nstatus: implemented\nrequirements: [FR-010]" in editor.text(MICRO_SPEC)

@@ -94,6 +94,10 @@ class MicroSpec:
     def is_implemented(self) -> bool:
         return self.item.state is State.DONE
 
+    @cached_property
+    def by_action(self) -> dict[Action, list[Operation]]:
+        return {action: [each for each in self.operations if each.action is action] for action in Action}
+
     @property
     def status(self) -> str:
         return self.fields["status"].value if "status" in self.fields else "not stated"

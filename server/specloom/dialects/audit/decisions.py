@@ -22,9 +22,10 @@ _DENIAL = re.compile(
     r"|future|could|might|such as|like)\b|n't|\be\.g\.",
     re.IGNORECASE,
 )
-_UNDECIDED = re.compile(r"^\W*status\W+(?:propos|supersed|deprecat|reject|obsolet|withdrawn)", re.I | re.M)
+_UNDECIDED = re.compile(r"^[^\w\n]*+status\W++(?:propos|supersed|deprecat|reject|obsolet|withdrawn)", re.I | re.M)
 _SYMBOL = re.compile(r"`+(?:\w+(?:\.|::))*([A-Za-z_]\w{2,80})(\([^`]*\))?`+")
 _CODE_SHAPE = re.compile(r"[a-z]_[a-z]|[a-z][A-Z][a-z]|^[A-Z]{2,}[a-z]{2}")
+_LOOK_BEHIND = 300
 _FOLDER = re.compile(r"`+((?:[\w.@-]+/){2,})`+")
 
 
@@ -51,7 +52,8 @@ def _names(item: Item, outline: Outline, audit: Audit, project: Project) -> Iter
     for number in _lines_in_force(item, outline):
         line = outline.lines[number]
         for name in _on_line(outline, number, project, audit):
-            sentence = re.split(r"[.;] ", outline.prose[number][: name.span.column].replace("e.g. ", "e.g.,"))[-1]
+            before = outline.prose[number][max(0, name.span.column - _LOOK_BEHIND) : name.span.column]
+            sentence = re.split(r"[.;] ", before.replace("e.g. ", "e.g.,"))[-1]
             is_to_come = any(name.written in spec.item.text for spec in audit.specs if not spec.is_implemented)
             is_struck = line.count("~~", 0, name.span.column) % 2
             if name.written not in seen and not (_DENIAL.search(sentence) or is_struck or is_to_come):

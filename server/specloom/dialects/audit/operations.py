@@ -20,7 +20,7 @@ _ACTIONS = {
 _MOVE = re.compile(r"\W*(?:mov|renam)", re.IGNORECASE)
 _LINK_TEXT = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 _BARE = re.compile(r"<br ?/?>|->|(?<!\S)\([^()]*\)(?!\S)|((?:(?!<br|->)[^\s,;→])+)")
-_NOTHING = re.compile(r"\W*(?:none|n/a)?\W*", re.IGNORECASE)
+_NOTHING = re.compile(r"\W*+(?:none|n/a)?\W*+", re.IGNORECASE)
 _STAND_IN = re.compile(r"[<>{}…]|(?:^|/)\.\.\.(?:/|$)|\bTBD\b|\bN{3,}|X{3,}|YYYY")
 _NAMESAKES = 5
 

@@ -65,9 +65,11 @@ def _section(outline: Outline, heading: Block) -> str:
 
 def _fields(outline: Outline, heading: Block, parts: list[Block]) -> dict[str, Field]:
     fields: dict[str, Field] = {}
+    nested = range(0)  # The further lines of the last value, whose labels are part of it.
     for label, value in line_fields(outline, heading.line + 1, heading.extent):
-        if not any(each.span.line < value.span.line <= each.span.end_line for each in fields.values()):
+        if value.span.line not in nested:
             fields.setdefault(_NAMES.get(label.lower(), label), value)
+            nested = range(value.span.line + 1, value.span.end_line + 1)
     for part in parts:
         if (name := _NAMES.get(outline.title(part).lower())) and part.extent > part.end:
             text = " ".join(outline.wording(part.end, part.extent).split())

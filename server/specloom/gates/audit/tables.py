@@ -136,10 +136,15 @@ def spec_rows(group: Group, entries: Sequence[Entry]) -> list[Row]:
     planned = [each.target for row in audit.plan or () if row.group == group.number for each in row.citations]
     wanted = {*planned, *(item for spec in group.specs for item in spec.claims)}
     requirements = [each for each in group.bundle.live(Kind.REQUIREMENT, Kind.STORY, Kind.OUTCOME) if each in wanted]
+    unmet = {finding.details["subject"]: entry for entry, finding in _found(entries, "unmet-file-operation")}
     extras = _found(entries, "unspecified-file", "unspecified-behaviour")
     return [
         *(_requirement_row(item, group, entries) for item in requirements),
-        *(_operation_row(each, spec, group, entries) for spec in group.specs for each in spec.operations),
+        *(
+            _operation_row(each, spec, group, unmet.get(each.written))
+            for spec in group.specs
+            for each in spec.operations
+        ),
         *(Row(_extra(finding), entry.fields.get("File", ""), EXTRA, [entry.id]) for entry, finding in extras),
     ]
 
@@ -156,14 +161,12 @@ def _requirement_row(item: Item, group: Group, entries: Sequence[Entry]) -> Row:
     return _row(_titled(item), evidence, _judged(group, "unbuilt-behaviour", item.id) if specs else DRIFT, against)
 
 
-def _operation_row(operation: Operation, spec: MicroSpec, group: Group, entries: Sequence[Entry]) -> Row:
+def _operation_row(operation: Operation, spec: MicroSpec, group: Group, entry: Entry | None) -> Row:
     subject = f"{spec.id}: {operation.action or operation.action_cell.value} {operation.written}"
     if operation.unknown or operation.action is None:
         return Row(subject, operation.unknown or "its action is not known", UNVERIFIED)
-    about = _found(entries, "unmet-file-operation")
-    against = [entry for entry, finding in about if finding.details["subject"] == operation.written]
     state = "it exists" if operation.exists else "it does not exist"
     if is_unmet(operation, spec, group.audit):
-        return _row(subject, state, DRIFT, against)
+        return Row(subject, state, DRIFT, [entry.id] if entry else [])
     later = undone_by(operation, spec, group.audit)
     return Row(subject, f"{state}; {later.id} undoes this" if later else state, MATCH)

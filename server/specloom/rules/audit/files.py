@@ -49,10 +49,10 @@ def undone_by(operation: Operation, spec: MicroSpec, audit: Audit) -> MicroSpec 
     """The micro spec, begun or done, that later deletes what this makes or makes again what this deletes."""
     undoing = Action.CREATE if operation.action is Action.DELETE else Action.DELETE
     for later in audit.specs[audit.specs.index(spec) :]:
-        rows = [each for each in later.operations if later is not spec or each.span > operation.span]
+        rows = [each for each in later.by_action[undoing] if later is not spec or each.span > operation.span]
         for each in rows if later.item.state is not State.PENDING else ():
             remakes_a_part = undoing is Action.CREATE and operation.covers(each.path)
-            if each.action is undoing and (each.covers(operation.path) or remakes_a_part):
+            if each.covers(operation.path) or remakes_a_part:
                 return later
     return None
 
