@@ -21,6 +21,7 @@ from tests.openspec.plans import (
     HEAT_LOG,
     PLAN,
     SAVED,
+    SCOPE,
     config,
     design,
     markers,
@@ -95,6 +96,19 @@ def test_coverage_is_reported_unless_switched_off(project):
 def test_having_no_tags_is_no_failure_and_guesses_block_only_when_strict(project):
     plan(project, UNCOVERED | tasks(task(spec="")))
     assert [review(project, strict=strict).verdict for strict in (False, True)] == ["OKAY", "REJECT"]
+
+
+def test_code_before_its_test_blocks_only_when_strict(project):
+    plan(project, config("tasks", "tdd", "true") | tasks(task(), task("1.2 Create `tests/test_kiln.py`")))
+    assert [review(project, strict=strict).verdict for strict in (False, True)] == ["OKAY", "REJECT"]
+
+
+def test_a_task_for_a_non_goal_is_a_caution(project):
+    files = {PLAN: SCOPE + "### Out of Scope\n- Gas burner control\n"}
+    plan(project, files | tasks(task(), task("1.2 Add gas burner control in `src/kiln.py`")))
+    result = review(project)
+    assert result.verdict == "OKAY" and "out-of-scope" in result.report
+    assert review(project, strict=True).verdict == "REJECT"
 
 
 def test_the_accelerated_pipeline_needs_no_delta_or_design(project):

@@ -194,6 +194,6 @@ def test_shared_rules_do_not_repeat_a_structure_fault(project):
 
 
 def test_an_unreadable_main_spec_is_not_taken_for_an_empty_one(project):
-    put_all(project, VALID | {MAIN: b"\xff\xff\xff", DELTA: section("MODIFIED", GLAZE)})
+    put_all(project, VALID | {MAIN: b"\xff\xff\xff", DELTA: section("MODIFIED", GLAZE), TASKS: None})
     assert [finding.rule for finding in project.findings()] == ["unreadable-file"]
     assert "could not be read" in project.not_checked()["unknown-requirement"]

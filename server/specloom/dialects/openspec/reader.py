@@ -18,8 +18,9 @@ from specloom.text import paths
 from specloom.text.span import Span
 
 _ARCHIVE_RULE = "unfinished-archive"
-# Plain OpenSpec traces nothing by ID, and the review has rules of its own for what does.
-_WAIVED = {"missing-scenario", "uncovered-requirement", "undesigned-requirement", "orphan-task"}
+_WAIVED = {"missing-scenario", "undesigned-requirement"}
+# The review has rules of its own for these. Plain OpenSpec gets them by text similarity.
+_WAIVED_IN_REVIEW = {"uncovered-requirement", "orphan-task"}
 
 
 def read(path: str, project: Project) -> Bundle:
@@ -103,6 +104,7 @@ def _add_review_layer(
         from specloom.dialects.openspec.review import add_review
 
         add_review(bundle, change, settings, home, project)
+        bundle.waived |= _WAIVED_IN_REVIEW
     if project.exists(f"{bundle.path}/{layout.SAVED_REVIEW}"):
         from specloom.dialects.openspec.saved_review import read_saved_review
 

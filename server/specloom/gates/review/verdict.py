@@ -33,6 +33,9 @@ WHY_IT_BLOCKS = {
     "unplanned-outcome": "the tasks can all be done and still miss the proposal",
     "vague-target": "the implementer has to guess where the work goes",
     "skip-hides-blocker": "work that is still needed has been skipped",
+    "test-after-code": "the project asks for each test to be written first",
+    "design-gap": "how the requirement is met is left to the implementer",
+    "weak-consistency": "the documents can be read in more than one way",
 }
 _CONSISTENCY = (
     "unplanned-requirement",
@@ -41,6 +44,8 @@ _CONSISTENCY = (
     "out-of-scope",
     "scope-drift",
     "contradiction",
+    "design-gap",
+    "weak-consistency",
 )
 _CONSTITUTION = ("failed-principle", "constitution-violation", "unaddressed-principle")
 
@@ -82,7 +87,8 @@ def decide(analysis: Analysis, review: PlanReview, strict: bool, reason: str | N
     if reason:
         accepted |= dict.fromkeys(still_open, reason)
     blockers, new = ([], still_open) if reason else (still_open, [])
-    return Verdict(blockers, accepted, new, cautions, list(disabled), analysis.not_checked)
+    not_checked = [each for each in analysis.not_checked if each.rule in WHY_IT_BLOCKS]
+    return Verdict(blockers, accepted, new, cautions, list(disabled), not_checked)
 
 
 def _is_worth_telling(finding: Finding, review: PlanReview) -> bool:
