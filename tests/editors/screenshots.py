@@ -92,7 +92,7 @@ def photograph(browser, screen, name):
 def neovim(browser, project, env):
     options = "set termguicolors number nowrap noswapfile winborder=rounded shortmess+=F"
     command = [require("nvim"), "--clean", "--cmd", f"set runtimepath^={REPOSITORY}", "--cmd", options, PRD]
-    with terminal.start(command, project, env, size=(140, 34)) as screen:
+    with terminal.start(command, project, env, size=(140, 39)) as screen:
         screen.keys("G")
         screen.wait_text("1 decision")
         screen.keys(":Specloom check %", "Enter")
