@@ -44,6 +44,7 @@ def hover(text):
 
 @settings(max_examples=400, deadline=None, derandomize=True, database=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
+@example("- # A")
 @example("```\n[run](command:x)")
 def test_no_text_makes_a_link_an_image_or_html(text):
     parser = MarkdownIt("commonmark")

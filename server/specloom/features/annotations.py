@@ -1,5 +1,6 @@
 """What the editor draws between the lines: lenses above items, and hints after citations."""
 
+import re
 from typing import NamedTuple
 
 from specloom.features.cursor import own_bundle
@@ -10,6 +11,7 @@ from specloom.text.span import Span
 from specloom.text.words import shorten
 from specloom.workspace.workspace import Workspace
 
+_DUTY = re.compile(r"\b(?:SHALL|MUST|SHOULD|shall|must|DEVE|DEBE) (?=\S)")
 _HINT_WIDTH = 32
 _NARROWEST_HINT = 18
 _HINTS_WIDTH_A_LINE = 90
@@ -61,11 +63,16 @@ def hints(workspace: Workspace, within: Span) -> list[Hint]:
         width = max(_NARROWEST_HINT, min(_HINT_WIDTH, _HINTS_WIDTH_A_LINE // len(cited)))
         written = outline.visible[line].casefold() if outline else ""
         found += [
-            Hint(span, shorten(item.title, width), item)
+            Hint(span, shorten(_gist(item.title), width), item)
             for span, item in cited.items()
             if item.title.casefold() not in written
         ]
     return sorted(found, key=lambda hint: hint.after)
+
+
+def _gist(title: str) -> str:
+    """Requirements all start alike, as in "WHEN ... THEN the system SHALL". What follows tells them apart."""
+    return title[duty.end() :] if (duty := _DUTY.search(title)) else title
 
 
 def _needs_hint(item: Item) -> bool:

@@ -18,7 +18,7 @@ _MOST_LINES = 30
 _LONGEST_LINE = 1_000
 _TITLE_WIDTH = 70
 _KEPT_MARKUP = re.compile(r"(?<!`)`([^`]+)`(?!`)|\*\*([^\s*`](?:[^*`]*[^\s*`])?)\*\*")
-_BLOCK_MARK = re.compile(r"^(?=[#=]|-+$)")
+_BLOCK_MARK = re.compile(r"^((?:[-+] |\d{1,9}[.)] )*+)(?=[#=]|-+$)")
 _BULLET = re.compile(r"^[*+] ")
 _SHOWN_TAGS = (Tag.RETIRED, Tag.DEFERRED, Tag.OPTIONAL, Tag.PARALLEL)
 _MARKS = {State.DONE: "✓", State.IN_PROGRESS: "◐", State.PENDING: "○", State.SKIPPED: "–"}
@@ -95,7 +95,7 @@ class HoverText:
             kept = f"`{one_line(match[1])}`" if match[1] else f"**{markdown_text(match[2])}**"
             pieces += [markdown_text(line[done : match.start()]), kept]
             done = match.end()
-        return _BLOCK_MARK.sub(r"\\", "".join([*pieces, markdown_text(line[done:])]))
+        return _BLOCK_MARK.sub(r"\1\\", "".join([*pieces, markdown_text(line[done:])]))
 
     def _escape(self, text: str) -> str:
         return one_line(text) if self._plain else markdown_text(text)
