@@ -187,6 +187,7 @@ def test_a_passing_fault_is_retried(server, cli, reply):
         (lambda body: "json_schema" in body.get("response_format", {}), refuses(400, "json_schema is unknown"), 1),
         (lambda body: "response_format" in body, refuses(500, "response_format is not supported"), 2),
         (lambda body: "response_format" in body, refuses(422, "Unexpected field"), 2),
+        (lambda body: "maxLength" in str(body), refuses(400, "In response_format, maxLength is not permitted"), 1),
         (lambda body: "max_tokens" in body, refuses(400, "Use 'max_completion_tokens' instead"), 1),
         (lambda body: "temperature" in body, refuses(400, "'temperature' does not support 0"), 1),
         (lambda body: len(body["messages"]) > 1, refuses(400, "System role not supported"), 1),

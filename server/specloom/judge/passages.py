@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from specloom.markdown.blocks import Block, BlockKind
@@ -54,6 +54,10 @@ class Passage:
         return "\n".join(piece.text if self.is_code else " ".join(piece.text.split()) for piece in self.body)
 
 
+# A keystroke leaves the other passages of its file the same objects, with all that is known of them.
+_passage = lru_cache(maxsize=4096)(Passage)
+
+
 def document_passages(outline: Outline) -> list[Passage]:
     """Paragraphs, list items with their details, table rows and fences, in order."""
     found = [*_block_passages(outline), *_fence_passages(outline)]
@@ -73,7 +77,7 @@ def _block_passages(outline: Outline) -> Iterator[Passage]:
         header = _prose(outline, block.header.line, block.header.line + 1) if block.header else []
         is_first = position > 0 and groups[position - 1][0] is block.heading
         lead = (*_headings(outline, block.heading), *label, *header)
-        yield from (Passage(outline.path, part, lead, is_first) for part in _parts(body))
+        yield from (_passage(outline.path, part, lead, is_first) for part in _parts(body))
 
 
 def _groups(outline: Outline) -> list[list[Block]]:
@@ -115,7 +119,7 @@ def _fence_passages(outline: Outline) -> Iterator[Passage]:
         heading = next((each for each in reversed(outline.headings) if each.line < fence.line), None)
         body = [piece for line in fence.body for piece in _pieces(line, 0, outline.source.lines[line])]
         lead = tuple(_headings(outline, heading))
-        yield from (Passage(outline.path, part, lead, is_code=True) for part in _parts(body))
+        yield from (_passage(outline.path, part, lead, is_code=True) for part in _parts(body))
 
 
 def code_passages(source: Source) -> list[Passage]:

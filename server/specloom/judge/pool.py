@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
-from heapq import nlargest
 from operator import itemgetter
 
 from specloom.judge.passages import Passage, code_passages, document_passages
@@ -64,7 +63,8 @@ def nearest(
     pools: Iterable[Pool], query: str, limit: int, minimum: float = 0.0, without: Collection[Passage] = ()
 ) -> list[Passage]:
     scored = [each for pool in pools for each in pool.ranked(query) if each[0] >= minimum and each[1] not in without]
-    return [passage for _, passage in nlargest(limit, scored, key=itemgetter(0))]
+    scored.sort(key=itemgetter(0), reverse=True)
+    return [passage for _, passage in scored[:limit]]
 
 
 def words_of(passages: Iterable[Passage]) -> str:

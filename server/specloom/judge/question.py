@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from specloom.judge.briefs import BRIEFS, Brief
@@ -83,8 +83,20 @@ def questions(
     rule: str, subject: str, a: Iterable[Passage], b: Iterable[Passage], base: str, note: str = "", **details: str | int
 ) -> Iterator[Question]:
     """All of A is asked about, in as many questions as it takes. B is cut to fit."""
-    examined = in_order(a)
-    own = set(examined)
+    return iter(_questions(rule, subject, tuple(a), tuple(b), base, note, tuple(details.items())))
+
+
+@lru_cache(maxsize=1024)  # A keystroke then words and hashes only the questions that it changed.
+def _questions(
+    rule: str,
+    subject: str,
+    a: tuple[Passage, ...],
+    b: tuple[Passage, ...],
+    base: str,
+    note: str,
+    details: tuple[tuple[str, str | int], ...],
+) -> tuple[Question, ...]:
+    own = set(a)
     context = in_order(fitting(passage for passage in b if passage not in own))
-    for batch in batches(examined, SIDE_SIZE):
-        yield Question(rule, subject, batch, context, base, note, details)
+    parts = batches(in_order(a), SIDE_SIZE)
+    return tuple(Question(rule, subject, part, context, base, note, dict(details)) for part in parts)

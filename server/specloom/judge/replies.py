@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 FAULTS = ("code", "document", "both", "either")
+_ASKED_CLAIMS, _ASKED_LENGTH = 4, 300
 _MOST_CLAIMS = 20
 _LONGEST_TEXT = 2000
 _OPENINGS_TRIED = 20
@@ -26,13 +27,14 @@ class MalformedReplyError(Exception):
     """The text completes the sentence "the reply ..."."""
 
 
-def reply_schema(about_code: bool) -> dict[str, Any]:
-    """Reasons come before verdicts, as a model writes in this order."""
-    text = {"type": "string"}
+def reply_schema(about_code: bool, is_bounded: bool) -> dict[str, Any]:
+    """Reasons come before verdicts, as a model writes in this order. Bounds keep a small one from going on for ever."""
+    text = {"type": "string", **({"maxLength": _ASKED_LENGTH} if is_bounded else {})}
     fields: dict[str, Any] = {"reasoning": text, "quote_a": text, "quote_b": text, "conviction": {"type": "integer"}}
     if about_code:
         fields["at_fault"] = {"type": "string", "enum": list(FAULTS)}
-    return _closed({"analysis": text, "findings": {"type": "array", "items": _closed(fields)}})
+    findings = {"type": "array", "items": _closed(fields), **({"maxItems": _ASKED_CLAIMS} if is_bounded else {})}
+    return _closed({"analysis": text, "findings": findings})
 
 
 def _closed(fields: dict[str, Any]) -> dict[str, Any]:

@@ -13,6 +13,7 @@ _PLAINER = {"json_schema": "json_object", "json_object": ""}
 @dataclass(frozen=True)
 class Wire:
     format: str = "json_schema"
+    is_bounded: bool = True
     limit_name: str = "max_tokens"
     sets_temperature: bool = True
     has_system_role: bool = True
@@ -27,13 +28,15 @@ class Wire:
         if self.format:
             body["response_format"] = {"type": self.format}
         if self.format == "json_schema":
-            schema = reply_schema(question.brief.about_code)
+            schema = reply_schema(question.brief.about_code, self.is_bounded)
             body["response_format"]["json_schema"] = {"name": "findings", "strict": True, "schema": schema}
         return body
 
     def after_refusal(self, status: int, complaint: str) -> "Wire | None":
         """A plainer form that may be accepted. The instructions describe the reply too, so none needs a schema."""
         text, is_bad_request = complaint.lower(), status in (400, 422)
+        if self.is_bounded and ("maxlength" in text or "maxitems" in text):
+            return replace(self, is_bounded=False)
         if self.format and any(word in text for word in _FORMAT_WORDS):
             return replace(self, format=_PLAINER[self.format])
         if self.limit_name == "max_tokens" and "max_completion_tokens" in text:

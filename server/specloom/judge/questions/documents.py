@@ -31,9 +31,11 @@ def contradictions(shelf: Shelf) -> Iterator[Question]:
     """Each statement, against what the trace links to it and what is most like it in each kind of document."""
     everything = shelf.pools()
     by_role = [shelf.pools(role) for role in Role]
+    # A loop plan is one file, in which tasks would crowd out what was agreed.
+    agreed = [Pool(_scope(shelf)[0])] if shelf.bundle.fact(LoopPlan) else []
     for unit in _statements(shelf):
         home = shelf.pool(unit.passages[0].path)
-        others = shelf.linked(unit.item)
+        others = shelf.linked(unit.item) + shelf.nearest(agreed, unit.passages, 3)
         for pools in by_role:
             others += shelf.nearest((each for each in pools if each is not home), unit.passages, 2, _RELATED)
         # A contradiction in quite other words is found only by reading everything, which a short bundle allows.

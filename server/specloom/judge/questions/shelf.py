@@ -65,7 +65,8 @@ class Shelf:
             return []
         others = [link.target for link in self.bundle.links_from(item) if link.basis is LinkBasis.CITED]
         others += [link.source for link in self.bundle.links_to(item) if link.basis is LinkBasis.CITED]
-        own = [each for each in others if each not in self.bundle.borrowed and Tag.RETIRED not in each.tags]
+        # An agent or an ADR in another file is linked only under some options, which must not change a question.
+        own = [each for each in others if self.bundle.outline(each.span.path) and Tag.RETIRED not in each.tags]
         chosen = [each for each in dict.fromkeys(own) if not kinds or each.kind in kinds][:_LINKED]
         return [passage for other in chosen for passage in self._gist(other, item)]
 
