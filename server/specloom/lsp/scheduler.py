@@ -91,7 +91,8 @@ class Scheduler:
         self._turn = self._loop.call_later(self._rest(), self._take_turn)
 
     def _rest(self) -> float:
-        if self._has_news or self._waiters or self._workspace.pending < _LONG_BACKLOG:
+        is_long = self._is_indexing or self._workspace.pending >= _LONG_BACKLOG
+        if self._has_news or self._waiters or not is_long:
             return 0
         return max(0, min(self._at_work_until, self._next_share) - time.monotonic())
 

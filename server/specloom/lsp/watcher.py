@@ -52,6 +52,7 @@ class Watcher:
         self._streams: list[_Stream] = []
         self._watched: set[str] = set()
         self._git: set[str] = set()
+        self._real_trees: dict[str, str] = {}
         self._failures = 0
 
     def cover(self, coverage: Coverage, since: float) -> None:
@@ -101,7 +102,8 @@ class Watcher:
         wanted = self._wanted(coverage)
         trees = [tree for tree in coverage.trees if _WATCH_TREES and os.path.isdir(tree)]
         single = [folder for folder in wanted if not any(paths.is_within(folder, tree) for tree in trees)]
-        groups = ((trees, True), (single, False))
+        self._real_trees = {paths.normal(os.path.realpath(tree)): tree for tree in trees}
+        groups = ((trees, True), ([folder for folder in single if os.access(folder, os.R_OK)], False))
         old, self._streams = self._streams, [self._stream(each, recursive) for each, recursive in groups if each]
         changed = self._collect([*self._streams, *old])
         changed.update(path for folder in wanted - self._watched for path in _changed_since(folder, since))
@@ -121,13 +123,20 @@ class Watcher:
             recursive=recursive,
             force_polling=self._failures >= _FAILURES_BEFORE_POLLING or None,
             poll_delay_ms=1000,
-            ignore_permission_denied=True,
+            ignore_permission_denied=False,  # It would also hide that the system has no watches left.
         )
 
     def _collect(self, streams: Iterable[_Stream]) -> set[str]:
         events = [event for stream in streams for event in next(stream)]
         # A folder counts as modified whenever a file in it is.
-        return {paths.normal(path) for kind, path in events if kind.name != "modified" or not os.path.isdir(path)}
+        changed = {paths.normal(path) for kind, path in events if kind.name != "modified" or not os.path.isdir(path)}
+        # macOS reports a workspace that was opened through a link by its real path.
+        return changed | {
+            tree + path[len(real) :]
+            for real, tree in self._real_trees.items()
+            for path in changed
+            if real != tree and paths.is_within(path, real)
+        }
 
     def _forget_replaced(self, changed: set[str], coverage: Coverage) -> bool:
         """A watch ends with its folder, even when another of that name takes its place. Says whether to renew them."""
