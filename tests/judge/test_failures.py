@@ -285,3 +285,11 @@ def test_an_interrupt_keeps_the_answers(project, server):
         process.send_signal(signal.SIGINT)
         assert "Cancelled" in process.communicate(timeout=30)[0]
     assert (process.returncode, len(cached())) == (130, 1)
+
+
+def test_a_refresh_that_gets_no_answer_fails_and_keeps_the_old_ones(server, cli):
+    server.answer = spots_timeout
+    cli("judge")
+    server.answer = lambda request: says("Hello")
+    done = cli("judge", "--refresh", "--format", "json")
+    assert (done.exit_code, len(done.json["findings"])) == (2, 1)

@@ -40,7 +40,7 @@ class Tally:
     @property
     def error(self) -> str:
         """Why the run did not do its job, if it did not."""
-        has_nothing = self.failures and self.unanswered == self.questions
+        has_nothing = self.failures and self.questions in (self.unanswered, self.failures.total())
         return self.stopped or (self.failures.most_common(1)[0][0] if has_nothing else "")
 
 
