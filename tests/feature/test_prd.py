@@ -279,3 +279,18 @@ def test_a_design_that_names_a_requirement_in_passing_is_not_tracing(project, li
     project.put(DESIGN, f"### Decision-1: Files\n\n{line}\n")
     assert sum(each.basis == "exact" for each in project.findings("undesigned-requirement")) == expected
     assert project.bundle().has_linkage
+
+
+def test_definitions_may_follow_each_other_as_plain_lines(project):
+    project.put(PRD, "Requirements:\nFR-001: Sign in, which\nwraps\nFR-002: Sign out\n")
+    project.put(TASKS, "Task #1 implements: FR-001\nTask #2 implements: FR-002\n")
+    assert ids(project.bundle().items) == ["FR-001", "FR-002", "Task #1", "Task #2"]
+    assert project.bundle().items[0].text == "Sign in, which wraps"
+
+
+def test_a_covers_line_with_the_wrong_number_defines_nothing(project):
+    project.put(PRD, THREE)
+    project.put(DESIGN, "### Decision-1: Files\n\n**Decision-7 covers**: FR-001\n")
+    assert [each.message for each in project.findings("unknown-reference")] == [
+        "Decision-7 is not defined in design.md"
+    ]

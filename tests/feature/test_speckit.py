@@ -214,3 +214,21 @@ def test_translated_stories_resolve(project, heading):
     project.put(SPEC, f"# Kiosk\n\n### {heading}\n")
     project.put(TASKS, "- [ ] T001 [US2] Refund\n")
     assert project.bundle().coverage() == 1.0
+
+
+def test_what_real_files_repeat_or_abbreviate_is_no_fault(project):
+    session = "## Clarifications\n### Monday\n- FR-002: within a day\n\nUse [NEEDS CLARIFICATION: specific question].\n"
+    project.put(SPEC, STORIES.replace("## Requirements", session + "## Requirements"))
+    project.write(
+        """
+        === specs/002-kiosk/tasks.md
+        # Tasks
+        ## Phase 1
+        - [ ] T001-T003 [US1] Draw the three screens
+        - [ ] T004a [US2] Refund coins
+        - [ ] T004b [US2] Refund notes
+        ## Checklist
+        - [x] T001 comes first, then T002 and T004
+        """
+    )
+    assert rules(project) == []

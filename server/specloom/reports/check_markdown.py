@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from specloom.model.findings import Basis, Pass
+from specloom.model.history import History
 from specloom.reports import summary
 from specloom.reports.escape import markdown_text
 from specloom.rules.registry import all_rules
@@ -33,11 +34,13 @@ def _quiet_passes(result: Result) -> Iterator[str]:
     for each in Pass:
         if each is Pass.INPUT or each not in result.passes or any(found.pass_ is each for found in result.findings):
             continue
-        # A model's opinion is an extra, so its absence does not take the tick from a pass.
-        if missed := [rule.name for rule in skipped if rule.pass_ is each and rule.basis is not Basis.MODEL]:
-            yield _row("Not checked", each, "—", f"{', '.join(missed)} could not run", "See below")
+        missed = [rule for rule in skipped if rule.pass_ is each]
+        note = f"{', '.join(dict.fromkeys(rule.name for rule in missed))} could not run"
+        # What needs git or a model is an extra, whose absence does not take the tick from a pass.
+        if any(rule.basis is not Basis.MODEL and rule.needs is not History for rule in missed):
+            yield _row("Not checked", each, "—", note, "See below")
         else:
-            yield _row("✓ Pass", each, "—", "0 findings", "—")
+            yield _row("✓ Pass", each, "—", f"0 findings ({note})" if missed else "0 findings", "—")
 
 
 def _row(*cells: str) -> str:

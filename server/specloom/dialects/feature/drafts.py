@@ -13,6 +13,7 @@ from specloom.model.items import Item, Kind, Naming, State, Tag
 from specloom.text.span import Span
 from specloom.text.words import shorten
 
+BOX = r"\[(?P<box>[ xX~/-]?)\](?!\()(?P<optional>\\?\*(?!\*\w))?"
 _LEAD_IN = re.compile(r"^(?:[\s:：.．|—–-]|\*\*|__|~~(?=[\s:：]))+")
 _TITLE_TAGS = re.compile(r"^(?:\[[^\]]{1,24}\](?!\()\s*|\(P\)\s*)+")
 # `implements: Decision-1 (FR-001) — ` says what a task serves. What it does comes after, or on the next line.

@@ -44,7 +44,8 @@ class Index:
             return above if above and above.kind is Kind.REQUIREMENT and len(wanted.number) > 2 else None
         if len(wanted.number) > 1 and wanted.stem not in self._dotted:
             return self._by_id.get(Id(wanted.stem, wanted.number[:1]))
-        return None
+        # T008 may live on only as T008a and T008b.
+        return self._by_id.get(wanted._replace(suffix="a")) if wanted.stem == "T" and not wanted.suffix else None
 
     def between(self, first: Id, last: Id) -> list[Item]:
         """The items inside a range. It walks those that exist, so a huge range costs nothing."""

@@ -69,13 +69,15 @@ def _labelled(outline: Outline, number: int, block_end: int) -> Iterator[Mention
         if not found:
             continue
         last = found[-1].span
-        is_reference &= (
-            bool(_LIST_END.match(outline.lines[last.end_line], last.end_column)) or len(found[0].id.number) > 1
+        is_dotted = len(found[0].id.number) > 1
+        is_reference &= bool(_LIST_END.match(outline.lines[last.end_line], last.end_column)) or (
+            is_dotted and lead.endswith("_")
         )
-        if label["colon"] and not is_reference and len(found[0].id.number) == 1:
+        if label["colon"] and not is_reference and not is_dotted:
             continue  # "Requirements: 2 GB of memory"
+        in_prose = not label["colon"] and label[0][:1] in ("R", "V")
         for each in found:
-            yield each._replace(firm=is_reference or (label[0][:1] in ("R", "V") and len(each.id.number) > 1))
+            yield each._replace(firm=is_reference or (in_prose and len(each.id.number) > 1))
         position = max(position, last.end_column) if last.line == number else len(line) + 1
 
 

@@ -1,11 +1,12 @@
 """Definitions that open with a written ID: `FR-001`, `Decision-2`, `Task #4`, `T014`, `User Story 2`."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import zip_longest
 
-from specloom.dialects.feature.drafts import Draft
+from specloom.dialects.feature.drafts import BOX, Draft
 from specloom.dialects.feature.ids import END, Id, Prefixes, id_pattern, parse_id, shown_id, with_last_number
+from specloom.dialects.feature.restatements import without_restatements
 from specloom.markdown.blocks import Block, BlockKind
 from specloom.markdown.outline import Outline
 from specloom.model.items import Kind, Naming, Tag
@@ -13,18 +14,12 @@ from specloom.text.span import Span
 
 Classify = Callable[[Id, Block], Kind | None]
 
-BOX = r"\[(?P<box>[ xX~/-]?)\](?!\()(?P<optional>\\?\*(?!\*\w))?"
 _DECORATION = re.compile(
     rf"(?:{BOX})?(?:[ *_~`]|\[[^\]\d]{{1,24}}\](?!\()|[^\w\x00-\x7f]|\d{{1,2}}(?:\.\d{{1,2}})*\.? )*+\[?"
 )
 _SUB_NUMBER = re.compile(rf"-(\d{{1,3}}){END}")
 _AFTER_ID = re.compile(r"[*_`~\]]*\s*(?:[:.|(\[—–-]|$|implements\b|covers\b)|[*_`~\]]+\s")
 _MORE_IDS = re.compile(r"[*_`]*\s*(?P<joint>/|,|&|\+|~(?!~)|\.{2,3}|…|–|-|→|->|to\b|through\b|and\b)\s*[*_`]*")
-_RESTATING_SECTION = re.compile(
-    r"traceab|coverage|mapping|matrix|dependenc|execution order|parallel (?:opp|exam|exec)|change ?log|clarifications"
-    r"|追溯|追踪|依赖关系|映射|トレーサ|追跡|추적|의존|rastreab|trazab",
-    re.IGNORECASE,
-)
 _GONE = (
     r"removed|retired|deprecated|withdrawn|superseded|obsolete|dropped|deleted|moved|descoped|cancell?ed"
     r"|已?删除|已?移除|已?废弃|移至|削除|廃止|삭제|폐기|removido|eliminado"
@@ -34,7 +29,6 @@ _RETIRED_LABEL = re.compile(
 )
 _STRUCK_TEXT = re.compile(rf"[\s*_:—–-]*~~.*~~(?:\W*$|.{{0,40}}(?:{_GONE}))", re.IGNORECASE)
 _RETIRED_RUN = 100
-_RANKS = {BlockKind.HEADING: 0, BlockKind.ITEM: 1, BlockKind.PARAGRAPH: 2, BlockKind.ROW: 3}
 
 
 def prefixed_drafts(outline: Outline, prefixes: Prefixes, classify: Classify) -> list[Draft]:
@@ -42,13 +36,13 @@ def prefixed_drafts(outline: Outline, prefixes: Prefixes, classify: Classify) ->
     candidates = []
     for block in filter(None, map(outline.block_at, outline.scan(_blocks_with_ids, prefixes))):
         # Lines such as `**FR-001**: ...` follow each other with no blank line between.
-        bold = [n for n in range(block.line + 1, block.end) if outline.lines[n].startswith("**")]
-        starts = [block.line, *bold] if block.kind is BlockKind.PARAGRAPH else [block.line]
-        for line, end in zip(starts, [*starts[1:], None], strict=True):
-            for draft in _on_line(outline, block, line, prefixes, classify):
-                draft.end = end
+        lines = range(block.line, block.end if block.kind is BlockKind.PARAGRAPH else block.line + 1)
+        found = [drafts for line in lines if (drafts := list(_on_line(outline, block, line, prefixes, classify)))]
+        for drafts, following in zip_longest(found, found[1:]):
+            for draft in drafts:
+                draft.end = following[0].span.line if following else None
                 candidates.append(draft)
-    return _without_restatements(candidates, outline)
+    return without_restatements(candidates, outline)
 
 
 def _blocks_with_ids(outline: Outline, lines: range, prefixes: Prefixes) -> Iterator[int]:
@@ -75,6 +69,10 @@ def _on_line(outline: Outline, block: Block, line: int, prefixes: Prefixes, clas
             yield each
     elif not others and _is_defining(block, lead, text, end):
         yield draft
+    elif kind is Kind.TASK and lead["box"] is not None:  # `- [ ] T005-T007 Write the three forms`
+        for each in (draft, *others):
+            each.body = after
+            yield each
 
 
 def _is_defining(block: Block, lead: re.Match[str], text: str, end: int) -> bool:
@@ -106,64 +104,3 @@ def _run_after(first: Draft, text: str, prefixes: Prefixes) -> tuple[list[Draft]
         drafts.append(Draft(parsed, shown_id(match, parsed), first.kind, first.block, span))
         end = match.end()
     return drafts[1:], end
-
-
-def _without_restatements(candidates: list[Draft], outline: Outline) -> list[Draft]:
-    """Summaries and traceability tables open their lines with IDs too. Only a real second definition is kept."""
-
-    def restates(draft: Draft) -> bool:
-        heading = draft.block.heading
-        is_section = heading is not None and heading is not outline.headings[0] and Tag.RETIRED not in draft.tags
-        return is_section and not _has_box(draft, outline) and outline.derive(_is_restating, heading)
-
-    first: dict[Id | None, Draft] = {}
-    for draft in sorted(candidates, key=lambda each: (restates(each), Tag.RETIRED in each.tags, _rank(each, outline))):
-        first.setdefault(draft.id, draft)
-    settled = {draft.id.stem for draft in first.values() if draft.id and not restates(draft)}
-    sections = defaultdict(list)
-    for draft in candidates:
-        sections[draft.block.header or draft.block.heading, draft.block.kind].append(draft)
-    kept = []
-    for section in sections.values():
-        new = [draft for draft in section if first[draft.id] is draft]
-        repeats = [draft for draft in section if first[draft.id] is not draft]
-        known = {draft.id for draft in repeats} - {draft.id for draft in new}
-        is_titled_summary = restates(section[0]) and (bool(known) or section[0].block.kind is BlockKind.ROW)
-        is_summary = is_titled_summary or len(known) > max(1, len(new))
-        # An unknown ID in a summary of known ones is a dangling reference.
-        kept += [each for each in new if not (each.id and each.id.stem in settled and is_summary)]
-        if not is_summary:
-            kept += [each for each in repeats if _duplicates(each, first[each.id], new, outline)]
-    return kept
-
-
-def _is_restating(outline: Outline, heading: Block) -> bool:
-    title = outline.title(heading)
-    return bool(_RESTATING_SECTION.search(title)) and not re.search(r"Phase \d|\bStory \d|-\d", title)
-
-
-def _has_box(draft: Draft, outline: Outline) -> bool:
-    return draft.kind is Kind.TASK and bool(re.match(BOX, outline.first_line(draft.block)))
-
-
-def _rank(draft: Draft, outline: Outline) -> int:
-    return -1 if _has_box(draft, outline) else _RANKS[draft.block.kind]
-
-
-def _duplicates(draft: Draft, first: Draft, new_beside: list[Draft], outline: Outline) -> bool:
-    is_inside = first.span.line < draft.span.line < first.block.extent and first.block.kind is not BlockKind.PARAGRAPH
-    if is_inside or Tag.RETIRED in draft.tags or draft.kind is Kind.NOTE:
-        return False
-    if _rank(draft, outline) != _rank(first, outline):
-        return bool(new_beside) and draft.block.kind is not BlockKind.ROW and not _has_box(first, outline)
-    if draft.block.kind is BlockKind.HEADING:
-        return draft.block.level == first.block.level and not re.search(
-            r"\bcont(?:inued|'?d|\.)", outline.title(draft.block)
-        )
-    follows = outline.lines[draft.span.line][draft.span.end_column :]
-    if re.match(r"\W*covers\b", follows) and not re.match(
-        r"\W*covers\b", outline.lines[first.span.line][first.span.end_column :]
-    ):
-        return False
-    is_bold = [outline.lines[each.span.line][: each.span.column].count("**") % 2 for each in (draft, first)]
-    return bool(new_beside) or (is_bold[0] == is_bold[1] and draft.block.kind is not BlockKind.ROW)

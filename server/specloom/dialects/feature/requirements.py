@@ -3,9 +3,9 @@
 import re
 
 from specloom.dialects.feature.criteria import REQUIREMENT_WORD, numbered_drafts
-from specloom.dialects.feature.drafts import Definitions, Draft, build, section_titles
+from specloom.dialects.feature.drafts import BOX, Definitions, Draft, build, section_titles
 from specloom.dialects.feature.ids import Id, Prefixes, kind_of
-from specloom.dialects.feature.prefixed import BOX, prefixed_drafts
+from specloom.dialects.feature.prefixed import prefixed_drafts
 from specloom.dialects.scope import scope_entries
 from specloom.markdown.blocks import Block, BlockKind
 from specloom.markdown.outline import Outline

@@ -2,12 +2,12 @@
 
 import re
 
-from specloom.dialects.feature.drafts import Definitions, Draft, build, section_titles
+from specloom.dialects.feature.drafts import BOX, Definitions, Draft, build, section_titles
 from specloom.dialects.feature.ids import END, NUMBER, Id, Prefixes, id_pattern, kind_of, parse_id, parse_number
-from specloom.dialects.feature.prefixed import BOX, prefixed_drafts
+from specloom.dialects.feature.prefixed import prefixed_drafts
 from specloom.markdown.blocks import Block, BlockKind
 from specloom.markdown.outline import Outline
-from specloom.model.items import Kind, State, Tag
+from specloom.model.items import Kind, Naming, State, Tag
 from specloom.text.span import Span
 
 _BOX = re.compile(rf"{BOX} *")
@@ -40,6 +40,7 @@ def read_tasks(outline: Outline, prefixes: Prefixes, upstream: frozenset[str]) -
     named = {draft.block for draft in drafts}
     items = [block for block in boxes if block.kind is BlockKind.ITEM and block not in named]
     numbered = [draft for block in items if (draft := _numbered(block, boxes[block], outline))]
+    _forget_restarted_numbers(numbered)
     if numbered:
         # `### Task 2` above `- [ ] 2. ...` is a title for it, as is a remark that opens with "Task 2".
         taken = {draft.id for draft in numbered}
@@ -64,6 +65,14 @@ def _numbered(block: Block, box: re.Match[str], outline: Outline) -> Draft | Non
             span,
         )
     return None
+
+
+def _forget_restarted_numbers(numbered: list[Draft]) -> None:
+    """Where phases each count from 1, a number is no ID, and meeting it again is no fault."""
+    openers = {draft.block.heading: draft.id for draft in reversed(numbered)}
+    if sum(parsed == Id("TASK", (1,)) for parsed in openers.values()) > 1:
+        for draft in numbered:
+            draft.id, draft.shown, draft.naming = None, "", Naming.NONE
 
 
 def _without_remarks(drafts: list[Draft], boxes: dict[Block, re.Match[str]]) -> list[Draft]:

@@ -58,7 +58,8 @@ def _markers(outline: Outline, lines: range) -> list[tuple[Span, str]]:
             speaks_of_markers = (
                 _NONE_BEFORE.search(before) or _NONE_AFTER.match(line, match.end()) or _is_quoted(line, *match.span())
             )
-            if question.strip(".…") or not speaks_of_markers:
+            # "specific question" is the instruction that Spec Kit's template leaves in every spec.
+            if question != "specific question" and (question.strip(".…") or not speaks_of_markers):
                 found.append((Span.on_line(outline.path, number, *match.span()), question))
     return found
 
