@@ -99,8 +99,10 @@ def measure(name: str, command: Sequence[str], root: Path, file: Path) -> Run:
         if attempt < STARTS - 1:
             editor.client.stop()
     try:
-        while name == "specloom" and editor.client.is_indexing:
+        while name == "specloom" and editor.client.is_indexing and len(run.while_indexing) < EDITS:
             run.while_indexing.append(editor.edit())
+        while name == "specloom" and editor.client.is_indexing:  # Indexing rests for as long as the typing lasts.
+            time.sleep(0.1)
         for _ in range(SLOW_EDITS if name == "Marksman" else EDITS):
             run.whole.append(editor.edit())
             if name == "specloom":

@@ -1,6 +1,7 @@
 """Writes citations and new items the way that their neighbours are written."""
 
 import re
+import weakref
 from collections.abc import Sequence
 
 from specloom.dialects.feature.drafts import Definition
@@ -26,7 +27,8 @@ _REQUIREMENT_KINDS = (Kind.REQUIREMENT, Kind.GROUP)
 
 class FeatureStyle:
     def __init__(self, bundle: Bundle, index: Index) -> None:
-        self._bundle = bundle
+        # The bundle holds its style. Without a cycle it is freed at once, and typing never waits for the collector.
+        self._bundle: Bundle = weakref.proxy(bundle)
         self._index = index
 
     def cite(self, item: Item, targets: Sequence[Item]) -> Edit | None:
