@@ -38,6 +38,3 @@ class Dependencies(Generic[Node]):
 
     def askers(self, questions: Iterable[str]) -> set[Node]:
         return {node for question in questions for node in self._askers.get(question, ())}
-
-    def subjects(self, mark: str) -> list[str]:
-        return [question[1:] for question in self._askers if question[0] == mark]

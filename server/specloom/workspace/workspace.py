@@ -158,10 +158,6 @@ class Workspace:
         self._changed_paths, self._problems = set(), dict(problems)
         return changed
 
-    def files_read(self) -> list[str]:
-        """Every file whose text some bundle depends on, inside the roots or not: what a watcher must cover."""
-        return self._checking.subjects(TEXT)
-
     def read(self, path: str) -> Source | None:
         """A file's current text; None if it is missing, unreadable or a link that leaves the workspace."""
         return self.view(path).readable(path)

@@ -5,6 +5,14 @@ They share one reader because real folders mix their ID schemes, so the scheme i
 
 from specloom.dialects.base import Dialect
 from specloom.dialects.feature.layout import locate
-from specloom.dialects.feature.reader import read
+from specloom.model.bundle import Bundle
+from specloom.model.project import Project
 
-DIALECT = Dialect("feature", 50, locate, read)
+
+def _read(location: str, project: Project) -> Bundle:
+    from specloom.dialects.feature.reader import read  # Its patterns take a while to compile.
+
+    return read(location, project)
+
+
+DIALECT = Dialect("feature", 50, locate, _read)

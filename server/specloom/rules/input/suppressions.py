@@ -43,7 +43,7 @@ class Suppression(NamedTuple):
 
 
 def by_place(findings: Iterable[Finding]) -> FindingsAt:
-    found = defaultdict(list)
+    found: dict[tuple[str, int | None], list[Finding]] = defaultdict(list)
     for finding in findings:
         found[finding.rule, finding.span.line].append(finding)
         found[finding.rule, None].append(finding)
