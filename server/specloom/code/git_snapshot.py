@@ -1,11 +1,11 @@
 """The Markdown files of one commit, read with few git processes however many bundles ask."""
 
-import hashlib
 import os
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from specloom.code.git import GitError, Repository
 from specloom.text.limits import MAX_FILE_BYTES, UnreadableError
@@ -23,6 +23,7 @@ class Snapshot:
         self._algorithm = "sha1" if len(commit) == 40 else "sha256"
         self._contents: OrderedDict[str, bytes] = OrderedDict()
         self._size = 0
+        self._compared: WeakKeyDictionary[Source, bool] = WeakKeyDictionary()
         self._failures: dict[str, str] = {}  # By what was asked for, so that no keystroke asks again.
         self._blobs: dict[str, str] | None = None
 
@@ -33,11 +34,14 @@ class Snapshot:
         """Whether the commit holds this very text. If so it is kept, so the first keystroke needs no process."""
         if (blob := self._listing().get(source.path)) is None:
             return False
-        data = source.to_bytes()
-        if blob != self._id("blob", data) and blob != self._id("blob", data := data.replace(b"\r\n", b"\n")):
-            return False
-        self._keep(blob, data)
-        return True
+        if source not in self._compared:
+            written = source.to_bytes()
+            forms = dict.fromkeys([written, written.replace(b"\r\n", b"\n")])
+            data = next((each for each in forms if self._id("blob", each) == blob), None)
+            self._compared[source] = data is not None
+            if data is not None:
+                self._keep(blob, data)
+        return self._compared[source]
 
     def source(self, path: str) -> Source | None:
         """None when the commit has no such file. Raises UnreadableError and GitError."""
@@ -101,6 +105,8 @@ class Snapshot:
             self._size -= len(self._contents.popitem(last=False)[1])
 
     def _id(self, kind: str, data: bytes) -> str:
+        import hashlib
+
         header = f"{kind} {len(data)}\0".encode()
         return hashlib.new(self._algorithm, header + data, usedforsecurity=False).hexdigest()
 

@@ -1,7 +1,7 @@
 """Links tasks and decisions that cite no requirement to those that their text is about."""
 
 from specloom.enrich.base import Enricher
-from specloom.matching.candidates import Candidates
+from specloom.matching.candidates import Candidates, parents
 from specloom.model.bundle import Bundle
 from specloom.model.items import Item, Kind, Tag
 from specloom.model.project import Project
@@ -20,15 +20,16 @@ def add_inferred_links(bundle: Bundle, _project: Project) -> None:
 def unlinked(bundle: Bundle, kind: Kind) -> list[Item]:
     """A task with subtasks is linked through them, and a subtask through what its parent cites."""
     items = bundle.live(kind)
-    parents = {item.parent for item in items}
+    parent_of = parents(items)
+    heads = set(parent_of.values())
     citing = {link.source for link in bundle.links if link.target.kind is Kind.REQUIREMENT}
     skips_chores = bundle.conventions.tasks_cite_requirements
     return [
         item
         for item in items
         if item not in citing
-        and item.parent not in citing
-        and item not in parents
+        and parent_of.get(item) not in citing
+        and item not in heads
         and not (skips_chores and Tag.CHORE in item.tags)
     ]
 

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from specloom.markdown.outline import Outline
 from specloom.matching.index import index_of
 from specloom.model.bundle import Bundle
 from specloom.model.history import Former
 from specloom.model.items import Item, Kind, Naming
+from specloom.text.span import Span
 
 _MARKERS = re.compile(r"^[ >]*(?:#+|[-*+]|\d{1,9}[.)])? *(?:\[.?\])?")
 _STATUS_LINE = re.compile(r"[^\w]*_?(?:status|state|estado|状态|状態|상태)[*_ ]*:", re.IGNORECASE)
@@ -22,21 +24,29 @@ class Fingerprints:
     """An item's words, without layout, markup, boxes, its ID and the IDs that it cites."""
 
     def __init__(self, bundle: Bundle) -> None:
-        self._lines = {document.path: document.outline.lines for document in bundle.documents}
-        self._ids: dict[tuple[str, int], tuple[tuple[int, int], ...]] = defaultdict(tuple)
         named = [item.span for item in bundle.items if item.naming in (Naming.WRITTEN, Naming.POSITION)]
-        for span in [*named, *(citation.run or citation.span for citation in bundle.citations)]:
-            self._ids[span.path, span.line] += ((span.column, span.end_column),)
+        ids = [*named, *[citation.run or citation.span for citation in bundle.citations]]
+        self._lines = {
+            outline.path: outline.derive(_words_by_line, tuple([span for span in ids if span.path == outline.path]))
+            for outline in (document.outline for document in bundle.documents)
+        }
 
     def of(self, item: Item) -> str:
-        lines = range(item.extent.line, item.extent.end_line + 1)
-        return "".join([self.of_line(item.extent.path, line) for line in lines])
+        path, first, _, last, _ = item.extent
+        return "".join(self._lines.get(path, ())[first : last + 1])
 
     def of_line(self, path: str, line: int) -> str:
-        return _words(self._lines[path][line], self._ids.get((path, line), ())) if path in self._lines else ""
+        return "".join(self._lines.get(path, ())[line : line + 1])
 
 
-@lru_cache(maxsize=4096)
+def _words_by_line(outline: Outline, ids: tuple[Span, ...]) -> list[str]:
+    columns: list[tuple[tuple[int, int], ...]] = [()] * len(outline.lines)
+    for span in ids:
+        columns[span.line] += ((span.column, span.end_column),)
+    return list(map(_words, outline.lines, columns))
+
+
+@lru_cache(maxsize=8192)
 def _words(line: str, ids: tuple[tuple[int, int], ...]) -> str:
     if _STATUS_LINE.match(line):
         return ""

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from specloom.matching.ranking import Group, Query, ranking_of
 from specloom.matching.wording import without_ids, wording
 from specloom.model.bundle import Bundle
-from specloom.model.items import Item, Kind, Link, LinkBasis, Tag
+from specloom.model.items import Item, Kind, Link, LinkBasis, Naming, Tag
 
 # A link is shown when its score and the likeness of its two texts both reach these.
-LEAST_SCORE = 0.65
+LEAST_SCORE = 0.75
 LEAST_LIKENESS = 0.15
 MOST_LINKS = 4
 
@@ -18,6 +18,13 @@ def open_requirements(bundle: Bundle) -> list[Item]:
     """Those that are neither retired nor deferred, themselves or with their group."""
     closed = {Tag.RETIRED, Tag.DEFERRED}
     return [each for each in bundle.live(Kind.REQUIREMENT) if not each.parent or closed.isdisjoint(each.parent.tags)]
+
+
+def parents(items: list[Item]) -> dict[Item, Item]:
+    """Task 2.1 is part of task 2, whether or not it is indented under it."""
+    by_id = {item.id: item for item in items}
+    numbered = {item: by_id.get(item.id.rpartition(".")[0]) for item in items if item.naming is Naming.WRITTEN}
+    return {item: parent for item in items if (parent := item.parent or numbered.get(item))}
 
 
 def requirement_texts(bundle: Bundle) -> dict[Item, str]:
@@ -41,15 +48,18 @@ class Candidates:
         groups = tuple(Group(_heading(key), tuple(texts[each] for each in members)) for key, members in grouped.items())
         self.requirements = [each for members in grouped.values() for each in members]
         self.rows = {item: row for row, item in enumerate(bundle.of_kind(kind))}
-        self.ranking = ranking_of(tuple(_query(item, bundle) for item in self.rows), groups)
+        parent_of = parents(bundle.of_kind(kind))
+        heads = set(parent_of.values())
+        queries = (_query(item, parent_of.get(item), bundle, item in heads) for item in self.rows)
+        self.ranking = ranking_of(tuple(queries), groups)
 
     def best(self, source: Item, limit: int) -> list[Link]:
         """The best links, whatever their score."""
         return list(self._links(source, 0.0))[:limit] if self.requirements else []
 
-    def likely(self, source: Item) -> list[Link]:
+    def likely(self, source: Item, least_score: float = LEAST_SCORE) -> list[Link]:
         """The links that are sure enough to show."""
-        return [link for link in self._links(source, LEAST_LIKENESS) if link.score >= LEAST_SCORE][:MOST_LINKS]
+        return [link for link in self._links(source, LEAST_LIKENESS) if link.score >= least_score][:MOST_LINKS]
 
     def sources_for(self, requirements: list[Item]) -> list[Item]:
         """The items that have words in common with some requirements, the best fit first."""
@@ -68,7 +78,7 @@ def _heading(key: Item | tuple[str, ...]) -> str:
     return wording(key) if isinstance(key, Item) else "".join(key[-1:])
 
 
-def _query(item: Item, bundle: Bundle) -> Query:
+def _query(item: Item, parent: Item | None, bundle: Bundle, is_parent: bool) -> Query:
     stories = [link.target.title for link in bundle.links_from(item) if link.target.kind is Kind.STORY]
-    context = [item.parent.title] if item.parent else [*stories, *item.section[-1:]]
-    return Query(without_ids(item.title), wording(item), without_ids("\n".join(context)))
+    context = [parent.title] if parent else [*stories, *item.section[-1:]]
+    return Query(without_ids(item.title), wording(item), without_ids("\n".join(context)), is_parent)

@@ -19,7 +19,7 @@ _DENIAL = re.compile(
 # One of these says that nothing in its sentence is done.
 _DISCLAIMER = re.compile(
     r"\b(?:out.of.scope|non-goals?|deferred|postponed|unchanged|untouched|unsupported|future|later|follow-up|as.is"
-    r"|consider\w*|proposed|already|maybe|eventually|someday|would|could"
+    r"|consider\w*|proposed|already|maybe|eventually|someday|would|could|suggest"
     r"|(?:is|are|was|were|be|stays?|remains?) (?:\w+ly )?(?:not|never|excluded|rejected|omitted|skipped|dropped|left)"
     r"|not (?:\w+ ){0,2}(?:scope|needed|required|planned|included|supported|built|done|implemented)"
     r"|fora d[eo] escopo|fuera del? alcance|futur[oa])\b|\b(?:is|are)n't|\b(?:won't|will not) be"

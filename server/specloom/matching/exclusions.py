@@ -11,6 +11,7 @@ from specloom.matching import scope_phrases as reading
 from specloom.matching.clauses import affirmed
 from specloom.matching.scope_phrases import Act, Phrase, phrases, roots
 from specloom.matching.terms import language_of
+from specloom.matching.wording import unwrapped
 
 LEAST_SHARE = 0.65  # Of a phrase's weight, which a few neighbouring words must hold.
 _SLACK = 2  # Other terms that may stand among a phrase's.
@@ -18,6 +19,8 @@ _REMEMBERED_LINES = 4096
 # The verb that a clause is about comes first, after any tags.
 _OPENING = r"^\W{0,8}(?:\w{1,6}[\])] \W?){0,4}(?:(?:we|will|also|then|and) ){0,3}"
 _CHANGES = re.compile(rf"{_OPENING}(?:{reading.CHANGING})|{reading.CHANGING_CJK}", re.IGNORECASE)
+_ROUTINE = re.compile(rf"{_OPENING}update\b", re.IGNORECASE)  # Said of any edit, so it proves no change of substance.
+_ONLY_CHECKS = re.compile(rf"{_OPENING}run\b.{{0,60}}\b(?:tests?|suite|lint\w*|checking)\b", re.IGNORECASE)
 _REMOVES = re.compile(rf"{_OPENING}(?:{reading.REMOVING})", re.IGNORECASE)
 
 
@@ -61,8 +64,10 @@ class Exclusions:
 
 
 def _does(act: Act, clause: str) -> bool:
+    if _ONLY_CHECKS.match(clause):
+        return False
     if act is Act.CHANGE:
-        return bool(_CHANGES.search(clause))
+        return bool(_CHANGES.search(clause)) and not _ROUTINE.match(clause)
     return bool(_REMOVES.match(clause)) is (act is Act.REMOVE)
 
 
@@ -82,7 +87,7 @@ def _root_set(text: str, language: str) -> frozenset[str]:
 
 @lru_cache(maxsize=1024)
 def _affirmed_roots(text: str, language: str) -> list[frozenset[str]]:
-    return [_root_set(" ".join(affirmed(line)), language) for line in text.split("\n")]
+    return [_root_set(" ".join(affirmed(line)), language) for line in unwrapped(text)]
 
 
 @lru_cache(maxsize=16)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
+from itertools import islice
 from math import isclose
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from specloom.markdown.normalise import normalise
 from specloom.matching.stop_words import STOP_WORDS
 from specloom.matching.terms import key_terms, terms
 from specloom.matching.units import NUMBER_WORDS, UNIT_PATTERN, Unit, unit_named
+from specloom.matching.wording import unwrapped
 
 
 class Bound(Enum):
@@ -67,7 +69,7 @@ class Quantity(NamedTuple):
 _NUMBER = rf"\d{{1,3}}(?:,\d{{3}}){{1,4}}(?!\d)|\d{{1,12}}(?:[.,]\d{{1,6}})?|(?:{'|'.join(NUMBER_WORDS)})\b"
 # A number that is part of an ID, a version, a date, a range or a path is no quantity.
 _QUANTITY = re.compile(
-    rf"(?<![A-Za-z\d_.,/#§~–—+*^-])(?P<currency>[$€£¥])?(?P<number>{_NUMBER})(?![.,:/~–-]?\d)"
+    rf"(?<![A-Za-z\d_.,/#§~–—+^-])(?P<currency>[$€£¥])?(?P<number>{_NUMBER})(?![.,:/~–-]?\d)"
     rf"(?:[ -]?(?P<unit>{UNIT_PATTERN})| ?[个個件条개건](?P<classified>[^\W\d_]{{2}})"
     rf"|[ -](?P<words>[^\W\d_]{{2,30}}(?:[ -][^\W\d_]{{2,30}}){{0,3}}))?",
     re.IGNORECASE,
@@ -77,7 +79,7 @@ _LIST_MARKER = re.compile(r"(?:[-*+] )?(?:\d{1,3}[.)] )?")
 _LABEL_BEFORE = re.compile(
     r"(?:\b(?:task|phase|step|story|requirements?|property|decision|option|section|version|line|issue|spec|feature|"
     r"level|tier|http|status|code|port|error|returns?|rfc|iso|python|java|node|go|top|fase|paso|requisito)|"
-    r"第|\d ?(?:to|and|or|-|–|~|x|×))[ *]{0,3}$",
+    r"第|\d ?(?:to|and|or|-|–|~|x|×|\*))[ *]{0,3}$",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<!e\.g)[.!?;](?= |$)|。|\|")
@@ -111,11 +113,13 @@ _EXAMPLE = re.compile(
 _TEST = re.compile(r"\b(?:test\w*|simulat\w+|fixtures?|mock\w*|prueba\w*)\b|测试|テスト|테스트", re.IGNORECASE)
 _LOOK_BACK = 40  # Characters.
 _SENTENCE_REACH = 240
+_MOST_IN_A_TEXT = 50  # More make a table of data.
 
 
 @lru_cache(maxsize=4096)
 def quantities(text: str, language: str) -> tuple[Quantity, ...]:
-    return tuple(each for line in text.split("\n") if _MAY_HOLD_NUMBER.search(line) for each in _read(line, language))
+    found = (each for line in unwrapped(text) if _MAY_HOLD_NUMBER.search(line) for each in _read(line, language))
+    return tuple(islice(found, _MOST_IN_A_TEXT))
 
 
 def _read(line: str, language: str) -> Iterator[Quantity]:

@@ -5,6 +5,7 @@ The score is a logistic model over a few signs. `python -m benchmarks.links` fit
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
 from math import exp, log
 from operator import mul
 from typing import NamedTuple
@@ -19,6 +20,7 @@ class Query(NamedTuple):
     title: str
     text: str
     context: str  # What it is part of: its parent, its story or its heading.
+    is_parent: bool = False
 
 
 class Group(NamedTuple):
@@ -42,7 +44,7 @@ class Signs(NamedTuple):
     constant: float
 
 
-WEIGHTS = Signs(2.77, 2.12, 2.26, 2.61, 3.47, -5.13, 1.01, -0.27, -2.88)
+WEIGHTS = Signs(3.57, 1.52, 2.12, 2.25, 3.31, -4.82, 1.02, -0.12, -3.55)
 # Keeps the best of some very weak matches from counting as a strong claim.
 _CLAIM_FLOOR = 0.05
 
@@ -55,13 +57,15 @@ class Ranking:
         language = language_of(texts)
         self._queries = queries
         self._members = index_of(texts, language)
-        self._groups = index_of(("\n".join((group.heading, *group.members)) for group in groups), language)
+        self._groups = index_of(("\n".join((group.heading, *group.members)).lstrip("\n") for group in groups), language)
         self._group_of = [number for number, group in enumerate(groups) for _ in group.members]
         self._early = [1 / place for group in groups for place in range(1, len(group.members) + 1)]
         self.likeness = [self._members.scores(query.text) for query in queries]
         self._group_likeness = [self._groups.scores(query.text) for query in queries]
-        self._best = [max(column) + _CLAIM_FLOOR for column in zip(*self.likeness, strict=True)]
-        group_columns = list(zip(*self._group_likeness, strict=True))
+        # A parent is no rival of its own subtasks.
+        rivals = [not query.is_parent for query in queries]
+        self._best = [max(column) + _CLAIM_FLOOR for column in zip(*compress(self.likeness, rivals), strict=True)]
+        group_columns = list(zip(*compress(self._group_likeness, rivals), strict=True))
         self._group_best = [max(column) + _CLAIM_FLOOR for column in group_columns]
         # The one added is an imagined query that resembles nothing, for the sake of very short lists.
         self._group_pull = [sum(column) / (len(column) + 1) for column in group_columns]
@@ -75,8 +79,8 @@ class Ranking:
             yield Signs(
                 likeness[column],
                 titles[column],
-                likeness[column] / self._best[column],
-                group_likeness[group] / self._group_best[group],
+                min(1.0, likeness[column] / self._best[column]),
+                min(1.0, group_likeness[group] / self._group_best[group]),
                 contexts[group],
                 self._group_pull[group],
                 self._early[column],
@@ -86,6 +90,8 @@ class Ranking:
 
     def ranked(self, row: int, least_likeness: float = 0.0) -> list[tuple[int, float]]:
         """Columns with their scores from 0 to 1, best first."""
+        if max(self.likeness[row], default=0.0) < least_likeness:
+            return []
         columns = [column for column, likeness in enumerate(self.likeness[row]) if likeness >= least_likeness]
         scores = [probability(signs, WEIGHTS) for signs in self.signs(row, columns)] if columns else []
         return sorted(zip(columns, scores, strict=True), key=lambda pair: -pair[1])

@@ -1,6 +1,6 @@
 """Judges whether anything in one set of texts speaks of a text of another."""
 
-import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import truediv
@@ -9,14 +9,14 @@ from specloom.matching.index import index_of
 from specloom.matching.terms import key_terms, language_of
 
 # A need is unaddressed when no answer comes within this share of its own best match.
-_LEAST_STANDING = 0.45
+_LEAST_STANDING = 0.5
 _STANDING_FLOOR = 0.05
 _ENOUGH_SHARED = 0.5
 # In a long list of single sentences many are served without being named, so only the plainest gaps are told.
 _LONG_LIST = 8
 _LEAST_STANDING_IN_LONG_LIST = 0.3
 _LEAST_OF_TYPICAL = 0.35
-_SCRIPTS = (re.compile("[\uac00-\ud7af]"), re.compile("[\u3040-\u30ff\u3400-\u9fff]"))
+_SCRIPTS = {"hangul": ("\uac00", "\ud7af"), "han and kana": ("\u3040", "\u9fff")}
 
 
 @lru_cache(maxsize=16)
@@ -51,7 +51,11 @@ def differ_in_language(first: Sequence[str], second: Sequence[str]) -> bool:
 
 @lru_cache(maxsize=64)
 def _tongue(texts: tuple[str, ...]) -> str:
-    for script in _SCRIPTS:
-        if 3 * sum(not text.isascii() and bool(script.search(text)) for text in texts) > len(texts):
-            return script.pattern
-    return language_of(texts)
+    scripts = Counter(map(_script, texts))
+    return next((name for name in _SCRIPTS if 3 * scripts[name] > len(texts)), None) or language_of(texts)
+
+
+@lru_cache(maxsize=1024)
+def _script(text: str) -> str | None:
+    letters = "" if text.isascii() else text
+    return next((name for name, (low, high) in _SCRIPTS.items() if any(low <= each <= high for each in letters)), None)

@@ -35,10 +35,9 @@ _NAMES = {
     **{Unit(sign, 1): sign for sign in "$€£¥"},
 }
 _UNITS = {name: unit for unit, names in _NAMES.items() for name in names.split()}
-# The longest name goes first, and a name in Latin letters must end its word.
-UNIT_PATTERN = "|".join(
-    re.escape(name) + ("(?![a-zà-ÿ])" if name[-1].isascii() else "") for name in sorted(_UNITS, key=len, reverse=True)
-)
+_NAMES_LONGEST_FIRST = "|".join(map(re.escape, sorted(_UNITS, key=len, reverse=True)))
+# A name in Latin letters must end its word.
+UNIT_PATTERN = rf"(?:{_NAMES_LONGEST_FIRST})(?!(?<=[a-z])[a-zà-ÿ])"
 # "One" is left out, as it is mostly an article.
 _WORDS = "two three four five six seven eight nine ten eleven twelve"
 NUMBER_WORDS = {word: value for value, word in enumerate(_WORDS.split(), 2)} | {

@@ -2,13 +2,14 @@
 
 import re
 from functools import lru_cache
+from math import isclose
 
 from specloom.matching.quantities import Bound, Quantity
 
 _LEAST_KINSHIP = 0.3
 _HALF_WEIGHT_AT = 6  # Terms away from a number.
 _RANGE = re.compile(r"(?<![\d.])([\d.]{1,12}) ?(?:[-–~]|to|and) ?([\d.]{1,12})")
-_MOST_COMPARED = 50  # Quantities of one item. More make a table of data.
+_WIDEST_RATIO = 200
 
 
 @lru_cache(maxsize=1024)
@@ -17,12 +18,11 @@ def conflicts(stated: tuple[Quantity, ...], wanted: tuple[Quantity, ...]) -> lis
 
     Quantities that agree explain each other. Those left over are paired by the words around them, the closest first.
     """
-    stated, wanted = stated[:_MOST_COMPARED], wanted[:_MOST_COMPARED]
     pairs = [
         (_kinship(given, asked), given, asked)
         for given in _unexplained(stated, wanted)
         for asked in _unexplained(wanted, stated)
-        if given.measures_same_as(asked)
+        if given.measures_same_as(asked) and _are_of_a_size(given, asked)
     ]
     found, taken = [], set()
     for kinship, given, asked in sorted(pairs, key=lambda pair: -pair[0]):
@@ -40,6 +40,12 @@ def _unexplained(own: tuple[Quantity, ...], others: tuple[Quantity, ...]) -> lis
         for each in own
         if not each.is_example and not any(each.measures_same_as(other) and each.equals(other) for other in real)
     ]
+
+
+def _are_of_a_size(first: Quantity, second: Quantity) -> bool:
+    """Days and seconds time different things, unless it is only the unit that was mistyped."""
+    low, high = sorted([first.value, second.value])
+    return not low or high <= _WIDEST_RATIO * low or first.number == second.number
 
 
 def _kinship(first: Quantity, second: Quantity) -> float:
@@ -60,10 +66,15 @@ def _is_probe(given: Quantity, asked: Quantity) -> bool:
     return given.bound is Bound.EXACT and asked.bound is not Bound.EXACT and given.is_test
 
 
+def converted(quantity: Quantity, like: Quantity) -> str | None:
+    """A quantity's number in the unit of another, or None if it does not come out round."""
+    if like.unit is None or like.unit == quantity.unit:
+        return quantity.number
+    number = quantity.value / like.unit.size
+    return f"{number:g}" if 0.1 <= number < 100_000 and isclose(number, round(number, 2)) else None
+
+
 def restated(old: Quantity, new: Quantity) -> str:
-    """What replaces `old.measure` to make it say `new`: in its own unit, if the number comes out round."""
-    if old.unit is None or old.unit == new.unit:
-        return old.measure.replace(old.number, new.number, 1)
-    converted = new.value / old.unit.size
-    is_round = converted >= 0.1 and converted == round(converted, 2) and converted < 100_000
-    return old.measure.replace(old.number, f"{converted:g}", 1) if is_round else new.measure
+    """How `old` reads once it says `new`."""
+    number = converted(new, old)
+    return old.written.replace(old.number, number, 1) if number else new.measure

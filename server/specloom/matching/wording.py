@@ -15,6 +15,7 @@ _LABELLED = re.compile(
     r"|(?:validates|depends(?: on)?|dependencies|status|priority|estimate|effort|owner|assignee)[*_ ]{0,4}[:：])",
     re.IGNORECASE,
 )
+_WRAP = re.compile(r"(?<![.:!?。|])\n(?=[a-zà-ÿ`(\u3040-\u9fff]|\d++(?![.)] ))")
 _LINKAGE = re.compile(r"\b(?:implements|covers)\b[*_]{0,2}:", re.IGNORECASE)
 
 
@@ -35,3 +36,8 @@ def _wording(title: str, text: str) -> str:
 def without_ids(text: str) -> str:
     lines = (line for line in text.split("\n") if not _LABELLED.match(line))
     return _LINKAGE.sub(" ", _ID.sub(" ", "\n".join(lines)))
+
+
+def unwrapped(text: str) -> list[str]:
+    """The lines of a text, with those that only continue a sentence joined to it."""
+    return _WRAP.sub(" ", text).split("\n")

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from specloom.matching.candidates import parents
+from specloom.matching.clauses import affirmed
 from specloom.matching.passages import Passages, passages
 from specloom.matching.support import differ_in_language
 from specloom.matching.terms import key_terms, language_of
@@ -40,13 +42,13 @@ def strays(bundle: Bundle, kind: Kind) -> Iterator[Item]:
     wanted = [item.title for item in bundle.of_kind(Kind.REQUIREMENT, Kind.STORY)] or [e.text for e in bundle.scope_in]
     if not wanted or differ_in_language(wanted, [item.title for item in bundle.of_kind(kind)]):
         return
-    language = language_of(wanted)
+    language, parent_of = language_of(wanted), parents(bundle.of_kind(kind))
     roles = (Role.REQUIREMENTS,) if kind is Kind.DECISION else (Role.REQUIREMENTS, Role.DESIGN, Role.SIDE)
     documents = [each for role in roles for each in bundle.documents if each.role is role]
     for document in documents:  # One at a time, as the first nearly always settles it.
         ruled_out = frozenset(entry.span.line for entry in bundle.scope_out if entry.span.path == document.path)
         known = document.outline.derive(passages, language, ruled_out)
-        if not (loose := [item for item in loose if not _fits(item, known, language)]):
+        if not (loose := [item for item in loose if not _fits(item, parent_of.get(item), known, language)]):
             return
     yield from loose
 
@@ -55,8 +57,9 @@ def _uncited(bundle: Bundle, kind: Kind) -> list[Item]:
     items = bundle.live(kind)
     citing = {each.source for each in bundle.citations if each.source and each.kind is not kind}
     citing |= {link.source for link in bundle.links if link.target.kind is not kind}
-    parents = {item.parent for item in items}
-    loose = [item for item in items if item not in citing and item not in parents and item.parent not in citing]
+    parent_of = parents(items)
+    settled = citing | set(parent_of.values())
+    loose = [item for item in items if item not in settled and parent_of.get(item) not in citing]
     loose = [
         item for item in loose if item.tags.isdisjoint((Tag.CHORE, Tag.IN_SCOPE)) and item.state is not State.SKIPPED
     ]
@@ -73,12 +76,13 @@ def _heading(item: Item) -> str:
     return item.section[-1] if len(item.section) > 1 or (item.section and item.section[0][:1].isdigit()) else ""
 
 
-def _fits(item: Item, known: Passages, language: str) -> bool:
+def _fits(item: Item, parent: Item | None, known: Passages, language: str) -> bool:
     title = key_terms(without_ids(item.title), language)
     whole = key_terms(wording(item), language)
-    if len(whole) < _FEWEST_TERMS:
+    # Saying that something is not done is no work.
+    if len(whole) < _FEWEST_TERMS or not key_terms(" ".join(affirmed(without_ids(item.title))), language):
         return True
-    context = key_terms(item.parent.title, language) if item.parent else frozenset()
+    context = key_terms(parent.title, language) if parent else frozenset()
     if any(_is_known(terms, known) for terms in (title, whole, context) if terms):
         return True
     # A step of a part that fits need only lean towards the spec.

@@ -15,10 +15,10 @@ from specloom.rules.coverage.gaps import Gap, closing_fixes, file_name
 from specloom.text.words import count
 
 _MOST_SEPARATE_FINDINGS = 5
-# A requirement that forbids something, or keeps things as they are, is met by doing nothing.
+# A requirement that forbids something, keeps things as they are, or is about delivery, has no task of its own.
 _NEEDS_NO_WORK = re.compile(
     r"\b(?:(?:must|shall|should) (?:not|never|remain|continue|stay|be preserved|preserve|keep)|não deve|no debe)\b"
-    r"|不得|禁止|保持|继续|てはならない|안 된다",
+    r"|\b(?:pull requests?|PRs)\b|^scope$|不得|禁止|保持|继续|てはならない|안 된다",
     re.IGNORECASE,
 )
 

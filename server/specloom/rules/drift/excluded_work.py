@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.matching.exclusions import exclusions_of
+from specloom.matching.wording import unwrapped
 from specloom.model.bundle import Bundle
 from specloom.model.documents import ScopeEntry
 from specloom.model.items import Item, Kind, State
@@ -45,7 +46,7 @@ def excluded_work(bundle: Bundle) -> Iterator[ExcludedWork]:
 @lru_cache(maxsize=4096)
 def _own_doing(text: str) -> tuple[str, ...]:
     """An item's lines, without its tables and the sections that weigh other options."""
-    first, *others = text.split("\n")
+    first, *others = unwrapped(text)
     kept, is_aside = [first], False
     for line in others:
         if _LABEL.match(line):

@@ -15,7 +15,8 @@ _LEAST_OVERLAP = 0.8
 _FEWEST_TERMS = 3
 # Small words and values that the terms leave out, and that make two like sentences say different things.
 _DECISIVE = re.compile(
-    r"\d+|`[^`]*`|\"[^\"]*\"|n't|[不未无]|ない|않|\b(?:not|no|never|without|before|after|only|all|any|on|off|under|over|não|sem|sin)\b",
+    r"\d+|`[^`]*`|\"[^\"]*\"|n't|[不未无]|ない|않|\b(?:not|no|never|without|before|after|only|all|any|on|off|under|over"
+    r"|add|up|down|não|sem|sin)\b",
     re.IGNORECASE,
 )
 

@@ -1,0 +1,89 @@
+import pytest
+
+RULE = "conflicting-value"
+
+
+def linked(project, requirement, task):
+    project.put("docs/specs/login/prd.md", f"- **FR-001**: {requirement}\n")
+    project.put("docs/specs/login/tasks.md", f"- [ ] Task #1: {task} (FR-001)\n")
+    return project.findings(RULE)
+
+
+@pytest.mark.parametrize(
+    ("requirement", "task"),
+    [
+        ("Lock the account after 5 attempts.", "Lock after 3 attempts"),
+        ("Lock the account after five failed login attempts.", "Add a lockout at 3 failed attempts"),
+        ("The search responds in 200 ms.", "Make search respond in 0.5 s"),
+        ("The search responds in under 200 ms.", "Keep the search under 0.5 s"),
+        ("A password has at least 12 characters.", "Require a password of 8 characters"),
+        ("Uploads of up to 10 MB are accepted.", "Limit uploads to a maximum of 5 MB"),
+        ("Sessions expire after 30 minutes.", "Set a 1-hour session expiry"),
+        ("Retry 3 times, and time out after 10 s.", "Retry 3 times and time out after 20 s"),
+        ("The search responds in 200 ms.", "Make search respond in 200 s"),
+        ("The fee is $5.", "Charge a fee of $7"),
+        ("登录失败5次后锁定账户", "失败3次后锁定账户"),
+        ("セッションは30分で失効する", "セッションを1時間で失効させる"),
+        ("A sessão deve expirar em 30 minutos.", "Expirar a sessão em 1,5 horas"),
+    ],
+)
+def test_a_conflict_is_found_and_either_side_can_give_way(project, requirement, task):
+    for side in ("Task #1", "FR-001"):
+        (finding,) = linked(project, requirement, task)
+        assert finding.related[0].span.path.endswith("prd.md")
+        project.fix(RULE, f"Change {side}")
+
+
+@pytest.mark.parametrize(
+    ("requirement", "task"),
+    [
+        ("The search responds in under 200 ms.", "Make the search respond in 150 ms"),
+        ("The search responds in 200 ms.", "Make the search respond in 0.2 s"),
+        ("A password has at least 12 characters.", "Generate a password of 16 characters"),
+        ("Keep logs for 1 month.", "Keep logs for 30 days"),
+        ("Uploads of up to 1 GB are accepted.", "Accept uploads of up to 1,000 MB"),
+        ("Uploads of up to 10 MB are accepted.", "Test an upload of 11 MB"),
+        ("Lock the account after 5 attempts.", "Lock the account for 15 minutes"),
+        ("Sessions expire after 30 minutes.", "Expire sessions after 30 minutes, and warn the session at 25 minutes"),
+        ("Sessions expire after 30 minutes.", "Poll the printer every 5 seconds"),
+        ("Sessions expire after 30 minutes.", "Expire sessions (estimate: 2 hours)"),
+        ("Publish a build in 3 minutes.", "Allow 72 hours to unpublish a build"),
+        ("Show 20 results.", "Show the results of Phase 2 tasks"),
+        ("Refresh at least every 30 seconds.", "Refresh every 10 seconds"),
+    ],
+)
+def test_numbers_that_agree_or_are_about_other_things(project, requirement, task):
+    assert not linked(project, requirement, task)
+
+
+def test_the_finding_covers_the_value_and_the_fix_keeps_the_unit(project):
+    project.check(
+        RULE,
+        """
+        === .kiro/specs/search/requirements.md
+        ### Requirement 1: Speed
+        1. WHEN asked THEN the search SHALL answer within 200 ms
+        === .kiro/specs/search/tasks.md
+        - [ ] 1. Tune the index
+          - Make the   search
+            answer in **0.5 s**
+        %%              ^^^^^ Task 1 says 0.5 s, but Requirement 1.1 says within 200 ms
+          - _Requirements: 1.1_
+        """,
+    )
+    project.fix(RULE, "Change Task 1 to 0.2 s")
+    assert "answer in **0.2 s**" in project.read(".kiro/specs/search/tasks.md")
+
+
+def test_an_inferred_link_is_enough(project):
+    project.check(
+        RULE,
+        """
+        === specs/001-login/spec.md
+        - **FR-001**: The system MUST lock an account after 5 failed attempts.
+        - **FR-002**: The system MUST email a receipt.
+        === specs/001-login/tasks.md
+        - [ ] T001 Lock the account after 3 failed attempts in src/auth.py
+        %%                                ^^^^^^^^^^^^^^^^^ FR-001 says 5 failed attempts
+        """,
+    )
