@@ -1,7 +1,7 @@
 import pytest
 
 from tests.editors import project as sample
-from tests.editors import vscode
+from tests.editors import slow_model, vscode
 from tests.editors.browser import chromium
 from tests.editors.support import environment, require
 
@@ -22,6 +22,12 @@ def vsix(tmp_path_factory):
 @pytest.fixture
 def project(tmp_path):
     return sample.write(tmp_path / "library")
+
+
+@pytest.fixture
+def model():
+    with slow_model.start() as running:
+        yield running
 
 
 @pytest.fixture

@@ -138,6 +138,18 @@ def test_judging_with_no_model_says_what_to_set(nvim):
     nvim.wait_message("SPECLOOM_LLM_URL")
 
 
+def test_the_judge_uses_the_settings_and_can_be_cancelled(project, tmp_path, env, model):
+    llm = f"{{ url = '{model.url}', model = 'slow' }}"
+    init = f"vim.lsp.config('specloom', {{ settings = {{ specloom = {{ llm = {llm} }} }} }})"
+    with neovim.start(project, tmp_path, env | {"SPECLOOM_LLM_API_KEY": "sesame"}, init=init) as nvim:
+        nvim.open(PRD)
+        nvim.keys(":Specloom judge<CR>")
+        assert wait_for(lambda: model.keys, nvim.messages)[0] == "Bearer sesame"
+        nvim.keys(":Specloom cancel<CR>")
+        nvim.wait_message("Cancelled")
+        wait_for(model.hung_up.is_set, "the server to drop its question")
+
+
 def test_a_forbidden_import_is_underlined_before_it_is_saved(nvim):
     nvim.open(SOURCE)
     nvim.keys("Ofrom library.web import routes<Esc>")

@@ -205,3 +205,8 @@ def test_a_dependency_that_is_declared_and_used_is_no_gap(show):
     expect(page.locator(".arc")).to_have_text(["library/web → library/rules: as declared"] * 2)
     page.get_by_label("Gaps only").check()
     expect(page.locator("[data-view=architecture] tbody tr:visible")).to_have_count(0)
+
+
+def test_a_short_column_starts_on_the_first_screen(show, repository):
+    repository.put(TASKS, "\n".join(f"- [ ] Task #{n} implements: FR-011" for n in range(1, 101)))
+    expect(node(show(LOANS), "FR-011")).to_be_in_viewport()

@@ -1,5 +1,6 @@
 """The packaged extension in real VS Code, with the server on PATH. One window serves every test."""
 
+import contextlib
 import re
 
 import pytest
@@ -28,6 +29,14 @@ def code(window, project):
     yield window
     window.reset()
     sample.write(project)
+
+
+@contextlib.contextmanager
+def restarting(code):
+    starts = code.starts()
+    yield
+    wait_for(lambda: code.starts() > starts, "the server to restart")
+    expect(code.status).to_contain_text("findings")
 
 
 def test_a_mistyped_id_is_underlined_and_a_quick_fix_mends_it(code):
@@ -106,6 +115,19 @@ def test_judging_with_no_model_says_what_to_set(code):
     expect(code.notification(re.compile("SPECLOOM_LLM_URL|llm.url"))).to_be_visible()
 
 
+def test_the_judge_uses_the_settings_and_can_be_cancelled(code, model):
+    with restarting(code):
+        code.configure({"specloom.llm.url": model.url, "specloom.llm.model": "slow", "specloom.llm.apiKey": "sesame"})
+    code.open(PRD)
+    code.command("specloom: Judge This Spec")
+    assert wait_for(lambda: model.keys, "a question")[0] == "Bearer sesame"
+    code.notification("Model review").get_by_role("button", name="Cancel").click()
+    wait_for(model.hung_up.is_set, "the server to drop its question")
+    assert "sesame" not in code.log()
+    with restarting(code):
+        code.configure({})
+
+
 def test_a_forbidden_import_is_underlined_before_it_is_saved(code, project):
     code.open(SOURCE)
     code.page.keyboard.insert_text("from library.web import routes\n")
@@ -119,11 +141,12 @@ def test_a_setting_applies_without_a_restart(code):
     code.open(PRD)
     lenses = code.editor.locator(".codelens-decoration a")
     expect(lenses).to_have_count(3)
+    starts = code.starts()
     code.configure({"specloom.codeLens": False})
     expect(lenses).to_have_count(0)
     code.configure({})
     expect(lenses).to_have_count(3)
-    assert code.log().count("Using specloom") == 1
+    assert code.starts() == starts
 
 
 def test_rename_reaches_files_that_are_not_open(code, project):
@@ -136,8 +159,7 @@ def test_rename_reaches_files_that_are_not_open(code, project):
 
 
 def test_the_server_restarts_and_the_log_says_which_it_is(code):
-    code.command("specloom: Restart the Server")
-    wait_for(lambda: code.log().count("Using specloom") == 2, "a second start")
-    expect(code.status).to_contain_text("findings")
+    with restarting(code):
+        code.command("specloom: Restart the Server")
     code.command("specloom: Show the Log")
     expect(code.page.locator(".part.panel")).to_contain_text("from PATH")

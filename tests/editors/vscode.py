@@ -146,6 +146,10 @@ class VSCode:
     def log(self):
         return "".join(path.read_text() for path in self.data.glob("logs/**/specloom.log"))
 
+    def starts(self):
+        """How many times the extension has started a server."""
+        return self.log().count("Using specloom")
+
     def reset(self):
         """Discards unsaved edits, and closes every editor and message."""
         self.page.keyboard.press("Escape")

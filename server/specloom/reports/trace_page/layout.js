@@ -1,5 +1,8 @@
 // Where the graph's boxes go. No DOM here: a box is {column, height, neighbours}, and gets a `y`.
 
+// A short column starts within this distance of the top, so that the first screen never shows it empty.
+const LOWEST_START = 160;
+
 const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
 const centre = (box) => box.y + box.height / 2;
 
@@ -35,6 +38,7 @@ function align(boxes, placed, room) {
     while (blocks.length && blocks.at(-1).top + blocks.at(-1).height > block.top) block = merge(blocks.pop(), block);
     blocks.push(block);
   }
+  if (blocks.length) blocks[0].top = Math.min(blocks[0].top, LOWEST_START);
   let y = 0;
   let remaining = blocks.reduce((sum, block) => sum + block.height, 0);
   for (const block of blocks) {
