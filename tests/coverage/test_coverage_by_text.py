@@ -141,3 +141,11 @@ def test_near_duplicates_are_reported_and_siblings_are_not(project):
         - **FR-006**: When the link goes from up to down, the panel MUST remove the kiosk from the active list.
         """,
     )
+
+
+def test_a_bundle_too_large_to_compare_is_not_checked(project):
+    project.put("specs/big/spec.md", "".join(f"- **FR-{n}**: Print form{n}.\n" for n in range(1, 503)))
+    project.put("specs/big/tasks.md", "".join(f"- [ ] T{n:03} Print form{n}\n" for n in range(1, 503)))
+    (analysis,) = project.analyses()
+    assert not analysis.bundle.links
+    assert any("too many to compare" in each.reason for each in analysis.not_checked)

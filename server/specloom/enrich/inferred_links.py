@@ -1,7 +1,7 @@
 """Links tasks and decisions that cite no requirement to those that their text is about."""
 
 from specloom.enrich.base import Enricher
-from specloom.matching.candidates import Candidates, parents
+from specloom.matching.candidates import Candidates, is_too_large, parents
 from specloom.model.bundle import Bundle
 from specloom.model.items import Item, Kind, Tag
 from specloom.model.project import Project
@@ -11,7 +11,7 @@ def add_inferred_links(bundle: Bundle, _project: Project) -> None:
     if bundle.is_archived or not bundle.of_kind(Kind.REQUIREMENT):
         return
     for kind in (Kind.DECISION, Kind.TASK):
-        if sources := unlinked(bundle, kind):
+        if (sources := unlinked(bundle, kind)) and not is_too_large(bundle, kind):
             candidates = Candidates(bundle, kind)
             for link in [link for source in sources for link in candidates.likely(source)]:
                 bundle.add_link(link)

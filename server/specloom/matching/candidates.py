@@ -12,6 +12,11 @@ from specloom.model.items import Item, Kind, Link, LinkBasis, Naming, Tag
 LEAST_SCORE = 0.75
 LEAST_LIKENESS = 0.15
 MOST_LINKS = 4
+MOST_PAIRS = 250_000  # Of texts to compare in one bundle. The work grows with their number.
+
+
+def is_too_large(bundle: Bundle, kind: Kind) -> bool:
+    return len(bundle.of_kind(kind)) * len(bundle.of_kind(Kind.REQUIREMENT)) > MOST_PAIRS
 
 
 def open_requirements(bundle: Bundle) -> list[Item]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from specloom.matching.candidates import open_requirements, requirement_texts
+from specloom.matching.candidates import MOST_PAIRS, open_requirements, requirement_texts
 from specloom.matching.support import differ_in_language, unaddressed
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
@@ -27,6 +27,9 @@ def unaddressed_reports(bundle: Bundle, role: Role, answers: Sequence[str]) -> I
     """`answers` are the texts of the document in that role."""
     kind, name = Kind.TASK if role is Role.TASKS else Kind.DECISION, file_name(bundle, role)
     needs = _needs(bundle)
+    if len(needs) * len(answers) > MOST_PAIRS:
+        yield Unchecked(f"{name} does not cite the requirements, and there are too many to compare by their text")
+        return
     wordings = requirement_texts(bundle)
     texts = tuple("\n".join(map(wordings.__getitem__, dict.fromkeys([gap.item, *gap.requirements]))) for gap in needs)
     if differ_in_language(texts, answers):

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
-from specloom.matching.candidates import Candidates
+from specloom.matching.candidates import Candidates, is_too_large
 from specloom.matching.quantities import Quantity, quantities
 from specloom.matching.terms import language_of
 from specloom.matching.values import conflicts, converted, restated
@@ -32,12 +32,13 @@ def conflicting_value(bundle: Bundle) -> Iterator[Report]:
     """
     language = language_of(item.title for item in bundle.of_kind(Kind.REQUIREMENT))
     candidates = cache(partial(Candidates, bundle))
+    comparable = [kind for kind in (Kind.TASK, Kind.DECISION) if not is_too_large(bundle, kind)]
     scenarios = bundle.of_kind(Kind.SCENARIO)
     for source in bundle.live(*_FOLLOWS_VALUES):
         if not (stated := quantities(source.text, language)):
             continue
         linked = [link.target for each in (source, source.parent) if each for link in bundle.links_from(each)]
-        if not any(each.kind is Kind.REQUIREMENT for each in linked) and source.kind is not Kind.PROPERTY:
+        if not any(each.kind is Kind.REQUIREMENT for each in linked) and source.kind in comparable:
             # That both count the same thing is evidence too, so a weaker likeness will do than for a shown link.
             linked += [link.target for link in candidates(source.kind).likely(source, _LEAST_SCORE)[:1]]
         targets = [each for each in linked if each.kind in _SETS_VALUES and each.kind is not source.kind]
