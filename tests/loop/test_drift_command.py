@@ -237,3 +237,24 @@ def test_the_manual_names_each_rule_and_category():
     names = [f"`{name}`" for name, rule in all_rules().items() if rule.pass_ is Pass.PLAN]
     assert [each for each in (*names, *(category.label for category in CATEGORIES)) if each not in manual] == []
     assert {name for category in CATEGORIES for name in category.rules} <= all_rules().keys()
+
+
+@pytest.mark.parametrize("comment", ["ignore dangling-path -- later", "ignore-file dangling-path"])
+def test_an_ignore_comment_quiets_check_and_only_an_override_opens_the_gate(project, comment):
+    write(project, in_task_1(f"Modify `src/gone.py`. <!-- specloom: {comment} -->"))
+    assert "dangling-path" not in [each["rule"] for each in project.json("check", NAME)["findings"]]
+    result = drift(project)
+    assert result.blocked
+    assert "DRIFT (1 dangling)" in result.report
+    assert [each.rule for each in result.results[0].findings] == ["dangling-path"]
+    drift(project, override="agreed")
+    assert not drift(project).blocked
+
+
+def test_a_malformed_state_is_no_pass(project):
+    write(project).put(STATE_NAME, '{\n"rigor": "full",,\n}')
+    result, done = drift(project), project.run("drift", NAME)
+    assert (result.verdict, result.blocked) == ("NOT CHECKED", True)
+    assert done.returncode == 2
+    assert done.stdout.endswith("Verdict: NOT CHECKED\n")
+    assert "line 2" in done.stderr

@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 from dataclasses import replace
 
 import click
@@ -7,7 +8,7 @@ from specloom.cli.output import finish_gate, format_option, output_option, stric
 from specloom.cli.targets import current_folder, open_workspace, options_from_environment
 from specloom.dialects.loop import PLAN_FOLDERS
 from specloom.gates.base import GateRequest
-from specloom.gates.drift import run
+from specloom.gates.drift import NO_VERDICT, run
 from specloom.model.findings import UserError
 from specloom.text import paths
 
@@ -34,6 +35,7 @@ def command(
     """Check that a loop plan is consistent.
 
     PLAN is the plan's file, or its slug. Exits 1 when the verdict is DRIFT and no override covers it.
+    Exits 2 when the plan's state is malformed and the rest shows no drift.
     """
     if root and not os.path.isdir(os.path.expanduser(root)):
         raise UserError(f"Could not use --root {root}: there is no such folder. Name the project's top folder.")
@@ -42,7 +44,12 @@ def command(
     result = run(workspace, GateRequest(path, current_folder(), strict, save, override))
     if override is not None and result.verdict == "CLEAN":
         click.echo("Logged no override, as nothing blocks this plan", err=True)
-    finish_gate(workspace, result, output_format, output)
+    if result.verdict != NO_VERDICT:
+        finish_gate(workspace, result, output_format, output)
+        return
+    with suppress(click.exceptions.Exit):  # Exit 1 would say that the plan has drifted.
+        finish_gate(workspace, result, output_format, output)
+    raise UserError(f"Could not give a verdict: {result.extra['state_error']}. Correct the file, and run this again.")
 
 
 def _find(plan: str) -> str:

@@ -1,14 +1,13 @@
 """Which of a feature's findings are one group's audit, and which rules were not run on it."""
 
 import re
-from collections.abc import Iterator
 
 from specloom.gates.audit.opening import Group
+from specloom.gates.silenced import with_silenced
 from specloom.model.audit import Mode
-from specloom.model.findings import Basis, Finding, NotChecked, Report
+from specloom.model.findings import Basis, Finding, NotChecked
 from specloom.model.judgement import NEEDS_JUDGE
 from specloom.rules.audit.saved_reports import premature
-from specloom.rules.input.suppressions import read_suppressions
 from specloom.rules.judgement.shared import rules_to_ask
 from specloom.rules.registry import all_rules
 from specloom.text.words import count
@@ -45,20 +44,8 @@ _NOT_IN_LOWFIELD = ("forbidden-import", "banned-dependency", "banned-dependency-
 
 
 def findings_of(group: Group) -> list[Finding]:
-    found = [*group.analysis.findings, *_silenced(group)]
+    found = with_silenced(group.analysis, {*MECHANICAL, *JUDGED}).findings
     return [each for each in found if (each.rule in MECHANICAL or each.basis is Basis.MODEL) and _is_ours(each, group)]
-
-
-def _silenced(group: Group) -> Iterator[Finding]:
-    """An ignore comment quiets the editor. To honour it here would be an override."""
-    bundle, shown = group.bundle, set(group.analysis.findings)
-    named = {name for each in bundle.documents for one in each.outline.derive(read_suppressions) for name in one.rules}
-    for name in MECHANICAL:
-        rule = all_rules()[name]
-        if name in named and rule.check and _is_on(name, group):
-            reports = [each for each in rule.check(bundle) if isinstance(each, Report)]
-            findings = [rule.finding(each, bundle.path, bundle.config.severities.get(name)) for each in reports]
-            yield from (each for each in findings if each not in shown and bundle.outline(each.span.path))
 
 
 def _is_on(name: str, group: Group) -> bool:

@@ -6,9 +6,10 @@ from typing import Any
 from specloom.dialects.loop import DIALECT
 from specloom.gates import overrides
 from specloom.gates.base import GateRequest, GateResult
-from specloom.gates.drift.categories import Line, assess
+from specloom.gates.drift.categories import RULES, Line, assess
 from specloom.gates.drift.report import TITLE, DriftReport
 from specloom.gates.drift.saving import override_entries, updated_state, with_report
+from specloom.gates.silenced import with_silenced
 from specloom.model.findings import UserError
 from specloom.model.loop_plan import LoopPlan, Part
 from specloom.text import paths
@@ -16,6 +17,7 @@ from specloom.workspace.analysis import Analysis
 from specloom.workspace.view import Location
 from specloom.workspace.workspace import Workspace
 
+NO_VERDICT = "NOT CHECKED"
 _STATE_SUFFIX = ".state.json"
 
 
@@ -33,7 +35,8 @@ def run(workspace: Workspace, request: GateRequest) -> GateResult:
     if reason:
         still_open, accepted = [], accepted | dict.fromkeys(still_open, reason)
     notes = sorted(set(analysis.findings).difference(found), key=lambda finding: finding.order)
-    verdict, is_overridden = "DRIFT" if blocking else "CLEAN", bool(blocking and not still_open)
+    broken, is_overridden = _broken_state(analysis, plan), bool(blocking and not still_open)
+    verdict = "DRIFT" if blocking else NO_VERDICT if broken else "CLEAN"
     report = DriftReport(path, lines, notes, accepted, verdict, is_overridden)
     project, body, writes = fork.view(path), report.body(), []
     if request.save or entries:
@@ -44,9 +47,11 @@ def run(workspace: Workspace, request: GateRequest) -> GateResult:
     extra = {
         "rigor": plan.rigor.value,
         "overridden": is_overridden,
+        "state_error": broken,
         "categories": [_json(line, report) for line in lines],
     }
-    return GateResult(verdict, bool(still_open), f"## {TITLE}\n\n{body}", [analysis.result()], extra, writes)
+    is_blocked = bool(still_open or broken)
+    return GateResult(verdict, is_blocked, f"## {TITLE}\n\n{body}", [analysis.result()], extra, writes)
 
 
 def _analyse(workspace: Workspace, path: str, shown: str) -> tuple[Analysis, LoopPlan]:
@@ -64,7 +69,13 @@ def _analyse(workspace: Workspace, path: str, shown: str) -> tuple[Analysis, Loo
             f'Could not check {shown}: it is not a loop plan. Looked for a title that ends "— Loop Plan", the line '
             f'"**Loop skill:** loop-plan v1", and tasks under "## Plan". For other specs, run specloom check.'
         )
-    return analysis, plan
+    return with_silenced(analysis, RULES), plan
+
+
+def _broken_state(analysis: Analysis, plan: LoopPlan) -> str | None:
+    """The state holds the rigor and the goal, so with a broken one nobody knows what the plan has to meet."""
+    files = (each for each in analysis.bundle.unreadable if each.path == plan.state_path)
+    return next((f"{paths.name(each.path)} {each.cause}" for each in files), None)
 
 
 def _json(line: Line, report: DriftReport) -> dict[str, Any]:

@@ -53,6 +53,7 @@ _JUDGED = (
     Category("J1", "Contradictions", "violations", ("contradiction",)),
     Category("J2", "Constitution", "violations", ("constitution-violation",)),
 )
+RULES = frozenset(rule for category in (*CATEGORIES, *_JUDGED) for rule in category.rules)
 
 
 @dataclass(frozen=True)
