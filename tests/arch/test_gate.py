@@ -201,3 +201,54 @@ def test_the_example_conforms_until_its_suggested_import_is_added(project):
     assert gate(project, strict=True).verdict == "CONFORMANT"
     project.put("src/library/loans/late.py", "from library.catalogue.sqlite import SqliteCatalogue")
     assert gate(project).verdict == "NON-CONFORMANT"
+
+
+FAULTY = """# Shop
+Status: Maybe
+## Constraints
+- Checkout is fast
+## Component Boundaries
+| Component | Responsibility | Public Interface |
+|---|---|---|
+| `shop/web` | Pages | `Router` |
+| `shop/rules` | Prices | |
+| `shop/store` | Rows | none |
+## Dependency Direction
+web → rules, rules → web, rules → store
+
+`rules` must not import `store`.
+## Key Design Decisions
+### Decision 1: Rows
+- **Decision**: Keep rows, as in [the notes](gone.md). [TODO: which]
+"""
+
+
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_the_review_and_the_reasons_are_translated(project, language):
+    shop(project, FAULTY, rules__a="from . import gone\nfrom .lost import x").put("src/shop/web/a.rb", "")
+    result, say = gate(project, language=language), Phrases(language)
+    review = [each.message for each in result.results[0].findings if each.span.path.endswith(".md")]
+    english = [*review, *(each.reason for each in result.results[0].not_checked if each.rule != "unverified-rule")]
+    assert len(set(english)) >= 10
+    assert [each for each in english if say.translate(each) == each] == []
+    for words in ("needs specloom", "are not read", "depend on each other", "Data Flow"):
+        assert words not in result.report
+
+
+def test_both_languages_translate_the_same_messages_and_keep_their_fields():
+    first, second = (Phrases(language).messages for language in LANGUAGES[1:])
+    assert list(first) == list(second)
+    for english, translation in [*first.items(), *second.items()]:
+        assert set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", translation))
+
+
+def test_the_report_opens_with_the_files_that_the_status_does_not_cover(project):
+    assert "were not read" not in gate(shop(project, BAN)).report
+    project.put("src/shop/rules/a.rb", "require '../web/a'")
+    assert "> The imports of 1 of the" in gate(project).report.partition("**Spec(s):**")[0]
+
+
+@pytest.mark.parametrize(("name", "found"), [("_cache", True), ("cache", False), ("__version__", False), ("_", False)])
+def test_a_private_name_is_an_internal(project, name, found):
+    shop(project, BAN, rules__a=f"{name} = 1", web__a=f"from shop.rules.a import {name}")
+    assert ("internal-import" in [each.rule for each in gate(project).results[0].findings]) == found

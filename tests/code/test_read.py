@@ -65,8 +65,13 @@ def test_other_languages_give_comments_and_say_that_imports_are_unread():
 
 
 def test_a_parse_that_runs_out_of_time_leaves_the_file_unread(monkeypatch):
-    monkeypatch.setattr("specloom.code.parsers.syntax.PARSE_SECONDS", 0)
+    monkeypatch.setattr("specloom.code.parsers.syntax.PARSE_SECONDS", -1)
     assert "syntax errors" in read_source("a.py", "import os").unread
+
+
+@pytest.mark.parametrize("text", ["not :" * 20_000, "(" * 200_000], ids=["slow to parse", "slow to query"])
+def test_a_file_of_syntax_errors_is_given_up(text):
+    assert "syntax errors" in read_source("a.py", text.replace(text[:400], text[:400] + "\n")).unread
 
 
 def test_characters_survive_the_edges_of_the_chunks_that_the_parser_reads():

@@ -258,3 +258,22 @@ def test_a_malformed_state_is_no_pass(project):
     assert done.returncode == 2
     assert done.stdout.endswith("Verdict: NOT CHECKED\n")
     assert "line 2" in done.stderr
+
+
+def inventory_fixes(project, text):
+    project.put(NAME, text)
+    workspace = project.workspace()
+    findings = workspace.analysis(workspace.location_of(project.path(NAME))).findings
+    found = [each.fixes for each in findings if each.rule == "unlisted-test-file"]
+    return [list(fixes() if callable(fixes) else fixes) for fixes in found]
+
+
+def test_a_test_file_is_added_inside_a_bullet_that_labels_the_inventory(project):
+    text = re.sub(r"### Test file inventory\s+.*", "- **Test file inventory:** none", PLAN)
+    [[fix]] = inventory_fixes(write(project), text)
+    assert inventory_fixes(project, Source(project.path(NAME), text).edited(fix.edits).text) == []
+
+
+def test_no_fix_writes_into_a_code_block_that_is_never_closed(project):
+    text = PLAN.partition("### Test file inventory")[0] + "```\nrun\n"
+    assert inventory_fixes(write(project), text) == [[]]

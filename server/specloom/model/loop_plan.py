@@ -212,3 +212,9 @@ class LoopPlan:
     def place(self, *parts: Part) -> Span:
         """The heading of the first of these parts that the plan has, or else its title."""
         return next((section.heading for part in parts for section in self.sections.get(part, ())), self.title)
+
+
+def unclosed_fence(outline: Outline) -> int | None:
+    """The first line of a code block that runs to the end of the plan."""
+    last = outline.fences[-1] if outline.fences else None
+    return last.line if last and not last.closed and last.end == len(outline.lines) else None

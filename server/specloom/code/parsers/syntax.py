@@ -12,8 +12,11 @@ from specloom.code.positions import Positions
 
 # Bounds the work on absurdly nested input. No real declaration lies deeper.
 _MAX_DEPTH = 200
-PARSE_SECONDS = 3.0  # Of processor time. The largest file that we read parses in a fraction of it.
-_CHUNK = 1024
+# Processor time for a file, and more for each byte. Sound code parses some twenty times faster.
+PARSE_SECONDS = 0.5
+_SECONDS_PER_BYTE = 2.5e-6
+_CHUNK = 128  # The clock is read once for each, and one byte of broken code can take milliseconds.
+_MAX_STRAY_TOKENS = 5000
 
 
 @cache
@@ -22,17 +25,39 @@ def _compile(grammar: Callable[[], object], patterns: str) -> tuple[Language, Qu
     return language, Query(language, patterns)
 
 
+class _TimedText:
+    """Recovering from thousands of syntax errors takes quadratic time or worse, so the text ends once time is up."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._last = time.thread_time()
+        self._deadline = self._last + PARSE_SECONDS + _SECONDS_PER_BYTE * len(data)
+        self._longest_pause = 0.0  # Not counted, as it may be the garbage collector's.
+        self.is_cut = False
+
+    def read(self, offset: int, _point: object) -> bytes:
+        now = time.thread_time()
+        self._longest_pause, self._last = max(self._longest_pause, now - self._last), now
+        self.is_cut = self.is_cut or now - self._longest_pause >= self._deadline
+        return b"" if self.is_cut else self._data[offset : offset + _CHUNK]
+
+
 def _parse(language: Language, data: bytes) -> Node:
-    """Recovering from thousands of syntax errors takes quadratic time, so the text ends early once time is up."""
-    deadline = time.thread_time() + PARSE_SECONDS
-
-    def read(offset: int, _point: object) -> bytes:
-        return data[offset : offset + _CHUNK] if time.thread_time() < deadline else b""
-
-    root = Parser(language).parse(read).root_node
-    if time.thread_time() >= deadline:
+    text = _TimedText(data)
+    root = Parser(language).parse(text.read).root_node
+    if text.is_cut or _has_run_of_stray_tokens(root):
         raise TimeoutError
     return root
+
+
+def _has_run_of_stray_tokens(root: Node) -> bool:
+    """A query takes quadratic time over the tokens of one error, and cannot be stopped."""
+    pending = [root] if root.has_error else []
+    for node in pending:
+        if node.is_error and node.child_count - node.named_child_count > _MAX_STRAY_TOKENS:
+            return True
+        pending.extend(child for child in node.children if child.has_error)
+    return False
 
 
 class Syntax:

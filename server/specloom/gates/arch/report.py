@@ -72,6 +72,14 @@ class _Report:
                 yield self._say("todos", spec=self._path(architecture.path), number=len(architecture.todos))
             if architecture.is_draft:
                 yield self._say("draft", spec=self._path(architecture.path))
+        unread = {
+            module.path: bool(module.unread)
+            for spec in self._specs
+            for module in spec.code.modules
+            if module.spot.names and paths.is_within(module.path, spec.scope)
+        }
+        if any(unread.values()):
+            yield self._say("unread", number=sum(unread.values()), total=len(unread))
 
     def fields(self, status: str) -> Iterator[str]:
         yield f"**{self._say('specs')}:** {', '.join(self._path(spec.architecture.path) for spec in self._specs)}"
@@ -146,14 +154,15 @@ class _Report:
                 if entry.rule != UNVERIFIED_RULE:
                     rules_by_reason[entry.reason][_code(entry.rule)] = None
         for reason, rules in rules_by_reason.items():
-            yield f"- {self._say('not_checked', rules=', '.join(rules), reason=_quoted(reason))}"
+            yield f"- {self._say('not_checked', rules=', '.join(rules), reason=_quoted(self._say.translate(reason)))}"
         yield f"- {self._say('runtime')}"
 
     def review(self) -> Iterator[str]:
         for spec in self._specs:
             yield f"- {self._path(spec.architecture.path)}: {spec.review_status}"
             if missing := missing_parts(spec.architecture):
-                yield f"  - {self._say('lacks', parts=', '.join(missing))}"
+                yield f"  - {self._say('lacks', parts=', '.join(map(self._say.translate, missing)))}"
             for finding in spec.review:
                 if finding.rule != "incomplete-architecture":
-                    yield f"  - {self._places([finding.span])}: {_quoted(finding.message)} {self._tag(finding)}"
+                    message = _quoted(self._say.translate(finding.message))
+                    yield f"  - {self._places([finding.span])}: {message} {self._tag(finding)}"

@@ -11,7 +11,7 @@ from specloom.gates.drift.report import TITLE, DriftReport
 from specloom.gates.overrides import logged, now
 from specloom.markdown.outline import Outline
 from specloom.model.findings import Finding, UserError
-from specloom.model.loop_plan import Part
+from specloom.model.loop_plan import Part, unclosed_fence
 from specloom.model.project import Project
 from specloom.text import paths
 from specloom.text.limits import UnreadableError
@@ -23,8 +23,8 @@ _ENTRY_SCHEMA = 1
 
 def with_report(outline: Outline, report: DriftReport) -> tuple[Source, str]:
     """The plan with its Drift check section replaced, and the report with the line numbers of that text."""
-    if fence := next((each for each in outline.fences if not each.closed and each.end == len(outline.lines)), None):
-        where = f"{paths.name(outline.path)}:{fence.line + 1}"
+    if (fence := unclosed_fence(outline)) is not None:
+        where = f"{paths.name(outline.path)}:{fence + 1}"
         raise UserError(f"Did not save: the code block at {where} is never closed, so it hides what follows. Close it.")
     source, sections = outline.source, outline.derive(find_sections).get(Part.REPORT, ())
 

@@ -50,8 +50,8 @@ def forbidden_import(architecture: Architecture, code: CodeMap, bundle: Bundle) 
 def internal_import(architecture: Architecture, code: CodeMap, bundle: Bundle) -> Iterator[Report]:
     """Code outside a component imports its internals.
 
-    That is a part named `internal`, `impl`, `private` or `_something`, or a file behind the component's index file that
-    has nothing of the documented interface.
+    That is a name like `_something`, a part named `internal`, `impl` or `private`, or a file behind the component's
+    index file that has nothing of the documented interface.
 
     ## Why it matters
     The component can no longer change its inside without breaking others.
@@ -66,7 +66,7 @@ def internal_import(architecture: Architecture, code: CodeMap, bundle: Bundle) -
         hidden = _behind_index(target, public, code)
         for use in uses:
             if _is_internal(use, code.places[target], public, hidden) and use.span not in forbidden:
-                inner = shown(use.path, code)
+                inner = ", ".join(filter(_is_private_name, use.names)) or shown(use.path, code)
                 message = f"{source} reaches into the internals of {target}: {inner}"
                 yield report(
                     use.span, message, f"Use the public interface of {target}", component.statement, (source, inner)
@@ -83,7 +83,13 @@ def _inner_parts(path: str, places: tuple[str, ...]) -> tuple[tuple[str, ...], b
 
 def _is_internal(use: Use, places: tuple[str, ...], public: set[str], hidden: set[str]) -> bool:
     parts, is_private = _inner_parts(use.path, places)
+    if use.names and any(_is_private_name(name) and name not in public for name in use.names):
+        return True
     return (is_private or use.path in hidden) and public.isdisjoint(parts) and public.isdisjoint(use.names)
+
+
+def _is_private_name(name: str) -> bool:
+    return name.startswith("_") and name[1:2].isalpha()
 
 
 def _behind_index(name: str, public: set[str], code: CodeMap) -> set[str]:

@@ -1,11 +1,12 @@
 """What the rules of this pass share."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import wraps
 
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Basis, Pass, Report, Severity, Unchecked
-from specloom.model.loop_plan import LoopPlan, Rigor, Task
+from specloom.model.loop_plan import LoopPlan, Rigor, Task, unclosed_fence
 from specloom.rules.registry import Check, rule
 from specloom.text.words import shorten
 
@@ -32,11 +33,20 @@ def plan_rule(
                 if plan.is_draft or (needs_tasks and not plan.tasks):
                     yield Unchecked("the plan has no tasks yet")
                 else:
-                    yield from check(plan, bundle)
+                    yield from (_without_hidden_fixes(each, plan) for each in check(plan, bundle))
 
         return rule(name, Pass.PLAN, severity, basis=basis, needs=LoopPlan, supersedes=supersedes)(run)
 
     return declare
+
+
+def _without_hidden_fixes(result: Report | Unchecked, plan: LoopPlan) -> Report | Unchecked:
+    """Text that is added below a code block that is never closed would be code, and clear nothing."""
+    fence = unclosed_fence(plan.outline)
+    if fence is None or isinstance(result, Unchecked):
+        return result
+    fixes = result.fixes() if callable(result.fixes) else result.fixes
+    return replace(result, fixes=[fix for fix in fixes if all(edit.span.line <= fence for edit in fix.edits)])
 
 
 def not_asked(what: str) -> Unchecked:

@@ -1,6 +1,7 @@
 """New text for a plan, written the way that its author writes."""
 
 import re
+import textwrap
 from collections.abc import Mapping
 
 from specloom.markdown.blocks import BlockKind
@@ -59,6 +60,9 @@ def add_to_section(plan: LoopPlan, section: Section, text: str) -> Edit:
     used = [line for line in section.lines if outline.lines[line].strip(" -") or outline.fence_at(line)]
     if len(used) == 1 and (not section.is_written or re.match(r"\W*(?:N/A|None)\b", outline.lines[used[0]])):
         return Edit(outline.source.line_span(used[0]), text)
+    label = outline.block_at(section.heading.line)
+    if label and label.kind is BlockKind.ITEM and used:  # Only what is nested in a bullet is under its label.
+        return outline.source.insert_after(used[-1], textwrap.indent(text, " " * label.column))
     last = outline.block_at(used[-1]) if used else None
     continues_list = last and last.kind is BlockKind.ITEM and text.startswith("- ")
     if last and continues_list and last.marker in "*+":
