@@ -56,7 +56,7 @@ def test_references_skip_vendored_code_and_no_check_reads_a_source_file(project)
     project.write(LOGIN).put("tests/test_a.py", "def test_fr012(): ...")
     project.put("vendor/a.py", "# FR-012")
     workspace = project.workspace()
-    assert not [path for path in workspace.files_read() if path.endswith(".py")]
+    assert not [path for path in project.root.rglob("*.py") if workspace.locations_using(path.as_posix())]
     location = workspace.locations()[0]
     found = citations_of(workspace, location, workspace.analysis(location).bundle.items)
     assert [(each.span.path, each.target.id, each.is_test) for each in found] == [
