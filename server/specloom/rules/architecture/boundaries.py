@@ -66,7 +66,7 @@ def internal_import(architecture: Architecture, code: CodeMap, bundle: Bundle) -
         hidden = _behind_index(target, public, code)
         for use in uses:
             if _is_internal(use, code.places[target], public, hidden) and use.span not in forbidden:
-                inner = ", ".join(filter(_is_private_name, use.names)) or shown(use.path, code)
+                inner = ", ".join(_private_names(use.names)) or shown(use.path, code)
                 message = f"{source} reaches into the internals of {target}: {inner}"
                 yield report(
                     use.span, message, f"Use the public interface of {target}", component.statement, (source, inner)
@@ -83,13 +83,14 @@ def _inner_parts(path: str, places: tuple[str, ...]) -> tuple[tuple[str, ...], b
 
 def _is_internal(use: Use, places: tuple[str, ...], public: set[str], hidden: set[str]) -> bool:
     parts, is_private = _inner_parts(use.path, places)
-    if use.names and any(_is_private_name(name) and name not in public for name in use.names):
+    if not public.issuperset(_private_names(use.names)):
         return True
     return (is_private or use.path in hidden) and public.isdisjoint(parts) and public.isdisjoint(use.names)
 
 
-def _is_private_name(name: str) -> bool:
-    return name.startswith("_") and name[1:2].isalpha()
+@lru_cache(maxsize=16384)
+def _private_names(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in names if name.startswith("_") and name[1:2].isalpha())
 
 
 def _behind_index(name: str, public: set[str], code: CodeMap) -> set[str]:
