@@ -277,3 +277,8 @@ def test_a_test_file_is_added_inside_a_bullet_that_labels_the_inventory(project)
 def test_no_fix_writes_into_a_code_block_that_is_never_closed(project):
     text = PLAN.partition("### Test file inventory")[0] + "```\nrun\n"
     assert inventory_fixes(write(project), text) == [[]]
+
+
+@pytest.mark.parametrize(("phase", "verdict"), [("6", "DRIFT"), ("done", "CLEAN")])
+def test_deleting_a_missing_file_drifts_until_the_plan_has_run(project, phase, verdict):
+    assert drift(write(project, in_task_1("Delete `src/gone.py`."), current_phase=phase)).verdict == verdict

@@ -21,8 +21,8 @@ def dangling_path(plan: LoopPlan, _bundle: Bundle) -> Results:
 
     ## Why it matters
     The task will fail, or will make a second copy of a file that lives elsewhere. The finding is exact where the task
-    says that it changes or uses the file, and approximate where it may mean to create it. A task creates its own
-    `Test files`.
+    says that it changes, uses or deletes the file, and approximate where it may mean to create it. A task creates its
+    own `Test files`.
 
     ## Fix
     Correct the path, say that the task creates the file, or move the task after the one that does.
@@ -54,7 +54,7 @@ def _report(plan: LoopPlan, task: Task, use: PathUse, created: _Creations) -> Re
         message = f"{task.item.label} needs {use.path} before {later} creates it"
         advice, related = f"Move {later} before it", [Related(creator[1].span, "Created here")]
     fixes = partial(_fixes, plan, task, use, created)
-    basis = None if use.intent is Intent.MODIFY else Basis.APPROXIMATE
+    basis = None if use.intent in (Intent.MODIFY, Intent.REMOVE) else Basis.APPROXIMATE
     return Report(use.span, message, advice, fixes, related, basis=basis, details=offender(use.path))
 
 
