@@ -69,3 +69,13 @@ def test_the_trace_of_one_bundle_still_knows_that_an_id_is_shared(project):
     trace = project.json("trace", "specs/001-login")
     ids = {item["key"]: item["id"] for item in trace["items"]}
     assert [(ids[link["source"]], ids[link["target"]]) for link in trace["links"]] == [("src/a.py:2", "FR-012")]
+
+
+def test_a_packages_specs_claim_only_that_packages_code(project):
+    project.put(".git/HEAD", "")
+    project.put("shop/docs/specs/pay/prd.md", "- FR-012: Take a payment\n")
+    for name in ("shop/pay.py", "tools/pay.py"):
+        project.put(name, "# FR-012")
+    workspace = project.workspace()
+    assert citation_at(workspace, project.path("shop/pay.py"), 0, 4)
+    assert not citation_at(workspace, project.path("tools/pay.py"), 0, 4)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from specloom.cli.targets import current_folder, require_good_config
+from specloom.cli.targets import current_folder
 from specloom.gates.base import GateResult
 from specloom.reports.escape import printable
 from specloom.text import paths
@@ -40,7 +40,7 @@ def emit(text: str, output: str | None = None) -> None:
 
 def finish_gate(workspace: Workspace, result: GateResult, output_format: str, output: str | None = None) -> None:
     """Saves the gate's files, prints its report, and exits 1 if it blocks."""
-    require_good_config(workspace)
+    workspace.disk.configs.require_good(current_folder())
     for source in result.writes:
         save(workspace, source)
         click.echo(printable(f"Saved {paths.relative(source.path, current_folder())}"), err=True)

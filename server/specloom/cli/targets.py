@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from specloom.model.config import Options
-from specloom.model.findings import Finding, Report, UserError
+from specloom.model.findings import Report
 from specloom.rules.input.engine_findings import NO_ARTIFACTS
 from specloom.text import paths
 from specloom.text.span import Span
@@ -45,18 +45,8 @@ def open_workspace(places: Sequence[str], options: Options) -> Workspace:
     workspace = Workspace(roots, replace(options, current_folder=here, named=options.named | frozenset(places)))
     for place in places:
         workspace.view(place)
-    require_good_config(workspace)
+    workspace.disk.configs.require_good(current_folder())
     return workspace
-
-
-def require_good_config(workspace: Workspace) -> None:
-    for problem in workspace.disk.configs.problems.values():
-        raise config_error(problem)
-
-
-def config_error(problem: Finding) -> UserError:
-    where = f"{paths.relative(problem.span.path, current_folder())}:{problem.span.line + 1}"
-    return UserError(f"Could not use the configuration. {where}: {problem.message}. {problem.suggestion}")
 
 
 def select(arguments: Sequence[str], options: Options) -> Selection:
@@ -66,7 +56,7 @@ def select(arguments: Sequence[str], options: Options) -> Selection:
     for place in workspace.options.named:
         workspace.discover(place)
     locations = workspace.locations()
-    require_good_config(workspace)
+    workspace.disk.configs.require_good(current_folder())
     empty = [_no_artifacts(argument, place) for argument, place in places.items() if not workspace.has_specs(place)]
     return Selection(workspace, locations, empty)
 

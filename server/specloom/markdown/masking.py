@@ -9,6 +9,9 @@ from specloom.text.span import Span
 
 _FENCE = re.compile(r"([\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?)(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _INLINE = re.compile(r"\\[`<\\]|`+|<!--")
+# Most lines with code have only pairs of single backticks, which need no scanner.
+_SIMPLE_SPAN = re.compile(r"`[^`]++`")
+_SIMPLE_SPANS = re.compile(r"(?:[^`<\\]*+`[^`]++`(?!`))++[^`<\\]*+")
 _BACKTICKS = re.compile(r"`+")
 _NEW_BLOCK = re.compile(r"\s*(?:$|[-*+]\s|\d+[.)]\s|#|\||```|~~~)")
 _YAML_KEY = re.compile(r"[\w\"'$-][^:]*:(?:\s|$)")
@@ -93,6 +96,9 @@ class _Scanner:
         return end
 
     def _inline(self, number: int) -> int:
+        if _SIMPLE_SPANS.fullmatch(line := self.lines[number]):
+            self.masked.code_spans[number] = [span.span() for span in _SIMPLE_SPAN.finditer(line)]
+            return number + 1
         column = 0
         while token := _INLINE.search(self.lines[number], column):
             column = token.end()

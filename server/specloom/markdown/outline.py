@@ -44,7 +44,7 @@ class Outline:
         self.code_spans = masked.code_spans
         self.front_matter = masked.front_matter
         self.visible = masked.visible
-        self.lines = [normalise(line) for line in masked.visible]
+        self.lines = [line if line.isascii() and "\t" not in line else normalise(line) for line in masked.visible]
         self.prose = list(self.lines)
         for number, spans in masked.code_spans.items():
             for start, end in spans:

@@ -93,7 +93,6 @@ class PlanReview:
     removed: set[Item] = field(default_factory=set)
     criteria: list[Item] = field(default_factory=list)  # The proposal's success criteria.
     deferred: list[ScopeEntry] = field(default_factory=list)
-    proposal_text: str = ""
     risks_text: str = ""
     principles: list[Item] = field(default_factory=list)
     constitution_problem: str | None = None

@@ -142,7 +142,7 @@ def _resolve(
     known: Mapping[Location, Analysis] | None = None,
 ) -> Iterator[CodeCitation]:
     everyone = {location for locations in owners.values() for location in locations}
-    roots = {location: workspace.view(location.path).root for location in everyone}
+    roots = {location: _reach(workspace, location) for location in everyone}
     # A file belongs to the innermost project around it.
     root = max((each for each in roots.values() if paths.is_within(path, each)), key=len, default=None)
     near = [location for location in everyone if roots[location] == root]
@@ -156,6 +156,13 @@ def _resolve(
             if target := next((item for item in items if key_of(item.id) == mention.key), None):
                 text = shorten(line.strip(" \t\r#/*\"'`"), 120)
                 yield CodeCitation(Span(path, *mention.place), text, mention.is_test, location, target)
+
+
+def _reach(workspace: Workspace, location: Location) -> str:
+    """The folder whose code a bundle is about. One package's `docs/specs` does not speak for the others."""
+    root = workspace.view(location.path).root
+    package, has_own_docs, _ = location.path.rpartition("/docs/specs/")
+    return package if has_own_docs and paths.is_within(package, root) else root
 
 
 def _named(locations: Iterable[Location], text: str) -> list[Location]:

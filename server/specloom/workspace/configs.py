@@ -3,7 +3,7 @@
 import os
 
 from specloom.model.config import Config
-from specloom.model.findings import Finding, Report
+from specloom.model.findings import Finding, Report, UserError
 from specloom.rules.input.engine_findings import INVALID_CONFIG
 from specloom.text import paths
 from specloom.text.limits import UnreadableError
@@ -13,6 +13,11 @@ from specloom.workspace.roots import boundary_of
 from specloom.workspace.store import FileStore
 
 _DEFAULT = Config()
+
+
+def config_error(problem: Finding, base: str) -> UserError:
+    where = f"{paths.relative(problem.span.path, base)}:{problem.span.line + 1}"
+    return UserError(f"Could not use the configuration. {where}: {problem.message}. {problem.suggestion}")
 
 
 class Configs:
@@ -29,6 +34,11 @@ class Configs:
             is_top = paths.parent(folder) == folder or os.path.exists(paths.join(folder, ".git"))
             self._by_folder[folder] = here or (_DEFAULT if is_top else self.nearest(paths.parent(folder)))
         return self._by_folder[folder]
+
+    def require_good(self, base: str) -> None:
+        """A result under other rules than the project's own would mislead."""
+        for problem in self.problems.values():
+            raise config_error(problem, base)
 
     def reload(self, path: str) -> bool:
         """Reads a changed file again, and says whether what is in force changed."""

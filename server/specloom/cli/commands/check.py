@@ -8,7 +8,7 @@ import click
 from specloom.cli.batch import check_all
 from specloom.cli.output import EXIT_FAILED, emit, format_option, json_text, output_option, strict_option
 from specloom.cli.since import require_known_revision
-from specloom.cli.targets import Selection, config_error, current_folder, options_from_environment, select
+from specloom.cli.targets import Selection, current_folder, options_from_environment, select
 from specloom.model.findings import Severity, UserError
 from specloom.reports.check_github import check_github
 from specloom.reports.check_json import check_json
@@ -22,6 +22,7 @@ from specloom.text.source import Source
 from specloom.text.words import count
 from specloom.workspace.analysis import Result
 from specloom.workspace.baseline import BASELINE_NAME, baseline_path, baseline_text
+from specloom.workspace.configs import config_error
 from specloom.workspace.fixes import fix_in_buffers
 from specloom.workspace.workspace import Workspace
 from specloom.workspace.writing import save, write_file
@@ -86,7 +87,7 @@ def command(
     results = [*check_all(workspace, selection.locations), *selection.empty]
     findings = [finding for result in results for finding in result.findings]
     if problem := next((finding for finding in findings if finding.rule == INVALID_CONFIG.name), None):
-        raise config_error(problem)
+        raise config_error(problem, current_folder())
     if write_baseline:
         _write_baseline(results, workspace)
     emit(_render(results, workspace, output_format, show_all), output)

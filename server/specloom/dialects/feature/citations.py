@@ -74,7 +74,9 @@ class Resolver:
         return index.find(mention.id) if index else None
 
     def _is_look_alike(self, mention: Mention) -> bool:
-        """`T1` is a tier or a moment where the tasks are written `T001`."""
+        """`T1` is a tier or a moment where the tasks are written `T001`, and `R1.2` is read as criterion 1.2."""
+        if mention.id.stem == "R" and len(mention.id.number) > 1:
+            return NUMBERED in self._index.families
         is_task = mention.id.stem == "T" and mention.form is Form.FULL
         return is_task and len(mention.shown) < min(self._index.written_width("T"), len("T001"))
 

@@ -43,7 +43,7 @@ def read_design(outline: Outline, prefixes: Prefixes, upstream: frozenset[str]) 
         kind = kind_of(parsed, prefixes)
         if kind in (Kind.DECISION, Kind.PROPERTY):
             return kind
-        if parsed.root in upstream or kind is Kind.TASK or (kind and block.kind is BlockKind.ROW):
+        if parsed.root in upstream or kind is Kind.TASK or ((kind or parsed.stem == "R") and block.cells):
             return None
         return Kind.DECISION if parsed.root in _DECISION_SERIES and block.kind is BlockKind.HEADING else Kind.NOTE
 

@@ -40,7 +40,6 @@ def add_review(bundle: Bundle, change: Change, settings: Settings, home: str, pr
     if change.proposal and (outline := bundle.outline(change.proposal.path)):
         parts = outline.derive(read_proposal)
         review.criteria, review.deferred, review.risks_text = parts.criteria, parts.deferred, parts.risks
-        review.proposal_text = outline.wording(0, len(outline.lines))
     review.tasks = list(
         _planned_tasks(bundle, TagResolver(bundle, change.deltas, review.criteria, home, project), project)
     )

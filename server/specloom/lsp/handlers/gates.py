@@ -70,18 +70,11 @@ def _answer(result: GateResult) -> dict[str, Any]:
     return {"verdict": result.verdict or None, "blocked": result.blocked, "report": result.report}
 
 
-def _require_good_config(workspace: Workspace) -> None:
-    """A verdict under other rules than the project's own would mislead."""
-    for problem in workspace.disk.configs.problems.values():
-        where = f"{paths.name(problem.span.path)}:{problem.span.line + 1}"
-        raise UserError(f"Could not use the configuration. {where}: {problem.message}. {problem.suggestion}")
-
-
 def _run(name: str, workspace: Workspace, request: GateRequest, **more: object) -> GateResult:
     workspace.view(request.target)  # Reads the configuration.
-    _require_good_config(workspace)
+    workspace.disk.configs.require_good(request.base)
     result: GateResult = import_module(f"specloom.gates.{name}").run(workspace, request, **more)
-    _require_good_config(workspace)
+    workspace.disk.configs.require_good(request.base)
     return result
 
 

@@ -30,9 +30,11 @@ def unknown_reference(bundle: Bundle) -> Iterator[Report | Unchecked]:
     ## Fix
     Change it to a near ID, define it, or put the other feature's number before it, as in `spec 012 FR-008`.
     """
+    if not (dangling := [citation for citation in bundle.citations if not citation.target]):
+        return
     series = {_series(item.id) for item in bundle.items if item.key}
     kinds = {item.kind for item in bundle.items if item.key}
-    for position, citation in enumerate(each for each in bundle.citations if not each.target):
+    for position, citation in enumerate(dangling):
         if reason := None if citation.elsewhere else bundle.why_undefined(citation.kind):
             yield Unchecked(reason)
         elif citation.firm:
