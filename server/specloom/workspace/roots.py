@@ -5,6 +5,7 @@ import os
 from specloom.text import paths
 
 PROJECT_MARKERS = (".git", ".kiro", ".specify", "openspec", ".genesis")
+_SIGNS_OF_CODE = ("src", "specloom.toml", "pyproject.toml", "package.json", "go.mod", "Cargo.toml", "pom.xml")
 
 
 def _folders_up(folder: str) -> list[str]:
@@ -26,12 +27,19 @@ def _by_layout(folders: list[str]) -> str | None:
     return None
 
 
+def _around_code(folders: list[str]) -> str | None:
+    """With no marker, the project of an audited feature, or of the code that an architecture spec is about."""
+    in_feature = any(_has(each, "micro-specs") for each in folders[:2])
+    signs = _SIGNS_OF_CODE if in_feature else ("docs/arch",)
+    return next((each for each in folders[:4] if _has(each, *signs)), None)
+
+
 def boundary_of(folder: str) -> str:
     """Widens a folder to its repository, so that results do not depend on where inside it one starts."""
     folders = _folders_up(folder)
     repository = next((each for each in folders if _has(each, ".git")), None)
     marked = next((each for each in folders if _has(each, *PROJECT_MARKERS)), None)
-    return repository or marked or _by_layout(folders) or folder
+    return repository or marked or _by_layout(folders) or _around_code(folders) or folder
 
 
 def project_root(folder: str, boundary: str) -> str:

@@ -90,10 +90,19 @@ def command(
         raise config_error(problem, current_folder())
     if write_baseline:
         _write_baseline(results, workspace)
-    emit(_render(results, workspace, output_format, show_all), output)
+    emit(_render(_each_once(results), workspace, output_format, show_all), output)
     fails = fail_on and any(each.counts(strict) and each.severity >= Severity[fail_on] for each in findings)
     if fails and not write_baseline:
         raise click.exceptions.Exit(EXIT_FAILED)
+
+
+def _each_once(results: Sequence[Result]) -> list[Result]:
+    """Bundles that share a file, as features share a constitution, may report the same thing. The first keeps it."""
+    first = {(each.span, each.rule, each.message): result for result in reversed(results) for each in result.findings}
+    return [
+        replace(result, findings=tuple(f for f in result.findings if first[f.span, f.rule, f.message] is result))
+        for result in results
+    ]
 
 
 def _baseline_file(value: str | None) -> str | None:
