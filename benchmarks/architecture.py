@@ -15,6 +15,11 @@ from specloom.workspace.workspace import Workspace
 
 LAYERS = [f"layer{number}" for number in range(10)]
 SPEC = "docs/arch/app.arch.md"
+KEYSTROKES = (
+    ("Keystroke within a statement", "app/layer0/m0.py", "x"),
+    ("New line in a source file", "app/layer0/m0.py", "\n"),
+    ("Keystroke in the spec", SPEC, "x"),
+)
 
 
 def write_project(root, files):
@@ -40,11 +45,11 @@ def seconds(action):
     return time.process_time() - start
 
 
-def keystroke(workspace, path):
+def keystroke(workspace, path, key):
     text = Path(path).read_text(encoding="utf-8")
 
     def type_more(count):
-        workspace.set_buffer(Source(path, f"{text}\n{'x' * count}"))
+        workspace.set_buffer(Source(path, f"{text}\n{key * count}"))
         workspace.check_open_files()
 
     return statistics.median(seconds(lambda count=count: type_more(count)) for count in range(1, 22))
@@ -58,9 +63,9 @@ def main(files=2000):
         workspace.discover()
         first = seconds(workspace.settle)
         print(f"First check of {files} files: {first:.2f} s")
-        for label, name in (("a source file", "app/layer0/m0.py"), ("the spec", SPEC)):
-            cost = keystroke(workspace, f"{root}/{name}")
-            print(f"Keystroke in {label}: {cost * 1000:.0f} ms, 1/{first / cost:.0f} of the first check")
+        for label, name, key in KEYSTROKES:
+            cost = keystroke(workspace, f"{root}/{name}", key)
+            print(f"{label}: {cost * 1000:.0f} ms, 1/{first / cost:.0f} of the first check")
 
 
 if __name__ == "__main__":

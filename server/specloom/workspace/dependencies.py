@@ -11,6 +11,7 @@ Node = TypeVar("Node", bound=Hashable)
 
 # A question is one of these marks followed by its subject.
 TEXT, ENTRY, CHILDREN, UNDER, NAMED, TOPIC = "t", "e", "c", "u", "n", "x"
+WHOLE = "w"  # Beside TEXT, where the text itself was used and not only something derived from it.
 
 
 def questions_about_move(path: str) -> list[str]:

@@ -88,6 +88,10 @@ class FileStore:
             known[compute] = compute(source) if source else None
         return cast("T | None", known[compute])
 
+    def derived_so_far(self, path: str) -> Mapping[Any, Any]:
+        """By the function that made each. Forgetting the text leaves this mapping as it is."""
+        return self._derived.get(path, {})
+
     def forget_text(self, path: str) -> None:
         self._sources.pop(path, None)
         if outdated := self._outlines.pop(path, None):

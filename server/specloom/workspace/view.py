@@ -11,7 +11,7 @@ from specloom.model.config import Config, Options
 from specloom.text import paths
 from specloom.text.limits import UnreadableError
 from specloom.text.source import Source
-from specloom.workspace.dependencies import CHILDREN, ENTRY, NAMED, TEXT, TOPIC, UNDER
+from specloom.workspace.dependencies import CHILDREN, ENTRY, NAMED, TEXT, TOPIC, UNDER, WHOLE
 from specloom.workspace.patterns import matches
 from specloom.workspace.store import Entry, FileStore
 from specloom.workspace.tree import Tree
@@ -51,9 +51,11 @@ class View:
         return self._config
 
     def source(self, path: str) -> Source | None:
+        self.questions.add(WHOLE + path)
         return self._store.source(path) if self._may_read(path) else None
 
     def outline(self, path: str) -> Outline | None:
+        self.questions.add(WHOLE + path)
         return self._store.outline(path) if self._may_read(path) else None
 
     def readable(self, path: str) -> Source | None:
@@ -149,7 +151,7 @@ class View:
         if not self.contains(path):
             raise UnreadableError("is a link to a file outside the workspace")
         if self._store.is_link(path):
-            self.questions.add(TEXT + _real(path))
+            self.questions.update(mark + _real(path) for mark in (TEXT, WHOLE))
         return True
 
     def _stays_inside(self, path: str) -> bool:

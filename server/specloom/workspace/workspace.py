@@ -13,12 +13,14 @@ from specloom.model.findings import Finding
 from specloom.text import paths
 from specloom.text.source import Source
 from specloom.workspace.analysis import Analysis, Result, analyse
-from specloom.workspace.dependencies import TEXT, TOPIC, Dependencies, questions_about_move
+from specloom.workspace.config import CONFIG_NAMES
+from specloom.workspace.dependencies import TEXT, TOPIC, WHOLE, Dependencies, questions_about_move
 from specloom.workspace.disk_state import DiskState
 from specloom.workspace.store import Entry
 from specloom.workspace.view import Location, View
 
 _log = logging.getLogger(__name__)
+_RESHAPING = (*CONFIG_NAMES, ".gitignore")
 _LOADED_BUNDLES = 16  # Besides those with an open file.
 
 
@@ -63,9 +65,17 @@ class Workspace:
 
     def set_buffer(self, source: Source) -> None:
         """Opens a file, or replaces the unsaved text of an open one."""
-        is_new = source.path not in self.disk.store.buffers
-        self.disk.store.buffers[source.path] = source
-        self._note_change({source.path}, may_have_moved=is_new)
+        path, store = source.path, self.disk.store
+        is_new, before = path not in store.buffers, store.derived_so_far(path)
+        askers = self._checking.askers([TEXT + path]) - self._checking.askers([WHOLE + path])
+        current = [location for location in askers if location not in self._to_check]
+        store.buffers[path] = source
+        self._note_change({path}, may_have_moved=is_new)
+        # Most typing in a source file leaves its imports, definitions and comments as they were.
+        may_keep = current and before and not is_new and paths.name(path) not in _RESHAPING
+        if may_keep and all(store.derived(path, compute) == value for compute, value in before.items()):
+            for location in current:
+                self._to_check.pop(location, None)
 
     def close_buffer(self, path: str) -> None:
         self.disk.store.buffers.pop(path, None)
