@@ -87,7 +87,8 @@ class Client:
             if header.lower().startswith(b"content-length"):
                 length = int(header.split(b":")[1])
             elif not header.strip():
-                body = self._process.stdout.read(length)
+                if len(body := self._process.stdout.read(length)) < length:
+                    return  # The server was stopped in the middle of a message.
                 received, message = time.perf_counter(), json.loads(body)
                 if "id" in message and "method" in message:
                     self._send({"id": message["id"], "result": None})

@@ -23,7 +23,7 @@ SPECLOOM = [sys.executable, "-m", "specloom"]
 EDITED_LINES = 480
 EDITS = 60
 SLOW_EDITS = 7  # For a server that takes seconds over each.
-STARTS = 3
+STARTS = 7
 TYPING_PAUSE = 0.03
 SIZES = (10, 100, 1000)
 
@@ -93,11 +93,7 @@ class Editor:
 
 def measure(name: str, command: Sequence[str], root: Path, file: Path) -> Run:
     run = Run()
-    for attempt in range(STARTS):
-        editor = Editor(command, root, file)
-        run.starts.append(editor.start)
-        if attempt < STARTS - 1:
-            editor.client.stop()
+    editor = Editor(command, root, file)
     try:
         while name == "specloom" and editor.client.is_indexing and len(run.while_indexing) < EDITS:
             run.while_indexing.append(editor.edit())
@@ -113,6 +109,12 @@ def measure(name: str, command: Sequence[str], root: Path, file: Path) -> Run:
     finally:
         editor.client.stop()
     return run
+
+
+def start_time(command: Sequence[str], root: Path, file: Path) -> float:
+    editor = Editor(command, root, file)
+    editor.client.stop()
+    return editor.start
 
 
 def wall_time(command: Sequence[str], folder: Path) -> float:
@@ -167,6 +169,7 @@ def main() -> None:
     servers = {"specloom": [*SPECLOOM, "serve"], "rumdl": commands.rumdl, "Marksman": commands.marksman}
     runs: dict[tuple[str, int], Run] = {}
     checks: dict[object, float] = {}
+    places = {}
     with tempfile.TemporaryDirectory() as scratch:
         for size in SIZES:
             root = Path(scratch, str(size))
@@ -174,10 +177,15 @@ def main() -> None:
             for name in ["specloom"] if size == SIZES[-1] else servers:
                 print(f"{name} on {size} bundles", file=sys.stderr)
                 runs[name, size] = measure(name, servers[name], root, file)
+            places[size] = root, file
             checks[size] = wall_time([*SPECLOOM, "check"], root)
+        # In turns, so that a change in the machine's speed falls on all alike.
+        for _, (name, size) in itertools.product(range(STARTS), runs):
+            if (name, size) != ("Marksman", 100) or not runs[name, size].starts:
+                runs[name, size].starts.append(start_time(servers[name], *places[size]))
         project = working_copy(corpus_folder() / "openspec/Fission-AI__OpenSpec", Path(scratch), with_code=False)
         rivals = {"specloom": [*SPECLOOM, "check"], "openspec": [*commands.openspec, "validate", "--all", "--strict"]}
-        rounds = [{name: wall_time(command, project) for name, command in rivals.items()} for _ in range(7)]
+        rounds = [{name: wall_time(command, project) for name, command in rivals.items()} for _ in range(11)]
         checks |= {name: statistics.median(each[name] for each in rounds) for name in rivals}
     print_report(runs, checks)
 

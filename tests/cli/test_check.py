@@ -138,7 +138,7 @@ def test_hostile_text_stays_text(project):
 
 
 def test_workers_give_the_results_of_one_process(project, monkeypatch):
-    monkeypatch.setattr(batch.gc, "set_threshold", lambda *_: None)
+    monkeypatch.setattr(batch.gc, "freeze", lambda: None)
     for number in range(30):
         project.put(f"docs/specs/f{number}/prd.md", f"- FR-001: TBD, see FR-{number:03}\n")
     workspace = project.workspace()

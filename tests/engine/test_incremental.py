@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from specloom.rules.registry import all_rules
+from specloom.rules.registry import FOLDERS_OF_ONE_FORMAT, all_rules
 from specloom.text.source import Source
 
 TWO = """
@@ -53,8 +53,15 @@ def test_a_rule_that_throws_costs_only_its_own_result(project, monkeypatch):
     def throw(_bundle):
         raise RuntimeError("planted")
 
-    monkeypatch.setitem(all_rules(), "placeholder", replace(all_rules()["placeholder"], check=throw))
+    rules = {**all_rules(), "placeholder": replace(all_rules()["placeholder"], check=throw)}
+    monkeypatch.setattr("specloom.rules.runner.rules_for", lambda _facts: rules)
     project.put("docs/specs/a/prd.md", "TBD [NEEDS CLARIFICATION]\n")
     (result,) = project.workspace().results.values()
     assert [each.rule for each in result.findings] == ["needs-clarification"]
     assert "planted" in {each.rule: each.reason for each in result.not_checked}["placeholder"]
+
+
+def test_a_folder_that_is_imported_late_holds_no_rule_for_other_formats():
+    for rule in all_rules().values():
+        if rule.check and (modules := FOLDERS_OF_ONE_FORMAT.get(rule.check.__module__.split(".")[2])):
+            assert rule.needs.__module__.rpartition(".")[2] in modules, rule.name

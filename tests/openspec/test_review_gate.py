@@ -274,3 +274,10 @@ def test_every_open_change_of_the_corpus_gets_a_verdict(corpus):
         root = paths.normal(change.parents[2])
         result = run(Workspace([root]), GateRequest(paths.normal(change), root))
         assert result.report.startswith(f"[{result.verdict}]") and result.report.count("Why it blocks") <= 3
+
+
+def test_an_ignore_comment_does_not_open_the_gate(project):
+    plan(project, UNCOVERED)
+    (blocker,) = [each for each in review(project).results[0].findings if each.severity.name == "CRITICAL"]
+    project.fix(blocker.rule, "Ignore")
+    assert review(project).blocked

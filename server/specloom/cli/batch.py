@@ -7,20 +7,17 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 
 from specloom.model.config import Options
-from specloom.rules.registry import all_rules
 from specloom.workspace.analysis import Result
 from specloom.workspace.view import Location
 from specloom.workspace.workspace import Workspace
 
 # Below this, starting the workers costs more than they save.
 _BUNDLES_FOR_WORKERS = 24
-_CHUNK = 4
+_CHUNK = 2
 _worker_workspace: Workspace | None = None
 
 
 def check_all(workspace: Workspace, locations: Sequence[Location]) -> list[Result]:
-    # Parsing makes many objects and few cycles, so the default collects far too often.
-    gc.set_threshold(50_000, 20)
     results = _results(workspace, locations)
     if sys.stderr.isatty() and len(locations) >= _BUNDLES_FOR_WORKERS:
         return list(_with_progress(results, len(locations)))
@@ -31,10 +28,10 @@ def _results(workspace: Workspace, locations: Sequence[Location]) -> Iterator[Re
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(cores, len(locations) * 2 // _BUNDLES_FOR_WORKERS, 60)
     if workers < 2:
-        return (workspace.analysis(location).result() for location in locations)
+        return (workspace.analysis(location).result(with_symbols=False) for location in locations)
     from concurrent.futures import ProcessPoolExecutor
 
-    all_rules()  # Imported once here, where workers are forked.
+    gc.freeze()  # A forked worker's collections would otherwise copy every page of this process.
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(workspace.disk.roots, workspace.options))
     # Submitting starts the workers now, before the progress bar starts a thread.
     pending = pool.map(_check, locations, chunksize=_CHUNK)
@@ -56,7 +53,7 @@ def _start_worker(roots: Sequence[str], options: Options) -> None:
 
 def _check(location: Location) -> Result:
     assert _worker_workspace
-    return _worker_workspace.analysis(location).result()
+    return _worker_workspace.analysis(location).result(with_symbols=False)
 
 
 def _with_progress(results: Iterable[Result], total: int) -> Iterable[Result]:

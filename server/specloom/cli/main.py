@@ -1,5 +1,6 @@
 """The `specloom` program."""
 
+import gc
 import io
 import pkgutil
 import sys
@@ -41,8 +42,13 @@ def specloom() -> None:
 
 
 def main() -> None:
+    # Importing and parsing make many objects and few cycles, so the default collects far too often.
+    gc.set_threshold(100_000, 20)
     # Windows consoles and the C locale would otherwise fail on the first accent.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    specloom(prog_name="specloom")
+    try:
+        specloom(prog_name="specloom")
+    finally:
+        gc.freeze()  # Spares the interpreter a last collection of everything on the way out.

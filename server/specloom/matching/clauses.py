@@ -8,13 +8,13 @@ from specloom.markdown.normalise import normalise
 
 _SENTENCE_END = re.compile(r"[.!?;](?= |$)|[。|]|;| [—–] | --? |\bbut\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\(([^()]*)\)")
+# The next two search lower-case text, which is several times faster than ignoring case.
 # What follows one of these, up to the end of the sentence, is not done.
 _DENIAL = re.compile(
     r"\b(?:no|not|never|neither|nor|none|cannot|without|instead of|rather than|unlike|except|avoid\w*|exclud\w+"
     r"|skip\w*|omit\w*|reject\w*|refus\w+|forbid\w*|disallow\w*|prevent\w*|keep\w*|preserv\w+|retain\w*|defer\w*"
     r"|leav(?:e|es|ing)|postpon\w+|não|sem|nunca|nem|sin|ni|en lugar de|em vez de)\b|n't\b|\bnon-|_no_"
-    r"|不|无需|无须|禁止|避免|保持|保留|没有|而非|❌",
-    re.IGNORECASE,
+    r"|不|无需|无须|禁止|避免|保持|保留|没有|而非|❌"
 )
 # One of these says that nothing in its sentence is done.
 _DISCLAIMER = re.compile(
@@ -23,8 +23,7 @@ _DISCLAIMER = re.compile(
     r"|(?:is|are|was|were|be|stays?|remains?) (?:\w+ly )?(?:not|never|excluded|rejected|omitted|skipped|dropped|left)"
     r"|not (?:\w+ ){0,2}(?:scope|needed|required|planned|included|supported|built|done|implemented)"
     r"|fora d[eo] escopo|fuera del? alcance|futur[oa])\b|\b(?:is|are)n't|\b(?:won't|will not) be"
-    r"|范围外|不变|不在|不做|不支持|后续|未来|対象外|将来|ない|せず|ません|않|없|제외|향후",
-    re.IGNORECASE,
+    r"|范围外|不变|不在|不做|不支持|后续|未来|対象外|将来|ない|せず|ません|않|없|제외|향후"
 )
 
 
@@ -36,13 +35,13 @@ def affirmed(line: str) -> tuple[str, ...]:
 def _clauses(line: str) -> Iterator[str]:
     # A denial in brackets reaches only to the closing bracket.
     line = _ASIDE.sub(
-        lambda aside: f" {_before_denial(aside[1])} " if not _DISCLAIMER.search(aside[1]) else " later ", line
+        lambda aside: f" {_before_denial(aside[1])} " if not _DISCLAIMER.search(aside[1].lower()) else " later ", line
     )
     for sentence in _SENTENCE_END.split(line):
-        if not _DISCLAIMER.search(sentence):
+        if not _DISCLAIMER.search(sentence.lower()):
             yield _before_denial(sentence)
 
 
 def _before_denial(text: str) -> str:
-    denial = _DENIAL.search(text)
+    denial = _DENIAL.search(text.lower())
     return text[: denial.start()] if denial else text

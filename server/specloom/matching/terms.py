@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from itertools import islice
+from itertools import chain, islice, repeat
 
 from specloom.matching.stop_words import FILLER, STOP_WORDS, TELLING_WORDS
 
@@ -26,7 +26,7 @@ def terms(text: str, language: str = ENGLISH) -> tuple[str, ...]:
     """Stems, the parts of identifiers and paths, and pairs of CJK characters, in order and with repeats."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
-    return tuple(term for token in _TOKEN.findall(text) for term in _token_terms(token[:_LONGEST_WORD], language))
+    return tuple(chain.from_iterable(map(_token_terms, _TOKEN.findall(text), repeat(language))))
 
 
 @lru_cache(maxsize=8192)
@@ -54,6 +54,8 @@ def _votes(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=16384)
 def _token_terms(token: str, language: str) -> tuple[str, ...]:
+    if len(token) > _LONGEST_WORD:
+        return _token_terms(token[:_LONGEST_WORD], language)
     if token[0] >= _HANGUL[0]:
         return _pairs(_KOREAN_ENDING.sub("", token))
     if token[0] >= _KATAKANA[0]:

@@ -84,6 +84,9 @@ class Bundle:
     def fact(self, kind: type[T]) -> T | None:
         return cast("T | None", self._facts.get(kind))
 
+    def fact_modules(self) -> frozenset[str]:
+        return frozenset(kind.__module__.rpartition(".")[2] for kind in self._facts)
+
     def add_link(self, link: Link) -> None:
         """The first link between two items stands, so cited ones, which come first, win."""
         if link.source is not link.target and link.target not in self._outgoing[link.source]:

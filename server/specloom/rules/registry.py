@@ -15,6 +15,14 @@ from specloom.model.findings import Basis, Finding, Pass, Report, Severity, Unch
 Check = Callable[[Bundle], Iterable[Report | Unchecked]]
 C = TypeVar("C", bound=Check)
 _DECLARED: dict[str, "Rule"] = {}
+# Every rule in such a folder needs a fact from one of these modules, so a start for another format skips the folder.
+FOLDERS_OF_ONE_FORMAT = {
+    "architecture": ("architecture", "import_rules"),
+    "audit": ("audit",),
+    "plan": ("loop_plan",),
+    "review": ("plan_review",),
+    "structure": ("spec_files",),
+}
 
 
 @dataclass(frozen=True)
@@ -81,7 +89,28 @@ def rule(
 @cache
 def all_rules() -> dict[str, Rule]:
     """Every rule in this package, by pass and then by name."""
-    for module in pkgutil.walk_packages(rules.__path__, f"{rules.__name__}."):
+    for folder in pkgutil.iter_modules(rules.__path__):
+        if folder.ispkg:
+            _import_folder(folder.name)
+    return _declared_in_order()
+
+
+@cache
+def rules_for(fact_modules: frozenset[str]) -> dict[str, Rule]:
+    """At least the rules that can apply to a bundle with facts from these modules of the model."""
+    for folder in pkgutil.iter_modules(rules.__path__):
+        needed = FOLDERS_OF_ONE_FORMAT.get(folder.name)
+        if folder.ispkg and (needed is None or not fact_modules.isdisjoint(needed)):
+            _import_folder(folder.name)
+    return _declared_in_order()
+
+
+def _import_folder(name: str) -> None:
+    package = import_module(f"{rules.__name__}.{name}")
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
         import_module(module.name)
+
+
+def _declared_in_order() -> dict[str, Rule]:
     passes = list(Pass)
     return dict(sorted(_DECLARED.items(), key=lambda entry: (passes.index(entry[1].pass_), entry[0])))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Finding, NotChecked, Pass, Unchecked
 from specloom.rules.input.suppressions import UNUSED_SUPPRESSION, by_place, read_suppressions, unused
-from specloom.rules.registry import Rule, all_rules
+from specloom.rules.registry import Rule, rules_for
 
 _log = logging.getLogger(__name__)
 _BLANK_TEMPLATE_RULE = "unfilled-template"
@@ -23,13 +23,14 @@ class Outcome:
 def run_rules(bundle: Bundle) -> Outcome:
     outcome = Outcome()
     ran = set()
-    for rule in all_rules().values():
+    rules = rules_for(bundle.fact_modules())
+    for rule in rules.values():
         if rule.check and _applies(rule, bundle):
             ran.add(rule.name)
             outcome.passes.add(rule.pass_)
             _run(rule, bundle, outcome)
-    idle = (all_rules().keys() - ran) | {each.rule for each in outcome.not_checked}
-    findings = _apply_suppressions(_one_per_cause(outcome.findings, bundle), bundle, idle)
+    completed = ran - {each.rule for each in outcome.not_checked}
+    findings = _apply_suppressions(_one_per_cause(outcome.findings, bundle, rules), bundle, completed)
     outcome.findings = sorted(dict.fromkeys(findings), key=lambda finding: finding.order)
     return outcome
 
@@ -61,11 +62,11 @@ def failure_reason(error: Exception) -> str:
     return f"specloom failed with {type(error).__name__}: {error}"
 
 
-def _one_per_cause(findings: list[Finding], bundle: Bundle) -> list[Finding]:
+def _one_per_cause(findings: list[Finding], bundle: Bundle, rules: dict[str, Rule]) -> list[Finding]:
     blank = {document.path for document in bundle.documents if document.is_blank_template}
     superseding = defaultdict(list)
     for finding in findings:
-        for name in all_rules()[finding.rule].supersedes:
+        for name in rules[finding.rule].supersedes:
             superseding[name].append(finding.span)
     return [
         finding
@@ -75,7 +76,7 @@ def _one_per_cause(findings: list[Finding], bundle: Bundle) -> list[Finding]:
     ]
 
 
-def _apply_suppressions(findings: list[Finding], bundle: Bundle, idle: set[str]) -> list[Finding]:
+def _apply_suppressions(findings: list[Finding], bundle: Bundle, completed: set[str]) -> list[Finding]:
     kept = findings
     for document in bundle.documents:
         if not (suppressions := document.outline.derive(read_suppressions)):
@@ -85,6 +86,6 @@ def _apply_suppressions(findings: list[Finding], bundle: Bundle, idle: set[str])
         kept = [finding for finding in kept if finding not in silenced]
         if _applies(UNUSED_SUPPRESSION, bundle):
             severity = bundle.config.severities.get(UNUSED_SUPPRESSION.name)
-            reports = [report for each in suppressions for report in unused(each, document.outline, here, idle)]
+            reports = [report for each in suppressions for report in unused(each, document.outline, here, completed)]
             kept += [UNUSED_SUPPRESSION.finding(report, bundle.path, severity) for report in reports]
     return kept

@@ -58,7 +58,7 @@ class Analysis:
     passes: frozenset[Pass]
     in_baseline: int = 0
 
-    def result(self) -> Result:
+    def result(self, *, with_symbols: bool = True) -> Result:
         bundle = self.bundle
         return Result(
             bundle.path,
@@ -69,7 +69,7 @@ class Analysis:
             self.passes,
             tuple(finding.without_fixes() for finding in self.findings),
             tuple(self.not_checked),
-            tuple(_symbol(item, bundle) for item in bundle.items),
+            tuple(_symbol(item, bundle) for item in bundle.items) if with_symbols else (),
             frozenset(bundle.borrowed.values()),
             self.in_baseline,
         )

@@ -65,7 +65,7 @@ class _Parser:
         if table.get("version", CONFIG_VERSION) != CONFIG_VERSION:
             raise self._error("version", f"version {table['version']!r} is not known", "Upgrade specloom, or write 1")
         folder = paths.parent(self.source.path)
-        rules = self._table(table.get("rules", {}), "rules", all_rules())
+        rules = self._table(table.get("rules", {}), "rules", all_rules() if "rules" in table else ())
         levels = {name: self._level(name, level) for name, level in rules.items()}
         files = self._table(table.get("files", {}), "files", FILE_ROLES)
         ids = self._table(table.get("ids", {}), "ids", ID_KINDS)

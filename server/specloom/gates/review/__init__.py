@@ -8,7 +8,8 @@ from specloom.gates import overrides
 from specloom.gates.base import GateRequest, GateResult
 from specloom.gates.review.report import review_report, verification_report
 from specloom.gates.review.saving import saved_review_file
-from specloom.gates.review.verdict import OKAY, REJECT, Verdict, decide
+from specloom.gates.review.verdict import OKAY, REJECT, WHY_IT_BLOCKS, Verdict, decide
+from specloom.gates.silenced import with_silenced
 from specloom.model.findings import UserError
 from specloom.model.plan_review import PlanReview
 from specloom.reports.check_json import finding_json
@@ -57,7 +58,7 @@ def _analyse(workspace: Workspace, change: str, request: GateRequest) -> tuple[A
     if broken := review.broken_settings:
         where = f"{paths.relative(broken.span.path, request.base)}:{broken.span.line + 1}"
         raise UserError(f"{refusal}. {where}: {broken.message}. Correct that line.")
-    return analysis, review
+    return with_silenced(analysis, WHY_IT_BLOCKS), review
 
 
 def _json(review: PlanReview, verdict: Verdict, base: str) -> dict[str, object]:

@@ -24,9 +24,8 @@ _CHORE = re.compile(
     r"\b(?:set ?up|scaffold\w*|bootstrap|initiali[sz]e|install|dependenc\w+|(?:py|vi)?test(?:s|ing|es?)?|verify|lint\w*"
     r"|validate|docs?|document\w*|readme|changelog|refactor\w*|clean ?up|polish|review|release|deploy\w*|bump|ci|merge"
     r"|checkpoint|commit|pull request|pr|qa|run|confirm"
-    r"|typos?|pruebas?|TODO|compiles?|errors|warnings|changeset|guide|suite|prove|branch|stage|\w*fmt)\b"
-    r"|测试|验证|文档|检查|提交|テスト|検証|確認|ドキュメント|테스트|문서|검증",
-    re.IGNORECASE,
+    r"|typos?|pruebas?|todo|compiles?|errors|warnings|changeset|guide|suite|prove|branch|stage|\w*fmt)\b"
+    r"|测试|验证|文档|检查|提交|テスト|検証|確認|ドキュメント|테스트|문서|검증"
 )
 
 
@@ -68,7 +67,7 @@ def _uncited(bundle: Bundle, kind: Kind) -> list[Item]:
 
 @lru_cache(maxsize=2048)
 def _is_chore(title: str) -> bool:
-    return bool(_CHORE.search(title))
+    return bool(_CHORE.search(title.lower()))
 
 
 def _heading(item: Item) -> str:

@@ -76,8 +76,8 @@ def _reach(outline: Outline, comment: Span) -> range:
     return range(line, line + 1 if not block else block.extent if block.kind is BlockKind.ITEM else block.end)
 
 
-def unused(suppression: Suppression, outline: Outline, findings: FindingsAt, idle: set[str]) -> Iterator[Report]:
-    """`idle` names the rules that did not run, whose suppressions cannot be judged."""
+def unused(suppression: Suppression, outline: Outline, findings: FindingsAt, completed: set[str]) -> Iterator[Report]:
+    """Only the suppressions of `completed` rules, which ran in full, can be judged."""
     span = suppression.span
     if not suppression.rules:
         advice = "Write <!-- specloom: ignore RULE -- reason -->, or ignore-file"
@@ -87,7 +87,7 @@ def unused(suppression: Suppression, outline: Outline, findings: FindingsAt, idl
         if name not in all_rules():
             near = nearest_name(name, all_rules())
             yield Report(span, f"{name} is not a rule", f"Change it to {near}" if near else "See specloom explain")
-        elif name not in silenced and name not in idle:
+        elif name not in silenced and name in completed:
             fixes = [Fix.of("Remove the unused suppression", _removal(span, outline), safe=True)]
             message = f"This suppression of {name} matches no finding"
             yield Report(span, message, "Remove it", fixes if len(suppression.rules) == 1 else ())

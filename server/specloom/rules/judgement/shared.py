@@ -7,7 +7,7 @@ from specloom.model.bundle import Bundle
 from specloom.model.documents import Document
 from specloom.model.findings import Basis, Pass, Report, Severity, Unchecked
 from specloom.model.judgement import NEEDS_JUDGE, Judgement
-from specloom.rules.registry import all_rules, rule
+from specloom.rules.registry import rule, rules_for
 
 Applies = Callable[[Bundle], bool | Unchecked]
 _CONDITIONS: dict[str, Applies] = {}
@@ -39,7 +39,7 @@ def rules_to_ask(bundle: Bundle) -> list[str]:
         return []
     return [
         name
-        for name, each in all_rules().items()
+        for name, each in rules_for(bundle.fact_modules()).items()
         if name in _CONDITIONS
         and bundle.config.enabled.get(name, each.default)
         and name not in bundle.waived
