@@ -4,6 +4,8 @@ import codecs
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate
+from operator import add
 
 from specloom.text.limits import UnreadableError
 from specloom.text.span import Edit, Span
@@ -43,6 +45,8 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
+        if "\r" not in self.text:
+            return list(map(add, accumulate(map(len, self.lines), initial=0), range(len(self.lines))))
         return [0, *(match.end() for match in _LINE_END.finditer(self.text))]
 
     def offset(self, line: int, column: int) -> int:

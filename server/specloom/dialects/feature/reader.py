@@ -36,6 +36,10 @@ def read(location: str, project: Project) -> Bundle:
     for path, role in bundle_files(location, project).items():
         add_document(bundle, project, path, role)
     bundle.documents = [with_template_slots(document) for document in bundle.documents]
+    return _fill(bundle, project)
+
+
+def _fill(bundle: Bundle, project: Project) -> Bundle:
     written = [document for document in bundle.documents if not document.is_blank_template]
     definitions = _definitions(written, bundle)
     index = Index(definition for each in definitions.values() for definition in each.found)
@@ -46,7 +50,10 @@ def read(location: str, project: Project) -> Bundle:
         try:
             bundle.citations += resolver.citations(_mentions(document, bundle, index), definitions[document].owners)
         except UnreadableError as error:
-            bundle.unreadable.append(UnreadableFile(document.role, document.path, error.cause))
+            rest = Bundle(bundle.path, bundle.dialect, bundle.root, bundle.config, expected=CORE_ROLES)
+            rest.documents = [each for each in bundle.documents if each is not document]
+            rest.unreadable = [*bundle.unreadable, UnreadableFile(document.role, document.path, error.cause)]
+            return _fill(rest, project)
         if document.role in (Role.REQUIREMENTS, Role.DESIGN):
             inside, outside = document.outline.derive(scope_entries)
             bundle.scope_in += inside
