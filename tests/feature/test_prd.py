@@ -273,7 +273,10 @@ def test_a_new_task_is_styled_like_the_last_and_cites_its_requirement(project, t
     assert project.findings("placeholder")
 
 
-@pytest.mark.parametrize(("line", "expected"), [("It keeps to FR-001.", 0), ("Decision-1 covers: FR-001", 11)])
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("It keeps to FR-001. Write `Decision-2 covers: FR-002`.", 0), ("Decision-1 covers: FR-001", 11)],
+)
 def test_a_design_that_names_a_requirement_in_passing_is_not_tracing(project, line, expected):
     project.put(PRD, "".join(f"- FR-{number:03}: Rule {number}\n" for number in range(1, 13)))
     project.put(DESIGN, f"### Decision-1: Files\n\n{line}\n")

@@ -13,6 +13,7 @@ from specloom.text import paths
 _DESIGN_SHARE = 0.9
 # A design that names a few of many requirements, and has no "covers" line, is not tracing them.
 _COVERS = re.compile(r"\bcovers\W{0,2}:\W{0,4}[A-Z]+-\d", re.IGNORECASE)
+_QUOTED_COVERS = re.compile(r"`[^`\n]{0,40}covers[^`\n]{0,80}`")
 _MANY = 10
 _PASSING_SHARE = 0.25
 
@@ -80,9 +81,7 @@ def _uses_ids(bundle: Bundle, role: Role, kind: Kind) -> bool:
 
 
 def _says_covers(bundle: Bundle) -> bool:
-    return any(
-        _COVERS.search(re.sub("`[^`]*covers[^`]*`", "", decision.text)) for decision in bundle.of_kind(Kind.DECISION)
-    )
+    return any(_COVERS.search(_QUOTED_COVERS.sub("", decision.text)) for decision in bundle.of_kind(Kind.DECISION))
 
 
 def _most_tasks_cite(bundle: Bundle) -> bool:
