@@ -23,7 +23,8 @@ HOSTILE_TASKS = {
     "Lists 500 deep": "".join(f"{'  ' * depth}- x\n" for depth in range(500)),
     "A table of 90,000 cells": ROW + ROW.replace("a", "-") + ROW * 300,
     "`FR-1..FR-999999999`": "- [ ] T001 FR-1..FR-999999999\n",
-    "Ranges of 250,000 citations": "- [ ] T001 FR-001..FR-050\n" * 5_000,
+    "Ranges of 250,000 citations": ("- [ ] T001 " + "FR-001..FR-050, " * 50 + "\n") * 100,
+    "The same, in 5,000 tasks": "- [ ] T001 FR-001..FR-050\n" * 5_000,
 }
 USUAL_REQUIREMENTS = 10
 ROUNDS = 5

@@ -185,22 +185,22 @@ def _cells(line: str, prose: str) -> tuple[Cell, ...]:
 def _nest_in_items(blocks: list[Block], written: list[str]) -> None:
     """Nests by indentation alone: authors mean a bullet indented two spaces under `1.` as its child."""
     open_items: list[Block] = []
-    item_kind = BlockKind.ITEM
+    item_kind, end = BlockKind.ITEM, 0
     for block in blocks:
         line = written[block.line]
         block.indent = len(line) - len(line.lstrip())
         if "\t" in line:
             block.indent = len(line[: block.indent].expandtabs(4))
         while open_items and (block.level or open_items[-1].indent >= block.indent):
-            open_items.pop()
+            open_items.pop().extent = end
         block.parent = open_items[-1] if open_items else None
-        block.extent = block.end
-        for item in open_items:
-            item.extent = block.end
+        block.extent = end = block.end
         if block.kind is item_kind:
             open_items.append(block)
             if len(open_items) > MAX_LIST_DEPTH:
                 raise UnreadableError(_TOO_DEEP, block.line)
+    for item in open_items:
+        item.extent = end
 
 
 def _nest_in_sections(blocks: list[Block], line_count: int) -> None:

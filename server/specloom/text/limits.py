@@ -5,7 +5,7 @@ MAX_LINES = 20_000
 MAX_LINE_LENGTH = 20_000
 MAX_LIST_DEPTH = 32
 MAX_TABLE_CELLS = 50_000
-MAX_CITATIONS = 20_000  # In one file, with ranges expanded.
+MAX_CITATIONS = 10_000  # In one file, with ranges expanded.
 MAX_YAML_DEPTH = 32
 
 

@@ -98,8 +98,9 @@ def analyse(location: Location, view: View) -> Analysis:
 
 
 def _symbol(item: Item, bundle: Bundle) -> Symbol:
-    sources = [link.source for link in bundle.links_to(item)]
-    kinds, states = [source.kind for source in sources], [source.state for source in sources]
-    counts = (kinds.count(Kind.DECISION), kinds.count(Kind.TASK), states.count(State.DONE)) if sources else (0, 0, 0)
+    counts = (0, 0, 0)
+    if links := bundle.links_to(item):
+        kinds, states = [link.source.kind for link in links], [link.source.state for link in links]
+        counts = kinds.count(Kind.DECISION), kinds.count(Kind.TASK), states.count(State.DONE)
     title = item.title if len(item.title) <= _TITLE_WIDTH else shorten(item.title, _TITLE_WIDTH)
     return Symbol(item.id, item.kind, title, item.span, item.state, *counts)

@@ -97,12 +97,17 @@ def _item(draft: Draft, extent: Span, own_lines: list[int], parent: Item | None,
         title,
         text,
         draft.naming,
-        draft.id.key if draft.id and draft.kind is not Kind.NOTE else "",
+        _key(draft.id) if draft.id and draft.kind is not Kind.NOTE else "",
         parent,
         draft.state,
         frozenset(draft.tags),
         outline.derive(section_titles, block.heading),
     )
+
+
+@lru_cache(maxsize=1024)
+def _key(parsed: Id) -> str:
+    return parsed.key
 
 
 @lru_cache(maxsize=1024)

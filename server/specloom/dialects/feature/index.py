@@ -26,8 +26,8 @@ class Index:
             if parsed not in self._by_id or Tag.RETIRED in self._by_id[parsed].tags:
                 is_alias = item.kind is Kind.NOTE and item.parent and item.parent.kind is Kind.TASK
                 self._by_id[parsed] = item.parent if is_alias and item.parent else item
-            if parsed.root not in self.families:
-                self.families[parsed.root] = Kind.REQUIREMENT if item.kind is Kind.GROUP else item.kind
+            if parsed.stem not in self.families:
+                self.families.setdefault(parsed.root, Kind.REQUIREMENT if item.kind is Kind.GROUP else item.kind)
         for members in self.series.values():
             members.sort()
         self._dotted = {stem for stem, members in self.series.items() if any(len(each.number) > 1 for each in members)}
