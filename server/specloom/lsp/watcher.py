@@ -102,7 +102,7 @@ class Watcher:
         wanted = self._wanted(coverage)
         trees = [tree for tree in coverage.trees if _WATCH_TREES and os.path.isdir(tree)]
         single = [folder for folder in wanted if not any(paths.is_within(folder, tree) for tree in trees)]
-        self._real_trees = {paths.normal(os.path.realpath(tree)): tree for tree in trees}
+        self._real_trees = {paths.real(tree): tree for tree in trees}
         groups = ((trees, True), ([folder for folder in single if os.access(folder, os.R_OK)], False))
         old, self._streams = self._streams, [self._stream(each, recursive) for each, recursive in groups if each]
         changed = self._collect([*self._streams, *old])

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from specloom.text.span import Edit, Span
 
+FAILED = "specloom failed"
+
 
 class Severity(IntEnum):
     LOW = 1
@@ -109,6 +111,11 @@ class NotChecked(NamedTuple):
     bundle: str
     rule: str
     reason: str
+
+    @property
+    def is_failure(self) -> bool:
+        """Whether the cause is a fault of ours, and not of the input."""
+        return self.reason.startswith(FAILED)
 
 
 class UserError(Exception):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from specloom.model.bundle import Bundle
-from specloom.model.findings import Finding, NotChecked, Pass, Unchecked
+from specloom.model.findings import FAILED, Finding, NotChecked, Pass, Unchecked
 from specloom.rules.input.suppressions import UNUSED_SUPPRESSION, by_place, read_suppressions, unused
 from specloom.rules.registry import Rule, rules_for
 
@@ -59,7 +59,7 @@ def _run(rule: Rule, bundle: Bundle, outcome: Outcome) -> None:
 
 
 def failure_reason(error: Exception) -> str:
-    return f"specloom failed with {type(error).__name__}: {error}"
+    return f"{FAILED} with {type(error).__name__}: {error}"
 
 
 def _one_per_cause(findings: list[Finding], bundle: Bundle, rules: dict[str, Rule]) -> list[Finding]:

@@ -16,6 +16,11 @@ def normal(path: str | os.PathLike[str]) -> str:
     return text
 
 
+def real(path: str) -> str:
+    """With symbolic links followed."""
+    return normal(os.path.realpath(path))
+
+
 def join(folder: str, *parts: str) -> str:
     joined = posixpath.normpath(posixpath.join(folder, *parts))
     return joined + "/" if len(joined) == 2 and joined[1] == ":" else joined
@@ -40,6 +45,11 @@ def ancestors(path: str) -> Iterator[str]:
 
 def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def really_within(path: str, folder: str) -> bool:
+    """Whether a path stays in a folder once symbolic links are followed."""
+    return is_within(real(path), real(folder))
 
 
 def relative(path: str, start: str) -> str:

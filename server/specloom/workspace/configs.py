@@ -58,7 +58,7 @@ class Configs:
         self.problems.pop(path, None)
         self._last_good.setdefault(path, None)
         try:
-            if not paths.is_within(paths.normal(os.path.realpath(path)), _real_top(path)):
+            if not paths.really_within(path, boundary_of(paths.parent(path))):
                 raise UnreadableError("is a link to a file outside the repository")
             source = self._store.source(path)
             self._last_good[path] = parse_config(source) if source else None
@@ -70,7 +70,3 @@ class Configs:
 
     def _complain(self, report: Report) -> None:
         self.problems[report.span.path] = INVALID_CONFIG.finding(report, paths.parent(report.span.path))
-
-
-def _real_top(path: str) -> str:
-    return paths.normal(os.path.realpath(boundary_of(paths.parent(path))))

@@ -1,6 +1,5 @@
 """The `Project` that readers are given."""
 
-import os
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -151,7 +150,7 @@ class View:
         if not self.contains(path):
             raise UnreadableError("is a link to a file outside the workspace")
         if self._store.is_link(path):
-            self.questions.update(mark + _real(path) for mark in (TEXT, WHOLE))
+            self.questions.update(mark + paths.real(path) for mark in (TEXT, WHOLE))
         return True
 
     def _stays_inside(self, path: str) -> bool:
@@ -160,8 +159,4 @@ class View:
         folder = paths.parent(path)
         if folder == path or not self.contains(folder):
             return False
-        return not self._store.is_link(path) or any(paths.is_within(_real(path), _real(top)) for top in self._allowed)
-
-
-def _real(path: str) -> str:
-    return paths.normal(os.path.realpath(path))
+        return not self._store.is_link(path) or any(paths.really_within(path, top) for top in self._allowed)

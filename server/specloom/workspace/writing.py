@@ -1,7 +1,5 @@
 """The one way that a command writes to the project."""
 
-import os
-
 from specloom.model.findings import UserError
 from specloom.text import paths
 from specloom.text.disk import write_atomically
@@ -12,7 +10,7 @@ from specloom.workspace.workspace import Workspace
 def save(workspace: Workspace, source: Source) -> None:
     """Refuses to follow a link that the repository planted to make us write elsewhere."""
     boundary = workspace.disk.boundary(paths.parent(source.path))
-    if not paths.is_within(paths.normal(os.path.realpath(source.path)), paths.normal(os.path.realpath(boundary))):
+    if not paths.really_within(source.path, boundary):
         raise UserError(f"Did not write {source.path}: it is a link that leaves the workspace. Remove the link.")
     write_file(source.path, source.to_bytes())
     workspace.changed_on_disk([source.path])

@@ -102,7 +102,7 @@ def not_run(group: Group) -> list[NotChecked]:
     reasons = [
         (each.rule, each.reason)
         for each in group.analysis.not_checked
-        if (each.rule in CHECKLIST or each.reason == NEEDS_JUDGE or each.reason.startswith("specloom failed"))
+        if (each.rule in CHECKLIST or each.reason == NEEDS_JUDGE or each.is_failure)
         and not (each.rule == "unmet-file-operation" and about_another.search(each.reason))
     ]
     skipped = {name: "turned off in the configuration" for name in CHECKLIST if not _is_on(name, group)}

@@ -74,7 +74,7 @@ def _disabled_gates(switches: Switches) -> dict[str, tuple[str, ...]]:
 
 
 def decide(analysis: Analysis, review: PlanReview, strict: bool, reason: str | None) -> Verdict:
-    if crash := next((each for each in analysis.not_checked if each.reason.startswith("specloom failed")), None):
+    if crash := next((each for each in analysis.not_checked if each.is_failure), None):
         raise UserError(f"Could not review {analysis.bundle.name}: in {crash.rule}, {crash.reason}. Please report it.")
     disabled = _disabled_gates(review.switches)
     order = [rule for rule in WHY_IT_BLOCKS if not any(rule in rules for rules in disabled.values())]
