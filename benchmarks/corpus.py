@@ -5,8 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
+from specloom.model.analysis import Analysis
 from specloom.text import paths
-from specloom.workspace.analysis import Analysis
 from specloom.workspace.workspace import Workspace
 
 FORMATS = ("prd", "speckit", "kiro", "openspec")

@@ -11,8 +11,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["specloom"]):
-    from specloom.enrich.base import all_enrichers
-    from specloom.rules.registry import all_rules
+    from specloom.formats import all_rules
     from specloom.text import paths
     from specloom.text.source import Source
     from specloom.workspace.workspace import Workspace
@@ -20,7 +19,6 @@ with atheris.instrument_imports(include=["specloom"]):
     ROOT = Path(tempfile.mkdtemp(), "examples")
     shutil.copytree(Path(__file__).parents[1] / "examples", ROOT)
     all_rules()
-    all_enrichers()
     WORKSPACE = Workspace([paths.normal(ROOT)])
     WORKSPACE.discover()
     WORKSPACE.settle()

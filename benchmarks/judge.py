@@ -9,14 +9,15 @@ from statistics import median, quantiles
 from typing import NamedTuple
 
 from benchmarks.corpus import repositories
+from specloom.formats import FORMATS, rules_of
 from specloom.judge.cache import answer_key, write_answer
 from specloom.judge.folder import read_stamp, write_stamp
+from specloom.judge.model_rule import agenda_of
 from specloom.judge.question import Question
-from specloom.judge.questions import agenda_of
+from specloom.model.analysis import Location
 from specloom.model.items import Item, Kind
 from specloom.text import paths
 from specloom.text.span import Edit, Span
-from specloom.workspace.view import Location
 from specloom.workspace.workspace import Workspace
 
 KEYSTROKES = 7
@@ -32,7 +33,9 @@ class Figures(NamedTuple):
 
 
 def questions_of(workspace: Workspace, location: Location) -> dict[str, Question]:
-    agenda = agenda_of(workspace.analysis(location).bundle, workspace.view(location.path))
+    agenda = agenda_of(
+        workspace.analysis(location).bundle, workspace.view(location.path), rules_of(FORMATS[location.reader])
+    )
     return {each.key: each for entries in agenda.values() for each in entries if isinstance(each, Question)}
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from benchmarks.corpus import repositories
+from specloom.model.analysis import Analysis
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.findings import Basis, Finding
 from specloom.model.items import Item, Kind, LinkBasis
 from specloom.text import paths
 from specloom.text.source import Source
-from specloom.workspace.analysis import Analysis
 from specloom.workspace.workspace import Workspace
 
 _REFERENCE_LINE = re.compile(r"[\s*_+-]*(?:Requirements?|Validates|需求|要件)\b")

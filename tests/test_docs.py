@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from specloom.formats import all_rules
 from specloom.markdown.links import anchors, relative_links
 from specloom.markdown.outline import Outline
 from specloom.reports.rule_docs import rule_reference
@@ -15,7 +16,7 @@ PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").rglob("*.md"))]
 
 def test_the_rule_reference_is_current():
     written = (REPOSITORY / "docs/rules.md").read_text(encoding="utf-8")
-    assert written == rule_reference() + "\n", "Run: specloom explain --format markdown > docs/rules.md"
+    assert written == rule_reference(all_rules()) + "\n", "Run: specloom explain --format markdown > docs/rules.md"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from specloom.cli import batch
-from specloom.rules.registry import all_rules
+from specloom.formats import all_rules
+from specloom.workspace import batch
 
 REPOSITORY = Path(__file__).parents[2]
 PRD = "docs/specs/login/prd.md"

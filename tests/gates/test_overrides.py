@@ -1,6 +1,6 @@
 import pytest
 
-from specloom.gates.overrides import fingerprint, logged, require_reason, split
+from specloom.gates.overrides import Ruling, fingerprint, logged, require_reason, split
 from specloom.model.findings import Basis, Finding, Pass, Severity, UserError
 from specloom.text.span import Span
 
@@ -13,7 +13,7 @@ def finding(message, line=3, rule="missing-path", folder="/a/change", **details)
 def test_an_override_outlives_moved_lines_and_a_moved_folder():
     log = logged([finding("a.py is missing, see line 3")])
     moved = finding("a.py is missing, see line 40", line=40, folder="/b/change")
-    assert split([moved], [("urgent", log)]) == ([], {moved: "urgent"})
+    assert split([moved], [("urgent", log)]) == Ruling([], {moved: "urgent"})
 
 
 @pytest.mark.parametrize(

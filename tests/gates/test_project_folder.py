@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.arch.specs import shop, spec
-from tests.audit.feature import SPEC, built, micro_spec
+from tests.formats.arch.specs import shop, spec
+from tests.formats.audit.feature import SPEC, built, micro_spec
 
 
 @pytest.mark.parametrize("folder", ["rota", "rota/micro-specs"])

@@ -1,6 +1,6 @@
 import pytest
 
-from specloom.code import git
+from specloom.git import repository as git
 from specloom.model.findings import Basis, Severity
 from specloom.text.source import Source
 

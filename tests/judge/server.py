@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from specloom.judge.briefs import BRIEFS
+from specloom import service
+from specloom.formats import all_rules
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Request:
 
     @property
     def rule(self):
-        return next(rule for rule, brief in BRIEFS.items() if self.text.endswith(brief.check))
+        return next(name for name in service.model_rules() if self.text.endswith(all_rules()[name].brief.check))
 
 
 @dataclass

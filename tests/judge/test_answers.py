@@ -34,14 +34,15 @@ def test_check_sends_nothing_and_lists_the_rules_as_not_checked(project, server,
     assert not Path(cache_folder()).exists()
 
 
-def test_a_bundle_that_was_never_judged_loads_none_of_the_judge(project):
+def test_a_bundle_that_was_never_judged_loads_no_client_and_no_cache(project):
     project.write(LOGIN)
     script = (
         "import sys; from specloom.cli.main import specloom; specloom(['check'], standalone_mode=False); "
         "print([name for name in sys.modules if name.startswith(('specloom.judge.', 'httpx'))])"
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=project.root, capture_output=True, encoding="utf-8")
-    assert done.stdout.strip().endswith("['specloom.judge.folder']")
+    assert "specloom.judge.folder" in done.stdout and "httpx" not in done.stdout
+    assert not [name for name in ("client", "cache", "replies", "findings") if f"specloom.judge.{name}" in done.stdout]
 
 
 def test_a_finding_stands_on_its_quote_and_names_both_statements(project, judged):

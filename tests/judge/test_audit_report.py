@@ -1,6 +1,6 @@
 """What a model has said, as the design audit's report shows it."""
 
-from tests.audit.feature import REPORT, built, micro_spec
+from tests.formats.audit.feature import REPORT, built, micro_spec
 from tests.judge.server import spots
 
 DESIGN = "=== rota/design.md\n# Design\n### Decision 1: Plain values\nA nurse is stored as a name.\n"

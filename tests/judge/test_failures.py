@@ -9,14 +9,15 @@ import time
 from dataclasses import replace
 from email.utils import formatdate
 from pathlib import Path
+from threading import Event
 
 import pytest
 
-from specloom.cli.targets import options_from_environment
-from specloom.gates import judge
+from specloom import service
 from specloom.gates.base import GateRequest
 from specloom.judge.folder import cache_folder
 from specloom.model.findings import UserError
+from specloom.workspace.targets import options_from_environment
 from tests.judge.samples import DESIGNED, KEY, LOGIN, PRD, REQUIRED, awaiting, spots_timeout
 from tests.judge.server import ChatServer, Reply, finds, refuses, says, spots
 
@@ -246,7 +247,7 @@ def test_a_cache_that_cannot_be_written(project, server, cli, monkeypatch):
 def from_editor(project, **arguments):
     project.options = options_from_environment()
     request = GateRequest(project.path(PRD), project.path("."), surface="editor")
-    return judge.run(project.workspace(), request, **arguments)
+    return service.judge(project.workspace(), request, **{"progress": lambda *_: None, "cancel": Event(), **arguments})
 
 
 def test_the_editor_gets_progress_and_a_report(project, server):

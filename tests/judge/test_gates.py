@@ -4,10 +4,8 @@ import shutil
 
 import pytest
 
-from specloom.judge.briefs import BRIEFS
-from specloom.judge.questions import BUILDERS
+from specloom.formats import all_rules
 from specloom.model.findings import Basis
-from specloom.rules.registry import all_rules
 from tests.conftest import REPOSITORY
 from tests.judge.samples import awaiting, by_model
 from tests.judge.server import spots
@@ -131,7 +129,7 @@ def set_up(project, gate):
 
 def test_every_rule_of_judgement_is_asked_and_tested():
     declared = {name for name, rule in all_rules().items() if rule.basis is Basis.MODEL}
-    assert declared == set(BUILDERS) == set(BRIEFS) == {rule for _, rule, _, _ in PLANTED}
+    assert declared == {rule for _, rule, _, _ in PLANTED}
     assert all(f"`{name}`" in (REPOSITORY / "docs/judge.md").read_text(encoding="utf-8") for name in declared)
 
 

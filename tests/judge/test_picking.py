@@ -2,9 +2,10 @@
 
 import pytest
 
+from specloom.formats import all_rules
+from specloom.judge.model_rule import agenda_of
 from specloom.judge.passages import document_passages
 from specloom.judge.question import SIDE_SIZE, Question
-from specloom.judge.questions import agenda_of
 from specloom.judge.quotes import locate
 from specloom.markdown.outline import Outline
 from specloom.text.source import Source
@@ -13,7 +14,10 @@ from tests.judge.samples import DESIGN, LOGIN, PRD, TASKS
 
 def asked(project, rule):
     workspace = project.workspace()
-    agendas = [agenda_of(workspace.analysis(each).bundle, workspace.view(each.path)) for each in workspace.locations()]
+    agendas = [
+        agenda_of(workspace.analysis(each).bundle, workspace.view(each.path), all_rules())
+        for each in workspace.locations()
+    ]
     return [each for agenda in agendas for each in agenda.get(rule, ()) if isinstance(each, Question)]
 
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from specloom.gates.judge.scoring import cases
 from specloom.judge.folder import watched_folder
+from specloom.judge.scoring import cases
 from tests.judge.server import claim, finds, says
 
 PLANTED = [case.planted for case in cases().values() if case.planted]

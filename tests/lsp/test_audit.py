@@ -1,6 +1,6 @@
 """A design audit, as it is met in an editor."""
 
-from tests.audit.feature import BOUNDARIES, PLAN, REPORT, SPEC, built
+from tests.formats.audit.feature import BOUNDARIES, PLAN, REPORT, SPEC, built
 
 MICRO_SPEC, MASTER, CODE = "rota/micro-specs/MS-01.md", "rota/spec.md", "src/core/shift.py"
 

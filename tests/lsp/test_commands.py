@@ -6,13 +6,13 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from tests.audit import feature
-from tests.features.specs import CRITERIA, KILN, KIRO, PRD, TASKS
+from tests.formats.audit import feature
+from tests.formats.loop import plans as loop
+from tests.formats.openspec import plans as review
+from tests.formats.openspec import samples as openspec
+from tests.ide.specs import CRITERIA, KILN, KIRO, PRD, TASKS
 from tests.judge import samples as judged
 from tests.judge.server import ChatServer
-from tests.loop import plans as loop
-from tests.openspec import plans as review
-from tests.openspec import samples as openspec
 
 
 async def test_check_gives_the_findings_of_the_command_line_and_sees_unsaved_text(project, launch):

@@ -5,7 +5,7 @@ import subprocess
 
 from lsprotocol import types
 
-from tests.features.specs import KILN, PRD, TASKS
+from tests.ide.specs import KILN, PRD, TASKS
 from tests.lsp.profiles import EDITORS
 
 BROKEN = KILN.replace("(FR-002)", "(FR-020)")

@@ -5,7 +5,7 @@ import json
 import pytest
 from lsprotocol import types
 
-from tests.features.specs import DESIGN, KILN, PRD, TASKS
+from tests.ide.specs import DESIGN, KILN, PRD, TASKS
 from tests.lsp.profiles import EDITORS, PLAIN
 
 

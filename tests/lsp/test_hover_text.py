@@ -4,8 +4,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from specloom.features.hover import Card
-from specloom.features.relations import Relation
+from specloom.ide.hover import Card
+from specloom.ide.relations import Relation
 from specloom.lsp.hover_text import HoverText
 from specloom.model.items import Item, Kind, Note
 from specloom.text.span import Span

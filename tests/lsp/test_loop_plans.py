@@ -1,7 +1,7 @@
 import json
 import shutil
 
-from tests.loop.plans import AGENTS, NAME, STATE_NAME, in_task_1, write
+from tests.formats.loop.plans import AGENTS, NAME, STATE_NAME, in_task_1, write
 
 PLAN = f"../{NAME}"
 

@@ -4,7 +4,7 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from tests.features.specs import CRITERIA, DESIGN, KILN, KIRO, PLAN, PRD, TASKS
+from tests.ide.specs import CRITERIA, DESIGN, KILN, KIRO, PLAN, PRD, TASKS
 from tests.lsp.profiles import EDITORS, PLAIN
 
 

@@ -7,9 +7,9 @@ import pytest
 from lsprotocol import types
 
 from specloom.lsp.uris import path_of, uri_of
-from tests.features.specs import CRITERIA, DESIGN, KILN, KIRO, PLAN, PRD, TASKS
+from tests.formats.openspec.samples import MAIN, main, req
+from tests.ide.specs import CRITERIA, DESIGN, KILN, KIRO, PLAN, PRD, TASKS
 from tests.lsp.profiles import EDITORS, PLAIN
-from tests.openspec.samples import MAIN, main, req
 
 
 async def test_crlf_gives_the_same_ranges_and_a_fix_changes_only_its_own_bytes(project, launch, profile):

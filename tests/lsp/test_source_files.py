@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from tests.arch.specs import ARROWS, SPEC, shop, spec
+from tests.formats.arch.specs import ARROWS, SPEC, shop, spec
 
 PRICE = "src/shop/rules/price.py"
 

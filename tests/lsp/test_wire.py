@@ -7,12 +7,12 @@ import sys
 import pytest
 
 from specloom.lsp.transport import read_message
-from tests.features.specs import KILN, TASKS
+from tests.ide.specs import KILN, TASKS
 
 SERVE = ["-m", "specloom", "serve"]
 # The real server, with a hover that throws and prints.
 FAULTY = """
-from specloom.features import hover
+from specloom.ide import hover
 def fail(*_):
     print("noise")
     raise KeyError("oops")

@@ -12,7 +12,7 @@ import click
 from specloom import __version__
 from specloom.cli import commands
 from specloom.model.findings import UserError
-from specloom.reports.escape import printable
+from specloom.text.escape import printable
 
 EXIT_UNABLE = 2
 

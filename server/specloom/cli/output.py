@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 
 import click
 
-from specloom.cli.targets import current_folder
-from specloom.gates.base import GateResult
-from specloom.reports.escape import printable
+from specloom import service
+from specloom.gates.base import GateRequest
+from specloom.model.findings import UserError
 from specloom.text import paths
+from specloom.text.escape import printable
 from specloom.workspace.workspace import Workspace
 from specloom.workspace.writing import save, write_file
 
@@ -38,12 +39,16 @@ def emit(text: str, output: str | None = None) -> None:
         click.echo(text)
 
 
-def finish_gate(workspace: Workspace, result: GateResult, output_format: str, output: str | None = None) -> None:
+def run_gate(name: str, workspace: Workspace, request: GateRequest, output_format: str, output: str | None) -> None:
     """Saves the gate's files, prints its report, and exits 1 if it blocks."""
-    workspace.disk.configs.require_good(current_folder())
+    result = service.run_gate(name, workspace, request)
+    if result.remark:
+        click.echo(result.remark, err=True)
     for source in result.writes:
         save(workspace, source)
-        click.echo(printable(f"Saved {paths.relative(source.path, current_folder())}"), err=True)
-    emit(json_text(result.json(current_folder())) if output_format == "json" else printable(result.report), output)
+        click.echo(printable(f"Saved {paths.relative(source.path, request.base)}"), err=True)
+    emit(json_text(result.json(request.base)) if output_format == "json" else printable(result.report), output)
+    if result.error:
+        raise UserError(f"Could not give a verdict: {result.error}")
     if result.blocked:
         raise click.exceptions.Exit(EXIT_FAILED)

@@ -1,1 +1,1 @@
-"""Commands that give a verdict. Each module or package here has `run(workspace, request) -> GateResult`."""
+"""What the commands that give a verdict share. Each gate lives with its format, and `service` drives it."""

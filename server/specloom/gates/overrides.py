@@ -13,9 +13,23 @@ from specloom.text import paths
 _LINE_NUMBER = re.compile(r"\b(lines? |\.md:)\d+")
 
 
-class Split(NamedTuple):
-    open: list[Finding]
-    accepted: dict[Finding, str]  # Each with the reason that was given.
+class Blocking(NamedTuple):
+    findings: Sequence[Finding]
+    overrides: Iterable[tuple[str, object]]  # Those that were saved: each one's reason, and its `logged` list.
+
+
+class Ruling(NamedTuple):
+    open: Sequence[Finding] = ()
+    accepted: Mapping[Finding, str] = {}  # Each with the reason that was given.
+    newly_accepted: Sequence[Finding] = ()
+
+
+def rule_on(blocking: Blocking, reason: str | None) -> Ruling:
+    """A reason accepts all that the saved overrides leave open."""
+    saved = split(*blocking)
+    if reason is None:
+        return saved
+    return Ruling((), {**saved.accepted, **dict.fromkeys(saved.open, require_reason(reason))}, saved.open)
 
 
 def fingerprint(finding: Finding) -> str:
@@ -44,7 +58,7 @@ def logged(findings: Iterable[Finding]) -> list[dict[str, str]]:
     return [{"rule": each.rule, "message": each.message, "fingerprint": fingerprint(each)} for each in findings]
 
 
-def split(findings: Sequence[Finding], overrides: Iterable[tuple[str, object]]) -> Split:
+def split(findings: Sequence[Finding], overrides: Iterable[tuple[str, object]]) -> Ruling:
     """Sorts findings by whether an override, given as its reason and its `logged` list, covers them.
 
     Each logged finding covers one finding, so a second copy of an accepted fault is open. The lists come from a saved
@@ -56,15 +70,15 @@ def split(findings: Sequence[Finding], overrides: Iterable[tuple[str, object]]) 
         for mark in _fingerprints(entries):
             reasons.setdefault(mark, []).append(reason)
             left[mark] += 1
-    result = Split([], {})
+    still_open, accepted = [], {}
     for finding in findings:
         mark = fingerprint(finding)
         if left[mark]:
-            result.accepted[finding] = reasons[mark][-left[mark]]
+            accepted[finding] = reasons[mark][-left[mark]]
             left[mark] -= 1
         else:
-            result.open.append(finding)
-    return result
+            still_open.append(finding)
+    return Ruling(still_open, accepted)
 
 
 def _fingerprints(entries: Any) -> list[str]:

@@ -10,7 +10,7 @@ from specloom.judge.question import Question
 from specloom.judge.quotes import Quote, locate
 from specloom.judge.replies import Claim
 from specloom.model.bundle import Bundle
-from specloom.model.findings import Related, Report, Unchecked
+from specloom.model.findings import Related, Report, Subject, Unchecked
 from specloom.model.judgement import NEEDS_JUDGE, Judgement
 from specloom.text import paths
 from specloom.text.span import Span
@@ -67,7 +67,7 @@ def judgement_of(
             if isinstance(entry, Unchecked):
                 results[rule].append(entry)
             elif (answer := answer_to(entry)) is None:
-                results[rule].append(Unchecked(NEEDS_JUDGE))
+                results[rule].append(NEEDS_JUDGE)
                 waiting.add((rule, entry.subject))
             else:
                 answered.add((rule, entry.subject))
@@ -92,17 +92,23 @@ def _reports(bundle: Bundle, question: Question, claim: Claim, evidence: Evidenc
     if b and brief.about_code:
         details |= {"spec_text": b.text, "spec_line": b.span.line + 1}
     message = f"{fault}. According to {model}: {shorten(reasoning, _REASONING_WIDTH) or 'no reason given'}"
-    report = Report(a.span, message, brief.suggestion, related=[_related(b)] if b else (), details=details)
+    about = Subject(subject, headline=fault)
+    stale_document = about._replace(blames_document=True)
+    report = Report(
+        a.span, message, brief.suggestion, related=[_related(b)] if b else (), details=details, subject=about
+    )
     if not brief.about_code:
         yield report
     elif claim.at_fault == "both" and b:
         report = replace(report, details=details | {"assumes": "both are wrong"})
         yield replace(report, suggestion="Change the code, as well as the document")
-        yield replace(report, span=b.span, related=[_related(a)], suggestion="Update the document, as well as the code")
+        advice = "Update the document, as well as the code"
+        yield replace(report, span=b.span, related=[_related(a)], suggestion=advice, subject=stale_document)
     else:
         assumes, advice = _DIRECTIONS.get(claim.at_fault, _DIRECTIONS["either"])
         suggestion = f"{advice}. This assumes that {assumes}" if advice else brief.suggestion
-        yield replace(report, suggestion=suggestion, details=details | {"assumes": assumes})
+        about = stale_document if claim.at_fault == "document" else about
+        yield replace(report, suggestion=suggestion, details=details | {"assumes": assumes}, subject=about)
 
 
 def _quoted(quote: Quote) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import groupby
 
-from specloom.judge.briefs import BRIEFS, Brief
+from specloom.judge.briefs import Brief
 from specloom.judge.folder import digest
 from specloom.judge.passages import Passage, batches
 from specloom.text import paths
@@ -17,16 +17,13 @@ SIDE_SIZE = 4000
 @dataclass(frozen=True, eq=False)
 class Question:
     rule: str
+    brief: Brief
     subject: str  # The ID or title of what it is about, if that is one thing.
     a: Sequence[Passage]
     b: Sequence[Passage]
     base: str  # Files are named from here, so that no path of the user's machine is sent.
     note: str = ""
     details: Mapping[str, str | int] = field(default_factory=dict)  # For its findings. They are not sent.
-
-    @property
-    def brief(self) -> Brief:
-        return BRIEFS[self.rule]
 
     @cached_property
     def text(self) -> str:
@@ -79,16 +76,10 @@ def fitting(passages: Iterable[Passage], size: int = SIDE_SIZE) -> list[Passage]
     return kept
 
 
-def questions(
-    rule: str, subject: str, a: Iterable[Passage], b: Iterable[Passage], base: str, note: str = "", **details: str | int
-) -> Iterator[Question]:
-    """All of A is asked about, in as many questions as it takes. B is cut to fit."""
-    return iter(_questions(rule, subject, tuple(a), tuple(b), base, note, tuple(details.items())))
-
-
 @lru_cache(maxsize=1024)  # A keystroke then words and hashes only the questions that it changed.
-def _questions(
+def questions(
     rule: str,
+    brief: Brief,
     subject: str,
     a: tuple[Passage, ...],
     b: tuple[Passage, ...],
@@ -96,7 +87,8 @@ def _questions(
     note: str,
     details: tuple[tuple[str, str | int], ...],
 ) -> tuple[Question, ...]:
+    """All of A is asked about, in as many questions as it takes. B is cut to fit."""
     own = set(a)
     context = in_order(fitting(passage for passage in b if passage not in own))
     parts = batches(in_order(a), SIDE_SIZE)
-    return tuple(Question(rule, subject, part, context, base, note, dict(details)) for part in parts)
+    return tuple(Question(rule, brief, subject, part, context, base, note, dict(details)) for part in parts)

@@ -14,8 +14,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest, JsonRpcParseError
 from pygls.protocol import JsonRPCProtocol, JsonRPCRequestMessage, JsonRPCResponseMessage
 
-from specloom.model.findings import UserError
-from specloom.rules.runner import failure_reason
+from specloom.model.findings import UserError, failure
 
 _log = logging.getLogger(__name__)
 
@@ -95,4 +94,4 @@ def _failures_explained(method: str) -> Iterator[None]:
         raise
     except Exception as error:
         _log.exception("%s failed", method)
-        raise JsonRpcException(f"{failure_reason(error)}. The server's log has the details.") from error
+        raise JsonRpcException(f"{failure(error).reason}. The server's log has the details.") from error

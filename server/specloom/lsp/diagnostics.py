@@ -5,7 +5,7 @@ from lsprotocol import types
 from specloom.lsp.connection import Connection
 from specloom.lsp.documents import Documents
 from specloom.model.findings import Basis, Finding, Severity
-from specloom.reports.escape import one_line
+from specloom.text.escape import one_line
 from specloom.workspace.workspace import Workspace
 
 SOURCE = "specloom"

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from specloom.features.hover import Card
-from specloom.features.relations import Relation, counted, noun
+from specloom.ide.hover import Card
+from specloom.ide.relations import Relation, counted, noun
 from specloom.lsp.uris import uri_of
 from specloom.model.items import Item, Kind, Naming, Note, State, Tag
-from specloom.reports.escape import markdown_text, one_line, printable
 from specloom.text import paths
+from specloom.text.escape import markdown_text, one_line, printable
 from specloom.text.span import Span
 from specloom.text.words import shorten
 

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from specloom.lsp.git_folders import git_folders, moves_a_revision
+from specloom.git.folders import git_folders, moves_a_revision
 from specloom.text import paths
 
 _log = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from specloom.text.limits import MAX_LIST_DEPTH, MAX_TABLE_CELLS, UnreadableError
+from specloom.text.limits import MAX_LIST_DEPTH, MAX_TABLE_CELLS, LimitError
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -89,7 +89,7 @@ def parse_blocks(chunks: list[range], lines: list[str], prose: list[str], writte
             else:
                 blocks.append(Block(kind, start + line, start + end, column, level, marker))
     if sum(len(block.cells) for block in blocks if block.cells) > MAX_TABLE_CELLS:
-        raise UnreadableError(f"has more table cells than the limit of {MAX_TABLE_CELLS:,}")
+        raise LimitError(f"has more table cells than the limit of {MAX_TABLE_CELLS:,}")
     _nest_in_items(blocks, written)
     _nest_in_sections(blocks, len(lines))
     return blocks
@@ -130,7 +130,7 @@ def _parsed_shapes(chunk: str) -> tuple[_Shape, ...]:
     shapes: list[_Shape] = []
     for token in tokens:
         if token.level > 2 * MAX_LIST_DEPTH + 1:
-            raise UnreadableError(_TOO_DEEP)
+            raise LimitError(_TOO_DEEP)
         if not token.map or token.nesting != 1:
             continue
         line, end = token.map
@@ -198,7 +198,7 @@ def _nest_in_items(blocks: list[Block], written: list[str]) -> None:
         if block.kind is item_kind:
             open_items.append(block)
             if len(open_items) > MAX_LIST_DEPTH:
-                raise UnreadableError(_TOO_DEEP, block.line)
+                raise LimitError(_TOO_DEEP, block.line)
     for item in open_items:
         item.extent = end
 

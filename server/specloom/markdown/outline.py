@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from specloom.markdown.blocks import Block, BlockKind, chunks_of, parse_blocks
 from specloom.markdown.masking import Fence, blank, mask
 from specloom.markdown.normalise import normalise
-from specloom.text.limits import MAX_LINE_LENGTH, MAX_LINES, UnreadableError
+from specloom.text.limits import MAX_LINE_LENGTH, MAX_LINES, LimitError
 from specloom.text.source import Source
 from specloom.text.span import Span
 
@@ -119,6 +119,11 @@ class Outline:
         index = bisect_right(self.fences, line, key=lambda fence: fence.line) - 1
         return self.fences[index] if index >= 0 and line < self.fences[index].end else None
 
+    def open_fence(self) -> int | None:
+        """The first line of a code block that runs to the end of the file."""
+        last = self.fences[-1] if self.fences else None
+        return last.line if last and not last.closed and last.end == len(self.lines) else None
+
     def code_span_at(self, line: int, column: int) -> tuple[int, int] | None:
         spans = self.code_spans.get(line, ())
         index = bisect_right(spans, column, key=lambda span: span[0]) - 1
@@ -143,9 +148,9 @@ class Outline:
 
 def _check_size(source: Source) -> None:
     if len(source.lines) > MAX_LINES:
-        raise UnreadableError(f"has more lines than the limit of {MAX_LINES:,}")
+        raise LimitError(f"has more lines than the limit of {MAX_LINES:,}")
     if len(source.text) > MAX_LINE_LENGTH:
         for number, line in enumerate(source.lines):
             if len(line) > MAX_LINE_LENGTH:
                 cause = f"has a line ({number + 1}) longer than the limit of {MAX_LINE_LENGTH:,} characters"
-                raise UnreadableError(cause)
+                raise LimitError(cause)

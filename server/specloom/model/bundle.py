@@ -68,6 +68,7 @@ class Bundle:
     is_auxiliary: bool = False  # Not a feature (a constitution, a configuration): listed only when it has findings.
     is_archived: bool = False  # Only rules that ask for archives run.
     waived: set[str] = field(default_factory=set)  # Shared rules whose job one of the format's own rules does.
+    excused: dict[str, str] = field(default_factory=dict)  # Rules that the project opts out of, with the reason.
     links: list[Link] = field(default_factory=list, init=False)
     _facts: dict[type, object] = field(default_factory=dict, init=False)
     _outgoing: dict[Item, dict[Item, Link]] = field(default_factory=lambda: defaultdict(dict), init=False)
@@ -83,9 +84,6 @@ class Bundle:
 
     def fact(self, kind: type[T]) -> T | None:
         return cast("T | None", self._facts.get(kind))
-
-    def fact_modules(self) -> frozenset[str]:
-        return frozenset(kind.__module__.rpartition(".")[2] for kind in self._facts)
 
     def add_link(self, link: Link) -> None:
         """The first link between two items stands, so cited ones, which come first, win."""

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from specloom.markdown.outline import Outline
 from specloom.model.items import Item, Kind
 from specloom.text import paths
+from specloom.text.limits import LimitError, UnreadableError
 from specloom.text.span import Span
 
 
@@ -51,6 +52,11 @@ class UnreadableFile(NamedTuple):
     path: str
     cause: str  # Completes the sentence "tasks.md ...".
     line: int = 0
+    is_past_a_limit: bool = False
+
+    @classmethod
+    def of(cls, role: Role, path: str, error: UnreadableError) -> Self:
+        return cls(role, path, error.cause, error.line, isinstance(error, LimitError))
 
 
 class ScopeEntry(NamedTuple):

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import IntEnum, StrEnum
+from enum import Enum, IntEnum, StrEnum
 from typing import NamedTuple
 
 from specloom.text.span import Edit, Span
-
-FAILED = "specloom failed"
 
 
 class Severity(IntEnum):
@@ -37,6 +35,21 @@ class Pass(StrEnum):
     AUDIT = "Audit"
 
 
+class Family(StrEnum):
+    """One kind of fault, which each format may have its own rule for. Shared code asks for this, not for names."""
+
+    NO_TASK = "no task"
+    NO_DESIGN = "no design"
+    NO_BASIS = "no requirement"
+    NO_SCENARIO = "no scenario"
+    MISSING_PATH = "missing path"
+    ORDER = "order"
+    PARALLEL_WRITES = "parallel writes"
+    DEFINED_TWICE = "defined twice"
+    VAGUE = "vague"
+    UNALLOWED_IMPORT = "unallowed import"
+
+
 @dataclass(frozen=True, slots=True)
 class Fix:
     """Edits that clear a finding. A fix is safe only if it does not guess what the author meant."""
@@ -56,6 +69,15 @@ class Related(NamedTuple):
     message: str
 
 
+class Subject(NamedTuple):
+    """What a finding is about, for code that would otherwise have to read its message."""
+
+    name: str = ""
+    meant: str = ""  # What the author may have meant.
+    headline: str = ""  # The message without its source or reasoning, where it has those.
+    blames_document: bool = False  # Of a document and the code, the document is the one to change.
+
+
 @dataclass(frozen=True, slots=True)
 class Report:
     """A rule's account of one fault. The runner turns it into a Finding."""
@@ -69,12 +91,24 @@ class Report:
     severity: Severity | None = None  # None for the rule's own.
     basis: Basis | None = None
     details: Mapping[str, str | int | float | bool] = field(default_factory=dict)  # For gates and JSON.
+    subject: Subject = field(default_factory=Subject)
+
+
+class Cause(Enum):
+    """Why a rule was not checked."""
+
+    INPUT = "input"
+    UNJUDGED = "unjudged"
+    TURNED_OFF = "turned off"
+    FAILURE = "failure"  # A fault of ours.
 
 
 class Unchecked(NamedTuple):
     """Yielded by a rule that applies but cannot run."""
 
     reason: str
+    cause: Cause = Cause.INPUT
+    subject: str = ""  # The ID of the one item that it holds for.
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,10 +124,17 @@ class Finding:
     related: tuple[Related, ...] = ()
     details: Mapping[str, str | int | float | bool] = field(default_factory=dict, hash=False)
     fix_source: Sequence[Fix] | Callable[[], Iterable[Fix]] = field(default=(), compare=False, repr=False)
+    subject: Subject = field(default_factory=Subject)
+    family: Family | None = None
 
     @property
     def order(self) -> tuple[Span, str, str]:
         return self.span, self.rule, self.message
+
+    @property
+    def is_gap(self) -> bool:
+        """Whether it marks a hole in the trace."""
+        return self.family in (Family.NO_TASK, Family.NO_DESIGN, Family.NO_BASIS)
 
     def fixes(self) -> list[Fix]:
         return list(self.fix_source() if callable(self.fix_source) else self.fix_source)
@@ -111,11 +152,12 @@ class NotChecked(NamedTuple):
     bundle: str
     rule: str
     reason: str
+    cause: Cause = Cause.INPUT
+    subject: str = ""
 
-    @property
-    def is_failure(self) -> bool:
-        """Whether the cause is a fault of ours, and not of the input."""
-        return self.reason.startswith(FAILED)
+
+def failure(error: Exception) -> Unchecked:
+    return Unchecked(f"specloom failed with {type(error).__name__}: {error}", Cause.FAILURE)
 
 
 class UserError(Exception):

@@ -124,3 +124,12 @@ class Note(NamedTuple):
     text: str = ""
     is_diff: bool = False
     places: tuple[tuple[str, Span], ...] = ()
+
+
+class Suggestion(NamedTuple):
+    """What may be typed next."""
+
+    text: str
+    replaces: Span
+    item: Item | None = None  # None for a path.
+    is_uncovered: bool = False

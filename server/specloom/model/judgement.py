@@ -4,27 +4,27 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from specloom.markdown.outline import Outline
-from specloom.model.architecture import Architecture
-from specloom.model.findings import Report, Unchecked
+from specloom.model.findings import Cause, Report, Unchecked
 from specloom.model.items import Item
+from specloom.text.span import Span
+from specloom.text.words import Message
 
-NEEDS_JUDGE = "needs specloom judge"
+NEEDS_JUDGE = Unchecked(Message("needs specloom judge"), Cause.UNJUDGED)
 
 
 @dataclass(frozen=True)
 class Constitution:
     outline: Outline
     principles: Sequence[Item]  # Empty where it is written as plain sections or bullets.
+    is_written: bool  # False for an empty file and a blank template.
 
 
 @dataclass(frozen=True)
-class Implementation:
-    """A design, and the code that is held to it."""
+class Agreed:
+    """The fact of a document that states its own scope in sections."""
 
-    architecture: Architecture | None  # None for a project that is not software.
-    root: str
-    files: Sequence[str]
-    decisions: Sequence[Item]  # Those that the code should show by now.
+    scope: Sequence[Span]
+    in_force: Sequence[Span] | None = None  # Where one file holds a whole plan: the parts that are not background.
 
 
 @dataclass

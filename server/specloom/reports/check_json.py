@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from specloom.model.analysis import Result
 from specloom.model.findings import Finding
 from specloom.text import paths
 from specloom.text.span import Span
-from specloom.workspace.analysis import Result
 
 SCHEMA = 1
 

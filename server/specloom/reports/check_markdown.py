@@ -1,19 +1,19 @@
 """The report as Markdown tables, for a pull request or a chat."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from specloom.model.findings import Basis, Pass
+from specloom.model.analysis import Result
+from specloom.model.findings import Basis, Cause, Pass
 from specloom.model.history import History
 from specloom.reports import summary
-from specloom.reports.escape import markdown_text
-from specloom.rules.registry import all_rules
+from specloom.rules.registry import Rule
 from specloom.text import paths
-from specloom.workspace.analysis import Result
+from specloom.text.escape import markdown_text
 
 _HEADER = ["| Severity | Pass | Location | Finding | Suggested action |", "|---|---|---|---|---|"]
 
 
-def check_markdown(results: Sequence[Result], base: str, show_all: bool) -> str:
+def check_markdown(results: Sequence[Result], base: str, show_all: bool, known: Mapping[str, Rule]) -> str:
     warning = summary.linkage_warning(results)
     lines = ["# Consistency report", "", *([f"> {warning}", ""] if warning else [])]
     for result in summary.reported(results):
@@ -23,22 +23,23 @@ def check_markdown(results: Sequence[Result], base: str, show_all: bool) -> str:
             tags = each.rule if each.basis is Basis.EXACT else f"{each.rule}, {each.basis}"
             where = summary.place(each.span, base)
             lines.append(_row(each.severity.name, each.pass_, where, f"{each.message} ({tags})", each.suggestion))
-        lines += [*_quiet_passes(result), "", *([more, ""] if more else [])]
+        lines += [*_quiet_passes(result, known), "", *([more, ""] if more else [])]
         for reason, rules in summary.unchecked_by_reason(result).items():
             lines += [markdown_text(f"Not checked: {', '.join(rules)} ({reason})"), ""]
     return "\n".join([*lines, "## Summary", "", *(f"- {line}" for line in summary.closing_lines(results))])
 
 
-def _quiet_passes(result: Result) -> Iterator[str]:
-    skipped = [rule for each in result.not_checked if (rule := all_rules().get(each.rule))]
+def _quiet_passes(result: Result, known: Mapping[str, Rule]) -> Iterator[str]:
+    has_failed = any(each.cause is Cause.FAILURE for each in result.not_checked)
+    skipped = [rule for each in result.not_checked if (rule := known.get(each.rule))]
     for each in Pass:
         if each is Pass.INPUT or each not in result.passes or any(found.pass_ is each for found in result.findings):
             continue
         missed = [rule for rule in skipped if rule.pass_ is each]
         note = f"{', '.join(dict.fromkeys(rule.name for rule in missed))} could not run"
         # What needs git or a model is an extra, whose absence does not take the tick from a pass.
-        if any(rule.basis is not Basis.MODEL and rule.needs is not History for rule in missed):
-            yield _row("Not checked", each, "—", note, "See below")
+        if has_failed or any(rule.basis is not Basis.MODEL and History not in rule.needs for rule in missed):
+            yield _row("Not checked", each, "—", note if missed else "specloom failed on this bundle", "See below")
         else:
             yield _row("✓ Pass", each, "—", f"0 findings ({note})" if missed else "0 findings", "—")
 

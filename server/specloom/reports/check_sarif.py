@@ -1,16 +1,17 @@
 """SARIF 2.1.0, for code scanning services."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
 from specloom import __version__
+from specloom.history.identity import fingerprints
+from specloom.model.analysis import Result
 from specloom.model.findings import Basis, Finding, Severity
-from specloom.rules.registry import Rule, all_rules
+from specloom.rules.registry import Rule
 from specloom.text import paths
+from specloom.text.source import Read
 from specloom.text.span import Span
-from specloom.workspace.analysis import Result
-from specloom.workspace.baseline import Read, fingerprints
 
 _LEVELS = {Severity.CRITICAL: "error", Severity.HIGH: "error", Severity.MEDIUM: "warning", Severity.LOW: "note"}
 
@@ -20,7 +21,7 @@ def level(severity: Severity, basis: Basis) -> str:
     return _LEVELS[severity if basis is Basis.EXACT else min(severity, Severity.MEDIUM)]
 
 
-def check_sarif(results: Sequence[Result], base: str, read: Read) -> dict[str, Any]:
+def check_sarif(results: Sequence[Result], base: str, read: Read, rules: Mapping[str, Rule]) -> dict[str, Any]:
     findings = [finding for result in results for finding in result.findings]
     used = sorted({finding.rule for finding in findings})
     skipped = [
@@ -33,7 +34,7 @@ def check_sarif(results: Sequence[Result], base: str, read: Read) -> dict[str, A
     ]
     run = {
         "tool": {
-            "driver": {"name": "specloom", "version": __version__, "rules": [_rule(all_rules()[name]) for name in used]}
+            "driver": {"name": "specloom", "version": __version__, "rules": [_rule(rules[name]) for name in used]}
         },
         "columnKind": "unicodeCodePoints",
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": skipped}],

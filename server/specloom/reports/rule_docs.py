@@ -1,9 +1,10 @@
 """The manual of the rules, made from their declarations."""
 
+from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
 
-from specloom.rules.registry import Rule, all_rules
+from specloom.rules.registry import Rule
 
 
 def rule_json(rule: Rule) -> dict[str, Any]:
@@ -19,17 +20,18 @@ def rule_json(rule: Rule) -> dict[str, Any]:
 
 
 def _traits(rule: Rule) -> str:
-    return " · ".join([rule.pass_, rule.severity.name, rule.basis, *([] if rule.default else ["off by default"])])
+    optional = [rule.family and f"family: {rule.family}", not rule.default and "off by default"]
+    return " · ".join([rule.pass_, rule.severity.name, rule.basis, *(each for each in optional if each)])
 
 
 def rule_page(rule: Rule) -> str:
     return f"# {rule.name}\n\n{_traits(rule)}\n\n{rule.doc}"
 
 
-def rule_list() -> str:
-    width = max(map(len, all_rules()))
+def rule_list(all_rules: Mapping[str, Rule]) -> str:
+    width = max(map(len, all_rules))
     lines = []
-    for pass_, rules in groupby(all_rules().values(), key=lambda rule: rule.pass_):
+    for pass_, rules in groupby(all_rules.values(), key=lambda rule: rule.pass_):
         lines += [
             pass_.value,
             *(f"  {rule.name:{width}}  {rule.severity.name:8}  {rule.summary}" for rule in rules),
@@ -38,9 +40,9 @@ def rule_list() -> str:
     return "\n".join(lines).rstrip()
 
 
-def rule_reference() -> str:
+def rule_reference(all_rules: Mapping[str, Rule]) -> str:
     lines = ["# Rules", "", "Generated from the code by `specloom explain --format markdown`.", ""]
-    for pass_, rules in groupby(all_rules().values(), key=lambda rule: rule.pass_):
+    for pass_, rules in groupby(all_rules.values(), key=lambda rule: rule.pass_):
         lines += [f"## {pass_}", ""]
         for rule in rules:
             doc = rule.doc.replace("## Why it matters\n", "**Why it matters.** ").replace("## Fix\n", "**Fix.** ")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from specloom.enrich.versions import full_texts
+from specloom.history.versions import full_texts
 from specloom.model.bundle import Bundle
 from specloom.model.history import History, wording_diff
 from specloom.model.items import Item, Kind, LinkBasis

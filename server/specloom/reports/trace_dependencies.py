@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from specloom.model.architecture import Architecture, CodeMap, Component, Use
+from specloom.boundaries.facts import Architecture, CodeMap, Component, Use
+from specloom.model.analysis import Analysis
+from specloom.model.findings import Family
+from specloom.model.items import Kind
 from specloom.text.span import Span
-from specloom.workspace.analysis import Analysis
-
-_BREACHES = ("forbidden-import", "reversed-dependency", "undeclared-dependency")
 
 
 class Status(StrEnum):
@@ -35,11 +35,13 @@ class Dependencies(NamedTuple):
 
 def trace_dependencies(analysis: Analysis) -> Dependencies | None:
     architecture, code = analysis.bundle.fact(Architecture), analysis.bundle.fact(CodeMap)
-    if not (architecture and code and architecture.components):
+    if not (architecture and code and analysis.bundle.of_kind(Kind.COMPONENT)):
         return None
     known = architecture.components
     declared = {(arrow.source, arrow.target): arrow.statement.span for arrow in reversed(architecture.arrows)}
-    breaches = {finding.span: finding.rule for finding in analysis.findings if finding.rule in _BREACHES}
+    breaches = {
+        finding.span: finding.rule for finding in analysis.findings if finding.family is Family.UNALLOWED_IMPORT
+    }
     edges = []
     for source, target in sorted({*declared, *code.edges}):
         if source in known and target in known and source != target:

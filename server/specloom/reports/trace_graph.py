@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
+from specloom.model.analysis import Analysis
 from specloom.model.bundle import Bundle
-from specloom.model.findings import Finding, Pass
+from specloom.model.findings import Finding
 from specloom.model.items import Item, Kind, LinkBasis, Tag
-from specloom.workspace.analysis import Analysis
 
 
 class Column(IntEnum):
@@ -35,12 +35,6 @@ _DRAWN_IF_TRACED = {
     Kind.PROPERTY: Column.DECISIONS,
 }
 _COLUMNS = _ALWAYS_DRAWN | _DRAWN_IF_TRACED
-_GAP_NAMES = {
-    "uncovered-requirement": "no task",
-    "uncovered-story": "no task",
-    "undesigned-requirement": "no design",
-    "orphan-task": "no requirement",
-}
 
 
 @dataclass(eq=False)
@@ -57,8 +51,7 @@ class Node:
     @property
     def gaps(self) -> list[str]:
         """Only a finding makes a gap, so the picture follows the same conventions and suppressions as `check`."""
-        rules = (finding.rule for finding in self.findings if is_gap(finding))
-        return list(dict.fromkeys(_GAP_NAMES.get(rule, rule.replace("-", " ")) for rule in rules))
+        return list(dict.fromkeys(str(finding.family) for finding in self.findings if finding.is_gap))
 
     @property
     def state(self) -> str | None:
@@ -81,10 +74,6 @@ class Graph:
         """The columns that have something in them."""
         columns = {column: [node for node in self.nodes if node.column is column] for column in Column}
         return {column: nodes for column, nodes in columns.items() if nodes}
-
-
-def is_gap(finding: Finding) -> bool:
-    return finding.pass_ is Pass.COVERAGE or finding.rule in _GAP_NAMES
 
 
 def trace_graph(analysis: Analysis) -> Graph:
@@ -132,7 +121,7 @@ def _attach_findings(analysis: Analysis, nodes: dict[Item, Node]) -> None:
             criteria[item.parent].append(nodes[item])
     for finding in analysis.findings:
         subject = innermost.get((finding.span.path, finding.span.line))
-        if subject and subject in criteria and is_gap(finding):
+        if subject and subject in criteria and finding.is_gap:
             for node in criteria[subject]:
                 node.findings.append(finding)
         elif holder := _holder(subject, nodes):

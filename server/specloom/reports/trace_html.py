@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from specloom.model.analysis import Analysis, Result
 from specloom.model.items import Kind, State
 from specloom.reports import summary
 from specloom.reports.check_json import shown_path
-from specloom.reports.escape import printable
 from specloom.reports.trace_dependencies import Dependencies, trace_dependencies
-from specloom.reports.trace_graph import Graph, Node, is_gap, trace_graph
+from specloom.reports.trace_graph import Graph, Node, trace_graph
 from specloom.text import paths
+from specloom.text.escape import printable
 from specloom.text.words import count, listing, shorten
-from specloom.workspace.analysis import Analysis, Result
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -92,7 +92,7 @@ def _templates() -> "Environment":
     policy = f"default-src 'none'; base-uri 'none'; style-src {_hash(style)}; script-src {_hash(script)}"
     environment.globals.update(style=style, script=script, policy=policy, summary=summary)
     environment.filters.update(count=count, shorten=shorten, href=_href, heading=_heading, file_name=paths.name)
-    environment.tests.update(gap=is_gap)
+    environment.tests.update(gap=lambda finding: finding.is_gap)
     return environment
 
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from specloom.model.analysis import Analysis
 from specloom.model.history import History, ShownChanges
 from specloom.model.items import Item
 from specloom.reports.check_json import SCHEMA, bundle_json, shown_path
-from specloom.workspace.analysis import Analysis
 
 
 def trace_json(analyses: Sequence[Analysis], base: str | None) -> dict[str, Any]:

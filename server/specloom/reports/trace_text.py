@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from specloom.model.analysis import Analysis
 from specloom.model.bundle import Bundle
 from specloom.model.history import ShownChanges
 from specloom.model.items import Kind, LinkBasis, Tag
 from specloom.reports import summary
-from specloom.reports.escape import one_line
 from specloom.reports.trace_changes import change_lines
 from specloom.reports.trace_items import describe
 from specloom.text import paths
-from specloom.workspace.analysis import Analysis
+from specloom.text.escape import one_line
 
 _TRACED = (Kind.STORY, Kind.REQUIREMENT, Kind.OUTCOME, Kind.DECISION, Kind.COMPONENT, Kind.CLARIFICATION, Kind.ADR)
 

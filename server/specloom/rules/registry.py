@@ -1,31 +1,26 @@
-"""Declares rules and lists them."""
+"""Declares rules and lists them.
+
+A rule's parameters say what it needs: each is the `Bundle` or a fact, and without that fact the rule does not apply.
+"""
 
 import inspect
 import pkgutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from typing import TypeVar
 
-from specloom import rules
 from specloom.model.bundle import Bundle
-from specloom.model.findings import Basis, Finding, Pass, Report, Severity, Unchecked
+from specloom.model.findings import Basis, Family, Finding, Pass, Report, Severity, Unchecked
 
-Check = Callable[[Bundle], Iterable[Report | Unchecked]]
-C = TypeVar("C", bound=Check)
-_DECLARED: dict[str, "Rule"] = {}
-# Every rule in such a folder needs a fact from one of these modules, so a start for another format skips the folder.
-FOLDERS_OF_ONE_FORMAT = {
-    "architecture": ("architecture", "import_rules"),
-    "audit": ("audit",),
-    "plan": ("loop_plan",),
-    "review": ("plan_review",),
-    "structure": ("spec_files",),
-}
+Results = Iterator[Report | Unchecked]
+Check = Callable[..., Iterable[Report | Unchecked]]
+Condition = Callable[..., bool | Unchecked]  # It asks for facts as a rule does.
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     name: str
     pass_: Pass
@@ -33,14 +28,36 @@ class Rule:
     doc: str  # Markdown: a summary line, then "## Why it matters" and "## Fix".
     check: Check | None = None  # None where the engine itself raises the finding.
     basis: Basis = Basis.EXACT
-    needs: type | None = None  # A fact without which the rule does not apply.
+    when: Condition | None = None
+    family: Family | None = None
     default: bool = True
     on_archives: bool = False
-    supersedes: tuple[str, ...] = ()  # Rules whose findings at the same place say the same thing.
+    supersedes: tuple[str | Family, ...] = ()  # Other rules whose findings at the same place say the same thing.
 
     @property
     def summary(self) -> str:
         return " ".join(self.doc.partition("\n\n")[0].split())
+
+    @cached_property
+    def needs(self) -> set[type]:
+        return {kind for each in (self.check, self.when) if each for kind in parameter_types(each)} - {Bundle}
+
+    def applies(self, bundle: Bundle) -> bool:
+        return (
+            bundle.config.enabled.get(self.name, self.default)
+            and self.name not in bundle.waived
+            and (self.on_archives or not bundle.is_archived)
+            and all(bundle.fact(kind) is not None for kind in self.needs)
+        )
+
+    def condition(self, bundle: Bundle) -> bool | Unchecked:
+        """Whether there is anything to check in a bundle that it applies to, or why that cannot be done."""
+        if reason := bundle.excused.get(self.name):
+            return Unchecked(reason)
+        return call_with_facts(self.when, bundle) if self.when else True
+
+    def run(self, bundle: Bundle) -> Iterable[Report | Unchecked]:
+        return call_with_facts(self.check, bundle) if self.check else ()
 
     def finding(self, report: Report, bundle: str, severity: Severity | None = None) -> Finding:
         return Finding(
@@ -55,14 +72,9 @@ class Rule:
             tuple(report.related),
             report.details,
             report.fixes,
+            report.subject,
+            self.family,
         )
-
-
-def declare(new: Rule) -> Rule:
-    if new.name in _DECLARED:
-        raise ValueError(f"rule {new.name} is declared twice")
-    _DECLARED[new.name] = new
-    return new
 
 
 def rule(
@@ -71,46 +83,36 @@ def rule(
     severity: Severity,
     *,
     basis: Basis = Basis.EXACT,
-    needs: type | None = None,
+    when: Condition | None = None,
+    family: Family | None = None,
     default: bool = True,
     on_archives: bool = False,
-    supersedes: tuple[str, ...] = (),
-) -> Callable[[C], C]:
-    """Declares a function as a rule. Its docstring is the rule's page in the manual."""
-
-    def register(check: C) -> C:
-        doc = inspect.cleandoc(check.__doc__ or "")
-        declare(Rule(name, pass_, severity, doc, check, basis, needs, default, on_archives, supersedes))
-        return check
-
-    return register
+    supersedes: tuple[str | Family, ...] = (),
+) -> Callable[[Check], Rule]:
+    """Makes a function a rule. Its docstring is the rule's page in the manual."""
+    traits = basis, when, family, default, on_archives, supersedes
+    return lambda check: Rule(name, pass_, severity, inspect.cleandoc(check.__doc__ or ""), check, *traits)
 
 
 @cache
-def all_rules() -> dict[str, Rule]:
-    """Every rule in this package, by pass and then by name."""
-    for folder in pkgutil.iter_modules(rules.__path__):
-        if folder.ispkg:
-            _import_folder(folder.name)
-    return _declared_in_order()
+def parameter_types(function: Callable[..., object]) -> list[type]:
+    return [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
+
+
+def call_with_facts(function: Callable[..., T], bundle: Bundle, *others: object) -> T:
+    given = {type(each): each for each in (bundle, *others)}
+    return function(*[given[kind] if kind in given else bundle.fact(kind) for kind in parameter_types(function)])
 
 
 @cache
-def rules_for(fact_modules: frozenset[str]) -> dict[str, Rule]:
-    """At least the rules that can apply to a bundle with facts from these modules of the model."""
-    for folder in pkgutil.iter_modules(rules.__path__):
-        needed = FOLDERS_OF_ONE_FORMAT.get(folder.name)
-        if folder.ispkg and (needed is None or not fact_modules.isdisjoint(needed)):
-            _import_folder(folder.name)
-    return _declared_in_order()
-
-
-def _import_folder(name: str) -> None:
-    package = import_module(f"{rules.__name__}.{name}")
-    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-        import_module(module.name)
-
-
-def _declared_in_order() -> dict[str, Rule]:
-    passes = list(Pass)
-    return dict(sorted(_DECLARED.items(), key=lambda entry: (passes.index(entry[1].pass_), entry[0])))
+def rules_in(*packages: str) -> dict[str, Rule]:
+    """Every rule of some packages or modules, by pass and then by name."""
+    modules = [import_module(name) for name in packages]
+    below = [pkgutil.walk_packages(getattr(each, "__path__", []), f"{each.__name__}.") for each in modules]
+    modules += [import_module(each.name) for found in below for each in found]
+    declared = {each for module in modules for each in vars(module).values() if isinstance(each, Rule)}
+    rules: dict[str, Rule] = {}
+    for each in sorted(declared, key=lambda each: (list(Pass).index(each.pass_), each.name)):
+        if rules.setdefault(each.name, each) is not each:
+            raise ValueError(f"rule {each.name} is declared twice")
+    return rules

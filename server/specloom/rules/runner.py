@@ -2,90 +2,90 @@
 
 import logging
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from specloom.model.bundle import Bundle
-from specloom.model.findings import FAILED, Finding, NotChecked, Pass, Unchecked
-from specloom.rules.input.suppressions import UNUSED_SUPPRESSION, by_place, read_suppressions, unused
-from specloom.rules.registry import Rule, rules_for
+from specloom.model.findings import Finding, Fix, NotChecked, Pass, Unchecked, failure
+from specloom.rules.ambiguity.unfilled_template import unfilled_template
+from specloom.rules.input.suppressions import UNUSED_SUPPRESSION, RuleNames, by_place, read_suppressions, unused
+from specloom.rules.registry import Rule
+from specloom.text.span import Span
 
 _log = logging.getLogger(__name__)
-_BLANK_TEMPLATE_RULE = "unfilled-template"
 
 
 @dataclass
 class Outcome:
     findings: list[Finding] = field(default_factory=list)
+    silenced: dict[Finding, Span] = field(default_factory=dict)  # Each with its ignore comment.
     not_checked: list[NotChecked] = field(default_factory=list)
     passes: set[Pass] = field(default_factory=set)  # Those with a rule that applies.
 
 
-def run_rules(bundle: Bundle) -> Outcome:
+def run_rules(bundle: Bundle, rules: Mapping[str, Rule], all_rules: RuleNames) -> Outcome:
     outcome = Outcome()
-    ran = set()
-    rules = rules_for(bundle.fact_modules())
-    for rule in rules.values():
-        if rule.check and _applies(rule, bundle):
-            ran.add(rule.name)
-            outcome.passes.add(rule.pass_)
-            _run(rule, bundle, outcome)
-    completed = ran - {each.rule for each in outcome.not_checked}
-    findings = _apply_suppressions(_one_per_cause(outcome.findings, bundle, rules), bundle, completed)
-    outcome.findings = sorted(dict.fromkeys(findings), key=lambda finding: finding.order)
+    applying = [rule for rule in rules.values() if rule.check and rule.applies(bundle)]
+    for rule in applying:
+        outcome.passes.add(rule.pass_)
+        _run(rule, bundle, outcome)
+    outcome.findings = _without_hidden_fixes(_one_per_cause(outcome.findings, bundle, rules), bundle)
+    completed = {rule.name for rule in applying} - {each.rule for each in outcome.not_checked}
+    _apply_suppressions(outcome, bundle, completed, all_rules)
+    kept = (finding for finding in dict.fromkeys(outcome.findings) if finding not in outcome.silenced)
+    outcome.findings = sorted(kept, key=lambda finding: finding.order)
     return outcome
 
 
-def _applies(rule: Rule, bundle: Bundle) -> bool:
-    return (
-        bundle.config.enabled.get(rule.name, rule.default)
-        and rule.name not in bundle.waived
-        and (rule.on_archives or not bundle.is_archived)
-        and (rule.needs is None or bundle.fact(rule.needs) is not None)
-    )
-
-
 def _run(rule: Rule, bundle: Bundle, outcome: Outcome) -> None:
-    assert rule.check
     try:
-        results = list(rule.check(bundle))
+        condition = rule.condition(bundle)
+        results = [condition] if isinstance(condition, Unchecked) else list(rule.run(bundle) if condition else ())
     except Exception as error:
         _log.exception("rule %s failed on %s", rule.name, bundle.path)
-        results = [Unchecked(failure_reason(error))]
+        results = [failure(error)]
     for result in results:
         if not isinstance(result, Unchecked):
             outcome.findings.append(rule.finding(result, bundle.path, bundle.config.severities.get(rule.name)))
-        elif (entry := NotChecked(bundle.path, rule.name, result.reason)) not in outcome.not_checked:
+        elif (entry := NotChecked(bundle.path, rule.name, *result)) not in outcome.not_checked:
             outcome.not_checked.append(entry)
 
 
-def failure_reason(error: Exception) -> str:
-    return f"{FAILED} with {type(error).__name__}: {error}"
-
-
-def _one_per_cause(findings: list[Finding], bundle: Bundle, rules: dict[str, Rule]) -> list[Finding]:
+def _one_per_cause(findings: list[Finding], bundle: Bundle, rules: Mapping[str, Rule]) -> list[Finding]:
     blank = {document.path for document in bundle.documents if document.is_blank_template}
     superseding = defaultdict(list)
     for finding in findings:
-        for name in rules[finding.rule].supersedes:
-            superseding[name].append(finding.span)
-    return [
-        finding
-        for finding in findings
-        if (finding.span.path not in blank or finding.rule == _BLANK_TEMPLATE_RULE)
-        and not any(span.overlaps(finding.span) for span in superseding.get(finding.rule, ()))
-    ]
+        for superseded in rules[finding.rule].supersedes:
+            superseding[superseded].append(finding)
+
+    def is_superseded(finding: Finding) -> bool:
+        others = (each for name in (finding.rule, finding.family or "") for each in superseding.get(name, ()))
+        return any(each.rule != finding.rule and each.span.overlaps(finding.span) for each in others)
+
+    shown = (each for each in findings if each.span.path not in blank or each.rule == unfilled_template.name)
+    return [each for each in shown if not (superseding and is_superseded(each))]
 
 
-def _apply_suppressions(findings: list[Finding], bundle: Bundle, completed: set[str]) -> list[Finding]:
-    kept = findings
-    for document in bundle.documents:
-        if not (suppressions := document.outline.derive(read_suppressions)):
+def _without_hidden_fixes(findings: list[Finding], bundle: Bundle) -> list[Finding]:
+    """Text that is added below a code block that is never closed would be code, and clear nothing."""
+    last_lines = {each.path: line for each in bundle.documents if (line := each.outline.open_fence()) is not None}
+
+    def visible(finding: Finding) -> Iterator[Fix]:
+        for fix in finding.fixes():
+            if all(edit.span.line <= last_lines.get(edit.span.path, edit.span.line) for edit in fix.edits):
+                yield fix
+
+    return [replace(each, fix_source=partial(visible, each)) for each in findings] if last_lines else findings
+
+
+def _apply_suppressions(outcome: Outcome, bundle: Bundle, completed: set[str], all_rules: RuleNames) -> None:
+    severity = bundle.config.severities.get(UNUSED_SUPPRESSION.name)
+    for outline in (document.outline for document in bundle.documents):
+        if not (suppressions := outline.derive(read_suppressions)):
             continue
-        here = by_place(finding for finding in findings if finding.span.path == document.path)
-        silenced = {finding for each in suppressions for finding in each.silenced(here)}
-        kept = [finding for finding in kept if finding not in silenced]
-        if _applies(UNUSED_SUPPRESSION, bundle):
-            severity = bundle.config.severities.get(UNUSED_SUPPRESSION.name)
-            reports = [report for each in suppressions for report in unused(each, document.outline, here, completed)]
-            kept += [UNUSED_SUPPRESSION.finding(report, bundle.path, severity) for report in reports]
-    return kept
+        here = by_place(finding for finding in outcome.findings if finding.span.path == outline.path)
+        for each in suppressions:
+            outcome.silenced |= dict.fromkeys(each.silenced(here), each.span)
+            reports = unused(each, outline, here, completed, all_rules) if UNUSED_SUPPRESSION.applies(bundle) else ()
+            outcome.findings += [UNUSED_SUPPRESSION.finding(report, bundle.path, severity) for report in reports]

@@ -5,7 +5,7 @@ import shutil
 import stat
 from pathlib import Path
 
-from specloom.text.limits import MAX_FILE_BYTES, UnreadableError
+from specloom.text.limits import MAX_FILE_BYTES, LimitError, UnreadableError
 from specloom.text.source import Source, decode
 
 TOO_LARGE = f"is larger than the limit of {MAX_FILE_BYTES:,} bytes"
@@ -24,7 +24,7 @@ def read_source(path: str) -> Source:
     except OSError as error:
         raise UnreadableError(f"cannot be opened: {error.strerror}") from error
     if len(data) > MAX_FILE_BYTES:
-        raise UnreadableError(TOO_LARGE)
+        raise LimitError(TOO_LARGE)
     return decode(path, data)
 
 

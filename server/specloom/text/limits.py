@@ -16,3 +16,7 @@ class UnreadableError(Exception):
         super().__init__(cause)
         self.cause = cause
         self.line = line
+
+
+class LimitError(UnreadableError):
+    """The file is sound, and past one of these limits."""

@@ -1,19 +1,16 @@
 """YAML from a repository: bounded, and with scalars kept as written (`1.10` is not 1.1)."""
 
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
+
+import yaml
 
 from specloom.text.limits import MAX_YAML_DEPTH, UnreadableError
-
-if TYPE_CHECKING:
-    import yaml
 
 YamlValue: TypeAlias = "str | list[YamlValue] | dict[str, YamlValue] | None"
 
 
-def compose_yaml(text: str) -> "yaml.Node | None":
+def compose_yaml(text: str) -> yaml.Node | None:
     """The node tree, whose marks' `index` counts code points. Raises UnreadableError with the line."""
-    import yaml
-
     try:
         depth = 0
         for event in yaml.parse(text, Loader=yaml.SafeLoader):
@@ -31,16 +28,20 @@ def compose_yaml(text: str) -> "yaml.Node | None":
     return node
 
 
-def load_yaml(text: str) -> YamlValue:
-    """Mappings, lists, strings and None. Raises UnreadableError with the line."""
-    return plain_value(compose_yaml(text))
-
-
-def plain_value(node: "yaml.Node | None") -> YamlValue:
-    import yaml
-
+def plain_value(node: yaml.Node | None) -> YamlValue:
     if isinstance(node, yaml.MappingNode):
         return {str(plain_value(key)): plain_value(value) for key, value in node.value}
     if isinstance(node, yaml.SequenceNode):
         return [plain_value(child) for child in node.value]
     return None if node is None or node.tag.endswith(":null") else str(node.value)
+
+
+def child(node: yaml.Node | None, *keys: str) -> yaml.Node | None:
+    for key in keys:
+        pairs = node.value if isinstance(node, yaml.MappingNode) else ()
+        node = next((value for name, value in reversed(pairs) if name.value == key), None)
+    return node
+
+
+def scalar(node: yaml.Node | None) -> str | None:
+    return str(node.value) if isinstance(node, yaml.ScalarNode) and not node.tag.endswith(":null") else None

@@ -1,6 +1,7 @@
 """Small helpers for the wording of messages."""
 
 from collections.abc import Iterable
+from typing import Self
 
 
 def count(number: int, noun: str) -> str:
@@ -19,3 +20,18 @@ def shorten(text: str, width: int = 60) -> str:
 def listing(names: Iterable[str], last: str = "and") -> str:
     *others, final = list(names) or [""]
     return f"{', '.join(others)} {last} {final}" if others else final
+
+
+class Message(str):
+    """English text that keeps its template and values, so that a report can put it into another language."""
+
+    template: str
+    values: dict[str, object]
+
+    def __new__(cls, template: str, /, **values: object) -> Self:
+        message = super().__new__(cls, template.format(**values))
+        message.template, message.values = template, values
+        return message
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, object]]:
+        return (self.template,), self.values

@@ -1,106 +1,73 @@
 """Reads and checks one bundle."""
 
 import logging
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from functools import partial
 
-from specloom.dialects.base import all_dialects
-from specloom.enrich.base import all_enrichers
+from specloom.formats import FORMATS, all_rules, rules_of
+from specloom.history.comparing import add_history
+from specloom.judge.folder import TOPIC, read_stamp
+from specloom.judge.model_rule import agenda_of
+from specloom.model.analysis import Analysis, Location
 from specloom.model.bundle import Bundle
-from specloom.model.findings import Finding, NotChecked, Pass
-from specloom.model.items import Item, Kind, State
-from specloom.rules.runner import failure_reason, run_rules
-from specloom.text.span import Span
-from specloom.text.words import shorten
+from specloom.model.findings import NotChecked, failure
+from specloom.model.project import Project
+from specloom.read.exports import cite_exports
+from specloom.read.paths import add_path_mentions
+from specloom.rules.registry import Rule
+from specloom.rules.runner import run_rules
 from specloom.workspace.baseline import without_accepted
-from specloom.workspace.view import Location, View
+from specloom.workspace.file_links import add_file_links
+from specloom.workspace.links import add_cited_links, add_inferred_links
+from specloom.workspace.view import View
 
 _log = logging.getLogger(__name__)
-_TITLE_WIDTH = 80
 
 
-class Symbol(NamedTuple):
-    """An item in brief, with the counts of what links to it."""
-
-    id: str
-    kind: Kind
-    title: str
-    span: Span
-    state: State | None
-    decisions: int
-    tasks: int
-    tasks_done: int
-
-
-@dataclass(frozen=True)
-class Result:
-    """What is kept of every bundle. It holds no parsed text, so memory stays small in a large workspace."""
-
-    path: str
-    dialect: str
-    has_linkage: bool
-    coverage: float | None
-    is_listed: bool
-    passes: frozenset[Pass]
-    findings: tuple[Finding, ...]  # Without their fixes.
-    not_checked: tuple[NotChecked, ...]
-    symbols: tuple[Symbol, ...] = ()
-    cites: frozenset[str] = frozenset()  # The other bundles whose items it cites.
-    in_baseline: int = 0
-
-
-@dataclass(frozen=True)
-class Analysis:
-    location: Location
-    bundle: Bundle
-    findings: list[Finding]
-    not_checked: list[NotChecked]
-    passes: frozenset[Pass]
-    in_baseline: int = 0
-
-    def result(self, *, with_symbols: bool = True) -> Result:
-        bundle = self.bundle
-        return Result(
-            bundle.path,
-            bundle.dialect,
-            bundle.has_linkage,
-            bundle.coverage(),
-            bool(self.findings) or not (bundle.is_auxiliary or bundle.is_archived),
-            self.passes,
-            tuple(finding.without_fixes() for finding in self.findings),
-            tuple(self.not_checked),
-            tuple(_symbol(item, bundle) for item in bundle.items) if with_symbols else (),
-            frozenset(bundle.borrowed.values()),
-            self.in_baseline,
-        )
+def read_bundle(location: Location, project: Project) -> Bundle:
+    bundle = FORMATS[location.reader].read(location.path, project)
+    cite_exports(bundle, project, dict.fromkeys(family for each in FORMATS.values() for family in each.exports))
+    return bundle
 
 
 def analyse(location: Location, view: View) -> Analysis:
     """Never raises: a step that fails is listed as not checked."""
-    failures = []
     try:
-        bundle = all_dialects()[location.reader].read(location.path, view)
+        bundle = read_bundle(location, view)
     except Exception as error:
         _log.exception("reading %s failed", location.path)
-        failure = NotChecked(location.path, "all", failure_reason(error))
-        return Analysis(
-            location, Bundle(location.path, location.reader, view.root, view.config), [], [failure], frozenset()
-        )
-    for enricher in all_enrichers():
+        empty = Bundle(location.path, location.reader, view.root, view.config)
+        return Analysis(location, empty, [], [NotChecked(location.path, "all", *failure(error))], frozenset())
+    rules, failures = rules_of(FORMATS[location.reader]), []
+    # Each adds to a bundle of any format. When it fails, its name stands for the rules that it feeds.
+    steps: dict[str, Callable[[], None]] = {
+        "cited-links": lambda: add_cited_links(bundle),
+        "broken-link": lambda: add_file_links(bundle, view),
+        "missing-path": lambda: add_path_mentions(bundle, view),
+        "inferred-links": lambda: add_inferred_links(bundle),
+        "stale-link": lambda: add_history(bundle, view, partial(read_bundle, location)),
+        "contradiction": lambda: _add_judgement(bundle, view, rules),
+    }
+    for name, step in steps.items():
         try:
-            enricher.run(bundle, view)
+            step()
         except Exception as error:
-            _log.exception("%s failed on %s", enricher.name, location.path)
-            failures.append(NotChecked(bundle.path, enricher.name, failure_reason(error)))
-    outcome = run_rules(bundle)
-    findings, hidden = without_accepted(outcome.findings, view)
-    return Analysis(location, bundle, findings, failures + outcome.not_checked, frozenset(outcome.passes), hidden)
+            _log.exception("%s failed on %s", name, location.path)
+            failures.append(NotChecked(bundle.path, name, *failure(error)))
+    outcome = run_rules(bundle, rules, all_rules)
+    findings, hidden = without_accepted(outcome.findings, bundle, view)
+    not_checked = failures + outcome.not_checked
+    return Analysis(location, bundle, findings, not_checked, frozenset(outcome.passes), hidden, outcome.silenced)
 
 
-def _symbol(item: Item, bundle: Bundle) -> Symbol:
-    counts = (0, 0, 0)
-    if links := bundle.links_to(item):
-        kinds, states = [link.source.kind for link in links], [link.source.state for link in links]
-        counts = kinds.count(Kind.DECISION), kinds.count(Kind.TASK), states.count(State.DONE)
-    title = item.title if len(item.title) <= _TITLE_WIDTH else shorten(item.title, _TITLE_WIDTH)
-    return Symbol(item.id, item.kind, title, item.span, item.state, *counts)
+def _add_judgement(bundle: Bundle, project: Project, rules: Mapping[str, Rule]) -> None:
+    """The cached answers of `specloom judge`. For a bundle that was never judged, that is one failed `open`."""
+    project.depend_on(TOPIC)
+    if not (stamp := read_stamp(bundle.path)):
+        return
+    from specloom.judge.cache import answer_key, remembered_answer
+    from specloom.judge.findings import judgement_of
+
+    model = project.options.llm_model or stamp.model
+    agenda = agenda_of(bundle, project, rules)
+    bundle.add_fact(judgement_of(bundle, agenda, model, lambda each: remembered_answer(answer_key(model, each), stamp)))

@@ -1,41 +1,20 @@
 """Findings that a project has accepted for now, so that only new ones show."""
 
-import hashlib
 import json
-import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
+from specloom.history.identity import fingerprints
+from specloom.model.bundle import Bundle
 from specloom.model.findings import Finding, Report
 from specloom.rules.input.engine_findings import INVALID_CONFIG
 from specloom.text import paths
 from specloom.text.limits import UnreadableError
-from specloom.text.source import Source
+from specloom.text.source import Read, Source
 from specloom.text.span import Span
 from specloom.workspace.view import View
 
 BASELINE_NAME = ".specloom-baseline.json"
 BASELINE_VERSION = 1
-Read = Callable[[str], Source | None]
-# What changes when a line is moved, renumbered or ticked.
-_LINE_NUMBERS = re.compile(r"(?<=\bline )\d+|(?<=\.md:)\d+")
-_LINE_MARKERS = re.compile(r"^\s*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[.\])?")
-_DIGEST_LENGTH = 16
-
-
-def fingerprints(findings: Sequence[Finding], folder: str, read: Read) -> list[str]:
-    """One for each finding, from its rule, file, message and the text of its line. Repeats are numbered."""
-    seen: Counter[str] = Counter()
-    prints = []
-    for finding in findings:
-        source, span = read(finding.span.path), finding.span
-        line = source.lines[span.line] if source and span.line < len(source.lines) else ""
-        text = " ".join(_LINE_MARKERS.sub("", line).split())
-        parts = [finding.rule, paths.relative(span.path, folder), _LINE_NUMBERS.sub("", finding.message), text]
-        digest = hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:_DIGEST_LENGTH]
-        seen[digest] += 1
-        prints.append(f"{digest}:{seen[digest]}")
-    return prints
 
 
 def baseline_text(findings: Sequence[Finding], path: str, read: Read) -> str:
@@ -56,7 +35,7 @@ def baseline_path(view: View) -> str:
     return view.options.baseline or view.config.baseline or paths.join(view.boundary, BASELINE_NAME)
 
 
-def without_accepted(findings: list[Finding], view: View) -> tuple[list[Finding], int]:
+def without_accepted(findings: list[Finding], bundle: Bundle, view: View) -> tuple[list[Finding], int]:
     """The new findings, and how many the baseline hid. A gate sees them all."""
     if view.options.gate or not view.options.use_baseline:
         return findings, 0

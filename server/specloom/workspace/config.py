@@ -5,12 +5,12 @@ import tomllib
 from collections.abc import Iterable
 from typing import Any
 
+from specloom.formats import all_rules
 from specloom.model.config import Config
 from specloom.model.documents import Role
 from specloom.model.findings import Severity
 from specloom.model.items import Kind
 from specloom.rules.nearest import nearest_name
-from specloom.rules.registry import all_rules
 from specloom.text import paths
 from specloom.text.source import Source
 from specloom.text.span import Span

@@ -4,12 +4,11 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterable
 
+from specloom.model.analysis import Analysis, Location
 from specloom.model.findings import Finding, Fix
 from specloom.rules.input.suppressions import silencing_fix
 from specloom.text.source import Source
 from specloom.text.span import Edit
-from specloom.workspace.analysis import Analysis
-from specloom.workspace.view import Location
 from specloom.workspace.workspace import Workspace
 
 _log = logging.getLogger(__name__)

@@ -2,9 +2,10 @@
 
 import os
 
+from specloom.formats import FORMATS
 from specloom.text import paths
 
-PROJECT_MARKERS = (".git", ".kiro", ".specify", "openspec", ".genesis")
+PROJECT_MARKERS = (".git", *(marker for each in FORMATS.values() for marker in each.markers))
 _SIGNS_OF_CODE = ("src", "specloom.toml", "pyproject.toml", "package.json", "go.mod", "Cargo.toml", "pom.xml")
 
 

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from specloom.markdown.outline import Outline
 from specloom.text import paths
 from specloom.text.disk import TOO_LARGE, read_source
-from specloom.text.limits import MAX_FILE_BYTES, UnreadableError
+from specloom.text.limits import MAX_FILE_BYTES, LimitError, UnreadableError
 from specloom.text.source import Source
 
 T = TypeVar("T")
@@ -35,6 +35,7 @@ class FileStore:
         self._outdated: WeakValueDictionary[str, Outline] = WeakValueDictionary()
         self._recent_outlines: deque[Outline] = deque(maxlen=_RECENT_OUTLINES)
         self._derived: dict[str, dict[Hashable, Any]] = {}
+        self._remembered: dict[str, dict[Hashable, Any]] = {}
 
     def listing(self, folder: str) -> Mapping[str, Entry]:
         if folder not in self._listings:
@@ -57,7 +58,7 @@ class FileStore:
     def source(self, path: str) -> Source | None:
         if buffer := self.buffers.get(path):
             if len(buffer.text) > MAX_FILE_BYTES:
-                raise UnreadableError(TOO_LARGE)
+                raise LimitError(TOO_LARGE)
             return buffer
         if outline := self._outlines.get(path):
             return outline.source
@@ -87,6 +88,13 @@ class FileStore:
                 source = None
             known[compute] = compute(source) if source else None
         return cast("T | None", known[compute])
+
+    def remembered(self, topic: str, key: Hashable, compute: Callable[[], T], keep: int) -> T:
+        known = self._remembered.setdefault(topic, {})
+        known[key] = value = known.pop(key) if key in known else compute()
+        if len(known) > keep:
+            del known[next(iter(known))]
+        return cast(T, value)
 
     def derived_so_far(self, path: str) -> Mapping[Any, Any]:
         """By the function that made each. Forgetting the text leaves this mapping as it is."""

@@ -1,10 +1,11 @@
 """The `Project` that readers are given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple, TypeVar
 
-from specloom.dialects.base import all_dialects
+from specloom.formats import FORMATS
 from specloom.markdown.outline import Outline
+from specloom.model.analysis import Location
 from specloom.model.bundle import Bundle
 from specloom.model.config import Config, Options
 from specloom.text import paths
@@ -16,13 +17,6 @@ from specloom.workspace.store import Entry, FileStore
 from specloom.workspace.tree import Tree
 
 T = TypeVar("T")
-
-
-class Location(NamedTuple):
-    """Names a bundle."""
-
-    path: str
-    reader: str
 
 
 class Place(NamedTuple):
@@ -120,22 +114,33 @@ class View:
         if self.matches(self.config.exclude, path):
             return None
         lower = path.lower()
-        for dialect in all_dialects().values():
-            if lower.endswith(dialect.suffixes) and (found := dialect.locate(path, self)):
-                return Location(found, dialect.name)
+        for each in FORMATS.values():
+            if lower.endswith(each.suffixes) and (found := each.locate(path, self)):
+                return Location(found, each.name)
         return None
 
     def neighbour(self, path: str) -> Bundle | None:
+        location = self.locate(path) if self._neighbours is not None else None
+        return self._read_once(location) if location else None
+
+    def exported(self, family: str) -> Sequence[Bundle]:
+        finders = ((each.name, each.exports[family]) for each in FORMATS.values() if family in each.exports)
+        return [
+            found for name, find in finders for path in find(self) if (found := self._read_once(Location(path, name)))
+        ]
+
+    def remembered(self, topic: str, key: Hashable, compute: Callable[[], T], keep: int) -> T:
+        return self._store.remembered(topic, key, compute, keep)
+
+    def _read_once(self, location: Location) -> Bundle | None:
         known = self._neighbours
-        if known is None or not (location := self.locate(path)):
-            return None
-        if location not in known:
+        if known is not None and location not in known:
             self._neighbours = None  # Two features that cite each other must not read each other for ever.
             try:
-                known[location] = all_dialects()[location.reader].read(location.path, self)
+                known[location] = FORMATS[location.reader].read(location.path, self)
             finally:
                 self._neighbours = known
-        return known[location]
+        return known[location] if known else None
 
     def _entry(self, path: str) -> Entry | None:
         self.questions.add(ENTRY + path)

@@ -7,17 +7,18 @@ import logging
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 
-from specloom.dialects.base import all_dialects
+from specloom.formats import FORMATS
+from specloom.model.analysis import Analysis, Location, Result
 from specloom.model.config import Options
-from specloom.model.findings import Finding
+from specloom.model.findings import Finding, NotChecked, failure
 from specloom.text import paths
 from specloom.text.source import Source
-from specloom.workspace.analysis import Analysis, Result, analyse
+from specloom.workspace.analysis import analyse
 from specloom.workspace.config import CONFIG_NAMES
 from specloom.workspace.dependencies import TEXT, TOPIC, WHOLE, Dependencies, questions_about_move
 from specloom.workspace.disk_state import DiskState
 from specloom.workspace.store import Entry
-from specloom.workspace.view import Location, View
+from specloom.workspace.view import View
 
 _log = logging.getLogger(__name__)
 _RESHAPING = (*CONFIG_NAMES, ".gitignore")
@@ -29,8 +30,9 @@ class Workspace:
         self.options = options or Options()
         self.disk = disk or DiskState(roots)
         self.results: dict[Location, Result] = {}
+        self.failures: dict[str, NotChecked] = {}  # By each file whose bundle could not be told.
         self.checks_run: Counter[Location] = Counter()
-        self._suffixes = tuple(suffix for dialect in all_dialects().values() for suffix in dialect.suffixes)
+        self._suffixes = tuple(suffix for each in FORMATS.values() for suffix in each.suffixes)
         self._owners: dict[str, Location] = {}
         self._members: dict[Location, set[str]] = defaultdict(set)
         self._seen: set[str] = set()
@@ -179,6 +181,13 @@ class Workspace:
         """An empty workspace on the same files and buffers, for one run with other options."""
         return Workspace(self.disk.roots, options, self.disk)
 
+    def snapshot(self, changed: Iterable[Source] = ()) -> "Workspace":
+        """Has the same unsaved buffers and shares no state, so it may be edited, or used from another thread."""
+        copy = Workspace(self.disk.roots, self.options)
+        copy.disk.store.buffers.update(self.disk.store.buffers)
+        copy.disk.store.buffers.update((source.path, source) for source in changed)
+        return copy
+
     def _note_change(self, changed: set[str], *, may_have_moved: bool) -> None:
         change = self.disk.note_change(changed, may_have_moved=may_have_moved)
         if change.reshapes:
@@ -206,6 +215,7 @@ class Workspace:
 
     def _locate(self, path: str) -> None:
         self._to_locate.pop(path, None)
+        self.failures.pop(path, None)
         view, location = self.view(path), None
         is_named = any(paths.is_within(path, place) for place in self.options.named)
         wanted = path in self.disk.store.buffers or is_named or self.disk.is_discoverable(path)
@@ -213,8 +223,9 @@ class Workspace:
             self._seen.add(path)
             try:
                 location = view.locate(path)
-            except Exception:
+            except Exception as error:
                 _log.exception("could not tell which bundle %s is part of", path)
+                self.failures[path] = NotChecked(path, "all", *failure(error))
         else:
             self._seen.discard(path)
         self._locating.record(path, view.questions)

@@ -2,11 +2,11 @@ import os
 
 import click
 
-from specloom.cli.output import finish_gate, format_option, output_option, strict_option
-from specloom.cli.targets import current_folder, open_workspace, options_from_environment
+from specloom.cli.output import format_option, output_option, run_gate, strict_option
 from specloom.gates.base import GateRequest
 from specloom.model.findings import UserError
 from specloom.text import paths
+from specloom.workspace.targets import current_folder, open_workspace, options_from_environment
 
 
 @click.command("arch")
@@ -31,8 +31,6 @@ def command(
     PATH is a project, a part of one, or a spec. Exits 1 when the code is NON-CONFORMANT. With --strict every warning
     counts as a violation.
     """
-    from specloom.gates.arch import run
-
     if not os.path.exists(path):
         raise UserError(f"Could not check {path}: there is no such file or folder. Name a project or a part of one")
     for spec in specs:
@@ -41,5 +39,4 @@ def command(
     target, chosen = paths.normal(path), [paths.normal(spec) for spec in specs]
     workspace = open_workspace([target, *chosen], options_from_environment())
     extra = {"specs": chosen, "allowDraft": allow_draft, "language": language}
-    result = run(workspace, GateRequest(target, current_folder(), strict, extra=extra))
-    finish_gate(workspace, result, output_format, output)
+    run_gate("arch", workspace, GateRequest(target, current_folder(), strict, extra=extra), output_format, output)

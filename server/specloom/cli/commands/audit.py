@@ -1,13 +1,9 @@
-import os
-
 import click
 
-from specloom.cli.output import finish_gate, format_option, output_option, strict_option
-from specloom.cli.targets import current_folder, open_workspace, options_from_environment
+from specloom import service
+from specloom.cli.output import format_option, output_option, run_gate, strict_option
 from specloom.gates.base import GateRequest
-from specloom.text import paths
-
-_FEATURE_FOLDERS = ("docs/specs", "specs", ".genesis/specs")
+from specloom.workspace.targets import current_folder, open_workspace, options_from_environment
 
 
 @click.command("audit")
@@ -33,20 +29,14 @@ def command(
     GROUP is the group's number. FEATURE is a feature's name or folder, needed only where several have that group.
     Exits 1 when a finding is open, and 2 when the group is not ready to be audited. There is no override.
     """
-    from specloom.gates.audit import run
-
-    folder = _folder(feature) if feature else None
+    folder = service.gate_target("audit", feature) if feature else None
     target = folder or current_folder()
     workspace = open_workspace([target], options_from_environment())
     extra = {"group": group, "feature": folder or feature}
-    result = run(workspace, GateRequest(target, current_folder(), strict, save, override, extra=extra))
-    finish_gate(workspace, result, output_format, output)
-
-
-def _folder(feature: str) -> str | None:
-    """None where it is a name to search for: `rota` may well be a folder of code too."""
-    place = paths.normal(os.path.dirname(feature) or "." if os.path.isfile(feature) else feature)
-    for folder in (place, *(paths.normal(os.path.join(top, feature)) for top in _FEATURE_FOLDERS)):
-        if any(os.path.exists(f"{folder}/{name}") for name in ("spec.md", "design.md", "micro-specs")):
-            return folder
-    return None
+    run_gate(
+        "audit",
+        workspace,
+        GateRequest(target, current_folder(), strict, save, override, extra=extra),
+        output_format,
+        output,
+    )

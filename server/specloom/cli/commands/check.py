@@ -1,32 +1,38 @@
 import difflib
 import os
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import click
 
-from specloom.cli.batch import check_all
+from specloom import service
 from specloom.cli.output import EXIT_FAILED, emit, format_option, json_text, output_option, strict_option
-from specloom.cli.since import require_known_revision
-from specloom.cli.targets import Selection, current_folder, options_from_environment, select
+from specloom.model.analysis import Result
 from specloom.model.findings import Severity, UserError
 from specloom.reports.check_github import check_github
 from specloom.reports.check_json import check_json
 from specloom.reports.check_markdown import check_markdown
 from specloom.reports.check_sarif import check_sarif
 from specloom.reports.check_text import check_text
-from specloom.reports.escape import printable
-from specloom.rules.input.engine_findings import INVALID_CONFIG, NO_ARTIFACTS
+from specloom.rules.input.engine_findings import NO_ARTIFACTS
 from specloom.text import paths
+from specloom.text.escape import printable
 from specloom.text.source import Source
 from specloom.text.words import count
-from specloom.workspace.analysis import Result
 from specloom.workspace.baseline import BASELINE_NAME, baseline_path, baseline_text
-from specloom.workspace.configs import config_error
 from specloom.workspace.fixes import fix_in_buffers
+from specloom.workspace.targets import (
+    Selection,
+    current_folder,
+    options_from_environment,
+    require_known_revision,
+    select,
+)
 from specloom.workspace.workspace import Workspace
 from specloom.workspace.writing import save, write_file
 
+_BUNDLES_FOR_A_BAR = 24
 _USUAL_FILE = "*"  # Stands for the value when a baseline option is given without one.
 
 
@@ -84,25 +90,13 @@ def command(
         return
     if fix:
         _fix(selection)
-    results = [*check_all(workspace, selection.locations), *selection.empty]
-    findings = [finding for result in results for finding in result.findings]
-    if problem := next((finding for finding in findings if finding.rule == INVALID_CONFIG.name), None):
-        raise config_error(problem, current_folder())
+    checked = _with_progress(service.check(selection), len(selection.locations))
+    results = service.reported([*checked, *selection.empty], current_folder())
     if write_baseline:
         _write_baseline(results, workspace)
-    emit(_render(_each_once(results), workspace, output_format, show_all), output)
-    fails = fail_on and any(each.counts(strict) and each.severity >= Severity[fail_on] for each in findings)
-    if fails and not write_baseline:
+    emit(_render(results, workspace, output_format, show_all), output)
+    if fail_on and not write_baseline and service.fails(workspace, results, Severity[fail_on], strict=strict):
         raise click.exceptions.Exit(EXIT_FAILED)
-
-
-def _each_once(results: Sequence[Result]) -> list[Result]:
-    """Bundles that share a file, as features share a constitution, may report the same thing. The first keeps it."""
-    first = {(each.span, each.rule, each.message): result for result in reversed(results) for each in result.findings}
-    return [
-        replace(result, findings=tuple(f for f in result.findings if first[f.span, f.rule, f.message] is result))
-        for result in results
-    ]
 
 
 def _baseline_file(value: str | None) -> str | None:
@@ -149,9 +143,18 @@ def _render(results: Sequence[Result], workspace: Workspace, output_format: str,
         case "json":
             return json_text(check_json(results, base))
         case "sarif":
-            return json_text(check_sarif(results, base, workspace.read))
+            return json_text(check_sarif(results, base, workspace.read, service.rules()))
         case "github":
             return check_github(results, base)
         case "markdown":
-            return check_markdown(results, base, show_all)
+            return check_markdown(results, base, show_all, service.rules())
     return check_text(results, base, workspace.read, show_all)
+
+
+def _with_progress(results: Iterable[Result], total: int) -> Iterable[Result]:
+    if not sys.stderr.isatty() or total < _BUNDLES_FOR_A_BAR:
+        return results
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(results, "Checking", total=total, console=Console(stderr=True), transient=True)

@@ -1,16 +1,13 @@
 import os
-from contextlib import suppress
 from dataclasses import replace
 
 import click
 
-from specloom.cli.output import finish_gate, format_option, output_option, strict_option
-from specloom.cli.targets import current_folder, open_workspace, options_from_environment
-from specloom.dialects.loop import PLAN_FOLDERS
+from specloom import service
+from specloom.cli.output import format_option, output_option, run_gate, strict_option
 from specloom.gates.base import GateRequest
-from specloom.gates.drift import NO_VERDICT, run
 from specloom.model.findings import UserError
-from specloom.text import paths
+from specloom.workspace.targets import current_folder, open_workspace, options_from_environment
 
 
 @click.command("drift")
@@ -39,20 +36,6 @@ def command(
     """
     if root and not os.path.isdir(os.path.expanduser(root)):
         raise UserError(f"Could not use --root {root}: there is no such folder. Name the project's top folder.")
-    path = _find(plan)
+    path = service.gate_target("drift", plan)
     workspace = open_workspace([path], replace(options_from_environment(), plan_root=root, inventory=inventory))
-    result = run(workspace, GateRequest(path, current_folder(), strict, save, override))
-    if override is not None and result.verdict == "CLEAN":
-        click.echo("Logged no override, as nothing blocks this plan", err=True)
-    if result.verdict != NO_VERDICT:
-        finish_gate(workspace, result, output_format, output)
-        return
-    with suppress(click.exceptions.Exit):  # Exit 1 would say that the plan has drifted.
-        finish_gate(workspace, result, output_format, output)
-    raise UserError(f"Could not give a verdict: {result.extra['state_error']}. Correct the file, and run this again.")
-
-
-def _find(plan: str) -> str:
-    by_slug = [f"{top}{folder}/{plan}.md" for top in (".", "~") for folder in PLAN_FOLDERS]
-    places = [paths.normal(os.path.expanduser(each)) for each in (plan, f"{plan}.md", *by_slug)]
-    return next((place for place in places if os.path.isfile(place)), places[0])
+    run_gate("drift", workspace, GateRequest(path, current_folder(), strict, save, override), output_format, output)

@@ -7,20 +7,21 @@ from typing import Any
 
 import click
 
+from specloom import service
 from specloom.cli.output import emit, format_option, json_text, output_option
-from specloom.cli.targets import current_folder, options_from_environment, select
-from specloom.gates.judge.dry_run import dry_run_json, dry_run_text
-from specloom.gates.judge.report import judge_markdown, judge_text, tally_json
-from specloom.gates.judge.review import Progress, Review, Tally
-from specloom.gates.judge.scoring import labelled_review, score_json, score_text
 from specloom.judge.endpoint import Limits, endpoint_of, model_of
 from specloom.judge.folder import read_stamp
-from specloom.judge.questions import BUILDERS
+from specloom.judge.review import Progress, Review, Tally
+from specloom.judge.scoring import labelled_cases, score_json
 from specloom.model.config import Options
 from specloom.model.findings import UserError
 from specloom.reports.check_json import SCHEMA, check_json
-from specloom.reports.escape import one_line
+from specloom.reports.judge_plan import dry_run_json, dry_run_text
+from specloom.reports.judge_run import judge_markdown, judge_text, score_text, tally_json
+from specloom.text.escape import one_line
+from specloom.text.source import Read
 from specloom.text.words import count
+from specloom.workspace.targets import Selection, current_folder, options_from_environment, select
 
 _EXIT_INTERRUPTED = 130
 _PROGRESS_LINES = 10
@@ -35,7 +36,7 @@ _NO_MODEL = "(no model is set)"
     "--rule",
     "rules",
     multiple=True,
-    type=click.Choice(list(BUILDERS)),
+    type=click.Choice(service.model_rules()),
     metavar="RULE",
     help="Ask only for this rule. May be repeated.",
 )
@@ -75,8 +76,11 @@ def command(
     options = options_from_environment()
     limits = replace(Limits.from_environment(), **{name: value for name, value in chosen.items() if value})
     endpoint = endpoint_of(options) if options.llm_url or not dry_run else None
-    model = options.llm_model if dry_run else model_of(options)
-    with labelled_review(model or _NO_MODEL) if score else nullcontext(_review(targets, options, rules)) as review:
+    if not dry_run:
+        model_of(options)  # Refuses to go on without one.
+    with labelled_cases() if score else nullcontext() as cases:
+        selection = select([cases], Options()) if cases else select(targets, options)
+        review = _review(selection, options, ("contradiction",) if score else rules)
         if dry_run or endpoint is None:
             plan = dry_run_json(review, review.due(refresh), endpoint.shown if endpoint else None, limits)
             emit(json_text({"schema": SCHEMA, **plan}) if output_format == "json" else dry_run_text(plan), output)
@@ -84,29 +88,31 @@ def command(
         with _progress() as progress:
             tally = review.ask(endpoint, limits, progress, Event(), refresh=refresh)
         click.echo(one_line(f"Asked {count(tally.sent, 'question')}; {tally.cached} came from the cache"), err=True)
-        emit((_score if score else _report)(review, tally, output_format), output)
+        read = selection.workspace.read
+        emit(_score(review, tally, output_format) if score else _report(review, tally, output_format, read), output)
     if tally.is_cancelled:
         raise click.exceptions.Exit(_EXIT_INTERRUPTED)
     if tally.error:
         raise UserError(tally.error)
 
 
-def _review(targets: tuple[str, ...], options: Options, rules: tuple[str, ...]) -> Review:
-    selection = select(targets, options)
+def _review(selection: Selection, options: Options, rules: tuple[str, ...]) -> Review:
     for finding in (finding for result in selection.empty for finding in result.findings):
         raise UserError(f"{finding.message}. {finding.suggestion}")
     # Only a dry run gets here with no model.
     stamps = (stamp.model for each in selection.locations if (stamp := read_stamp(each.path)))
-    return Review(selection.workspace, selection.locations, options.llm_model or next(stamps, _NO_MODEL), rules)
+    return service.model_review(
+        selection.workspace, selection.locations, options.llm_model or next(stamps, _NO_MODEL), rules
+    )
 
 
-def _report(review: Review, tally: Tally, output_format: str) -> str:
+def _report(review: Review, tally: Tally, output_format: str, read: Read) -> str:
     results, base = review.results(), current_folder()
     if output_format == "json":
         return json_text({**check_json(results, base), "judge": tally_json(tally)})
     if output_format == "markdown":
         return judge_markdown(results, tally, base)
-    return judge_text(results, tally, base, review.source)
+    return judge_text(results, tally, base, read)
 
 
 def _score(review: Review, tally: Tally, output_format: str) -> str:

@@ -2,7 +2,7 @@ import gc
 
 import click
 
-from specloom.cli.targets import options_from_environment
+from specloom.workspace.targets import options_from_environment
 
 
 @click.command("serve")

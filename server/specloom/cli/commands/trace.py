@@ -2,18 +2,13 @@ from dataclasses import replace
 
 import click
 
+from specloom import service
 from specloom.cli.output import emit, format_option, json_text, output_option
-from specloom.cli.since import require_known_revision
-from specloom.cli.targets import current_folder, options_from_environment, select
-from specloom.enrich.history import history_of
 from specloom.model.findings import UserError
-from specloom.reports.escape import one_line
 from specloom.reports.trace import TRACE_FORMATS, render_trace
 from specloom.reports.trace_json import trace_json
-from specloom.reports.trace_views import touched_by, with_suggestions
-from specloom.workspace.analysis import Analysis
-from specloom.workspace.code_citations import with_code
-from specloom.workspace.workspace import Workspace
+from specloom.text.escape import one_line
+from specloom.workspace.targets import current_folder, options_from_environment, require_known_revision, select
 
 
 @click.command("trace")
@@ -35,11 +30,7 @@ def command(
     for problem in (finding for result in selection.empty for finding in result.findings):
         raise UserError(f"{problem.message}. {problem.suggestion}")
     require_known_revision(selection)
-    analyses = with_code(selection.workspace, selection.locations)
-    if suggest:
-        analyses = [with_suggestions(each, suggest) for each in analyses]
-    if since is not None:
-        analyses = [view for each in analyses if (view := _changes(each, selection.workspace))]
+    analyses = service.traced(selection.workspace, selection.locations, suggest, changes=since is not None)
     base = current_folder()
     if output_format == "json":
         emit(json_text(trace_json(analyses, base)), output)
@@ -47,12 +38,3 @@ def command(
         emit(one_line(f"No item has changed since {since}."), output)
     else:
         emit(render_trace(analyses, output_format, base), output)
-
-
-def _changes(analysis: Analysis, workspace: Workspace) -> Analysis | None:
-    bundle = analysis.bundle
-    history = history_of(bundle, workspace.view(bundle.path), [document.path for document in bundle.documents])
-    if history.unavailable:
-        raise UserError(f"Could not compare with {history.since}: {history.unavailable}. Run trace without --since")
-    view = touched_by(history, analysis)
-    return view if view.bundle.items or history.removed else None

@@ -5,7 +5,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from specloom.features.completion import TRIGGERS
+from specloom.ide.completion import TRIGGERS
 from specloom.lsp.client import Abilities
 from specloom.lsp.handlers import actions, commands, reading, symbols, sync, writing
 from specloom.lsp.session import Session

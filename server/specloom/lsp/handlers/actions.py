@@ -8,15 +8,15 @@ from itertools import islice
 from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
-from specloom.features.actions import Rewrite, citation_rewrites, fix_all, quick_fixes
-from specloom.features.renumber import renumbering, saved_and_committed
+from specloom.ide.actions import Rewrite, citation_rewrites, fix_all, quick_fixes
+from specloom.ide.renumber import renumbering, saved_and_committed
 from specloom.lsp.buffer import BOM
 from specloom.lsp.client import dig
 from specloom.lsp.diagnostics import diagnostic
 from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.session import Session
 from specloom.model.findings import UserError
-from specloom.reports.escape import one_line
+from specloom.text.escape import one_line
 from specloom.text.source import Source
 from specloom.text.span import Span
 

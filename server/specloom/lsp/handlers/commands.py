@@ -7,6 +7,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
+from specloom import service
 from specloom.lsp.handlers import gates, reports
 from specloom.lsp.handlers.request import Request
 from specloom.lsp.session import Session
@@ -15,7 +16,7 @@ COMMANDS: Mapping[str, Callable[[Session, Request], Awaitable[Any]]] = {
     "specloom.check": reports.check,
     "specloom.trace": reports.trace,
     "specloom.tree": reports.tree,
-    **{f"specloom.{name}": partial(gates.run_gate, name) for name in ("review", "drift", "arch", "audit")},
+    **{f"specloom.{name}": partial(gates.run_gate, name) for name in service.GATES},
     "specloom.judge": gates.judge,
 }
 

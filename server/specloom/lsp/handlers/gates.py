@@ -3,13 +3,13 @@
 import asyncio
 import threading
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Any
 
 from lsprotocol import types
 
-from specloom.features.preview import edits_between, snapshot
+from specloom import service
 from specloom.gates.base import GateRequest, GateResult
+from specloom.ide.preview import edits_between
 from specloom.judge.folder import TOPIC as JUDGE_TOPIC
 from specloom.lsp.handlers.reports import report_base
 from specloom.lsp.handlers.request import Request, progress_bar
@@ -24,15 +24,15 @@ _SHARED_ARGUMENTS = ("uri", "strict", "save", "override")
 
 
 async def run_gate(name: str, session: Session, request: Request) -> dict[str, Any]:
-    asked, copy = _gate_request(name, session, request), snapshot(session.workspace)
+    asked, copy = _gate_request(name, session, request), session.workspace.snapshot()
     with progress_bar(session, request, f"specloom {name}"):
-        result = await asyncio.to_thread(_run, name, copy, asked)
+        result = await asyncio.to_thread(service.run_gate, name, copy, asked)
     await _write(session, copy, result.writes)
     return _answer(result)
 
 
 async def judge(session: Session, request: Request) -> dict[str, Any]:
-    asked, copy = _gate_request("judge", session, request), snapshot(session.workspace)
+    asked, copy = _gate_request("judge", session, request), session.workspace.snapshot()
     loop, cancel = asyncio.get_running_loop(), threading.Event()
 
     def report(done: int, total: int) -> None:
@@ -40,7 +40,7 @@ async def judge(session: Session, request: Request) -> dict[str, Any]:
 
     def ask() -> GateResult:
         try:
-            return _run("judge", copy, asked, progress=report, cancel=cancel)
+            return service.judge(copy, asked, report, cancel)
         finally:  # Answers that came before a failure or a cancellation are kept, so show them.
             loop.call_soon_threadsafe(session.scheduler.changed_on_disk, (), [JUDGE_TOPIC])
 
@@ -68,14 +68,6 @@ def _gate_request(name: str, session: Session, request: Request) -> GateRequest:
 
 def _answer(result: GateResult) -> dict[str, Any]:
     return {"verdict": result.verdict or None, "blocked": result.blocked, "report": result.report}
-
-
-def _run(name: str, workspace: Workspace, request: GateRequest, **more: object) -> GateResult:
-    workspace.view(request.target)  # Reads the configuration.
-    workspace.disk.configs.require_good(request.base)
-    result: GateResult = import_module(f"specloom.gates.{name}").run(workspace, request, **more)
-    workspace.disk.configs.require_good(request.base)
-    return result
 
 
 async def _write(session: Session, copy: Workspace, writes: Sequence[Source]) -> None:

@@ -2,13 +2,13 @@
 
 from lsprotocol import types
 
-from specloom.features import annotations, navigation
-from specloom.features.cursor import Mention, mention_at, own_bundle
-from specloom.features.hover import card
+from specloom.ide import annotations, navigation
+from specloom.ide.cursor import Mention, mention_at, own_bundle
+from specloom.ide.hover import card
 from specloom.lsp.hover_text import HoverText
 from specloom.lsp.session import Session
 from specloom.lsp.uris import path_of, uri_of
-from specloom.reports.escape import one_line
+from specloom.text.escape import one_line
 
 SHOW_LOCATIONS = "specloom.showLocations"
 PATIENCE = 2.0  # Seconds that a search waits for indexing, before it answers from what is known.

@@ -4,18 +4,17 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
-from specloom.features.preview import snapshot
-from specloom.features.relations import counted
+from specloom import service
+from specloom.ide.relations import counted
 from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.handlers.request import Request, chosen_bundles
 from specloom.lsp.session import Session
+from specloom.model.analysis import Location, Result, Symbol
 from specloom.model.findings import UserError
 from specloom.model.items import Kind
 from specloom.reports.check_json import check_json, finding_json
 from specloom.text import paths
 from specloom.text.words import listing
-from specloom.workspace.analysis import Result, Symbol
-from specloom.workspace.view import Location
 from specloom.workspace.workspace import Workspace
 
 
@@ -35,7 +34,7 @@ async def trace(session: Session, request: Request) -> Any:
     if output_format not in (formats := ("json", *TRACE_FORMATS)):
         raise UserError(f"The trace has no format {output_format}. Use {listing(formats, 'or')}.")
     locations, base = await chosen_bundles(session, request.path), report_base(session, request.path)
-    copy = snapshot(session.workspace)
+    copy = session.workspace.snapshot()
     copy.results.update(session.workspace.results)  # They tell which bundle an ID in code belongs to.
     return _with_uris(session, await asyncio.to_thread(_trace, copy, locations, output_format, base))
 
@@ -43,9 +42,8 @@ async def trace(session: Session, request: Request) -> Any:
 def _trace(workspace: Workspace, locations: Sequence[Location], output_format: str, base: str) -> dict[str, Any]:
     from specloom.reports.trace import render_trace
     from specloom.reports.trace_json import trace_json
-    from specloom.workspace.code_citations import with_code
 
-    analyses = with_code(workspace, locations)
+    analyses = service.traced(workspace, locations)
     if output_format == "json":
         return trace_json(analyses, None)
     return {"content": render_trace(analyses, output_format, base, absolute_links=True)}
@@ -65,9 +63,7 @@ def report_base(session: Session, path: str | None) -> str:
 
 
 def _bundle_node(session: Session, result: Result) -> dict[str, Any]:
-    from specloom.reports.trace_graph import is_gap
-
-    gaps = {(each.span.path, each.span.line) for each in result.findings if is_gap(each)}
+    gaps = {(each.span.path, each.span.line) for each in result.findings if each.is_gap}
     # One finding on a heading stands for all of its criteria.
     bare_headings = {each.id for each in result.symbols if each.kind is Kind.GROUP and each.span[:2] in gaps}
     items = [

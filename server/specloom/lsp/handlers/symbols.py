@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
-from specloom.features import hierarchy, symbols
-from specloom.features.cursor import Mention, item_around, own_bundle
-from specloom.features.relations import noun
+from specloom.ide import hierarchy, symbols
+from specloom.ide.cursor import Mention, item_around, own_bundle
+from specloom.ide.relations import noun
 from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.session import Session
 from specloom.lsp.uris import path_of
 from specloom.model.items import Item, Kind
-from specloom.reports.escape import one_line
 from specloom.text import paths
+from specloom.text.escape import one_line
 from specloom.text.span import Span
 from specloom.text.words import shorten
 

@@ -3,11 +3,12 @@
 from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
-from specloom.features import completion
-from specloom.features.relations import noun
-from specloom.features.rename import renamable, rename
+from specloom.ide import completion
+from specloom.ide.relations import noun
+from specloom.ide.rename import renamable, rename
 from specloom.lsp.session import Session
-from specloom.reports.escape import one_line
+from specloom.model.items import Suggestion
+from specloom.text.escape import one_line
 from specloom.text.words import shorten
 
 _DETAIL_WIDTH = 80
@@ -55,7 +56,7 @@ def _plain(where: types.Range) -> dict[str, dict[str, int]]:
     return {name: {"line": position.line, "character": position.character} for name, position in ends.items()}
 
 
-def _description(suggestion: completion.Suggestion) -> dict[str, object]:
+def _description(suggestion: Suggestion) -> dict[str, object]:
     if not (item := suggestion.item):
         kind = types.CompletionItemKind.Folder if suggestion.text.endswith("/") else types.CompletionItemKind.File
         return {"kind": kind.value}

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from specloom.model.bundle import Bundle
-from specloom.model.findings import Basis, Pass, Report, Severity
+from specloom.model.findings import Basis, Family, Pass, Report, Severity
 from specloom.model.items import Kind
 from specloom.rules.registry import rule
 from specloom.text.span import Span
@@ -17,7 +17,7 @@ VAGUE_WORD = re.compile(
 _MEASURE = re.compile(r"(?<![A-Za-z\d.-])\d|\b(?:one|two|three|five|ten)\b|\b(?:SC|NFR)-\d", re.IGNORECASE)
 
 
-@rule("vague-requirement", Pass.AMBIGUITY, Severity.LOW, basis=Basis.APPROXIMATE)
+@rule("vague-requirement", Pass.AMBIGUITY, Severity.LOW, family=Family.VAGUE, basis=Basis.APPROXIMATE)
 def vague_requirement(bundle: Bundle) -> Iterator[Report]:
     """A requirement uses a word such as "fast" or "intuitive" and gives no number.
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
-from specloom.model.findings import Basis, Pass, Report, Severity, Unchecked
+from specloom.model.findings import Basis, Family, Pass, Report, Severity, Unchecked
 from specloom.model.items import Kind
 from specloom.rules.coverage.gaps import named, unavailable
 from specloom.rules.coverage.strays import states_its_scope, strays
@@ -10,7 +10,7 @@ from specloom.rules.drift.excluded_work import excluded_work
 from specloom.rules.registry import rule
 
 
-@rule("orphan-task", Pass.COVERAGE, Severity.LOW, basis=Basis.APPROXIMATE)
+@rule("orphan-task", Pass.COVERAGE, Severity.LOW, family=Family.NO_BASIS, basis=Basis.APPROXIMATE)
 def orphan_task(bundle: Bundle) -> Iterator[Report | Unchecked]:
     """A task cites nothing, and resembles nothing in the requirements or the design.
 

@@ -5,14 +5,14 @@ from specloom.matching.candidates import open_requirements
 from specloom.matching.wording import wording
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
-from specloom.model.findings import Pass, Report, Severity, Unchecked
+from specloom.model.findings import Family, Pass, Report, Severity, Unchecked
 from specloom.model.items import Kind
 from specloom.rules.coverage.gaps import closing_fixes, file_name, gaps, unavailable
 from specloom.rules.coverage.unaddressed import unaddressed_reports
 from specloom.rules.registry import rule
 
 
-@rule("uncovered-requirement", Pass.COVERAGE, Severity.HIGH)
+@rule("uncovered-requirement", Pass.COVERAGE, Severity.HIGH, family=Family.NO_TASK)
 def uncovered_requirement(bundle: Bundle) -> Iterator[Report | Unchecked]:
     """No task covers a requirement.
 

@@ -3,13 +3,13 @@ from functools import partial
 
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
-from specloom.model.findings import Pass, Report, Severity, Unchecked
+from specloom.model.findings import Family, Pass, Report, Severity, Unchecked
 from specloom.model.items import Kind
 from specloom.rules.coverage.gaps import Gap, closing_fixes, file_name, named, unavailable
 from specloom.rules.registry import rule
 
 
-@rule("uncovered-story", Pass.COVERAGE, Severity.HIGH)
+@rule("uncovered-story", Pass.COVERAGE, Severity.HIGH, family=Family.NO_TASK)
 def uncovered_story(bundle: Bundle) -> Iterator[Report | Unchecked]:
     """No task belongs to a user story, in a bundle whose tasks name their stories.
 

@@ -5,14 +5,14 @@ from specloom.matching.candidates import open_requirements
 from specloom.matching.passages import block_texts
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
-from specloom.model.findings import Pass, Report, Severity, Unchecked
+from specloom.model.findings import Family, Pass, Report, Severity, Unchecked
 from specloom.model.items import Kind
 from specloom.rules.coverage.gaps import closing_fixes, file_name, gaps, unavailable
 from specloom.rules.coverage.unaddressed import unaddressed_reports
 from specloom.rules.registry import rule
 
 
-@rule("undesigned-requirement", Pass.COVERAGE, Severity.HIGH)
+@rule("undesigned-requirement", Pass.COVERAGE, Severity.HIGH, family=Family.NO_DESIGN)
 def undesigned_requirement(bundle: Bundle) -> Iterator[Report | Unchecked]:
     """The design says nothing of a requirement, in a bundle whose design is meant to cover them all.
 

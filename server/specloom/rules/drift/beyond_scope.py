@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
-from specloom.model.findings import Basis, Pass, Related, Report, Severity, Unchecked
+from specloom.model.findings import Basis, Family, Pass, Related, Report, Severity, Unchecked
 from specloom.model.items import Kind
 from specloom.rules.coverage.gaps import file_name, named
 from specloom.rules.coverage.strays import states_its_scope, strays
@@ -10,7 +10,7 @@ from specloom.rules.drift.excluded_work import excluded_work
 from specloom.rules.registry import rule
 
 
-@rule("beyond-scope", Pass.DRIFT, Severity.CRITICAL, basis=Basis.APPROXIMATE)
+@rule("beyond-scope", Pass.DRIFT, Severity.CRITICAL, family=Family.NO_BASIS, basis=Basis.APPROXIMATE)
 def beyond_scope(bundle: Bundle) -> Iterator[Report | Unchecked]:
     """A decision or task cites nothing, and fits nothing in the PRD's scope or, for a task, in the design.
 

@@ -2,13 +2,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from specloom.model.bundle import Bundle
-from specloom.model.findings import Fix, Pass, Related, Report, Severity
+from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity
 from specloom.model.items import Item, Naming, Tag
 from specloom.rules.registry import rule
 from specloom.text.span import Edit
 
 
-@rule("duplicate-id", Pass.INCONSISTENCY, Severity.HIGH)
+@rule("duplicate-id", Pass.INCONSISTENCY, Severity.HIGH, family=Family.DEFINED_TWICE)
 def duplicate_id(bundle: Bundle) -> Iterator[Report]:
     """An ID is defined twice.
 

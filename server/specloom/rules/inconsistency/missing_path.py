@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Intent
-from specloom.model.findings import Fix, Pass, Report, Severity, Unchecked
+from specloom.model.findings import Family, Fix, Pass, Report, Severity, Unchecked
 from specloom.model.items import State
 from specloom.rules.registry import rule
 from specloom.text.span import Edit
@@ -12,7 +12,7 @@ _MANY_FILES = 6
 _FEW_FOUND = 0.2
 
 
-@rule("missing-path", Pass.INCONSISTENCY, Severity.MEDIUM)
+@rule("missing-path", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.MISSING_PATH)
 def missing_path(bundle: Bundle) -> Iterator[Report | Unchecked]:
     """A finished task names a file that is not there.
 

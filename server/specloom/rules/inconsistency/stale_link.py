@@ -11,8 +11,8 @@ from specloom.text.span import Edit, Span
 from specloom.text.words import listing, shorten
 
 
-@rule("stale-link", Pass.INCONSISTENCY, Severity.LOW, needs=History)
-def stale_link(bundle: Bundle) -> Iterator[Report | Unchecked]:
+@rule("stale-link", Pass.INCONSISTENCY, Severity.LOW)
+def stale_link(history: History, bundle: Bundle) -> Iterator[Report | Unchecked]:
     """A requirement or decision has changed since git HEAD, or `--since REF`, and an item linked to it has not.
 
     It is MEDIUM for a finished task, and approximate where the link is inferred. Reflowing, renumbering and ticking a
@@ -25,8 +25,6 @@ def stale_link(bundle: Bundle) -> Iterator[Report | Unchecked]:
     Hover over the item to see the change, and bring the item up to date. If it still holds, the finding goes with the
     next commit. A shifted citation has a fix that follows the item to its new ID.
     """
-    history = bundle.fact(History)
-    assert history
     if history.unavailable:
         yield Unchecked(history.unavailable)
     by_source = defaultdict(list)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Intent, PathMention
-from specloom.model.findings import Fix, Pass, Related, Report, Severity
+from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity
 from specloom.model.items import Citation, Form, Item, Kind, State, Tag
 from specloom.rules.registry import rule
 from specloom.text.span import Edit, Span
@@ -41,7 +41,7 @@ def _cycles(needs: _Needs) -> Iterator[list[Item]]:
         graph = {task: targets for task, targets in graph.items() if task not in cycle}
 
 
-@rule("task-cycle", Pass.INCONSISTENCY, Severity.HIGH)
+@rule("task-cycle", Pass.INCONSISTENCY, Severity.HIGH, family=Family.ORDER)
 def task_cycle(bundle: Bundle) -> Iterator[Report]:
     """Tasks depend on each other in a circle.
 
@@ -61,7 +61,7 @@ def task_cycle(bundle: Bundle) -> Iterator[Report]:
         yield Report(steps[0].span, message, "Drop one of the dependencies", (), related[1:])
 
 
-@rule("task-order", Pass.INCONSISTENCY, Severity.MEDIUM)
+@rule("task-order", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.ORDER)
 def task_order(bundle: Bundle) -> Iterator[Report]:
     """A task depends on one that comes later in the list.
 
@@ -82,7 +82,7 @@ def task_order(bundle: Bundle) -> Iterator[Report]:
                 yield Report(citation.span, message, f"Move {task.label} below {target.label}", (), related)
 
 
-@rule("parallel-conflict", Pass.INCONSISTENCY, Severity.MEDIUM)
+@rule("parallel-conflict", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.PARALLEL_WRITES)
 def parallel_conflict(bundle: Bundle) -> Iterator[Report]:
     """Unfinished tasks of one phase are marked `[P]` and write the same file.
 

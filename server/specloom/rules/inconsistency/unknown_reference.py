@@ -4,7 +4,7 @@ from functools import partial
 
 from specloom.model.bundle import Bundle
 from specloom.model.documents import DEFINED_IN
-from specloom.model.findings import Basis, Fix, Pass, Report, Severity, Unchecked
+from specloom.model.findings import Basis, Fix, Pass, Report, Severity, Subject, Unchecked
 from specloom.model.items import Citation, Form, Item, Kind, Naming, Tag
 from specloom.rules.nearest import one_edit_away
 from specloom.rules.registry import rule
@@ -39,13 +39,13 @@ def unknown_reference(bundle: Bundle) -> Iterator[Report | Unchecked]:
             yield Unchecked(reason)
         elif citation.firm:
             near = _near(citation, bundle) if position < _SUGGESTED else []
-            change = f"Change it to {listing([item.id for item in near[:_NAMED_IN_ADVICE]], 'or')}"
+            meant = listing([item.id for item in near[:_NAMED_IN_ADVICE]], "or")
             is_stranger = citation.kind in kinds and _series(citation.id) not in series and "-" in citation.id
             is_stranger &= not near and not citation.elsewhere
             yield Report(
                 citation.span,
                 f"{_label(citation)} is not defined in {_home(citation, bundle)}",
-                change
+                f"Change it to {meant}"
                 if near
                 else "Name the feature that it is from"
                 if is_stranger
@@ -53,6 +53,7 @@ def unknown_reference(bundle: Bundle) -> Iterator[Report | Unchecked]:
                 partial(_fixes, citation, near, bundle),
                 severity=Severity.MEDIUM if is_stranger else None,
                 basis=Basis.APPROXIMATE if is_stranger else None,
+                subject=Subject(_label(citation), meant),
             )
 
 

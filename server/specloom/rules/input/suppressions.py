@@ -2,33 +2,32 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from specloom.markdown.blocks import BlockKind
 from specloom.markdown.outline import Outline
 from specloom.model.findings import Finding, Fix, Pass, Report, Severity
 from specloom.rules.nearest import nearest_name
-from specloom.rules.registry import Rule, all_rules, declare
+from specloom.rules.registry import Rule
 from specloom.text.span import Edit, Span
 
-UNUSED_SUPPRESSION = declare(
-    Rule(
-        "unused-suppression",
-        Pass.INPUT,
-        Severity.LOW,
-        """A `specloom: ignore` comment silences nothing, or names no known rule.
+UNUSED_SUPPRESSION = Rule(
+    "unused-suppression",
+    Pass.INPUT,
+    Severity.LOW,
+    """A `specloom: ignore` comment silences nothing, or names no known rule.
 
 ## Why it matters
 It would hide the next real finding in that place.
 
 ## Fix
 Remove the comment, which is a safe fix, or correct the rule's name.""",
-    )
 )
 
 _DIRECTIVE = re.compile(r"\s*specloom\s*:\s*(\S*)(.*)", re.DOTALL | re.IGNORECASE)
 _REASON = re.compile(r"(?:^|\s)(?:--|—|–)")
+RuleNames = Callable[[], Collection[str]]  # Asking imports the rules of every format.
 FindingsAt = Mapping[tuple[str, int | None], Sequence[Finding]]  # By rule and line; None for the whole file.
 
 
@@ -76,7 +75,9 @@ def _reach(outline: Outline, comment: Span) -> range:
     return range(line, line + 1 if not block else block.extent if block.kind is BlockKind.ITEM else block.end)
 
 
-def unused(suppression: Suppression, outline: Outline, findings: FindingsAt, completed: set[str]) -> Iterator[Report]:
+def unused(
+    suppression: Suppression, outline: Outline, findings: FindingsAt, completed: set[str], all_rules: RuleNames
+) -> Iterator[Report]:
     """Only the suppressions of `completed` rules, which ran in full, can be judged."""
     span = suppression.span
     if not suppression.rules:
@@ -84,7 +85,7 @@ def unused(suppression: Suppression, outline: Outline, findings: FindingsAt, com
         yield Report(span, "This specloom comment names no rule to ignore", advice)
     silenced = {finding.rule for finding in suppression.silenced(findings)}
     for name in suppression.rules:
-        if name not in all_rules():
+        if name not in completed and name not in all_rules():
             near = nearest_name(name, all_rules())
             yield Report(span, f"{name} is not a rule", f"Change it to {near}" if near else "See specloom explain")
         elif name not in silenced and name in completed:

@@ -18,5 +18,5 @@ def unreadable_file(bundle: Bundle) -> Iterator[Report]:
     Save it as UTF-8, or as UTF-16 with a BOM. Split a file that is past a limit.
     """
     for file in bundle.unreadable:
-        advice = "Split or simplify it" if "limit" in file.cause else "Correct it, and save it as a UTF-8 text file"
+        advice = "Split or simplify it" if file.is_past_a_limit else "Correct it, and save it as a UTF-8 text file"
         yield Report(Span.point(file.path, file.line), f"{paths.name(file.path)} {file.cause}", advice)

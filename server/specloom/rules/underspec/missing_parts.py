@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from specloom.model.bundle import Bundle
-from specloom.model.findings import Fix, Pass, Report, Severity, Unchecked
+from specloom.model.findings import Family, Fix, Pass, Report, Severity, Unchecked
 from specloom.model.items import Item, Kind, Tag
 from specloom.rules.registry import rule
 
@@ -63,7 +63,7 @@ def missing_alternatives(bundle: Bundle) -> Iterator[Report | Unchecked]:
         yield Report(item.span, f"{item.label} names no alternatives", "List two options, or link an ADR", fixes)
 
 
-@rule("missing-scenario", Pass.UNDERSPEC, Severity.MEDIUM)
+@rule("missing-scenario", Pass.UNDERSPEC, Severity.MEDIUM, family=Family.NO_SCENARIO)
 def missing_scenario(bundle: Bundle) -> Iterator[Report]:
     """A user story has no acceptance scenario.
 

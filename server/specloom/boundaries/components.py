@@ -1,0 +1,174 @@
+"""The components of a document: the union of its table, its tree and its dependency diagram."""
+
+import re
+from collections.abc import Iterator
+
+from specloom.boundaries.facts import (
+    Architecture,
+    Arrow,
+    Component,
+    Diagram,
+    LayoutEntry,
+    Prohibition,
+    Topic,
+    Unverified,
+)
+from specloom.boundaries.names import component_named, components_meant, ends_with, key_of
+from specloom.boundaries.sections import Sections
+from specloom.boundaries.tables import Row
+from specloom.boundaries.tree import Entry, read_tree
+from specloom.code.classify import Role, role_of
+from specloom.code.products import products_in
+from specloom.markdown.flowchart import Flowchart, read_flowchart
+from specloom.markdown.masking import Fence
+from specloom.markdown.outline import strip_markup
+from specloom.text.span import Span
+
+_CODE = re.compile(r"`([^`]+)`")
+_PATH_LIKE = re.compile(r"[a-z0-9_@./:*-]+|\S+[/.]\S+")
+_NOT_IN_FORCE = (Topic.CHANGELOG, Topic.QUESTIONS, Topic.NON_GOALS, Topic.CONTEXT, Topic.FLOW, Topic.TRUST)
+BESIDE_THE_PRODUCT = frozenset(
+    {"docs", "doc", "examples", "example", "samples", "scripts", "tools", "benchmarks", "migrations", "deploy", "bin"}
+)
+
+
+def fence_lines(sections: Sections, fence: Fence) -> list[tuple[int, str]]:
+    return [(line, sections.outline.source.lines[line]) for line in fence.body]
+
+
+def add_table_components(architecture: Architecture, sections: Sections, rows: list[Row]) -> None:
+    for row in rows:
+        topic = sections.topic(row.block.line)
+        is_described = "responsibility" in row.cells or "interface" in row.cells or topic is Topic.BOUNDARIES
+        if "component" in row.cells and is_described and topic not in (*_NOT_IN_FORCE, Topic.INTEGRATIONS):
+            for component in _row_components(sections, row):
+                architecture.components.setdefault(component.name, component)
+
+
+def _row_components(sections: Sections, row: Row) -> Iterator[Component]:
+    path, line = sections.outline.path, row.block.line
+
+    def code_spans(column: str) -> list[tuple[str, Span]]:
+        start = row.cells[column].column if column in row.cells else 0
+        matches = _CODE.finditer(row.text(column))
+        return [(match[1], Span.on_line(path, line, start + match.start(1), start + match.end(1))) for match in matches]
+
+    cell = row.cells["component"]
+    names = code_spans("component")
+    location = next((text for text, _ in code_spans("location")), strip_markup(row.text("location")))
+    label = strip_markup(re.split(r" \(|\]\(", cell.text)[0]).strip("[*")
+    if label and not cell.text.lstrip("*[").startswith("`"):
+        # In "Web layer (`src/web`)" the words are the name and the code span is the place.
+        location = location or (names[0][0] if names else "")
+        start = cell.column + max(cell.text.find(label), 0)
+        names = [(label, Span.on_line(path, line, start, start + len(label)))]
+    for name, span in names:
+        if key_of(name) and not re.match(r"[<\[{]|TODO|TBD", name):
+            yield Component(
+                name.rstrip("/"),
+                span,
+                sections.line_statement(line),
+                strip_markup(row.text("responsibility")),
+                row.text("interface") if "interface" in row.cells else None,
+                tuple(code_spans("interface")),
+                location if key_of(location) else "",
+                firm=bool(location) or "`" in cell.text or " " not in name,
+            )
+
+
+def add_trees(architecture: Architecture, sections: Sections) -> None:
+    for fence in sections.outline.fences:
+        if sections.topic(fence.line) is Topic.STRUCTURE and fence.info != "mermaid":
+            entries = read_tree(fence_lines(sections, fence))
+            _add_tree_components(architecture, sections, entries)
+            architecture.layout += _layout(architecture, sections, entries)
+
+
+def _add_tree_components(architecture: Architecture, sections: Sections, entries: list[Entry]) -> None:
+    """A folder that stands beside components, and is not in one, is a component too."""
+    folders = [entry for entry in entries if entry.is_folder and "*" not in entry.path]
+    known = [entry.path for entry in folders if _component_at(entry.path, architecture)]
+    parents = {path.rpartition("/")[0] for path in known}
+    for entry in folders:
+        parent, _, name = entry.path.rpartition("/")
+        is_related = any(
+            f"{a}/".startswith(f"{b}/") for path in known for a, b in ((path, entry.path), (entry.path, path))
+        )
+        is_product = name not in BESIDE_THE_PRODUCT and role_of(f"{entry.path}/x") is Role.PRODUCT
+        if parent in parents and not is_related and is_product:
+            sibling = next(
+                _component_at(path, architecture) or "" for path in known if path.rpartition("/")[0] == parent
+            )
+            name = f"{sibling.rpartition('/')[0]}/{name}".lstrip("/")
+            span = Span.on_line(architecture.path, entry.line, entry.column, entry.end_column)
+            architecture.components.setdefault(name, Component(name, span, sections.line_statement(entry.line)))
+
+
+def _component_at(path: str, architecture: Architecture) -> str | None:
+    key = key_of(path)
+    located = (each.name for each in architecture.components.values() if ends_with(key, key_of(each.location)))
+    return next(located, None) or component_named(path, architecture.components)
+
+
+def _layout(architecture: Architecture, sections: Sections, entries: list[Entry]) -> Iterator[LayoutEntry]:
+    owners: dict[str, list[str]] = {}
+    for entry in entries:
+        holder = next((path for path in reversed(owners) if entry.path.startswith(f"{path}/")), None)
+        component = _component_at(entry.path, architecture) if entry.is_folder else None
+        if component and not any(component in names for names in owners.values()):
+            owners[entry.path] = [component]
+        elif holder is not None:
+            inner, statement = entry.path[len(holder) + 1 :], sections.line_statement(entry.line)
+            yield from (LayoutEntry(name, inner, statement, firm="*" not in holder) for name in owners[holder])
+        elif entry.is_folder and entry.path.rpartition("/")[2] == "*":
+            # `<component>/` is a pattern for each component in that folder.
+            folder = entry.path.rpartition("/")[0].rpartition("/")[2]
+            owners[entry.path] = components_meant(folder, architecture.components) or list(architecture.components)
+
+
+def add_flowchart(architecture: Architecture, sections: Sections, fence: Fence) -> None:
+    chart = read_flowchart(fence_lines(sections, fence))
+    linked = {end for link in chart.links for end in (link.source, link.target)}
+    meant = {name: _node_components(architecture, sections, chart, name, name in linked) for name in chart.nodes}
+    for name, members in chart.groups.items():
+        inside = [component for member in members if member != name for component in meant.get(member, ())]
+        meant[name] = inside or components_meant(name, architecture.components)
+    for link in chart.links:
+        statement = sections.line_statement(link.line)
+        sources, targets = tuple(meant[link.source]), tuple(meant[link.target])
+        if not link.forbidden:
+            architecture.arrows += [Arrow(a, b, statement) for a in sources for b in targets if a != b]
+        elif sources and targets:
+            architecture.prohibitions.append(Prohibition(statement, sources, targets))
+    if not chart.links:
+        chart.unread[:] = fence.body[:1]
+    architecture.unverified += [Unverified(sections.line_statement(line), True) for line in dict.fromkeys(chart.unread)]
+    if any(not link.forbidden for link in chart.links):
+        architecture.draws_all_arrows = True
+        last = max(link.line for link in chart.links)
+        text = sections.outline.source.lines[last]
+        ids = {names[0]: node for node, names in meant.items() if len(names) == 1 and node not in chart.groups}
+        indent = text[: len(text) - len(text.lstrip())]
+        architecture.diagram = architecture.diagram or Diagram(last, indent, ids, frozenset(meant))
+
+
+def _node_components(
+    architecture: Architecture, sections: Sections, chart: Flowchart, name: str, linked: bool
+) -> list[str]:
+    node = chart.nodes[name]
+    bare = re.sub(r"(?i) (?:layer|module|package|component)$", "", node.label)
+    for text in (node.label, bare, name):
+        if name not in chart.groups and (found := components_meant(text, architecture.components)):
+            return found
+    is_external = any(key_of(node.label) == key_of(each.name) for each in architecture.integrations) or (
+        "/" not in node.label
+        and node.label != node.label.lower()
+        and len(products_in(node.label) - {"HTTP", "SMTP"}) > 0
+    )
+    if node.is_store or is_external or name in chart.groups or not linked or not key_of(bare):
+        return []
+    start = max(sections.outline.source.lines[node.line].rfind(node.label), 0)
+    span = Span.on_line(architecture.path, node.line, start, start + len(node.label))
+    firm = bool(_PATH_LIKE.fullmatch(bare))
+    architecture.components[bare] = Component(bare, span, sections.line_statement(node.line), firm=firm)
+    return [bare]

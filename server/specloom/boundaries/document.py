@@ -1,0 +1,175 @@
+"""Reads the architecture that a document declares. It looks at no code."""
+
+import re
+from collections.abc import Iterator
+
+from specloom.boundaries.components import add_flowchart, add_table_components, add_trees, fence_lines
+from specloom.boundaries.conventions import mentions_product
+from specloom.boundaries.facts import Architecture, Decision, Field, Integration, Topic, Unverified
+from specloom.boundaries.language import language_named, language_of_prose
+from specloom.boundaries.names import components_mentioned
+from specloom.boundaries.prose import ProseReader
+from specloom.boundaries.sections import Sections, Sentence, plain
+from specloom.boundaries.tables import Row, rows
+from specloom.markdown.blocks import BlockKind
+from specloom.markdown.masking import Fence
+from specloom.markdown.outline import Outline, strip_markup
+from specloom.text.span import Span
+
+_FIELDS = {
+    **dict.fromkeys(("name", "nome", "nombre"), "name"),
+    **dict.fromkeys(("scope", "escopo", "alcance", "ambito"), "scope"),
+    **dict.fromkeys(("status", "estado", "situacao"), "status"),
+    **dict.fromkeys(("language", "idioma", "lingua"), "language"),
+}
+_FIELD = re.compile(r"[\s>*_|-]*+([^\W\d_]+)[*_]*+ *+[:|][*_ `\"']*+([^\w|]{0,3})([^|*`\"]*[^|*`\"'\s])")
+_DECISION = re.compile(r"(?:decision|decisao|adr)[ -]*(\d+)", re.IGNORECASE)
+_RETIRED = re.compile(r"deprecat|supersed|reject|obsolet|substitu|reemplaz|rejeit|rechaz|descontinu")
+_RATIONALE = re.compile(r"rationale|reason|why|justifica|motiv|raz(?:ao|on)|racional|fundament")
+_BECAUSE = re.compile(r"\b(?:because|so that|porque)\b")
+_OBLIGES = re.compile(r"\b(?:must|may|cannot|should|never|deve|debe|pode|puede)\b", re.IGNORECASE)
+# These parts of a decision tell of the past or of what was not chosen.
+_BACKGROUND = re.compile(r"context|alternativ|option|status|estado|considered")
+_SILENT = (Topic.CONTEXT, Topic.NON_GOALS, Topic.FLOW, Topic.QUESTIONS, Topic.CHANGELOG, Topic.DIAGRAM, Topic.OVERVIEW)
+_ADAPTER = re.compile(r"adapt|anti.?corru|wrap|encapsul|isolat|\bsdk\b|\bclient|gateway|behind|only (?:through|via|in)")
+_DOWNWARDS = re.compile(r"[\s|│↓▼⬇v]*[↓▼⬇v][\s|│↓▼⬇v]*")
+
+
+def read_architecture(outline: Outline) -> Architecture:
+    """Call it through `outline.derive`, and treat the result as read-only."""
+    sections = Sections(outline)
+    title = outline.span(outline.headings[0]) if outline.headings else outline.source.line_span(0)
+    architecture = Architecture(outline.path, title, dict(_fields(sections)), sections=sections.extents())
+    table_rows = list(rows(sections))
+    sentences = list(sections.sentences())
+    architecture.decisions = list(_decisions(sections, sentences))
+    architecture.todos = list(_todos(outline))
+    architecture.has_diagram = any(
+        fence.info == "mermaid" or sections.topic(fence.line) is Topic.DIAGRAM for fence in outline.fences
+    )
+    architecture.integrations = list(_integrations(sections, table_rows))
+    add_table_components(architecture, sections, table_rows)
+    add_trees(architecture, sections)
+    fences = [fence for fence in outline.fences if sections.topic(fence.line) is Topic.DIRECTION]
+    for fence in fences:
+        if fence.info.startswith("mermaid"):
+            add_flowchart(architecture, sections, fence)
+    reader = ProseReader(architecture)
+    for fence in fences:
+        if not fence.info.startswith("mermaid"):
+            _read_drawing(architecture, sections, reader, fence)
+    _read_sentences(architecture, sections, reader, sentences)
+    _read_rows(sections, reader, table_rows)
+    # The section on directions is where a reader looks for a rule, so its wording is the one to quote.
+    architecture.prohibitions.sort(key=lambda rule: (rule.statement.topic is not Topic.DIRECTION, rule.all_internal))
+    architecture.integrations = [_with_adapters(architecture, each) for each in architecture.integrations]
+    stated = architecture.fields.get("language")
+    prose = [sentence.statement.text for sentence in sentences] + [row.text("responsibility") for row in table_rows]
+    architecture.language = (language_named(stated.value) if stated else None) or language_of_prose(prose)
+    return architecture
+
+
+def _fields(sections: Sections) -> Iterator[tuple[str, Field]]:
+    """From the last to the first, so that the first one stands."""
+    outline = sections.outline
+    second = outline.headings[1].line if len(outline.headings) > 1 else len(outline.lines)
+    for line in reversed(range(len(outline.lines))):
+        if line < second or sections.topic(line) is Topic.OVERVIEW:
+            text = outline.source.lines[line] if line in outline.front_matter else outline.lines[line]
+            if (match := _FIELD.match(text)) and (key := _FIELDS.get(plain(match[1]))):
+                yield key, Field(match[3], Span.on_line(outline.path, line, *match.span(3)))
+
+
+def _todos(outline: Outline) -> Iterator[Span]:
+    for line, text in enumerate(outline.prose):
+        if "[TODO" in text and not re.match(r"\s*[-*+] (?:\[[xX]\]|~~)", text):
+            for match in re.finditer(r"\[TODO\b[^\]]*\]?", text):
+                yield Span.on_line(outline.path, line, *match.span())
+
+
+def _decisions(sections: Sections, sentences: list[Sentence]) -> Iterator[Decision]:
+    outline = sections.outline
+    for heading in outline.headings:
+        title = outline.title(heading)
+        if numbered := _DECISION.match(plain(title)):
+            own = [each for each in sentences if heading.line < each.block.line < heading.extent]
+            status = " ".join(plain(each.statement.text) for each in own if each.label in ("status", "estado"))
+            retired = "~~" in outline.first_line(heading) or bool(_RETIRED.search(status))
+            has_rationale = any(_RATIONALE.search(each.label) or _BECAUSE.search(each.statement.text) for each in own)
+            extent = outline.lines_span(heading.line, heading.extent)
+            name = title[numbered.end() :].lstrip(" :.—–-")
+            yield Decision(title[: numbered.end()], name, outline.span(heading), extent, has_rationale, retired)
+
+
+def _integrations(sections: Sections, table_rows: list[Row]) -> Iterator[Integration]:
+    for row in table_rows:
+        if sections.topic(row.block.line) is Topic.INTEGRATIONS and re.search(r"\w", row.text("dependency")):
+            name = row.text("dependency").replace("**", "")
+            yield Integration(name, strip_markup(row.text("type")), sections.line_statement(row.block.line))
+    for block in sections.outline.blocks:
+        if block.kind is BlockKind.ITEM and sections.topic(block.line) is Topic.INTEGRATIONS:
+            name, *rest = re.split(r": | [—–-] ", sections.outline.title(block), maxsplit=1)
+            yield Integration(name, "".join(rest), sections.line_statement(block.line))
+
+
+def _with_adapters(architecture: Architecture, integration: Integration) -> Integration:
+    components = architecture.components
+    adapters = [
+        name
+        for name, component in components.items()
+        if mentions_product(component.responsibility, integration.name)
+        and _ADAPTER.search(plain(component.responsibility))
+    ]
+    for statement in (integration.statement, *architecture.statements):
+        if mentions_product(statement.text, integration.name) and _ADAPTER.search(plain(statement.text)):
+            adapters += components_mentioned(" ".join(re.findall(r"`[^`]+`", statement.text)), components)
+    return integration._replace(adapters=tuple(dict.fromkeys(adapters)))
+
+
+def _read_drawing(architecture: Architecture, sections: Sections, reader: ProseReader, fence: Fence) -> None:
+    """A plain-text diagram: lines of `a → b`, or names above one another with arrows between."""
+    lines = [(number, text) for number, text in fence_lines(sections, fence) if text.strip(" |│")]
+    arrows, unverified = len(architecture.arrows), len(architecture.unverified)
+    for index, (number, text) in enumerate(lines):
+        statement = sections.line_statement(number)
+        if _DOWNWARDS.fullmatch(text) and 0 < index < len(lines) - 1:
+            above, below = (lines[index + step][1].strip(" []") for step in (-1, 1))
+            reader.read(statement._replace(text=f"{above} → {below}"))
+        else:
+            reader.read(statement._replace(text=re.sub("─+[>▶►→]", "→", statement.text.partition(" #")[0])))
+    if len(architecture.arrows) > arrows:
+        architecture.draws_all_arrows |= len(architecture.unverified) == unverified
+    elif lines and len(architecture.unverified) == unverified and not architecture.prohibitions:
+        architecture.unverified.append(Unverified(sections.line_statement(lines[0][0]), True))
+
+
+def _read_sentences(
+    architecture: Architecture, sections: Sections, reader: ProseReader, sentences: list[Sentence]
+) -> None:
+    retired = [decision.extent for decision in architecture.decisions if decision.is_retired]
+    proposed = {
+        sentence.block.heading
+        for sentence in sentences
+        if sentence.label in ("status", "estado") and re.match("propos|propuest", plain(sentence.statement.text))
+    }
+    spent = None
+    for statement, label, block in sentences:
+        # After "Forbidden: a must not import b", a plain "c depends on d" in the same paragraph means what it says.
+        if spent == (block, label) and statement.topic is not Topic.DECISIONS and not _OBLIGES.search(statement.text):
+            label = ""
+        elif _OBLIGES.search(statement.text):
+            spent = block, label
+        is_background = statement.topic is Topic.DECISIONS and _BACKGROUND.search(label)
+        if statement.topic not in _SILENT and not is_background and not any(map(statement.span.overlaps, retired)):
+            reader.read(statement, label, sections.lead_in(block), tentative=block.heading in proposed)
+
+
+def _read_rows(sections: Sections, reader: ProseReader, table_rows: list[Row]) -> None:
+    for row in table_rows:
+        line, topic = row.block.line, sections.topic(row.block.line)
+        if topic in (Topic.DIRECTION, Topic.BOUNDARIES) and not {"allowed", "denied"}.isdisjoint(row.cells):
+            reader.read_row(sections.line_statement(line), row)
+        elif topic in (Topic.QUALITIES, Topic.DIRECTION, Topic.CONVENTIONS, Topic.CONSTRAINTS):
+            for cell in row.block.cells:
+                for statement in sections.split([(line, cell.column, cell.text)]):
+                    reader.read(statement)

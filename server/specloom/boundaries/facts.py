@@ -1,0 +1,301 @@
+"""Two facts: the `Architecture` that a document declares, and the `CodeMap` of what the code does.
+
+A *name* is a component's name where the document means a component. Otherwise it is as the author wrote it,
+and may turn out to be a folder or a package.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from specloom.model.items import Item
+from specloom.text.span import Span
+
+
+class Topic(StrEnum):
+    """The sections of an architecture spec, by their usual titles."""
+
+    OVERVIEW = "Overview"
+    CONTEXT = "Context & Motivation"
+    GOALS = "Architectural Goals"
+    CONSTRAINTS = "Constraints"
+    NON_GOALS = "Non-Goals"
+    DIAGRAM = "Component Diagram"
+    BOUNDARIES = "Component Boundaries"
+    TRUST = "Trust Boundaries"
+    DECISIONS = "Key Design Decisions"
+    CONVENTIONS = "Architecture Patterns & Conventions"
+    STRUCTURE = "Component Structure"
+    DIRECTION = "Dependency Direction"
+    COMMUNICATION = "Communication Style"
+    ERRORS = "Error Handling Strategy"
+    FLOW = "Data Flow"
+    INTEGRATIONS = "External Integrations & Dependencies"
+    QUALITIES = "Non-Functional Requirements"
+    QUESTIONS = "Open Questions"
+    CHANGELOG = "Changelog"
+    OTHER = ""
+
+
+class Statement(NamedTuple):
+    """The sentence, row or diagram line that a rule comes from."""
+
+    span: Span
+    text: str
+    section: str  # The heading above it, as written.
+    topic: Topic
+
+
+@dataclass(frozen=True, eq=False)
+class Component:
+    name: str
+    span: Span  # Its name, where it is first declared.
+    statement: Statement
+    responsibility: str = ""
+    interface: str | None = None  # None where the document has no column for it.
+    symbols: tuple[tuple[str, Span], ...] = ()  # The code spans in `interface`.
+    location: str = ""  # From a Path column, where the name alone does not say.
+    firm: bool = True  # False for a name such as "Web UI", which need not be a folder's.
+
+
+class Arrow(NamedTuple):
+    """`source` may depend on `target`."""
+
+    source: str
+    target: str
+    statement: Statement
+    is_exception: bool = False  # It overrides prohibitions.
+
+
+@dataclass(frozen=True, eq=False)
+class Prohibition:
+    statement: Statement
+    subjects: tuple[str, ...]  # Empty for all code.
+    targets: tuple[str, ...] = ()
+    all_internal: bool = False
+    all_third_party: bool = False
+    allowed: tuple[str, ...] = ()  # Targets that are spared.
+    exempt: tuple[str, ...] = ()  # Subjects that are spared.
+    firm: bool = True  # False where an import only suggests a breach, as with "must not call".
+    doubtful: tuple[str, ...] = ()  # Names that mean something only if the code has them.
+
+
+class NamingRule(NamedTuple):
+    statement: Statement
+    kinds: tuple[str, ...]  # `component`, `file`, or kinds of definition.
+    places: tuple[str, ...]  # Empty for every component.
+    patterns: tuple[str, ...]  # Globs, or the name of a case such as `snake_case`. One has to match.
+    firm: bool = True  # False for "repository classes in `store`", which may be only some of the classes there.
+
+
+class LayoutEntry(NamedTuple):
+    """A file or folder that the tree shows inside a component."""
+
+    component: str
+    path: str
+    statement: Statement
+    firm: bool = True
+
+
+class Integration(NamedTuple):
+    name: str
+    type: str
+    statement: Statement
+    adapters: tuple[str, ...] = ()  # The components that are meant to hold its SDK.
+
+
+class Quality(StrEnum):
+    UNIT_TESTABLE = "unit-testable"
+    MOCKABLE = "mockable"
+    INTEGRATION_TESTED = "integration-tested"
+
+
+class Claim(NamedTuple):
+    quality: Quality
+    subject: str  # A component, an interface or an integration.
+    statement: Statement
+
+
+class Unverified(NamedTuple):
+    statement: Statement
+    rewordable: bool  # It is about imports or names, so other words would make it checkable.
+
+
+class Decision(NamedTuple):
+    id: str
+    title: str
+    span: Span
+    extent: Span
+    has_rationale: bool
+    is_retired: bool
+
+
+class Field(NamedTuple):
+    value: str
+    span: Span
+
+
+class Diagram(NamedTuple):
+    """The Mermaid dependency diagram, as far as is needed to add an arrow to it."""
+
+    last_arrow: int
+    indent: str
+    ids: Mapping[str, str]  # A component's node.
+    taken: frozenset[str]
+
+
+@dataclass(eq=False)
+class Architecture:
+    path: str
+    title: Span
+    fields: dict[str, Field] = field(default_factory=dict)  # `name`, `scope`, `status`, `language`.
+    language: str | None = None  # `en-US`, `pt-BR` or `es-ES`, where the field or the prose settles it.
+    sections: dict[Topic, Span] = field(default_factory=dict)  # Those that have content, in full.
+    components: dict[str, Component] = field(default_factory=dict)
+    arrows: list[Arrow] = field(default_factory=list)
+    draws_all_arrows: bool = False  # A diagram or a table gives the directions, not just a remark or two.
+    arrows_are_transitive: bool = False
+    prohibitions: list[Prohibition] = field(default_factory=list)
+    accepted_cycles: dict[frozenset[str], Statement] = field(default_factory=dict)
+    naming: list[NamingRule] = field(default_factory=list)
+    layout: list[LayoutEntry] = field(default_factory=list)
+    integrations: list[Integration] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+    statements: list[Statement] = field(default_factory=list)  # Every sentence in force, read or not.
+    unverified: list[Unverified] = field(default_factory=list)
+    todos: list[Span] = field(default_factory=list)
+    diagram: Diagram | None = None
+    has_diagram: bool = False
+
+    @property
+    def is_draft(self) -> bool:
+        status = self.fields.get("status")
+        return status is not None and status.value.lower().startswith(("draft", "rascunho", "borrador"))
+
+    def about(self, topic: Topic) -> list[Statement]:
+        return [statement for statement in self.statements if statement.topic is topic]
+
+    def allowed(self, source: str) -> list[str]:
+        """The names that a component may depend on."""
+        direct = [arrow.target for arrow in self.arrows if arrow.source == source]
+        return list(dict.fromkeys([*direct, *(self.below(source) if self.arrows_are_transitive else ())]))
+
+    def below(self, source: str) -> dict[str, Arrow]:
+        """What a chain of arrows leads to, each with the chain's first arrow. Exceptions make no chains."""
+        reached: dict[str, Arrow] = {}
+        pending = [source]
+        for name in pending:
+            for arrow in self.arrows:
+                if arrow.source == name and not arrow.is_exception and arrow.target not in (source, *reached):
+                    reached[arrow.target] = reached.get(name, arrow)
+                    pending.append(arrow.target)
+        return reached
+
+
+class Spot(NamedTuple):
+    """Where a file lies, in the document's terms."""
+
+    component: str | None  # The innermost component that holds it.
+    names: frozenset[str]  # Every name that holds it.
+
+
+class Use(NamedTuple):
+    """An import that leaves its component."""
+
+    span: Span
+    written: str
+    source: Spot
+    target: Spot | None  # None for a package.
+    path: str  # The file or folder imported, or the package's name.
+    names: tuple[str, ...] = ()
+    is_standard: bool = False
+
+    @property
+    def is_third_party(self) -> bool:
+        return self.target is None and not self.is_standard
+
+
+class Symbol(NamedTuple):
+    name: str
+    kind: str
+    span: Span
+    exported: bool
+    abstract: bool
+
+
+class Remark(NamedTuple):
+    span: Span
+    text: str
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Module:
+    """One source file."""
+
+    path: str
+    spot: Spot
+    lines: int
+    uses: tuple[Use, ...]
+    symbols: tuple[Symbol, ...]
+    imported_names: frozenset[str]
+    debts: tuple[Remark, ...]  # TODO, FIXME and HACK comments.
+    disabled_code: tuple[Remark, ...]
+    unresolved: tuple[Remark, ...]  # Imports that lead nowhere that we can find.
+    unread: str  # Why its imports are unknown, if they are.
+
+
+@dataclass(eq=False)
+class CodeMap:
+    root: str
+    home: str  # The part of the project that the document is about.
+    places: Mapping[str, tuple[str, ...]]  # The folders and files that each name stands for; empty if none.
+    modules: Sequence[Module]
+    undocumented: Mapping[str, Sequence[Module]] = field(default_factory=dict)  # By folder or lone file.
+    absent: Sequence[LayoutEntry] = ()
+    packages: frozenset[str] = frozenset()  # What the manifests require.
+    development: frozenset[str] = frozenset()  # Those of them that only development needs.
+    tested: frozenset[str] = frozenset()  # The subjects of claims that test code mentions.
+    on_request: bool = False  # The user asked for a verdict, so nothing is held back.
+
+    @cached_property
+    def uses(self) -> list[Use]:
+        return [use for module in self.modules for use in module.uses]
+
+    @cached_property
+    def edges(self) -> dict[tuple[str, str], list[Use]]:
+        """The actual dependencies between components. A component and one nested in it have none."""
+        edges = defaultdict(list)
+        for use in self.uses:
+            source, target = use.source.component, use.target and use.target.component
+            if source and target and use.target and source not in use.target.names and target not in use.source.names:
+                edges[source, target].append(use)
+        return dict(edges)
+
+    def within(self, name: str) -> list[Module]:
+        return self._by_name.get(name, [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Module]]:
+        found = defaultdict(list)
+        for module in self.modules:
+            for name in module.spot.names:
+                found[name].append(module)
+        return found
+
+
+@dataclass(frozen=True)
+class Implementation:
+    """A design, and the code that is held to it."""
+
+    architecture: Architecture | None  # None for a project that is not software.
+    root: str
+    files: Sequence[str]
+    decisions: Mapping[Item, Sequence[str]]  # Those that the code should show by now, with any files traced to each.
+
+    @property
+    def sections(self) -> Mapping[Topic, Span]:
+        return self.architecture.sections if self.architecture else {}

@@ -1,0 +1,203 @@
+"""Which section a line belongs to, and the sentences in force there."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from specloom.boundaries.facts import Statement, Topic
+from specloom.markdown.blocks import Block, BlockKind
+from specloom.markdown.outline import Outline, strip_markup
+from specloom.text.span import Span
+
+# In English, Portuguese and Spanish, without accents. The first match wins.
+_TITLES = {
+    Topic.CHANGELOG: r"change ?log|histor(?:y|ico|ial)|revisions",
+    Topic.QUESTIONS: r"open (?:questions|issues)|(?:questoes|perguntas|preguntas|cuestiones) (?:em )?ab",
+    Topic.NON_GOALS: r"^(?:non|nao|no)[- ](?:goals|objetivos)|out of scope|fora d. escopo|alternativ|rejected",
+    Topic.DECISIONS: r"decisions?\b|decis(?:ao|oes|iones)|^adr\b",
+    Topic.FLOW: r"data ?flow|^flows?\b|^flu[xj]os?\b(?! de depend)",
+    Topic.TRUST: r"trust|confian[cz]a",
+    Topic.INTEGRATIONS: r"integra(?:tions|coes|ciones)|external (?:dep|serv|sys)|dependencias externas|third.party",
+    Topic.DIRECTION: r"(?:dependency|import|layer(?:ing)?) (?:direction|rule|graph|flow|diagram|polic)|layering"
+    r"|(?:allowed|forbidden|module|internal) (?:imports|dependencies)|^dependencies$|d[ea]s? (?:las )?dependencia",
+    Topic.DIAGRAM: r"component diagram|diagrama de componentes",
+    Topic.STRUCTURE: r"(?:component|folder|directory|project|package|code) (?:structure|layout)|estruc?tura",
+    Topic.BOUNDARIES: r"boundaries|^(?:components|modules|layers|packages|componentes)$|limites|fronte[i]?ras",
+    Topic.COMMUNICATION: r"comm?unica",
+    Topic.ERRORS: r"error handling|de erro",
+    Topic.QUALITIES: r"(?:non|nao|no).func|quality attributes|testab|^testing",
+    Topic.CONVENTIONS: r"conven[tc]|naming|nomenclatura",
+    Topic.GOALS: r"goals|objetivos",
+    Topic.CONSTRAINTS: r"constraints|restric",
+    Topic.CONTEXT: r"^context|motiva|background",
+    Topic.OVERVIEW: r"overview|vis(?:ao|ion) ge|resum",
+}
+_NUMBERS = {
+    "1": Topic.OVERVIEW,
+    "2": Topic.CONTEXT,
+    "3": Topic.GOALS,
+    "4.1": Topic.DIAGRAM,
+    "4.2": Topic.BOUNDARIES,
+    "5": Topic.DECISIONS,
+    "6": Topic.CONVENTIONS,
+    "6.1": Topic.STRUCTURE,
+    "6.2": Topic.DIRECTION,
+    "6.3": Topic.COMMUNICATION,
+    "6.4": Topic.ERRORS,
+    "7": Topic.FLOW,
+    "8": Topic.INTEGRATIONS,
+    "9": Topic.QUALITIES,
+    "10": Topic.QUESTIONS,
+}
+# What stands under these keeps their topic: "Decision 3: Dependency Direction" is a decision.
+_ENCLOSING = (Topic.DECISIONS, Topic.FLOW, Topic.CHANGELOG, Topic.QUESTIONS, Topic.NON_GOALS)
+_GOAL_LISTS = (Topic.GOALS, Topic.CONSTRAINTS, Topic.NON_GOALS)
+_NUMBERED = re.compile(r"(\d+(?:\.\d+)*)?[.)]? *(.*)")
+_LABEL = re.compile(r"[>\s]*+(?:\*\*|__)?([^\W\d_][\w -]{0,30}?)(?:\*\*|__)?:(?:\*\*|__)?(?: +|$)")
+_STRUCK = re.compile(r"~~.+?(?:~~|$)|\[TODO\b[^\]]*\]?")
+_SENTENCE_END = re.compile(r"`[^`]*`|\b(?:e\.g|i\.e|etc|vs)\.|([.!?;](?:\*\*)?(?= |$))")
+
+
+def plain(text: str) -> str:
+    """Lower case without accents."""
+    text = text.lower()
+    return text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+
+
+def topic_named(title: str) -> Topic | None:
+    text = plain(title)
+    return next((topic for topic, pattern in _TITLES.items() if re.search(pattern, text)), None)
+
+
+class Sentence(NamedTuple):
+    statement: Statement
+    label: str  # The plain label that governs it, such as `forbidden` or `rationale`.
+    block: Block
+
+
+class Sections:
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self._starts: list[tuple[int, Topic, str]] = [(-1, Topic.OTHER, "")]
+        self._topics: dict[Block | None, Topic] = {None: Topic.OTHER}
+        numbered = (_NUMBERED.match(outline.title(heading)) for heading in outline.headings)
+        # Numbers alone mean something only in a document that is laid out like the template.
+        self._trusts_numbers = {"4.2", "6.2"} <= {match[1] for match in numbered if match}
+        self._introductions: dict[Block, Block | None] = {}
+        introduction = None
+        for block in outline.blocks:
+            self._introductions[block] = introduction
+            if block.parent is None and block.kind is not BlockKind.ITEM:
+                introduction = block
+            if block.kind is BlockKind.HEADING:
+                self._topics[block] = self._heading_topic(block)
+                self._starts.append((block.line, self._topics[block], outline.title(block)))
+            elif block.parent is None and self._topics[block.heading] in _GOAL_LISTS:
+                title = self.label(block)[0] or (outline.title(block) if outline.first_line(block)[:2] == "**" else "")
+                if (topic := topic_named(title)) in _GOAL_LISTS and topic:
+                    self._starts.append((block.line, topic, self._starts[-1][2]))
+
+    def _heading_topic(self, heading: Block) -> Topic:
+        outer = self._topics[heading.heading]
+        match = _NUMBERED.match(self.outline.title(heading))
+        if outer in _ENCLOSING or match is None or (heading.level == 1 and heading is self.outline.headings[0]):
+            return outer
+        by_number = _NUMBERS.get(match[1]) if self._trusts_numbers else None
+        return topic_named(match[2]) or by_number or outer
+
+    def topic(self, line: int) -> Topic:
+        return self._start(line)[1]
+
+    def _start(self, line: int) -> tuple[int, Topic, str]:
+        return self._starts[bisect_right(self._starts, line, key=lambda start: start[0]) - 1]
+
+    def statement(self, span: Span, text: str) -> Statement:
+        _, topic, title = self._start(span.line)
+        return Statement(span, " ".join(text.replace("**", "").split()), title, topic)
+
+    def line_statement(self, line: int) -> Statement:
+        return self.statement(self.outline.source.line_span(line), self.outline.source.lines[line])
+
+    def extents(self) -> dict[Topic, Span]:
+        """The first section of each topic that has anything in it."""
+        found: dict[Topic, Span] = {}
+        ends = [*(start[0] for start in self._starts[1:]), len(self.outline.lines)]
+        for (line, topic, _), end in zip(self._starts, ends, strict=True):
+            span = self.outline.lines_span(line, end) if line >= 0 else None
+            block = self.outline.block_at(line)
+            if span and block and (span.end_line > line or (block.kind is not BlockKind.HEADING and self.value(block))):
+                found.setdefault(topic, span)
+        return found
+
+    def label(self, block: Block) -> tuple[str, int]:
+        """The `Label:` that opens a block, and the column after it."""
+        match = _LABEL.match(self.outline.lines[block.line], block.column)
+        return (plain(match[1]), match.end()) if match else ("", block.column)
+
+    def value(self, block: Block) -> str:
+        return strip_markup(self.outline.lines[block.line][self.label(block)[1] :])
+
+    def sentences(self) -> Iterator[Sentence]:
+        """Every sentence outside headings and tables, without what is struck through."""
+        governing: dict[Block | None, str] = {}
+        for block in self.outline.blocks:
+            label = self.label(block)[0]
+            if block.kind is BlockKind.HEADING:
+                governing = {None: plain(self.outline.title(block))}
+            elif block.kind is not BlockKind.ROW:
+                if block.kind is BlockKind.PARAGRAPH and block.parent is None:
+                    # A paragraph that ends in a colon introduces the list after it.
+                    title = plain(self.outline.title(block))
+                    governing[None] = title if title.endswith(":") or len(title.split()) < 3 else ""
+                    governing[block] = label
+                else:
+                    governing[block] = label or governing.get(block.parent, "")
+                yield from self._block_sentences(block, governing[block])
+
+    def lead_in(self, block: Block) -> str:
+        """What introduces a list item: the item above it, a paragraph that ends in a colon, or a short heading."""
+        outline = self.outline
+        if block.kind is not BlockKind.ITEM:
+            return ""
+        before = block.parent or self._introductions.get(block)
+        text = outline.first_line(before).replace("**", "") if before else ""
+        is_name = before is not None and len(text.split()) == 1
+        return text.rstrip(":") if text.endswith(":") or is_name else ""
+
+    def _block_sentences(self, block: Block, label: str) -> Iterator[Sentence]:
+        """A labelled line starts afresh, and so does a line of arrows, also in the middle of a paragraph."""
+        pieces: list[tuple[int, int, str]] = []
+        for line in range(block.line, block.end):
+            text = self.outline.lines[line]
+            column = block.column if line == block.line else len(text) - len(text.lstrip(" >"))
+            own = _LABEL.match(text, column)
+            is_label = own is not None and (line == block.line or "**" in own[0])
+            if pieces and (is_label or all(re.search("→|->", each) for each in (text, pieces[-1][2]))):
+                yield from (Sentence(statement, label, block) for statement in self.split(pieces))
+                pieces = []
+            if own and is_label:
+                label = plain(own[1])
+                column = own.end() if "**" in own[0] or len(label.split()) == 1 else column
+            pieces.append((line, column, text[column:].rstrip()))
+        yield from (Sentence(statement, label, block) for statement in self.split(pieces))
+
+    def split(self, pieces: list[tuple[int, int, str]]) -> Iterator[Statement]:
+        """The sentences in some text, given as (line, column, text) pieces."""
+        text = _STRUCK.sub(lambda match: " " * len(match[0]), " ".join(piece[2] for piece in pieces))
+        starts = [0]
+        for piece in pieces:
+            starts.append(starts[-1] + len(piece[2]) + 1)
+
+        def position(offset: int) -> tuple[int, int]:
+            index = bisect_right(starts, offset) - 1
+            return pieces[index][0], pieces[index][1] + offset - starts[index]
+
+        start = 0
+        for end in [*(match.end() for match in _SENTENCE_END.finditer(text) if match[1]), len(text)]:
+            sentence = text[start:end]
+            if any(character.isalnum() for character in sentence):
+                first, last = end - len(sentence.lstrip(" >")), start + len(sentence.rstrip())
+                yield self.statement(Span(self.outline.path, *position(first), *position(last)), text[first:last])
+            start = end

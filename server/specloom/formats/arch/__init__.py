@@ -1,0 +1,12 @@
+"""Architecture specs: `*.arch.md`, or any document with a Component Boundaries table."""
+
+from specloom.formats.arch.layout import locate
+from specloom.model.formats import Format
+
+FORMAT = Format(
+    "arch",
+    locate,
+    reader=f"{__name__}.reader:read",
+    rules=(f"{__name__}.rules", "specloom.boundaries.rules"),
+    gate=("arch", f"{__name__}.gate:ArchGate"),
+)

@@ -1,0 +1,197 @@
+"""Sorts one spec's findings into violations, warnings and observations, and lists the checks that passed."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Any, NamedTuple
+
+from specloom.boundaries.breaches import breaches
+from specloom.boundaries.facts import Architecture, CodeMap, Quality, Statement, Topic
+from specloom.boundaries.gaps import unverified
+from specloom.formats.arch.rules.review import missing_parts
+from specloom.formats.arch.rules.testability import claims_of
+from specloom.formats.arch.rules.unverified import UNVERIFIED_RULE
+from specloom.model.analysis import Analysis, Result
+from specloom.model.findings import Basis, Finding, Pass, Severity
+from specloom.text import paths
+
+_CLAIM_RULES = {
+    Quality.UNIT_TESTABLE: "untestable-component",
+    Quality.MOCKABLE: "missing-abstraction",
+    Quality.INTEGRATION_TESTED: "missing-integration-tests",
+}
+
+
+class Level(Enum):
+    VIOLATION = "violations"
+    WARNING = "warnings"
+    OBSERVATION = "observations"
+
+
+class Check(NamedTuple):
+    rule: str
+    examined: int  # How many things were looked at.
+    statement: Statement | None = None
+
+
+@dataclass(frozen=True)
+class Conformance:
+    architecture: Architecture
+    code: CodeMap
+    scope: str
+    result: Result
+    groups: dict[Level, list[list[Finding]]]  # The findings of one rule about one thing stand together.
+    passed: list[Check]
+    review: list[Finding]  # About the document alone. They do not change the status.
+    unverified: list[Statement]
+
+    @property
+    def review_status(self) -> str:
+        faults = [each for each in self.review if each.basis is Basis.EXACT]
+        if missing_parts(self.architecture) or any(not _is_todo(each, self.architecture) for each in faults):
+            return "FAIL"
+        return "WARN" if self.review or self.architecture.todos else "PASS"
+
+    def json(self, base: str) -> dict[str, Any]:
+        architecture, code = self.architecture, self.code
+        return {
+            "path": paths.relative(architecture.path, base),
+            "status": status.value if (status := architecture.fields.get("status")) else None,
+            "open_todos": len(architecture.todos),
+            "review": self.review_status,
+            "summary": {"conformant": len(self.passed), **{level.value: len(self.groups[level]) for level in Level}},
+            "components": [
+                {
+                    "name": name,
+                    "line": component.span.line + 1,
+                    "paths": [paths.relative(place, base) for place in code.places.get(name, ())],
+                    "allowed": architecture.allowed(name),
+                    "actual": sorted(target for source, target in code.edges if source == name),
+                }
+                for name, component in architecture.components.items()
+            ],
+            "prohibitions": [
+                {
+                    "line": rule.statement.span.line + 1,
+                    "text": rule.statement.text,
+                    "subjects": list(rule.subjects),
+                    "targets": list(rule.targets),
+                    "all_internal": rule.all_internal,
+                    "all_third_party": rule.all_third_party,
+                    "allowed": list(rule.allowed),
+                    "exempt": list(rule.exempt),
+                }
+                for rule in architecture.prohibitions
+            ],
+            "unverified": [{"line": each.span.line + 1, "text": each.text} for each in self.unverified],
+        }
+
+
+def _is_todo(finding: Finding, architecture: Architecture) -> bool:
+    return any(finding.span.overlaps(todo) for todo in architecture.todos)
+
+
+def overall_status(specs: Sequence[Conformance]) -> str:
+    if any(spec.groups[Level.VIOLATION] for spec in specs):
+        return "NON-CONFORMANT"
+    return "PARTIAL" if any(spec.groups[Level.WARNING] for spec in specs) else "CONFORMANT"
+
+
+def assess(
+    analysis: Analysis, architecture: Architecture, code: CodeMap, scope: str | None, *, strict: bool
+) -> Conformance:
+    part = scope if scope and not paths.is_within(code.home, scope) else None
+    result = analysis.result()
+    findings = [each for each in result.findings if part is None or _lies_in(each, part)]
+    grouped: dict[tuple[Level, object], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        is_on_code = finding.pass_ is Pass.ARCHITECTURE and finding.rule != UNVERIFIED_RULE
+        if is_on_code or (strict and finding.basis is Basis.MODEL):
+            about = [finding.details.get(key, finding.message) for key in ("subject", "object")]
+            grouped[_level(finding, strict), (finding.rule, finding.basis, *about)].append(finding)
+    unread = [each.statement for each in unverified(architecture, code)]
+    idle = {each.rule for each in result.not_checked} | {
+        name for name, on in analysis.bundle.config.enabled.items() if not on
+    }
+    failed = _checks_that_imports_fail(architecture, code, part or code.root)
+    checks = dict.fromkeys(_checks(architecture, code, part or code.root))
+    passed = [each for each in checks if each.examined and each.rule not in idle and each.statement not in unread]
+    return Conformance(
+        architecture,
+        code,
+        part or code.home,
+        replace(result, findings=tuple(findings)),
+        {level: [group for (own, _), group in grouped.items() if own is level] for level in Level},
+        [check for check in passed if not _has_failed(check, findings) and (check.rule, check.statement) not in failed],
+        [each for each in findings if each.pass_ is not Pass.ARCHITECTURE],
+        unread,
+    )
+
+
+def _lies_in(finding: Finding, folder: str) -> bool:
+    places = [finding.span, *(each.span for each in finding.related)]
+    return finding.pass_ is not Pass.ARCHITECTURE or any(paths.is_within(span.path, folder) for span in places)
+
+
+def _level(finding: Finding, strict: bool) -> Level:
+    if finding.severity is Severity.LOW and not (strict and finding.basis is Basis.MODEL):
+        return Level.OBSERVATION
+    is_violation = finding.severity >= Severity.HIGH and finding.basis is Basis.EXACT
+    return Level.VIOLATION if is_violation or strict else Level.WARNING
+
+
+def _has_failed(check: Check, findings: Sequence[Finding]) -> bool:
+    own = [each for each in findings if each.rule == check.rule]
+    if check.statement is None:
+        return bool(own)
+    return any(each.details.get("spec_line") == check.statement.span.line + 1 for each in own)
+
+
+def _checks_that_imports_fail(
+    architecture: Architecture, code: CodeMap, scope: str
+) -> set[tuple[str, Statement | None]]:
+    """A forbidden import is reported once, under one sentence. The other checks that it fails have not passed."""
+    failed: set[tuple[str, Statement | None]] = set()
+    for rule in architecture.prohibitions:
+        alone = replace(architecture, prohibitions=[rule])
+        for breach in (each for each in breaches(alone, code) if paths.is_within(each.use.span.path, scope)):
+            failed.add(("forbidden-import", rule.statement))
+            if breach.use.target:
+                failed |= {("reversed-dependency", None), ("undeclared-dependency", None)}
+            else:
+                claims = (each for each in architecture.claims if each.subject == breach.source)
+                failed |= {("untestable-component", claim.statement) for claim in claims}
+                failed |= {("adapter-bypass", None), ("undocumented-integration", None)}
+    return failed
+
+
+def _checks(architecture: Architecture, code: CodeMap, scope: str) -> Iterator[Check]:
+    modules = [module for module in code.modules if module.spot.names and paths.is_within(module.path, scope)]
+    read = [module for module in modules if not module.unread]
+
+    def files(*names: str) -> int:
+        return sum(not names or not module.spot.names.isdisjoint(names) for module in read)
+
+    components = architecture.components.values()
+    yield Check("missing-component", len(components) if scope == code.root else 0)
+    yield Check("undocumented-component", len(modules))
+    yield Check("layout-mismatch", len(architecture.layout) if modules else 0)
+    for naming in architecture.naming:
+        by_path = set(naming.kinds) <= {"file", "component"}
+        yield Check("naming-convention", len(modules) if by_path else files(*naming.places), naming.statement)
+    subjects: dict[Statement, list[str]] = defaultdict(list)
+    for rule in architecture.prohibitions:
+        subjects[rule.statement] += rule.subjects
+    for statement, names in subjects.items():
+        yield Check("forbidden-import", files(*names), statement)
+    yield Check("internal-import", files())
+    yield Check("interface-mismatch", sum(len(each.symbols) for each in components if files(each.name)))
+    yield Check("reversed-dependency", files() if architecture.arrows else 0)
+    yield Check("undeclared-dependency", files() if architecture.arrows else 0)
+    yield Check("import-cycle", files())
+    yield Check("undocumented-integration", files() if Topic.INTEGRATIONS in architecture.sections else 0)
+    yield Check("adapter-bypass", files() if any(each.adapters for each in architecture.integrations) else 0)
+    for quality, name in _CLAIM_RULES.items():
+        for _, subject, statement in claims_of(architecture, quality):
+            yield Check(name, files(subject) if subject in architecture.components else files(), statement)

@@ -1,0 +1,28 @@
+"""Which files are architecture specs."""
+
+import re
+
+from specloom.markdown.outline import Outline
+from specloom.model.project import Project
+from specloom.text import paths
+from specloom.text.source import Source
+
+SUFFIX = ".arch.md"
+# Other formats own these names, and their design documents may hold the same table.
+_TAKEN = frozenset({"design.md", "plan.md", "spec.md", "prd.md", "requirements.md", "tasks.md", "proposal.md"})
+_HINT = re.compile(r"\| *\**(?:Public Interface|Interface P[uú]blica|Interfaz P[uú]blica)", re.IGNORECASE)
+
+
+def locate(path: str, project: Project) -> str | None:
+    name = paths.name(path).lower()
+    if name.endswith(SUFFIX) or (name not in _TAKEN and project.derived(path, _has_table)):
+        return path
+    return None
+
+
+def _has_table(source: Source) -> bool:
+    if not _HINT.search(source.text):
+        return False
+    from specloom.boundaries.tables import has_boundaries_table
+
+    return has_boundaries_table(Outline(source))

@@ -1,0 +1,160 @@
+"""Builds the bundle of one architecture spec."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from specloom.boundaries.document import read_architecture
+from specloom.boundaries.facts import Architecture, CodeMap, Implementation, Topic
+from specloom.boundaries.names import component_named
+from specloom.boundaries.reporting import is_held
+from specloom.boundaries.survey import survey
+from specloom.code.classify import Role as CodeRole
+from specloom.code.classify import role_of
+from specloom.code.manifests import is_manifest
+from specloom.formats.arch.layout import SUFFIX
+from specloom.markdown.outline import Outline, strip_markup
+from specloom.model.bundle import Bundle
+from specloom.model.documents import Role
+from specloom.model.items import Citation, Item, Kind, Link, Naming, Note, Tag
+from specloom.model.judgement import Agreed
+from specloom.model.project import Project
+from specloom.read.documents import add_document
+from specloom.text import paths
+from specloom.text.limits import UnreadableError
+from specloom.text.span import Span
+from specloom.text.words import count
+
+_SHOWN_FILES = 12
+_SCOPE = (Topic.NON_GOALS, Topic.GOALS, Topic.CONSTRAINTS, Topic.CONTEXT)
+_CODE_SPAN = re.compile(r"`([^`]+)`")
+_NODE_LABEL = re.compile(r"""\w\["?([^\[\]"]+)"?\]""")
+
+
+def read(path: str, project: Project) -> Bundle:
+    bundle = Bundle(path, "arch", project.root, project.config, expected=(Role.DESIGN,), has_linkage=True)
+    document = add_document(bundle, project, path, Role.DESIGN)
+    if document is None:
+        return bundle
+    architecture = document.outline.derive(read_architecture)
+    root, home = _whereabouts(path, project)
+    code = survey(
+        project,
+        root,
+        architecture,
+        home=home,
+        siblings=list(_siblings(path, project)),
+        excluded=lambda file: bool(project.config.exclude) and project.matches(project.config.exclude, file),
+    )
+    code.on_request = project.options.gate == "arch"
+    bundle.add_fact(architecture)
+    bundle.add_fact(code)
+    _add_items(bundle, document.outline, architecture, code)
+    bundle.add_fact(Agreed([architecture.sections[topic] for topic in _SCOPE if topic in architecture.sections]))
+    if is_held(architecture, code):
+        files = [module.path for module in code.modules if module.spot.names]
+        bundle.add_fact(Implementation(architecture, code.root, files, dict.fromkeys(bundle.live(Kind.DECISION), ())))
+    bundle.conventions.decisions_are_argued = bool(architecture.decisions)
+    bundle.waived.add("missing-alternatives")  # The template has no place for them.
+    return bundle
+
+
+def _whereabouts(spec: str, project: Project) -> tuple[str, str]:
+    """The root of the code, and the part of it that a spec is about."""
+    home = _home(spec, project)
+    in_docs = home != paths.parent(spec)
+    root = _code_root(home, project, in_docs=in_docs)
+    # `specloom arch CODE --spec FILE` may name code that lies apart from the spec.
+    for place in sorted(project.options.named) if project.options.gate == "arch" else ():
+        if not place.lower().endswith(".md") and not paths.is_within(place, root) and not paths.is_within(root, place):
+            project.allow(place)
+            return place, place
+    return root, home if in_docs else root
+
+
+def _home(spec: str, project: Project) -> str:
+    """The folder that a spec is about: the one above its `docs/`, or else its own."""
+    folders = [folder for folder in paths.ancestors(spec) if paths.is_within(paths.parent(folder), project.boundary)]
+    docs = next((folder for folder in folders[:3] if paths.name(folder).lower() in ("docs", "doc")), None)
+    return paths.parent(docs or spec)
+
+
+def _code_root(home: str, project: Project, *, in_docs: bool) -> str:
+    """Imports are resolved from the nearest manifest, which may lie above the part that the spec is about."""
+    for folder in (home, *paths.ancestors(home)):
+        is_fixture = role_of(f"{paths.relative(home, folder)}/x") is not CodeRole.PRODUCT
+        if not paths.is_within(folder, project.boundary) or (in_docs and is_fixture):
+            break
+        if any(is_manifest(f"{folder}/{name}") for name in project.children(folder)):
+            return folder
+    return home if in_docs else project.root
+
+
+def _siblings(spec: str, project: Project) -> Iterator[Architecture]:
+    folder = paths.parent(spec)
+    for name in project.children(folder):
+        with suppress(UnreadableError):
+            if name.endswith(SUFFIX) and name != paths.name(spec) and (other := project.outline(f"{folder}/{name}")):
+                yield other.derive(read_architecture)
+
+
+def _add_items(bundle: Bundle, outline: Outline, architecture: Architecture, code: CodeMap) -> None:
+    # Renaming a component is renaming a folder, which no edit of the document does.
+    items = {
+        name: Item(
+            name,
+            Kind.COMPONENT,
+            each.span,
+            each.statement.span,
+            each.responsibility or name,
+            each.responsibility,
+            Naming.NONE,
+        )
+        for name, each in architecture.components.items()
+    }
+    bundle.items += items.values()
+    for each in architecture.decisions:
+        text = outline.wording(each.span.line, each.extent.end_line + 1, each.span.column + len(each.id)).lstrip(":. ")
+        span = each.span._replace(end_column=each.span.column + len(each.id))
+        tags = frozenset([*[Tag.RETIRED] * each.is_retired, *[Tag.HAS_RATIONALE] * each.has_rationale])
+        bundle.items.append(Item(each.id, Kind.DECISION, span, each.extent, each.title, text, Naming.NONE, tags=tags))
+    for name, span in outline.derive(_mentions):
+        bundle.citations.append(Citation(name, Kind.COMPONENT, span, items[name]))
+    for arrow in architecture.arrows:
+        if arrow.source in items and arrow.target in items:
+            bundle.add_link(Link(items[arrow.source], items[arrow.target]))
+    for name, item in items.items():
+        bundle.notes[item] = list(_notes(name, architecture, code))
+
+
+def _mentions(outline: Outline) -> list[tuple[str, Span]]:
+    """Components named in code spans, and as nodes of diagrams."""
+    architecture = outline.derive(read_architecture)
+    drawn = {line for fence in outline.fences if fence.info == "mermaid" for line in fence.body}
+    found = []
+    for line, text in enumerate(outline.source.lines):
+        for match in _NODE_LABEL.finditer(text) if line in drawn else _CODE_SPAN.finditer(outline.lines[line]):
+            name = component_named(match[1], architecture.components)
+            span = Span.on_line(outline.path, line, *match.span(1))
+            # `Consumer` in an interface cell is a type, not the `consumer` package.
+            is_type = name is not None and name.islower() and not match[1].islower() and line not in drawn
+            if name and not is_type and span != architecture.components[name].span:
+                found.append((name, span))
+    return found
+
+
+def _notes(name: str, architecture: Architecture, code: CodeMap) -> Iterator[Note]:
+    if interface := architecture.components[name].interface:
+        yield Note("Public interface", strip_markup(interface))
+    files = [module.path for module in code.within(name) if module.spot.component == name]
+    where = ", ".join(paths.relative(place, code.root) for place in code.places.get(name, ()))
+    shown = tuple((paths.relative(path, code.root), Span.point(path)) for path in files[:_SHOWN_FILES])
+    yield Note("Files", f"{count(len(files), 'source file')} in {where}" if where else "not found", places=shown)
+    yield Note("May depend on", ", ".join(architecture.allowed(name)) or "nothing declared")
+    for rule in architecture.prohibitions:
+        if name in rule.subjects and rule.statement.topic is Topic.DIRECTION:
+            yield Note("Rule", strip_markup(rule.statement.text))
+    for label, own, other in (("Depends on", 0, 1), ("Used by", 1, 0)):
+        edges = sorted((pair[other], uses) for pair, uses in code.edges.items() if pair[own] == name)
+        places = tuple((f"{each} ({count(len(uses), 'import')})", uses[0].span) for each, uses in edges)
+        yield Note(label, "" if places else "no other component", places=places)

@@ -1,0 +1,141 @@
+"""The arrows of the dependency diagram, and cycles."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import pairwise
+
+from specloom.boundaries.breaches import breaches
+from specloom.boundaries.facts import Architecture, Arrow, CodeMap, Statement, Use
+from specloom.boundaries.recording import record_dependency
+from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, report
+from specloom.model.bundle import Bundle
+from specloom.model.findings import Family, Pass, Related, Report
+from specloom.rules.registry import rule
+
+Edge = tuple[str, str]
+
+
+def is_declared(architecture: Architecture, use: Use) -> bool:
+    """Whether an arrow allows an import. One between two components covers those nested in them."""
+    names = use.target.names if use.target else frozenset()
+    return any(not names.isdisjoint(architecture.allowed(source)) for source in use.source.names)
+
+
+def _undeclared(architecture: Architecture, code: CodeMap) -> Iterator[tuple[Edge, list[Use], Arrow | None]]:
+    """Dependencies that no arrow allows, without the forbidden imports, each with the arrow that it runs against."""
+    forbidden = {breach.use.span for breach in breaches(architecture, code)}
+    for (source, target), uses in code.edges.items():
+        if not is_declared(architecture, uses[0]):
+            distinct = {use.span: use for use in uses if use.span not in forbidden}
+            yield (source, target), list(distinct.values()), architecture.below(target).get(source)
+
+
+@rule("reversed-dependency", Pass.ARCHITECTURE, VIOLATION, family=Family.UNALLOWED_IMPORT, when=is_held)
+def reversed_dependency(architecture: Architecture, code: CodeMap, bundle: Bundle) -> Iterator[Report]:
+    """An import runs against an arrow, or a chain of arrows, in the architecture spec.
+
+    ## Why it matters
+    A lower layer that knows a higher one cannot be reused or tested without it.
+
+    ## Fix
+    Move the shared code down, or have the lower layer define an interface. If the dependency is intended, the fix
+    records it in the spec as an exception.
+    """
+    for (source, target), uses, arrow in _undeclared(architecture, code):
+        for use in uses if arrow else ():
+            assert arrow
+            yield report(
+                use.span,
+                f"{source} imports {target}, but the spec has {target} depend on {source} ({cited(arrow.statement)})",
+                f"Remove the import of {use.written}, or record the dependency in the spec",
+                arrow.statement,
+                (source, target),
+                fixes=partial(record_dependency, bundle, architecture, source, target, exception=True),
+            )
+
+
+@rule("undeclared-dependency", Pass.ARCHITECTURE, WARNING, family=Family.UNALLOWED_IMPORT, when=is_held)
+def undeclared_dependency(architecture: Architecture, code: CodeMap, bundle: Bundle) -> Iterator[Report]:
+    """One component imports another, and the architecture spec has no arrow for that.
+
+    Where directions are given only in passing, it applies to the components that they name.
+
+    ## Why it matters
+    The diagram no longer shows what depends on what.
+
+    ## Fix
+    Remove the import, or let the fix add the arrow.
+    """
+    arrows = [arrow for arrow in architecture.arrows if not arrow.is_exception]
+    governed = {arrow.source for arrow in arrows}
+    for (source, target), uses, against in _undeclared(architecture, code) if arrows else ():
+        if against is None and (architecture.draws_all_arrows or source in governed):
+            statement = next((arrow for arrow in arrows if arrow.source == source), arrows[0]).statement
+            via = architecture.below(source).get(target)
+            detail = f"reaches it only through {via.target}" if via else "has no arrow for that"
+            for use in uses:
+                yield report(
+                    use.span,
+                    f"{source} imports {target}, but the spec {detail} ({cited(statement)})",
+                    f"Remove the import of {use.written}, or record the dependency in the spec",
+                    statement,
+                    (source, target),
+                    fixes=partial(record_dependency, bundle, architecture, source, target, exception=False),
+                )
+
+
+@rule("import-cycle", Pass.ARCHITECTURE, VIOLATION, when=is_held)
+def import_cycle(architecture: Architecture, code: CodeMap) -> Iterator[Report]:
+    """Components import each other in a circle that the architecture spec does not acknowledge.
+
+    ## Why it matters
+    The components in a cycle can only be understood, built and tested together.
+
+    ## Fix
+    Remove the import that is marked, which is the one that the spec supports least. To accept a cycle, declare each of
+    its arrows, or write "The cycle between `a` and `b` is accepted."
+    """
+    edges = {
+        edge: uses
+        for edge, uses in code.edges.items()
+        if not any(set(edge) <= each for each in architecture.accepted_cycles)
+    }
+    graph = defaultdict(list)
+    for source, target in sorted(edges):
+        graph[source].append(target)
+    forbidden = {breach.use.span for breach in breaches(architecture, code)}
+
+    def support(edge: Edge) -> tuple[bool, bool, int, Edge]:
+        return edges[edge][0].span not in forbidden, edge[0] not in architecture.below(edge[1]), len(edges[edge]), edge
+
+    for source, target in sorted(
+        (edge for edge in edges if not is_declared(architecture, edges[edge][0])), key=support
+    ):
+        if way_back := _shortest_way(graph, target, source):
+            graph[source].remove(target)  # What is left to report is what would remain without this dependency.
+            circle = " → ".join([source, *way_back])
+            use = edges[source, target][0]
+            yield report(
+                use.span,
+                f"Import cycle: {circle}",
+                f"Remove the dependency of {source} on {target}, or acknowledge the cycle in the spec",
+                _first_direction(architecture),
+                (circle, use.written),
+                related=[Related(edges[a, b][0].span, f"{a} imports {b}") for a, b in pairwise(way_back)],
+            )
+
+
+def _first_direction(architecture: Architecture) -> Statement | None:
+    return next((arrow.statement._replace(text="") for arrow in architecture.arrows), None)
+
+
+def _shortest_way(graph: Mapping[str, Sequence[str]], start: str, goal: str) -> list[str] | None:
+    ways = {start: [start]}
+    pending = [start]
+    for name in pending:
+        for following in graph.get(name, ()):
+            if following not in ways:
+                ways[following] = [*ways[name], following]
+                pending.append(following)
+    return ways.get(goal)

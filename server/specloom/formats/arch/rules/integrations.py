@@ -1,0 +1,110 @@
+"""The services and packages that the code uses."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+from specloom.boundaries.breaches import breaches, names_package
+from specloom.boundaries.facts import Architecture, CodeMap, Integration, Topic, Use
+from specloom.boundaries.recording import add_row
+from specloom.boundaries.reporting import OBSERVATION, WARNING, is_held, report
+from specloom.code.packages import name_parts, provides
+from specloom.code.products import HTTP, SQL, is_development_tool, product_of, products_in
+from specloom.model.bundle import Bundle
+from specloom.model.findings import Basis, Pass, Related, Report
+from specloom.rules.registry import rule
+from specloom.text.words import listing
+
+_LIBRARY = re.compile(r"librar|framework|package|crate|bibliotec|pacote|paquete", re.IGNORECASE)
+_VAGUE_WORDS = frozenset(
+    {"api", "sdk", "service", "client", "core", "com", "org", "github", "io", "go", "py", "python", "js"}
+)
+
+
+@rule("undocumented-integration", Pass.ARCHITECTURE, WARNING, basis=Basis.APPROXIMATE, when=is_held)
+def undocumented_integration(architecture: Architecture, code: CodeMap, bundle: Bundle) -> Iterator[Report]:
+    """The code uses a service or package that the architecture spec does not list among its integrations.
+
+    A client of a known service is a warning. Any other package is an observation, unless the table lists libraries too.
+    The standard library and development tools are left out.
+
+    ## Why it matters
+    Each service is something to run, secure and pay for, and the spec is where people look for them.
+
+    ## Fix
+    Remove the dependency, or let the fix add a row for it.
+    """
+    if Topic.INTEGRATIONS not in architecture.sections:
+        return
+    integrations = architecture.integrations
+    forbidden = {breach.use.span for breach in breaches(architecture, code)}
+    by_package = defaultdict(list)
+    for use in code.uses:
+        if use.is_third_party and use.source.component and use.span not in forbidden:
+            by_package[use.path].append(use)
+    lists_libraries = any(_LIBRARY.search(each.type) for each in integrations)
+    statement = integrations[-1].statement._replace(text="") if integrations else None
+    for package, uses in by_package.items():
+        product = product_of(package, uses[0].written)
+        is_development = is_development_tool(package) or any(provides(name, package) for name in code.development)
+        if (is_development and not product) or any(_covers(each, uses[0], product) for each in integrations):
+            continue
+        name = (
+            package
+            if product in (None, HTTP, SQL) or name_parts(product) == name_parts(package)
+            else f"{package} ({product})"
+        )
+        title = f"Add {package} to the integrations table"
+        yield report(
+            uses[0].span,
+            f"{uses[0].source.component} uses {name}, which is not among the spec's integrations",
+            f"{title}, or remove the dependency",
+            statement,
+            (uses[0].source.component or "", name),
+            severity=None if product or lists_libraries else OBSERVATION,
+            related=[Related(use.span, f"Also imports {package}") for use in uses[1:6]],
+            fixes=partial(add_row, bundle, architecture, statement.span.line, title, f"`{package}`")
+            if statement
+            else (),
+        )
+
+
+def _covers(integration: Integration, use: Use, product: str | None) -> bool:
+    row = integration.statement.text
+    if product in products_in(row if product not in (HTTP, SQL) else f"{integration.name} {integration.type}"):
+        return True
+    if any(
+        provides(word, use.path)
+        for word in re.findall(r"[\w@][\w@./:-]*", f"{integration.name} {' '.join(re.findall('`.*?`', row))}")
+    ):
+        return True
+    own = set(name_parts(use.path)) - _VAGUE_WORDS
+    return not own.isdisjoint(name_parts(integration.name))
+
+
+@rule("adapter-bypass", Pass.ARCHITECTURE, WARNING, basis=Basis.APPROXIMATE, when=is_held)
+def adapter_bypass(architecture: Architecture, code: CodeMap) -> Iterator[Report]:
+    """A service's SDK is imported outside the component that the architecture spec makes its adapter.
+
+    ## Why it matters
+    The service can be replaced or faked only while one component knows of it.
+
+    ## Fix
+    Go through the adapter, or name this component as an adapter of the service too.
+    """
+    wrapped = [each for each in architecture.integrations if each.adapters]
+    forbidden = {breach.use.span for breach in breaches(architecture, code)} if wrapped else set()
+    for use in code.uses if wrapped else ():
+        if not use.is_third_party or not use.source.component or use.span in forbidden:
+            continue
+        # One SDK can serve several integrations, as boto3 does, and an HTTP client serves any.
+        served = [each for each in architecture.integrations if _is_sdk_of(each, use)]
+        if served and all(each.adapters and use.source.names.isdisjoint(each.adapters) for each in served):
+            adapters = listing(served[0].adapters, "or")
+            message = f"{use.source.component} imports {use.path} directly, but the spec puts it behind {adapters}"
+            yield report(use.span, message, f"Go through {adapters}", served[0].statement, (use.path, adapters))
+
+
+def _is_sdk_of(integration: Integration, use: Use) -> bool:
+    return product_of(use.path, use.written) != HTTP and names_package(integration.name.replace("`", ""), use)

@@ -1,0 +1,106 @@
+"""The packages that a design or a constitution bans, and where the code uses them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from specloom.code.codebase import Codebase
+from specloom.code.facts import Origin
+from specloom.code.packages import name_parts, provides
+from specloom.formats.audit.facts import Ban, BannedUse
+from specloom.markdown.blocks import Block, BlockKind
+from specloom.markdown.outline import Outline
+from specloom.text.span import Span
+
+_TITLE = re.compile(r"(?:forbidden|banned|prohibited|disallowed) (?:dependenc|packages|librar)", re.IGNORECASE)
+_LEAD = re.compile(r"(?:(?:no|never(?: use)?|do not use|don't use|avoid) +)?", re.IGNORECASE)
+_NAME = re.compile(r"(?P<marks>[*`]*+)(?P<name>@?\w(?:[\w./:@-]*\w)?)(?P<version> ?[<>=~^!]+[\w.*]+)?[*`]*+")
+_JOINT = re.compile(r" ?(?:,(?: and| or)?|/|and|or|nor) +")
+_REASON = re.compile(r" *(?:$|[:;,.(—–]|--? |because\b|since\b|(?:is|are) (?:banned|forbidden|not allowed))")
+# What follows a name in a rule on one part of the code, which is a boundary and no ban.
+_SCOPE = re.compile(r" *(?:→|->|(?:in|inside|within|from|outside|except|must|may|cannot|never|should)\b)")
+_NOTHING = re.compile(r"\W*(?:none|n/a|nothing)\b.{0,20}", re.IGNORECASE)
+
+
+def read_bans(outline: Outline) -> list[Ban]:
+    sections = [each for each in outline.headings if _TITLE.search(outline.title(each))]
+    blocks = dict.fromkeys(block for section in sections for block in outline.inside(section))
+    entries = [each for each in blocks if (each.kind is BlockKind.ITEM and not each.parent) or each.header]
+    return [ban for entry in entries for ban in _bans(outline, entry)]
+
+
+def _bans(outline: Outline, block: Block) -> list[Ban]:
+    text = ": ".join(cell.text for cell in block.cells) if block.cells else outline.title(block)
+    line = outline.lines[block.line][: block.column + len(block.cells[0].text) if block.cells else None].rstrip()
+    if _NOTHING.fullmatch(text) or line.startswith("~~", block.column):
+        return []
+    names = _names(line, block.column)
+    if names and _SCOPE.match(line, names[-1].end()):
+        return []
+    entry = outline.lines_span(block.line, block.extent)
+    is_plain = names and not _REASON.match(line, names[-1].end()) and "`" not in names[-1]["marks"]
+    if not names or is_plain or any(name["version"] for name in names):
+        return [Ban("", outline.span(block), text, entry)]
+    return [
+        Ban(each["name"], Span.on_line(outline.path, block.line, *each.span("name")), text, entry) for each in names
+    ]
+
+
+def _names(line: str, column: int) -> list[re.Match[str]]:
+    """The list that opens an entry. It ends where the markup changes, as in "`moment`, which is unmaintained"."""
+    names: list[re.Match[str]] = []
+    joint = _LEAD.match(line, column)
+    while joint and (name := _NAME.match(line, joint.end())):
+        joint = _JOINT.match(line, name.end())
+        is_word = not name["marks"] and not joint and not _REASON.match(line, name.end())
+        if names and (is_word or ("`" in names[0]["marks"]) != ("`" in name["marks"])):
+            break
+        names.append(name)
+    return names
+
+
+def imported(bans: Sequence[Ban], codebase: Codebase, files: Sequence[str]) -> Iterator[BannedUse]:
+    names = tuple(ban.name for ban in bans)
+    for path in files:
+        is_qualified = path.endswith((".java", ".go", ".cs"))
+        for dependency in codebase.dependencies(path):
+            statement, origin = dependency.statement, dependency.origin
+            if origin not in (Origin.THIRD_PARTY, Origin.STANDARD):
+                continue
+            by_part = is_qualified and origin is Origin.THIRD_PARTY
+            match = _match(names, statement.module, dependency.target, statement.names, by_part)
+            if match and not codebase.source(path).generated:
+                yield BannedUse(bans[match[0]], Span(path, *statement.place), statement.module, False, match[1])
+
+
+@lru_cache(maxsize=16384)
+def _match(
+    names: tuple[str, ...], module: str, package: str, members: tuple[str, ...], by_part: bool
+) -> tuple[int, bool] | None:
+    """Which banned name an import uses, and whether beyond doubt. Cached, as each keystroke asks of every import."""
+    module = module.removeprefix("node:")
+    spellings = [module, package, *(f"{module}.{member}" for member in members)]
+    exact = ((index, True) for index, name in enumerate(names) if any(provides(name, each) for each in spellings))
+    likely = ((index, False) for index, name in enumerate(names) if by_part and _is_part(name, module))
+    return next(exact, None) or next(likely, None)
+
+
+def _is_part(name: str, module: str) -> bool:
+    """`log4j` in `org.apache.log4j.Logger`."""
+    return name.lower() in re.split(r"[./]", module.lower())
+
+
+def required(bans: Sequence[Ban], codebase: Codebase) -> Iterator[BannedUse]:
+    for path, requirements in codebase.manifests().items():
+        for each in requirements:
+            artifact = name_parts(each.name.rpartition(":")[2])
+            if ban := next((ban for ban in bans if name_parts(ban.name) == artifact or _same(ban, each.name)), None):
+                yield BannedUse(ban, Span(path, *each.place), each.name, True, True)
+
+
+def _same(ban: Ban, package: str) -> bool:
+    """A ban may give a package's name or its module's: `PyYAML` or `yaml`."""
+    if ":" in ban.name:
+        return ban.name.lower() == package.lower()
+    is_module = provides(package, ban.name) and not re.search(r"[./]", ban.name)
+    return is_module or (":" in package and provides(ban.name, package)) or package.startswith(f"{ban.name}/")

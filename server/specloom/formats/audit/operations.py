@@ -1,0 +1,91 @@
+"""File Operations tables, and what the tree has of each path."""
+
+import re
+from collections.abc import Iterator
+
+from specloom.formats.audit.facts import Action, Field, Operation
+from specloom.formats.audit.fields import table_rows
+from specloom.markdown.outline import Outline
+from specloom.model.project import Project
+from specloom.text import paths
+from specloom.text.span import Span
+
+_TITLE = re.compile(r"file operations?|expected outputs?", re.IGNORECASE)
+_COLUMNS = {"action": r"^(?:action|operation)", "description": r"descri|purpose|notes?", "path": r"\b(?:path|file)s?\b"}
+_ACTIONS = {
+    Action.CREATE: r"creat|add|new",
+    Action.MODIFY: r"modif|updat|edit|chang|exten|replac|rewrit",
+    Action.DELETE: r"delet|remov",
+}
+_MOVE = re.compile(r"\W*(?:mov|renam)", re.IGNORECASE)
+_LINK_TEXT = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
+_BARE = re.compile(r"<br ?/?>|->|(?<!\S)\([^()]*\)(?!\S)|((?:(?!<br|->)[^\s,;→])+)")
+_NOTHING = re.compile(r"\W*+(?:none|n/a)?\W*+", re.IGNORECASE)
+_STAND_IN = re.compile(r"[<>{}…]|(?:^|/)\.\.\.(?:/|$)|\bTBD\b|\bN{3,}|X{3,}|YYYY")
+_NAMESAKES = 5
+
+
+def read_operations(outline: Outline) -> list[Operation]:
+    found = []
+    for row in table_rows(outline, _TITLE, _COLUMNS):
+        if "action" not in row or "path" not in row or _NOTHING.fullmatch(row["path"].value):
+            continue
+        cell, description = row["action"], row["description"].value if "description" in row else ""
+        written = list(_paths(outline, row["path"]))
+        actions = [_action(cell.value)] * len(written)
+        if _MOVE.match(cell.value) and len(written) == 2:
+            actions = [Action.DELETE, Action.CREATE]
+        found += [Operation(action, cell, *path, description) for action, path in zip(actions, written, strict=True)]
+    return found
+
+
+def _action(text: str) -> Action | None:
+    return next((action for action, words in _ACTIONS.items() if re.match(rf"\W*(?:{words})", text, re.I)), None)
+
+
+def _paths(outline: Outline, cell: Field) -> Iterator[tuple[str, Span]]:
+    """Code spans, or else link texts, or else words. After the first, only what looks like a path is one."""
+    line, number = outline.visible[cell.span.line], cell.span.line
+    start, end = cell.span.column, cell.span.end_column
+    code = [(left, right) for left, right in outline.code_spans.get(number, ()) if left < end and right > start]
+    places = (
+        [
+            (left + line[left:right].index(line[left:right].strip("` ")), len(line[left:right].strip("` ")))
+            for left, right in code
+        ]
+        or [(each.start(1), len(each[1])) for each in _LINK_TEXT.finditer(line, start, end)]
+        or [(each.start(1), len(each[1])) for each in _BARE.finditer(line, start, end) if each[1]]
+    )
+    for index, (column, width) in enumerate(places):
+        text = line[column : column + width]
+        is_remark = line.count("(", start, column) > line.count(")", start, column)
+        if text and (index == 0 or (re.search(r"/|\.\w", text) and not is_remark)):
+            yield text, Span.on_line(outline.path, number, column, column + width)
+
+
+def resolve(operation: Operation, project: Project) -> Operation:
+    text = re.sub(r"(?::\d+(?:-\d+)?|::.*|#L\d.*)$", "", operation.written)
+    text = re.sub(r"\\(?=[_*\[\]])", "", text) if "/" in text else text
+    text = text.replace("\\", "/").lstrip("/")
+    path = paths.join(project.root, text)
+    # A project inside a larger repository may count from either top.
+    if not project.exists(path) and operation.action is not Action.DELETE:
+        is_below = project.root != project.boundary and paths.is_within(
+            paths.join(project.boundary, text), project.root
+        )
+        path = paths.join(project.boundary, text) if is_below else path
+    operation = operation._replace(path=path)
+    if not project.contains(path):
+        return operation._replace(unknown="it lies outside the workspace")
+    if project.exists(path):
+        files = project.files_under(path) if project.is_dir(path) else [path]
+        return operation._replace(exists=True, files=tuple(files))
+    if _STAND_IN.search(text):
+        return operation._replace(unknown="it is a stand-in for a path")
+    if "*" in text and (top := paths.parent(path.partition("*")[0] + "_")) and project.is_dir(top):
+        files = [file for file in project.files_under(top) if operation.covers(file)]
+        return operation._replace(exists=bool(files), files=tuple(files))
+    if project.is_ignored(path) and operation.action is not Action.DELETE:
+        return operation._replace(unknown="git ignores it, so a checkout need not have it")
+    namesakes = project.files_named(paths.name(path))[:_NAMESAKES]
+    return operation._replace(namesakes=tuple(paths.relative(each, project.root) for each in namesakes))

@@ -1,0 +1,83 @@
+"""A saved A1 report, whether specloom or a person wrote it."""
+
+import re
+from collections.abc import Iterator
+
+from specloom.formats.audit.facts import FINDING_FIELDS, Field, SavedFinding, SavedReport, Status
+from specloom.formats.audit.fields import front_matter_fields, line_fields
+from specloom.markdown.blocks import Block
+from specloom.markdown.outline import Outline
+from specloom.text.span import Span
+
+_FINDING_ID = re.compile(r"\W*(A1-\d{1,9})\b", re.IGNORECASE)
+_SECTION = re.compile(r"[\d. ]*(?:(?:open|closed|resolved|fixed) )?(findings|cautions)\b", re.IGNORECASE)
+_FINGERPRINT = re.compile(r"\s*fingerprint: *(\w+)")
+_NAMES = {name.lower(): name for name in FINDING_FIELDS} | {
+    **dict.fromkeys(("files", "file(s)", "location", "file and lines", "file & lines", "file/lines"), "File"),
+    "requirements": "Requirement",
+    "reasoning": "Reasoning Trace",
+    "fix": "Suggested Fix",
+}
+
+
+def read_report(outline: Outline) -> SavedReport:
+    findings = list(_findings(outline))
+    inside = {line for each in findings for line in range(each.extent.line, each.extent.end_line + 1)}
+    header: dict[str, Field] = {}
+    for label, value in (*front_matter_fields(outline), *line_fields(outline, 0, len(outline.lines))):
+        if value.span.line not in inside:
+            header.setdefault(re.sub(r"[_-]", " ", label.lower()), value)
+    return SavedReport(outline.path, title_of(outline), header, findings)
+
+
+def title_of(outline: Outline) -> Span:
+    return outline.span(outline.headings[0]) if outline.headings else outline.source.line_span(0)
+
+
+def _findings(outline: Outline) -> Iterator[SavedFinding]:
+    fingerprints = {each.span.line: match[1] for each in outline.comments if (match := _FINGERPRINT.match(each.text))}
+    end = 0
+    for heading in outline.headings:
+        title, section = outline.title(heading), _section(outline, heading)
+        numbered = _FINDING_ID.match(title)
+        if heading.line < end or not (numbered or section):
+            continue
+        parts = [each for each in outline.inside(heading) if each.level]
+        fields = _fields(outline, heading, parts)
+        is_grouping = any(_FINDING_ID.match(outline.title(each)) for each in parts)
+        if numbered or (not is_grouping and not fields.keys().isdisjoint(FINDING_FIELDS)):
+            end = heading.extent
+            yield SavedFinding(
+                numbered[1].upper() if numbered else title,
+                outline.span(heading),
+                outline.lines_span(heading.line, end),
+                fields,
+                _status(fields["Status"].value if "Status" in fields else ""),
+                section == "cautions",
+                next((fingerprints[line] for line in range(heading.line, end) if line in fingerprints), ""),
+            )
+
+
+def _section(outline: Outline, heading: Block) -> str:
+    found = (_SECTION.match(outline.title(each)) for each in heading.headings())
+    return next((match[1].lower() for match in found if match), "")
+
+
+def _fields(outline: Outline, heading: Block, parts: list[Block]) -> dict[str, Field]:
+    fields: dict[str, Field] = {}
+    nested = range(0)  # The further lines of the last value, whose labels are part of it.
+    for label, value in line_fields(outline, heading.line + 1, heading.extent):
+        if value.span.line not in nested:
+            fields.setdefault(_NAMES.get(label.lower(), label), value)
+            nested = range(value.span.line + 1, value.span.end_line + 1)
+    for part in parts:
+        if (name := _NAMES.get(outline.title(part).lower())) and part.extent > part.end:
+            text = " ".join(outline.wording(part.end, part.extent).split())
+            fields.setdefault(name, Field(text, outline.lines_span(part.end, part.extent)))
+    return fields
+
+
+def _status(text: str) -> Status:
+    """Anything that does not open with a closing status is open."""
+    words = " ".join(re.findall(r"[a-z]+", text.lower())) + " "
+    return next((status for status in Status if words.startswith(f"{status.lower()} ")), Status.OPEN)

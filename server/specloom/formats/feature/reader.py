@@ -1,0 +1,99 @@
+"""Puts a feature's bundle together."""
+
+from specloom.formats.feature.conventions import dialect_of, judge_conventions
+from specloom.formats.feature.layout import is_constitution
+from specloom.formats.feature.phases import link_phases
+from specloom.model.bundle import Bundle
+from specloom.model.documents import Document, Role, UnreadableFile
+from specloom.model.project import Project
+from specloom.read.constitution import constitution_at
+from specloom.read.decisions import read_design
+from specloom.read.documents import CORE_ROLES, add_document, bundle_files
+from specloom.read.drafts import Definitions
+from specloom.read.index import Index
+from specloom.read.mentions import Mention, fenced_mentions, task_number_mentions, written_mentions
+from specloom.read.number_mentions import number_mentions
+from specloom.read.requirements import read_requirements
+from specloom.read.resolve import Resolver
+from specloom.read.scope import scope_entries
+from specloom.read.style import FeatureStyle
+from specloom.read.tasks import read_tasks
+from specloom.read.templates import with_template_slots
+from specloom.text import paths
+from specloom.text.limits import UnreadableError
+
+# These belong to one role, also while its document is not written.
+_RESERVED = frozenset({"FR", "US", "DECISION"})
+_CONSTITUTION = "constitution.md"
+_NONE = Definitions([], {})
+
+
+def read(location: str, project: Project) -> Bundle:
+    constitution = location if paths.name(location) == _CONSTITUTION else paths.join(location, _CONSTITUTION)
+    if constitution == location or is_constitution(constitution):
+        return _read_constitution(constitution, project)
+    bundle = Bundle(location, "prd", project.root, project.config, expected=CORE_ROLES)
+    for path, role in bundle_files(location, project).items():
+        add_document(bundle, project, path, role)
+    bundle.documents = [with_template_slots(document) for document in bundle.documents]
+    return _fill(bundle, project)
+
+
+def _fill(bundle: Bundle, project: Project) -> Bundle:
+    written = [document for document in bundle.documents if not document.is_blank_template]
+    definitions = _definitions(written, bundle)
+    index = Index(definition for each in definitions.values() for definition in each.found)
+    bundle.items = list(index.definitions)
+    bundle.add_fact(index)
+    resolver = Resolver(bundle, index, project)
+    for document in written:
+        try:
+            bundle.citations += resolver.citations(_mentions(document, bundle, index), definitions[document].owners)
+        except UnreadableError as error:
+            rest = Bundle(bundle.path, bundle.dialect, bundle.root, bundle.config, expected=CORE_ROLES)
+            rest.documents = [each for each in bundle.documents if each is not document]
+            rest.unreadable = [*bundle.unreadable, UnreadableFile.of(document.role, document.path, error)]
+            return _fill(rest, project)
+        if document.role in (Role.REQUIREMENTS, Role.DESIGN):
+            inside, outside = document.outline.derive(scope_entries)
+            bundle.scope_in += inside
+            bundle.scope_out += outside
+    link_phases(bundle)
+    bundle.dialect = dialect_of(bundle, index)
+    judge_conventions(bundle, index)
+    bundle.style = FeatureStyle(bundle, index)
+    return bundle
+
+
+def _definitions(documents: list[Document], bundle: Bundle) -> dict[Document, Definitions]:
+    prefixes, upstream = bundle.config.id_prefixes, _RESERVED
+    found = {}
+    for document in documents:
+        if document.role is Role.REQUIREMENTS:
+            found[document] = document.outline.derive(read_requirements, prefixes)
+        elif document.role is Role.SIDE:
+            found[document] = _NONE
+        else:
+            found[document] = document.outline.derive(
+                read_design if document.role is Role.DESIGN else read_tasks, prefixes, upstream
+            )
+        upstream |= {each.id.root for each in found[document].found if each.id}
+    return found
+
+
+def _mentions(document: Document, bundle: Bundle, index: Index) -> list[Mention]:
+    outline, arguments = document.outline, (bundle.config.id_prefixes, index.subnumbered)
+    mentions = [*outline.scan(written_mentions, *arguments), *outline.scan(number_mentions)]
+    if document.role is Role.DESIGN:
+        mentions += outline.derive(fenced_mentions, *arguments)
+    if document.role is Role.TASKS:
+        mentions += outline.scan(task_number_mentions)
+    return mentions
+
+
+def _read_constitution(path: str, project: Project) -> Bundle:
+    bundle = Bundle(paths.parent(path), "speckit", project.root, project.config, has_linkage=True, is_auxiliary=True)
+    if (document := add_document(bundle, project, path, Role.SIDE)) and (found := constitution_at(path, project)):
+        bundle.documents, bundle.items = [with_template_slots(document)], list(found.principles)
+        bundle.add_fact(found)
+    return bundle

@@ -1,0 +1,146 @@
+"""Graphviz dot and Mermaid flowcharts."""
+
+import re
+from itertools import pairwise
+
+from specloom.formats.loop.drawing.graph import DrawingError, Graph
+
+_MAX_DEPTH = 32
+_DOT_TOKEN = re.compile(
+    r'(?P<comment>//[^\n]*|#[^\n]*|/\*.*?(?:\*/|\Z))|(?P<name>"(?:[^"\\]|\\.)*+"|\w(?:[\w.]|-(?=\w))*+)|->|--|\S',
+    re.DOTALL,
+)
+_DOT_DEFAULTS = ("node", "edge", "graph")
+_MERMAID_OTHER = re.compile(r"%%|(?:subgraph|end|style|class|classDef|linkStyle|click|direction)(?:\s|$)")
+_MERMAID_TOKEN = re.compile(
+    r'(?P<name>\w(?:\w|-(?=\w))*+)(?:[\[({]++(?P<label>"[^"]*+"|[^\])}]*+)[\])}]++)?(?::::\w+)?'
+    r"|(?P<arrow>(?:--|==|-\.) [^-=.>]{1,80}+(?:--|==|\.-)>|[-=.]{2,}+>?)(?: ?\|[^|]{0,200}+\|)?|(?P<other>[^\s&])"
+)
+
+
+class _Names:
+    def __init__(self) -> None:
+        self.graph = Graph([], set(), has_lone_nodes=True)
+        self._known: dict[str, int] = {}
+
+    def node(self, name: str) -> int:
+        if name not in self._known:
+            self._known[name] = len(self.graph.names)
+            self.graph.names.append((_unquoted(name),))
+        return self._known[name]
+
+    def label(self, node: int, label: str) -> None:
+        self.graph.names[node] = (_unquoted(label), self.graph.names[node][-1])
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r"\\[nlr]|<br ?/?>", " ", text.strip('"'))
+
+
+def read_dot(text: str, start: int) -> Graph:
+    """`start` is just past the graph's opening brace."""
+    parser = _Dot(text, start)
+    parser.block(0)
+    return parser.names.graph
+
+
+class _Dot:
+    def __init__(self, text: str, start: int) -> None:
+        self.text = text
+        self.names = _Names()
+        self.tokens = [token for token in _DOT_TOKEN.finditer(text, start) if not token["comment"]][::-1]
+
+    def block(self, depth: int) -> list[int]:
+        """Reads statements up to the closing brace, and returns their nodes."""
+        if depth > _MAX_DEPTH:
+            raise DrawingError(f"nests deeper than the limit of {_MAX_DEPTH} levels")
+        inside: dict[int, None] = {}
+        while not self._accept("}"):
+            if self._peek() in _DOT_DEFAULTS:
+                self._take()
+                self._attributes()
+            elif self._peek(1) == "=":
+                del self.tokens[-3:]
+            elif not self._accept(";") and not self._accept(","):
+                inside |= dict.fromkeys(self._statement(depth))
+        return list(inside)
+
+    def _statement(self, depth: int) -> list[int]:
+        chain = [self._operand(depth)]
+        while self._accept("->"):
+            chain.append(self._operand(depth))
+        attributes = self._attributes()
+        if len(chain) == 1 and "label" in attributes:
+            for node in chain[0]:
+                self.names.label(node, attributes["label"])
+        if "invis" not in attributes.get("style", ""):  # Such an edge only steers the layout.
+            for sources, sinks in pairwise(chain):
+                self.names.graph.join(sources, sinks)
+        return [node for nodes in chain for node in nodes]
+
+    def _operand(self, depth: int) -> list[int]:
+        if self._accept("subgraph") and self._peek() != "{":
+            self._take()
+        if self._accept("{"):
+            return self.block(depth + 1)
+        nodes = [self._node()]
+        while self._accept(","):
+            nodes.append(self._node())
+        return nodes
+
+    def _node(self) -> int:
+        token = self._take()
+        if not token["name"]:
+            cause = "has an edge with no direction" if token[0] == "--" else f"is not valid dot at {token[0]}"
+            raise DrawingError(cause, self.text.count("\n", 0, token.start()))
+        while self._accept(":"):  # A port.
+            self._take()
+        return self.names.node(token[0].strip('"'))
+
+    def _attributes(self) -> dict[str, str]:
+        found = {}
+        while self._accept("["):
+            while not self._accept("]"):
+                key = self._take()[0]
+                if self._accept("="):
+                    found[key] = self._take()[0]
+        return found
+
+    def _peek(self, ahead: int = 0) -> str:
+        return self.tokens[-1 - ahead][0] if ahead < len(self.tokens) else ""
+
+    def _accept(self, text: str) -> bool:
+        return self._peek() == text and bool(self.tokens.pop())
+
+    def _take(self) -> re.Match[str]:
+        if not self.tokens:
+            raise DrawingError("has a brace or bracket that is never closed")
+        return self.tokens.pop()
+
+
+def read_mermaid(text: str, start: int) -> Graph:
+    """`start` is just past the line that declares the flowchart."""
+    names = _Names()
+    groups = set(re.findall(r"\bsubgraph +(\w+)", text))
+    for number, line in enumerate(text[start:].split("\n"), text.count("\n", 0, start)):
+        for statement in line.split(";"):
+            if not _MERMAID_OTHER.match(statement.strip()):
+                for sources, sinks in pairwise(_mermaid_chain(statement, number, names, groups)):
+                    names.graph.join(sources, sinks)
+    return names.graph
+
+
+def _mermaid_chain(statement: str, line: int, names: _Names, groups: set[str]) -> list[list[int]]:
+    chain: list[list[int]] = [[]]
+    for token in _MERMAID_TOKEN.finditer(statement):
+        if token["other"]:
+            raise DrawingError(f"is not valid Mermaid at {token[0]}", line)
+        if token["name"] in groups:
+            raise DrawingError("has an arrow that joins a whole subgraph", line)
+        if token["arrow"]:
+            chain.append([])
+            continue
+        chain[-1].append(names.node(token["name"]))
+        if token["label"]:
+            names.label(chain[-1][-1], token["label"])
+    return chain

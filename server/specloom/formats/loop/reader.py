@@ -1,0 +1,132 @@
+"""Reads a loop plan into a bundle."""
+
+from dataclasses import replace
+
+from specloom.formats.loop.adrs import add_adrs
+from specloom.formats.loop.assignments import add_agents, read_assignments
+from specloom.formats.loop.citations import cited_truths, resolve
+from specloom.formats.loop.evidence import find_clarifications, find_research
+from specloom.formats.loop.facts import LoopPlan, Part, Text
+from specloom.formats.loop.layout import OTHER_EDITIONS, names_its_skill, state_path
+from specloom.formats.loop.pipeline import read_pipeline
+from specloom.formats.loop.refactoring import read_refactoring
+from specloom.formats.loop.sections import find_sections, is_stub, lines_of, without_report
+from specloom.formats.loop.state import StateFile, read_inventory, read_state
+from specloom.formats.loop.surroundings import inventory_path, load, project_of
+from specloom.formats.loop.task_fields import files_in
+from specloom.formats.loop.task_mentions import TaskMentions
+from specloom.formats.loop.task_names import TaskNames
+from specloom.formats.loop.task_paths import add_paths
+from specloom.formats.loop.tasks import find_tasks
+from specloom.markdown.outline import Outline
+from specloom.model.bundle import Bundle
+from specloom.model.documents import Role
+from specloom.model.items import Item
+from specloom.model.judgement import Agreed
+from specloom.model.project import Project
+from specloom.read.documents import add_document
+from specloom.text import paths
+from specloom.text.span import Span
+
+# The plan's own rules do the job of the first; its links are not relative to where it is kept.
+_WAIVED = frozenset({"missing-path", "broken-link"})
+_WAIVED_IN_A_DRAFT = ("contradiction", "scope-drift", "constitution-violation")
+_SCOPE = (Part.STATEMENT, Part.GOAL, Part.CLARIFICATIONS)
+
+
+def read(path: str, project: Project) -> Bundle:
+    code, why_no_root = project_of(path, project)
+    bundle = Bundle(path, "loop-plan", code.root, project.config, has_linkage=True, waived=set(_WAIVED))
+    if not (document := add_document(bundle, project, path, Role.TASKS)):
+        return bundle
+    outline = document.outline.derive(without_report) or document.outline
+    bundle.documents = [replace(document, outline=outline)]
+    title = outline.span(outline.headings[0]) if outline.headings else outline.source.line_span(0)
+    plan = LoopPlan(outline, title, outline.derive(find_sections), state_path(path), why_no_root=why_no_root)
+    state = _add_state(bundle, plan, project)
+    plan.tasks = find_tasks(outline)
+    plan.is_draft = not plan.tasks and project.options.gate != "drift"
+    plan.statement = "\n".join(text for text in _texts(outline, Part.STATEMENT, Part.GOAL) if not is_stub(text))
+    plan.test_inventory = _test_inventory(outline)
+    plan.cited_truths = {number for task in plan.tasks for number in cited_truths(task.item.text)}
+    owners = _add_items(bundle, plan)
+    add_adrs(bundle, plan, state.adrs if state else (), owners, code)
+    _add_orchestration(bundle, plan, project)
+    read_refactoring(plan)
+    bundle.path_mentions = [mention for task in plan.tasks for mention in add_paths(outline, task, code)]
+    bundle.add_fact(plan)
+    bundle.add_fact(_agreed(plan))
+    bundle.waived.update(_WAIVED_IN_A_DRAFT if plan.is_draft else ())
+    return bundle
+
+
+def _add_state(bundle: Bundle, plan: LoopPlan, project: Project) -> StateFile | None:
+    found = load(plan.state_path, read_state, bundle, project)
+    state = None if isinstance(found, str) else found
+    if isinstance(found, str):
+        plan.why_no_state = found
+    else:
+        plan.overrides = found.overrides
+        plan.state = None if found.is_only_ours else found.state
+        plan.why_no_state = f"{paths.name(plan.state_path)} holds only saved results" if found.is_only_ours else ""
+    is_other = paths.parent(bundle.path).endswith(OTHER_EDITIONS) or bool(state and state.is_small)
+    plan.is_free_form = is_other and not names_its_skill(plan.outline.source)
+    return state
+
+
+def _texts(outline: Outline, *parts: Part) -> list[str]:
+    return [text for line in lines_of(outline, *parts) if (text := outline.visible[line].strip())]
+
+
+def _test_inventory(outline: Outline) -> list[Text]:
+    lines = outline.source.lines
+    shown = {n: lines[n] if outline.fence_at(n) else outline.lines[n] for n in lines_of(outline, Part.TEST_INVENTORY)}
+    found = []
+    for number, line in shown.items():
+        files = list(files_in([Text(Span.point(outline.path, number), line)]))
+        # What follows the first file and some words is a remark, such as the module that it covers.
+        for position, file in enumerate(files):
+            if position and line[files[position - 1].span.end_column : file.span.column].strip("`*,; ") not in (
+                "",
+                "and",
+            ):
+                break
+            found.append(file)
+    return found
+
+
+def _add_items(bundle: Bundle, plan: LoopPlan) -> dict[int, Item]:
+    """Returns the item that each line belongs to."""
+    clarifications, research = plan.outline.derive(find_clarifications), plan.outline.derive(find_research)
+    plan.clarifications, plan.research = [each.item for each in clarifications], [each.item for each in research]
+    bundle.items += [*plan.clarifications, *plan.research]
+    owners = {line: item for item in bundle.items for line in range(item.extent.line, item.extent.end_line + 1)}
+    bundle.items += [task.item for task in plan.tasks]
+    owners |= {line: task.item for task in plan.tasks for line in task.lines}
+    bundle.citations += resolve(plan.outline, [*clarifications, *research], owners, plan.maybe_cited)
+    return owners
+
+
+def _add_orchestration(bundle: Bundle, plan: LoopPlan, project: Project) -> None:
+    names = TaskNames(plan.tasks)
+    mentions = TaskMentions(plan.outline, names)
+    mentions.read(read_assignments(plan, names))
+    plan.pipeline = read_pipeline(plan, names, mentions)
+    mentions.read_drawings(plan.pipeline.drawings)
+    bundle.citations += mentions.citations.values()
+    if plan.assignments:
+        found = load(inventory_path(project), read_inventory, bundle, project)
+        if isinstance(found, str):
+            plan.why_no_agents = f"{found}; name the inventory with --inventory, or the plan.inventory setting"
+        else:
+            plan.agents = found
+        add_agents(bundle, plan)
+
+
+def _agreed(plan: LoopPlan) -> Agreed:
+    def spans(*parts: Part) -> list[Span]:
+        written = [section.lines for part in parts for section in plan.sections.get(part, ()) if section.is_written]
+        return [Span(plan.outline.path, lines.start, 0, lines.stop - 1, 0) for lines in written]
+
+    whole = [plan.outline.lines_span(0, len(plan.outline.lines))]
+    return Agreed(spans(*_SCOPE), whole if plan.is_free_form else spans(*_SCOPE, Part.PLAN, Part.ARCHITECTURE))

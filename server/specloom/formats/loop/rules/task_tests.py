@@ -1,0 +1,121 @@
+"""What each task must say about its tests."""
+
+import re
+
+from specloom.formats.loop.facts import Field, LoopPlan, Part, Rigor, Task
+from specloom.formats.loop.rules.base import not_asked, ready, titled
+from specloom.formats.loop.rules.edits import add_to_task
+from specloom.model.findings import Fix, Pass, Report, Severity, Unchecked
+from specloom.rules.nearest import nearest_name
+from specloom.rules.registry import Results, rule
+from specloom.text.span import Edit
+from specloom.text.words import listing, shorten
+
+_REASONS = (
+    "config-only",
+    "boilerplate",
+    "generated-schema",
+    "tight-contract-serialization",
+    "migration-managed-by-sdd",
+    "docs-only",
+    "formatter-only",
+    "meta-planner-edit",
+)
+_REASON = re.compile(rf"(?:reason: ?)?[\"'`*_]*(?:{'|'.join(_REASONS)})(?![A-Za-z0-9-])", re.IGNORECASE)
+_NOTHING = re.compile(r"\W*(?:$|n/?a\b|tbd\b|none\W*$)", re.IGNORECASE)
+
+
+@rule("missing-cross-validation", Pass.PLAN, Severity.MEDIUM, when=ready())
+def missing_cross_validation(plan: LoopPlan) -> Results:
+    """A code task of a loop plan has no `Cross-vendor validation:` line.
+
+    ## Why it matters
+    No second model is asked to look at the work. Every task without `TDD: skipped` is a code task.
+
+    ## Fix
+    Add the line, and say who reviews what.
+    """
+    stated = [task.fields[Field.CROSS_VENDOR].text for task in plan.tasks if Field.CROSS_VENDOR in task.fields]
+    if plan.is_free_form and not stated:
+        yield not_asked("cross-vendor validation")
+        return
+    line = Field.CROSS_VENDOR.value, next(filter(None, stated), "a second model reviews the diff")
+    for task in plan.tasks:
+        if not task.opt_out and Field.CROSS_VENDOR not in task.fields:
+            fixes = [Fix.of("Add a Cross-vendor validation line", add_to_task(plan, task, line))]
+            message = f"{titled(task)} has no Cross-vendor validation line"
+            yield Report(task.item.span, message, "Say which second model reviews it", fixes)
+
+
+@rule("missing-test-spec", Pass.PLAN, Severity.MEDIUM, when=ready(Rigor.TDD_ONLY))
+def missing_test_spec(plan: LoopPlan) -> Results:
+    """A task of a loop plan neither specifies its tests nor opts out of them.
+
+    ## Why it matters
+    The tests will be fitted to the code, and not the code to the tests.
+
+    ## Fix
+    Give it `Test files:` and `Test assertions:`, a `Test behaviors:` list, or `TDD: skipped — <reason>`.
+    """
+    speaks_of_tests = plan.written(Part.TEST_PLAN) or any(
+        task.fields.keys() - {Field.CROSS_VENDOR} for task in plan.tasks
+    )
+    if plan.is_free_form and not any(map(_is_specified, plan.tasks)):
+        yield not_asked("fixed test fields")
+    elif not plan.state and not speaks_of_tests:
+        yield Unchecked(f"the rigor is unknown, as {plan.why_no_state}")
+    else:
+        yield from (_report(plan, task) for task in plan.tasks if not _is_specified(task))
+
+
+def _has(task: Task, field: Field) -> bool:
+    return field in task.fields and not _NOTHING.match(task.fields[field].text)
+
+
+def _is_specified(task: Task) -> bool:
+    return (
+        bool(task.opt_out)
+        or _has(task, Field.BEHAVIORS)
+        or (_has(task, Field.TEST_FILES) and _has(task, Field.ASSERTIONS))
+    )
+
+
+def _report(plan: LoopPlan, task: Task) -> Report:
+    lacking = [field for field in (Field.TEST_FILES, Field.ASSERTIONS) if not _has(task, field)]
+    fixes = []
+    if not task.fields.keys() & lacking:
+        edit = add_to_task(plan, task, *((field.value, "TODO") for field in lacking))
+        fixes.append(Fix.of(f"Add {listing(field.value for field in lacking)}", edit))
+    if (reason := _likely_reason(task)) and not task.test_files:
+        fixes.insert(0, Fix.of(f"Opt out as {reason}", add_to_task(plan, task, ("TDD", f"skipped — {reason}"))))
+    message = f"{titled(task)} has no {listing((field.value for field in lacking), 'or')}, and does not opt out of TDD"
+    return Report(task.item.span, message, 'Specify its tests, or write "TDD: skipped — <reason>"', fixes)
+
+
+def _likely_reason(task: Task) -> str | None:
+    endings = {use.path.rpartition(".")[2] for use in task.paths}
+    kinds = (("docs-only", {"md", "mdx", "rst", "txt"}), ("config-only", {"toml", "yaml", "yml", "json", "ini", "cfg"}))
+    return next((reason for reason, known in kinds if endings and endings <= known), None)
+
+
+@rule("unjustified-opt-out", Pass.PLAN, Severity.MEDIUM, when=ready(Rigor.TDD_ONLY))
+def unjustified_opt_out(plan: LoopPlan) -> Results:
+    """A task of a loop plan skips TDD for a reason that the format does not accept.
+
+    ## Why it matters
+    Logic goes untested. The accepted reasons are `config-only`, `boilerplate`, `generated-schema`,
+    `tight-contract-serialization`, `migration-managed-by-sdd`, `docs-only`, `formatter-only` and `meta-planner-edit`.
+
+    ## Fix
+    Give one of those reasons, or specify the task's tests.
+    """
+    for task in plan.tasks:
+        if not task.opt_out or _REASON.match(task.opt_out.text):
+            continue
+        span, reason = task.opt_out
+        likely = dict.fromkeys(filter(None, (nearest_name(reason, _REASONS), _likely_reason(task)))) or _REASONS
+        lead = " — " if not reason and plan.outline.source.lines[span.line][: span.column][-1:].isalpha() else ""
+        fixes = [Fix.of(f"Change the reason to {each}", Edit(span, lead + each)) for each in likely]
+        fault = f'for "{shorten(reason)}", which is not an accepted reason' if reason else "and gives no reason"
+        where = span if reason else task.fields[Field.TDD].span
+        yield Report(where, f"{task.item.label} skips TDD {fault}", f"Use {listing(_REASONS, 'or')}", fixes)

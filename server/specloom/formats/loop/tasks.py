@@ -1,0 +1,151 @@
+"""Finds a plan's tasks: headings, or failing those the rows of a table or the items of a list."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from specloom.formats.loop.facts import Part, Task
+from specloom.formats.loop.sections import blocks_of, is_label, lines_of
+from specloom.formats.loop.tables import Row, tables
+from specloom.formats.loop.task_fields import COLUMNS, add_fields, add_row_fields
+from specloom.formats.loop.task_names import PREFIXED_ID, TASK_ID, TaskNames, task_key
+from specloom.markdown.blocks import Block, BlockKind
+from specloom.markdown.outline import Outline, strip_markup
+from specloom.model.items import Item, Kind, Naming, State
+from specloom.text.span import Span
+
+_OPENING = r"(?:\[(?P<box>[ xX])\] )?\W*+"
+_NAMED = re.compile(rf"{_OPENING}(?:Task ?#?|(?={PREFIXED_ID}))(?P<id>{TASK_ID}|(?-i:[A-Z]\d*)\b)", re.IGNORECASE)
+_NUMBERED = re.compile(rf"{_OPENING}(?:(?:Step|Slice|Task) ?)?(?P<id>{TASK_ID})", re.IGNORECASE)
+_NOT_A_TASK = re.compile(
+    r"overview|summary|goal|approach|architecture|tech stack|notes?|risks?|task (?:table|list|sequence)|tasks|"
+    r"principles|out of scope|verification|rejected|assumptions|files?\b|iteration",
+    re.IGNORECASE,
+)
+# Where an edition with no fixed headings keeps its tasks.
+_WORK = re.compile(r"\b(?:implementation|tasks|slices|dag)\b", re.IGNORECASE)
+_TABLE = {"id": r"(?:#|no\.?|id|task (?:id|#))$", "title": r"task|title|name|description", "agent": "agent|writer"}
+
+
+def find_tasks(outline: Outline) -> list[Task]:
+    """Fresh objects on each call, as the reader adds what it finds on the disk."""
+    inside = list(blocks_of(outline, Part.PLAN))
+    rows = list(_task_rows(outline, inside))
+    tasks = _by_heading(outline, inside, _NAMED) or _by_block(outline, inside)
+    tasks = tasks or _by_heading(outline, inside, _NUMBERED)
+    if not tasks and not rows:
+        taken = set(lines_of(outline, Part.ORCHESTRATION, Part.TEST_PLAN, Part.RESEARCH, Part.CLARIFICATIONS))
+        anywhere = [block for block in outline.blocks if block.line not in taken]
+        work = [
+            block
+            for block in anywhere
+            if any(_WORK.search(outline.title(each)) for each in block.headings() if each.level > 1)
+        ]
+        tasks = _by_heading(outline, anywhere, _NAMED) or _unnamed(outline, inside) or _by_block(outline, anywhere)
+        tasks = tasks or _by_heading(outline, work, _NUMBERED) or _unnamed(outline, work)
+    for task in tasks:
+        add_fields(outline, task)
+    return _with_rows(outline, tasks, rows)
+
+
+def _with_rows(outline: Outline, tasks: list[Task], rows: list[Row]) -> list[Task]:
+    """A table adds to the tasks that are written out, or else is the tasks."""
+    names = TaskNames(list(tasks))
+    for row in rows:
+        found = names.leading(row.text("id") or row.text("title"))
+        task = found[0] if found else names.by_title(row.text("title"))
+        if not task and not names.tasks:
+            tasks.append(task := _from_row(outline, row))
+        if task:
+            add_row_fields(outline, task, row)
+    return tasks
+
+
+def _by_heading(outline: Outline, blocks: Iterable[Block], pattern: re.Pattern[str]) -> list[Task]:
+    found = {b: m for b in blocks if b.kind is BlockKind.HEADING and (m := pattern.match(outline.first_line(b)))}
+    if pattern is _NAMED:  # One that holds other tasks only groups them.
+        skipped = {above for block in found for above in block.headings()}
+    else:  # Numbers inside a task are its steps.
+        skipped = {block for block in found if any(above in found for above in block.headings())}
+    return [_task(outline, block, block.extent, match) for block, match in found.items() if block not in skipped]
+
+
+def _by_block(outline: Outline, blocks: list[Block]) -> list[Task]:
+    """List items and bold paragraphs that open with a task's ID."""
+    starts = [
+        block
+        for block in blocks
+        if block.kind is BlockKind.HEADING
+        or (
+            not block.parent
+            and (block.kind is BlockKind.ITEM or is_label(outline, block))
+            and _NAMED.match(outline.first_line(block))
+        )
+    ]
+    tasks = []
+    for block, following in pairwise([*starts, None]):
+        if block and block.kind is not BlockKind.HEADING:
+            limit = block.heading.extent if block.heading else len(outline.lines)
+            end = block.extent if block.kind is BlockKind.ITEM else min(following.line if following else limit, limit)
+            tasks.append(_task(outline, block, end, _NAMED.match(outline.first_line(block))))
+    return tasks
+
+
+def _unnamed(outline: Outline, blocks: list[Block]) -> list[Task]:
+    headings = [block for block in blocks if block.level == 3 and not _NOT_A_TASK.match(outline.title(block))]
+    items = [block for block in blocks if block.kind is BlockKind.ITEM and not block.parent]
+    numbered = [block for block in items if block.marker[:1].isdigit()]
+    boxed = [block for block in items if re.match(r"\[[ xX]\] ", outline.first_line(block))]
+    return [_task(outline, block, block.extent, None) for block in headings or numbered or boxed]
+
+
+def _task(outline: Outline, block: Block, end: int, match: re.Match[str] | None) -> Task:
+    line = outline.visible[block.line]
+    id_, span, naming = "", outline.span(block), Naming.WRITTEN
+    if match:
+        id_, span = (
+            match["id"],
+            span._replace(column=block.column + match.start("id"), end_column=block.column + match.end()),
+        )
+    elif block.kind is BlockKind.ITEM and block.marker[:1].isdigit():
+        id_, start = block.marker[:-1], line.find(block.marker[0])
+        span = Span.on_line(outline.path, block.line, start, start + len(id_))
+    column = span.end_column if match else block.column
+    title = re.sub(r"^\[[ xX]\] ", "", strip_markup(line[column:])).strip(" —–-:.)#")
+    if not id_:
+        id_, naming = title or "Task", Naming.NONE
+    is_done = outline.first_line(block).lower().startswith("[x]")
+    item = Item(
+        id_,
+        Kind.TASK,
+        span,
+        outline.lines_span(block.line, end),
+        title,
+        "\n".join([title, outline.wording(block.line + 1, end) if end > block.line + 1 else ""]).strip(),
+        naming,
+        key="" if naming is Naming.NONE else f"task:{task_key(id_)}",
+        state=State.DONE if is_done else State.PENDING,
+        section=tuple(outline.title(heading) for heading in block.headings())[::-1],
+    )
+    return Task(item, list(range(block.line, end)))
+
+
+def _task_rows(outline: Outline, blocks: list[Block]) -> Iterator[Row]:
+    for table, rows in tables(outline, blocks, {**COLUMNS, **_TABLE}):
+        header = rows[0].block.header if rows else None
+        if header and "title" in table.columns and any("task" in cell.text.lower() for cell in header.cells):
+            yield from (row for row in rows if row.text("id") or row.text("title"))
+
+
+def _from_row(outline: Outline, row: Row) -> Task:
+    cell = row.cells.get("id") or row.cells["title"]
+    match = _NUMBERED.match(outline.lines[row.block.line], cell.span.column, cell.span.end_column)
+    title = row.text("title") if "id" in row.cells else _NUMBERED.sub("", cell.text, 1 if match else -1).strip(" —–-:.")
+    text = " ".join(each.text for each in row.block.cells[1:])
+    if match:
+        span = Span.on_line(outline.path, row.block.line, *match.span("id"))
+        key = f"task:{task_key(match['id'])}"
+        return Task(Item(match["id"], Kind.TASK, span, row.span, title, text, key=key, state=State.PENDING), [])
+    return Task(
+        Item(title or cell.text, Kind.TASK, cell.span, row.span, title, text, Naming.NONE, state=State.PENDING), []
+    )

@@ -1,0 +1,194 @@
+"""Specs made of named requirements, and the changes that edit them with deltas."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from specloom.model.items import Item
+from specloom.text.source import Source
+from specloom.text.span import Span
+
+
+class Operation(StrEnum):
+    ADDED = "ADDED"
+    MODIFIED = "MODIFIED"
+    REMOVED = "REMOVED"
+    RENAMED = "RENAMED"
+
+
+def folded(name: str) -> str:
+    """Equal for names that differ only in case and spacing, which OpenSpec holds to be different."""
+    return " ".join(name.lower().split())
+
+
+class Section(NamedTuple):
+    title: str
+    span: Span  # Its heading line.
+    extent: Span
+    text: str
+    operation: Operation | None = None
+
+
+class Scenario(NamedTuple):
+    item: Item
+    is_empty: bool
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Requirement:
+    item: Item
+    section: Section | None
+    body: str
+    scenarios: Sequence[Scenario] = ()
+    is_labelled: bool = True  # False for a heading without `Requirement:`, which only a main spec counts.
+
+    @property
+    def name(self) -> str:
+        return self.item.id
+
+    @property
+    def span(self) -> Span:
+        return self.item.span
+
+    @property
+    def operation(self) -> Operation | None:
+        return self.section.operation if self.section else None
+
+
+class Name(NamedTuple):
+    name: str
+    span: Span
+
+
+class Rename(NamedTuple):
+    old: Name
+    new: Name
+
+
+@dataclass(eq=False)
+class SpecFile:
+    """A main spec or a delta."""
+
+    source: Source
+    title: Span | None = None
+    purpose: Section | None = None
+    listing: Section | None = None  # `## Requirements`
+    delta_sections: list[Section] = field(default_factory=list)
+    requirements: list[Requirement] = field(default_factory=list)  # Wherever they stand.
+    renames: list[Rename] = field(default_factory=list)
+    unpaired: list[tuple[str, Name]] = field(default_factory=list)  # Each with its "FROM" or "TO".
+    stray_headings: list[Name] = field(default_factory=list)
+
+    @property
+    def path(self) -> str:
+        return self.source.path
+
+    def under(self, *operations: Operation) -> list[Requirement]:
+        return [each for each in self.requirements if each.operation in operations]
+
+    def listed(self) -> list[Requirement]:
+        """The requirements that count in a main spec."""
+        return [each for each in self.requirements if self.listing and each.section is self.listing]
+
+    def entries(self) -> list[Requirement]:
+        """The requirements that count in a delta."""
+        return self.under(Operation.ADDED, Operation.MODIFIED, Operation.REMOVED)
+
+    def named(self, name: str) -> Requirement | None:
+        return self._by_name.get(name)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Requirement]:
+        return {each.name: each for each in reversed(self.requirements) if each.is_labelled}
+
+    def block(self, requirement: Requirement) -> list[str]:
+        extent = requirement.item.extent
+        return [line.rstrip() for line in self.source.lines[extent.line : extent.end_line + 1]]
+
+
+class SpecFiles(NamedTuple):
+    """The fact that main specs and changes share, for the rules that apply to both."""
+
+    main: SpecFile | None = None
+    deltas: Sequence["Delta"] = ()
+
+
+@dataclass(frozen=True)
+class MainSpec:
+    """The fact of a bundle that is one capability's current spec."""
+
+    file: SpecFile
+
+
+class Rival(NamedTuple):
+    """Another open change's delta to the same capability."""
+
+    change: str
+    file: SpecFile
+
+
+@dataclass(frozen=True, eq=False)
+class Delta:
+    capability: str
+    file: SpecFile
+    base: SpecFile | None  # The main spec.
+    base_problem: str | None = None  # Why it is not known what the main spec holds.
+    rivals: Sequence[Rival] = ()
+
+    def former_name(self, name: str) -> str:
+        """What a requirement was called before this delta's renames."""
+        for old, new in reversed(self.file.renames):
+            if new.name == name:
+                name = old.name
+        return name
+
+    def original(self, name: str) -> Requirement | None:
+        """The main spec's version of a requirement, whether or not a rename has been applied there."""
+        return (self.base.named(self.former_name(name)) or self.base.named(name)) if self.base else None
+
+
+class Metadata(NamedTuple):
+    """A change's `.openspec.yaml`."""
+
+    path: str
+    source: Source | None = None
+    schema: str | None = None
+    skip_specs: Span | None = None  # Where it is switched on.
+    problem: str | None = None  # Completes the sentence ".openspec.yaml ...".
+
+
+class NumberedTask(NamedTuple):
+    item: Item
+    group: str  # The number of its `## 2. Title`.
+
+
+@dataclass(eq=False)
+class Change:
+    """The fact of a bundle that is a proposed change."""
+
+    anchor: Span  # Where a finding about the whole change goes.
+    metadata: Metadata
+    deltas: list[Delta] = field(default_factory=list)
+    spec_files: list[str] = field(default_factory=list)  # Every file under its `specs/`.
+    misplaced: list[Span] = field(default_factory=list)  # Deltas in files that are never merged.
+    wrapped: list[str] = field(default_factory=list)  # The changes inside a folder that is none itself.
+    proposal: Source | None = None
+    why: Section | None = None
+    what_changes: Section | None = None
+    numbered_tasks: list[NumberedTask] = field(default_factory=list)
+    plain_steps: list[Span] = field(default_factory=list)  # The list items of a task file that has no checkbox.
+
+
+@dataclass(frozen=True)
+class ArchivedChange:
+    """The fact of a change that was merged."""
+
+
+@dataclass(frozen=True)
+class BrokenSettings:
+    """The fact of a project whose `config.yaml` cannot be used."""
+
+    span: Span
+    message: str

@@ -1,0 +1,130 @@
+"""`specloom review`: is this change's task plan executable?"""
+
+import os
+from collections.abc import Sequence
+
+from specloom.formats.openspec import layout
+from specloom.formats.openspec.review.facts import PlanReview
+from specloom.formats.openspec.review.gate.report import review_report, verification_report
+from specloom.formats.openspec.review.gate.saving import saved_review_file
+from specloom.formats.openspec.review.gate.verdict import OKAY, REJECT, WHY_IT_BLOCKS, Verdict, blocking, decide
+from specloom.formats.openspec.review.saved_review import read_saved_review
+from specloom.gates.base import Gate, GateRequest, GateResult
+from specloom.gates.overrides import Blocking, Ruling
+from specloom.model.analysis import Analysis
+from specloom.model.bundle import Bundle
+from specloom.model.findings import UserError
+from specloom.model.project import Project
+from specloom.reports.check_json import finding_json
+from specloom.rules.nearest import nearest_name
+from specloom.rules.registry import Rule
+from specloom.text import paths
+from specloom.text.words import listing
+
+_NAMED_AT_MOST = 10
+
+
+class ReviewGate(Gate):
+    """`extra` may hold `verify`."""
+
+    @staticmethod
+    def find(argument: str, here: str) -> str:
+        change, literal = argument, paths.normal(argument)
+        homes = (paths.join(folder, "openspec/changes") for folder in (here, *paths.ancestors(here)))
+        home = next(filter(os.path.isdir, homes), None)
+        if home and change.strip("./\\") and os.path.isdir(named := paths.join(home, change)):
+            return named
+        if os.path.exists(literal):
+            return literal
+        if home is None:
+            raise UserError(
+                f"Could not find the change {change}: no openspec/changes/ is here or above. Give its folder."
+            )
+        names = sorted(name for name in os.listdir(home) if name != "archive" and os.path.isdir(f"{home}/{name}"))
+        near = nearest_name(change, names)
+        advice = f"Did you mean {near}?" if near else f"Name one, such as {listing(names[:_NAMED_AT_MOST], 'or')}."
+        where = paths.relative(home, here)
+        raise UserError(
+            f"Could not find the change {change} in {where}. {advice if names else 'It has no open change.'}"
+        )
+
+    @classmethod
+    def named(cls, request: GateRequest, project: Project) -> list[str]:
+        return [_change_folder(request)]
+
+    def resolve(self) -> list[Analysis]:
+        self.change = _change_folder(self.request)
+        self.project = self.engine.view(self.change)
+        if self.request.extra.get("verify"):
+            return []
+        if not self.project.is_dir(self.change):
+            raise self._refusal("it is not a folder. Name a folder in openspec/changes/.")
+        return [self.analysis(self.change)]
+
+    def rests_on(self, rule: Rule) -> bool:
+        return rule.name in WHY_IT_BLOCKS
+
+    def select(self, analyses: Sequence[Analysis]) -> Blocking | None:
+        return blocking(analyses[0], self._review(analyses[0].bundle), self.request.strict) if analyses else None
+
+    def conclude(self, analyses: Sequence[Analysis], ruling: Ruling) -> GateResult:
+        if not analyses:
+            return _verify(self.project, self.change, self.request)
+        analysis, request = analyses[0], self.request
+        review = self._review(analysis.bundle)
+        verdict = decide(analysis, review, ruling)
+        must_save = request.save or bool(ruling.newly_accepted)
+        writes = [saved_review_file(analysis.bundle, review, verdict, request, self.project)] if must_save else []
+        report = review_report(analysis.bundle, review, verdict, request.base)
+        extra = _json(review, verdict, request.base)
+        return GateResult(verdict.token, bool(verdict.blockers), report, [analysis.result()], extra, writes)
+
+    def _review(self, bundle: Bundle) -> PlanReview:
+        if bundle.is_archived:
+            raise self._refusal("it is archived, so its paths have aged. Use --verify to check its saved review.")
+        if layout.has_spec_kit_shape(self.change, self.project):
+            raise self._refusal("it is written in Spec Kit's form, with FR-001 and T001. Run specloom check on it.")
+        if not (review := bundle.fact(PlanReview)):
+            raise self._refusal("it only holds other changes. Run specloom check on it.")
+        if broken := review.broken_settings:
+            where = f"{self.shown(broken.span.path)}:{broken.span.line + 1}"
+            raise UserError(f"Could not review {bundle.name}. {where}: {broken.message}. Correct that line.")
+        return review
+
+    def _refusal(self, cause: str) -> UserError:
+        return UserError(f"Could not review {paths.name(self.change)}: {cause}")
+
+
+def _change_folder(request: GateRequest) -> str:
+    place = layout.place_of(request.target)
+    if place is None or place.area == "specs" or (place.rest == "archive" and not place.is_archived):
+        shown = paths.relative(request.target, request.base)
+        raise UserError(f"Could not review {shown}: it is not part of a change. Name a folder in openspec/changes/.")
+    return place.change
+
+
+def _json(review: PlanReview, verdict: Verdict, base: str) -> dict[str, object]:
+    covered, total = review.coverage()
+    share = {"covered": covered, "total": total, "percent": review.percent_covered()}
+    return {
+        "pipeline": review.pipeline.value,
+        "coverage": share if review.switches.report_coverage else None,
+        "blockers": [finding_json(each, base) for each in verdict.blockers],
+        "overridden": [{**finding_json(each, base), "reason": why} for each, why in verdict.accepted.items()],
+    }
+
+
+def _verify(project: Project, change: str, request: GateRequest) -> GateResult:
+    saved = read_saved_review(change, project)
+    if saved is None or saved.problem:
+        state = "unreadable" if saved else "missing"
+    elif not saved.is_approved:
+        state = "rejected"
+    else:
+        state = "stale" if any(file.is_stale for file in saved.files) else "fresh"
+    token = OKAY if state == "fresh" else REJECT
+    files = (
+        {paths.relative(file.path, request.base): file.freshness.name.lower() for file in saved.files} if saved else {}
+    )
+    report = verification_report(token, state, saved, change)
+    return GateResult(token, token == REJECT, report, [], {"saved_review": {"state": state, "files": files}})

@@ -1,0 +1,140 @@
+"""Faults of a change as a whole."""
+
+from collections.abc import Iterator
+
+from specloom.formats.openspec.facts import BrokenSettings, Change, Metadata
+from specloom.formats.openspec.rules.editing import delete_lines
+from specloom.model.bundle import Bundle
+from specloom.model.findings import Fix, Pass, Report, Severity
+from specloom.rules.registry import rule
+from specloom.text import paths
+from specloom.text.span import Edit, Span
+from specloom.text.words import listing
+
+_WHY_LENGTHS = range(50, 1001)
+_MAX_ENTRIES = 10
+
+
+@rule("no-deltas", Pass.STRUCTURE, Severity.HIGH)
+def no_deltas(change: Change, bundle: Bundle) -> Iterator[Report]:
+    """A change has no delta. It is LOW where `skip_specs` says that this is meant.
+
+    ## Why it matters
+    Archiving it leaves the main specs as they were, so they fall behind the code.
+
+    ## Fix
+    Add `specs/<capability>/spec.md`. If no behaviour changes, set `skip_specs: true` in `.openspec.yaml`.
+    """
+    has_unread_delta = any(file.path in change.spec_files for file in bundle.unreadable)
+    if change.deltas or change.misplaced or change.wrapped or has_unread_delta:
+        return
+    if not (skip := change.metadata.skip_specs):
+        advice = "Add specs/<capability>/spec.md, or set skip_specs: true in .openspec.yaml"
+        fixes = [] if change.spec_files else list(_skip_fixes(change.metadata))
+        yield Report(change.anchor, f"The change {bundle.name} has no delta", advice, fixes)
+    elif not change.spec_files and not change.metadata.problem:
+        message = f"The change {bundle.name} has no delta, as skip_specs is set"
+        yield Report(skip, message, "Add a delta if any behaviour changes", severity=Severity.LOW)
+
+
+def _skip_fixes(metadata: Metadata) -> Iterator[Fix]:
+    title, source = "Set skip_specs: true", metadata.source
+    if source is None:
+        edit = Edit(Span.point(metadata.path), "schema: spec-driven\nskip_specs: true\n")
+        yield Fix(title, (edit,), creates=(metadata.path,))
+    elif not metadata.problem:
+        line = next((number for number, text in enumerate(source.lines) if text.startswith("skip_specs:")), None)
+        last = max(number for number, text in enumerate(source.lines) if text.strip())
+        text = "skip_specs: true"
+        yield Fix.of(title, source.insert_after(last, text) if line is None else Edit(source.line_span(line), text))
+
+
+@rule("misplaced-delta", Pass.STRUCTURE, Severity.HIGH)
+def misplaced_delta(change: Change, bundle: Bundle) -> Iterator[Report]:
+    """A delta is in a file other than `specs/<capability>/spec.md`.
+
+    ## Why it matters
+    Archiving reads no other file, so these requirements are never merged.
+
+    ## Fix
+    Move the file.
+    """
+    for span in change.misplaced:
+        name = paths.relative(span.path, bundle.path)
+        stem = name.removeprefix("specs/").removesuffix(".md")
+        capability = "<capability>" if stem == "spec" else stem.rpartition("/")[0] or stem
+        yield Report(span, f"The delta in {name} is never merged", f"Move it to specs/{capability}/spec.md")
+
+
+@rule("invalid-skip-specs", Pass.STRUCTURE, Severity.HIGH)
+def invalid_skip_specs(change: Change, bundle: Bundle) -> Iterator[Report]:
+    """`skip_specs` is set although the change has files under `specs/`, or is set in invalid metadata.
+
+    ## Why it matters
+    OpenSpec cannot tell whether the change is meant to alter the specs, and rejects it.
+
+    ## Fix
+    Remove the key or the files. `.openspec.yaml` needs a `schema`, and `created` is written YYYY-MM-DD.
+    """
+    skip, source = change.metadata.skip_specs, change.metadata.source
+    if skip and change.metadata.problem:
+        message = f"skip_specs is not honoured, because .openspec.yaml {change.metadata.problem}"
+        yield Report(skip, message, "Correct .openspec.yaml")
+    elif skip and source and change.spec_files:
+        message = f"skip_specs is set, but the change has {paths.relative(change.spec_files[0], bundle.path)}"
+        fixes = [Fix.of("Remove skip_specs", delete_lines(source, skip))] if skip.column == 0 else []
+        yield Report(skip, message, "Remove skip_specs, or the files under specs/", fixes)
+
+
+@rule("nested-change", Pass.STRUCTURE, Severity.HIGH)
+def nested_change(change: Change, bundle: Bundle) -> Iterator[Report]:
+    """A folder in `changes/` is no change itself, and only holds others.
+
+    ## Why it matters
+    OpenSpec looks for changes directly in `changes/`, so those inside are not validated, listed or archived.
+
+    ## Fix
+    Move each one up, with the group in its name.
+    """
+    if names := [paths.relative(each, paths.parent(bundle.path)) for each in change.wrapped]:
+        message = f"{bundle.name} is not a change, and hides {listing(names)}"
+        yield Report(change.anchor, message, f"Move {names[0]} to changes/{names[0].replace('/', '-')}")
+
+
+@rule("incomplete-proposal", Pass.STRUCTURE, Severity.LOW)
+def incomplete_proposal(change: Change, bundle: Bundle) -> Iterator[Report]:
+    """A proposal lacks Why or What Changes, its Why is outside 50 to 1,000 characters, or it has over 10 entries.
+
+    ## Why it matters
+    OpenSpec warns of these when the change is archived, which is too late to help its reviewers.
+
+    ## Fix
+    Write both sections (Intent and Scope do as well), keep Why short, and split a large change.
+    """
+    if not change.proposal:
+        return
+    sections = {"Why": change.why, "What Changes": change.what_changes}
+    if missing := [title for title, section in sections.items() if not section]:
+        fix = Fix.of("Add what is missing", change.proposal.append("\n\n".join(f"## {t}\n\nTODO" for t in missing)))
+        message = f"The proposal of {bundle.name} has no {listing(missing, 'or')} section"
+        yield Report(change.anchor, message, f"Add {listing(f'## {title}' for title in missing)}", [fix])
+    if change.why and len(change.why.text) not in _WHY_LENGTHS and change.why.text != "TODO":
+        message = f"{change.why.title} has {len(change.why.text):,} characters, outside the advised 50 to 1,000"
+        yield Report(change.why.span, message, "State the problem in a short paragraph")
+    entries = sum(len(delta.file.entries()) + len(delta.file.renames) for delta in change.deltas)
+    if entries > _MAX_ENTRIES:
+        message = f"The change {bundle.name} alters {entries} requirements, more than the advised {_MAX_ENTRIES}"
+        yield Report(change.anchor, message, "Consider splitting it")
+
+
+@rule("invalid-openspec-config", Pass.INPUT, Severity.HIGH)
+def invalid_openspec_config(broken: BrokenSettings) -> Iterator[Report]:
+    """`openspec/config.yaml` is not valid YAML, or a review switch in it has the wrong type.
+
+    ## Why it matters
+    The editor falls back on the defaults, and `specloom review` refuses to run.
+
+    ## Fix
+    Correct the line.
+    """
+    yield Report(broken.span, broken.message, "Correct this line")

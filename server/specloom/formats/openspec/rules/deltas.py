@@ -1,0 +1,156 @@
+"""Faults within one delta file."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from specloom.formats.openspec.facts import Change, Delta, Operation, Requirement, SpecFile, folded
+from specloom.formats.openspec.rules.editing import delete_lines, insert_before
+from specloom.model.findings import Fix, Pass, Related, Report, Severity, Unchecked
+from specloom.model.items import Item
+from specloom.rules.registry import rule
+from specloom.text.span import Edit, Span
+from specloom.text.words import count, listing
+
+_NAMED_AT_MOST = 3
+
+
+@rule("empty-delta", Pass.STRUCTURE, Severity.HIGH)
+def empty_delta(change: Change) -> Iterator[Report]:
+    """A delta has no ADDED, MODIFIED, REMOVED or RENAMED section, or no entry in any.
+
+    ## Why it matters
+    Archiving the change merges nothing from this file.
+
+    ## Fix
+    Put each `### Requirement:` under a heading such as `## ADDED Requirements`.
+    """
+    for delta in change.deltas:
+        file = delta.file
+        if not file.delta_sections:
+            span = file.listing.span if file.listing else file.title or file.source.line_span(0)
+            message = f"The delta of {delta.capability} has no ADDED, MODIFIED, REMOVED or RENAMED section"
+            ignored = [Related(each.span, f'"{each.name}" is never merged') for each in file.requirements]
+            advice = "Put its requirements under ## ADDED Requirements, or another delta heading"
+            yield Report(span, message, advice, list(_section_fixes(delta)), ignored)
+        elif not (file.entries() or file.renames or file.unpaired):
+            message = f"The delta of {delta.capability} has no entry under {file.delta_sections[0].title}"
+            yield Report(file.delta_sections[0].span, message, "Add a ### Requirement: heading, or remove the file")
+
+
+def _section_fixes(delta: Delta) -> Iterator[Fix]:
+    if first := next(iter(delta.file.requirements), None):
+        title = f"## {Operation.MODIFIED if delta.original(first.name) else Operation.ADDED} Requirements"
+        if first.section and first.section is not delta.file.purpose:
+            yield Fix.of(f"Change the heading to {title}", Edit(first.section.span, title))
+        else:
+            yield Fix.of(f"Add {title}", insert_before(first.span, title))
+
+
+@rule("conflicting-delta", Pass.STRUCTURE, Severity.HIGH)
+def conflicting_delta(change: Change) -> Iterator[Report]:
+    """A delta does two things to one requirement that cannot both be done.
+
+    ## Why it matters
+    The merge has no order in which, say, both modifying and removing it make sense.
+
+    ## Fix
+    Keep one operation. A requirement that is renamed and modified goes under MODIFIED by its new name.
+    """
+    for delta in change.deltas:
+        yield from conflicts(delta.file)
+
+
+def conflicts(file: SpecFile) -> Iterator[Report]:
+    seen: dict[str, Requirement] = {}
+    old_names = {folded(each.old.name): each for each in file.renames}
+    new_names = {each.new.name: each for each in file.renames}
+    for each in file.entries():
+        first, rename = seen.setdefault(each.name, each), old_names.get(folded(each.name))
+        if first.operation is not each.operation:
+            fix = Fix.of(f"Remove it from {each.operation}", delete_lines(file.source, each.item.extent))
+            message = f'"{each.name}" is both {first.operation} and {each.operation}'
+            yield Report(each.span, message, "Keep one of the two", [fix], [Related(first.span, f"{first.operation}")])
+        elif each.operation is Operation.MODIFIED and rename and rename.old.name == each.name:
+            fix = Fix.of(f'Change it to "{rename.new.name}"', Edit(each.span, rename.new.name))
+            message = f'MODIFIED uses the old name "{each.name}", which this delta renames'
+            yield Report(each.span, message, fix.title, [fix], [Related(rename.old.span, "The rename")])
+        elif each.operation is Operation.REMOVED and rename:
+            related = [Related(rename.old.span, "The rename")]
+            yield Report(each.span, f'"{each.name}" is both RENAMED and REMOVED', "Keep one of the two", (), related)
+        elif each.operation is Operation.ADDED and (taken := new_names.get(each.name)):
+            message = f'"{each.name}" is ADDED, and is also the new name of "{taken.old.name}"'
+            advice = "Move it under MODIFIED, or choose another name"
+            yield Report(each.span, message, advice, related=[Related(taken.new.span, "The rename")])
+
+
+@rule("unpaired-rename", Pass.STRUCTURE, Severity.HIGH)
+def unpaired_rename(change: Change) -> Iterator[Report]:
+    """A FROM line has no TO line after it, or a TO line has no FROM line before it.
+
+    ## Why it matters
+    The rename is lost, or the wrong requirement takes the new name.
+
+    ## Fix
+    Write each rename as a FROM line followed by its TO line.
+    """
+    for delta in change.deltas:
+        source = delta.file.source
+        for side, (name, span) in delta.file.unpaired:
+            other = "TO line after" if side == "FROM" else "FROM line before"
+            fix = Fix.of("Remove the line", delete_lines(source, span))
+            yield Report(span, f'{side} "{name}" has no {other} it', f"Add the {other} it", [fix])
+
+
+@rule("dropped-scenario", Pass.STRUCTURE, Severity.HIGH)
+def dropped_scenario(change: Change) -> Iterator[Report | Unchecked]:
+    """A MODIFIED requirement lacks a scenario that the main spec has.
+
+    ## Why it matters
+    MODIFIED replaces the whole requirement, so the scenario would be lost. OpenSpec refuses to archive that.
+
+    ## Fix
+    Copy the scenarios from the main spec, then edit them.
+    """
+    for delta in change.deltas:
+        for each in delta.file.under(Operation.MODIFIED):
+            if delta.base_problem:
+                yield Unchecked(delta.base_problem)
+            elif delta.base and (lost := lost_scenarios(delta, each)):
+                names = [f'"{item.id}"' for item in lost[:_NAMED_AT_MOST]]
+                names += [f"{len(lost) - len(names)} more"] if len(lost) > len(names) else []
+                message = f'MODIFIED "{each.name}" drops {count(len(lost), "scenario")}: {listing(names)}'
+                text = "".join(f"\n\n{delta.base.source.slice(item.extent)}" for item in lost)
+                end = Span.point(each.span.path, *each.item.extent.end)
+                fix = Fix.of("Copy from the main spec", Edit(end, text))
+                related = [Related(item.span, f'"{item.id}" in the main spec') for item in lost]
+                yield Report(each.span, message, "Copy what is missing from the main spec", [fix], related)
+
+
+def lost_scenarios(delta: Delta, modified: Requirement) -> list[Item]:
+    original = delta.original(modified.name)
+    kept = Counter(scenario.item.id for scenario in modified.scenarios)
+    lost = []
+    for scenario in original.scenarios if original else ():
+        kept[scenario.item.id] -= 1
+        if kept[scenario.item.id] < 0:
+            lost.append(scenario.item)
+    return lost
+
+
+@rule("stray-heading", Pass.STRUCTURE, Severity.LOW)
+def stray_heading(change: Change) -> Iterator[Report]:
+    """A `###` heading under ADDED or MODIFIED does not start with `Requirement:`.
+
+    ## Why it matters
+    It is not read as a requirement. Its text is dropped, or merged as part of the requirement above it.
+
+    ## Fix
+    Add `Requirement:`, or make a scenario a `####` heading.
+    """
+    for delta in change.deltas:
+        for title, span in delta.file.stray_headings:
+            if title.lower().startswith("scenario"):
+                fix = Fix.of("Make it a #### heading", Edit(span._replace(column=0), f"#### {title}"))
+            else:
+                fix = Fix.of("Start it with Requirement:", Edit(span, f"Requirement: {title}"))
+            yield Report(span, f'The heading "{title}" is not read as a requirement', fix.title, [fix])

@@ -1,0 +1,144 @@
+"""The sections of a main spec."""
+
+import re
+from collections.abc import Iterator
+
+from specloom.formats.openspec.facts import MainSpec, Section, SpecFile
+from specloom.formats.openspec.rules.editing import delete_lines, insert_before
+from specloom.model.bundle import Bundle
+from specloom.model.findings import Fix, Pass, Related, Report, Severity
+from specloom.rules.registry import rule
+from specloom.text.span import Edit, Span
+
+_MIN_PURPOSE = 50
+_MAX_BODY = 500
+_STUB_OPENING = re.compile(r"(?:TBD|TODO)(?!\w)|(?i:tbd|todo)(?= *(?:$|\n|[^\w\s]))")
+_STUB_START, _STUB_END = "TBD - created by archiving change ", ". Update Purpose after archive."
+_PURPOSE = "TODO: say what this capability is for."
+
+
+def _top(file: SpecFile) -> Span:
+    return file.title or file.source.line_span(0)
+
+
+def _is_stub(purpose: Section) -> bool:
+    return bool(_STUB_OPENING.match(purpose.text)) or _STUB_END in purpose.text.partition(_STUB_START)[2]
+
+
+def _text_span(file: SpecFile, section: Section) -> Span:
+    lines = range(section.span.line + 1, section.extent.end_line + 1)
+    first = next((line for line in lines if file.source.lines[line].strip()), section.span.line)
+    return section.extent._replace(line=first, column=file.source.line_span(first).column)
+
+
+@rule("missing-purpose", Pass.STRUCTURE, Severity.HIGH)
+def missing_purpose(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
+    """A main spec has no `## Purpose`, or an empty one.
+
+    ## Why it matters
+    OpenSpec refuses to read the spec, and none of its requirements is listed or validated.
+
+    ## Fix
+    Add the section, with a sentence or two on what the capability is for.
+    """
+    file, advice = main.file, "Say under ## Purpose what the capability is for"
+    if file.purpose is None:
+        text = f"## Purpose\n\n{_PURPOSE}"
+        edit = file.source.insert_after(file.title.line, "\n" + text) if file.title else insert_before(_top(file), text)
+        yield Report(_top(file), f"The spec of {bundle.name} has no Purpose section", advice, [Fix.of("Add it", edit)])
+    elif not file.purpose.text:
+        fix = Fix.of("Add a line to fill in", file.source.insert_after(file.purpose.span.line, "\n" + _PURPOSE))
+        yield Report(file.purpose.span, f"The Purpose of {bundle.name} is empty", advice, [fix])
+
+
+@rule("missing-requirements", Pass.STRUCTURE, Severity.HIGH)
+def missing_requirements(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
+    """A main spec has no `## Requirements`, or nothing under it.
+
+    ## Why it matters
+    OpenSpec sees no requirement in the spec, so no change can modify one.
+
+    ## Fix
+    Put the requirements under `## Requirements`. A delta that was copied in needs its heading changed.
+    """
+    file = main.file
+    if file.listing:
+        if not file.listed():
+            advice = "Add a ### Requirement: heading under it"
+            yield Report(file.listing.span, f"The Requirements section of {bundle.name} has no requirement", advice)
+        return
+    span, fixes = _top(file), []
+    if file.requirements and (section := file.requirements[0].section) and section is not file.purpose:
+        span, fixes = section.span, [Fix.of("Change it to ## Requirements", Edit(section.span, "## Requirements"))]
+    elif file.requirements:
+        fixes = [Fix.of("Add ## Requirements", insert_before(file.requirements[0].span, "## Requirements"))]
+    message = f"The spec of {bundle.name} has no Requirements section"
+    yield Report(span, message, "Put its requirements under ## Requirements", fixes)
+
+
+@rule("delta-in-main-spec", Pass.STRUCTURE, Severity.HIGH)
+def delta_in_main_spec(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
+    """A main spec has a heading such as `## ADDED Requirements`, which belongs in a change.
+
+    ## Why it matters
+    The heading ends the Requirements section. OpenSpec ignores all that follows, and archives no change to this spec.
+
+    ## Fix
+    Remove the heading, so that what is under it joins the other requirements.
+    """
+    file = main.file
+    for section in file.delta_sections if file.listing else ():
+        hidden = [
+            Related(each.span, f'"{each.name}" is cut off') for each in file.requirements if each.section is section
+        ]
+        fix = Fix.of("Remove the heading", delete_lines(file.source, section.span))
+        message = f'"{section.title}" is a delta heading, and cuts off the main spec of {bundle.name}'
+        yield Report(section.span, message, "Remove the heading", [fix], hidden)
+
+
+@rule("placeholder-purpose", Pass.STRUCTURE, Severity.MEDIUM, supersedes=("placeholder",))
+def placeholder_purpose(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
+    """A main spec's Purpose is still `TBD`, `TODO` or the stub that archiving wrote.
+
+    ## Why it matters
+    A reader cannot tell what belongs in this capability, and `openspec validate --strict` fails.
+
+    ## Fix
+    Write the Purpose in the main spec. One in a delta is used only when the capability is new.
+    """
+    file = main.file
+    if file.purpose and _is_stub(file.purpose):
+        message = f"The Purpose of {bundle.name} is still a placeholder"
+        yield Report(_text_span(file, file.purpose), message, "Say what the capability is for")
+
+
+@rule("short-purpose", Pass.STRUCTURE, Severity.MEDIUM)
+def short_purpose(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
+    """A main spec's Purpose is under 50 characters.
+
+    ## Why it matters
+    It says little more than the capability's name, and `openspec validate --strict` fails.
+
+    ## Fix
+    Say who the capability serves and what it does for them.
+    """
+    file = main.file
+    if file.purpose and 0 < len(file.purpose.text) < _MIN_PURPOSE and not _is_stub(file.purpose):
+        message = f"The Purpose of {bundle.name} has {len(file.purpose.text)} characters, and needs {_MIN_PURPOSE}"
+        yield Report(_text_span(file, file.purpose), message, "Say who the capability serves and what it does")
+
+
+@rule("long-requirement", Pass.STRUCTURE, Severity.LOW)
+def long_requirement(main: MainSpec) -> Iterator[Report]:
+    """The statement of a main spec's requirement is over 500 characters.
+
+    ## Why it matters
+    It probably holds several requirements, and a change to one has to restate them all.
+
+    ## Fix
+    Split it, or move the details into scenarios.
+    """
+    for each in main.file.listed():
+        if len(each.body) > _MAX_BODY:
+            message = f'The statement of "{each.name}" has {len(each.body)} characters, more than {_MAX_BODY}'
+            yield Report(each.span, message, "Split it, or move the details into scenarios")

@@ -1,0 +1,133 @@
+"""Reads `config.yaml`, `.openspec.yaml` and a custom schema."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import yaml
+
+from specloom.formats.openspec.facts import BrokenSettings, Metadata
+from specloom.formats.openspec.layout import METADATA, config_file
+from specloom.formats.openspec.review.facts import Switches
+from specloom.model.project import Project
+from specloom.text import paths
+from specloom.text.limits import UnreadableError
+from specloom.text.safe_yaml import child, compose_yaml, scalar
+from specloom.text.source import Source
+from specloom.text.span import Span
+
+BUILT_IN_SCHEMA = "spec-driven"
+_SWITCHES = {
+    "consistency.enforce_block": "block_inconsistency",
+    "consistency.require_coverage_percentage": "report_coverage",
+    "clarification.max_markers_per_spec": "max_markers",
+    "apply.tdd": "tdd",
+    "tasks.tdd": "tdd",
+    "tasks.traceability": "traceability",
+    "tasks.parallel_markers": "parallel_markers",
+    "design.sub_artifacts": "sub_artifacts",
+    "constitution.enforce_check": "enforce_constitution",
+    "constitution.path": "constitution_path",
+    "requirements_quality.enforce_block": "block_checklist",
+}
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_SKIP_SPECS = re.compile(r"""\s*["']?skip_specs["']?\s*:\s*(?:true|True|TRUE)\b""")
+
+
+@dataclass(frozen=True)
+class Settings:
+    schema: str | None = None
+    switches: Switches = field(default_factory=Switches)
+    asks_for_review: bool = False
+    broken: BrokenSettings | None = None
+
+
+def read_settings(home: str, project: Project) -> Settings:
+    if not (path := config_file(home, project)):
+        return Settings()
+    try:
+        project.source(path)
+    except UnreadableError as error:
+        return Settings(broken=BrokenSettings(Span.point(path, error.line), f"{paths.name(path)} {error.cause}"))
+    return project.derived(path, _settings) or Settings()
+
+
+def _settings(source: Source) -> Settings:
+    name = paths.name(source.path)
+    try:
+        top = compose_yaml(source.text)
+    except UnreadableError as error:
+        return Settings(broken=BrokenSettings(source.line_span(error.line), f"{name} {error.cause}"))
+    if top is not None and not isinstance(top, yaml.MappingNode):
+        return Settings(broken=BrokenSettings(source.line_span(0), f"{name} is not a mapping of keys to values"))
+    values: dict[str, Any] = {}
+    broken = None
+    for key, attribute in _SWITCHES.items():
+        if (node := child(top, "rules", *key.split("."))) and not node.tag.endswith(":null"):
+            value, wanted = _switch_value(scalar(node) or "", getattr(Switches, attribute))
+            if value is None:
+                span = source.span_of(node.start_mark.index, node.end_mark.index)
+                broken = broken or BrokenSettings(span, f"rules.{key} in {name} must be {wanted}")
+            else:
+                values[attribute] = value
+    return Settings(scalar(child(top, "schema")), replace(Switches(), **values), bool(values or broken), broken)
+
+
+def _switch_value(text: str, default: object) -> tuple[object, str]:
+    """The value, or None if it is not like the default; and what it should be."""
+    if isinstance(default, bool):
+        return _BOOLEANS.get(text.lower()), "true or false"
+    if isinstance(default, int):
+        return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else None, "a whole number"
+    return text or None, "a path"
+
+
+def read_metadata(change: str, project: Project) -> Metadata:
+    path = f"{change}/{METADATA}"
+    return project.derived(path, _metadata) or Metadata(path)
+
+
+def _metadata(source: Source) -> Metadata:
+    line = next((number for number, text in enumerate(source.lines) if _SKIP_SPECS.match(text)), None)
+    skip = None if line is None else source.line_span(line)
+    try:
+        top = compose_yaml(source.text)
+    except UnreadableError as error:
+        return Metadata(source.path, source, None, skip, error.cause)
+    flag = child(top, "skip_specs")
+    if not (flag and _is_boolean(flag) and flag.value.lower() == "true"):
+        skip = None
+    elif skip is None:
+        skip = source.span_of(flag.start_mark.index, flag.end_mark.index)
+    return Metadata(source.path, source, scalar(child(top, "schema")), skip, _metadata_problem(top))
+
+
+def _is_boolean(node: yaml.Node) -> bool:
+    return node.tag.endswith(":bool") and str(node.value).lower() in ("true", "false")
+
+
+def _metadata_problem(top: yaml.Node | None) -> str | None:
+    if not scalar(child(top, "schema")):
+        return "names no schema"
+    if (created := child(top, "created")) and not re.fullmatch(r"\d{4}-\d\d-\d\d", scalar(created) or ""):
+        return "has a created date that is not YYYY-MM-DD"
+    if (retire := child(top, "retire_capabilities")) and not _is_boolean(retire):
+        return "has a retire_capabilities that is neither true nor false"
+    if (areas := child(top, "affected_areas")) and not isinstance(areas, yaml.SequenceNode):
+        return "has affected_areas that are not a list"
+    return None
+
+
+def task_file_name(home: str, schema: str, project: Project) -> str:
+    """A schema of the project's own may track progress in another file."""
+    if schema == BUILT_IN_SCHEMA:
+        return "tasks.md"
+    return project.derived(paths.join(home, "schemas", schema, "schema.yaml"), _tracked_file) or "tasks.md"
+
+
+def _tracked_file(source: Source) -> str | None:
+    try:
+        name = scalar(child(compose_yaml(source.text), "apply", "tracks"))
+    except UnreadableError:
+        return None
+    return name.lower() if name and name.endswith(".md") and ".." not in name and "*" not in name else None

@@ -1,0 +1,1 @@
+"""Asks git about commits, without running anything that a repository configures."""

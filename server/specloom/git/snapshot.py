@@ -1,0 +1,110 @@
+"""The Markdown files of one commit, read with few git processes however many bundles ask."""
+
+import os
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from weakref import WeakKeyDictionary
+
+from specloom.git.repository import GitError, Repository
+from specloom.text.limits import MAX_FILE_BYTES, UnreadableError
+from specloom.text.source import Source, decode
+
+_READ_AHEAD = 200  # Files. Bundles are checked in about the order of their paths.
+_KEPT_BYTES = 8_000_000
+_REGULAR_FILE = b"100"
+
+
+class Snapshot:
+    def __init__(self, repository: Repository, commit: str) -> None:
+        self.commit = commit
+        self._repository = repository
+        self._algorithm = "sha1" if len(commit) == 40 else "sha256"
+        self._contents: OrderedDict[str, bytes] = OrderedDict()
+        self._size = 0
+        self._compared: WeakKeyDictionary[Source, bool] = WeakKeyDictionary()
+        self._failures: dict[str, str] = {}  # By what was asked for, so that no keystroke asks again.
+        self._blobs: dict[str, str] | None = None
+
+    def has(self, path: str) -> bool:
+        return path in self._listing()
+
+    def equals(self, source: Source) -> bool:
+        """Whether the commit holds this very text. If so it is kept, so the first keystroke needs no process."""
+        if (blob := self._listing().get(source.path)) is None:
+            return False
+        if source not in self._compared:
+            written = source.to_bytes()
+            forms = dict.fromkeys([written, written.replace(b"\r\n", b"\n")])
+            data = next((each for each in forms if self._id("blob", each) == blob), None)
+            self._compared[source] = data is not None
+            if data is not None:
+                self._keep(blob, data)
+        return self._compared[source]
+
+    def source(self, path: str) -> Source | None:
+        """None when the commit has no such file. Raises UnreadableError and GitError."""
+        if (blob := self._listing().get(path)) is None:
+            return None
+        if blob not in self._contents:
+            with self._trying(blob):
+                self._fetch(blob)
+        self._contents.move_to_end(blob)
+        if len(self._contents[blob]) > MAX_FILE_BYTES:
+            raise UnreadableError(f"is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        return decode(path, self._contents[blob])
+
+    def _listing(self) -> dict[str, str]:
+        if self._blobs is None:
+            # Unlike ls-tree, a comparison with the empty tree can select by pattern.
+            trees = self._id("tree", b""), self.commit
+            with self._trying(self.commit):
+                parts = self._repository.run("diff-tree", "-r", "-z", *trees, "--", ":(icase)*.md").split(b"\0")
+            self._blobs = {
+                f"{self._repository.top}/{os.fsdecode(name)}": change.split()[3].decode()
+                for change, name in zip(parts[:-1:2], parts[1::2], strict=True)
+                if change.split()[1].startswith(_REGULAR_FILE)
+            }
+        return self._blobs
+
+    def _fetch(self, wanted: str) -> None:
+        blobs = list(self._listing().values())
+        start = blobs.index(wanted)
+        ahead = [blob for blob in blobs[start + 1 : start + _READ_AHEAD] if blob not in self._contents]
+        try:
+            self._read([*reversed(ahead), wanted])
+        except GitError:  # One of the others may be huge, or missing from a partial clone.
+            self._read([wanted])
+
+    def _read(self, blobs: list[str]) -> None:
+        output = self._repository.run("cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in blobs).encode())
+        position = 0
+        for blob in blobs:
+            end = output.index(b"\n", position)
+            size = output[position:end].split()[-1]
+            if not size.isdigit():
+                raise GitError("git lacks the earlier text, as in a partial clone")
+            self._keep(blob, output[end + 1 : end + 1 + min(int(size), MAX_FILE_BYTES + 1)])
+            position = end + int(size) + 2
+
+    @contextmanager
+    def _trying(self, wanted: str) -> Iterator[None]:
+        if wanted in self._failures:
+            raise GitError(self._failures[wanted])
+        try:
+            yield
+        except GitError as error:
+            self._failures[wanted] = str(error)
+            raise
+
+    def _keep(self, blob: str, data: bytes) -> None:
+        self._size += len(data) - len(self._contents.pop(blob, b""))
+        self._contents[blob] = data
+        while self._size > _KEPT_BYTES:
+            self._size -= len(self._contents.popitem(last=False)[1])
+
+    def _id(self, kind: str, data: bytes) -> str:
+        import hashlib
+
+        header = f"{kind} {len(data)}\0".encode()
+        return hashlib.new(self._algorithm, header + data, usedforsecurity=False).hexdigest()

@@ -1,0 +1,79 @@
+"""Adds what has changed since a commit, which is HEAD unless the user names another."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+
+from specloom.git.repository import GitError, repository_at
+from specloom.git.snapshot import Snapshot
+from specloom.history.changes import Comparison
+from specloom.history.past_project import as_of
+from specloom.history.versions import Past, full_texts, summarise
+from specloom.model.bundle import Bundle
+from specloom.model.history import CAN_GO_STALE, History, wording_diff
+from specloom.model.items import Note
+from specloom.model.project import Project
+from specloom.text import paths
+from specloom.text.limits import UnreadableError
+
+Reread = Callable[[Project], Bundle]  # Reads the same bundle from another project.
+_KEPT_BUNDLES = 16
+_KEPT_COMMITS = 4
+
+
+def add_history(bundle: Bundle, project: Project, read: Reread) -> None:
+    targets = [each.target for each in bundle.links] + [each.target for each in bundle.citations if each.target]
+    watched = {item.span.path for item in targets if item.kind in CAN_GO_STALE}
+    if bundle.is_archived or not watched:
+        return
+    history = history_of(bundle, project, watched, read)
+    bundle.add_fact(history)
+    if history.reworded:
+        _add_notes(bundle, history)
+
+
+def history_of(bundle: Bundle, project: Project, watched: Collection[str], read: Reread) -> History:
+    """Empty unless one of the watched files differs from the commit."""
+    since = project.options.since
+    project.depend_on("git")
+    try:
+        before = _snapshot(bundle, project)
+        changed = frozenset(each.path for each in bundle.documents if not before.equals(each.outline.source))
+        past = None if changed.isdisjoint(watched) else _past(bundle, project, before, changed, read)
+    except GitError as error:
+        return History(since, unavailable=str(error))
+    except UnreadableError as error:
+        return History(since, unavailable=f"a document, as of {since}, {error.cause}")
+    return Comparison(bundle, past).history(since) if past else History(since)
+
+
+def _snapshot(bundle: Bundle, project: Project) -> Snapshot:
+    since = project.options.since
+    if not (repository := repository_at(project.boundary, bundle.path)):
+        raise GitError("the project is not in a git repository")
+    if not (commit := repository.commit(since)):
+        raise GitError("the git repository has no commit yet" if since == "HEAD" else f"git has no revision {since}")
+    return project.remembered("snapshot", (repository, commit), partial(Snapshot, repository, commit), _KEPT_COMMITS)
+
+
+def _past(bundle: Bundle, project: Project, before: Snapshot, changed: frozenset[str], read: Reread) -> Past:
+    """Read once for each commit, since typing does not change the past."""
+
+    def compute() -> Past:
+        old = read(as_of(project, before, changed))
+        for broken in old.unreadable:
+            raise GitError(f"{paths.name(broken.path)}, as of {project.options.since}, {broken.cause}")
+        return summarise(old)
+
+    key = (before.commit, bundle.path, *(each.path for each in bundle.documents), repr(bundle.config))
+    return project.remembered("past", key, compute, _KEPT_BUNDLES)
+
+
+def _add_notes(bundle: Bundle, history: History) -> None:
+    texts = full_texts(bundle)
+    reworded = {item: former for item, former in history.reworded.items() if item.kind in CAN_GO_STALE}
+    diffs = {item: wording_diff(former.text, texts[item]) for item, former in reworded.items()}
+    for item, diff in diffs.items():
+        bundle.notes.setdefault(item, []).append(Note(f"Changed since {history.since}", diff, is_diff=True))
+    for link in history.stale:
+        label = f"{link.target.label} has changed since {history.since}"
+        bundle.notes.setdefault(link.source, []).append(Note(label, diffs[link.target], is_diff=True))

@@ -1,0 +1,105 @@
+"""The edits on offer at a place in a file."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from specloom.ide.cursor import analyses_of, own_bundle
+from specloom.ide.preview import edits_between
+from specloom.model.bundle import Bundle
+from specloom.model.findings import Finding, Fix
+from specloom.model.items import Item, LinkBasis
+from specloom.text.span import Edit, Span
+from specloom.text.words import count, listing
+from specloom.workspace.fixes import offered_fixes, own_fixes, safe_edits
+from specloom.workspace.workspace import Workspace
+
+_MOST_FINDINGS = 20  # Selecting a whole file must not compute every fix in it.
+_MOST_ROUNDS = 10
+
+
+class QuickFix(NamedTuple):
+    fix: Fix
+    finding: Finding
+    is_preferred: bool
+
+
+class Rewrite(NamedTuple):
+    title: str
+    edits: Callable[[], Sequence[Edit]]  # May be dear, and may raise UserError.
+    needs_index: bool = False  # Whether it reaches into other bundles.
+
+
+def quick_fixes(workspace: Workspace, selection: Span) -> list[QuickFix]:
+    """For the findings on the selected lines, those under the cursor first."""
+    here = [
+        (finding, analysis)
+        for analysis in analyses_of(workspace, selection.path)
+        for finding in analysis.findings
+        if finding.span.path == selection.path
+        and finding.span.line <= selection.end_line
+        and selection.line <= finding.span.end_line
+    ]
+    here = [each for each in here if each[0].span.overlaps(selection)] or here
+    view = workspace.view(selection.path)
+    offered: dict[Fix, QuickFix] = {}
+    for finding, analysis in here[:_MOST_FINDINGS]:
+        for rank, fix in enumerate(offered_fixes(finding, analysis)):
+            if not any(view.exists(path) for path in fix.creates):
+                offered.setdefault(fix, QuickFix(fix, finding, rank == 0 and fix.safe))
+    return list(offered.values())
+
+
+def fix_all(workspace: Workspace, path: str) -> Rewrite | None:
+    """The safe fixes that stay inside one file, as the editor may run this on each save."""
+
+    def edits() -> list[Edit]:
+        before = after = workspace.view(path).source(path)
+        if not before or not after:
+            return []
+        trial = workspace.snapshot()
+        for _ in range(_MOST_ROUNDS):
+            if not (found := _safe_edits_in(workspace if after is before else trial, path)):
+                break
+            after = after.edited(found)
+            trial.set_buffer(after)
+        return edits_between(before, after)
+
+    return Rewrite("Apply all safe specloom fixes", edits) if _safe_edits_in(workspace, path) else None
+
+
+def citation_rewrites(workspace: Workspace, selection: Span) -> Iterator[Rewrite]:
+    """Turns inferred links into citations: those of the item at the cursor, and those of the whole file."""
+    bundle = own_bundle(workspace, selection.path)
+    inferred: dict[Item, list[Item]] = defaultdict(list)
+    for link in bundle.links if bundle else ():
+        if link.basis is LinkBasis.INFERRED and link.source.span.path == selection.path:
+            inferred[link.source].append(link.target)
+    around = [item for item in inferred if item.extent.overlaps(selection)]
+    if not bundle or not bundle.style or not around:
+        return
+    item = max(around, key=lambda each: each.extent.start)
+    choices = [[target] for target in inferred[item]] + [inferred[item]] * (len(inferred[item]) > 1)
+    for targets in choices:
+        if edit := bundle.style.cite(item, targets):
+            yield _ready(f"Cite {listing(each.label for each in targets)} in {item.label}", [edit])
+    if len(inferred) > 1:
+        links = count(sum(map(len, inferred.values())), "inferred link")
+        yield Rewrite(f"Write this file's {links} as citations", lambda: _cite_all(bundle, inferred))
+
+
+def _ready(title: str, edits: Sequence[Edit]) -> Rewrite:
+    return Rewrite(title, lambda: edits)
+
+
+def _cite_all(bundle: Bundle, inferred: dict[Item, list[Item]]) -> list[Edit]:
+    style = bundle.style
+    return [edit for item, targets in inferred.items() if style and (edit := style.cite(item, targets))]
+
+
+def _safe_edits_in(workspace: Workspace, path: str) -> list[Edit]:
+    def stays_inside(finding: Finding) -> bool:
+        return all(edit.span.path == path for fix in own_fixes(finding) if fix.safe for edit in fix.edits)
+
+    findings = [finding for each in analyses_of(workspace, path) for finding in each.findings]
+    return safe_edits(each for each in findings if each.span.path == path and stays_inside(each)).get(path, [])

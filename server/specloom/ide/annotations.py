@@ -1,0 +1,79 @@
+"""What the editor draws between the lines: lenses above items, and hints after citations."""
+
+import re
+from typing import NamedTuple
+
+from specloom.ide.cursor import own_bundle
+from specloom.ide.relations import GOALS, served_by, summary
+from specloom.model.documents import Role
+from specloom.model.items import Form, Item, Kind, Naming, Tag
+from specloom.text.span import Span
+from specloom.text.words import shorten
+from specloom.workspace.workspace import Workspace
+
+_DUTY = re.compile(r"\b(?:SHALL|MUST|SHOULD|shall|must|DEVE|DEBE) (?=\S)")
+_HINT_WIDTH = 32
+_NARROWEST_HINT = 18
+_HINTS_WIDTH_A_LINE = 90
+
+
+class Lens(NamedTuple):
+    span: Span
+    title: str
+    places: list[Span]
+
+
+class Hint(NamedTuple):
+    after: Span
+    text: str
+    item: Item
+
+
+def lenses(workspace: Workspace, path: str) -> list[Lens]:
+    if not (location := workspace.location_of(path)):
+        return []
+    analysis = workspace.analysis(location)
+    bundle, found = analysis.bundle, []
+    # Where no task cites any requirement, a "no tasks" on each would say nothing.
+    shows_gaps = {
+        kind: bool(bundle.document(Role.TASKS)) and any(bundle.has_task(each) for each in bundle.of_kind(kind))
+        for kind in (Kind.REQUIREMENT, Kind.STORY)
+    }
+    for item in bundle.of_kind(*GOALS, Kind.DECISION):
+        if item.span.path != path or Tag.RETIRED in item.tags:
+            continue
+        relations = served_by(analysis, item)
+        is_gap = shows_gaps.get(item.kind) and not any(each.item.kind is Kind.TASK for each in relations)
+        if title := " · ".join(filter(None, [summary(relations), "no tasks" if is_gap else ""])):
+            found.append(Lens(item.span, title, [each.item.span for each in relations]))
+    return found
+
+
+def hints(workspace: Workspace, within: Span) -> list[Hint]:
+    if not (bundle := own_bundle(workspace, within.path)):
+        return []
+    by_line: dict[int, dict[Span, Item]] = {}
+    for citation in bundle.citations:
+        item, span = citation.target, citation.span
+        # A hint inside a range would read as if it named the whole of it.
+        if item and span.overlaps(within) and citation.form is Form.FULL and not citation.run and _needs_hint(item):
+            by_line.setdefault(span.line, {})[span] = item
+    outline, found = bundle.outline(within.path), []
+    for line, cited in by_line.items():
+        width = max(_NARROWEST_HINT, min(_HINT_WIDTH, _HINTS_WIDTH_A_LINE // len(cited)))
+        written = outline.visible[line].casefold() if outline else ""
+        found += [
+            Hint(span, shorten(_gist(item.title), width), item)
+            for span, item in cited.items()
+            if item.title.casefold() not in written
+        ]
+    return sorted(found, key=lambda hint: hint.after)
+
+
+def _gist(title: str) -> str:
+    """Requirements all start alike, as in "WHEN ... THEN the system SHALL". What follows tells them apart."""
+    return title[duty.end() :] if (duty := _DUTY.search(title)) else title
+
+
+def _needs_hint(item: Item) -> bool:
+    return item.naming in (Naming.WRITTEN, Naming.POSITION) and bool(item.title)

@@ -1,0 +1,106 @@
+"""What stands at a place in a file."""
+
+from typing import NamedTuple
+
+from specloom.code.languages import language_of
+from specloom.ide.in_code import cited_at
+from specloom.model.analysis import Analysis, Result
+from specloom.model.bundle import Bundle
+from specloom.model.items import Citation, Form, Item, Naming
+from specloom.text.span import Span
+from specloom.workspace.workspace import Workspace
+
+
+class Mention(NamedTuple):
+    """An ID under the cursor: a definition, or a citation."""
+
+    span: Span
+    items: tuple[Item, ...]  # Several for the inside of a range, and none for a dangling citation.
+    analysis: Analysis
+    citation: Citation | None = None
+
+
+def same_item(one: Item | None, other: Item) -> bool:
+    """Another bundle has its own object for a definition that it borrows."""
+    return one is other or (one is not None and (one.span, one.kind, one.id) == (other.span, other.kind, other.id))
+
+
+def own_bundle(workspace: Workspace, path: str) -> Bundle | None:
+    """The bundle that a file is a document of. Source code and other Markdown have none."""
+    location = workspace.location_of(path)
+    bundle = workspace.analysis(location).bundle if location else None
+    return bundle if bundle and bundle.outline(path) else None
+
+
+def analyses_of(workspace: Workspace, path: str) -> list[Analysis]:
+    """A file's own bundle, and those of its readers that have something to say about it."""
+    own = workspace.location_of(path)
+    return [
+        workspace.analysis(location)
+        for location in workspace.locations_using(path)
+        if location == own or _speaks_of(workspace.results.get(location), path)
+    ]
+
+
+def mention_at(workspace: Workspace, cursor: Span) -> Mention | None:
+    if language_of(cursor.path):
+        return _in_code(workspace, cursor)
+    found = (_cited_at(each, cursor) or _defined_at(each, cursor) for each in analyses_of(workspace, cursor.path))
+    return next(filter(None, found), None)
+
+
+def item_around(workspace: Workspace, cursor: Span) -> Mention | None:
+    """The ID under the cursor, or else the innermost item whose lines hold it."""
+    if (mention := mention_at(workspace, cursor)) or not (location := workspace.location_of(cursor.path)):
+        return mention
+    analysis = workspace.analysis(location)
+    around = [item for item in analysis.bundle.items if _is_at(item.extent, cursor)]
+    item = max(around, key=lambda each: each.extent.start, default=None)
+    return Mention(item.span, (item,), analysis) if item else None
+
+
+def home_of(workspace: Workspace, item: Item, seen_from: Analysis) -> tuple[Analysis, Item]:
+    """The bundle that defines an item, and its own object for it."""
+    if item in seen_from.bundle.borrowed and (location := workspace.location_of(item.span.path)):
+        home = workspace.analysis(location)
+        if own := next((each for each in home.bundle.items if same_item(each, item)), None):
+            return home, own
+    return seen_from, item
+
+
+def citing_bundles(workspace: Workspace, home: Analysis, limit: int | None = None) -> list[Analysis]:
+    """The other bundles that use a bundle's items, as far as the workspace is indexed."""
+    citing = [each for each, result in workspace.results.items() if home.bundle.path in result.cites]
+    return [workspace.analysis(location) for location in sorted(citing)[:limit] if location != home.location]
+
+
+def _in_code(workspace: Workspace, cursor: Span) -> Mention | None:
+    cited = cited_at(workspace, cursor)
+    return cited and Mention(cited.span, (cited.target,), workspace.analysis(cited.location))
+
+
+def _speaks_of(result: Result | None, path: str) -> bool:
+    spans = [*(each.span for each in result.findings), *(each.span for each in result.symbols)] if result else []
+    return any(span.path == path for span in spans)
+
+
+def _is_at(span: Span, cursor: Span) -> bool:
+    return span.path == cursor.path and span.touches(*cursor.start)
+
+
+def _cited_at(analysis: Analysis, cursor: Span) -> Mention | None:
+    here = [each for each in analysis.bundle.citations if each.span.line == cursor.line and _is_at(each.span, cursor)]
+    # Between two IDs that touch, the cursor is on the second.
+    if written := [each for each in here if each.form is not Form.IMPLIED]:
+        last = max(each.span.start for each in written)
+        here = [each for each in written if each.span.start == last]
+    targets = tuple(dict.fromkeys(each.target for each in here if each.target))
+    if not targets and _defined_at(analysis, cursor):
+        return None
+    return Mention(here[0].span, targets, analysis, here[0]) if here else None
+
+
+def _defined_at(analysis: Analysis, cursor: Span) -> Mention | None:
+    here = [item for item in analysis.bundle.items if item.span.line == cursor.line and _is_at(item.span, cursor)]
+    item = min(here, key=lambda each: each.naming is Naming.NONE, default=None)
+    return Mention(item.span, (item,), analysis) if item else None

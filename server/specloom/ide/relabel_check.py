@@ -1,0 +1,98 @@
+"""Reads the outcome of a rename with the format's own reader, and refuses one that changes what the specs say."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from specloom.ide.spelling import Spelling
+from specloom.model.analysis import Analysis
+from specloom.model.bundle import Bundle
+from specloom.model.findings import UserError
+from specloom.model.items import Form, Item, Kind, Naming
+from specloom.text import paths
+from specloom.text.source import Source
+from specloom.text.span import Span
+from specloom.workspace.workspace import Workspace
+
+
+class Outcome(NamedTuple):
+    sources: Sequence[Source]
+    new_ids: Mapping[Span, str]
+    meant: Mapping[Span, Item]
+    may_adopt: bool
+
+
+class _Edge(NamedTuple):
+    """A citation by lines, which a rename leaves as they are."""
+
+    path: str
+    line: int
+    target: tuple[str, int, Kind]
+
+
+def require_same_meaning(workspace: Workspace, before: Sequence[Analysis], outcome: Outcome) -> Workspace:
+    """Returns a copy of the workspace with the edits made. Raises UserError."""
+    trial = workspace.snapshot(outcome.sources)
+    for old in before:
+        new = trial.analysis(old.location).bundle
+        _require_same_items(old.bundle, new, outcome.new_ids)
+        was, now = _edges(old.bundle, outcome.meant), _edges(new, {})
+        for edge in sorted(was.keys() - now.keys()):
+            raise UserError(f"Nothing was changed: {_place(edge)} would no longer cite {was[edge].label}.")
+        for edge in sorted(() if outcome.may_adopt else now.keys() - was.keys()):
+            raise UserError(
+                f"Nothing was changed: {_place(edge)} mentions {now[edge].label}, which is not defined now and would"
+                " come to mean another item. Correct that line first."
+            )
+    return trial
+
+
+def _require_same_items(old: Bundle, new: Bundle, new_ids: Mapping[Span, str]) -> None:
+    kept = set(map(_identity, new.items))
+    for item in (each for each in old.items if each.span in new_ids and _identity(each) not in kept):
+        raise _misread(item, new_ids[item.span])
+    if list(map(_identity, old.items)) != list(map(_identity, new.items)):
+        raise UserError(f"Nothing was changed: {old.name} would no longer define the same items.")
+    pairs = list(zip(old.items, new.items, strict=True))
+    sharing: dict[object, list[Item]] = defaultdict(list)
+    for before, after in pairs:
+        sharing[_key(after)].append(before)
+    for before, after in (pair for pair in pairs if pair[0].span in new_ids):
+        if not _is_read_as(after, before, new_ids[before.span]):
+            raise _misread(before, new_ids[before.span])
+        for other in (each for each in sharing[_key(after)] if _key(each) != _key(before)):
+            raise UserError(f"Nothing was changed: {other.label} already exists, at {_place(other.span)}.")
+
+
+def _key(item: Item) -> object:
+    """Names have no key where they need to be distinct only among their siblings."""
+    return item.key or (item.span.path, item.kind, item.parent and item.parent.span.line, item.id.casefold())
+
+
+def _misread(item: Item, wanted: str) -> UserError:
+    return UserError(f'Nothing was changed: "{wanted}" would not be read as an ID in place of {item.label}.')
+
+
+def _is_read_as(after: Item, before: Item, wanted: str) -> bool:
+    if before.naming is Naming.NAME or after.id == wanted:
+        return after.id == wanted
+    read, asked = Spelling.of(after.id), Spelling.of(wanted)
+    return after.naming is before.naming and bool(read and asked and read.order == asked.order)
+
+
+def _identity(item: Item) -> tuple[str, int, Kind]:
+    return item.span.path, item.span.line, item.kind
+
+
+def _edges(bundle: Bundle, meant: Mapping[Span, Item]) -> dict[_Edge, Item]:
+    edges = {}
+    for citation in bundle.citations:
+        if target := citation.target:
+            names_it = citation.run or citation.form is not Form.IMPLIED
+            target = meant.get(target.span, target) if names_it else target
+            edges[_Edge(citation.span.path, citation.span.line, _identity(target))] = target
+    return edges
+
+
+def _place(where: Span | _Edge) -> str:
+    return f"{paths.name(where.path)}:{where.line + 1}"

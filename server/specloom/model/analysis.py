@@ -1,0 +1,86 @@
+"""What came of checking one bundle."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from specloom.model.bundle import Bundle
+from specloom.model.findings import Finding, NotChecked, Pass
+from specloom.model.items import Item, Kind, State
+from specloom.text.span import Span
+from specloom.text.words import shorten
+
+_TITLE_WIDTH = 80
+
+
+class Location(NamedTuple):
+    """Names a bundle."""
+
+    path: str
+    reader: str
+
+
+class Symbol(NamedTuple):
+    """An item in brief, with the counts of what links to it."""
+
+    id: str
+    kind: Kind
+    title: str
+    span: Span
+    state: State | None
+    decisions: int
+    tasks: int
+    tasks_done: int
+
+
+@dataclass(frozen=True)
+class Result:
+    """What is kept of every bundle. It holds no parsed text, so memory stays small in a large workspace."""
+
+    path: str
+    dialect: str
+    has_linkage: bool
+    coverage: float | None
+    is_listed: bool
+    passes: frozenset[Pass]
+    findings: tuple[Finding, ...]  # Without their fixes.
+    not_checked: tuple[NotChecked, ...]
+    symbols: tuple[Symbol, ...] = ()
+    cites: frozenset[str] = frozenset()  # The other bundles whose items it cites.
+    in_baseline: int = 0
+
+
+@dataclass(frozen=True)
+class Analysis:
+    location: Location
+    bundle: Bundle
+    findings: list[Finding]
+    not_checked: list[NotChecked]
+    passes: frozenset[Pass]
+    in_baseline: int = 0
+    silenced: Mapping[Finding, Span] = field(default_factory=dict)  # Each with its ignore comment.
+
+    def result(self, *, with_symbols: bool = True) -> Result:
+        bundle = self.bundle
+        return Result(
+            bundle.path,
+            bundle.dialect,
+            bundle.has_linkage,
+            bundle.coverage(),
+            bool(self.findings) or not (bundle.is_auxiliary or bundle.is_archived),
+            self.passes,
+            tuple(finding.without_fixes() for finding in self.findings),
+            tuple(self.not_checked),
+            tuple(_symbol(item, bundle) for item in bundle.items) if with_symbols else (),
+            frozenset(bundle.borrowed.values()),
+            self.in_baseline,
+        )
+
+
+def _symbol(item: Item, bundle: Bundle) -> Symbol:
+    counts = (0, 0, 0)
+    if links := bundle.links_to(item):
+        kinds, states = [link.source.kind for link in links], [link.source.state for link in links]
+        counts = kinds.count(Kind.DECISION), kinds.count(Kind.TASK), states.count(State.DONE)
+    title = item.title if len(item.title) <= _TITLE_WIDTH else shorten(item.title, _TITLE_WIDTH)
+    return Symbol(item.id, item.kind, title, item.span, item.state, *counts)

@@ -1,0 +1,113 @@
+"""What a design document defines, and how well each decision is argued."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from specloom.markdown.blocks import Block, BlockKind
+from specloom.markdown.outline import Outline
+from specloom.model.items import Kind, Tag
+from specloom.read.drafts import Definitions, Draft, build
+from specloom.read.ids import Id, Prefixes, kind_of
+from specloom.read.prefixed import prefixed_drafts
+
+_DECISION_SERIES = ("ADR", "AD", "D", "DD", "DEC")
+_UNNAMED_DECISION = re.compile(
+    r"[\W\d]{0,8}(?:Decision|Decisión|Decisão|决策|決定|결정)[*_]* ?[:—–-][*_ ]*", re.IGNORECASE
+)
+_RATIONALE = re.compile(
+    r"\b(?:rationale|reasons?|reasoning|why|because|justification|since|so that|in order to|due to|to avoid|to keep"
+    r"|pros?(?=\W{0,2}:)|porque|motivo|razón|razão|justificativa|justificación)\b|理由|根拠|原因|因为|이유|근거|때문"
+    # The choice in bold, followed by what speaks for it.
+    r"|\*\*(?:recommend\w*|decision|chosen|selected|choice)\b[^*\n]{0,9}(?:\*\*[^\n]{1,200}? [—–] "
+    r"|[^*\n]{3,200}\*\*\W+)(?:\S+ ){5}",
+    re.IGNORECASE,
+)
+_EMPTY_RATIONALE = re.compile(
+    r"^[#* -]*(?:rationale|reason|why)[*: ]*\n*(?=^\*\*Alt|^#|\Z)", re.IGNORECASE | re.MULTILINE
+)
+_OPTION = re.compile(r"(?:\*\*|^[#*+ -]*)(?:Option|Alternative|Opci[oó]n|Opção|方案|案) ?([A-Z0-9])\b", re.MULTILINE)
+_ALTERNATIVES = re.compile(r"\W*(?:\w+ )?(?:alternativ|options\b|rejected\b)|\W*(?:代替|备选|替代|대안)", re.IGNORECASE)
+_OPTIONS_HEADER = re.compile(
+    r"option|alternativ|approach|choice|candidate|\bpros?\b|\bcons?\b|opci|opç|方案|選択肢|대안", re.I
+)
+_ADR_LINK = re.compile(
+    r"\[[^\]\n]{0,200}\bADR[^\]\n]{0,200}\][(\[]|\]\([^)\n]{0,300}(?:\badrs?\b|decisions/)|\bADR[- ]?\d", re.I
+)
+
+
+def read_design(outline: Outline, prefixes: Prefixes, upstream: frozenset[str]) -> Definitions:
+    """`upstream` holds the ID families that the requirements define, which the design can only cite."""
+
+    def classify(parsed: Id, block: Block) -> Kind | None:
+        kind = kind_of(parsed, prefixes)
+        if kind in (Kind.DECISION, Kind.PROPERTY):
+            return kind
+        if parsed.root in upstream or kind is Kind.TASK or ((kind or parsed.stem == "R") and block.cells):
+            return None
+        return Kind.DECISION if parsed.root in _DECISION_SERIES and block.kind is BlockKind.HEADING else Kind.NOTE
+
+    drafts = prefixed_drafts(outline, prefixes, classify)
+    named = {draft.block for draft in drafts}
+    for heading in outline.headings:
+        label = _UNNAMED_DECISION.match(outline.lines[heading.line], heading.column)
+        if label and heading not in named and named.isdisjoint(heading.headings()):
+            drafts.append(Draft.unnamed(Kind.DECISION, heading, outline, label.end()))
+    starts = sorted(draft.span.line for draft in drafts)
+    following = dict(pairwise(starts))
+    for draft in drafts:
+        if draft.block.kind is BlockKind.PARAGRAPH and not draft.end:
+            draft.end = _end_of_passage(draft, following.get(draft.span.line, len(outline.lines)), outline)
+        if draft.kind is Kind.DECISION:
+            draft.tags |= _argument(draft, outline)
+    return build(drafts, outline)
+
+
+def _end_of_passage(draft: Draft, next_definition: int, outline: Outline) -> int:
+    """A definition in a paragraph owns what follows, up to the next definition or heading."""
+    later = outline.blocks_in(draft.block.end, next_definition)
+    return next((block.line for block in later if block.kind is BlockKind.HEADING), next_definition)
+
+
+def _argument(draft: Draft, outline: Outline) -> set[Tag]:
+    end = draft.end or draft.block.extent
+    text = "\n".join(outline.lines[draft.span.line : end])
+    blocks = outline.blocks_in(draft.span.line + 1, end)
+    rows = Counter(block.header for block in blocks if block.header)
+    has_table = any(size > 1 and _OPTIONS_HEADER.search(outline.lines[header.line]) for header, size in rows.items())
+    compared = has_table or len(set(_OPTION.findall(text))) > 1 or _ADR_LINK.search(text) or _lists_two(blocks, outline)
+    argued = _RATIONALE.search(_EMPTY_RATIONALE.sub("", text))
+    if header := draft.block.header:
+        cells = [
+            (name.text, cell.text) for name, cell in zip(header.cells, draft.block.cells, strict=False) if cell.text
+        ]
+        argued = argued or next(filter(None, (_RATIONALE.search(name) for name, _ in cells)), None)
+        compared = compared or any(_ALTERNATIVES.match(name) and _entries(cell) > 1 for name, cell in cells)
+    return {tag for tag, holds in ((Tag.HAS_RATIONALE, argued), (Tag.HAS_ALTERNATIVES, compared)) if holds}
+
+
+def _lists_two(blocks: list[Block], outline: Outline) -> bool:
+    """Whether an Alternatives heading or label has two entries, on its line or below."""
+    for index, label in enumerate(blocks):
+        lines = [outline.first_line(label), *outline.lines[label.line + 1 : label.end]]
+        if not (line := next((each for each in lines if _ALTERNATIVES.match(each)), None)):
+            continue
+        below = []
+        for block in blocks[index + 1 :]:
+            if block.line >= label.extent and (
+                label.kind is not BlockKind.PARAGRAPH or not (block.marker or block.cells)
+            ):
+                break
+            if block.level and not label.level:
+                break
+            below.append(block)
+        entries = Counter((block.kind, block.parent) for block in below if block.header or not block.cells)
+        if _entries(line.partition(":")[2]) + max(entries.values(), default=0) > 1:
+            return True
+    return False
+
+
+def _entries(text: str) -> int:
+    return sum(
+        bool(re.search(r"\w", part)) for part in re.split(r";|,| or | and |<br", re.sub(r"\([^()]*\)", "", text))
+    )

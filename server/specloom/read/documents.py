@@ -1,0 +1,98 @@
+"""The documents of a feature's folder, and the role of each."""
+
+import re
+from typing import NamedTuple
+
+from specloom.model.bundle import Bundle
+from specloom.model.config import Config
+from specloom.model.documents import Document, Role, UnreadableFile
+from specloom.model.project import Project
+from specloom.text import paths
+from specloom.text.limits import UnreadableError
+
+CORE_ROLES = (Role.REQUIREMENTS, Role.DESIGN, Role.TASKS)
+_ROLES = {
+    "prd": Role.REQUIREMENTS,
+    "requirements": Role.REQUIREMENTS,
+    "spec": Role.REQUIREMENTS,
+    "bugfix": Role.REQUIREMENTS,
+    "design": Role.DESIGN,
+    "plan": Role.DESIGN,
+    "tasks": Role.TASKS,
+}
+_CORE_NAME = re.compile(rf"(?:(.+)[-_.])?({'|'.join(_ROLES)})(?:[.-]v(\d{{1,6}}))?\.md")
+_SIDE_NAMES = ("research.md", "data-model.md", "quickstart.md")
+_KIND_FOLDER = re.compile(r"specs?|requirements|prds?|designs?|plans?|tasks", re.IGNORECASE)
+
+
+class DocumentName(NamedTuple):
+    prefix: str
+    stem: str
+    role: Role
+    version: int
+
+
+def parse_name(name: str, config: Config) -> DocumentName | None:
+    lower = name.lower()
+    for role, names in config.files.items():
+        if lower in map(str.lower, names):
+            return DocumentName("", lower, role, 0)
+    if lower in _SIDE_NAMES:
+        return DocumentName("", lower, Role.SIDE, 0)
+    match = _CORE_NAME.fullmatch(lower)
+    return DocumentName(match[1] or "", match[2], _ROLES[match[2]], int(match[3] or 0)) if match else None
+
+
+def bundle_files(location: str, project: Project) -> dict[str, Role]:
+    """Each file with its role: requirements, then design, tasks and side documents."""
+    if not project.is_dir(location):
+        name = parse_name(paths.name(location), project.config)
+        return prefixed_files(paths.parent(location), name.prefix, project) if name else {}
+    files = _newest([location], "", project)
+    names = {paths.name(path).lower() for path in files}
+    if "spec.md" in names or "plan.md" in names:
+        contracts = paths.join(location, "contracts")
+        found = [f"{contracts}/{name}" for name in project.children(contracts) if name.lower().endswith(".md")]
+        files |= {path: Role.SIDE for path in found if not project.matches(project.config.exclude, path)}
+    return files
+
+
+def prefixed_files(folder: str, prefix: str, project: Project) -> dict[str, Role]:
+    """`specs/x-requirements.md`, `design/x-design.md` and `tasks/x-tasks.md`, or the three in one folder."""
+    folders = [folder]
+    if _KIND_FOLDER.fullmatch(paths.name(folder)) and project.contains(above := paths.parent(folder)):
+        folders = [paths.join(above, name) for name in project.children(above) if _KIND_FOLDER.fullmatch(name)]
+    return _newest(folders, prefix, project)
+
+
+def _newest(folders: list[str], prefix: str, project: Project) -> dict[str, Role]:
+    newest: dict[str, tuple[DocumentName, str]] = {}
+    for path in (paths.join(folder, child) for folder in folders for child in project.children(folder)):
+        name = parse_name(paths.name(path), project.config)
+        if not name or name.prefix != prefix or project.is_dir(path) or project.matches(project.config.exclude, path):
+            continue
+        if name.stem not in newest or name.version > newest[name.stem][0].version:
+            newest[name.stem] = name, path
+    order = [*_ROLES, *newest]
+    ranked = sorted(newest.values(), key=lambda pair: (list(Role).index(pair[0].role), order.index(pair[0].stem)))
+    files: dict[str, Role] = {}
+    for name, path in ranked:
+        # Beside `spec.md`, a `requirements.md` or `prd.md` is an earlier draft or a checklist that repeats its IDs.
+        if name.role is not Role.REQUIREMENTS or Role.REQUIREMENTS not in files.values():
+            files[path] = name.role
+        elif name.stem == "spec" and "plan" in newest:
+            files = {path: name.role}
+    return files
+
+
+def add_document(bundle: Bundle, project: Project, path: str, role: Role) -> Document | None:
+    """Adds a file to the bundle, or records why it cannot be read."""
+    try:
+        outline = project.outline(path)
+    except UnreadableError as error:
+        bundle.unreadable.append(UnreadableFile.of(role, path, error))
+        return None
+    if outline is None:
+        return None
+    bundle.documents.append(Document(role, outline))
+    return bundle.documents[-1]

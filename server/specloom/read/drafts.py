@@ -1,0 +1,121 @@
+"""Turns the definitions found in a document into nested items with their text."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from specloom.markdown.blocks import Block
+from specloom.markdown.outline import Outline, strip_markup
+from specloom.model.items import Item, Kind, Naming, State, Tag
+from specloom.read.ids import Id
+from specloom.text.span import Span
+from specloom.text.words import shorten
+
+BOX = r"\[(?P<box>[ xX~/-]?)\](?!\()(?P<optional>\\?\*(?!\*\w))?"
+_LEAD_IN = re.compile(r"^(?:[\s:：.．|—–-]|\*\*|__|~~(?=[\s:：]))+")
+_TITLE_TAGS = re.compile(r"^(?:\[[^\]]{1,24}\](?!\()\s*|\(P\)\s*)+")
+# `implements: Decision-1 (FR-001) — ` says what a task serves. What it does comes after, or on the next line.
+_TRACE_CLAUSE = re.compile(r"implements:[^\n]*?(?: [—–-] |\n)(?=\S)")
+_DEFERRED = re.compile(
+    r"^\W*(?:\d[\d.]*\s*)?(?:deferred|future|backlog|out of scope|non-goals|post-mvp)\b|(?-i:\bDEFERRED\b)"
+    r"|[(\[]deferred"
+    r"|今後の|将来の|延期|暂缓|향후",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Draft:
+    id: Id | None
+    shown: str
+    kind: Kind
+    block: Block
+    span: Span
+    naming: Naming = Naming.WRITTEN
+    state: State | None = None
+    tags: set[Tag] = field(default_factory=set)
+    body: int | None = None  # The column at which its text starts, when that is not right after the span.
+    end: int | None = None  # One past its last line, when that is not where its block ends.
+
+    @classmethod
+    def unnamed(cls, kind: Kind, block: Block, outline: Outline, column: int) -> "Draft":
+        span = outline.span(block)._replace(column=column)
+        return cls(None, "", kind, block, span, Naming.NONE, body=column)
+
+
+class Definition(NamedTuple):
+    item: Item
+    id: Id | None
+    block: Block
+
+
+class Definitions(NamedTuple):
+    found: list[Definition]
+    owners: dict[int, Item]  # The innermost item of each line.
+
+
+def is_deferred(outline: Outline, heading: Block | None) -> bool:
+    # The document's title is not a section: a feature may be called "Deferred payments".
+    if heading is None or heading is outline.headings[0]:
+        return False
+    return bool(_DEFERRED.search(outline.title(heading))) or outline.derive(is_deferred, heading.heading)
+
+
+def section_titles(outline: Outline, heading: Block | None) -> tuple[str, ...]:
+    return (*outline.derive(section_titles, heading.heading), outline.title(heading)) if heading else ()
+
+
+def build(drafts: list[Draft], outline: Outline) -> Definitions:
+    drafts = sorted(drafts, key=lambda draft: draft.span)
+    extents = [outline.lines_span(draft.span.line, draft.end or draft.block.extent) for draft in drafts]
+    owner_of = {line: index for index, span in enumerate(extents) for line in range(span.line, span.end_line + 1)}
+    found: list[Definition] = []
+    enclosing: list[Item] = []
+    for index, (draft, extent) in enumerate(zip(drafts, extents, strict=True)):
+        while enclosing and not enclosing[-1].extent.line < extent.line <= enclosing[-1].extent.end_line:
+            enclosing.pop()
+        own = [line for line in range(extent.line + 1, extent.end_line + 1) if owner_of[line] == index]
+        enclosing.append(_item(draft, extent, own, enclosing[-1] if enclosing else None, outline))
+        found.append(Definition(enclosing[-1], draft.id, draft.block))
+    return Definitions(found, {line: found[index].item for line, index in owner_of.items()})
+
+
+def _item(draft: Draft, extent: Span, own_lines: list[int], parent: Item | None, outline: Outline) -> Item:
+    block = draft.block
+    first = outline.visible[extent.line][draft.span.end_column if draft.body is None else draft.body :]
+    lines = (first.rstrip(" |") if block.cells else first, *[outline.visible[line] for line in own_lines])
+    title, text = _title_and_text(lines, 1 + bisect_left(own_lines, block.end))
+    if outline.derive(is_deferred, block.heading):
+        draft.tags.add(Tag.DEFERRED)
+    return Item(
+        draft.shown or shorten(title, 48) or f"line {extent.line + 1}",
+        draft.kind,
+        draft.span,
+        extent,
+        title,
+        text,
+        draft.naming,
+        _key(draft.id) if draft.id and draft.kind is not Kind.NOTE else "",
+        parent,
+        draft.state,
+        frozenset(draft.tags),
+        outline.derive(section_titles, block.heading),
+    )
+
+
+@lru_cache(maxsize=1024)
+def _key(parsed: Id) -> str:
+    return parsed.key
+
+
+@lru_cache(maxsize=1024)
+def _title_and_text(lines: tuple[str, ...], wrapped: int) -> tuple[str, str]:
+    """The first `wrapped` lines are one paragraph."""
+    first = _LEAD_IN.sub("", " ".join(lines[:wrapped]))
+    if first.count("**") % 2:  # The bold began before the ID.
+        first = first.replace("**", "", 1)
+    text = "\n".join(filter(None, (" ".join(line.split()) for line in (first, *lines[wrapped:]))))
+    described = text[clause.end() :] if (clause := _TRACE_CLAUSE.match(text)) else text
+    return _TITLE_TAGS.sub("", strip_markup(described.partition("\n")[0])), text

@@ -1,0 +1,199 @@
+"""Mentions of written IDs, with their ranges and slash lists. They depend on one file only, so they are cached."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from specloom.markdown.outline import Outline
+from specloom.model.items import Form
+from specloom.read.ids import END, Id, Prefixes, id_pattern, parse_id, parse_number, shown_id
+from specloom.text.span import Span
+
+RANGE_JOINT = r"\.{2,3}|…|~(?!~)|–|—(?! )|-|\b(?:to|through|thru|hasta|até)\b|至|到|から"
+_JOINT = re.compile(rf"[*`]{{0,2}} ?(?:(?P<range>{RANGE_JOINT})|/) ?[*`]{{0,2}}")
+_SHORT = re.compile(rf"(?P<series>[A-Z]{{0,5}}|#)(?P<number>\d{{1,9}}(?:\.\d{{1,4}})?)(?P<suffix>[a-z])?{END}")
+_SUB_NUMBER = re.compile(rf"-(\d{{1,3}}){END}")
+_LIST_GAP = re.compile(r"(?:[\s,;&+/*`]|and|y|e|和|与|及|と)*")
+_NEW_CLAUSE = re.compile(r" (?!and|or|being|complet|finish|first|done)[a-z]")
+_ONLY_IDS = re.compile(r"`+(?:[\s,/~.–\[\]()#-]|[A-Z]+|\d+[a-z]?|Decision|Task)++`+")
+_FEATURE_NUMBER = (
+    r"(?:(?:specs?|features?|特性|功能|规格|스펙)[ /#-]?(?P<number>\d{1,4}[a-z]?)|(?<![\w/.~,-])(?P<bare>0\d\d[a-z]?))"
+)
+_FEATURE_BEFORE = re.compile(
+    rf"{_FEATURE_NUMBER}(?:-[\w-]+)?(?:/\w+\.md)?(?:'s|的|の|의| spec| tasks?|[ `*:#§/(])*$", re.IGNORECASE
+)
+_FEATURE_AFTER = re.compile(rf"\W{{0,2}}(?:(?:of|in|from|de|do) (?:the )?|\(){_FEATURE_NUMBER}\b", re.IGNORECASE)
+_FOLDER_BEFORE = re.compile(r"(?<![\w-])(?P<folder>[\w-]{2,60})(?:/\w+\.md)?[`*]*(?:'s| spec| feature)?[ #/:][`*]*$")
+_FOLDER_AFTER = re.compile(r"[`*]*\]\(<?\.\./(?P<folder>[^/)]+)/")
+_ANY_FEATURE = re.compile(_FEATURE_NUMBER, re.IGNORECASE)
+_EXAMPLE = re.compile(
+    r"(?:\be\.g\.|\bfor (?:example|instance)|\bsuch as|\blike|\bexamples?:|例如|例えば)[^.;)]{0,40}$", re.I
+)
+DEPENDS = (
+    r"(?<!not )(?<!no )(?<![不无被])(?:\b(?:depend(?:s|ing|ent)?(?: (?:up)?on)?|dependenc(?:y|ies)(?=\W{0,2}:)"
+    r"|blocked by"
+    r"|requires|prerequisites?(?=\W{0,2}:)|depende de)|依赖于?|依存|의존)[\s:*_]*"
+)
+_DEPENDS_BEFORE = re.compile(rf"{DEPENDS}$", re.IGNORECASE)
+_DEPENDS_ON_NUMBER = re.compile(rf"{DEPENDS}(?=#\d|\d{{1,3}}\.\d|\d{{1,3}}(?:[,_]|$))", re.IGNORECASE)
+_TASK_NUMBER = re.compile(rf"(?:,? ?(?:and |& )?)(#?(\d{{1,3}}(?:\.\d{{1,3}})*)){END}(?! ?[a-z]{{4}})")
+_REFERENCE_LINE = re.compile(r"\b(?i:covers|implements|requirements?|validates)\W{0,2}:(?:Decision|[^a-z])*+$")
+_LOOK_BEHIND = 60
+
+
+class Mention(NamedTuple):
+    id: Id
+    shown: str
+    span: Span
+    form: Form = Form.FULL
+    run: Span | None = None
+    closes_range: bool = False
+    firm: bool = True
+    feature: str | None = None  # The number of the feature that the text puts it in.
+    folder: str | None = None  # A word beside it, which may be the name of another feature's folder.
+    prerequisite: bool = False
+    subject: Id | None = None  # The T014 of "T014 depends on T012".
+
+
+def written_mentions(outline: Outline, lines: range, prefixes: Prefixes, subnumbered: frozenset[str]) -> list[Mention]:
+    """`subnumbered` holds the stems in which `FR-031-4` is one ID."""
+    scanner = _Scanner(outline, id_pattern(prefixes), subnumbered)
+    return [mention for number in lines if (line := outline.lines[number]) for mention in scanner.scan(number, line)]
+
+
+def fenced_mentions(outline: Outline, prefixes: Prefixes, subnumbered: frozenset[str]) -> list[Mention]:
+    """A design cites from its diagrams and outlines too. What dangles there is taken for an illustration."""
+    scanner = _Scanner(outline, id_pattern(prefixes), subnumbered)
+    lines = [(number, outline.source.lines[number]) for fence in outline.fences for number in fence.body]
+    return [each._replace(firm=False) for number, line in lines if "-" in line for each in scanner.scan(number, line)]
+
+
+def task_number_mentions(outline: Outline, lines: range) -> list[Mention]:
+    """The bare numbers of `Depends on: #4, #5` and `_Depends: 1.2_`."""
+    mentions = []
+    for number in lines:
+        line = outline.prose[number]
+        label = _DEPENDS_ON_NUMBER.search(line) if "epend" in line or "依" in line or "locked" in line else None
+        position = label.end() if label else len(line)
+        while label and (match := _TASK_NUMBER.match(line, position)):
+            span = Span.on_line(outline.path, number, *match.span(2))
+            parsed = Id("TASK", parse_number(match[2]))
+            mentions.append(
+                Mention(parsed, f"Task {match[1]}", span, Form.SHORT, firm=":" in label[0], prerequisite=True)
+            )
+            position = match.end()
+    return mentions
+
+
+@dataclass
+class _Scanner:
+    outline: Outline
+    pattern: re.Pattern[str]
+    subnumbered: frozenset[str]
+
+    def scan(self, number: int, line: str) -> Iterator[Mention]:
+        previous: Mention | None = None
+        position = 0
+        while match := self.pattern.search(line, position):
+            run = self._run(number, line, match)
+            whole = run[0].span._replace(end_column=run[-1].span.end_column)
+            position = whole.end_column
+            if self._is_illustration(line, whole):
+                continue
+            lead = self._in_context(run[0], line, whole, previous)
+            for mention in run:
+                previous = lead._replace(
+                    id=mention.id,
+                    shown=mention.shown,
+                    span=mention.span,
+                    form=mention.form,
+                    run=whole if len(run) > 1 else None,
+                    closes_range=mention.closes_range,
+                    firm=lead.firm and mention.firm,
+                )
+                yield previous
+
+    def _run(self, number: int, line: str, match: re.Match[str]) -> list[Mention]:
+        run = [self._full(number, line, match)]
+        while run[-1].id.number and (joint := _JOINT.match(line, run[-1].span.end_column)):
+            full = self.pattern.match(line, joint.end())
+            following = self._full(number, line, full) if full else None
+            if not following or following.id.stem != run[-1].id.stem:
+                following = _short(run[-1], line, joint)
+            if not following or not following.id.number:
+                break
+            # "T001 - T002" with spaces may be a dash between two remarks, but authors mean a range by it too.
+            is_range = bool(joint["range"]) and following.id[1:] > run[-1].id[1:]
+            if following.form is Form.SHORT and joint["range"] and not is_range:
+                break
+            in_heading = line.lstrip().startswith("#")  # A heading's range may reserve numbers never used.
+            run.append(following._replace(closes_range=is_range, firm=following.firm and not (is_range and in_heading)))
+        return run
+
+    def _full(self, number: int, line: str, match: re.Match[str]) -> Mention:
+        parsed, end = parse_id(match), match.end()
+        shown = shown_id(match, parsed)
+        if parsed.stem in self.subnumbered and (sub := _SUB_NUMBER.match(line, end)):
+            parsed, shown, end = parsed._replace(number=(*parsed.number, int(sub[1]))), shown + sub[0], sub.end()
+        lead = match["lead"] or ""
+        is_words = lead.endswith(" ") and not lead.startswith(("User Stor", "FR", "NFR"))
+        firm = bool(lead) and lead[0].isupper() and not is_words
+        return Mention(parsed, shown, Span.on_line(self.outline.path, number, match.start(), end), firm=firm)
+
+    def _is_illustration(self, line: str, span: Span) -> bool:
+        before = line[max(0, span.column - 200) : span.column]
+        if re.search(r"\]\([^)]*$|://\S*$|[a-z]-$", before) or re.match(
+            r"[\w-]*\.[a-z]{2,4}\b", line[span.end_column :][:80]
+        ):
+            return True  # Part of a link or a file name.
+        if code := self.outline.code_span_at(span.line, span.column):
+            return not _ONLY_IDS.fullmatch(line, *code)
+        prose = self.outline.prose[span.line]
+        return prose.count('"', 0, span.column) % 2 == 1 and prose.find('"', span.end_column) >= 0
+
+    def _in_context(self, first: Mention, line: str, whole: Span, previous: Mention | None) -> Mention:
+        if previous and _LIST_GAP.fullmatch(line, previous.span.end_column, whole.column):
+            needed = previous.prerequisite and not _NEW_CLAUSE.match(line, whole.end_column)
+            return previous._replace(firm=self._is_firm(line, whole), prerequisite=needed)
+        before = line[max(0, whole.column - _LOOK_BEHIND) : whole.column]
+        feature = _FEATURE_BEFORE.search(before) or _FEATURE_AFTER.match(line, whole.end_column)
+        folder = _FOLDER_AFTER.match(line, whole.end_column) or _FOLDER_BEFORE.search(before)
+        depends = _DEPENDS_BEFORE.search(before)
+        verb_start = whole.column - len(before) + depends.start() if depends else 0
+        has_subject = depends and previous and not line[previous.span.end_column : verb_start].strip(" *`:")
+        return first._replace(
+            firm=self._is_firm(line, whole),
+            feature=(feature["number"] or feature["bare"]) if feature else None,
+            folder=folder["folder"] if folder else None,
+            prerequisite=bool(depends),
+            subject=previous.id if previous and has_subject else None,
+        )
+
+    def _is_firm(self, line: str, span: Span) -> bool:
+        before = line[max(0, span.column - 200) : span.column]
+        in_code = self.outline.code_span_at(span.line, span.column) and not _REFERENCE_LINE.search(before)
+        near_other_feature = any(found["number"] for found in _ANY_FEATURE.finditer(before[-_LOOK_BEHIND:]))
+        return (
+            not in_code
+            and not _EXAMPLE.search(before[-_LOOK_BEHIND:])
+            and not (near_other_feature and not _FEATURE_BEFORE.search(before))
+        )
+
+
+def _short(previous: Mention, line: str, joint: re.Match[str]) -> Mention | None:
+    """The `004` of `FR-003/004`. A number of another width is no ID: `FR-003 - 5 retries`, `T010/2`."""
+    match = _SHORT.match(line, joint.end())
+    written = re.search(r"([\d.]+)[A-Za-z]?$", previous.shown)
+    if not match or not written or not previous.id.stem.endswith(match["series"].strip("#")):
+        return None
+    is_padded, is_tight = written[1].startswith("0"), " " not in joint[0]
+    if not (
+        len(match["number"]) >= len(written[1]) if is_padded else is_tight or match["series"] or joint[0].strip() == "~"
+    ):
+        return None
+    number = parse_number(match["number"])
+    parsed = Id(previous.id.stem, (*previous.id.number[: -len(number)], *number), match["suffix"] or "")
+    kept = previous.shown[: written.start()] + "".join(f"{part}." for part in written[1].split(".")[: -len(number)])
+    span = previous.span._replace(column=match.start("number"), end_column=match.end())
+    return Mention(parsed, kept + line[span.column : span.end_column], span, Form.SHORT, firm=previous.firm)

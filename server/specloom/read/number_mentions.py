@@ -1,0 +1,116 @@
+"""Mentions of Kiro's `N.M`. Tasks, sections and versions look the same, so only a label or a table column makes one."""
+
+import re
+from collections.abc import Iterator
+
+from specloom.markdown.outline import Outline
+from specloom.model.items import Form
+from specloom.read.criteria import REQUIREMENT_WORD
+from specloom.read.ids import END, NUMBER, NUMBERED, START, Id, parse_number
+from specloom.read.mentions import RANGE_JOINT, Mention
+from specloom.text.span import Span
+
+EVERYTHING = Id(NUMBERED, ())
+_LABEL = re.compile(
+    rf"{START}(?:(?:{REQUIREMENT_WORD}|Validates|Valida|Criteri(?:on|a))(?P<colon>[*_]{{0,2}} ?:)?[*_]{{0,2}} *"
+    r"|(?=(?-i:R)\d+\.\d))",
+    re.IGNORECASE,
+)
+# Much cheaper than the label, and rules out most lines.
+_HINT = re.compile(r"[Rr]eq(?!ues)|REQ|alidates|alida\b|riteri|[需要요]|R\d")
+_TERM = re.compile(
+    rf"[*`]*(?:(?:{REQUIREMENT_WORD}) ?|R|AC (?=\d+\.))?(?P<number>{NUMBER})(?P<whole>\.[x*])?{END}(?![%+])[`]*",
+    re.IGNORECASE,
+)
+_RANGE = re.compile(rf" ?(?:{RANGE_JOINT}) ?")
+_SEPARATOR = re.compile(r"(?: ?\([^()]{0,200}\))?\** ?(?:[,;/&・] ?(?:and )?|(?:and|y|e|和|与|と) ?)")
+_ALL = re.compile(
+    r"(?:all|todos|모든|모두|所有|全部|全て|すべて)(?=\s*(?:$|[_*.,(]|requirements|of the above|需求|要求|要件"
+    r"|の要件|요구|os req|los req))",
+    re.I,
+)
+_LIST_END = re.compile(r"\s*(?:$|[_*)(|.:—–-])")
+_COLUMN = re.compile(
+    rf"\W*(?:\w+ )?(?:{REQUIREMENT_WORD}|Criteri(?:on|a)|Validates)(?: ?(?:IDs?|covered|#|No\.?))?\W*", re.I
+)
+
+
+def number_mentions(outline: Outline, lines: range) -> list[Mention]:
+    mentions: dict[Span, Mention] = {}
+    for block in outline.blocks_in(lines.start, lines.stop):
+        for index, cell in enumerate(block.cells if block.header else ()):
+            if block.header and index in outline.derive(_requirement_columns, block.header.line):
+                found = list(_list(outline, block.line, cell.column, block.line + 1))
+                mentions |= {each.span: each._replace(firm=len(each.id.number) > 1) for each in found}
+        for number in range(block.line, block.end):
+            if _HINT.search(outline.prose[number]):
+                for mention in _labelled(outline, number, block.end):
+                    mentions.setdefault(mention.span, mention)
+    return sorted(mentions.values(), key=lambda mention: mention.span)
+
+
+def _requirement_columns(outline: Outline, header_line: int) -> set[int]:
+    header = outline.block_at(header_line)
+    return {index for index, cell in enumerate(header.cells if header else ()) if _COLUMN.fullmatch(cell.text)}
+
+
+def _labelled(outline: Outline, number: int, block_end: int) -> Iterator[Mention]:
+    line, position = outline.prose[number], 0
+    while label := _LABEL.search(line, position):
+        position = label.end() + (label.end() == label.start())
+        lead = line[max(0, label.start() - 30) : label.start()]
+        is_reference = bool(label["colon"]) and bool(re.search(r"(?:^\W*|[_*(]|[验検]证?証?)$", lead))
+        if is_reference and (everything := _ALL.match(line, label.end())):
+            yield Mention(
+                EVERYTHING, everything[0], Span.on_line(outline.path, number, *everything.span()), Form.IMPLIED
+            )
+            continue
+        found = list(_list(outline, number, label.end(), block_end))
+        if not found:
+            continue
+        last = found[-1].span
+        is_dotted = len(found[0].id.number) > 1
+        is_reference &= bool(_LIST_END.match(outline.lines[last.end_line], last.end_column)) or (
+            is_dotted and lead.endswith("_")
+        )
+        if label["colon"] and not is_reference and not is_dotted:
+            continue  # "Requirements: 2 GB of memory"
+        in_prose = not label["colon"] and label[0][:1] in ("R", "V")
+        for each in found:
+            yield each._replace(firm=is_reference or (in_prose and len(each.id.number) > 1))
+        position = max(position, last.end_column) if last.line == number else len(line) + 1
+
+
+def _list(outline: Outline, number: int, position: int, block_end: int) -> Iterator[Mention]:
+    """`1.1, 2.3-2.5 (in part), 4`, which may wrap onto the block's next lines."""
+    while True:
+        line = outline.lines[number]
+        if not line[position:].strip() and number + 1 < block_end:
+            number, line = number + 1, outline.lines[number + 1]
+            position = len(line) - len(line.lstrip())
+        if not (term := _TERM.match(line, position)):
+            return
+        first, position = _mention(outline, number, term), term.end()
+        joint = _RANGE.match(line, position)
+        closing = _TERM.match(line, joint.end()) if joint else None
+        if closing and (last := _range_end(first, _mention(outline, number, closing))):
+            run = first.span._replace(end_column=last.span.end_column)
+            yield from (first._replace(run=run), last._replace(run=run, closes_range=True))
+            position = closing.end()
+        else:
+            yield first
+        if not (separator := _SEPARATOR.match(line, position)):
+            return
+        position = separator.end()
+
+
+def _mention(outline: Outline, number: int, term: re.Match[str]) -> Mention:
+    span = Span.on_line(outline.path, number, *term.span("number"))
+    return Mention(Id(NUMBERED, parse_number(term["number"])), term["number"], span)
+
+
+def _range_end(first: Mention, last: Mention) -> Mention | None:
+    if len(last.id.number) < len(first.id.number):  # `1.1-6`
+        whole = (*first.id.number[:-1], last.id.number[-1])
+        last = last._replace(id=Id(NUMBERED, whole), shown=".".join(map(str, whole)), form=Form.SHORT)
+    return last if last.id.number > first.id.number else None

@@ -1,0 +1,124 @@
+"""Resolves mentions against what the bundle and its neighbours define."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from specloom.model.bundle import Bundle
+from specloom.model.documents import DEFINED_IN
+from specloom.model.items import Citation, Form, Item, Kind
+from specloom.model.project import Project
+from specloom.read.ids import NUMBERED, Id, kind_of
+from specloom.read.index import Index
+from specloom.read.mentions import Mention
+from specloom.read.neighbours import Neighbours
+from specloom.read.number_mentions import EVERYTHING
+from specloom.text.limits import MAX_CITATIONS, LimitError
+
+# Families that mean nothing else, so that one is a reference even where the bundle defines none of it.
+_UNMISTAKABLE = ("FR", "NFR", "US", "DECISION", NUMBERED)
+# Records of decisions usually live outside the bundle, and `D1` or `R1` may be anything.
+_LOOSE = ("ADR", "D", "R", "PROPERTY")
+
+
+class Resolver:
+    def __init__(self, bundle: Bundle, index: Index, project: Project) -> None:
+        self._bundle = bundle
+        self._index = index
+        self._neighbours = Neighbours(bundle, project)
+        self._defining = {(item.span.path, item.span.line, item.span.end_column) for item in index.definitions}
+        requirements = [
+            each.id for each in index.definitions.values() if each.item.kind is Kind.REQUIREMENT and each.id
+        ]
+        self._main_series = requirements[0].stem if requirements else NUMBERED
+
+    def citations(self, mentions: Iterable[Mention], owners: Mapping[int, Item]) -> list[Citation]:
+        """Raises UnreadableError where ranges expand past the limit."""
+        found: list[Citation] = []
+        previous = None
+        for mention in mentions:
+            if (mention.span.path, mention.span.line, mention.span.end_column) not in self._defining:
+                owner = owners.get(mention.span.line)
+                plain = self._plain(mention, owner)
+                found += [plain] if plain else self._resolve(mention, previous, owner)
+            previous = mention
+            if len(found) > MAX_CITATIONS:
+                raise LimitError(f"has more citations than the limit of {MAX_CITATIONS:,}, ranges included")
+        return sorted(found, key=lambda citation: (citation.run or citation.span).start)
+
+    def _plain(self, mention: Mention, owner: Item | None) -> Citation | None:
+        """A short cut for the commonest citation: one Kiro criterion that exists."""
+        if mention.id.stem != NUMBERED or mention.run or not (target := self._index.find(mention.id)):
+            return None
+        return Citation(mention.shown, target.kind, mention.span, target, owner, mention.form, None, mention.firm)
+
+    def _resolve(self, mention: Mention, previous: Mention | None, owner: Item | None) -> Iterator[Citation]:
+        if mention.id == EVERYTHING:
+            for item in self._bundle.live(Kind.REQUIREMENT):
+                yield Citation(item.id, item.kind, mention.span, item, owner, Form.IMPLIED)
+            return
+        kind = self._index.families.get(mention.id.root) or kind_of(mention.id, self._bundle.config.id_prefixes)
+        if kind is None or self._is_look_alike(mention):
+            return
+        index, home = self._home(mention)
+        target = self._find(mention, index)
+        source = (self._index.find(mention.subject) if mention.subject else None) or owner
+        firm = mention.firm and index is not None and self._is_expected(mention, kind, index)
+        manner = mention.form, mention.run, firm, home, mention.prerequisite
+        citation = Citation(mention.shown, target.kind if target else kind, mention.span, target, source, *manner)
+        inner = index.between(previous.id, mention.id) if index and previous and mention.closes_range else []
+        for item in inner:
+            yield replace(
+                citation, id=item.id, kind=item.kind, span=mention.run or mention.span, target=item, form=Form.IMPLIED
+            )
+        if home:
+            self._bundle.borrowed |= {item: home for item in (*inner, target) if item}
+        if target or firm or home or self._bundle.why_undefined(kind):
+            yield citation
+
+    def _find(self, mention: Mention, index: Index | None) -> Item | None:
+        if index and mention.id.stem == NUMBERED and NUMBERED not in index.families:
+            # `_Requirements: 2.1_` beside `### FR-2` headings.
+            return index.find(Id(self._main_series, mention.id.number)) if mention.firm else None
+        return index.find(mention.id) if index else None
+
+    def _is_look_alike(self, mention: Mention) -> bool:
+        """`T1` is a tier or a moment where the tasks are written `T001`, and `R1.2` is read as criterion 1.2."""
+        if mention.id.stem == "R" and len(mention.id.number) > 1:
+            return NUMBERED in self._index.families
+        is_task = mention.id.stem == "T" and mention.form is Form.FULL
+        return is_task and len(mention.shown) < min(self._index.written_width("T"), len("T001"))
+
+    def _home(self, mention: Mention) -> tuple[Index | None, str | None]:
+        """Where to look the ID up, and the other feature's path or name if that is not here."""
+        is_defined = self._index.find(mention.id) is not None
+        folders = self._neighbours.named_by(mention, is_defined)
+        is_stranger = mention.id.stem not in self._index.series and "-" in mention.id.stem and mention.id.number
+        if folders is None and not is_stranger:
+            return self._index, None
+        indexes = {
+            folder: self._neighbours.index(folder)
+            for folder in folders or ([] if folders == [] else self._neighbours.nearby())
+        }
+        if owner := next((folder for folder, index in indexes.items() if index and index.find(mention.id)), None):
+            return indexes[owner], owner
+        if folders is None:
+            return self._index, None
+        return (indexes[folders[0]], folders[0]) if len(folders) == 1 else (None, f"feature {mention.feature}")
+
+    def _is_expected(self, mention: Mention, kind: Kind, index: Index) -> bool:
+        """Whether an ID of this family has to be defined where it was looked up."""
+        root = mention.id.root
+        if index is not self._index:
+            return root in index.families
+        if (
+            kind not in DEFINED_IN
+            or not mention.id.number
+            or (root in _LOOSE and "-" not in mention.shown)
+            or root == "ADR"
+        ):
+            return False
+        if root in self._index.families:
+            return mention.id.stem in self._index.series or kind is Kind.REQUIREMENT
+        if root == NUMBERED and self._main_series != NUMBERED:
+            return False
+        return root in _UNMISTAKABLE and not self._index.has_unnamed(kind)

@@ -1,0 +1,225 @@
+"""Writes citations and new items the way that their neighbours are written."""
+
+import re
+import weakref
+from collections.abc import Sequence
+
+from specloom.markdown.blocks import BlockKind
+from specloom.model.bundle import Bundle
+from specloom.model.documents import DEFINED_IN
+from specloom.model.items import Citation, Form, Item, Kind, Naming
+from specloom.read.drafts import Definition
+from specloom.read.ids import NUMBERED, id_pattern, parse_id, with_last_number
+from specloom.read.index import Index
+from specloom.text.source import Source
+from specloom.text.span import Edit, Span
+
+_FIRST_LINES = {
+    Kind.REQUIREMENT: "- **{id}**: {text}",
+    Kind.OUTCOME: "- **{id}**: {text}",
+    Kind.STORY: "### {id} - {text}",
+    Kind.DECISION: "### {id}: {text}",
+    Kind.TASK: "- [ ] {id} {text}",
+}
+_FIRST_IDS = {Kind.DECISION: "Decision-1", Kind.TASK: "T001"}
+_REQUIREMENT_KINDS = (Kind.REQUIREMENT, Kind.GROUP)
+
+
+class FeatureStyle:
+    def __init__(self, bundle: Bundle, index: Index) -> None:
+        # The bundle holds its style. Without a cycle it is freed at once, and typing never waits for the collector.
+        self._bundle: Bundle = weakref.proxy(bundle)
+        self._index = index
+
+    def cite(self, item: Item, targets: Sequence[Item]) -> Edit | None:
+        if not targets or any(
+            not self._index.definitions[each].id for each in targets if each in self._index.definitions
+        ):
+            return None
+        source, block = self._source(item), self._index.definitions[item].block
+        ids = ", ".join(target.id for target in targets)
+        if targets[0].kind is Kind.STORY:
+            tags = re.compile(r"[*_]*(?: *\[[^\]]{1,24}\](?!\())*").match(
+                source.lines[item.span.line], item.span.end_column
+            )
+            place = Span.point(source.path, item.span.line, tags.end() if tags else item.span.end_column)
+            return Edit(place, "".join(f" [{target.id}]" for target in targets))
+        if last := self._last_listed(item, targets[0]):
+            return Edit(Span.point(source.path, *(last.run or last.span).end), f", {ids}")
+        if block.kind is BlockKind.HEADING and item.kind is Kind.DECISION and item.naming is Naming.WRITTEN:
+            return source.insert_after(block.line, "\n" + self._covers(item.id, targets))
+        if _is_numbered(targets[0]) and block.kind is not BlockKind.ROW:
+            nested = [each.span.line for each in self._bundle.items if each.parent is item]
+            return source.insert_after(
+                block.end - 1 if nested else item.extent.end_line, self._reference_line(item, ids)
+            )
+        line = block.end - 1 if block.kind is BlockKind.ITEM else item.span.line
+        outline = self._bundle.outline(source.path)
+        end = len((outline.visible if outline else source.lines)[line].rstrip(" |" if block.cells else None))
+        return Edit(Span.point(source.path, line, end), f" ({_spelt(targets)})")
+
+    def add(self, kind: Kind, serving: Item) -> Edit | None:
+        if not self._index.definitions[serving].id:
+            text = f"TODO {serving.title}"
+            model = self._last(kind)
+            return self._like(model, self._next_id(model), text) if model else self._first(kind, "", text)
+        model = self._last(kind)
+        new_id = self._next_id(model) if model else _FIRST_IDS[kind]
+        text = f"TODO describe the {kind}"
+        if serving.kind is Kind.STORY:
+            text = f"[{serving.id}] {text}"
+        elif model and _is_numbered(serving) and model.block.kind is BlockKind.ITEM:
+            text += "\n" + self._reference_line(model.item, serving.id)
+        elif kind is Kind.DECISION and (not model or model.block.kind is BlockKind.HEADING) and new_id:
+            text += "\n\n" + self._covers(new_id, [serving])
+        elif (model and self._says(model.item, "implements")) or (model and self._says(model.item, "covers")):
+            decisions = [
+                link.source.id
+                for link in self._bundle.links_to(serving)
+                if link.source.kind is Kind.DECISION and link.source.key
+            ]
+            cited = f"{decisions[0]} ({_spelt([serving])})" if decisions and kind is Kind.TASK else _spelt([serving])
+            verb = "implements" if kind is Kind.TASK else "covers"
+            return self._like(model, new_id, f"{cited} — {text}", joint=f" {verb}: ")
+        else:
+            text += f" ({_spelt([serving])})"
+        return self._like(model, new_id, text) if model else self._first(kind, new_id, text)
+
+    def define(self, citation: Citation) -> Edit | None:
+        if citation.elsewhere or citation.kind not in DEFINED_IN:
+            return None
+        if citation.id[0].isdigit():
+            return self._define_numbered(citation.id)
+        text = f"TODO describe the {citation.kind}"
+        match = id_pattern(self._bundle.config.id_prefixes).match(citation.id)
+        model = self._last(citation.kind, parse_id(match).stem if match else None) or self._last(citation.kind)
+        if not model or not model.id or model.id.stem == NUMBERED:
+            return self._first(citation.kind, citation.id, text)
+        written = self._source(model.item).slice(model.item.span)
+        same_series = match and parse_id(match).stem == model.id.stem
+        lead = re.sub(r"[\d.]+[A-Za-z]?$", "", written)
+        return self._like(
+            model, lead + citation.id[match.start("number") :] if match and same_series else citation.id, text
+        )
+
+    def free_id(self, like: Item) -> str:
+        parsed = self._index.definitions[like].id
+        assert parsed
+        peers = [each for each in self._index.series[parsed.stem] if each.number[:-1] == parsed.number[:-1]]
+        return with_last_number(
+            self._source(like).slice(like.span), max((each.number or (0,))[-1] for each in peers) + 1
+        )
+
+    def _source(self, item: Item) -> Source:
+        outline = self._bundle.outline(item.span.path)
+        assert outline
+        return outline.source
+
+    def _says(self, item: Item, word: str) -> bool:
+        return word in self._source(item).slice(item.extent)
+
+    def _last(self, kind: Kind, stem: str | None = None) -> Definition | None:
+        """The item that a new one is modelled on and follows."""
+        items = [item for item in self._bundle.live(kind) if not item.parent or item.parent.kind is not kind]
+        found = [self._index.definitions[item] for item in items]
+        return next((each for each in reversed(found) if not stem or (each.id and each.id.stem == stem)), None)
+
+    def _next_id(self, model: Definition) -> str:
+        return self.free_id(model.item) if model.id else ""
+
+    def _last_listed(self, item: Item, target: Item) -> Citation | None:
+        """The item's last citation of a requirement, if it stands in a list that one more can join."""
+        for each in reversed(self._bundle.citations):
+            is_alike = each.kind in _REQUIREMENT_KINDS and each.id[0].isdigit() == _is_numbered(target)
+            if each.source is item and is_alike and each.firm and each.form is not Form.IMPLIED and not each.elsewhere:
+                after = self._source(item).lines[each.span.line][each.span.end_column :]
+                if re.match(r"\s*(?:$|[)）_*|])", after):
+                    return each
+        return None
+
+    def _reference_line(self, item: Item, ids: str) -> str:
+        """A `_Requirements: ..._` line under an item, with the label that the file already uses."""
+        source, block = self._source(item), self._index.definitions[item].block
+        if block.kind is not BlockKind.ITEM:
+            return f"\n**Validates: Requirements {ids}**" if item.kind is not Kind.TASK else f"\n_Requirements: {ids}_"
+        label = re.search(r"^[ \t]*([-*+] _[^\W\d_]{1,15}[:：] ?)\d+\.\d", source.text, re.MULTILINE)
+        line = source.lines[block.line]
+        indent = line[: len(line) - len(line.lstrip())] + " " * (len(block.marker) + 1)
+        return f"{indent}{label[1] if label and 'epend' not in label[1] else '- _Requirements: '}{ids}_"
+
+    def _covers(self, decision: str, targets: Sequence[Item]) -> str:
+        design = self._bundle.document(DEFINED_IN[Kind.DECISION])
+        text = design.outline.source.text if design else ""
+        is_plain = re.search(r"^Decision-\d+ covers", text, re.MULTILINE)
+        return f"{decision} covers: {_spelt(targets)}" if is_plain else f"**{decision} covers**: {_spelt(targets)}"
+
+    def _like(self, model: Definition, new_id: str, text: str, joint: str | None = None) -> Edit:
+        item, block, source = model.item, model.block, self._source(model.item)
+        line = source.lines[item.span.line]
+        lead = re.sub(r"\[[xX~/-]\](?:\\?\*(?= ))?|\[ \]\\?\*(?= )", "[ ]", line[: item.span.column])
+        lead = re.sub(r"\[[^\]]{2,}\] ?|✅ ?", "", lead).replace("**** ", "")
+        if block.marker[:1].isdigit():
+            lead = lead.replace(block.marker, f"{int(block.marker[:-1]) + 1}{block.marker[-1]}", 1)
+        closing = "**" if lead.count("**") % 2 else ""
+        written = re.match(r"\**(:\**|：|\.| [—–-])?", line[item.span.end_column :])
+        mark = (written[1] or "").rstrip("*") if written else ""
+        gap = joint or (f"{mark} " if mark or not block.level else ": ")
+        if block.cells:
+            empty = " |" * (len(block.cells) - 2)
+            return source.insert_after(
+                item.extent.end_line,
+                f"{lead}{new_id}{closing} | {(joint or '').lstrip()}{' '.join(text.split())} |{empty}",
+            )
+        is_loose = block.kind is not BlockKind.ITEM or (
+            block.line > 0 and not source.lines[block.line - 1].strip() and self._has_peer_before(model)
+        )
+        first = f"{lead}{new_id}{closing}{gap}{text}" if new_id else f"{lead.replace('**', '')}{text}"
+        return source.insert_after(item.extent.end_line, "\n" * is_loose + first)
+
+    def _has_peer_before(self, model: Definition) -> bool:
+        return any(
+            each.block.heading is model.block.heading and each.block.line < model.block.line and each.block.marker
+            for each in self._index.definitions.values()
+        )
+
+    def _first(self, kind: Kind, new_id: str, text: str) -> Edit | None:
+        if not (document := self._bundle.document(DEFINED_IN[kind])):
+            return None
+        template = _FIRST_LINES[kind].format(id=new_id or ("Decision" if kind is Kind.DECISION else ""), text=text)
+        return document.outline.source.append(template.replace("]  ", "] "))
+
+    def _define_numbered(self, wanted: str) -> Edit | None:
+        group, _, number = wanted.partition(".")
+        criterion = f"{number or 1}. TODO describe the criterion"
+        groups = [
+            each
+            for each in self._index.definitions.values()
+            if each.id and each.id.stem == NUMBERED and each.block.level
+        ]
+        if "." in number or not groups:
+            return None
+        if owner := next((each.item for each in groups if each.item.id == group), None):
+            criteria = [item for item in self._bundle.items if item.parent is owner and item.key]
+            if not criteria:
+                return self._source(owner).insert_after(owner.extent.end_line, f"\n{criterion}")
+            earlier = [item for item in criteria if int(item.id.rpartition(".")[2]) < int(number)]
+            if not earlier:
+                return Edit(Span.point(owner.span.path, criteria[0].span.line), f"{criterion}\n")
+            model = self._index.definitions[earlier[-1]]
+            if model.item.naming is Naming.WRITTEN:
+                return self._like(model, wanted, "TODO describe the criterion")
+            return (
+                self._source(owner).insert_after(model.item.extent.end_line, criterion)
+                if model.item.naming is Naming.POSITION
+                else None
+            )
+        return self._like(groups[-1], group, f"TODO name the requirement\n\n#### Acceptance Criteria\n\n{criterion}")
+
+
+def _is_numbered(item: Item) -> bool:
+    return item.id[0].isdigit()
+
+
+def _spelt(targets: Sequence[Item]) -> str:
+    ids = ", ".join(target.id for target in targets)
+    return f"Requirement{'s' * (len(targets) > 1)} {ids}" if _is_numbered(targets[0]) else ids

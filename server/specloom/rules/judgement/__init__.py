@@ -1,1 +1,0 @@
-"""Rules that no program can decide. They report what `specloom judge` has cached, and send nothing themselves."""

@@ -1,0 +1,184 @@
+"""What the command line and the server call. They parse requests and print answers, and decide nothing."""
+
+import logging
+import pkgutil
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from threading import Event
+from typing import TYPE_CHECKING
+
+from specloom.formats import FORMATS, all_rules, rules_of
+from specloom.history.comparing import history_of
+from specloom.judge.model_rule import agenda_of
+from specloom.model.analysis import Analysis, Location, Result
+from specloom.model.findings import Basis, Cause, NotChecked, Severity, Unchecked, UserError, failure
+from specloom.rules.input.engine_findings import INVALID_CONFIG
+from specloom.rules.registry import Rule
+from specloom.text import paths
+from specloom.text.words import Message
+from specloom.workspace.analysis import read_bundle
+from specloom.workspace.configs import config_error
+from specloom.workspace.targets import Selection, current_folder
+from specloom.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from specloom.gates.base import Gate, GateRequest, GateResult
+    from specloom.judge.review import Agenda, Review
+
+# Reports, gates and the judge are imported where they are used, as the editor's start needs none of them.
+
+GATES = {each.gate[0]: each for each in FORMATS.values() if each.gate}
+_TURNED_OFF = Unchecked(Message("turned off in the configuration"), Cause.TURNED_OFF)
+_log = logging.getLogger(__name__)
+
+
+def rules() -> dict[str, Rule]:
+    return all_rules()
+
+
+def model_rules() -> list[str]:
+    return [name for name, rule in all_rules().items() if rule.basis is Basis.MODEL]
+
+
+def check(selection: Selection) -> Iterator[Result]:
+    """Each bundle's result in turn. It may start processes, so a server reads its workspace's results instead."""
+    from specloom.workspace.batch import check_all
+
+    return check_all(selection.workspace, selection.locations)
+
+
+def reported(results: Sequence[Result], base: str) -> list[Result]:
+    """Bundles that share a file, as features share a constitution, may report the same thing. The first keeps it."""
+    for problem in (each for result in results for each in result.findings if each.rule == INVALID_CONFIG.name):
+        raise config_error(problem, base)
+    first = {(each.span, each.rule, each.message): result for result in reversed(results) for each in result.findings}
+    return [
+        replace(result, findings=tuple(f for f in result.findings if first[f.span, f.rule, f.message] is result))
+        for result in results
+    ]
+
+
+def fails(workspace: Workspace, results: Sequence[Result], bar: Severity, *, strict: bool) -> bool:
+    require_complete(workspace, results)
+    return any(each.counts(strict) and each.severity >= bar for result in results for each in result.findings)
+
+
+def require_complete(
+    workspace: Workspace, results: Iterable[Result | Analysis], action: str = "give a verdict"
+) -> None:
+    """Whatever a part that crashed would have found is unknown, so nothing may pass."""
+    for each in (*workspace.failures.values(), *(entry for result in results for entry in result.not_checked)):
+        if each.cause is Cause.FAILURE:
+            where = f"{paths.name(each.bundle)}, in {each.rule}"
+            raise UserError(f"Could not {action}: on {where}, {each.reason}. Please report it.")
+
+
+def traced(
+    workspace: Workspace, locations: Sequence[Location], suggest: int | None = None, *, changes: bool = False
+) -> list[Analysis]:
+    """With the code that cites each bundle. `changes` keeps only what changed since `options.since`."""
+    from specloom.reports.trace_views import touched_by, with_suggestions
+    from specloom.workspace.code_citations import with_code
+
+    analyses = [with_suggestions(each, suggest) if suggest else each for each in with_code(workspace, locations)]
+    if not changes:
+        return analyses
+    touched = []
+    for each in analyses:
+        documents, read = [document.path for document in each.bundle.documents], partial(read_bundle, each.location)
+        history = history_of(each.bundle, workspace.view(each.bundle.path), documents, read)
+        if history.unavailable:
+            raise UserError(f"Could not compare with {history.since}: {history.unavailable}. Run trace without --since")
+        view = touched_by(history, each)
+        touched += [view] if view.bundle.items or history.removed else []
+    return touched
+
+
+def gate_target(name: str, argument: str) -> str:
+    return _gate_class(name).find(argument, current_folder())
+
+
+def run_gate(name: str, workspace: Workspace, request: "GateRequest") -> "GateResult":
+    """The one driver of all gates. It writes nothing: the result holds the files to save."""
+    project = workspace.view(request.target)  # Reads the configuration.
+    workspace.disk.configs.require_good(request.base)
+    try:
+        kind = _gate_class(name)
+        fork = workspace.fork(replace(workspace.options, gate=name, named=frozenset(kind.named(request, project))))
+        result = _drive(kind(request, fork, GATES[name].name), fork)
+    except UserError:
+        raise
+    except Exception as error:  # Left alone, it would exit 1, which says that the gate blocks.
+        _log.exception("%s failed", name)
+        raise UserError(f"Could not give a verdict: {failure(error).reason}. Please report it.") from error
+    workspace.disk.configs.require_good(request.base)
+    return result
+
+
+def _gate_class(name: str) -> "type[Gate]":
+    _, where = GATES[name].gate or ("", "")
+    kind: type[Gate] = pkgutil.resolve_name(where)
+    return kind
+
+
+def _drive(gate: "Gate", workspace: Workspace) -> "GateResult":
+    from specloom.gates.overrides import Ruling, rule_on
+
+    analyses = gate.resolve()
+    require_complete(workspace, analyses)
+    deciding = [name for name, rule in rules_of(FORMATS[gate.reader]).items() if gate.rests_on(rule)]
+    analyses = [_in_full(each, deciding) for each in analyses]
+    blocking = gate.select(analyses)
+    return gate.conclude(analyses, rule_on(blocking, gate.request.override) if blocking else Ruling())
+
+
+def _in_full(analysis: Analysis, rules: Sequence[str]) -> Analysis:
+    """A gate that honoured an ignore comment would be overridden with no record. A rule that is off is named."""
+    bundle = analysis.bundle
+    findings = [*analysis.findings, *(each for each in analysis.silenced if each.rule in rules)]
+    off = [NotChecked(bundle.path, name, *_TURNED_OFF) for name in rules if bundle.config.enabled.get(name) is False]
+    return replace(
+        analysis, findings=sorted(findings, key=lambda each: each.order), not_checked=analysis.not_checked + off
+    )
+
+
+def model_review(
+    workspace: Workspace, locations: Sequence[Location], model: str, only: Collection[str] = ()
+) -> "Review":
+    from specloom.judge.review import Review
+
+    def as_gated(location: Location) -> Workspace:
+        """A gate holds a bundle to more than `check` does, and its questions must be answerable too."""
+        options, gate = replace(workspace.options, llm_model=model), FORMATS[location.reader].gate
+        return workspace.fork(replace(options, gate=gate[0], named=frozenset([location.path])) if gate else options)
+
+    def agenda(location: Location) -> "Agenda":
+        fork = as_gated(location)
+        return agenda_of(fork.analysis(location).bundle, fork.view(location.path), rules_of(FORMATS[location.reader]))
+
+    return Review(locations, model, only or model_rules(), agenda, lambda each: as_gated(each).analysis(each).result())
+
+
+def judge(
+    workspace: Workspace, request: "GateRequest", progress: Callable[[int, int], object], cancel: Event
+) -> "GateResult":
+    """The editor's "Judge this spec". It blocks, so call it in a thread, on a workspace that no other thread uses."""
+    from specloom.gates.base import GateResult
+    from specloom.judge.endpoint import Limits, endpoint_of, model_of
+    from specloom.reports.judge_run import judge_markdown, tally_json
+
+    own = workspace.location_of(request.target)
+    workspace.disk.configs.require_good(request.base)
+    endpoint, model = endpoint_of(workspace.options), model_of(workspace.options)
+    around = workspace.fork(workspace.options)
+    around.discover(request.target)
+    if not (locations := [own] if own else around.locations()):
+        shown = paths.relative(request.target, request.base)
+        raise UserError(f"Found nothing to judge: {shown} is no part of a spec. Open one of the spec's documents first")
+    review = model_review(workspace, locations, model)
+    tally = review.ask(endpoint, Limits.from_environment(), progress, cancel)
+    if tally.error:
+        raise UserError(tally.error)
+    results = review.results()
+    return GateResult("", False, judge_markdown(results, tally, request.base), results, {"judge": tally_json(tally)})

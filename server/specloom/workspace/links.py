@@ -1,0 +1,50 @@
+"""Links items: by their citations, and where they cite no requirement, by their text."""
+
+from collections import defaultdict
+
+from specloom.matching.candidates import Candidates, is_too_large, parents
+from specloom.model.bundle import Bundle
+from specloom.model.items import Item, Kind, Link, Tag
+
+
+def add_cited_links(bundle: Bundle) -> None:
+    criteria: dict[Item, list[Item]] = defaultdict(list)
+    for item in bundle.items:
+        if item.kind is Kind.REQUIREMENT and item.parent:
+            criteria[item.parent].append(item)
+    for citation in bundle.citations:
+        source, target = citation.source, citation.target
+        if source is None or target is None:
+            continue
+        # "Runs beside T004" says nothing of the trace; only a stated dependency joins two tasks.
+        if source.kind is Kind.TASK and target.kind is Kind.TASK and not citation.prerequisite:
+            continue
+        for each in criteria.get(target, ()) if target.kind is Kind.GROUP else [target, *criteria.get(target, ())]:
+            bundle.add_link(Link(source, each))
+
+
+def add_inferred_links(bundle: Bundle) -> None:
+    if bundle.is_archived or not bundle.of_kind(Kind.REQUIREMENT):
+        return
+    for kind in (Kind.DECISION, Kind.TASK):
+        if (sources := unlinked(bundle, kind)) and not is_too_large(bundle, kind):
+            candidates = Candidates(bundle, kind)
+            for link in [link for source in sources for link in candidates.likely(source)]:
+                bundle.add_link(link)
+
+
+def unlinked(bundle: Bundle, kind: Kind) -> list[Item]:
+    """A task with subtasks is linked through them, and a subtask through what its parent cites."""
+    items = bundle.live(kind)
+    parent_of = parents(items)
+    heads = set(parent_of.values())
+    citing = {link.source for link in bundle.links if link.target.kind is Kind.REQUIREMENT}
+    skips_chores = bundle.conventions.tasks_cite_requirements
+    return [
+        item
+        for item in items
+        if item not in citing
+        and parent_of.get(item) not in citing
+        and item not in heads
+        and not (skips_chores and Tag.CHORE in item.tags)
+    ]

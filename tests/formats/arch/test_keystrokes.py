@@ -1,0 +1,22 @@
+"""Counts the checks that typing in a source file causes."""
+
+from specloom.text.source import Source
+from tests.formats.arch.specs import shop, spec
+
+
+def test_typing_rechecks_only_when_imports_definitions_or_comments_change(project):
+    workspace = shop(project, spec("`rules` must not import `store`."), rules__a="").workspace()
+    path = project.path("src/shop/rules/a.py")
+
+    def typed(text):
+        workspace.checks_run.clear()
+        workspace.set_buffer(Source(path, text))
+        workspace.settle()
+        return workspace.checks_run.total(), [each.span.line for each in workspace.findings_in(path)]
+
+    assert typed("import shop.store\nrun(1)\n") == (1, [0])
+    assert typed("import shop.store\nrun(12)\n") == (0, [0])
+    assert typed("import shop.store\nrun(123)\n") == (0, [0])
+    assert typed("\nimport shop.store\nrun(123)\n") == (1, [1])
+    workspace.set_buffer(Source(path, "\nimport shop.rules\nrun(123)\n"))
+    assert typed("\nimport shop.rules\nrun(1234)\n") == (1, [])
