@@ -16,11 +16,14 @@ from specloom.model.findings import Basis, Cause, NotChecked, Severity, Unchecke
 from specloom.rules.input.engine_findings import INVALID_CONFIG
 from specloom.rules.registry import Rule
 from specloom.text import paths
+from specloom.text.source import Source
 from specloom.text.words import Message
 from specloom.workspace.analysis import read_bundle
+from specloom.workspace.baseline import baseline_path, baseline_text
 from specloom.workspace.configs import config_error
 from specloom.workspace.targets import Selection, current_folder
 from specloom.workspace.workspace import Workspace
+from specloom.workspace.writing import save, write_file
 
 if TYPE_CHECKING:
     from specloom.gates.base import Gate, GateRequest, GateResult
@@ -62,6 +65,20 @@ def reported(results: Sequence[Result], base: str) -> list[Result]:
 def fails(workspace: Workspace, results: Sequence[Result], bar: Severity, *, strict: bool) -> bool:
     require_complete(workspace, results)
     return any(each.counts(strict) and each.severity >= bar for result in results for each in result.findings)
+
+
+def write_baseline(selection: Selection, results: Sequence[Result]) -> str:
+    """Accepts today's findings, and returns the file's path."""
+    workspace = selection.workspace
+    require_complete(workspace, results, "write the baseline")
+    path = baseline_path(workspace.view(workspace.disk.roots[0] if workspace.disk.roots else current_folder()))
+    analyses = (workspace.analysis(location) for location in selection.locations)
+    source = Source(path, baseline_text(analyses, path, workspace.read))
+    if workspace.options.baseline:
+        write_file(path, source.to_bytes())
+    else:
+        save(workspace, source)
+    return path
 
 
 def require_complete(

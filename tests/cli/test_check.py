@@ -168,7 +168,7 @@ def test_explain_documents_every_rule(project):
 def test_a_baseline_hides_old_findings_wherever_they_move(project):
     project.put(PRD, "- [ ] Owner TBD\n- Date TBD\n")
     assert project.run("check", "--write-baseline", "--fail-on", "LOW").returncode == 0
-    assert json.loads(project.read(".specloom-baseline.json"))["version"] == 1
+    assert json.loads(project.read(".specloom-baseline.json"))["version"] == 2
     project.put(PRD, "# Login\n\n- Budget TBD\n* [x] Owner  TBD\n")
     report = project.json("check", "--baseline", cwd="docs/specs")
     assert ([each["line"] for each in report["findings"]], report["in_baseline"]) == ([3], 1)

@@ -1,6 +1,7 @@
 import pytest
 
-from specloom.gates.overrides import Ruling, fingerprint, logged, require_reason, split
+from specloom.gates.overrides import Ruling, logged, require_reason, split
+from specloom.history.identity import by_subject
 from specloom.model.findings import Basis, Finding, Pass, Severity, UserError
 from specloom.text.span import Span
 
@@ -25,7 +26,7 @@ def test_an_override_covers_no_later_finding(later):
 
 
 def test_a_subject_stands_for_the_message():
-    assert fingerprint(finding("one wording", subject="a.py")) == fingerprint(finding("another", subject="a.py"))
+    assert by_subject(finding("one wording", subject="a.py")) == by_subject(finding("another", subject="a.py"))
 
 
 @pytest.mark.parametrize("entries", [None, "all", ["x"], [{"fingerprint": ["x"]}], {"fingerprint": "x"}])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from specloom.boundaries.facts import Architecture, CodeMap, Prohibition, Spot, Use
+from specloom.boundaries.facts import Architecture, CodeMap, Prohibition, Spot, Statement, Use
 from specloom.code.packages import name_parts, provides
 from specloom.code.products import product_of, products_in
 from specloom.text import paths
@@ -43,6 +43,19 @@ def _find(architecture: Architecture, code: CodeMap) -> Iterator[Breach]:
                 yield Breach(use, verdict[0], source, target, verdict[1])
 
 
+def exception_for(use: Use, architecture: Architecture, code: CodeMap) -> Statement | None:
+    fitting = (each for each in architecture.arrows if each.is_exception and each.source in use.source.names)
+    return next((each.statement for each in fitting if _is_target(each.target, use, code)), None)
+
+
+def excepted(architecture: Architecture, code: CodeMap) -> Iterator[tuple[Use, Statement, list[Prohibition]]]:
+    """Each import that an exception covers, with that exception and the prohibitions that it would break."""
+    for use in code.uses if any(arrow.is_exception for arrow in architecture.arrows) else ():
+        if exception := exception_for(use, architecture, code):
+            broken = [each for each in architecture.prohibitions if _breaks(each, use, architecture, code) is not None]
+            yield use, exception, broken
+
+
 def target_name(use: Use, code: CodeMap) -> str:
     if use.target is None:
         return use.path
@@ -63,9 +76,8 @@ def _spells_package(name: str, use: Use) -> bool:
 
 
 def _verdict(use: Use, architecture: Architecture, code: CodeMap) -> tuple[Prohibition, bool] | None:
-    for arrow in architecture.arrows:
-        if arrow.is_exception and arrow.source in use.source.names and _is_target(arrow.target, use, code):
-            return None
+    if exception_for(use, architecture, code):
+        return None
     found = [
         (rule, exact)
         for rule in architecture.prohibitions

@@ -11,6 +11,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from specloom.model.graphs import ways_from
 from specloom.model.items import Item
 from specloom.text.span import Span
 
@@ -186,14 +187,10 @@ class Architecture:
 
     def below(self, source: str) -> dict[str, Arrow]:
         """What a chain of arrows leads to, each with the chain's first arrow. Exceptions make no chains."""
-        reached: dict[str, Arrow] = {}
-        pending = [source]
-        for name in pending:
-            for arrow in self.arrows:
-                if arrow.source == name and not arrow.is_exception and arrow.target not in (source, *reached):
-                    reached[arrow.target] = reached.get(name, arrow)
-                    pending.append(arrow.target)
-        return reached
+        arrows: dict[str, dict[str, Arrow]] = defaultdict(dict)
+        for arrow in (each for each in self.arrows if not each.is_exception):
+            arrows[arrow.source].setdefault(arrow.target, arrow)
+        return {name: arrows[source][way[1]] for name, way in ways_from(source, arrows).items() if name != source}
 
 
 class Spot(NamedTuple):

@@ -9,7 +9,7 @@ from specloom.boundaries.facts import Architecture, CodeMap, Statement, Unverifi
 from specloom.boundaries.reporting import shown
 from specloom.code.packages import provides
 from specloom.code.products import product_of, products_in
-from specloom.text.words import count
+from specloom.text.words import Message, count
 
 
 def unverified(architecture: Architecture, code: CodeMap) -> list[Unverified]:
@@ -37,7 +37,9 @@ def import_gaps(code: CodeMap) -> Iterator[str]:
     modules = [module for module in code.modules if module.spot.names]
     for reason, number in Counter(module.unread for module in modules if module.unread).items():
         first = next(module.path for module in modules if module.unread == reason)
-        yield f"the imports of {count(number, 'file')} ({shown(first, code)}{', …' * (number > 1)}): {reason}"
+        path, template = shown(first, code) + ", …" * (number > 1), "the imports of {files} ({path}): {reason}"
+        yield Message(template, files=count(number, "file"), number=number, path=path, reason=reason)
     if lost := [remark for module in modules for remark in module.unresolved]:
         where = f"{shown(lost[0].span.path, code)}:{lost[0].span.line + 1}"
-        yield f"{count(len(lost), 'import')} could not be resolved, such as {lost[0].text} in {where}"
+        template = "{imports} could not be resolved, such as {name} in {place}"
+        yield Message(template, imports=count(len(lost), "import"), number=len(lost), name=lost[0].text, place=where)

@@ -16,6 +16,7 @@ from specloom.code.resolvers.namespaces import CSharpResolver, JavaResolver
 from specloom.code.resolvers.python import PythonResolver
 from specloom.code.resolvers.rust import RustResolver
 from specloom.text.source import Source
+from specloom.text.words import Message
 
 T = TypeVar("T")
 
@@ -36,7 +37,7 @@ _RESOLVERS: dict[str, Callable[[Layout], Resolver]] = {
     "java": JavaResolver,
     "csharp": CSharpResolver,
 }
-_UNREADABLE = SourceFile(unread="it could not be read")
+_UNREADABLE = SourceFile(unread=Message("it could not be read"))
 _KEPT_PROJECTS = 16
 
 

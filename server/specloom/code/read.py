@@ -9,6 +9,7 @@ from specloom.code.facts import Snippet, SourceFile
 from specloom.code.languages import Language, language_of
 from specloom.code.positions import Positions, with_plain_breaks
 from specloom.text.source import Source
+from specloom.text.words import Message
 
 MAX_CHARACTERS = 1_000_000
 _MINIFIED_LINE = 500
@@ -26,7 +27,7 @@ def read_source(path: str, text: str) -> SourceFile:
     if language is None:
         return SourceFile(unread="it is in no known language")
     if len(text) > MAX_CHARACTERS:
-        return SourceFile(unread=f"it has more than {MAX_CHARACTERS:,} characters")
+        return SourceFile(unread=Message("it has more than {number} characters", number=f"{MAX_CHARACTERS:,}"))
     text = with_plain_breaks(text)
     if len(text) > 10 * _MINIFIED_LINE and len(text) > _MINIFIED_LINE * (text.count("\n") + 1):
         return SourceFile(generated=True, unread="it is minified")
@@ -40,7 +41,7 @@ def _with_grammar(path: str, text: str, language: Language) -> SourceFile:
     try:
         file: SourceFile = parser.read(path, text)
     except TimeoutError:
-        return SourceFile(unread="it has too many syntax errors to parse")
+        return SourceFile(unread=Message("it has too many syntax errors to parse"))
     return file
 
 
@@ -57,7 +58,7 @@ def _scan(text: str, language: Language) -> SourceFile:
         for match in re.finditer(f"({'|'.join(shapes)})|{strings}", text)
         if match[1]
     )
-    return SourceFile(comments=comments, unread=f"imports are not read in {language.name}")
+    return SourceFile(comments=comments, unread=Message("imports are not read in {language}", language=language.name))
 
 
 def _has_generated_header(file: SourceFile) -> bool:

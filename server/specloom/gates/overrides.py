@@ -1,16 +1,12 @@
 """Lets a blocked gate pass for the findings that someone has accepted, and for no others."""
 
-import hashlib
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from specloom.history.identity import by_subject
 from specloom.model.findings import Finding, UserError
-from specloom.text import paths
-
-_LINE_NUMBER = re.compile(r"\b(lines? |\.md:)\d+")
 
 
 class Blocking(NamedTuple):
@@ -32,17 +28,6 @@ def rule_on(blocking: Blocking, reason: str | None) -> Ruling:
     return Ruling((), {**saved.accepted, **dict.fromkeys(saved.open, require_reason(reason))}, saved.open)
 
 
-def fingerprint(finding: Finding) -> str:
-    """Names a fault by its rule, file and subject, so that it outlives moved lines and a moved folder.
-
-    The subject is `details["subject"]` where a rule gives one, or else the message without its line numbers.
-    """
-    subject = finding.details.get("subject") or _LINE_NUMBER.sub(r"\1", finding.message)
-    inside = paths.is_within(finding.span.path, finding.bundle)
-    file = paths.relative(finding.span.path, finding.bundle) if inside else paths.name(finding.span.path)
-    return hashlib.sha256(f"{finding.rule}\n{file}\n{subject}".encode(errors="replace")).hexdigest()[:16]
-
-
 def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
@@ -55,7 +40,7 @@ def require_reason(reason: str) -> str:
 
 def logged(findings: Iterable[Finding]) -> list[dict[str, str]]:
     """What an override's entry keeps of each finding that it accepts."""
-    return [{"rule": each.rule, "message": each.message, "fingerprint": fingerprint(each)} for each in findings]
+    return [{"rule": each.rule, "message": each.message, "fingerprint": by_subject(each)} for each in findings]
 
 
 def split(findings: Sequence[Finding], overrides: Iterable[tuple[str, object]]) -> Ruling:
@@ -72,7 +57,7 @@ def split(findings: Sequence[Finding], overrides: Iterable[tuple[str, object]]) 
             left[mark] += 1
     still_open, accepted = [], {}
     for finding in findings:
-        mark = fingerprint(finding)
+        mark = by_subject(finding)
         if left[mark]:
             accepted[finding] = reasons[mark][-left[mark]]
             left[mark] -= 1

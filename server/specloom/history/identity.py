@@ -1,31 +1,97 @@
-"""What a finding is known by from one run to the next. Saved files hold these, so no algorithm may change."""
+"""What a finding is known by from one run to the next. Saved files hold these, so no algorithm here may change."""
 
-import hashlib
 import json
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from hashlib import sha256
 
+from specloom.markdown.masking import blank
+from specloom.model.bundle import Bundle
 from specloom.model.findings import Finding
+from specloom.model.items import Naming
 from specloom.text import paths
 from specloom.text.source import Read
 
-# What changes when a line is moved, renumbered or ticked.
+# The rules whose messages or places are no longer those that baseline 1 knew, each with the rules that its findings
+# were then listed under. Such a baseline goes on hiding as many of them in a file as it did.
+CHANGED_SINCE_BASELINE_1: Mapping[str, Sequence[str]] = {}
+
+# What changes when a line is moved or ticked.
 _LINE_NUMBERS = re.compile(r"(?<=\bline )\d+|(?<=\.md:)\d+")
+_LINES_NAMED = re.compile(r"\b(lines? |\.md:)\d+")
 _LINE_MARKERS = re.compile(r"^\s*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[.\])?")
-_DIGEST_LENGTH = 16
+_WORD = re.compile(r"[^\W_]+")
+_FORMER_NUMBERS = range(1, 200)
 
 
-def fingerprints(findings: Sequence[Finding], folder: str, read: Read) -> list[str]:
-    """One for each finding, from its rule, file, message and the text of its line. Repeats are numbered."""
+def _digest(text: str, length: int = 16) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:length]
+
+
+def _numbered(digests: Iterable[str]) -> Iterator[str]:
     seen: Counter[str] = Counter()
-    prints = []
-    for finding in findings:
-        source, span = read(finding.span.path), finding.span
-        line = source.lines[span.line] if source and span.line < len(source.lines) else ""
-        text = " ".join(_LINE_MARKERS.sub("", line).split())
-        parts = [finding.rule, paths.relative(span.path, folder), _LINE_NUMBERS.sub("", finding.message), text]
-        digest = hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:_DIGEST_LENGTH]
+    for digest in digests:
         seen[digest] += 1
-        prints.append(f"{digest}:{seen[digest]}")
-    return prints
+        yield f"{digest}:{seen[digest]}"
+
+
+def _line(finding: Finding, read: Read) -> str:
+    source = read(finding.span.path)
+    return source.lines[finding.span.line] if source and finding.span.line < len(source.lines) else ""
+
+
+def by_place(findings: Sequence[Finding], bundle: Bundle, folder: str, read: Read) -> list[str]:
+    """For baseline 2: the rule, the file and the author's words there, without our wording and the IDs in use."""
+    defined = {item.span[:3]: item for item in bundle.items}
+    ids = defaultdict(list)
+    for item in (each for each in bundle.items if each.naming in (Naming.WRITTEN, Naming.POSITION)):
+        ids[item.span[:2]].append(item.span)
+    for citation in (each for each in bundle.citations if each.target and each.target.naming is not Naming.NAME):
+        ids[citation.span[:2]].append(citation.span)
+
+    def digest(finding: Finding) -> str:
+        span, line = finding.span, _LINE_MARKERS.sub(lambda marker: " " * len(marker[0]), _line(finding, read))
+        for each in ids.get(span[:2], ()):
+            line = blank(line, each.column, each.end_column)
+        underlined = line[span.column : span.end_column if span.end_line == span.line else None]
+        # A heading such as "Requirement 3" has no words of its own, and one place may have several subjects.
+        about = [defined[span[:3]].title if span[:3] in defined else "", str(finding.details.get("subject", ""))]
+        texts = [line, underlined, *(re.sub(r"\d", "", each) for each in about)]
+        return _digest(json.dumps([finding.rule, paths.relative(span.path, folder), *map(_WORD.findall, texts)]))
+
+    return list(_numbered(map(digest, findings)))
+
+
+def by_message(findings: Sequence[Finding], folder: str, read: Read) -> list[str]:
+    """For baseline 1 and SARIF: the rule, the file, the message and the text of the line."""
+    return list(_numbered(_of_message(each, folder, each.message, _line(each, read)) for each in findings))
+
+
+def by_message_renumbered(finding: Finding, number: str, folder: str, read: Read) -> Iterator[str]:
+    """What `by_message` gave a finding while the item with this ID had another number."""
+    written, line = re.compile(rf"(?<![\w.-]){re.escape(number)}(?!\w)"), _line(finding, read)
+    for part in re.finditer(r"\d+", number):
+        width = len(part[0]) if part[0].startswith("0") else 0
+        for former in (f"{number[: part.start()]}{each:0{width}}{number[part.end() :]}" for each in _FORMER_NUMBERS):
+            message, text = (former.join(written.split(each)) for each in (finding.message, line))
+            yield f"{_of_message(finding, folder, message, text)}:1"
+
+
+def _of_message(finding: Finding, folder: str, message: str, line: str) -> str:
+    text = " ".join(_LINE_MARKERS.sub("", line).split())
+    parts = [finding.rule, paths.relative(finding.span.path, folder), _LINE_NUMBERS.sub("", message), text]
+    return _digest(json.dumps(parts))
+
+
+def by_subject(finding: Finding) -> str:
+    """For overrides: the rule, the file within its bundle, and `details["subject"]` or else the message."""
+    subject = finding.details.get("subject") or _LINES_NAMED.sub(r"\1", finding.message)
+    inside = paths.is_within(finding.span.path, finding.bundle)
+    file = paths.relative(finding.span.path, finding.bundle) if inside else paths.name(finding.span.path)
+    return _digest(f"{finding.rule}\n{file}\n{subject}")
+
+
+def by_both_ends(rule: str, file: str, details: Mapping[str, object]) -> str:
+    """For an audit's report: the rule, the file, and the two things that the finding sets against each other."""
+    return _digest("\0".join(map(str, [rule, file, details.get("subject"), details.get("object")])), 12)

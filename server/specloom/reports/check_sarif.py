@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from specloom import __version__
-from specloom.history.identity import fingerprints
+from specloom.history.identity import by_message
 from specloom.model.analysis import Result
 from specloom.model.findings import Basis, Finding, Severity
 from specloom.rules.registry import Rule
@@ -40,7 +40,7 @@ def check_sarif(results: Sequence[Result], base: str, read: Read, rules: Mapping
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": skipped}],
         "results": [
             _result(finding, used.index(finding.rule), fingerprint, base)
-            for finding, fingerprint in zip(findings, fingerprints(findings, base, read), strict=True)
+            for finding, fingerprint in zip(findings, by_message(findings, base, read), strict=True)
         ],
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}

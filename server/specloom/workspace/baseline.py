@@ -1,11 +1,15 @@
 """Findings that a project has accepted for now, so that only new ones show."""
 
 import json
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
-from specloom.history.identity import fingerprints
+from specloom.history.identity import CHANGED_SINCE_BASELINE_1, by_message, by_message_renumbered, by_place
+from specloom.model.analysis import Analysis
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Finding, Report
+from specloom.model.items import Naming
 from specloom.rules.input.engine_findings import INVALID_CONFIG
 from specloom.text import paths
 from specloom.text.limits import UnreadableError
@@ -14,15 +18,21 @@ from specloom.text.span import Span
 from specloom.workspace.view import View
 
 BASELINE_NAME = ".specloom-baseline.json"
-BASELINE_VERSION = 1
+BASELINE_VERSION = 2
 
 
-def baseline_text(findings: Sequence[Finding], path: str, read: Read) -> str:
+class _Baseline(NamedTuple):
+    version: int
+    prints: Mapping[tuple[str, str], frozenset[str]]  # By file and rule.
+
+
+def baseline_text(analyses: Iterable[Analysis], path: str, read: Read) -> str:
     """Grouped by file and rule, so that a review of the file shows what was accepted."""
-    files: dict[str, dict[str, list[str]]] = {}
-    for finding, fingerprint in zip(findings, fingerprints(findings, paths.parent(path), read), strict=True):
-        name = paths.relative(finding.span.path, paths.parent(path))
-        files.setdefault(name, {}).setdefault(finding.rule, []).append(fingerprint)
+    folder = paths.parent(path)
+    files: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for each in analyses:
+        for finding, mark in zip(each.findings, by_place(each.findings, each.bundle, folder, read), strict=True):
+            files[paths.relative(finding.span.path, folder)][finding.rule].add(mark)
     rows = [
         f"    {json.dumps(name)}: {json.dumps({rule: sorted(prints) for rule, prints in sorted(rules.items())})}"
         for name, rules in sorted(files.items())
@@ -46,19 +56,50 @@ def without_accepted(findings: list[Finding], bundle: Bundle, view: View) -> tup
         is_named = view.options.baseline or view.config.baseline
         return findings + ([_complaint(path, UnreadableError("does not exist"))] if is_named else []), 0
     accepted = view.derived(path, _accepted)
-    if not isinstance(accepted, frozenset):
+    if not isinstance(accepted, _Baseline):
         return [*findings, _complaint(path, accepted or UnreadableError("is not UTF-8 text of at most 1 MB"))], 0
-    prints = fingerprints(findings, paths.parent(path), view.readable)
-    new = [finding for finding, fingerprint in zip(findings, prints, strict=True) if fingerprint not in accepted]
+    new = _unlisted(findings, bundle, accepted, paths.parent(path), view.readable) if findings else []
     return new, len(findings) - len(new)
 
 
-def _accepted(source: Source) -> frozenset[str] | UnreadableError:
+def _unlisted(findings: list[Finding], bundle: Bundle, baseline: _Baseline, folder: str, read: Read) -> list[Finding]:
+    prints = by_message(findings, folder, read) if baseline.version == 1 else by_place(findings, bundle, folder, read)
+    files = {path: paths.relative(path, folder) for path in {each.span.path for each in findings}}
+    marked = zip(findings, prints, strict=True)
+    new = [each for each, mark in marked if mark not in baseline.prints.get((files[each.span.path], each.rule), ())]
+    if baseline.version > 1:
+        return new
+    # Version 1 knew a finding by its message, so one may be listed under other numbers or other words.
+    used = set(prints)
+    spare: dict[tuple[str, str], set[str]] = {}
+    ids = {item.span[:2]: item.id for item in bundle.items if item.naming in (Naming.WRITTEN, Naming.POSITION)}
+
+    def unused(path: str, rule: str) -> set[str]:
+        if (path, rule) not in spare:
+            spare[path, rule] = set(baseline.prints.get((files[path], rule), ())) - used
+        return spare[path, rule]
+
+    def takes_an_entry(finding: Finding) -> bool:
+        if (own := unused(finding.span.path, finding.rule)) and (number := ids.get(finding.span[:2])):
+            for mark in filter(own.__contains__, by_message_renumbered(finding, number, folder, read)):
+                own.remove(mark)
+                return True
+        former = (unused(finding.span.path, rule) for rule in CHANGED_SINCE_BASELINE_1.get(finding.rule, ()))
+        return any(entries and entries.pop() for entries in former)
+
+    return [each for each in new if not takes_an_entry(each)]
+
+
+def _accepted(source: Source) -> _Baseline | UnreadableError:
     try:
         data = json.loads(source.text)
-        if data["version"] != BASELINE_VERSION:
+        if data["version"] not in (1, BASELINE_VERSION):
             return UnreadableError(f"has version {data['version']!r}, which this specloom does not know")
-        return frozenset(each for rules in data["findings"].values() for prints in rules.values() for each in prints)
+        files = data["findings"].items()
+        return _Baseline(
+            data["version"],
+            {(file, rule): frozenset(prints) for file, rules in files for rule, prints in rules.items()},
+        )
     except json.JSONDecodeError as error:
         return UnreadableError(f"is not valid JSON: {error.msg}", error.lineno - 1)
     except (KeyError, TypeError, AttributeError, RecursionError, ValueError):

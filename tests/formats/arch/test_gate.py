@@ -238,8 +238,11 @@ def test_the_review_and_the_reasons_are_translated(project, language):
 def test_both_languages_translate_the_same_messages_and_keep_their_fields():
     first, second = (Phrases(language).messages for language in LANGUAGES[1:])
     assert list(first) == list(second)
+    source = "".join(each.read_text(encoding="utf-8") for each in (REPOSITORY / "server").rglob("*.py"))
     for english, translation in [*first.items(), *second.items()]:
-        assert set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", translation))
+        assert english in source
+        counted = english.replace("{files}", "{number}").replace("{imports}", "{number}")
+        assert set(re.findall(r"{\w+}", counted)) == set(re.findall(r"{\w+}", translation))
 
 
 def test_the_report_opens_with_the_files_that_the_status_does_not_cover(project):

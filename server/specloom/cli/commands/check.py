@@ -15,12 +15,11 @@ from specloom.reports.check_json import check_json
 from specloom.reports.check_markdown import check_markdown
 from specloom.reports.check_sarif import check_sarif
 from specloom.reports.check_text import check_text
-from specloom.rules.input.engine_findings import NO_ARTIFACTS
 from specloom.text import paths
 from specloom.text.escape import printable
 from specloom.text.source import Source
 from specloom.text.words import count
-from specloom.workspace.baseline import BASELINE_NAME, baseline_path, baseline_text
+from specloom.workspace.baseline import BASELINE_NAME
 from specloom.workspace.fixes import fix_in_buffers
 from specloom.workspace.targets import (
     Selection,
@@ -30,7 +29,7 @@ from specloom.workspace.targets import (
     select,
 )
 from specloom.workspace.workspace import Workspace
-from specloom.workspace.writing import save, write_file
+from specloom.workspace.writing import save
 
 _BUNDLES_FOR_A_BAR = 24
 _USUAL_FILE = "*"  # Stands for the value when a baseline option is given without one.
@@ -93,7 +92,7 @@ def command(
     checked = _with_progress(service.check(selection), len(selection.locations))
     results = service.reported([*checked, *selection.empty], current_folder())
     if write_baseline:
-        _write_baseline(results, workspace)
+        _write_baseline(selection, results)
     emit(_render(results, workspace, output_format, show_all), output)
     if fail_on and not write_baseline and service.fails(workspace, results, Severity[fail_on], strict=strict):
         raise click.exceptions.Exit(EXIT_FAILED)
@@ -107,16 +106,10 @@ def _baseline_file(value: str | None) -> str | None:
     return paths.normal(str(value))
 
 
-def _write_baseline(results: Sequence[Result], workspace: Workspace) -> None:
-    path = baseline_path(workspace.view(workspace.disk.roots[0] if workspace.disk.roots else current_folder()))
-    findings = [each for result in results for each in result.findings if each.rule != NO_ARTIFACTS.name]
-    source = Source(path, baseline_text(findings, path, workspace.read))
-    if workspace.options.baseline:
-        write_file(path, source.to_bytes())
-    else:
-        save(workspace, source)
-    shown = printable(paths.relative(path, current_folder()))
-    click.echo(f"Wrote {count(len(findings), 'finding')} to {shown}", err=True)
+def _write_baseline(selection: Selection, results: Sequence[Result]) -> None:
+    shown = printable(paths.relative(service.write_baseline(selection, results), current_folder()))
+    number = sum(len(result.findings) for result in results[: len(selection.locations)])
+    click.echo(f"Wrote {count(number, 'finding')} to {shown}", err=True)
 
 
 def _safe_changes(selection: Selection) -> list[tuple[Source, Source]]:

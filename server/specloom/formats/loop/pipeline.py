@@ -13,6 +13,7 @@ from specloom.formats.loop.sections import lines_of
 from specloom.formats.loop.task_mentions import TaskMentions
 from specloom.formats.loop.task_names import TaskNames
 from specloom.markdown.outline import Outline
+from specloom.model.graphs import ordered_with
 
 _Arrows = dict[Hashable, list[Hashable]]
 _PARALLEL = re.compile(r"\b(?:parallel|concurrent(?:ly)?)\b(?: (?:branches|tasks|lanes?|group))?", re.IGNORECASE)
@@ -41,7 +42,7 @@ def read_pipeline(plan: LoopPlan, names: TaskNames, mentions: TaskMentions) -> P
         arrows[needed].append(task)
         # With a drawing, the dependencies only add to it.
         pipeline.placed |= 0 if pipeline.drawings else bits[task] | bits[needed]
-    pipeline.ordered_with = _ordered_with(arrows, bits)
+    pipeline.ordered_with = ordered_with(arrows, bits)
     pipeline.stated_parallel = _stated_parallel(plan, mentions, bits)
     if not pipeline.drawings and not pipeline.stated_parallel and _is_sequential(outline):
         pipeline.ordered_with = dict.fromkeys(bits, _mask(bits, bits))
@@ -90,31 +91,6 @@ def _add_graph(graph: Graph, drawing: int, names: TaskNames, arrows: _Arrows) ->
             arrows[task].append((drawing, node, "out"))
     is_placed = [node in joined or graph.has_lone_nodes or len(each) > 1 for node, each in enumerate(tasks)]
     return [task for each, placed in zip(tasks, is_placed, strict=True) if placed for task in each]
-
-
-def _ordered_with(arrows: _Arrows, bits: Mapping[Task, int]) -> dict[Task, int]:
-    """An arrow that closes a loop is a retry, and orders nothing."""
-    fed = {sink for sinks in arrows.values() for sink in sinks}
-    finished: dict[Hashable, int] = {}
-    seen: set[Hashable] = set()
-    for root in [*(node for node in arrows if node not in fed), *bits]:
-        stack = [] if root in seen else [(root, iter(arrows.get(root, ())))]
-        seen.add(root)
-        while stack:
-            following = next((node for node in stack[-1][1] if node not in seen), None)
-            if following is None:
-                finished[stack.pop()[0]] = len(finished)
-            else:
-                seen.add(following)
-                stack.append((following, iter(arrows.get(following, ()))))
-    forward = [(node, sink) for node in finished for sink in arrows.get(node, ()) if finished[sink] < finished[node]]
-    later: dict[Hashable, int] = defaultdict(int, bits.items())
-    earlier = later.copy()
-    for node, sink in forward:
-        later[node] |= later[sink]
-    for node, sink in reversed(forward):
-        earlier[sink] |= earlier[node]
-    return {task: later[task] | earlier[task] for task in bits}
 
 
 def _clauses(outline: Outline, lines: Iterable[int]) -> Iterator[tuple[int, re.Match[str]]]:

@@ -8,7 +8,7 @@ from specloom.model.bundle import Bundle
 from specloom.model.findings import Pass, Report, Severity
 from specloom.rules.registry import rule
 from specloom.text.span import Span
-from specloom.text.words import shorten
+from specloom.text.words import Message, shorten
 
 _CLARIFICATION = re.compile(
     r"\[ ?(?i:NEEDS[ _-]CLARIFICATION)\b(?P<question>(?:[^\[\]]|\[[^\[\]]{0,80}\]){0,600}+)\]?"
@@ -76,7 +76,10 @@ def needs_clarification(bundle: Bundle) -> Iterator[Report]:
     """
     for document in bundle.documents:
         for span, question in document.outline.derive(clarification_markers):
-            message = f"NEEDS CLARIFICATION is still open: {shorten(question, 100)}".removesuffix(": ")
+            template = (
+                "NEEDS CLARIFICATION is still open: {text}" if question.strip() else "NEEDS CLARIFICATION is still open"
+            )
+            message = Message(template, text=shorten(question, 100))
             yield Report(span, message, "Replace the marker with the answer")
 
 
@@ -106,4 +109,5 @@ def placeholder(bundle: Bundle) -> Iterator[Report]:
     """
     for document in bundle.documents:
         for span in document.outline.scan(_placeholders):
-            yield Report(span, f"{document.outline.source.slice(span)} is a placeholder", "Write what belongs here")
+            message = Message("{text} is a placeholder", text=document.outline.source.slice(span))
+            yield Report(span, message, "Write what belongs here")

@@ -10,6 +10,7 @@ from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import rule
 from specloom.text import paths
 from specloom.text.span import Edit
+from specloom.text.words import Message
 
 _CANDIDATES = 3
 
@@ -32,7 +33,9 @@ def broken_link(bundle: Bundle) -> Iterator[Report]:
         source = bundle.outline(link.span.path)
         written = source.source.slice(link.span) if source else link.path
         if link.exists:
-            message = f"{paths.name(link.path)} has no heading #{link.fragment}"
+            message = Message(
+                "{path} has no heading {heading}", path=paths.name(link.path), heading=f"#{link.fragment}"
+            )
             yield Report(
                 link.span, message, "Link to a heading that exists, or add it", partial(_heading_fixes, link, written)
             )
@@ -40,7 +43,10 @@ def broken_link(bundle: Bundle) -> Iterator[Report]:
             moved = _nearest_files(link)
             advice = f"Change it to {moved[0]}" if moved else "Correct the path, or create the file"
             yield Report(
-                link.span, f"{written.partition('#')[0]} does not exist", advice, partial(_file_fixes, link, moved)
+                link.span,
+                Message("{path} does not exist", path=written.partition("#")[0]),
+                advice,
+                partial(_file_fixes, link, moved),
             )
 
 

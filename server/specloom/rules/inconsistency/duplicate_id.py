@@ -6,6 +6,7 @@ from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity
 from specloom.model.items import Item, Naming, Tag
 from specloom.rules.registry import rule
 from specloom.text.span import Edit
+from specloom.text.words import Message
 
 
 @rule("duplicate-id", Pass.INCONSISTENCY, Severity.HIGH, family=Family.DEFINED_TWICE)
@@ -29,7 +30,9 @@ def duplicate_id(bundle: Bundle) -> Iterator[Report]:
         ):
             repeats.add(item)
             if item.parent not in repeats:  # The parts of a repeated item repeat for the same cause.
-                message = f"{item.label} is already defined on line {original.span.line + 1}"
+                message = Message(
+                    "{name} is already defined on line {line}", name=item.label, line=original.span.line + 1
+                )
                 related = [Related(original.span, f"The first {item.label}")]
                 yield Report(item.span, message, "Give it a free number", partial(_renumber, item, bundle), related)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Intent, PathMention
 from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity
+from specloom.model.graphs import cycles
 from specloom.model.items import Citation, Form, Item, Kind, State, Tag
 from specloom.rules.registry import rule
 from specloom.text.span import Edit, Span
@@ -26,19 +27,10 @@ def _prerequisites(bundle: Bundle) -> _Needs:
 
 
 def _cycles(needs: _Needs) -> Iterator[list[Item]]:
-    """Cycles that share no task, each from its first task."""
-    from graphlib import CycleError, TopologicalSorter
-
-    graph = {task: list(targets) for task, targets in needs.items()}
-    for _ in range(20):  # Each search is linear, and no plan with more cycles gains from hearing of them.
-        try:
-            TopologicalSorter(graph).prepare()
-            return
-        except CycleError as error:
-            cycle: list[Item] = error.args[1][:0:-1]
+    """Each from its first task."""
+    for cycle in cycles(needs):
         start = cycle.index(min(cycle, key=lambda task: task.span))
         yield cycle[start:] + cycle[:start]
-        graph = {task: targets for task, targets in graph.items() if task not in cycle}
 
 
 @rule("task-cycle", Pass.INCONSISTENCY, Severity.HIGH, family=Family.ORDER)
@@ -52,7 +44,7 @@ def task_cycle(bundle: Bundle) -> Iterator[Report]:
     Drop one of the dependencies, or split a task.
     """
     needs = _prerequisites(bundle)
-    for cycle in _cycles(needs) if needs else ():
+    for cycle in _cycles(needs):
         steps = [needs[task][following] for task, following in zip(cycle, [*cycle[1:], cycle[0]], strict=True)]
         message = f"These tasks depend on each other: {' → '.join(task.id for task in [*cycle, cycle[0]])}"
         related = [
@@ -72,7 +64,7 @@ def task_order(bundle: Bundle) -> Iterator[Report]:
     Move it below its prerequisite, or correct the ID.
     """
     needs = _prerequisites(bundle)
-    in_cycle = {task for cycle in (_cycles(needs) if needs else ()) for task in cycle}
+    in_cycle = {task for cycle in _cycles(needs) for task in cycle}
     for task, targets in needs.items():
         for target, citation in targets.items():
             is_later = target.span.line > task.extent.end_line and citation.form is not Form.IMPLIED

@@ -6,6 +6,7 @@ from specloom.model.bundle import Bundle
 from specloom.model.findings import Family, Fix, Pass, Report, Severity, Unchecked
 from specloom.model.items import Item, Kind, Tag
 from specloom.rules.registry import rule
+from specloom.text.words import Message
 
 
 def _section_fix(title: str, item: Item, bundle: Bundle, text: str) -> list[Fix]:
@@ -42,7 +43,7 @@ def missing_rationale(bundle: Bundle) -> Iterator[Report | Unchecked]:
     yield from _design_gap(bundle)
     for item in _decisions_without(Tag.HAS_RATIONALE, bundle):
         fixes = _section_fix("Add a Rationale section", item, bundle, "**Rationale**: TODO say why")
-        yield Report(item.span, f"{item.label} gives no rationale", "Say why it was chosen", fixes)
+        yield Report(item.span, Message("{name} gives no rationale", name=item.label), "Say why it was chosen", fixes)
 
 
 @rule("missing-alternatives", Pass.UNDERSPEC, Severity.LOW)

@@ -1,21 +1,27 @@
 """Sorts one spec's findings into violations, warnings and observations, and lists the checks that passed."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
-from specloom.boundaries.breaches import breaches
+from specloom.boundaries.breaches import breaches, excepted
 from specloom.boundaries.facts import Architecture, CodeMap, Quality, Statement, Topic
 from specloom.boundaries.gaps import unverified
+from specloom.boundaries.reporting import cited
+from specloom.formats.arch.rules.direction import is_declared
 from specloom.formats.arch.rules.review import missing_parts
 from specloom.formats.arch.rules.testability import claims_of
 from specloom.formats.arch.rules.unverified import UNVERIFIED_RULE
 from specloom.model.analysis import Analysis, Result
-from specloom.model.findings import Basis, Finding, Pass, Severity
+from specloom.model.findings import Basis, Finding, NotChecked, Pass, Severity
+from specloom.model.graphs import cycles
 from specloom.text import paths
+from specloom.text.span import Span
+from specloom.text.words import Message
 
+_CheckName = tuple[str, Statement | None]
 _CLAIM_RULES = {
     Quality.UNIT_TESTABLE: "untestable-component",
     Quality.MOCKABLE: "missing-abstraction",
@@ -45,13 +51,22 @@ class Conformance:
     passed: list[Check]
     review: list[Finding]  # About the document alone. They do not change the status.
     unverified: list[Statement]
+    silenced: Mapping[Finding, Span]  # Each with its ignore comment. Those on the code count all the same.
+
+    @property
+    def hidden(self) -> dict[Finding, Span]:
+        return {
+            each: comment
+            for each, comment in self.silenced.items()
+            if each not in self.review and each.pass_ is not Pass.ARCHITECTURE
+        }
 
     @property
     def review_status(self) -> str:
         faults = [each for each in self.review if each.basis is Basis.EXACT]
         if missing_parts(self.architecture) or any(not _is_todo(each, self.architecture) for each in faults):
             return "FAIL"
-        return "WARN" if self.review or self.architecture.todos else "PASS"
+        return "WARN" if self.review or self.architecture.todos or self.hidden else "PASS"
 
     def json(self, base: str) -> dict[str, Any]:
         architecture, code = self.architecture, self.code
@@ -111,21 +126,31 @@ def assess(
             about = [finding.details.get(key, finding.message) for key in ("subject", "object")]
             grouped[_level(finding, strict), (finding.rule, finding.basis, *about)].append(finding)
     unread = [each.statement for each in unverified(architecture, code)]
-    idle = {each.rule for each in result.not_checked} | {
-        name for name, on in analysis.bundle.config.enabled.items() if not on
-    }
+    idle = {each.rule for each in result.not_checked}
     failed = _checks_that_imports_fail(architecture, code, part or code.root)
     checks = dict.fromkeys(_checks(architecture, code, part or code.root))
     passed = [each for each in checks if each.examined and each.rule not in idle and each.statement not in unread]
+    passed = [each for each in passed if not _has_failed(each, findings) and (each.rule, each.statement) not in failed]
+    exceptions = _exceptions(architecture, code, part or code.root)
+    named = dict.fromkeys(
+        NotChecked(
+            result.path,
+            check.rule,
+            Message("an exception is recorded at {place}: {text}", place=cited(each), text=each.text),
+        )
+        for check in passed
+        for each in exceptions.get((check.rule, check.statement), ())
+    )
     return Conformance(
         architecture,
         code,
         part or code.home,
-        replace(result, findings=tuple(findings)),
+        replace(result, findings=tuple(findings), not_checked=(*result.not_checked, *named)),
         {level: [group for (own, _), group in grouped.items() if own is level] for level in Level},
-        [check for check in passed if not _has_failed(check, findings) and (check.rule, check.statement) not in failed],
+        [check for check in passed if (check.rule, check.statement) not in exceptions],
         [each for each in findings if each.pass_ is not Pass.ARCHITECTURE],
         unread,
+        analysis.silenced,
     )
 
 
@@ -148,11 +173,9 @@ def _has_failed(check: Check, findings: Sequence[Finding]) -> bool:
     return any(each.details.get("spec_line") == check.statement.span.line + 1 for each in own)
 
 
-def _checks_that_imports_fail(
-    architecture: Architecture, code: CodeMap, scope: str
-) -> set[tuple[str, Statement | None]]:
+def _checks_that_imports_fail(architecture: Architecture, code: CodeMap, scope: str) -> set[_CheckName]:
     """A forbidden import is reported once, under one sentence. The other checks that it fails have not passed."""
-    failed: set[tuple[str, Statement | None]] = set()
+    failed: set[_CheckName] = set()
     for rule in architecture.prohibitions:
         alone = replace(architecture, prohibitions=[rule])
         for breach in (each for each in breaches(alone, code) if paths.is_within(each.use.span.path, scope)):
@@ -164,6 +187,31 @@ def _checks_that_imports_fail(
                 failed |= {("untestable-component", claim.statement) for claim in claims}
                 failed |= {("adapter-bypass", None), ("undocumented-integration", None)}
     return failed
+
+
+def _exceptions(architecture: Architecture, code: CodeMap, scope: str) -> dict[_CheckName, list[Statement]]:
+    """The checks that pass only because the spec makes an exception, each with the sentences that make it."""
+    found: dict[_CheckName, list[Statement]] = defaultdict(list)
+    plain = replace(architecture, arrows=[arrow for arrow in architecture.arrows if not arrow.is_exception])
+    for use, exception, broken in excepted(architecture, code):
+        names: list[_CheckName] = [("forbidden-import", each.statement) for each in broken]
+        if use.target and not is_declared(plain, use):
+            is_reversed = use.source.component in plain.below(use.target.component or "")
+            names.append(("reversed-dependency" if is_reversed else "undeclared-dependency", None))
+        for name in names if paths.is_within(use.span.path, scope) else ():
+            found[name].append(exception)
+    graph = defaultdict(list)
+    for source, target in code.edges:
+        graph[source].append(target)
+    for cycle in map(set, cycles(graph)):
+        accepted = [
+            statement for members, statement in architecture.accepted_cycles.items() if len(members & cycle) > 1
+        ]
+        arrows = [each for each in architecture.arrows if {each.source, each.target} <= cycle]
+        found["import-cycle", None] += accepted or [
+            each.statement for each in [e for e in arrows if e.is_exception] or arrows
+        ]
+    return found
 
 
 def _checks(architecture: Architecture, code: CodeMap, scope: str) -> Iterator[Check]:

@@ -13,6 +13,7 @@ from specloom.model.findings import Basis, Finding
 from specloom.text import paths
 from specloom.text.escape import markdown_text, one_line
 from specloom.text.span import Span
+from specloom.text.words import Message
 
 _SHOWN_PLACES = 10
 _GUESSED = (
@@ -72,6 +73,11 @@ class _Report:
                 yield self._say("todos", spec=self._path(architecture.path), number=len(architecture.todos))
             if architecture.is_draft:
                 yield self._say("draft", spec=self._path(architecture.path))
+        for spec in self._specs:
+            for rule, comment in dict.fromkeys(
+                (each.rule, at) for each, at in spec.silenced.items() if each not in spec.hidden
+            ):
+                yield self._say("not_silenced", place=self._places([comment]), rule=_code(rule))
         unread = {
             module.path: bool(module.unread)
             for spec in self._specs
@@ -161,7 +167,10 @@ class _Report:
         for spec in self._specs:
             yield f"- {self._path(spec.architecture.path)}: {spec.review_status}"
             if missing := missing_parts(spec.architecture):
-                yield f"  - {self._say('lacks', parts=', '.join(map(self._say.translate, missing)))}"
+                parts = ", ".join(self._say.translate(Message(part)) for part in missing)
+                yield f"  - {self._say('lacks', parts=parts)}"
+            for rule, comment in dict.fromkeys((each.rule, at) for each, at in spec.hidden.items()):
+                yield f"  - {self._say('silenced', place=self._places([comment]), rule=_code(rule))}"
             for finding in spec.review:
                 if finding.rule != "incomplete-architecture":
                     message = _quoted(self._say.translate(finding.message))

@@ -12,6 +12,7 @@ from specloom.model.findings import Basis, Pass, Related, Report, Unchecked
 from specloom.rules.registry import rule
 from specloom.text import paths
 from specloom.text.span import Span
+from specloom.text.words import Message
 
 _PRIVATE = re.compile(r"_[^_].*|internals?|impl|private", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"(?:[\w$]+(?:\.|::))*([^\W\d][\w$]*)(?:[(<\[].*)?")
@@ -91,7 +92,8 @@ def interface_mismatch(architecture: Architecture, code: CodeMap) -> Iterator[Re
         wanted = list(_identifiers(component))
         modules = code.within(name) if wanted else []
         if any(module.unread for module in modules):
-            yield Unchecked(f"the definitions of {name} are not all in a language that specloom reads")
+            reason = "the definitions of {name} are not all in a language that specloom reads"
+            yield Unchecked(Message(reason, name=name))
             continue
         for identifier, index in wanted if modules else ():
             written, span = component.symbols[index]

@@ -1,7 +1,7 @@
 """The arrows of the dependency diagram, and cycles."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 
@@ -11,6 +11,7 @@ from specloom.boundaries.recording import record_dependency
 from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, report
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Family, Pass, Related, Report
+from specloom.model.graphs import ways_from
 from specloom.rules.registry import rule
 
 Edge = tuple[str, str]
@@ -101,7 +102,7 @@ def import_cycle(architecture: Architecture, code: CodeMap) -> Iterator[Report]:
         for edge, uses in code.edges.items()
         if not any(set(edge) <= each for each in architecture.accepted_cycles)
     }
-    graph = defaultdict(list)
+    graph: dict[str, list[str]] = defaultdict(list)
     for source, target in sorted(edges):
         graph[source].append(target)
     forbidden = {breach.use.span for breach in breaches(architecture, code)}
@@ -112,7 +113,7 @@ def import_cycle(architecture: Architecture, code: CodeMap) -> Iterator[Report]:
     for source, target in sorted(
         (edge for edge in edges if not is_declared(architecture, edges[edge][0])), key=support
     ):
-        if way_back := _shortest_way(graph, target, source):
+        if way_back := ways_from(target, graph).get(source):
             graph[source].remove(target)  # What is left to report is what would remain without this dependency.
             circle = " → ".join([source, *way_back])
             use = edges[source, target][0]
@@ -128,14 +129,3 @@ def import_cycle(architecture: Architecture, code: CodeMap) -> Iterator[Report]:
 
 def _first_direction(architecture: Architecture) -> Statement | None:
     return next((arrow.statement._replace(text="") for arrow in architecture.arrows), None)
-
-
-def _shortest_way(graph: Mapping[str, Sequence[str]], start: str, goal: str) -> list[str] | None:
-    ways = {start: [start]}
-    pending = [start]
-    for name in pending:
-        for following in graph.get(name, ()):
-            if following not in ways:
-                ways[following] = [*ways[name], following]
-                pending.append(following)
-    return ways.get(goal)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from specloom.boundaries.facts import Architecture, Topic
 from specloom.model.findings import Basis, Family, Pass, Related, Report, Severity
 from specloom.rules.registry import rule
-from specloom.text.words import listing, shorten
+from specloom.text.words import Message, listing, shorten
 
 _STATUS = re.compile(r"draft|(?:in )?review|approved|rascunho|borrador|(?:em |en )?revis|apro[vb]ad", re.IGNORECASE)
 _SECTIONS = (
@@ -61,7 +61,11 @@ def invalid_status(architecture: Architecture) -> Iterator[Report]:
     """
     status = architecture.fields.get("status")
     if status and not _STATUS.match(status.value):
-        yield Report(status.span, f'"{shorten(status.value)}" is not a valid status', "Write Draft, Review or Approved")
+        yield Report(
+            status.span,
+            Message('"{status}" is not a valid status', status=shorten(status.value)),
+            "Write Draft, Review or Approved",
+        )
 
 
 @rule("missing-interface", Pass.UNDERSPEC, Severity.LOW)
@@ -76,7 +80,11 @@ def missing_interface(architecture: Architecture) -> Iterator[Report]:
     """
     for name, component in architecture.components.items():
         if component.interface == "":
-            yield Report(component.span, f"Component {name} has no public interface", 'Name it, or write "none"')
+            yield Report(
+                component.span,
+                Message("Component {name} has no public interface", name=name),
+                'Name it, or write "none"',
+            )
 
 
 @rule("mutual-dependency", Pass.INCONSISTENCY, Severity.MEDIUM)
@@ -96,7 +104,10 @@ def mutual_dependency(architecture: Architecture) -> Iterator[Report]:
         if back and not is_accepted and (back.statement.span, target) < (arrow.statement.span, source):
             related = [Related(back.statement.span, f"{target} may depend on {source}")]
             yield Report(
-                arrow.statement.span, f"{source} and {target} depend on each other", "Remove one arrow", related=related
+                arrow.statement.span,
+                Message("{one} and {other} depend on each other", one=source, other=target),
+                "Remove one arrow",
+                related=related,
             )
 
 
@@ -116,7 +127,8 @@ def conflicting_direction(architecture: Architecture) -> Iterator[Report]:
             applies = ban.firm and source in ban.subjects and statement != ban.statement and target not in ban.allowed
             is_closed = ban.all_internal and target in architecture.components and target not in ban.subjects
             if applies and (target in ban.targets or is_closed) and (source, target) not in excepted:
-                message = f"{source} may depend on {target} here, but line {ban.statement.span.line + 1} forbids it"
+                template = "{source} may depend on {target} here, but line {line} forbids it"
+                message = Message(template, source=source, target=target, line=ban.statement.span.line + 1)
                 related = [Related(ban.statement.span, "The prohibition")]
                 yield Report(statement.span, message, "Remove the arrow or the prohibition", related=related)
                 break
@@ -139,5 +151,7 @@ def vague_constraint(architecture: Architecture) -> Iterator[Report]:
         if vague and statement.span.line not in measured:
             measured.add(statement.span.line)
             yield Report(
-                statement.span, f'"{vague[0]}" has no measure: {shorten(statement.text)}', "Give a number and a unit"
+                statement.span,
+                Message('"{word}" has no measure: {text}', word=vague[0], text=shorten(statement.text)),
+                "Give a number and a unit",
             )

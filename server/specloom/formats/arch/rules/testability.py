@@ -9,6 +9,7 @@ from specloom.code.products import is_infrastructure
 from specloom.model.findings import Basis, Pass, Related, Report, Unchecked
 from specloom.rules.registry import rule
 from specloom.text.span import Span
+from specloom.text.words import Message
 
 _WITHOUT_INTERFACES = (".js", ".jsx", ".mjs", ".cjs")
 
@@ -52,7 +53,7 @@ def missing_abstraction(architecture: Architecture, code: CodeMap) -> Iterator[R
         component = architecture.components.get(name)
         modules = code.within(name) if component else list(code.modules)
         if any(module.unread or module.path.endswith(_WITHOUT_INTERFACES) for module in modules):
-            yield Unchecked(f"{name} is in a language whose interfaces specloom cannot see")
+            yield Unchecked(Message("{name} is in a language whose interfaces specloom cannot see", name=name))
             continue
         symbols = [symbol for module in modules for symbol in module.symbols if component or symbol.name == name]
         # A port is often declared by the side that uses it.

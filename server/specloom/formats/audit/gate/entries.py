@@ -1,6 +1,5 @@
 """The findings of a report, with the IDs, statuses and remarks that carry over from the saved one."""
 
-import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from typing import Any
 from specloom.formats.audit.facts import FINDING_FIELDS, SavedFinding, Status
 from specloom.formats.audit.gate.evidence import Blame, details_of, fields_of
 from specloom.formats.audit.gate.opening import Group
+from specloom.history.identity import by_both_ends
 from specloom.model.findings import Basis, Finding
 
 RULE_FIELD = "Rule"
@@ -77,8 +77,6 @@ def make_entries(findings: Sequence[Finding], group: Group, idle: set[str], *, s
 
 def _fresh(finding: Finding, group: Group, blame: Blame, strict: bool) -> Entry:
     details = details_of(finding, group)
-    # It leaves out lines, so that a status outlives edits above the finding.
-    identity = [finding.rule, group.audit.shown(finding.span.path), details.get("subject"), details.get("object")]
     update = str(details.get("update", ""))
     if finding.subject.blames_document:
         places = [finding.span, *(each.span for each in finding.related)]
@@ -90,7 +88,7 @@ def _fresh(finding: Finding, group: Group, blame: Blame, strict: bool) -> Entry:
         Status.OPEN,
         not finding.counts(strict),
         finding,
-        hashlib.sha256("\0".join(map(str, identity)).encode(errors="replace")).hexdigest()[:12],
+        by_both_ends(finding.rule, group.audit.shown(finding.span.path), details),
         update,
         "document" if update and finding.basis is Basis.MODEL else str(details.get("assumes", "")),
         title=finding.subject.headline or finding.message,

@@ -12,7 +12,7 @@ from specloom.gates.base import Gate, GateRequest
 from specloom.model.analysis import Analysis
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
-from specloom.model.findings import UserError
+from specloom.model.findings import Cause, UserError
 from specloom.model.project import Project
 from specloom.text import paths
 from specloom.text.source import Source
@@ -33,6 +33,9 @@ class Group:
     @property
     def scope(self) -> str:
         return f"group-{self.number}"
+
+    def has_run(self, rule: str) -> bool:
+        return not any(each.rule == rule and each.cause is Cause.TURNED_OFF for each in self.analysis.not_checked)
 
     @cached_property
     def specs(self) -> list[MicroSpec]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from specloom.boundaries.breaches import excepted
 from specloom.boundaries.facts import Architecture, CodeMap
 from specloom.boundaries.gaps import import_gaps, unverified
 from specloom.formats.audit.facts import Decision, MicroSpec, Mode, Operation
@@ -87,7 +88,12 @@ def _boundary_rows(group: Group, entries: Sequence[Entry]) -> Iterator[Row]:
     if not (architecture and code):
         return
     unread = [each.statement for each in unverified(architecture, code)]
-    is_sure = not any(import_gaps(code)) and group.bundle.config.enabled.get("forbidden-import", True)
+    is_sure = not any(import_gaps(code)) and group.has_run("forbidden-import")
+    exceptions = {
+        ban.statement: f"an exception is recorded at {group.audit.cited(exception.span)}"
+        for _, exception, broken in excepted(architecture, code)
+        for ban in broken
+    }
     for statement in sorted({*(each.statement for each in architecture.prohibitions), *unread}):
         about = [each for each in _found(entries, "forbidden-import") if _relates(each[1], statement.span)]
         subjects = {name for each in architecture.prohibitions if each.statement == statement for name in each.subjects}
@@ -96,14 +102,18 @@ def _boundary_rows(group: Group, entries: Sequence[Entry]) -> Iterator[Row]:
             for module in code.modules
             if (not subjects or subjects & module.spot.names) and _is_in_scope(module.path, group)
         ]
-        evidence = _few(group.audit.cited(finding.span) for _, finding in about) or (
-            "it cannot be checked as written"
-            if statement in unread
-            else f"no such import in {count(len(files), 'file')}"
-            if files
-            else "no file in scope is bound by it"
+        evidence = (
+            _few(group.audit.cited(finding.span) for _, finding in about)
+            or exceptions.get(statement)
+            or (
+                "it cannot be checked as written"
+                if statement in unread
+                else f"no such import in {count(len(files), 'file')}"
+                if files
+                else "no file in scope is bound by it"
+            )
         )
-        result = MATCH if is_sure and files and statement not in unread else UNVERIFIED
+        result = MATCH if is_sure and files and statement not in (*unread, *exceptions) else UNVERIFIED
         yield _row(shorten(statement.text.replace("`", ""), _WIDTH), evidence, result, [entry for entry, _ in about])
 
 
@@ -117,7 +127,7 @@ def _is_in_scope(path: str, group: Group) -> bool:
 
 def _ban_rows(group: Group, entries: Sequence[Entry]) -> Iterator[Row]:
     audit = group.audit
-    is_sure = group.bundle.config.enabled.get("banned-dependency", True)
+    is_sure = group.has_run("banned-dependency")
     is_sure &= not any(_is_in_scope(path, group) for path in audit.unread_code)
     found = _found(entries, "banned-dependency", "banned-dependency-meaning")
     for ban in audit.bans:
@@ -168,5 +178,7 @@ def _operation_row(operation: Operation, spec: MicroSpec, group: Group, entry: E
     state = "it exists" if operation.exists else "it does not exist"
     if is_unmet(operation, spec, group.audit):
         return Row(subject, state, DRIFT, [entry.id] if entry else [])
+    if not group.has_run("unmet-file-operation"):
+        return Row(subject, "its rule is turned off in the configuration", UNVERIFIED)
     later = undone_by(operation, spec, group.audit)
     return Row(subject, f"{state}; {later.id} undoes this" if later else state, MATCH)

@@ -1,9 +1,9 @@
 """The report's wording, one file for each language."""
 
-import re
 import tomllib
-from functools import cache
 from importlib.resources import files
+
+from specloom.text.words import Message
 
 DEFAULT_LANGUAGE = "en-US"
 LANGUAGES = (DEFAULT_LANGUAGE, "pt-BR", "es-ES")
@@ -24,22 +24,9 @@ class Phrases:
         """A rule that has no wording of its own, such as a model's, gets the general one."""
         return (self.rules.get(rule, {}).get(part) or self.rules["general"][part]).format(**values)
 
-    def translate(self, message: str) -> str:
-        """One of the engine's English messages in this language. One that the file lacks stays as it is."""
-        for english, translation in self.messages.items():
-            if match := _pattern(english).fullmatch(message):
-                values = match.groupdict()
-                if "reason" in values:
-                    values["reason"] = self.translate(values["reason"])
-                return translation.format(**values)
-        return message
-
-
-@cache
-def _pattern(template: str) -> re.Pattern[str]:
-    """A field takes the text up to the next fixed words, and never gives any back. `(s)` marks a plural."""
-    parts = re.split(r"{(\w+)}", template)
-    fixed = [re.escape(words).replace(re.escape("(s)"), "s?") for words in parts[::2]]
-    fixed[-1] += r"\Z"
-    fields = (f"(?>(?P<{name}>.+?){after})" for name, after in zip(parts[1::2], fixed[1:], strict=True))
-    return re.compile(fixed[0] + "".join(fields))
+    def translate(self, text: str) -> str:
+        """A `Message` in this language, by its template. One that the file lacks stays as it is."""
+        if not isinstance(text, Message) or text.template not in self.messages:
+            return text
+        values = {key: self.translate(value) if isinstance(value, str) else value for key, value in text.values.items()}
+        return self.messages[text.template].format(**values)
