@@ -15,16 +15,18 @@ from specloom.boundaries.facts import (
 )
 from specloom.boundaries.names import component_named, components_meant, ends_with, key_of
 from specloom.boundaries.sections import Sections
-from specloom.boundaries.tables import Row
 from specloom.boundaries.tree import Entry, read_tree
 from specloom.code.classify import Role, role_of
 from specloom.code.products import products_in
-from specloom.markdown.flowchart import Flowchart, read_flowchart
+from specloom.markdown.blocks import Cell
+from specloom.markdown.flowchart import Flowchart, Link, read_flowchart
 from specloom.markdown.masking import Fence
 from specloom.markdown.outline import strip_markup
+from specloom.markdown.tables import Row
 from specloom.text.span import Span
 
 _CODE = re.compile(r"`([^`]+)`")
+_FORBIDDING = re.compile(r"forbid|never|\bnot\b|pro[h]?ibid|nunca|[❌✗✘🚫⛔]", re.IGNORECASE)
 _PATH_LIKE = re.compile(r"[a-z0-9_@./:*-]+|\S+[/.]\S+")
 _NOT_IN_FORCE = (Topic.CHANGELOG, Topic.QUESTIONS, Topic.NON_GOALS, Topic.CONTEXT, Topic.FLOW, Topic.TRUST)
 BESIDE_THE_PRODUCT = frozenset(
@@ -49,13 +51,13 @@ def _row_components(sections: Sections, row: Row) -> Iterator[Component]:
     path, line = sections.outline.path, row.block.line
 
     def code_spans(column: str) -> list[tuple[str, Span]]:
-        start = row.cells[column].column if column in row.cells else 0
-        matches = _CODE.finditer(row.text(column))
+        start = row.cells[column].span.column if column in row.cells else 0
+        matches = _CODE.finditer(row.written(column))
         return [(match[1], Span.on_line(path, line, start + match.start(1), start + match.end(1))) for match in matches]
 
-    cell = row.cells["component"]
+    cell = Cell(row.cells["component"].span.column, row.written("component"))
     names = code_spans("component")
-    location = next((text for text, _ in code_spans("location")), strip_markup(row.text("location")))
+    location = next((text for text, _ in code_spans("location")), row.text("location"))
     label = strip_markup(re.split(r" \(|\]\(", cell.text)[0]).strip("[*")
     if label and not cell.text.lstrip("*[").startswith("`"):
         # In "Web layer (`src/web`)" the words are the name and the code span is the place.
@@ -68,8 +70,8 @@ def _row_components(sections: Sections, row: Row) -> Iterator[Component]:
                 name.rstrip("/"),
                 span,
                 sections.line_statement(line),
-                strip_markup(row.text("responsibility")),
-                row.text("interface") if "interface" in row.cells else None,
+                row.text("responsibility"),
+                row.written("interface") if "interface" in row.cells else None,
                 tuple(code_spans("interface")),
                 location if key_of(location) else "",
                 firm=bool(location) or "`" in cell.text or " " not in name,
@@ -128,28 +130,33 @@ def _layout(architecture: Architecture, sections: Sections, entries: list[Entry]
 
 def add_flowchart(architecture: Architecture, sections: Sections, fence: Fence) -> None:
     chart = read_flowchart(fence_lines(sections, fence))
-    linked = {end for link in chart.links for end in (link.source, link.target)}
+    links = [link for link in chart.links if link.head and link.sources and link.targets]
+    linked = {end for link in links for end in (*link.sources, *link.targets)}
     meant = {name: _node_components(architecture, sections, chart, name, name in linked) for name in chart.nodes}
     for name, members in chart.groups.items():
         inside = [component for member in members if member != name for component in meant.get(member, ())]
         meant[name] = inside or components_meant(name, architecture.components)
-    for link in chart.links:
+    allowing = [link.line for link in links if not _forbids(link)]
+    for link, source, target in ((each, a, b) for each in links for a in each.sources for b in each.targets):
         statement = sections.line_statement(link.line)
-        sources, targets = tuple(meant[link.source]), tuple(meant[link.target])
-        if not link.forbidden:
+        sources, targets = tuple(meant[source]), tuple(meant[target])
+        if not _forbids(link):
             architecture.arrows += [Arrow(a, b, statement) for a in sources for b in targets if a != b]
         elif sources and targets:
             architecture.prohibitions.append(Prohibition(statement, sources, targets))
-    if not chart.links:
-        chart.unread[:] = fence.body[:1]
-    architecture.unverified += [Unverified(sections.line_statement(line), True) for line in dict.fromkeys(chart.unread)]
-    if any(not link.forbidden for link in chart.links):
+    unread = sorted({*chart.unread, *(link.line for link in chart.links if not link.head)}) if links else fence.body[:1]
+    architecture.unverified += [Unverified(sections.line_statement(line), True) for line in unread]
+    if allowing:
         architecture.draws_all_arrows = True
-        last = max(link.line for link in chart.links)
+        last = max(link.line for link in links)
         text = sections.outline.source.lines[last]
         ids = {names[0]: node for node, names in meant.items() if len(names) == 1 and node not in chart.groups}
         indent = text[: len(text) - len(text.lstrip())]
         architecture.diagram = architecture.diagram or Diagram(last, indent, ids, frozenset(meant))
+
+
+def _forbids(link: Link) -> bool:
+    return link.head == "x" or bool(_FORBIDDING.search(link.text))
 
 
 def _node_components(

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 
 from specloom.boundaries.facts import Architecture, Claim, NamingRule, Quality, Statement
 from specloom.boundaries.names import components_meant, components_mentioned
-from specloom.boundaries.sections import plain
 from specloom.code.packages import name_parts
+from specloom.markdown.normalise import plain
 
 _KINDS = {
     r"interfaces?|interfaz|traits?|protocols?": ("interface",),

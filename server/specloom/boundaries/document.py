@@ -5,15 +5,18 @@ from collections.abc import Iterator
 
 from specloom.boundaries.components import add_flowchart, add_table_components, add_trees, fence_lines
 from specloom.boundaries.conventions import mentions_product
-from specloom.boundaries.facts import Architecture, Decision, Field, Integration, Topic, Unverified
+from specloom.boundaries.facts import Architecture, Decision, Integration, Topic, Unverified
 from specloom.boundaries.language import language_named, language_of_prose
 from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.prose import ProseReader
-from specloom.boundaries.sections import Sections, Sentence, plain
-from specloom.boundaries.tables import Row, rows
+from specloom.boundaries.sections import Sections, Sentence
+from specloom.boundaries.tables import rows
 from specloom.markdown.blocks import BlockKind
+from specloom.markdown.fields import Field, header_fields
 from specloom.markdown.masking import Fence
-from specloom.markdown.outline import Outline, strip_markup
+from specloom.markdown.normalise import plain
+from specloom.markdown.outline import Outline
+from specloom.markdown.tables import Row
 from specloom.text.span import Span
 
 _FIELDS = {
@@ -22,7 +25,7 @@ _FIELDS = {
     **dict.fromkeys(("status", "estado", "situacao"), "status"),
     **dict.fromkeys(("language", "idioma", "lingua"), "language"),
 }
-_FIELD = re.compile(r"[\s>*_|-]*+([^\W\d_]+)[*_]*+ *+[:|][*_ `\"']*+([^\w|]{0,3})([^|*`\"]*[^|*`\"'\s])")
+_VALUE = re.compile(r"\w[^|]*?(?=\s*(?:\||$))")  # Without a mark before it, or other choices after it.
 _DECISION = re.compile(r"(?:decision|decisao|adr)[ -]*(\d+)", re.IGNORECASE)
 _RETIRED = re.compile(r"deprecat|supersed|reject|obsolet|substitu|reemplaz|rejeit|rechaz|descontinu")
 _RATIONALE = re.compile(r"rationale|reason|why|justifica|motiv|raz(?:ao|on)|racional|fundament")
@@ -38,8 +41,8 @@ _DOWNWARDS = re.compile(r"[\s|│↓▼⬇v]*[↓▼⬇v][\s|│↓▼⬇v]*")
 def read_architecture(outline: Outline) -> Architecture:
     """Call it through `outline.derive`, and treat the result as read-only."""
     sections = Sections(outline)
-    title = outline.span(outline.headings[0]) if outline.headings else outline.source.line_span(0)
-    architecture = Architecture(outline.path, title, dict(_fields(sections)), sections=sections.extents())
+    title = outline.title_span()
+    architecture = Architecture(outline.path, title, _fields(sections), sections=sections.extents())
     table_rows = list(rows(sections))
     sentences = list(sections.sentences())
     architecture.decisions = list(_decisions(sections, sentences))
@@ -64,20 +67,17 @@ def read_architecture(outline: Outline) -> Architecture:
     architecture.prohibitions.sort(key=lambda rule: (rule.statement.topic is not Topic.DIRECTION, rule.all_internal))
     architecture.integrations = [_with_adapters(architecture, each) for each in architecture.integrations]
     stated = architecture.fields.get("language")
-    prose = [sentence.statement.text for sentence in sentences] + [row.text("responsibility") for row in table_rows]
+    prose = [sentence.statement.text for sentence in sentences] + [row.written("responsibility") for row in table_rows]
     architecture.language = (language_named(stated.value) if stated else None) or language_of_prose(prose)
     return architecture
 
 
-def _fields(sections: Sections) -> Iterator[tuple[str, Field]]:
-    """From the last to the first, so that the first one stands."""
+def _fields(sections: Sections) -> dict[str, Field]:
     outline = sections.outline
     second = outline.headings[1].line if len(outline.headings) > 1 else len(outline.lines)
-    for line in reversed(range(len(outline.lines))):
-        if line < second or sections.topic(line) is Topic.OVERVIEW:
-            text = outline.source.lines[line] if line in outline.front_matter else outline.lines[line]
-            if (match := _FIELD.match(text)) and (key := _FIELDS.get(plain(match[1]))):
-                yield key, Field(match[3], Span.on_line(outline.path, line, *match.span(3)))
+    found = header_fields(outline, lambda line: line < second or sections.topic(line) is Topic.OVERVIEW)
+    values = [(_FIELDS[label], each, _VALUE.search(each.value)) for label, each in found.items() if label in _FIELDS]
+    return {key: each._replace(value=value[0]) for key, each, value in reversed(values) if value}
 
 
 def _todos(outline: Outline) -> Iterator[Span]:
@@ -103,9 +103,9 @@ def _decisions(sections: Sections, sentences: list[Sentence]) -> Iterator[Decisi
 
 def _integrations(sections: Sections, table_rows: list[Row]) -> Iterator[Integration]:
     for row in table_rows:
-        if sections.topic(row.block.line) is Topic.INTEGRATIONS and re.search(r"\w", row.text("dependency")):
-            name = row.text("dependency").replace("**", "")
-            yield Integration(name, strip_markup(row.text("type")), sections.line_statement(row.block.line))
+        if sections.topic(row.block.line) is Topic.INTEGRATIONS and re.search(r"\w", row.written("dependency")):
+            name = row.written("dependency").replace("**", "")
+            yield Integration(name, row.text("type"), sections.line_statement(row.block.line))
     for block in sections.outline.blocks:
         if block.kind is BlockKind.ITEM and sections.topic(block.line) is Topic.INTEGRATIONS:
             name, *rest = re.split(r": | [—–-] ", sections.outline.title(block), maxsplit=1)

@@ -11,6 +11,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from specloom.markdown.fields import Field
 from specloom.model.graphs import ways_from
 from specloom.model.items import Item
 from specloom.text.span import Span
@@ -132,11 +133,6 @@ class Decision(NamedTuple):
     extent: Span
     has_rationale: bool
     is_retired: bool
-
-
-class Field(NamedTuple):
-    value: str
-    span: Span
 
 
 class Diagram(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from specloom.boundaries.sections import plain
+from specloom.markdown.normalise import plain
 
 _NAMES = {
     "en-US": r"en\b|english|ingles",

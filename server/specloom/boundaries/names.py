@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from specloom.boundaries.sections import plain
 from specloom.code.languages import without_extension
+from specloom.markdown.normalise import plain
 
 Key = tuple[str, ...]
 

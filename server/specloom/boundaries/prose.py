@@ -7,9 +7,9 @@ from specloom.boundaries.conventions import is_about_naming, read_claims, read_n
 from specloom.boundaries.directions import Grammar, Reading
 from specloom.boundaries.facts import Architecture, Statement, Topic, Unverified
 from specloom.boundaries.names import components_mentioned
-from specloom.boundaries.sections import plain
-from specloom.boundaries.tables import Row
 from specloom.boundaries.wording import reduce
+from specloom.markdown.normalise import plain
+from specloom.markdown.tables import Row
 
 # Elsewhere an arrow is a call at run time.
 _GIVES_ARROWS = (Topic.DIRECTION, Topic.DECISIONS, Topic.CONSTRAINTS, Topic.BOUNDARIES, Topic.CONVENTIONS)
@@ -75,9 +75,9 @@ class ProseReader:
 
     def read_row(self, statement: Statement, row: Row) -> None:
         """A row of a table with a "May depend on" or "Must not depend on" column."""
-        subject = row.block.cells[0].text if "component" not in row.cells else row.text("component")
+        subject = row.block.cells[0].text if "component" not in row.cells else row.written("component")
         for column, verb in (("allowed", "may import"), ("denied", "must not import")):
-            text = row.text(column)
+            text = row.written(column)
             self._architecture.draws_all_arrows |= column == "allowed" and column in row.cells
             if re.search(r"\w", text) and not re.fullmatch(
                 r"\W*(?:none|nothing|n/a|nenhum.?|ningun.?|nada)\W*", plain(text)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specloom.boundaries.facts import Architecture, Diagram, Topic
+from specloom.markdown.writing import add_row
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Fix
 from specloom.text import paths
@@ -53,10 +54,9 @@ def _arrow(spec: Source, diagram: Diagram, source: str, target: str) -> Edit:
     return spec.insert_after(diagram.last_arrow, f"{diagram.indent}{node(source)} --> {node(target)}")
 
 
-def add_row(bundle: Bundle, architecture: Architecture, line: int, title: str, first_cell: str) -> Iterator[Fix]:
+def record_row(bundle: Bundle, architecture: Architecture, line: int, title: str, first_cell: str) -> Iterator[Fix]:
     """A row below the table row on `line`, with the other cells left for the author."""
     outline = bundle.outline(architecture.path)
     row = outline.block_at(line) if outline else None
     if outline and row and row.cells:
-        cells = [first_cell, *["[TODO: describe]"] * (len(row.cells) - 1)]
-        yield Fix.of(title, outline.source.insert_after(line, f"| {' | '.join(cells)} |"))
+        yield Fix.of(title, add_row(outline, row, {0: first_cell}, "[TODO: describe]"))

@@ -1,39 +1,42 @@
 """Which section a line belongs to, and the sentences in force there."""
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from specloom.boundaries.facts import Statement, Topic
 from specloom.markdown.blocks import Block, BlockKind
+from specloom.markdown.normalise import plain
 from specloom.markdown.outline import Outline, strip_markup
+from specloom.markdown.sections import Titles
 from specloom.text.span import Span
 
 # In English, Portuguese and Spanish, without accents. The first match wins.
-_TITLES = {
-    Topic.CHANGELOG: r"change ?log|histor(?:y|ico|ial)|revisions",
-    Topic.QUESTIONS: r"open (?:questions|issues)|(?:questoes|perguntas|preguntas|cuestiones) (?:em )?ab",
-    Topic.NON_GOALS: r"^(?:non|nao|no)[- ](?:goals|objetivos)|out of scope|fora d. escopo|alternativ|rejected",
-    Topic.DECISIONS: r"decisions?\b|decis(?:ao|oes|iones)|^adr\b",
-    Topic.FLOW: r"data ?flow|^flows?\b|^flu[xj]os?\b(?! de depend)",
-    Topic.TRUST: r"trust|confian[cz]a",
-    Topic.INTEGRATIONS: r"integra(?:tions|coes|ciones)|external (?:dep|serv|sys)|dependencias externas|third.party",
-    Topic.DIRECTION: r"(?:dependency|import|layer(?:ing)?) (?:direction|rule|graph|flow|diagram|polic)|layering"
-    r"|(?:allowed|forbidden|module|internal) (?:imports|dependencies)|^dependencies$|d[ea]s? (?:las )?dependencia",
-    Topic.DIAGRAM: r"component diagram|diagrama de componentes",
-    Topic.STRUCTURE: r"(?:component|folder|directory|project|package|code) (?:structure|layout)|estruc?tura",
-    Topic.BOUNDARIES: r"boundaries|^(?:components|modules|layers|packages|componentes)$|limites|fronte[i]?ras",
-    Topic.COMMUNICATION: r"comm?unica",
-    Topic.ERRORS: r"error handling|de erro",
-    Topic.QUALITIES: r"(?:non|nao|no).func|quality attributes|testab|^testing",
-    Topic.CONVENTIONS: r"conven[tc]|naming|nomenclatura",
-    Topic.GOALS: r"goals|objetivos",
-    Topic.CONSTRAINTS: r"constraints|restric",
-    Topic.CONTEXT: r"^context|motiva|background",
-    Topic.OVERVIEW: r"overview|vis(?:ao|ion) ge|resum",
-}
+_TITLES = Titles(
+    {
+        Topic.CHANGELOG: r"change ?log|histor(?:y|ico|ial)|revisions",
+        Topic.QUESTIONS: r"open (?:questions|issues)|(?:questoes|perguntas|preguntas|cuestiones) (?:em )?ab",
+        Topic.NON_GOALS: r"^(?:non|nao|no)[- ](?:goals|objetivos)|out of scope|fora d. escopo|alternativ|rejected",
+        Topic.DECISIONS: r"decisions?\b|decis(?:ao|oes|iones)|^adr\b",
+        Topic.FLOW: r"data ?flow|^flows?\b|^flu[xj]os?\b(?! de depend)",
+        Topic.TRUST: r"trust|confian[cz]a",
+        Topic.INTEGRATIONS: r"integra(?:tions|coes|ciones)|external (?:dep|serv|sys)|dependencias externas|third.party",
+        Topic.DIRECTION: r"(?:dependency|import|layer(?:ing)?) (?:direction|rule|graph|flow|diagram|polic)|layering"
+        r"|(?:allowed|forbidden|module|internal) (?:imports|dependencies)|^dependencies$|d[ea]s? (?:las )?dependencia",
+        Topic.DIAGRAM: r"component diagram|diagrama de componentes",
+        Topic.STRUCTURE: r"(?:component|folder|directory|project|package|code) (?:structure|layout)|estruc?tura",
+        Topic.BOUNDARIES: r"boundaries|^(?:components|modules|layers|packages|componentes)$|limites|fronte[i]?ras",
+        Topic.COMMUNICATION: r"comm?unica",
+        Topic.ERRORS: r"error handling|de erro",
+        Topic.QUALITIES: r"(?:non|nao|no).func|quality attributes|testab|^testing",
+        Topic.CONVENTIONS: r"conven[tc]|naming|nomenclatura",
+        Topic.GOALS: r"goals|objetivos",
+        Topic.CONSTRAINTS: r"constraints|restric",
+        Topic.CONTEXT: r"^context|motiva|background",
+        Topic.OVERVIEW: r"overview|vis(?:ao|ion) ge|resum",
+    }
+)
 _NUMBERS = {
     "1": Topic.OVERVIEW,
     "2": Topic.CONTEXT,
@@ -58,17 +61,6 @@ _NUMBERED = re.compile(r"(\d+(?:\.\d+)*)?[.)]? *(.*)")
 _LABEL = re.compile(r"[>\s]*+(?:\*\*|__)?([^\W\d_][\w -]{0,30}?)(?:\*\*|__)?:(?:\*\*|__)?(?: +|$)")
 _STRUCK = re.compile(r"~~.+?(?:~~|$)|\[TODO\b[^\]]*\]?")
 _SENTENCE_END = re.compile(r"`[^`]*`|\b(?:e\.g|i\.e|etc|vs)\.|([.!?;](?:\*\*)?(?= |$))")
-
-
-def plain(text: str) -> str:
-    """Lower case without accents."""
-    text = text.lower()
-    return text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
-
-
-def topic_named(title: str) -> Topic | None:
-    text = plain(title)
-    return next((topic for topic, pattern in _TITLES.items() if re.search(pattern, text)), None)
 
 
 class Sentence(NamedTuple):
@@ -96,7 +88,7 @@ class Sections:
                 self._starts.append((block.line, self._topics[block], outline.title(block)))
             elif block.parent is None and self._topics[block.heading] in _GOAL_LISTS:
                 title = self.label(block)[0] or (outline.title(block) if outline.first_line(block)[:2] == "**" else "")
-                if (topic := topic_named(title)) in _GOAL_LISTS and topic:
+                if (topic := _TITLES.name(title)) in _GOAL_LISTS and topic:
                     self._starts.append((block.line, topic, self._starts[-1][2]))
 
     def _heading_topic(self, heading: Block) -> Topic:
@@ -105,7 +97,7 @@ class Sections:
         if outer in _ENCLOSING or match is None or (heading.level == 1 and heading is self.outline.headings[0]):
             return outer
         by_number = _NUMBERS.get(match[1]) if self._trusts_numbers else None
-        return topic_named(match[2]) or by_number or outer
+        return _TITLES.name(match[2]) or by_number or outer
 
     def topic(self, line: int) -> Topic:
         return self._start(line)[1]

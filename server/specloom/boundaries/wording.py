@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from specloom.boundaries.sections import plain
+from specloom.markdown.normalise import plain
 
 _SYNONYMS = {
     "must": "should shall will does do deve devem debe deben",

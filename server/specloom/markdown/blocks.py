@@ -91,7 +91,7 @@ def parse_blocks(chunks: list[range], lines: list[str], prose: list[str], writte
     if sum(len(block.cells) for block in blocks if block.cells) > MAX_TABLE_CELLS:
         raise LimitError(f"has more table cells than the limit of {MAX_TABLE_CELLS:,}")
     _nest_in_items(blocks, written)
-    _nest_in_sections(blocks, len(lines))
+    nest_in_sections(blocks, len(lines))
     return blocks
 
 
@@ -203,7 +203,7 @@ def _nest_in_items(blocks: list[Block], written: list[str]) -> None:
         item.extent = end
 
 
-def _nest_in_sections(blocks: list[Block], line_count: int) -> None:
+def nest_in_sections(blocks: list[Block], line_count: int) -> None:
     open_headings: list[Block] = []
     for block in blocks:
         while block.level and open_headings and open_headings[-1].level >= block.level:

@@ -1,7 +1,7 @@
 """Reads the nodes and links of a Mermaid flowchart."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,20 +14,25 @@ _LINK = re.compile(
     r"(?P<back><)?(?:(?:--|==|-\.)(?![-=.>]|[xo]\s)(?P<inner>[^|>]{1,80}?))?[-=.~]{2,}+(?P<head>>|[xo](?=[\s|]))?"
     r"\s*(?:\|(?P<label>[^|]*)\|)?"
 )
-_FORBIDDING = re.compile(r"forbid|never|\bnot\b|pro[h]?ibid|nunca|[❌✗✘🚫⛔]", re.IGNORECASE)
 
 
 class Node(NamedTuple):
-    label: str
+    text: str  # What its shape holds, or else its name.
     line: int
     is_store: bool = False  # Drawn as a cylinder.
 
+    @property
+    def label(self) -> str:
+        """The text up to the first break or remark."""
+        return re.split(r"<br ?/?>|\\n| [—(-]|: ", self.text)[0].strip("`* ") or self.text
+
 
 class Link(NamedTuple):
-    source: str
-    target: str
+    sources: Sequence[str]
+    targets: Sequence[str]
     line: int
-    forbidden: bool
+    head: str  # `>`, `x` or `o`; empty for a plain line.
+    text: str
 
 
 @dataclass
@@ -35,7 +40,7 @@ class Flowchart:
     nodes: dict[str, Node] = field(default_factory=dict)
     groups: dict[str, list[str]] = field(default_factory=dict)  # The nodes in each subgraph.
     links: list[Link] = field(default_factory=list)
-    unread: list[int] = field(default_factory=list)
+    unread: dict[int, str] = field(default_factory=dict)  # By line, the text at which it stops making sense.
 
 
 def read_flowchart(lines: Iterable[tuple[int, str]]) -> Flowchart:
@@ -61,16 +66,17 @@ def _read_chain(chart: Flowchart, line: int, text: str) -> list[str]:
     members = list(sources)
     while sources and (link := _LINK.match(text, position)):
         targets, position = _read_nodes(chart, line, text, link.end())
-        forbidden = link["head"] == "x" or bool(_FORBIDDING.search(f"{link['inner']} {link['label']}"))
-        pairs = [(source, target) for source in sources for target in targets]
-        chart.links += [Link(a, b, line, forbidden) for a, b in pairs if link["head"]]
-        chart.links += [Link(b, a, line, forbidden) for a, b in pairs if link["back"]]
-        if not targets or not (link["head"] or link["back"] or "~" in link[0]):
-            chart.unread.append(line)
+        label = f"{link['inner'] or ''} {link['label'] or ''}"
+        if link["head"] or not (link["back"] or "~" in link[0]):  # `~~~` only steers the layout.
+            chart.links.append(Link(sources, targets, line, link["head"] or "", label))
+        if link["back"]:
+            chart.links.append(Link(targets, sources, line, link["head"] or ">", label))
+        if not targets:
+            chart.unread.setdefault(line, text[position : position + 1] or link[0].strip())
         members += targets
         sources = targets
     if position < len(text):
-        chart.unread.append(line)
+        chart.unread.setdefault(line, text[position])
     return members
 
 
@@ -79,8 +85,7 @@ def _read_nodes(chart: Flowchart, line: int, text: str, position: int) -> tuple[
     while node := _NODE.match(text, position):
         name, shape = node.groups()
         if shape:
-            label = re.split(r"<br ?/?>|\\n| [—(-]|: ", shape.strip("[](){}/\\\"`' "))[0].strip("`* ")
-            chart.nodes[name] = Node(label or name, line, shape.startswith("[("))
+            chart.nodes[name] = Node(shape.strip("[](){}/\\\"`' ") or name, line, shape.startswith("[("))
         chart.nodes.setdefault(name, Node(name, line))
         names.append(name)
         position = node.end()

@@ -1,6 +1,7 @@
 """Maps look-alike characters to ASCII, one for one, so that columns do not move."""
 
 import re
+import unicodedata
 
 # Full-width pipes and backticks stay: people use them precisely because they are not markup.
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "｜｀"}
@@ -13,3 +14,9 @@ def normalise(line: str) -> str:
     if not line.isascii() and _LOOK_ALIKE.search(line):
         line = line.translate(_TABLE)
     return line.replace("\t", " ")
+
+
+def plain(text: str) -> str:
+    """Lower case without accents."""
+    text = text.lower()
+    return text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))

@@ -96,6 +96,14 @@ class Outline:
         """A block's first line after its marker."""
         return Span.on_line(self.path, block.line, block.column, block.column + len(self.first_line(block)))
 
+    def cell_span(self, row: Block, index: int) -> Span:
+        column, text = row.cells[index]
+        return Span.on_line(self.path, row.line, column, column + len(text))
+
+    def title_span(self) -> Span:
+        """Where a finding about the whole file goes."""
+        return self.span(self.headings[0]) if self.headings else self.source.line_span(0)
+
     def lines_span(self, line: int, end: int) -> Span:
         """Whole lines, without the blank lines, rules and comments that trail them."""
         last = end - 1
@@ -114,6 +122,10 @@ class Outline:
     def block_at(self, line: int) -> Block | None:
         index = bisect_right(self._starts, line) - 1
         return self.blocks[index] if index >= 0 and line < self.blocks[index].end else None
+
+    def block_before(self, block: Block) -> Block | None:
+        index = bisect_left(self._starts, block.line)
+        return self.blocks[index - 1] if index else None
 
     def fence_at(self, line: int) -> Fence | None:
         index = bisect_right(self.fences, line, key=lambda fence: fence.line) - 1

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
+from specloom.markdown.fields import Field
 from specloom.model.items import Citation, Item, State
 from specloom.text import paths
 from specloom.text.span import Span
@@ -44,13 +45,6 @@ class Status(StrEnum):
     FIXED = "Fixed"
     NEW_SPEC = "New Spec"
     DESIGN_INPUT = "Design Input"
-
-
-class Field(NamedTuple):
-    """The value of `group: 1` or `**Group:** 1`."""
-
-    value: str  # Without markup and quotes.
-    span: Span
 
 
 class Operation(NamedTuple):

@@ -3,9 +3,11 @@
 import re
 from typing import NamedTuple
 
-from specloom.formats.audit.facts import Field, group_number
-from specloom.formats.audit.fields import header_fields, table_rows
+from specloom.formats.audit.facts import group_number
+from specloom.markdown.fields import Field, header_fields
 from specloom.markdown.outline import Outline
+from specloom.markdown.sections import Titles
+from specloom.markdown.tables import bare_cells, rows_under
 from specloom.model.items import Item, Kind, Naming, State
 from specloom.text import paths
 from specloom.text.span import Span
@@ -27,7 +29,7 @@ _CLAIMING_SECTION = re.compile(
 )
 _METADATA = re.compile(r"meta|overview|summary|status", re.IGNORECASE)
 _PLAN_TITLE = re.compile(r"micro[ -]?specs? plan", re.IGNORECASE)
-_PLAN_COLUMNS = {"group": r"^group", "requirements": r"requirement|^frs?\b|covers", "spec": r"spec|^id$"}
+_PLAN_COLUMNS = Titles({"group": r"^group", "requirements": r"requirement|^frs?\b|covers", "spec": r"spec|^id$"})
 _ID = re.compile(r"[A-Za-z]{0,12}[ _-]?\d+(?:\.\d+)*[a-z]?(?![^\W_])")
 _FIRST_WORD = re.compile(r"\[?`?(?:[\w.-]+/)*([\w.-]+?)(?:\.md)?(?![\w.-])")
 
@@ -106,7 +108,7 @@ def spec_keys(name: str) -> list[str]:
 
 
 def read_plan(outline: Outline) -> list[PlannedSpec] | None:
-    rows = [row for row in table_rows(outline, _PLAN_TITLE, _PLAN_COLUMNS) if "spec" in row]
+    rows = [bare_cells(outline, row) for row in rows_under(outline, _PLAN_TITLE, _PLAN_COLUMNS) if "spec" in row.cells]
     if not rows:
         return None
     named = [row for row in rows if re.search(r"\w", row["spec"].value)]
@@ -119,4 +121,4 @@ def _name(outline: Outline, cell: Field) -> Field:
     word, spaced = _FIRST_WORD.match(text), _ID.match(text)
     start, end = spaced.span() if spaced and " " in spaced[0] else word.span(1) if word else (0, len(text))
     column = cell.span.column
-    return Field(text[start:end], cell.span._replace(column=column + start, end_column=column + end))
+    return Field(cell.span._replace(column=column + start, end_column=column + end), text[start:end])

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from specloom.formats.audit.facts import Action, Field, Operation
-from specloom.formats.audit.fields import table_rows
+from specloom.formats.audit.facts import Action, Operation
+from specloom.markdown.fields import Field
 from specloom.markdown.outline import Outline
+from specloom.markdown.sections import Titles
+from specloom.markdown.tables import bare_cells, rows_under
 from specloom.model.project import Project
 from specloom.text import paths
 from specloom.text.span import Span
 
 _TITLE = re.compile(r"file operations?|expected outputs?", re.IGNORECASE)
-_COLUMNS = {"action": r"^(?:action|operation)", "description": r"descri|purpose|notes?", "path": r"\b(?:path|file)s?\b"}
+_COLUMNS = Titles(
+    {"action": r"^(?:action|operation)", "description": r"descri|purpose|notes?", "path": r"\b(?:path|file)s?\b"}
+)
 _ACTIONS = {
     Action.CREATE: r"creat|add|new",
     Action.MODIFY: r"modif|updat|edit|chang|exten|replac|rewrit",
@@ -27,7 +31,7 @@ _NAMESAKES = 5
 
 def read_operations(outline: Outline) -> list[Operation]:
     found = []
-    for row in table_rows(outline, _TITLE, _COLUMNS):
+    for row in (bare_cells(outline, each) for each in rows_under(outline, _TITLE, _COLUMNS)):
         if "action" not in row or "path" not in row or _NOTHING.fullmatch(row["path"].value):
             continue
         cell, description = row["action"], row["description"].value if "description" in row else ""

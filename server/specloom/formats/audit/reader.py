@@ -10,23 +10,13 @@ from specloom.formats.audit.branch import read_branch
 from specloom.formats.audit.citing import CRITERION, Citing, micro_spec_citations
 from specloom.formats.audit.code import add_import_facts
 from specloom.formats.audit.decisions import read_decisions
-from specloom.formats.audit.facts import (
-    Audit,
-    Decision,
-    Field,
-    MicroSpec,
-    Mode,
-    PlanRow,
-    SavedReport,
-    files_of,
-    group_number,
-)
-from specloom.formats.audit.fields import header_fields
+from specloom.formats.audit.facts import Audit, Decision, MicroSpec, Mode, PlanRow, SavedReport, files_of, group_number
 from specloom.formats.audit.micro_specs import PlannedSpec, read_header, read_plan, spec_key, spec_keys
 from specloom.formats.audit.notes import add_notes
 from specloom.formats.audit.operations import read_operations, resolve
-from specloom.formats.audit.saved_reports import read_report, title_of
+from specloom.formats.audit.saved_reports import read_report
 from specloom.formats.audit.style import AuditStyle
+from specloom.markdown.fields import Field, header_fields
 from specloom.markdown.outline import Outline
 from specloom.model.bundle import Bundle, StatedCoverage
 from specloom.model.config import Config
@@ -216,7 +206,7 @@ def _outline(path: str | None, project: Project) -> Outline | None:
 
 def _title(path: str, project: Project) -> Span:
     outline = _outline(path, project)
-    return title_of(outline) if outline else Span.point(path)
+    return outline.title_span() if outline else Span.point(path)
 
 
 def _mode(bundle: Bundle, project: Project) -> tuple[Mode, Field | None]:

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from specloom.formats.audit.facts import FINDING_FIELDS, Field, SavedFinding, SavedReport, Status
-from specloom.formats.audit.fields import front_matter_fields, line_fields
+from specloom.formats.audit.facts import FINDING_FIELDS, SavedFinding, SavedReport, Status
 from specloom.markdown.blocks import Block
+from specloom.markdown.fields import Field, header_fields, line_fields
 from specloom.markdown.outline import Outline
-from specloom.text.span import Span
 
 _FINDING_ID = re.compile(r"\W*(A1-\d{1,9})\b", re.IGNORECASE)
 _SECTION = re.compile(r"[\d. ]*(?:(?:open|closed|resolved|fixed) )?(findings|cautions)\b", re.IGNORECASE)
@@ -23,15 +22,8 @@ _NAMES = {name.lower(): name for name in FINDING_FIELDS} | {
 def read_report(outline: Outline) -> SavedReport:
     findings = list(_findings(outline))
     inside = {line for each in findings for line in range(each.extent.line, each.extent.end_line + 1)}
-    header: dict[str, Field] = {}
-    for label, value in (*front_matter_fields(outline), *line_fields(outline, 0, len(outline.lines))):
-        if value.span.line not in inside:
-            header.setdefault(re.sub(r"[_-]", " ", label.lower()), value)
-    return SavedReport(outline.path, title_of(outline), header, findings)
-
-
-def title_of(outline: Outline) -> Span:
-    return outline.span(outline.headings[0]) if outline.headings else outline.source.line_span(0)
+    header = header_fields(outline, lambda line: line not in inside)
+    return SavedReport(outline.path, outline.title_span(), header, findings)
 
 
 def _findings(outline: Outline) -> Iterator[SavedFinding]:
@@ -73,7 +65,7 @@ def _fields(outline: Outline, heading: Block, parts: list[Block]) -> dict[str, F
     for part in parts:
         if (name := _NAMES.get(outline.title(part).lower())) and part.extent > part.end:
             text = " ".join(outline.wording(part.end, part.extent).split())
-            fields.setdefault(name, Field(text, outline.lines_span(part.end, part.extent)))
+            fields.setdefault(name, Field(outline.lines_span(part.end, part.extent), text))
     return fields
 
 

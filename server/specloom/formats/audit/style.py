@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from specloom.formats.audit.facts import Field
 from specloom.formats.audit.micro_specs import read_header
+from specloom.markdown.fields import Field
 from specloom.model.items import Citation, Item, Kind
 from specloom.read.style import FeatureStyle
 from specloom.text.source import Source

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from specloom.formats.loop.facts import Adr, LoopPlan, Part, Text
+from specloom.formats.loop.facts import Adr, LoopPlan, Part
 from specloom.formats.loop.sections import blocks_of
 from specloom.formats.loop.state import StateAdr
-from specloom.formats.loop.tables import tables
+from specloom.markdown.fields import Field
 from specloom.markdown.outline import Outline, strip_markup
+from specloom.markdown.sections import Titles
+from specloom.markdown.tables import tables
 from specloom.model.bundle import Bundle
 from specloom.model.items import Citation, Item, Kind, Naming, Note
 from specloom.model.project import Project
@@ -21,7 +23,7 @@ _FOLDERS = (ADR_FOLDER, "docs/adr", "docs/decisions")
 _MENTION = re.compile(r"\bADRs?[- ]?(\d{1,6})\b|(?<=\d{4})(?:, ?|/| and )(0\d{3})\b", re.IGNORECASE)
 _FILE = re.compile(r"(?:ADR-?)?(\d{1,6})-(.*)\.md", re.IGNORECASE)
 _STATUS = re.compile(r"[-*\s]*+status[*: ]++(.*)", re.IGNORECASE)
-_COLUMNS = {"id": r"adr(?:[- ]?id)?$|id$", "title": "title|decision", "status": "status"}
+_COLUMNS = Titles({"id": r"adr(?:[- ]?id)?$|id$", "title": "title|decision", "status": "status"}, "^")
 _EXCERPT_LINES = 12
 
 
@@ -38,15 +40,15 @@ def adr_id(number: int) -> str:
     return f"ADR-{number:04}"
 
 
-def adr_in(cell: Text) -> Text | None:
+def adr_in(cell: Field) -> Field | None:
     """A cell of IDs may leave out the prefix."""
-    number = re.search(r"\d{1,6}", cell.text)
-    return Text(cell.span, adr_id(int(number[0]))) if number else None
+    number = re.search(r"\d{1,6}", cell.value)
+    return Field(cell.span, adr_id(int(number[0]))) if number else None
 
 
-def adr_mentions(outline: Outline) -> list[Text]:
+def adr_mentions(outline: Outline) -> list[Field]:
     return [
-        Text(
+        Field(
             Span.on_line(outline.path, number, match.start(2) if match[2] else match.start(), match.end()),
             adr_id(int(match[1] or match[2])),
         )
@@ -63,7 +65,7 @@ def add_adrs(
     rows = dict(_table_rows(plan))
     stated = {adr_id(each.number): each for each in reversed(in_state)}
     files = _files(project)
-    for id_ in sorted({*rows, *stated, *(each.text for each in mentions if each.text in files)}):
+    for id_ in sorted({*rows, *stated, *(each.value for each in mentions if each.value in files)}):
         accounts = [project.derived(files[id_], _read_file) if id_ in files else None, rows.get(id_)]
         if entry := stated.get(id_):
             accounts.append(_Account(entry.span, entry.title, entry.status))
@@ -78,7 +80,7 @@ def add_adrs(
             bundle.notes[item] = [Note("Status", status)] if status else []
     by_item = {task.item: task for task in plan.tasks}
     for mention in mentions:
-        source, adr = owners.get(mention.span.line), plan.adrs.get(mention.text)
+        source, adr = owners.get(mention.span.line), plan.adrs.get(mention.value)
         if source in by_item:
             by_item[source].adrs.append(mention)
         if adr and not adr.item.span.overlaps(mention.span):
@@ -88,12 +90,12 @@ def add_adrs(
 def _table_rows(plan: LoopPlan) -> Iterator[tuple[str, _Account]]:
     outline = plan.outline
     blocks = list(blocks_of(outline, Part.ARCHITECTURE))
-    for table, rows in tables(outline, blocks, _COLUMNS):
+    for table in tables(outline, blocks, _COLUMNS):
         if "id" in table.columns[:2]:  # The refactoring table has its ADRs last.
             plan.adr_table = plan.adr_table or table
-            for row in rows:
+            for row in table.rows:
                 if "id" in row.cells and (found := adr_in(row.cells["id"])):
-                    yield found.text, _Account(found.span, row.text("title"), row.text("status"))
+                    yield found.value, _Account(found.span, row.text("title"), row.text("status"))
     for block in blocks:  # A list in the table's place.
         is_listed = block.marker and block.heading and "decisions" in outline.title(block.heading).lower()
         if is_listed and (match := _MENTION.match(outline.title(block))):

@@ -3,25 +3,30 @@
 import re
 from collections.abc import Iterator
 
-from specloom.formats.loop.facts import MAIN_SESSION, Assignment, LoopPlan, Part, Task, Text
+from specloom.formats.loop.facts import MAIN_SESSION, Assignment, LoopPlan, Part, Task
 from specloom.formats.loop.sections import blocks_of
-from specloom.formats.loop.tables import Row, tables
 from specloom.formats.loop.task_names import TaskNames
+from specloom.markdown.fields import Field
 from specloom.markdown.outline import Outline
+from specloom.markdown.sections import Titles
+from specloom.markdown.tables import Row, tables
 from specloom.model.bundle import Bundle
 from specloom.model.items import Citation, Item, Kind, Naming, Note
 
-_COLUMNS = {
-    "id": r"(?:#|no\.?|id|task (?:id|#))$",
-    "title": r"task|title",
-    "agent": r"(?:assigned |sub-?)?agent|assignee",
-    "model": "model",
-    "background": "background",
-    "stack": "stack",
-    "notes": "notes?",
-    "depends": "depends|after|deps",
-    "isolation": "isolation|worktree",
-}
+_COLUMNS = Titles(
+    {
+        "id": r"(?:#|no\.?|id|task (?:id|#))$",
+        "title": r"task|title",
+        "agent": r"(?:assigned |sub-?)?agent|assignee",
+        "model": "model",
+        "background": "background",
+        "stack": "stack",
+        "notes": "notes?",
+        "depends": "depends|after|deps",
+        "isolation": "isolation|worktree",
+    },
+    "^",
+)
 _ISOLATED = re.compile(r"isolation[*`]*[:=] ?[\"'*`]*worktree", re.IGNORECASE)
 _DENIED = re.compile(r"\b(?:no|not|without|neither|never|n/a)\b[^,;.→—]{0,30}$", re.IGNORECASE)
 _UNNEEDED = re.compile(r"\W*(?:is |are )?(?:not (?:needed|required|used)|unnecessary)", re.IGNORECASE)
@@ -40,10 +45,10 @@ def says_isolated(text: str) -> bool:
 
 def read_assignments(plan: LoopPlan, names: TaskNames) -> dict[Assignment, Row]:
     found = {}
-    for table, rows in tables(plan.outline, blocks_of(plan.outline, Part.ORCHESTRATION), _COLUMNS):
+    for table in tables(plan.outline, blocks_of(plan.outline, Part.ORCHESTRATION), _COLUMNS):
         if "agent" in table.columns and {"id", "title"} & set(table.columns):
             plan.agent_table = table
-            for row in rows:
+            for row in table.rows:
                 task = _task_of(row, names)
                 is_isolated = says_isolated(plan.outline.lines[row.block.line])
                 is_isolated |= row.text("isolation").lower().startswith(("worktree", "yes"))
@@ -66,7 +71,7 @@ def _task_of(row: Row, names: TaskNames) -> Task | None:
     return by_number[0] if by_number else names.by_title(row.text("title"))
 
 
-def _agents(outline: Outline, cell: Text) -> Iterator[Text]:
+def _agents(outline: Outline, cell: Field) -> Iterator[Field]:
     span = cell.span
     written = outline.lines[span.line][span.column : span.end_column]
     for name in _NAME.finditer(_REMARK.sub(lambda remark: " " * len(remark[0]), written)):
@@ -74,7 +79,7 @@ def _agents(outline: Outline, cell: Text) -> Iterator[Text]:
         joiner = re.match(r"(?:and|then) ", text)
         start, text = (name.start() + joiner.end(), text[joiner.end() :]) if joiner else (name.start(), text)
         where = span._replace(column=span.column + start, end_column=span.column + start + len(text))
-        yield Text(where, MAIN_SESSION if _MAIN_SESSION.fullmatch(text) else text)
+        yield Field(where, MAIN_SESSION if _MAIN_SESSION.fullmatch(text) else text)
 
 
 def add_agents(bundle: Bundle, plan: LoopPlan) -> None:

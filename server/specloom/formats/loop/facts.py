@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
+from specloom.markdown.fields import Field
 from specloom.markdown.outline import Outline
+from specloom.markdown.sections import Section
+from specloom.markdown.tables import Table
 from specloom.model.documents import Intent
 from specloom.model.items import Item
 from specloom.text.span import Span
@@ -39,30 +42,12 @@ class Part(Enum):
     REPORT = "Drift check"
 
 
-class Field(Enum):
+class Label(Enum):
     TEST_FILES = "Test files"
     ASSERTIONS = "Test assertions"
     BEHAVIORS = "Test behaviors"
     TDD = "TDD"
     CROSS_VENDOR = "Cross-vendor validation"
-
-
-class Text(NamedTuple):
-    """Some words without their markup, and where they stand."""
-
-    span: Span
-    text: str
-
-
-class Section(NamedTuple):
-    heading: Span
-    lines: range  # Below the heading.
-    is_written: bool  # False while it is empty or holds only its stub.
-
-
-class Table(NamedTuple):
-    columns: tuple[str, ...]  # What each column holds, in the reader's names; empty for one that it does not know.
-    last_line: int
 
 
 class PathUse(NamedTuple):
@@ -77,11 +62,11 @@ class PathUse(NamedTuple):
 class Task:
     item: Item
     lines: list[int]  # Its section, and its row in a task table.
-    fields: dict[Field, Text] = field(default_factory=dict)
-    test_files: list[Text] = field(default_factory=list)
-    opt_out: Text | None = None  # The reason after `TDD: skipped`, which may be empty.
+    fields: dict[Label, Field] = field(default_factory=dict)
+    test_files: list[Field] = field(default_factory=list)
+    opt_out: Field | None = None  # The reason after `TDD: skipped`, which may be empty.
     paths: list[PathUse] = field(default_factory=list)
-    adrs: list[Text] = field(default_factory=list)  # Each as `ADR-0004`, however it is written.
+    adrs: list[Field] = field(default_factory=list)  # Each as `ADR-0004`, however it is written.
 
 
 @dataclass(eq=False)
@@ -109,9 +94,9 @@ class Assignment:
     span: Span
     title: str
     task: Task | None
-    agents: list[Text]
+    agents: list[Field]
     stack: str
-    notes: Text | None  # None when the table has no such column.
+    notes: Field | None  # None when the table has no such column.
     is_isolated: bool
 
 
@@ -124,7 +109,7 @@ class Pipeline:
     placed: int = 0  # Those whose place is given, so that two of them with no order are parallel.
     isolated: int = 0  # Those that Worktree strategy marks.
     drawings: Sequence[range] = ()  # Their lines.
-    unreadable: Text | None = None  # A drawing that cannot be read, and why.
+    unreadable: Field | None = None  # A drawing that cannot be read, and why.
 
 
 class Candidate(NamedTuple):
@@ -152,7 +137,7 @@ class RefactoringRow:
     decision: str
     choice: Choice | None
     test_plan: str
-    adr: Text | None
+    adr: Field | None
 
 
 @dataclass(frozen=True)
@@ -160,9 +145,9 @@ class PlanState:
     """What the rules read of `<slug>.state.json`."""
 
     rigor: Rigor | None = None
-    unknown_rigor: Text | None = None
+    unknown_rigor: Field | None = None
     goal: str = ""
-    truths: Sequence[Text] | None = None  # None when `must_haves` is null.
+    truths: Sequence[Field] | None = None  # None when `must_haves` is null.
     phase: str = ""
 
 
@@ -191,7 +176,7 @@ class LoopPlan:
     assignments: list[Assignment] = field(default_factory=list)
     agent_table: Table | None = None
     pipeline: Pipeline = field(default_factory=Pipeline)
-    test_inventory: list[Text] = field(default_factory=list)
+    test_inventory: list[Field] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
     refactorings: list[RefactoringRow] = field(default_factory=list)
     refactoring_table: Table | None = None

@@ -8,10 +8,11 @@ from itertools import groupby
 from specloom.formats.loop.assignments import says_isolated
 from specloom.formats.loop.drawing.graph import DrawingError, Graph
 from specloom.formats.loop.drawing.read import read_drawing
-from specloom.formats.loop.facts import LoopPlan, Part, Pipeline, Task, Text
+from specloom.formats.loop.facts import LoopPlan, Part, Pipeline, Task
 from specloom.formats.loop.sections import lines_of
 from specloom.formats.loop.task_mentions import TaskMentions
 from specloom.formats.loop.task_names import TaskNames
+from specloom.markdown.fields import Field
 from specloom.markdown.outline import Outline
 from specloom.model.graphs import ordered_with
 
@@ -37,7 +38,7 @@ def read_pipeline(plan: LoopPlan, names: TaskNames, mentions: TaskMentions) -> P
             pipeline.placed |= _mask(_add_graph(graph, lines.start, names, arrows), bits)
         except DrawingError as error:
             where = outline.source.line_span(lines.start + error.line)
-            pipeline.unreadable = pipeline.unreadable or Text(where, error.cause)
+            pipeline.unreadable = pipeline.unreadable or Field(where, error.cause)
     for task, needed in mentions.dependencies:
         arrows[needed].append(task)
         # With a drawing, the dependencies only add to it.

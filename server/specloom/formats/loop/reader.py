@@ -6,11 +6,11 @@ from specloom.formats.loop.adrs import add_adrs
 from specloom.formats.loop.assignments import add_agents, read_assignments
 from specloom.formats.loop.citations import cited_truths, resolve
 from specloom.formats.loop.evidence import find_clarifications, find_research
-from specloom.formats.loop.facts import LoopPlan, Part, Text
+from specloom.formats.loop.facts import LoopPlan, Part
 from specloom.formats.loop.layout import OTHER_EDITIONS, names_its_skill, state_path
 from specloom.formats.loop.pipeline import read_pipeline
 from specloom.formats.loop.refactoring import read_refactoring
-from specloom.formats.loop.sections import find_sections, is_stub, lines_of, without_report
+from specloom.formats.loop.sections import find_sections, lines_of, without_report
 from specloom.formats.loop.state import StateFile, read_inventory, read_state
 from specloom.formats.loop.surroundings import inventory_path, load, project_of
 from specloom.formats.loop.task_fields import files_in
@@ -18,7 +18,9 @@ from specloom.formats.loop.task_mentions import TaskMentions
 from specloom.formats.loop.task_names import TaskNames
 from specloom.formats.loop.task_paths import add_paths
 from specloom.formats.loop.tasks import find_tasks
+from specloom.markdown.fields import Field
 from specloom.markdown.outline import Outline
+from specloom.markdown.sections import is_stub
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.items import Item
@@ -41,7 +43,7 @@ def read(path: str, project: Project) -> Bundle:
         return bundle
     outline = document.outline.derive(without_report) or document.outline
     bundle.documents = [replace(document, outline=outline)]
-    title = outline.span(outline.headings[0]) if outline.headings else outline.source.line_span(0)
+    title = outline.title_span()
     plan = LoopPlan(outline, title, outline.derive(find_sections), state_path(path), why_no_root=why_no_root)
     state = _add_state(bundle, plan, project)
     plan.tasks = find_tasks(outline)
@@ -78,12 +80,12 @@ def _texts(outline: Outline, *parts: Part) -> list[str]:
     return [text for line in lines_of(outline, *parts) if (text := outline.visible[line].strip())]
 
 
-def _test_inventory(outline: Outline) -> list[Text]:
+def _test_inventory(outline: Outline) -> list[Field]:
     lines = outline.source.lines
     shown = {n: lines[n] if outline.fence_at(n) else outline.lines[n] for n in lines_of(outline, Part.TEST_INVENTORY)}
     found = []
     for number, line in shown.items():
-        files = list(files_in([Text(Span.point(outline.path, number), line)]))
+        files = list(files_in([Field(Span.point(outline.path, number), line)]))
         # What follows the first file and some words is a remark, such as the module that it covers.
         for position, file in enumerate(files):
             if position and line[files[position - 1].span.end_column : file.span.column].strip("`*,; ") not in (

@@ -6,20 +6,24 @@ from collections import defaultdict
 from specloom.formats.loop.adrs import adr_in
 from specloom.formats.loop.facts import Candidate, Choice, LoopPlan, Part, RefactoringRow
 from specloom.formats.loop.sections import blocks_of, find_sections
-from specloom.formats.loop.tables import Row, tables
 from specloom.markdown.blocks import BlockKind
 from specloom.markdown.outline import Outline, strip_markup
+from specloom.markdown.sections import Titles
+from specloom.markdown.tables import Row, tables
 from specloom.text import paths
 
-_COLUMNS = {
-    "id": r"(?:#|no\.?)$",
-    "candidate": "candidate|file|location",
-    "risk": "risk",
-    "decision": "decision",
-    "test_plan": "char",
-    "floor": "mutation",
-    "adr": "adr",
-}
+_COLUMNS = Titles(
+    {
+        "id": r"(?:#|no\.?)$",
+        "candidate": "candidate|file|location",
+        "risk": "risk",
+        "decision": "decision",
+        "test_plan": "char",
+        "floor": "mutation",
+        "adr": "adr",
+    },
+    "^",
+)
 _LOCATION = re.compile(r"\[?((?:[\w@.-]*+/)*+[\w@.-]+\.[A-Za-z]\w{0,9})\b(?:(?::|#)L?(\d{1,7})(?:[-–]L?(\d{1,7}))?)?")
 _DETAILS = [
     re.compile(pattern, re.IGNORECASE)
@@ -34,10 +38,10 @@ def read_refactoring(plan: LoopPlan) -> None:
     for candidate in plan.candidates:
         by_name[paths.name(candidate.path)].append(candidate)
     exploration = set(blocks_of(plan.outline, Part.CANDIDATES))
-    for table, rows in tables(plan.outline, (b for b in plan.outline.blocks if b not in exploration), _COLUMNS):
+    for table in tables(plan.outline, (b for b in plan.outline.blocks if b not in exploration), _COLUMNS):
         if {"candidate", "decision"} <= set(table.columns) and {"risk", "test_plan", "adr"} & set(table.columns):
             plan.refactoring_table = table
-            plan.refactorings += [_row(row) for row in rows if row.text("candidate")]
+            plan.refactorings += [_row(row) for row in table.rows if row.text("candidate")]
     # Rows that repeat a candidate's lines choose first, as one file may hold several candidates.
     for is_strict in (True, False):
         for row in plan.refactorings:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from specloom.formats.loop.facts import Agent, PlanState, Rigor, Text
+from specloom.formats.loop.facts import Agent, PlanState, Rigor
+from specloom.markdown.fields import Field
 from specloom.text.json_text import JsonText, Value
 from specloom.text.limits import UnreadableError
 from specloom.text.source import Source
@@ -44,9 +45,9 @@ def read_state(source: Source) -> StateFile | UnreadableError:
     overrides = [each.data for each in file.elements(file.get(top, OVERRIDES_KEY)) if isinstance(each.data, dict)]
     state = PlanState(
         rigor=tier,
-        unknown_rigor=Text(file.span(rigor), rigor.text or "its value") if rigor.data and not tier else None,
+        unknown_rigor=Field(file.span(rigor), rigor.text or "its value") if rigor.data and not tier else None,
         goal=file.get(top, "goal").text,
-        truths=None if must_haves.data is None else [Text(file.span(each), each.text) for each in truths if each.text],
+        truths=None if must_haves.data is None else [Field(file.span(each), each.text) for each in truths if each.text],
         phase=file.get(top, "current_phase").text or file.get(top, "phase").text,
     )
     accepted = [(str(each.get("justification", "")), each.get("findings")) for each in overrides]

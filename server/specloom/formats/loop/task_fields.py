@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from specloom.formats.loop.facts import Field, Task, Text
-from specloom.formats.loop.tables import Row, cell_text
+from specloom.formats.loop.facts import Label, Task
+from specloom.markdown.fields import Field
 from specloom.markdown.normalise import normalise
 from specloom.markdown.outline import Outline
+from specloom.markdown.tables import Row, cell_text
 from specloom.text.span import Span
 
 COLUMNS = {
-    Field.TEST_FILES.name: r"test file(?:s|\(s\))?",
-    Field.ASSERTIONS.name: r"(?:test |expected )?assertions?",
-    Field.BEHAVIORS.name: r"test behaviou?rs?",
-    Field.TDD.name: r"tdd",
-    Field.CROSS_VENDOR.name: r"cross[- ]vendor(?: validation)?",
+    Label.TEST_FILES.name: r"test file(?:s|\(s\))?",
+    Label.ASSERTIONS.name: r"(?:test |expected )?assertions?",
+    Label.BEHAVIORS.name: r"test behaviou?rs?",
+    Label.TDD.name: r"tdd",
+    Label.CROSS_VENDOR.name: r"cross[- ]vendor(?: validation)?",
 }
 _NAMES = "|".join(f"(?P<{name}>{words})" for name, words in COLUMNS.items())
 _FIELD = re.compile(rf"\b_{{0,2}}(?:{_NAMES})(?: \([^()]{{1,40}}\))?[*_`]{{0,3}} ?:[*_`]{{0,3}}+ *", re.IGNORECASE)
@@ -41,20 +42,20 @@ def add_fields(outline: Outline, task: Task) -> None:
             pieces = [(number, min(label.end(), end), end)]
             if not following:
                 pieces += [(n, 0, len(lines[n])) for n in _continuation(lines, number, line[label.end() :].strip())]
-            _add(task, Field[label.lastgroup or ""], [_piece(outline, lines[each[0]], *each) for each in pieces])
+            _add(task, Label[label.lastgroup or ""], [_piece(outline, lines[each[0]], *each) for each in pieces])
 
 
 def add_row_fields(outline: Outline, task: Task, row: Row) -> None:
     task.lines.append(row.block.line)
     line = outline.lines[row.block.line]
     for name, cell in row.cells.items():
-        if name in COLUMNS and cell.text:
-            _add(task, Field[name], [Text(cell.span, line[cell.span.column : cell.span.end_column])])
+        if name in COLUMNS and cell.value:
+            _add(task, Label[name], [Field(cell.span, line[cell.span.column : cell.span.end_column])])
     for column, text in row.block.cells:
         for label in _FIELD.finditer(text):
             end = re.split(r"<br|;", text[label.end() :])[0]
             start = column + label.end()
-            _add(task, Field[label.lastgroup or ""], [_piece(outline, line, row.block.line, start, start + len(end))])
+            _add(task, Label[label.lastgroup or ""], [_piece(outline, line, row.block.line, start, start + len(end))])
 
 
 def _line(outline: Outline, number: int) -> str:
@@ -64,8 +65,8 @@ def _line(outline: Outline, number: int) -> str:
     return normalise(outline.source.lines[number]) if is_plain else outline.lines[number]
 
 
-def _piece(outline: Outline, line: str, number: int, start: int, end: int) -> Text:
-    return Text(Span.on_line(outline.path, number, start, end), line[start:end])
+def _piece(outline: Outline, line: str, number: int, start: int, end: int) -> Field:
+    return Field(Span.on_line(outline.path, number, start, end), line[start:end])
 
 
 def _continuation(lines: dict[int, str], first: int, value: str) -> Iterator[int]:
@@ -89,19 +90,19 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _add(task: Task, field: Field, pieces: list[Text]) -> None:
+def _add(task: Task, field: Label, pieces: list[Field]) -> None:
     first = pieces[0]
-    task.fields.setdefault(field, Text(first.span, cell_text(" ".join(piece.text for piece in pieces))))
-    if field is Field.TEST_FILES:
+    task.fields.setdefault(field, Field(first.span, cell_text(" ".join(piece.value for piece in pieces))))
+    if field is Label.TEST_FILES:
         task.test_files += files_in(pieces)
-    elif field is Field.TDD and not task.opt_out and (skipped := _SKIPPED.match(first.text)):
-        reason = first.text[skipped.end() :].rstrip(" *_`.|")
+    elif field is Label.TDD and not task.opt_out and (skipped := _SKIPPED.match(first.value)):
+        reason = first.value[skipped.end() :].rstrip(" *_`.|")
         reason = reason if "(" in reason else reason.rstrip(")")
         start = first.span.column + skipped.end()
-        task.opt_out = Text(first.span._replace(column=start, end_column=start + len(reason)), reason)
+        task.opt_out = Field(first.span._replace(column=start, end_column=start + len(reason)), reason)
 
 
-def files_in(pieces: Iterable[Text]) -> Iterator[Text]:
+def files_in(pieces: Iterable[Field]) -> Iterator[Field]:
     """The test files that some text lists. A name with no folder counts only if it looks like a test."""
     for span, text in pieces:
         for token in _FILE.finditer(text):
@@ -111,4 +112,4 @@ def files_in(pieces: Iterable[Text]) -> Iterator[Text]:
             path = written.replace("\\_", "_").replace("\\", "/").removeprefix("./")
             if _HAS_EXTENSION.search(path) and "//" not in path and ("/" in path or _BARE_FILE.search(path)):
                 start = span.column + token.start() + token[0].index(written)
-                yield Text(span._replace(column=start, end_column=start + len(written)), path)
+                yield Field(span._replace(column=start, end_column=start + len(written)), path)

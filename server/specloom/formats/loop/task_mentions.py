@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from specloom.formats.loop.facts import Assignment, Task
-from specloom.formats.loop.tables import Row
 from specloom.formats.loop.task_names import PREFIXED_ID, TaskNames
 from specloom.markdown.outline import Outline
+from specloom.markdown.tables import Row
 from specloom.model.items import Citation, Form, Kind
 from specloom.text.span import Span
 

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from specloom.formats.loop.facts import Part, Task
-from specloom.formats.loop.sections import blocks_of, is_label, lines_of
-from specloom.formats.loop.tables import Row, tables
+from specloom.formats.loop.sections import blocks_of, lines_of
 from specloom.formats.loop.task_fields import COLUMNS, add_fields, add_row_fields
 from specloom.formats.loop.task_names import PREFIXED_ID, TASK_ID, TaskNames, task_key
 from specloom.markdown.blocks import Block, BlockKind
 from specloom.markdown.outline import Outline, strip_markup
+from specloom.markdown.sections import Titles, is_label
+from specloom.markdown.tables import Row, tables
 from specloom.model.items import Item, Kind, Naming, State
 from specloom.text.span import Span
 
@@ -24,7 +25,15 @@ _NOT_A_TASK = re.compile(
 )
 # Where an edition with no fixed headings keeps its tasks.
 _WORK = re.compile(r"\b(?:implementation|tasks|slices|dag)\b", re.IGNORECASE)
-_TABLE = {"id": r"(?:#|no\.?|id|task (?:id|#))$", "title": r"task|title|name|description", "agent": "agent|writer"}
+_TABLE = Titles(
+    {
+        **COLUMNS,
+        "id": r"(?:#|no\.?|id|task (?:id|#))$",
+        "title": r"task|title|name|description",
+        "agent": "agent|writer",
+    },
+    "^",
+)
 
 
 def find_tasks(outline: Outline) -> list[Task]:
@@ -131,21 +140,22 @@ def _task(outline: Outline, block: Block, end: int, match: re.Match[str] | None)
 
 
 def _task_rows(outline: Outline, blocks: list[Block]) -> Iterator[Row]:
-    for table, rows in tables(outline, blocks, {**COLUMNS, **_TABLE}):
-        header = rows[0].block.header if rows else None
-        if header and "title" in table.columns and any("task" in cell.text.lower() for cell in header.cells):
-            yield from (row for row in rows if row.text("id") or row.text("title"))
+    for table in tables(outline, blocks, _TABLE):
+        if "title" in table.columns and any("task" in cell.text.lower() for cell in table.header.cells):
+            yield from (row for row in table.rows if row.text("id") or row.text("title"))
 
 
 def _from_row(outline: Outline, row: Row) -> Task:
     cell = row.cells.get("id") or row.cells["title"]
     match = _NUMBERED.match(outline.lines[row.block.line], cell.span.column, cell.span.end_column)
-    title = row.text("title") if "id" in row.cells else _NUMBERED.sub("", cell.text, 1 if match else -1).strip(" —–-:.")
+    title = (
+        row.text("title") if "id" in row.cells else _NUMBERED.sub("", cell.value, 1 if match else -1).strip(" —–-:.")
+    )
     text = " ".join(each.text for each in row.block.cells[1:])
     if match:
         span = Span.on_line(outline.path, row.block.line, *match.span("id"))
         key = f"task:{task_key(match['id'])}"
         return Task(Item(match["id"], Kind.TASK, span, row.span, title, text, key=key, state=State.PENDING), [])
     return Task(
-        Item(title or cell.text, Kind.TASK, cell.span, row.span, title, text, Naming.NONE, state=State.PENDING), []
+        Item(title or cell.value, Kind.TASK, cell.span, row.span, title, text, Naming.NONE, state=State.PENDING), []
     )

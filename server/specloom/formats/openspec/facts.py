@@ -23,7 +23,7 @@ def folded(name: str) -> str:
     return " ".join(name.lower().split())
 
 
-class Section(NamedTuple):
+class Part(NamedTuple):
     title: str
     span: Span  # Its heading line.
     extent: Span
@@ -39,7 +39,7 @@ class Scenario(NamedTuple):
 @dataclass(frozen=True, eq=False, slots=True)
 class Requirement:
     item: Item
-    section: Section | None
+    section: Part | None
     body: str
     scenarios: Sequence[Scenario] = ()
     is_labelled: bool = True  # False for a heading without `Requirement:`, which only a main spec counts.
@@ -73,9 +73,9 @@ class SpecFile:
 
     source: Source
     title: Span | None = None
-    purpose: Section | None = None
-    listing: Section | None = None  # `## Requirements`
-    delta_sections: list[Section] = field(default_factory=list)
+    purpose: Part | None = None
+    listing: Part | None = None  # `## Requirements`
+    delta_sections: list[Part] = field(default_factory=list)
     requirements: list[Requirement] = field(default_factory=list)  # Wherever they stand.
     renames: list[Rename] = field(default_factory=list)
     unpaired: list[tuple[str, Name]] = field(default_factory=list)  # Each with its "FROM" or "TO".
@@ -175,8 +175,8 @@ class Change:
     misplaced: list[Span] = field(default_factory=list)  # Deltas in files that are never merged.
     wrapped: list[str] = field(default_factory=list)  # The changes inside a folder that is none itself.
     proposal: Source | None = None
-    why: Section | None = None
-    what_changes: Section | None = None
+    why: Part | None = None
+    what_changes: Part | None = None
     numbered_tasks: list[NumberedTask] = field(default_factory=list)
     plain_steps: list[Span] = field(default_factory=list)  # The list items of a task file that has no checkbox.
 

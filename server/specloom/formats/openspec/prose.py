@@ -4,14 +4,27 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from specloom.formats.openspec.facts import Section
+from specloom.formats.openspec.facts import Part
 from specloom.markdown.blocks import Block, BlockKind
 from specloom.markdown.outline import Outline, strip_markup
+from specloom.markdown.sections import Titles, sections
 from specloom.model.documents import ScopeEntry
 from specloom.model.items import Item, Kind, Naming
 from specloom.text.span import Span
 from specloom.text.words import shorten
 
+_TITLES = Titles(
+    {
+        "why": "why$",
+        "intent": "intent$",
+        "changes": "what changes$",
+        "scope": "scope$",
+        "criteria": "success criteria",
+        "deferred": r"deferred\b|needs discovery$",
+        "risks": r"risks?\b",
+    },
+    "^",
+)
 _DECISIONS = re.compile(r"(?:\d+\.? )?(?:\w+ ){0,2}decisions(?: .*)?|.{0,4}决[策定]", re.IGNORECASE)
 _DECISION = re.compile(r"decision\b(?: *\d+)? *[:.—–-] *(?=\S)", re.IGNORECASE)
 _DECISION_ID = re.compile(r"(?:\*\*)?((?:A?D|DD)-?\d+)\b[\s*:.—–-]*")
@@ -24,8 +37,8 @@ _NOTHING = re.compile(r"\W*(?:none|n/a|nothing)\b", re.IGNORECASE)
 
 @dataclass
 class Proposal:
-    why: Section | None
-    what_changes: Section | None
+    why: Part | None
+    what_changes: Part | None
     changes: list[ScopeEntry]
     criteria: list[Item]
     deferred: list[ScopeEntry]
@@ -33,13 +46,14 @@ class Proposal:
 
 
 def read_proposal(outline: Outline) -> Proposal:
-    risks = _section(outline, r"risks?\b.*")
+    found = {name: section.block for name, section in reversed(list(sections(outline, _TITLES)))}
+    risks = _part(outline, found.get("risks"))
     return Proposal(
-        _section(outline, "why") or _section(outline, "intent"),
-        _section(outline, "what changes") or _section(outline, "scope"),
-        _entries(outline, "what changes"),
-        [_listed_item(outline, each, Kind.OUTCOME, _CRITERION_ID) for each in _bullets(outline, r"success criteria.*")],
-        _entries(outline, r"deferred\b.*|needs discovery"),
+        _part(outline, found.get("why") or found.get("intent")),
+        _part(outline, found.get("changes") or found.get("scope")),
+        _entries(outline, found.get("changes")),
+        [_listed_item(outline, each, Kind.OUTCOME, _CRITERION_ID) for each in _bullets(outline, found.get("criteria"))],
+        _entries(outline, found.get("deferred")),
         risks.text if risks else "",
     )
 
@@ -92,20 +106,16 @@ def _listed_item(outline: Outline, block: Block, kind: Kind, id_pattern: re.Patt
     )
 
 
-def _heading(outline: Outline, title: str) -> Block | None:
-    return next((each for each in outline.headings if re.fullmatch(title, outline.title(each), re.IGNORECASE)), None)
-
-
-def _section(outline: Outline, title: str) -> Section | None:
-    if not (heading := _heading(outline, title)):
+def _part(outline: Outline, heading: Block | None) -> Part | None:
+    if not heading:
         return None
     text = "\n".join(outline.source.lines[heading.line + 1 : heading.extent]).strip()
     extent = outline.lines_span(heading.line, heading.extent)
-    return Section(outline.title(heading), outline.source.line_span(heading.line), extent, text)
+    return Part(outline.title(heading), outline.source.line_span(heading.line), extent, text)
 
 
-def _bullets(outline: Outline, title: str) -> list[Block]:
-    inside = outline.inside(heading) if (heading := _heading(outline, title)) else []
+def _bullets(outline: Outline, heading: Block | None) -> list[Block]:
+    inside = outline.inside(heading) if heading else []
     bullets = [block for block in inside if block.kind is BlockKind.ITEM and not block.parent]
     bullets = [
         block
@@ -115,5 +125,5 @@ def _bullets(outline: Outline, title: str) -> list[Block]:
     return [block for block in bullets if outline.title(block) and not _NOTHING.match(outline.title(block))]
 
 
-def _entries(outline: Outline, title: str) -> list[ScopeEntry]:
-    return [ScopeEntry(outline.span(block), outline.title(block)) for block in _bullets(outline, title)]
+def _entries(outline: Outline, heading: Block | None) -> list[ScopeEntry]:
+    return [ScopeEntry(outline.span(block), outline.title(block)) for block in _bullets(outline, heading)]

@@ -5,17 +5,17 @@ It goes by `#` headings alone, as OpenSpec does, so a file that is only consulte
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
-from specloom.formats.openspec.facts import Name, Operation, Rename, Requirement, Scenario, Section, SpecFile
+from specloom.formats.openspec.facts import Name, Operation, Part, Rename, Requirement, Scenario, SpecFile
+from specloom.markdown.blocks import Block
 from specloom.markdown.masking import Fence, mask
 from specloom.markdown.normalise import normalise
 from specloom.markdown.outline import Outline
+from specloom.markdown.sections import hash_headings
 from specloom.model.items import Item, Kind, Naming
 from specloom.text.source import Source
 from specloom.text.span import Span
 
-_HEADING = re.compile(r" {0,3}(#{2,6}+|#(?= )) *")
 _REQUIREMENT = re.compile(r"requirement *: *(?=\S)", re.IGNORECASE)
 _SCENARIO = re.compile(r"scenario *: *(?=\S)", re.IGNORECASE)
 _DELTA_TITLE = re.compile(r"(added|modified|removed|renamed) +requirements", re.IGNORECASE)
@@ -23,17 +23,6 @@ _QUOTED_HEADING = r"(?P<tick>`?)### *Requirement *: *(?=\S)"
 _REMOVED_BULLET = re.compile(rf" *[-*+] *{_QUOTED_HEADING}", re.IGNORECASE)
 _RENAME_LINE = re.compile(rf" *(?:[-*+] *)?(?P<side>FROM|TO) *: *{_QUOTED_HEADING}")
 _METADATA_LINE = re.compile(r"\*\*[^*]+\*\*:")
-
-
-@dataclass(slots=True)
-class _Heading:
-    line: int
-    level: int
-    column: int
-    title: str  # Normalised.
-    end: int  # One past its section.
-    own_end: int  # The next heading of any level.
-    parent: "_Heading | None" = None
 
 
 def spec_of_outline(outline: Outline) -> SpecFile:
@@ -51,71 +40,59 @@ def _without_closing_hashes(title: str) -> str:
     return bare.rstrip() if bare.endswith(" ") else title
 
 
-def _headings(lines: Sequence[str]) -> list[_Heading]:
-    found: list[_Heading] = []
-    unclosed: list[_Heading] = []
-    for number, written in enumerate(lines):
-        if "#" in written[:4] and (marker := _HEADING.match(line := normalise(written))):
-            title = _without_closing_hashes(line[marker.end() :])
-            heading = _Heading(number, len(marker[1]), marker.end(), title, len(lines), len(lines))
-            while unclosed and unclosed[-1].level >= heading.level:
-                unclosed.pop().end = number
-            heading.parent = unclosed[-1] if unclosed else None
-            if found:
-                found[-1].own_end = number
-            found.append(heading)
-            unclosed.append(heading)
-    return found
-
-
 class _Reader:
     def __init__(self, source: Source, visible: Sequence[str], fences: Sequence[Fence]) -> None:
         self.source = source
         self.lines = visible
         self.fenced = {number for fence in fences for number in range(fence.line, fence.end)}
-        self.headings = _headings(visible)
+        self.headings = hash_headings(visible)
+        self.titles = {
+            each: _without_closing_hashes(normalise(visible[each.line])[each.column :]) for each in self.headings
+        }
+        starts = [*(each.line for each in self.headings), len(visible)]
+        self.own_ends = dict(zip(self.headings, starts[1:], strict=True))  # The next heading of any level.
         self.file = SpecFile(source)
 
     def read(self) -> SpecFile:
         section, opener = None, None
         for index, heading in enumerate(self.headings):
-            if opener and heading.line >= opener.end:
+            if opener and heading.line >= opener.extent:
                 section, opener = None, None
             if heading.level == 1 and self.file.title is None:
                 self.file.title = self.source.line_span(heading.line)
             if opened := self._open_section(heading, section):
                 section, opener = opened, heading
-            elif heading.level == 3 or (section and section is self.file.listing and heading.parent is opener):
+            elif heading.level == 3 or (section and section is self.file.listing and heading.heading is opener):
                 self._entry(index, section)
         self.file.requirements.sort(key=lambda requirement: requirement.span)
         return self.file
 
-    def _open_section(self, heading: _Heading, current: Section | None) -> Section | None:
-        title = heading.title.lower()
+    def _open_section(self, heading: Block, current: Part | None) -> Part | None:
+        title = self.titles[heading].lower()
         is_free = current is None or (current is not self.file.listing and not current.operation)
         if heading.level == 2 and (delta := _DELTA_TITLE.fullmatch(title)):
             # Not even a `#` heading ends a delta section.
             later = (each.line for each in self.headings if each.level == 2 and each.line > heading.line)
-            heading.end = next(later, len(self.lines))
+            heading.extent = next(later, len(self.lines))
             section = self._section(heading, Operation(delta[1].upper()))
             self.file.delta_sections.append(section)
             self._read_lines(heading, section)
             return section
         if title == "purpose" and not self.file.purpose and is_free:
-            self.file.purpose = self._section(heading)._replace(text=self._text(heading.line + 1, heading.end))
+            self.file.purpose = self._section(heading)._replace(text=self._text(heading.line + 1, heading.extent))
             return self.file.purpose
         if title == "requirements" and not self.file.listing and heading.level == 2:
             self.file.listing = self._section(heading)
             return self.file.listing
         return self._section(heading) if heading.level == 2 else None
 
-    def _section(self, heading: _Heading, operation: Operation | None = None) -> Section:
-        extent = self._extent(heading.line, heading.end)
-        return Section(heading.title, self.source.line_span(heading.line), extent, "", operation)
+    def _section(self, heading: Block, operation: Operation | None = None) -> Part:
+        extent = self._extent(heading.line, heading.extent)
+        return Part(self.titles[heading], self.source.line_span(heading.line), extent, "", operation)
 
-    def _entry(self, index: int, section: Section | None) -> None:
+    def _entry(self, index: int, section: Part | None) -> None:
         heading = self.headings[index]
-        label = _REQUIREMENT.match(heading.title)
+        label = _REQUIREMENT.match(self.titles[heading])
         name = self._name(heading, label)
         if not label and not (section and section is self.file.listing):
             if section and section.operation in (Operation.ADDED, Operation.MODIFIED):
@@ -126,35 +103,35 @@ class _Reader:
         in_delta = bool(section and section.operation)
         inside = list(self._inside(index, in_delta=in_delta))
         body = self._body(heading)
-        extent = self._extent(heading.line, inside[-1].own_end if inside else heading.own_end)
+        extent = self._extent(heading.line, self.own_ends[inside[-1] if inside else heading])
         item = _item(name, Kind.REQUIREMENT, extent, body, section)
-        below = [each for each in inside if (each.level == 4 if in_delta else each.parent is heading)]
+        below = [each for each in inside if (each.level == 4 if in_delta else each.heading is heading)]
         scenarios = [self._scenario(each, item, section) for each in below]
         self.file.requirements.append(Requirement(item, section, body, scenarios, bool(label)))
 
     def _is_renamed(self, name: Name) -> bool:
         return any(name.name in (old.name, new.name) for old, new in self.file.renames)
 
-    def _inside(self, index: int, *, in_delta: bool) -> Iterator[_Heading]:
+    def _inside(self, index: int, *, in_delta: bool) -> Iterator[Block]:
         """In a delta, a `#` or `###` heading that is no requirement does not end the block."""
         for position in range(index + 1, len(self.headings)):
             heading = self.headings[position]
-            is_stray = in_delta and heading.level in (1, 3) and not _REQUIREMENT.match(heading.title)
+            is_stray = in_delta and heading.level in (1, 3) and not _REQUIREMENT.match(self.titles[heading])
             if heading.level <= self.headings[index].level and not is_stray:
                 return
             yield heading
 
-    def _body(self, heading: _Heading) -> str:
-        lines = self._text(heading.line + 1, heading.own_end).split("\n")
+    def _body(self, heading: Block) -> str:
+        lines = self._text(heading.line + 1, self.own_ends[heading]).split("\n")
         return "\n".join([line for line in lines if not _METADATA_LINE.match(line)] or lines)
 
-    def _scenario(self, heading: _Heading, parent: Item, section: Section | None) -> Scenario:
-        name = self._name(heading, _SCENARIO.match(heading.title))
-        extent = self._extent(heading.line, heading.end)
-        item = _item(name, Kind.SCENARIO, extent, self._text(heading.line + 1, heading.end), section, parent)
-        return Scenario(item, not any(line.strip() for line in self.source.lines[heading.line + 1 : heading.end]))
+    def _scenario(self, heading: Block, parent: Item, section: Part | None) -> Scenario:
+        name = self._name(heading, _SCENARIO.match(self.titles[heading]))
+        extent = self._extent(heading.line, heading.extent)
+        item = _item(name, Kind.SCENARIO, extent, self._text(heading.line + 1, heading.extent), section, parent)
+        return Scenario(item, not any(line.strip() for line in self.source.lines[heading.line + 1 : heading.extent]))
 
-    def _read_lines(self, heading: _Heading, section: Section) -> None:
+    def _read_lines(self, heading: Block, section: Part) -> None:
         """The entries that are lines and not headings."""
         if section.operation is Operation.REMOVED:
             for _, name in self._quoted_names(heading, _REMOVED_BULLET):
@@ -173,17 +150,17 @@ class _Reader:
                     self.file.unpaired.append(("TO", name))
             self.file.unpaired += [("FROM", pending)] if pending else []
 
-    def _quoted_names(self, heading: _Heading, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Name]]:
-        for number in range(heading.line + 1, heading.end):
+    def _quoted_names(self, heading: Block, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], Name]]:
+        for number in range(heading.line + 1, heading.extent):
             line = normalise(self.lines[number]).rstrip()
             if match := pattern.match(line):
                 rest = line[match.end() :]
                 if name := _without_closing_hashes(rest.removesuffix("`") if match["tick"] else rest):
                     yield match, self._name_at(number, match.end(), match.end() + len(name))
 
-    def _name(self, heading: _Heading, label: re.Match[str] | None) -> Name:
+    def _name(self, heading: Block, label: re.Match[str] | None) -> Name:
         start = heading.column + (label.end() if label else 0)
-        return self._name_at(heading.line, start, heading.column + len(heading.title))
+        return self._name_at(heading.line, start, heading.column + len(self.titles[heading]))
 
     def _name_at(self, line: int, start: int, end: int) -> Name:
         name = self.lines[line][start:end].replace("\xa0", " ").replace("\t", " ")
@@ -199,7 +176,7 @@ class _Reader:
         return Span(self.source.path, start, 0, last, len(self.source.lines[last]))
 
 
-def _item(name: Name, kind: Kind, extent: Span, text: str, section: Section | None, parent: Item | None = None) -> Item:
+def _item(name: Name, kind: Kind, extent: Span, text: str, section: Part | None, parent: Item | None = None) -> Item:
     title = name.name or "Scenario"
     above = (section.title,) if section else ()
     return Item(title, kind, name.span, extent, title, text or title, Naming.NAME, parent=parent, section=above)

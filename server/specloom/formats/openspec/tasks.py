@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from specloom.formats.openspec.facts import NumberedTask
-from specloom.formats.openspec.review.facts import Field
 from specloom.markdown.blocks import Block, BlockKind
+from specloom.markdown.fields import Field
 from specloom.markdown.outline import Outline, strip_markup
 from specloom.model.items import Citation, Item, Kind, Naming, State, Tag
 from specloom.text.span import Span

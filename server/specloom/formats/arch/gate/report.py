@@ -9,9 +9,10 @@ from specloom.formats.arch.gate.conformance import Conformance, Level
 from specloom.formats.arch.gate.phrases import Phrases
 from specloom.formats.arch.rules.review import missing_parts
 from specloom.formats.arch.rules.unverified import UNVERIFIED_RULE
+from specloom.markdown.writing import code_span
 from specloom.model.findings import Basis, Finding
 from specloom.text import paths
-from specloom.text.escape import markdown_text, one_line
+from specloom.text.escape import markdown_text
 from specloom.text.span import Span
 from specloom.text.words import Message
 
@@ -40,14 +41,10 @@ def render(specs: Sequence[Conformance], status: str, say: Phrases, base: str, *
     return "\n\n".join([*blocks, say("after_clean" if status == "CONFORMANT" else "after_findings")])
 
 
-def _code(text: object) -> str:
-    return f"`{one_line(str(text)).replace('`', '')}`" if text else ""
-
-
 def _quoted(text: object) -> str:
     """The spec's own words. Its code spans stay, since nothing acts inside one."""
     pieces = re.split(r"`([^`]+)`", str(text))
-    return "".join(_code(piece) if index % 2 else markdown_text(piece) for index, piece in enumerate(pieces))
+    return "".join(code_span(piece) if index % 2 else markdown_text(piece) for index, piece in enumerate(pieces))
 
 
 class _Report:
@@ -57,7 +54,7 @@ class _Report:
         self._base = base
 
     def _path(self, path: str, line: int | None = None) -> str:
-        return _code(paths.relative(path, self._base) + ("" if line is None else f":{line + 1}"))
+        return code_span(paths.relative(path, self._base) + ("" if line is None else f":{line + 1}"))
 
     def _places(self, spans: Iterable[Span]) -> str:
         places = list(dict.fromkeys(self._path(span.path, span.line) for span in spans))
@@ -77,7 +74,7 @@ class _Report:
             for rule, comment in dict.fromkeys(
                 (each.rule, at) for each, at in spec.silenced.items() if each not in spec.hidden
             ):
-                yield self._say("not_silenced", place=self._places([comment]), rule=_code(rule))
+                yield self._say("not_silenced", place=self._places([comment]), rule=code_span(rule))
         unread = {
             module.path: bool(module.unread)
             for spec in self._specs
@@ -99,11 +96,12 @@ class _Report:
             yield f"- {self._say(level.value)}: {len(self._groups(level))}"
 
     def _of(self, finding: Finding, part: str) -> str:
-        names = {key: _code(finding.details.get(key)) for key in ("subject", "object")}
+        names = {key: code_span(str(finding.details.get(key, ""))) for key in ("subject", "object")}
         return self._say.of_rule(finding.rule, part, rule=finding.rule, message=markdown_text(finding.message), **names)
 
     def _tag(self, finding: Finding) -> str:
-        return f"({_code(finding.rule)}{'' if finding.basis is Basis.EXACT else ', ' + self._say(finding.basis.value)})"
+        basis = "" if finding.basis is Basis.EXACT else f", {self._say(finding.basis.value)}"
+        return f"({code_span(finding.rule)}{basis})"
 
     def numbered(self, level: Level) -> Iterator[str]:
         for number, (spec, group) in enumerate(self._groups(level), 1):
@@ -158,7 +156,7 @@ class _Report:
                 yield f"- {self._say('sentence', place=self._places([each.span]), text=_quoted(each.text))}"
             for entry in spec.result.not_checked:
                 if entry.rule != UNVERIFIED_RULE:
-                    rules_by_reason[entry.reason][_code(entry.rule)] = None
+                    rules_by_reason[entry.reason][code_span(entry.rule)] = None
         for reason, rules in rules_by_reason.items():
             yield f"- {self._say('not_checked', rules=', '.join(rules), reason=_quoted(self._say.translate(reason)))}"
         yield f"- {self._say('runtime')}"
@@ -170,7 +168,7 @@ class _Report:
                 parts = ", ".join(self._say.translate(Message(part)) for part in missing)
                 yield f"  - {self._say('lacks', parts=parts)}"
             for rule, comment in dict.fromkeys((each.rule, at) for each, at in spec.hidden.items()):
-                yield f"  - {self._say('silenced', place=self._places([comment]), rule=_code(rule))}"
+                yield f"  - {self._say('silenced', place=self._places([comment]), rule=code_span(rule))}"
             for finding in spec.review:
                 if finding.rule != "incomplete-architecture":
                     message = _quoted(self._say.translate(finding.message))

@@ -7,7 +7,7 @@ from functools import partial
 
 from specloom.boundaries.breaches import breaches, names_package
 from specloom.boundaries.facts import Architecture, CodeMap, Integration, Topic, Use
-from specloom.boundaries.recording import add_row
+from specloom.boundaries.recording import record_row
 from specloom.boundaries.reporting import OBSERVATION, WARNING, is_held, report
 from specloom.code.packages import name_parts, provides
 from specloom.code.products import HTTP, SQL, is_development_tool, product_of, products_in
@@ -64,7 +64,7 @@ def undocumented_integration(architecture: Architecture, code: CodeMap, bundle: 
             (uses[0].source.component or "", name),
             severity=None if product or lists_libraries else OBSERVATION,
             related=[Related(use.span, f"Also imports {package}") for use in uses[1:6]],
-            fixes=partial(add_row, bundle, architecture, statement.span.line, title, f"`{package}`")
+            fixes=partial(record_row, bundle, architecture, statement.span.line, title, f"`{package}`")
             if statement
             else (),
         )

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 
 from specloom.boundaries.facts import Architecture, CodeMap, NamingRule, Topic
-from specloom.boundaries.recording import add_row
+from specloom.boundaries.recording import record_row
 from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, report, shown
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Pass, Related, Report
@@ -76,7 +76,7 @@ def undocumented_component(architecture: Architecture, code: CodeMap, bundle: Bu
                 statement,
                 (name, ""),
                 related=[Related(Span.point(modules[0].path), f"In {name}")],
-                fixes=partial(add_row, bundle, architecture, listed[-1].span.line, title, f"`{name}`")
+                fixes=partial(record_row, bundle, architecture, listed[-1].span.line, title, f"`{name}`")
                 if listed
                 else (),
             )

@@ -10,9 +10,10 @@ from specloom.formats.audit.gate.entries import RULE_FIELD, Entry
 from specloom.formats.audit.gate.opening import Group
 from specloom.formats.audit.gate.selection import CHECKLIST, ON_REPORTS
 from specloom.formats.audit.gate.tables import UNVERIFIED, Row
+from specloom.markdown.writing import code_span
 from specloom.model.findings import Finding, NotChecked
 from specloom.text import paths
-from specloom.text.escape import markdown_text, one_line
+from specloom.text.escape import markdown_text
 from specloom.text.words import count, listing, shorten
 
 # Quoted as they stand, a spec's open marks would be found a second time in the saved report.
@@ -70,10 +71,6 @@ def _text(text: str) -> str:
     return "".join(f"`{part}`" if index % 2 else markdown_text(part) for index, part in enumerate(parts))
 
 
-def _code(text: str) -> str:
-    return markdown_text(text) if "`" in text or not text else f"`{one_line(text)}`"
-
-
 def render(outcome: Outcome, faults: Sequence[Finding], *, saving: bool = False) -> str:
     """What people wrote in the saved report goes back into it unchanged. Anywhere else it is made harmless."""
     findings, cautions = ([each for each in outcome.entries if each.is_caution is kind] for kind in (False, True))
@@ -92,7 +89,7 @@ def render(outcome: Outcome, faults: Sequence[Finding], *, saving: bool = False)
             f"- {_rule(each.rule)}: {_text(each.reason.replace('`', ''))}" for each in outcome.not_run
         ),
         "Faults in the Saved Report": "\n".join(
-            f"- {ON_REPORTS[each.rule]} at {_code(outcome.group.audit.cited(each.span))}: {_text(each.message)}"
+            f"- {ON_REPORTS[each.rule]} at {code_span(outcome.group.audit.cited(each.span))}: {_text(each.message)}"
             for each in faults
         ),
     }
@@ -102,7 +99,7 @@ def render(outcome: Outcome, faults: Sequence[Finding], *, saving: bool = False)
 def _header(outcome: Outcome) -> Iterator[str]:
     group, audit = outcome.group, outcome.group.audit
     fields = {
-        "Feature": _code(paths.relative(audit.folder, audit.root) if audit.folder != audit.root else "."),
+        "Feature": code_span(paths.relative(audit.folder, audit.root) if audit.folder != audit.root else "."),
         "Micro specs": _text(", ".join(spec.id for spec in group.specs)),
         "Mode": audit.mode.value,
         "Open findings": outcome.open,
@@ -142,7 +139,7 @@ def _entry(entry: Entry, saving: bool) -> str:
         return entry.verbatim
     lines = [f"### {_text(entry.id)}: {_text(shorten(entry.title, 110))}".removesuffix(": "), ""]
     for name in (each for each in FINDING_FIELDS if each in entry.fields):
-        lines.append(f"- **{name}:** {(_code if name == 'File' else _text)(entry.fields[name])}")
+        lines.append(f"- **{name}:** {(code_span if name == 'File' else _text)(entry.fields[name])}")
     if entry.finding and not entry.verbatim:
         mark = f" <!-- fingerprint: {entry.fingerprint} -->" if saving else ""
         lines.append(f"- **{RULE_FIELD}:** {_rule(entry.finding.rule)}, {entry.finding.basis}{mark}")

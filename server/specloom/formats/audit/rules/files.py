@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from specloom.formats.audit.facts import Action, Audit, Change, MicroSpec, Mode, Operation
-from specloom.formats.audit.rules.shared import Trace, add_row, remove_line, set_value
+from specloom.formats.audit.rules.shared import Trace, row_like, without_row
+from specloom.markdown.writing import set_value
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity, Unchecked
 from specloom.model.items import State
@@ -93,7 +94,7 @@ def _table_fixes(operation: Operation, spec: MicroSpec, bundle: Bundle) -> Itera
     for path in operation.namesakes:
         yield Fix.of(f"Change to {path}", Edit(operation.span, path))
     if sum(each.span.line == operation.span.line for each in spec.operations) == 1:
-        yield Fix.of(f"Remove {operation.written} from the table", remove_line(operation.span, bundle))
+        yield Fix.of(f"Remove {operation.written} from the table", without_row(operation.span, bundle))
     yield Fix.of(f"Mark {spec.id} as in-progress", set_value(spec.fields["status"], "in-progress"))
 
 
@@ -140,5 +141,5 @@ def _listing_fixes(change: Change, audit: Audit, bundle: Bundle) -> Iterator[Fix
     latest: Sequence[MicroSpec] = [spec for spec in reversed(audit.specs) if spec.is_implemented and spec.operations]
     for spec in latest[:_OFFERED_SPECS]:
         last = spec.operations[-1]
-        if edit := add_row(last.span, {last.action_cell.span: change.action, last.span: f"`{name}`"}, bundle):
+        if edit := row_like(last.span, {last.action_cell.span: change.action, last.span: f"`{name}`"}, bundle):
             yield Fix.of(f"List {name} in {spec.id}", edit)

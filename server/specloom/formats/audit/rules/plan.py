@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from specloom.formats.audit.facts import Audit, MicroSpec, PlanRow
-from specloom.formats.audit.rules.shared import Trace, add_row, remove_line, set_value
+from specloom.formats.audit.rules.shared import Trace, row_like, without_row
+from specloom.markdown.writing import set_value
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity, Unchecked
 from specloom.model.items import Citation, Item, Kind
@@ -116,7 +117,7 @@ def _unwritten(row: PlanRow, audit: Audit, bundle: Bundle) -> Report:
         "document" if is_absorbed else "code",
         f"Drop {name} from the Micro-Spec Plan ({where})",
     )
-    fixes = [Fix.of(f"Remove {name} from the plan", remove_line(row.name.span, bundle))]
+    fixes = [Fix.of(f"Remove {name} from the plan", without_row(row.name.span, bundle))]
     if re.fullmatch(r"\w[\w.-]*", name) and not bundle.outline(
         path := paths.join(audit.folder, f"micro-specs/{name}.md")
     ):
@@ -168,7 +169,7 @@ def _unplanned(spec: MicroSpec, last: PlanRow, audit: Audit, bundle: Bundle) -> 
     claims = ", ".join(item.id for item in spec.claims)
     cells = {last.name.span: spec.id} | {each.span: claims for each in last.citations[:1]}
     cells |= {last.group_cell.span: str(spec.group)} if last.group_cell and spec.group is not None else {}
-    edit = add_row(last.name.span, cells, bundle)
+    edit = row_like(last.name.span, cells, bundle)
     return Report(
         spec.item.span,
         f"{spec.id} is not in the Micro-Spec Plan",

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from specloom.formats.audit.facts import Action, Audit, MicroSpec, Mode, group_number
-from specloom.formats.audit.rules.shared import Trace, set_value
+from specloom.formats.audit.rules.shared import Trace
+from specloom.markdown.writing import set_value
 from specloom.model.findings import Fix, Pass, Related, Report, Severity, Unchecked
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import rule

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from specloom.formats.audit.facts import FINDING_FIELDS, Audit, Field, SavedFinding, Status
-from specloom.formats.audit.rules.shared import Trace, set_value
+from specloom.formats.audit.facts import FINDING_FIELDS, Audit, SavedFinding, Status
+from specloom.formats.audit.rules.shared import Trace
+from specloom.markdown.fields import Field
+from specloom.markdown.writing import set_value
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Fix, Pass, Related, Report, Severity
 from specloom.rules.registry import rule

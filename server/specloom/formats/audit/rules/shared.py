@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from specloom.formats.audit.facts import Field
+from specloom.markdown.writing import add_row, remove_row
 from specloom.model.bundle import Bundle
 from specloom.text.source import Source
 from specloom.text.span import Edit, Span
@@ -32,24 +32,14 @@ def source_of(path: str, bundle: Bundle) -> Source:
     return outline.source
 
 
-def set_value(field: Field, text: str) -> Edit:
-    return Edit(field.span, text if field.span.start != field.span.end else f" {text}")
+def without_row(span: Span, bundle: Bundle) -> Edit:
+    return remove_row(source_of(span.path, bundle), span.line)
 
 
-def remove_line(span: Span, bundle: Bundle) -> Edit:
-    """For a table's row, which always has a line above it."""
-    lines = source_of(span.path, bundle).lines
-    return Edit(Span(span.path, span.line - 1, len(lines[span.line - 1]), span.line, len(lines[span.line])), "")
-
-
-def add_row(below: Span, cells: dict[Span, str], bundle: Bundle) -> Edit | None:
+def row_like(below: Span, cells: dict[Span, str], bundle: Bundle) -> Edit | None:
     """A table row under another, with new text in the columns where that one has these spans."""
     outline = bundle.outline(below.path)
-    row = outline.block_at(below.line) if outline else None
-    if not outline or not row or not row.header:
+    if not outline or not (row := outline.block_at(below.line)) or not row.header:
         return None
-    texts = [""] * len(row.header.cells)
-    for span, text in cells.items():
-        index = max(n for n, cell in enumerate(row.cells[: len(texts)]) if cell.column <= span.column)
-        texts[index] = text.replace("|", "\\|")
-    return outline.source.insert_after(row.line, f"{' ' * row.indent}| {' | '.join(texts)} |")
+    by_index = {sum(cell.column <= span.column for cell in row.cells) - 1: text for span, text in cells.items()}
+    return add_row(outline, row, by_index)

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from specloom.formats.loop.drawing.graph import DrawingError, Graph
+from specloom.markdown.flowchart import read_flowchart
 
 _MAX_DEPTH = 32
 _DOT_TOKEN = re.compile(
@@ -11,11 +12,6 @@ _DOT_TOKEN = re.compile(
     re.DOTALL,
 )
 _DOT_DEFAULTS = ("node", "edge", "graph")
-_MERMAID_OTHER = re.compile(r"%%|(?:subgraph|end|style|class|classDef|linkStyle|click|direction)(?:\s|$)")
-_MERMAID_TOKEN = re.compile(
-    r'(?P<name>\w(?:\w|-(?=\w))*+)(?:[\[({]++(?P<label>"[^"]*+"|[^\])}]*+)[\])}]++)?(?::::\w+)?'
-    r"|(?P<arrow>(?:--|==|-\.) [^-=.>]{1,80}+(?:--|==|\.-)>|[-=.]{2,}+>?)(?: ?\|[^|]{0,200}+\|)?|(?P<other>[^\s&])"
-)
 
 
 class _Names:
@@ -120,27 +116,13 @@ class _Dot:
 
 def read_mermaid(text: str, start: int) -> Graph:
     """`start` is just past the line that declares the flowchart."""
-    names = _Names()
-    groups = set(re.findall(r"\bsubgraph +(\w+)", text))
-    for number, line in enumerate(text[start:].split("\n"), text.count("\n", 0, start)):
-        for statement in line.split(";"):
-            if not _MERMAID_OTHER.match(statement.strip()):
-                for sources, sinks in pairwise(_mermaid_chain(statement, number, names, groups)):
-                    names.graph.join(sources, sinks)
+    chart, names = read_flowchart(enumerate(text[start:].split("\n"), text.count("\n", 0, start))), _Names()
+    for line, where in chart.unread.items():
+        raise DrawingError(f"is not valid Mermaid at {where}", line)
+    for name, node in chart.nodes.items():
+        if name in chart.groups:
+            raise DrawingError("has an arrow that joins a whole subgraph", node.line)
+        names.label(names.node(name), node.text)
+    for link in chart.links:
+        names.graph.join([*map(names.node, link.sources)], [*map(names.node, link.targets)])
     return names.graph
-
-
-def _mermaid_chain(statement: str, line: int, names: _Names, groups: set[str]) -> list[list[int]]:
-    chain: list[list[int]] = [[]]
-    for token in _MERMAID_TOKEN.finditer(statement):
-        if token["other"]:
-            raise DrawingError(f"is not valid Mermaid at {token[0]}", line)
-        if token["name"] in groups:
-            raise DrawingError("has an arrow that joins a whole subgraph", line)
-        if token["arrow"]:
-            chain.append([])
-            continue
-        chain[-1].append(names.node(token["name"]))
-        if token["label"]:
-            names.label(chain[-1][-1], token["label"])
-    return chain

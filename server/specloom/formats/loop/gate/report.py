@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from specloom.formats.loop.gate.categories import Line
+from specloom.markdown.writing import code_span
 from specloom.model.findings import Basis, Finding
 from specloom.text import paths
-from specloom.text.escape import markdown_text, one_line
+from specloom.text.escape import markdown_text
 
 TITLE = "Drift check report"
 _MAX_REASONS = 3
@@ -43,7 +44,7 @@ class DriftReport:
     def _offender(self, finding: Finding, line: Line, moved: tuple[int, int]) -> str:
         subject = str(finding.details.get("subject", ""))
         if finding.rule == "placeholder-code":
-            text = f"{self._place(finding, moved)}: {_code(subject)}"
+            text = f"{self._place(finding, moved)}: {code_span(subject)}"
         else:
             quoted = subject if subject and finding.basis is not Basis.MODEL else finding.message
             text = re.sub(r"^(\d*)([#+=-]|(?<=\d)[.)](?= ))", r"\1\\\2", markdown_text(quoted))
@@ -63,9 +64,3 @@ def _status(line: Line) -> str:
 def _reasons(line: Line) -> str:
     more = len(line.reasons) - _MAX_REASONS
     return markdown_text("; ".join([*line.reasons[:_MAX_REASONS], *([f"and {more} more"] if more > 0 else [])]))
-
-
-def _code(text: str) -> str:
-    fence = "`" * (max(map(len, re.findall(r"`+", text)), default=0) + 1)
-    padding = " " if "`" in text else ""
-    return f"{fence}{padding}{one_line(text)}{padding}{fence}"

@@ -3,7 +3,7 @@ from functools import partial
 
 from specloom.formats.loop.facts import Adr, LoopPlan, Part, Rigor, Task
 from specloom.formats.loop.rules.base import not_asked, ready, titled
-from specloom.formats.loop.rules.edits import add_row, add_to_part, add_to_task, row_text
+from specloom.formats.loop.rules.edits import add_to_part, add_to_table, add_to_task, new_row
 from specloom.matching.index import index_of
 from specloom.model.findings import Fix, Pass, Related, Report, Severity, Unchecked
 from specloom.rules.nearest import one_edit_away
@@ -51,7 +51,7 @@ def unknown_adr(plan: LoopPlan) -> Results:
     ## Fix
     Correct the number, or write the ADR and add it to the table.
     """
-    unknown = [mention for task in plan.tasks for mention in task.adrs if mention.text not in plan.adrs]
+    unknown = [mention for task in plan.tasks for mention in task.adrs if mention.value not in plan.adrs]
     if unknown and not plan.state:
         yield Unchecked(plan.why_no_state)
         return
@@ -91,5 +91,5 @@ def unlisted_adr(plan: LoopPlan) -> Results:
 def _add_to_table(plan: LoopPlan, adr: Adr) -> Edit:
     cells = {"id": adr.id, "title": adr.item.title, "status": adr.status}
     if plan.adr_table:
-        return add_row(plan, plan.adr_table, cells)
-    return add_to_part(plan, Part.ARCHITECTURE, _NEW_TABLE + row_text((*cells, ""), cells))
+        return add_to_table(plan.adr_table, cells)
+    return add_to_part(plan, Part.ARCHITECTURE, _NEW_TABLE + new_row((*cells, ""), cells))

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from specloom.formats.loop.facts import MAIN_SESSION, Agent, Assignment, LoopPlan, Part, Task, Text
+from specloom.formats.loop.facts import MAIN_SESSION, Agent, Assignment, LoopPlan, Part, Task
 from specloom.formats.loop.rules.base import not_asked, ready, titled
-from specloom.formats.loop.rules.edits import add_row, add_to_part, add_under, row_text
+from specloom.formats.loop.rules.edits import add_to_part, add_to_table, add_under, new_row
+from specloom.markdown.fields import Field
 from specloom.model.findings import Basis, Fix, Pass, Related, Report, Severity, Unchecked
 from specloom.model.items import Naming
 from specloom.rules.nearest import nearest_name
@@ -45,7 +46,7 @@ def unassigned_task(plan: LoopPlan) -> Results:
     elif plan.is_free_form:
         yield not_asked("Task → agent table")
     else:
-        rows = "\n".join([_NEW_TABLE, *(row_text(_COLUMNS, _cells(task)) for task in plan.tasks)])
+        rows = "\n".join([_NEW_TABLE, *(new_row(_COLUMNS, _cells(task)) for task in plan.tasks)])
         fix = Fix.of("Add a Task → agent table", add_to_part(plan, Part.ORCHESTRATION, rows))
         has_section = plan.written(Part.ORCHESTRATION)
         message = "Orchestration design " + ("has no Task → agent table" if has_section else "is missing")
@@ -64,7 +65,7 @@ def _row_faults(plan: LoopPlan) -> Iterator[Report]:
         rows[assignment.task].append(assignment)
     for task in plan.tasks:
         if not rows[task]:
-            fix = Fix.of(f"Assign {task.item.label} to {MAIN_SESSION}", add_row(plan, plan.agent_table, _cells(task)))
+            fix = Fix.of(f"Assign {task.item.label} to {MAIN_SESSION}", add_to_table(plan.agent_table, _cells(task)))
             yield Report(task.item.span, f"{titled(task)} has no row in the Task → agent table", "Add its row", [fix])
         elif len(rows[task]) > 1:
             first, *extra = rows[task]
@@ -82,14 +83,14 @@ def _row_name(assignment: Assignment) -> str:
     return assignment.task.item.label if assignment.task else f'the row "{shorten(assignment.title, 40)}"'
 
 
-def _absent_agents(plan: LoopPlan) -> Iterator[tuple[Assignment, Text, bool]]:
+def _absent_agents(plan: LoopPlan) -> Iterator[tuple[Assignment, Field, bool]]:
     """Each with whether Missing tooling lists it."""
     lines = (plan.outline.lines[n] for each in plan.sections.get(Part.MISSING_TOOLING, ()) for n in each.lines)
     wanted = {word.rstrip(".:") for line in lines for word in re.findall(r"[\w.:-]+", line)}
     for assignment in plan.assignments:
         for agent in assignment.agents:
-            if agent.text != MAIN_SESSION and agent.text not in (plan.agents or {}):
-                yield assignment, agent, agent.text in wanted
+            if agent.value != MAIN_SESSION and agent.value not in (plan.agents or {}):
+                yield assignment, agent, agent.value in wanted
 
 
 @rule("unknown-agent", Pass.PLAN, Severity.HIGH, when=ready(needs_tasks=False))
@@ -109,18 +110,18 @@ def unknown_agent(plan: LoopPlan) -> Results:
         if plan.agents is None:
             yield Unchecked(plan.why_no_agents)
         elif not is_listed:
-            message = f"{agent.text}, the agent of {_row_name(assignment)}, is not in the inventory"
+            message = f"{agent.value}, the agent of {_row_name(assignment)}, is not in the inventory"
             advice = "Pick an agent that exists, or list this one under Missing tooling"
             yield Report(agent.span, message, advice, partial(_agent_fixes, plan, assignment, agent))
 
 
-def _agent_fixes(plan: LoopPlan, assignment: Assignment, agent: Text) -> Iterator[Fix]:
-    for name in filter(None, (nearest_name(agent.text, plan.agents or ()), MAIN_SESSION)):
+def _agent_fixes(plan: LoopPlan, assignment: Assignment, agent: Field) -> Iterator[Fix]:
+    for name in filter(None, (nearest_name(agent.value, plan.agents or ()), MAIN_SESSION)):
         yield Fix.of(f"Change to {name}", Edit(agent.span, name))
-    if " " not in agent.text:
-        entry = f"- {agent.text} — needed by {_row_name(assignment)}"
+    if " " not in agent.value:
+        entry = f"- {agent.value} — needed by {_row_name(assignment)}"
         edit = add_under(plan, Part.MISSING_TOOLING, Part.ORCHESTRATION, entry)
-        yield Fix.of(f"List {agent.text} under Missing tooling", edit)
+        yield Fix.of(f"List {agent.value} under Missing tooling", edit)
 
 
 @rule("awaited-agent", Pass.PLAN, Severity.LOW, when=ready(needs_tasks=False))
@@ -136,7 +137,7 @@ def awaited_agent(plan: LoopPlan) -> Results:
     for assignment, agent, is_listed in _absent_agents(plan) if plan.agents is not None else ():
         if is_listed:
             message = (
-                f"{agent.text} is listed under Missing tooling, and must exist before {_row_name(assignment)} runs"
+                f"{agent.value} is listed under Missing tooling, and must exist before {_row_name(assignment)} runs"
             )
             yield Report(agent.span, message, "Create the agent, and refresh the inventory")
 

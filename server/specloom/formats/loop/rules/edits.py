@@ -2,12 +2,16 @@
 
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from specloom.formats.loop.facts import LoopPlan, Part, Section, Table, Task
+from specloom.formats.loop.facts import LoopPlan, Part, Task
 from specloom.markdown.blocks import BlockKind
+from specloom.markdown.sections import Section
+from specloom.markdown.tables import Table
+from specloom.markdown.writing import add_row, row_text
 from specloom.text.span import Edit, Span
 
+_EMPTY_CELL = "—"
 _DECORATION = re.compile(r"( *(?:[-*+] )?)(\*\*|)[A-Z][\w -]+(\*\*:|:\*\*|:) ?")
 
 
@@ -46,12 +50,13 @@ def add_to_cell(plan: LoopPlan, cell: Span, text: str) -> Edit:
     return Edit(cell, text if cell.end_column > cell.column else f"{text} ")
 
 
-def row_text(columns: tuple[str, ...], cells: Mapping[str, str]) -> str:
-    return "| " + " | ".join((cells.get(column) or "—").replace("|", "\\|") for column in columns) + " |"
+def new_row(columns: Iterable[str], cells: Mapping[str, str]) -> str:
+    return row_text(cells.get(column) or _EMPTY_CELL for column in columns)
 
 
-def add_row(plan: LoopPlan, table: Table, cells: Mapping[str, str]) -> Edit:
-    return plan.outline.source.insert_after(table.last_line, row_text(table.columns, cells))
+def add_to_table(table: Table, cells: Mapping[str, str]) -> Edit:
+    by_index = {index: cells.get(name, "") for index, name in enumerate(table.columns)}
+    return add_row(table.outline, [table.header, *table.body][-1], by_index, _EMPTY_CELL)
 
 
 def add_to_section(plan: LoopPlan, section: Section, text: str) -> Edit:

@@ -44,7 +44,7 @@ def uncovered_must_have(plan: LoopPlan) -> Results:
         yield Unchecked(plan.why_no_state)
         return
     truths = plan.state.truths or ()
-    in_tasks = Mentions([truth.text for truth in truths], [task.item.text for task in plan.tasks])
+    in_tasks = Mentions([truth.value for truth in truths], [task.item.text for task in plan.tasks])
     for number, (span, text) in enumerate(truths, 1):
         if number not in plan.cited_truths and in_tasks.best(text) < _ADDRESSED:
             yield Report(
@@ -67,5 +67,5 @@ def unknown_rigor(plan: LoopPlan) -> Results:
     Write `minimal`, `tdd-only` or `full`.
     """
     if plan.state and (rigor := plan.state.unknown_rigor):
-        message = f"The rigor {shorten(rigor.text)} is unknown, so the plan is checked as {plan.rigor}"
+        message = f"The rigor {shorten(rigor.value)} is unknown, so the plan is checked as {plan.rigor}"
         yield Report(rigor.span, message, f"Write {listing(Rigor, 'or')}")

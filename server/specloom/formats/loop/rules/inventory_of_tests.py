@@ -36,7 +36,7 @@ def unlisted_test_file(plan: LoopPlan) -> Results:
     has_inventory = Part.TEST_INVENTORY in plan.sections
     if not has_inventory and (not section or plan.is_free_form):
         return
-    listed = _Files(each.text for each in plan.test_inventory)
+    listed = _Files(each.value for each in plan.test_inventory)
     elsewhere = "\n".join(plan.outline.lines[line] for line in section.lines) if section and not has_inventory else ""
     reported = set()
     for task in plan.tasks:
@@ -61,7 +61,7 @@ def unused_test_file(plan: LoopPlan) -> Results:
     ## Fix
     Name it in a task's `Test files:`, or remove the entry.
     """
-    named = [each.text for task in plan.tasks for each in task.test_files]
+    named = [each.value for task in plan.tasks for each in task.test_files]
     used = _Files([*named, *(use.path for task in plan.tasks for use in task.paths)])
     lines = [each.span.line for each in plan.test_inventory]
     for span, path in plan.test_inventory:
@@ -85,7 +85,7 @@ def missing_test_plan(plan: LoopPlan) -> Results:
     Add a Test plan with a Test file inventory.
     """
     tested = [task for task in plan.tasks if not task.opt_out]
-    files = dict.fromkeys(each.text for task in tested for each in task.test_files)
+    files = dict.fromkeys(each.value for task in tested for each in task.test_files)
     has_one = plan.written(Part.TEST_PLAN) or Part.TEST_INVENTORY in plan.sections
     if tested and not has_one and not plan.is_free_form and (plan.state or files):
         edit = add_under(plan, Part.TEST_INVENTORY, Part.TEST_PLAN, "\n".join(f"- `{path}`" for path in files))

@@ -37,7 +37,7 @@ def parallel_writers(plan: LoopPlan) -> Results:
     """
     pipeline = plan.pipeline
     if pipeline.unreadable:
-        yield Unchecked(f"the pipeline drawing {pipeline.unreadable.text}")
+        yield Unchecked(f"the pipeline drawing {pipeline.unreadable.value}")
     if plan.agents is None and any(name != MAIN_SESSION for each in plan.assignments for _, name in each.agents):
         yield Unchecked(plan.why_no_agents)
     rows = {each.task: each for each in reversed(plan.assignments) if each.task}
@@ -115,4 +115,4 @@ def unreadable_pipeline(plan: LoopPlan) -> Results:
     """
     if unreadable := plan.pipeline.unreadable:
         advice = "Write one chain a line, as in [Task 1] → [Task 2], or use Graphviz dot"
-        yield Report(unreadable.span, f"The pipeline drawing {unreadable.text}", advice)
+        yield Report(unreadable.span, f"The pipeline drawing {unreadable.value}", advice)

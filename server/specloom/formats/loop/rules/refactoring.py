@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from specloom.formats.loop.facts import Choice, LoopPlan, RefactoringRow, Rigor, Task
 from specloom.formats.loop.rules.base import ready
-from specloom.formats.loop.rules.edits import add_row
+from specloom.formats.loop.rules.edits import add_to_table
 from specloom.model.findings import Basis, Fix, Pass, Report, Severity, Unchecked
 from specloom.rules.registry import Results, rule
 from specloom.text import paths
@@ -45,7 +45,7 @@ def undecided_refactoring(plan: LoopPlan) -> Results:
             }
             cells |= {"decision": candidate.suggestion or Choice.AFTER.value, "test_plan": candidate.scope or "TODO"}
             table = plan.refactoring_table if cells["decision"] != Choice.DEBT.value else None
-            fixes = [Fix.of(f"Add a row: {cells['decision']}", add_row(plan, table, cells))] if table else []
+            fixes = [Fix.of(f"Add a row: {cells['decision']}", add_to_table(table, cells))] if table else []
             message = f"{candidate.location} has no row in the Refactoring decision table"
             yield Report(candidate.span, message, "Decide on it under 5b. Refactoring decision", fixes)
     for row in plan.refactorings:
@@ -139,7 +139,7 @@ def missing_debt_adr(plan: LoopPlan) -> Results:
     for row in _rows(plan, Choice.DEBT):
         if not row.adr:
             continue
-        adr, name = plan.adrs.get(row.adr.text), f"{row.adr.text}, the tech-debt ADR of {row.location},"
+        adr, name = plan.adrs.get(row.adr.value), f"{row.adr.value}, the tech-debt ADR of {row.location},"
         if not adr or not adr.created:
             yield Report(row.adr.span, f"{name} is not in adrs_created", "Create the ADR, and list it in the state")
         elif not adr.titles:
@@ -162,7 +162,7 @@ def deferred_high_risk(plan: LoopPlan) -> Results:
     texts = map(plan.outline.title, plan.outline.blocks) if risky else ()
     notes = [text for text in texts if _OVERRIDE.search(text) and not _NO_OVERRIDE.search(text)]
     about = [
-        [row for row in risky if paths.name(row.path) in note or (row.adr and row.adr.text in note)] for note in notes
+        [row for row in risky if paths.name(row.path) in note or (row.adr and row.adr.value in note)] for note in notes
     ]
     is_general = any(
         not rows and "user" in note.lower() and "overr" in note.lower() for rows, note in zip(about, notes, strict=True)

@@ -2,7 +2,7 @@
 
 import re
 
-from specloom.formats.loop.facts import Field, LoopPlan, Part, Rigor, Task
+from specloom.formats.loop.facts import Label, LoopPlan, Part, Rigor, Task
 from specloom.formats.loop.rules.base import not_asked, ready, titled
 from specloom.formats.loop.rules.edits import add_to_task
 from specloom.model.findings import Fix, Pass, Report, Severity, Unchecked
@@ -35,13 +35,13 @@ def missing_cross_validation(plan: LoopPlan) -> Results:
     ## Fix
     Add the line, and say who reviews what.
     """
-    stated = [task.fields[Field.CROSS_VENDOR].text for task in plan.tasks if Field.CROSS_VENDOR in task.fields]
+    stated = [task.fields[Label.CROSS_VENDOR].value for task in plan.tasks if Label.CROSS_VENDOR in task.fields]
     if plan.is_free_form and not stated:
         yield not_asked("cross-vendor validation")
         return
-    line = Field.CROSS_VENDOR.value, next(filter(None, stated), "a second model reviews the diff")
+    line = Label.CROSS_VENDOR.value, next(filter(None, stated), "a second model reviews the diff")
     for task in plan.tasks:
-        if not task.opt_out and Field.CROSS_VENDOR not in task.fields:
+        if not task.opt_out and Label.CROSS_VENDOR not in task.fields:
             fixes = [Fix.of("Add a Cross-vendor validation line", add_to_task(plan, task, line))]
             message = f"{titled(task)} has no Cross-vendor validation line"
             yield Report(task.item.span, message, "Say which second model reviews it", fixes)
@@ -58,7 +58,7 @@ def missing_test_spec(plan: LoopPlan) -> Results:
     Give it `Test files:` and `Test assertions:`, a `Test behaviors:` list, or `TDD: skipped — <reason>`.
     """
     speaks_of_tests = plan.written(Part.TEST_PLAN) or any(
-        task.fields.keys() - {Field.CROSS_VENDOR} for task in plan.tasks
+        task.fields.keys() - {Label.CROSS_VENDOR} for task in plan.tasks
     )
     if plan.is_free_form and not any(map(_is_specified, plan.tasks)):
         yield not_asked("fixed test fields")
@@ -68,20 +68,20 @@ def missing_test_spec(plan: LoopPlan) -> Results:
         yield from (_report(plan, task) for task in plan.tasks if not _is_specified(task))
 
 
-def _has(task: Task, field: Field) -> bool:
-    return field in task.fields and not _NOTHING.match(task.fields[field].text)
+def _has(task: Task, field: Label) -> bool:
+    return field in task.fields and not _NOTHING.match(task.fields[field].value)
 
 
 def _is_specified(task: Task) -> bool:
     return (
         bool(task.opt_out)
-        or _has(task, Field.BEHAVIORS)
-        or (_has(task, Field.TEST_FILES) and _has(task, Field.ASSERTIONS))
+        or _has(task, Label.BEHAVIORS)
+        or (_has(task, Label.TEST_FILES) and _has(task, Label.ASSERTIONS))
     )
 
 
 def _report(plan: LoopPlan, task: Task) -> Report:
-    lacking = [field for field in (Field.TEST_FILES, Field.ASSERTIONS) if not _has(task, field)]
+    lacking = [field for field in (Label.TEST_FILES, Label.ASSERTIONS) if not _has(task, field)]
     fixes = []
     if not task.fields.keys() & lacking:
         edit = add_to_task(plan, task, *((field.value, "TODO") for field in lacking))
@@ -110,12 +110,12 @@ def unjustified_opt_out(plan: LoopPlan) -> Results:
     Give one of those reasons, or specify the task's tests.
     """
     for task in plan.tasks:
-        if not task.opt_out or _REASON.match(task.opt_out.text):
+        if not task.opt_out or _REASON.match(task.opt_out.value):
             continue
         span, reason = task.opt_out
         likely = dict.fromkeys(filter(None, (nearest_name(reason, _REASONS), _likely_reason(task)))) or _REASONS
         lead = " — " if not reason and plan.outline.source.lines[span.line][: span.column][-1:].isalpha() else ""
         fixes = [Fix.of(f"Change the reason to {each}", Edit(span, lead + each)) for each in likely]
         fault = f'for "{shorten(reason)}", which is not an accepted reason' if reason else "and gives no reason"
-        where = span if reason else task.fields[Field.TDD].span
+        where = span if reason else task.fields[Label.TDD].span
         yield Report(where, f"{task.item.label} skips TDD {fault}", f"Use {listing(_REASONS, 'or')}", fixes)

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from specloom.formats.openspec.facts import BrokenSettings
+from specloom.markdown.fields import Field
 from specloom.model.documents import Intent, ScopeEntry
 from specloom.model.items import Item, State
 from specloom.text.span import Span
@@ -30,13 +31,6 @@ class Switches:
 class Pipeline(StrEnum):
     FULL = "full"
     ACCELERATED = "accelerated"
-
-
-class Field(NamedTuple):
-    """A labelled line under a task, such as `Run:`."""
-
-    span: Span  # Its value on the label's line.
-    value: str
 
 
 class SpecTag(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from specloom.formats.openspec.facts import BrokenSettings, Change, Metadata
-from specloom.formats.openspec.rules.editing import delete_lines
+from specloom.markdown.writing import delete_lines
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Fix, Pass, Report, Severity
 from specloom.rules.registry import rule

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from specloom.formats.openspec.facts import Change, Delta, Operation, Requirement, SpecFile, folded
-from specloom.formats.openspec.rules.editing import delete_lines, insert_before
+from specloom.markdown.writing import delete_lines, insert_before
 from specloom.model.findings import Fix, Pass, Related, Report, Severity, Unchecked
 from specloom.model.items import Item
 from specloom.rules.registry import rule

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from specloom.formats.openspec.facts import MainSpec, Section, SpecFile
-from specloom.formats.openspec.rules.editing import delete_lines, insert_before
+from specloom.formats.openspec.facts import MainSpec, Part, SpecFile
+from specloom.markdown.writing import delete_lines, insert_before
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Fix, Pass, Related, Report, Severity
 from specloom.rules.registry import rule
@@ -21,11 +21,11 @@ def _top(file: SpecFile) -> Span:
     return file.title or file.source.line_span(0)
 
 
-def _is_stub(purpose: Section) -> bool:
+def _is_stub(purpose: Part) -> bool:
     return bool(_STUB_OPENING.match(purpose.text)) or _STUB_END in purpose.text.partition(_STUB_START)[2]
 
 
-def _text_span(file: SpecFile, section: Section) -> Span:
+def _text_span(file: SpecFile, section: Part) -> Span:
     lines = range(section.span.line + 1, section.extent.end_line + 1)
     first = next((line for line in lines if file.source.lines[line].strip()), section.span.line)
     return section.extent._replace(line=first, column=file.source.line_span(first).column)

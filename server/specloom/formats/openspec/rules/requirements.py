@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from specloom.formats.openspec.facts import Name, Operation, Requirement, SpecFile, SpecFiles
-from specloom.formats.openspec.rules.editing import delete_lines, insert_before, move_after
+from specloom.markdown.writing import delete_lines, insert_before
 from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity
 from specloom.rules.registry import rule
 from specloom.text.span import Edit, Span
@@ -207,3 +207,8 @@ def _repeated_blocks(file: SpecFile, requirements: list[Requirement], verb: str)
         related = [Related(first.span, "The first")]
         advice = "Remove the copy" if is_copy else "Rename one, or join the two"
         yield Report(again.span, f'"{again.name}" is {verb} twice', advice, [removal] if is_copy else [], related)
+
+
+def move_after(file: SpecFile, requirement: Requirement, line: int) -> tuple[Edit, Edit]:
+    text = "\n".join(file.block(requirement))
+    return delete_lines(file.source, requirement.item.extent), file.source.insert_after(line, "\n" + text)
