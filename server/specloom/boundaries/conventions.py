@@ -7,6 +7,7 @@ from specloom.boundaries.facts import Architecture, Claim, NamingRule, Quality, 
 from specloom.boundaries.names import components_meant, components_mentioned
 from specloom.code.packages import name_parts
 from specloom.markdown.normalise import plain
+from specloom.read import words
 
 _KINDS = {
     r"interfaces?|interfaz|traits?|protocols?": ("interface",),
@@ -29,7 +30,7 @@ _PREFIX = re.compile(r"\b(?:start|begin)s? with|prefi[xj]|comeca|empieza|empezar
 _NAMING = re.compile(r"\bnam(?:es|ed|ing)\b|\bnome|\bnombr")
 _GLOB = re.compile(r"`[^`/ ]*[*<{][^`/ ]*`")
 _HEDGED = re.compile(r"\b(?:not|never|nao|nunca|no|except|unless|that|which|que|tests?|private|abstract)\b")
-_EXAMPLES = re.compile(r"(?:\be\.g\.|for example|such as|por e[xj]emplo).*")
+_EXAMPLES = re.compile(rf"(?:{words.EXAMPLE}).*")
 _PLACE = re.compile(r"\b(?:in|under|inside|within|em|en) (?:the |each |every )?([\w/`-]+)")
 _PLACE_NOUN = re.compile(rf"({_PLACE.pattern}) (?:package|folder|directory|module|component)\b")
 _QUANTIFIERS = frozenset(

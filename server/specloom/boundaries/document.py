@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from specloom.boundaries.components import add_flowchart, add_table_components, add_trees, fence_lines
 from specloom.boundaries.conventions import mentions_product
-from specloom.boundaries.facts import Architecture, Decision, Integration, Topic, Unverified
+from specloom.boundaries.facts import Architecture, Integration, Topic, Unverified
 from specloom.boundaries.language import language_named, language_of_prose
 from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.prose import ProseReader
@@ -17,6 +17,8 @@ from specloom.markdown.masking import Fence
 from specloom.markdown.normalise import plain
 from specloom.markdown.outline import Outline
 from specloom.markdown.tables import Row
+from specloom.model.items import Tag
+from specloom.read.decisions import numbered_decisions
 from specloom.text.span import Span
 
 _FIELDS = {
@@ -26,10 +28,6 @@ _FIELDS = {
     **dict.fromkeys(("language", "idioma", "lingua"), "language"),
 }
 _VALUE = re.compile(r"\w[^|]*?(?=\s*(?:\||$))")  # Without a mark before it, or other choices after it.
-_DECISION = re.compile(r"(?:decision|decisao|adr)[ -]*(\d+)", re.IGNORECASE)
-_RETIRED = re.compile(r"deprecat|supersed|reject|obsolet|substitu|reemplaz|rejeit|rechaz|descontinu")
-_RATIONALE = re.compile(r"rationale|reason|why|justifica|motiv|raz(?:ao|on)|racional|fundament")
-_BECAUSE = re.compile(r"\b(?:because|so that|porque)\b")
 _OBLIGES = re.compile(r"\b(?:must|may|cannot|should|never|deve|debe|pode|puede)\b", re.IGNORECASE)
 # These parts of a decision tell of the past or of what was not chosen.
 _BACKGROUND = re.compile(r"context|alternativ|option|status|estado|considered")
@@ -45,7 +43,7 @@ def read_architecture(outline: Outline) -> Architecture:
     architecture = Architecture(outline.path, title, _fields(sections), sections=sections.extents())
     table_rows = list(rows(sections))
     sentences = list(sections.sentences())
-    architecture.decisions = list(_decisions(sections, sentences))
+    architecture.decisions = numbered_decisions(outline)
     architecture.todos = list(_todos(outline))
     architecture.has_diagram = any(
         fence.info == "mermaid" or sections.topic(fence.line) is Topic.DIAGRAM for fence in outline.fences
@@ -85,20 +83,6 @@ def _todos(outline: Outline) -> Iterator[Span]:
         if "[TODO" in text and not re.match(r"\s*[-*+] (?:\[[xX]\]|~~)", text):
             for match in re.finditer(r"\[TODO\b[^\]]*\]?", text):
                 yield Span.on_line(outline.path, line, *match.span())
-
-
-def _decisions(sections: Sections, sentences: list[Sentence]) -> Iterator[Decision]:
-    outline = sections.outline
-    for heading in outline.headings:
-        title = outline.title(heading)
-        if numbered := _DECISION.match(plain(title)):
-            own = [each for each in sentences if heading.line < each.block.line < heading.extent]
-            status = " ".join(plain(each.statement.text) for each in own if each.label in ("status", "estado"))
-            retired = "~~" in outline.first_line(heading) or bool(_RETIRED.search(status))
-            has_rationale = any(_RATIONALE.search(each.label) or _BECAUSE.search(each.statement.text) for each in own)
-            extent = outline.lines_span(heading.line, heading.extent)
-            name = title[numbered.end() :].lstrip(" :.—–-")
-            yield Decision(title[: numbered.end()], name, outline.span(heading), extent, has_rationale, retired)
 
 
 def _integrations(sections: Sections, table_rows: list[Row]) -> Iterator[Integration]:
@@ -146,7 +130,7 @@ def _read_drawing(architecture: Architecture, sections: Sections, reader: ProseR
 def _read_sentences(
     architecture: Architecture, sections: Sections, reader: ProseReader, sentences: list[Sentence]
 ) -> None:
-    retired = [decision.extent for decision in architecture.decisions if decision.is_retired]
+    retired = [decision.extent for decision in architecture.decisions if Tag.RETIRED in decision.tags]
     proposed = {
         sentence.block.heading
         for sentence in sentences

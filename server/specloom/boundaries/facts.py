@@ -126,15 +126,6 @@ class Unverified(NamedTuple):
     rewordable: bool  # It is about imports or names, so other words would make it checkable.
 
 
-class Decision(NamedTuple):
-    id: str
-    title: str
-    span: Span
-    extent: Span
-    has_rationale: bool
-    is_retired: bool
-
-
 class Diagram(NamedTuple):
     """The Mermaid dependency diagram, as far as is needed to add an arrow to it."""
 
@@ -161,7 +152,7 @@ class Architecture:
     layout: list[LayoutEntry] = field(default_factory=list)
     integrations: list[Integration] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
-    decisions: list[Decision] = field(default_factory=list)
+    decisions: list[Item] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)  # Every sentence in force, read or not.
     unverified: list[Unverified] = field(default_factory=list)
     todos: list[Span] = field(default_factory=list)

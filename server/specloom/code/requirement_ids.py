@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from specloom.code.facts import Place, Snippet, SourceFile
+from specloom.read.ids import unpadded
 
 Key = tuple[str, str]
 """Letters and number, equal for `FR-012`, `FR12` and `fr_012`. Numbered criteria such as `2.3` have no letters."""
@@ -28,7 +29,7 @@ class Mention(NamedTuple):
 
 
 def _key(letters: str, number: str) -> Key:
-    return letters.upper(), re.sub(r"(?<!\d)0+(?=\d)", "", number)
+    return letters.upper(), unpadded(number)
 
 
 def key_of(identifier: str) -> Key | None:

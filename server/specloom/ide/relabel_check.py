@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from specloom.ide.spelling import Spelling
 from specloom.model.analysis import Analysis
 from specloom.model.bundle import Bundle
 from specloom.model.findings import UserError
 from specloom.model.items import Form, Item, Kind, Naming
+from specloom.read.ids import Spelling
 from specloom.text import paths
 from specloom.text.source import Source
 from specloom.text.span import Span

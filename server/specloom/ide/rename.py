@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from specloom.ide.cursor import home_of, mention_at, own_bundle
 from specloom.ide.relabel import Plan, relabel
-from specloom.ide.spelling import Spelling
 from specloom.model.analysis import Analysis
 from specloom.model.bundle import Bundle
 from specloom.model.findings import UserError
 from specloom.model.items import Form, Item, Kind, Naming
+from specloom.read.ids import Spelling
 from specloom.text.span import Edit, Span
 from specloom.workspace.workspace import Workspace
 

@@ -10,9 +10,9 @@ from specloom.ide.actions import Rewrite
 from specloom.ide.relabel import Plan, definition_text, relabel
 from specloom.ide.relations import plural
 from specloom.ide.rename import family, numbered_parents
-from specloom.ide.spelling import Spelling
 from specloom.model.bundle import Bundle
 from specloom.model.items import Item, Naming, Tag
+from specloom.read.ids import Spelling
 from specloom.text.limits import UnreadableError
 from specloom.text.source import Source
 from specloom.text.span import Edit, Span

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from specloom.ide.spelling import Spelling
 from specloom.model.items import Citation, Form
+from specloom.read.ids import Spelling
 from specloom.text.source import Source
 from specloom.text.span import Edit, Span
 

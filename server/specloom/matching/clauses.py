@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from specloom.markdown.normalise import normalise
+from specloom.read import words
 
 _SENTENCE_END = re.compile(r"[.!?;](?= |$)|[。|]|;| [—–] | --? |\bbut\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\(([^()]*)\)")
 # The next two search lower-case text, which is several times faster than ignoring case.
 # What follows one of these, up to the end of the sentence, is not done.
 _DENIAL = re.compile(
-    r"\b(?:no|not|never|neither|nor|none|cannot|without|instead of|rather than|unlike|except|avoid\w*|exclud\w+"
-    r"|skip\w*|omit\w*|reject\w*|refus\w+|forbid\w*|disallow\w*|prevent\w*|keep\w*|preserv\w+|retain\w*|defer\w*"
-    r"|leav(?:e|es|ing)|postpon\w+|não|sem|nunca|nem|sin|ni|en lugar de|em vez de)\b|n't\b|\bnon-|_no_"
-    r"|不|无需|无须|禁止|避免|保持|保留|没有|而非|❌"
+    rf"{words.DENIAL}|\b(?:unlike|except|avoid\w*|exclud\w+|skip\w*|omit\w*|reject\w*|refus\w+|forbid\w*|disallow\w*"
+    r"|prevent\w*|keep\w*|preserv\w+|retain\w*|defer\w*|leav(?:e|es|ing)|postpon\w+)\b|\bnon-|_no_|避免|保持|保留|❌"
 )
 # One of these says that nothing in its sentence is done.
 _DISCLAIMER = re.compile(

@@ -13,6 +13,7 @@ from specloom.matching.stop_words import STOP_WORDS
 from specloom.matching.terms import key_terms, terms
 from specloom.matching.units import NUMBER_WORDS, UNIT_PATTERN, Unit, unit_named
 from specloom.matching.wording import unwrapped
+from specloom.read import words
 
 
 class Bound(Enum):
@@ -106,7 +107,7 @@ _BOUNDS_AFTER = (
 )
 # An illustration, an estimate, or how things were.
 _EXAMPLE = re.compile(
-    r"(?:\b(?:e\.g|for example|such as|ejemplo|exemplo)\b|例如|例えば)[^)]{0,60}$"
+    rf"(?:{words.EXAMPLE})[^)]{{0,60}}$"
     r"|\b(?:estimat\w+(?: \w+)?|effort|currently|previously|was|instead of|rather than|from|about|approx\w*)\W{1,6}$",
     re.IGNORECASE,
 )

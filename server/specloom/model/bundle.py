@@ -9,6 +9,7 @@ from specloom.markdown.outline import Outline
 from specloom.model.config import Config
 from specloom.model.documents import DEFINED_IN, Document, FileLink, PathMention, Role, ScopeEntry, UnreadableFile
 from specloom.model.items import Citation, Item, Kind, Link, LinkBasis, Note, Tag
+from specloom.model.tasks import Task
 from specloom.text import paths
 from specloom.text.span import Edit
 
@@ -55,6 +56,7 @@ class Bundle:
     unreadable: list[UnreadableFile] = field(default_factory=list)
     expected: tuple[Role, ...] = ()  # The documents that a finished bundle has.
     items: list[Item] = field(default_factory=list)
+    tasks: list[Task] = field(default_factory=list)
     borrowed: dict[Item, str] = field(default_factory=dict)  # Items of other bundles in use here, with their bundle.
     citations: list[Citation] = field(default_factory=list)
     scope_in: list[ScopeEntry] = field(default_factory=list)

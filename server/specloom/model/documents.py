@@ -73,13 +73,24 @@ class Intent(Enum):
     MENTION = "mention"
 
 
-class PathMention(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class PathMention:
     span: Span
     written: str
     intent: Intent
-    item: Item | None
-    resolved: str | None  # The file, if it exists.
+    item: Item | None = None
+    resolved: str | None = None  # The file, if it exists.
     namesakes: tuple[str, ...] = ()  # Where it does not: files of that name, relative to the project root.
+    is_clear: bool = False  # The words leave no doubt of the intent.
+    is_checked_only: bool = False  # It stands in a verification, not in the work itself.
+
+    @property
+    def exists(self) -> bool:
+        return self.resolved is not None
+
+    @property
+    def path(self) -> str:
+        return self.written.removeprefix("./")
 
 
 class FileLink(NamedTuple):

@@ -1,4 +1,4 @@
-"""What a design document defines, and how well each decision is argued."""
+"""Finds decisions, by ID, by heading or in a section of their own, and how well each is argued."""
 
 import re
 from collections import Counter
@@ -6,18 +6,19 @@ from itertools import pairwise
 
 from specloom.markdown.blocks import Block, BlockKind
 from specloom.markdown.outline import Outline
-from specloom.model.items import Kind, Tag
-from specloom.read.drafts import Definitions, Draft, build
+from specloom.model.items import Item, Kind, Naming, Tag
+from specloom.read import words
+from specloom.read.drafts import Definitions, Draft, build, listed_draft
 from specloom.read.ids import Id, Prefixes, kind_of
 from specloom.read.prefixed import prefixed_drafts
+from specloom.text.span import Span
 
 _DECISION_SERIES = ("ADR", "AD", "D", "DD", "DEC")
 _UNNAMED_DECISION = re.compile(
     r"[\W\d]{0,8}(?:Decision|Decisión|Decisão|决策|決定|결정)[*_]* ?[:—–-][*_ ]*", re.IGNORECASE
 )
 _RATIONALE = re.compile(
-    r"\b(?:rationale|reasons?|reasoning|why|because|justification|since|so that|in order to|due to|to avoid|to keep"
-    r"|pros?(?=\W{0,2}:)|porque|motivo|razón|razão|justificativa|justificación)\b|理由|根拠|原因|因为|이유|근거|때문"
+    rf"\b(?:{words.RATIONALE}|{words.BECAUSE}|pros?(?=\W{{0,2}}:))\b|理由|根拠|原因|因为|이유|근거|때문"
     # The choice in bold, followed by what speaks for it.
     r"|\*\*(?:recommend\w*|decision|chosen|selected|choice)\b[^*\n]{0,9}(?:\*\*[^\n]{1,200}? [—–] "
     r"|[^*\n]{3,200}\*\*\W+)(?:\S+ ){5}",
@@ -27,12 +28,19 @@ _EMPTY_RATIONALE = re.compile(
     r"^[#* -]*(?:rationale|reason|why)[*: ]*\n*(?=^\*\*Alt|^#|\Z)", re.IGNORECASE | re.MULTILINE
 )
 _OPTION = re.compile(r"(?:\*\*|^[#*+ -]*)(?:Option|Alternative|Opci[oó]n|Opção|方案|案) ?([A-Z0-9])\b", re.MULTILINE)
-_ALTERNATIVES = re.compile(r"\W*(?:\w+ )?(?:alternativ|options\b|rejected\b)|\W*(?:代替|备选|替代|대안)", re.IGNORECASE)
+_ALTERNATIVES = re.compile(rf"\W*(?:\w+ )?(?:{words.ALTERNATIVES})|\W*(?:代替|备选|替代|대안)", re.IGNORECASE)
 _OPTIONS_HEADER = re.compile(
     r"option|alternativ|approach|choice|candidate|\bpros?\b|\bcons?\b|opci|opç|方案|選択肢|대안", re.I
 )
 _ADR_LINK = re.compile(
     r"\[[^\]\n]{0,200}\bADR[^\]\n]{0,200}\][(\[]|\]\([^)\n]{0,300}(?:\badrs?\b|decisions/)|\bADR[- ]?\d", re.I
+)
+_SECTION = re.compile(r"(?:\d+\.? )?(?:\w+ ){0,2}decisions(?: .*)?|.{0,4}决[策定]", re.IGNORECASE)
+_LABEL = re.compile(r"decision\b(?: *\d+)? *[:.—–-] *(?=\S)|\d+[.)] +", re.IGNORECASE)
+_ID = re.compile(r"(?:\*\*)?((?:A?D|DD)-?\d+)\b[\s*:.—–-]*")
+_NUMBERED = re.compile(r"[*_~]*((?:decisi[oó]n|decis[aã]o|adr)[ -]*\d+)", re.IGNORECASE)
+_WITHDRAWN = re.compile(
+    rf"^[^\w\n]*+(?:status|estado)\b[\W_]++[^\n]*?(?:{words.WITHDRAWN})", re.IGNORECASE | re.MULTILINE
 )
 
 
@@ -61,6 +69,60 @@ def read_design(outline: Outline, prefixes: Prefixes, upstream: frozenset[str]) 
         if draft.kind is Kind.DECISION:
             draft.tags |= _argument(draft, outline)
     return build(drafts, outline)
+
+
+def listed_decisions(outline: Outline) -> list[Item]:
+    """For a format whose decisions need no ID: the parts of a Decisions section, and each "Decision:" heading."""
+    blocks = {
+        each for each in outline.headings if _LABEL.match(title := outline.first_line(each)) and not title[0].isdigit()
+    }
+    for section in outline.headings:
+        if section.level > 1 and section not in blocks and _SECTION.fullmatch(outline.title(section)):
+            below = [block for block in outline.inside(section) if block.heading is section and not block.parent]
+            bold = [
+                each for each in below if each.kind is BlockKind.PARAGRAPH and _is_bold_title(outline.first_line(each))
+            ]
+            blocks.update([each for each in below if each.level] or bold or [each for each in below if each.marker])
+    drafts = []
+    for block, following in pairwise([*sorted(blocks, key=lambda block: block.line), None]):
+        assert block
+        drafts.append(draft := listed_draft(outline, block, Kind.DECISION, _ID, _LABEL))
+        if block.kind is BlockKind.PARAGRAPH and block.heading:  # It holds all up to the next one.
+            draft.end = min(block.heading.extent, following.line if following else block.heading.extent)
+    return _argued(drafts, outline)
+
+
+def numbered_decisions(outline: Outline) -> list[Item]:
+    """Headings such as "Decision 2", for a format that cites none. A status can withdraw one."""
+    drafts = []
+    for heading in outline.headings:
+        if numbered := _NUMBERED.match(outline.lines[heading.line], heading.column):
+            span = Span.on_line(outline.path, heading.line, *numbered.span(1))
+            is_retired = "~~" in outline.first_line(heading) or _WITHDRAWN.search(
+                "\n".join(outline.lines[heading.end : heading.extent])
+            )
+            drafts.append(
+                Draft(
+                    None,
+                    numbered[1],
+                    Kind.DECISION,
+                    heading,
+                    span,
+                    Naming.NONE,
+                    tags={Tag.RETIRED} if is_retired else set(),
+                )
+            )
+    return _argued(drafts, outline)
+
+
+def _argued(drafts: list[Draft], outline: Outline) -> list[Item]:
+    for draft in drafts:
+        draft.tags |= _argument(draft, outline)
+    return [each.item for each in build(drafts, outline).found]
+
+
+def _is_bold_title(line: str) -> bool:
+    return line.startswith("**") and bool(_LABEL.match(line, 2) or _ID.match(line, 2))
 
 
 def _end_of_passage(draft: Draft, next_definition: int, outline: Outline) -> int:

@@ -7,13 +7,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.markdown.blocks import Block
+from specloom.markdown.boxes import after_box
 from specloom.markdown.outline import Outline, strip_markup
 from specloom.model.items import Item, Kind, Naming, State, Tag
 from specloom.read.ids import Id
 from specloom.text.span import Span
 from specloom.text.words import shorten
 
-BOX = r"\[(?P<box>[ xX~/-]?)\](?!\()(?P<optional>\\?\*(?!\*\w))?"
 _LEAD_IN = re.compile(r"^(?:[\s:：.．|—–-]|\*\*|__|~~(?=[\s:：]))+")
 _TITLE_TAGS = re.compile(r"^(?:\[[^\]]{1,24}\](?!\()\s*|\(P\)\s*)+")
 # `implements: Decision-1 (FR-001) — ` says what a task serves. What it does comes after, or on the next line.
@@ -38,10 +38,13 @@ class Draft:
     tags: set[Tag] = field(default_factory=set)
     body: int | None = None  # The column at which its text starts, when that is not right after the span.
     end: int | None = None  # One past its last line, when that is not where its block ends.
+    key: str = ""  # For an ID that is not of the kit's shape.
+    wording: tuple[str, str] | None = None  # Its title and text, where a format words those in its own way.
 
     @classmethod
     def unnamed(cls, kind: Kind, block: Block, outline: Outline, column: int) -> "Draft":
-        span = outline.span(block)._replace(column=column)
+        span = outline.span(block)
+        span = span._replace(column=column, end_column=max(column, span.end_column))
         return cls(None, "", kind, block, span, Naming.NONE, body=column)
 
 
@@ -54,6 +57,16 @@ class Definition(NamedTuple):
 class Definitions(NamedTuple):
     found: list[Definition]
     owners: dict[int, Item]  # The innermost item of each line.
+
+
+def listed_draft(outline: Outline, block: Block, kind: Kind, id_: re.Pattern[str], label: re.Pattern[str]) -> Draft:
+    """A block that is an item by its place alone. It may open with an ID, which is `id_`'s first group, or a label."""
+    line, start = outline.lines[block.line], after_box(outline, block)
+    if written := id_.match(line, start):
+        return Draft(
+            None, written[1], kind, block, Span.on_line(outline.path, block.line, *written.span(1)), body=written.end()
+        )
+    return Draft.unnamed(kind, block, outline, prefix.end() if (prefix := label.match(line, start)) else start)
 
 
 def is_deferred(outline: Outline, heading: Block | None) -> bool:
@@ -86,7 +99,7 @@ def _item(draft: Draft, extent: Span, own_lines: list[int], parent: Item | None,
     block = draft.block
     first = outline.visible[extent.line][draft.span.end_column if draft.body is None else draft.body :]
     lines = (first.rstrip(" |") if block.cells else first, *[outline.visible[line] for line in own_lines])
-    title, text = _title_and_text(lines, 1 + bisect_left(own_lines, block.end))
+    title, text = draft.wording or _title_and_text(lines, 1 + bisect_left(own_lines, block.end))
     if outline.derive(is_deferred, block.heading):
         draft.tags.add(Tag.DEFERRED)
     return Item(
@@ -97,7 +110,7 @@ def _item(draft: Draft, extent: Span, own_lines: list[int], parent: Item | None,
         title,
         text,
         draft.naming,
-        _key(draft.id) if draft.id and draft.kind is not Kind.NOTE else "",
+        _key(draft.id) if draft.id and draft.kind is not Kind.NOTE else draft.key,
         parent,
         draft.state,
         frozenset(draft.tags),

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from specloom.model.items import Kind
 
@@ -28,6 +28,7 @@ NUMBER = r"\d{1,9}(?:\.\d{1,4}){0,3}"
 # Not `\b`: CJK text touches an ID with no space between.
 START = r"(?<![A-Za-z0-9])"
 END = r"(?![A-Za-z0-9]|:\d\d|_[A-Za-z0-9])"
+_NUMBER_AT_END = re.compile(r"(?<!\d)(\d{1,9}(?:\.\d{1,9}){0,5})([A-Za-z]?)$")
 
 
 class Id(NamedTuple):
@@ -88,3 +89,60 @@ def kind_of(parsed: Id, prefixes: Prefixes) -> Kind | None:
 def with_last_number(written: str, number: int) -> str:
     """The same spelling with another last number and no suffix: `FR-004a` and 12 give `FR-012`."""
     return re.sub(r"(\d+)[A-Za-z]?$", lambda old: str(number).zfill(len(old[1]) if old[1][0] == "0" else 0), written)
+
+
+def unpadded(text: str) -> str:
+    return re.sub(r"(?<!\d)0+(?=\d)", "", text)
+
+
+def name_key(written: str) -> str:
+    """For an ID of any shape. It is equal for `MS-02`, `ms2` and `MS 2`."""
+    return "-".join(re.findall(r"\d+|[^\W\d_]+", unpadded(written.lower())))
+
+
+def task_key(written: str) -> str:
+    """Equal for `2`, `T2` and `T02`."""
+    return re.sub(r"^t-?(?=\d)", "", unpadded(written.lower()))
+
+
+class Spelling(NamedTuple):
+    """An ID as it is written, so that each place can keep its own spelling when the number changes."""
+
+    lead: str
+    parts: tuple[str, ...]  # The number, split at its dots, with any padding.
+    suffix: str = ""
+
+    @classmethod
+    def of(cls, text: str) -> Self | None:
+        match = _NUMBER_AT_END.search(text)
+        return cls(text[: match.start()], tuple(match[1].split(".")), match[2]) if match else None
+
+    def __str__(self) -> str:
+        return f"{self.lead}{'.'.join(self.parts)}{self.suffix}"
+
+    @property
+    def number(self) -> tuple[int, ...]:
+        return tuple(map(int, self.parts))
+
+    @property
+    def order(self) -> tuple[tuple[int, ...], str]:
+        return self.number, self.suffix.lower()
+
+    def follows(self, other: "Spelling") -> bool:
+        is_sibling = (self.lead, self.number[:-1]) == (other.lead, other.number[:-1])
+        return is_sibling and self.number[-1] == other.number[-1] + 1
+
+
+def respell(written: str, old_id: str, new_id: str) -> str:
+    """`FR 3`, when FR-003 becomes FR-012, is `FR 12`. Text that names the item in another way is left alone."""
+    text, old, new = Spelling.of(written), Spelling.of(old_id), Spelling.of(new_id)
+    if written == old_id or not (text and old and new):
+        return written.replace(old_id, new_id) if written == old_id or not old else new_id
+    depth = len(old.parts)
+    if text.number[:depth] != old.number:
+        return written
+    lead = text.lead if new.lead == old.lead or not text.lead else new.lead
+    parts = new.parts if text.parts[:depth] == old.parts else tuple(map(str, new.number))
+    # `FR-3.4` may cite the fourth point under FR-3.
+    below = text.parts[depth:]
+    return str(Spelling(lead, (*parts, *below), text.suffix if below else new.suffix))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from specloom.markdown.outline import Outline
 from specloom.model.items import Form
+from specloom.read import words
 from specloom.read.ids import END, Id, Prefixes, id_pattern, parse_id, parse_number, shown_id
 from specloom.text.span import Span
 
@@ -27,14 +28,10 @@ _FEATURE_AFTER = re.compile(rf"\W{{0,2}}(?:(?:of|in|from|de|do) (?:the )?|\(){_F
 _FOLDER_BEFORE = re.compile(r"(?<![\w-])(?P<folder>[\w-]{2,60})(?:/\w+\.md)?[`*]*(?:'s| spec| feature)?[ #/:][`*]*$")
 _FOLDER_AFTER = re.compile(r"[`*]*\]\(<?\.\./(?P<folder>[^/)]+)/")
 _ANY_FEATURE = re.compile(_FEATURE_NUMBER, re.IGNORECASE)
-_EXAMPLE = re.compile(
-    r"(?:\be\.g\.|\bfor (?:example|instance)|\bsuch as|\blike|\bexamples?:|例如|例えば)[^.;)]{0,40}$", re.I
-)
-DEPENDS = (
-    r"(?<!not )(?<!no )(?<![不无被])(?:\b(?:depend(?:s|ing|ent)?(?: (?:up)?on)?|dependenc(?:y|ies)(?=\W{0,2}:)"
-    r"|blocked by"
-    r"|requires|prerequisites?(?=\W{0,2}:)|depende de)|依赖于?|依存|의존)[\s:*_]*"
-)
+_EXAMPLE = re.compile(rf"(?:{words.EXAMPLE}|\blike)[^.;)]{{0,40}}$", re.IGNORECASE)
+DEPENDS = rf"(?:{words.DEPENDS}|(?<!not )\brequires)[\s:*_]*"
+_AFTER_BEFORE = re.compile(rf"{words.AFTER} (?:tasks? )?$", re.IGNORECASE)
+_CLAUSE_END = re.compile(words.CLAUSE_END)
 _DEPENDS_BEFORE = re.compile(rf"{DEPENDS}$", re.IGNORECASE)
 _DEPENDS_ON_NUMBER = re.compile(rf"{DEPENDS}(?=#\d|\d{{1,3}}\.\d|\d{{1,3}}(?:[,_]|$))", re.IGNORECASE)
 _TASK_NUMBER = re.compile(rf"(?:,? ?(?:and |& )?)(#?(\d{{1,3}}(?:\.\d{{1,3}})*)){END}(?! ?[a-z]{{4}})")
@@ -160,13 +157,18 @@ class _Scanner:
         feature = _FEATURE_BEFORE.search(before) or _FEATURE_AFTER.match(line, whole.end_column)
         folder = _FOLDER_AFTER.match(line, whole.end_column) or _FOLDER_BEFORE.search(before)
         depends = _DEPENDS_BEFORE.search(before)
+        is_after = (
+            first.id.stem in ("T", "TASK")
+            and _AFTER_BEFORE.search(before)
+            and _CLAUSE_END.match(line, whole.end_column)
+        )
         verb_start = whole.column - len(before) + depends.start() if depends else 0
         has_subject = depends and previous and not line[previous.span.end_column : verb_start].strip(" *`:")
         return first._replace(
             firm=self._is_firm(line, whole),
             feature=(feature["number"] or feature["bare"]) if feature else None,
             folder=folder["folder"] if folder else None,
-            prerequisite=bool(depends),
+            prerequisite=bool(depends or is_after),
             subject=previous.id if previous and has_subject else None,
         )
 

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from specloom.markdown.outline import Outline
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Intent, PathMention
-from specloom.model.items import Item, Kind
+from specloom.model.items import Item
 from specloom.model.project import Project
+from specloom.read import words
+from specloom.read.intent import likely_intent
 from specloom.text import paths
 from specloom.text.span import Span
 
@@ -25,20 +27,8 @@ _EXTENSIONS = frozenset(
     nix php png prisma properties proto ps1 py pyi r razor rb rs rst sass scala scss service sh sln sql svelte svg
     swift template tf tmpl toml ts tsv tsx txt vue xaml xml yaml yml zig""".split()  # noqa: SIM905
 )
-_VERBS = {
-    Intent.REMOVE: r"\b(?:delet|remov|renam|relocat|retir|deprecat|mov|replac|consolidat|merg)(?:e[sd]?|ing|al)\b"
-    r"|\b(?:drop(?:s|ped)?|rm|mv|no longer|formerly)\b|删除|移除|重命名|移动|迁移|废弃|削除|移動|リネーム"
-    r"|삭제|제거|이동|\b(?:remover|excluir|apagar|eliminar|borrar|mover|renomear|renombrar)\b",
-    Intent.CREATE: r"\b(?:creat|generat|introduc|writ|defin|initiali[sz])(?:e[sd]?|ing)\b"
-    r"|\b(?:scaffold|new|implement|build|criar|crear)\b|创建|实现|新建|新增|编写|作成|新規|생성|작성",
-    Intent.MODIFY: r"\b(?:updat|chang|revis|wir|rewrit)(?:e[sd]?|ing)\b|\b(?:modif(?:y|ies|ied)|edit|extend|refactor"
-    r"|add|fix|patch|adjust|existing|atualizar|actualizar|modificar)\b|修改|添加|更新|扩展|重构|修正|変更|수정",
-}
-_VERB = re.compile("|".join(f"(?P<{intent.name}>{verbs})" for intent, verbs in _VERBS.items()), re.IGNORECASE)
-_REMOVAL = re.compile(_VERBS[Intent.REMOVE], re.IGNORECASE)
 _PATHS_ON_A_LINE = 100
-_INSIDE = re.compile(r"\b(?:in|within|inside)\W+$", re.IGNORECASE)
-_EXAMPLE = re.compile(r"(?:e\.g\.|for example|such as|例如|例:)[^);]{0,80}$|\bor\W{1,3}$", re.IGNORECASE)
+_EXAMPLE = re.compile(rf"(?:{words.EXAMPLE})[^);]{{0,80}}$|\bor\W{{1,3}}$", re.IGNORECASE)
 
 
 class WrittenPath(NamedTuple):
@@ -69,7 +59,7 @@ def _on_line(outline: Outline, number: int) -> Iterator[WrittenPath]:
             # A letter right beside the token is an accent that cut the path in two.
             if not _EXAMPLE.search(before) and not ("\xc0" <= before[-1:] <= "\u2000"):
                 span = Span.on_line(outline.path, number, start, start + len(trimmed))
-                yield WrittenPath(span, trimmed, _intent(before, line[span.end_column : span.end_column + 80]))
+                yield WrittenPath(span, trimmed, likely_intent(before, line[span.end_column : span.end_column + 80]))
 
 
 def _trim(token: str) -> str | None:
@@ -86,19 +76,6 @@ def _trim(token: str) -> str | None:
     stand_in = _STAND_IN.search(path)
     names_two_files = stand_in and stand_in[0][1:].partition("/")[0].lower() in _EXTENSIONS
     return None if is_foreign or names_two_files or (stand_in and not re.match(r"\.\w", stand_in[0])) else path
-
-
-def _intent(before: str, after: str) -> Intent:
-    verbs = [Intent[verb.lastgroup or ""] for verb in _VERB.finditer(before)]
-    if Intent.REMOVE in verbs:
-        # "Remove the flag in a.py" needs the file; "move a.py to b.py" makes the second.
-        if re.search(r"(?:\bto|\binto|\bas|->|→|到|为|至)\W+$", before):
-            return Intent.CREATE
-        return Intent.MODIFY if _INSIDE.search(before) else Intent.REMOVE
-    if re.match(r"\W*(?:->|→)", after) or (not verbs and _REMOVAL.search(after)):
-        return Intent.REMOVE
-    following = _VERB.search(after[:16]) if not verbs else None
-    return verbs[-1] if verbs else Intent[following.lastgroup or ""] if following else Intent.MENTION
 
 
 def resolve_path(written: WrittenPath, item: Item | None, bases: Sequence[str], project: Project) -> PathMention | None:
@@ -121,7 +98,7 @@ def add_path_mentions(bundle: Bundle, project: Project) -> None:
     if bundle.path_mentions or bundle.is_archived:  # The reader knew better, or the paths have aged.
         return
     for document in bundle.documents:
-        tasks = [task for task in bundle.of_kind(Kind.TASK) if task.span.path == document.path]
+        tasks = [task.item for task in bundle.tasks if task.item.span.path == document.path]
         by_line = document.outline.derive(written_paths) if tasks else {}
         if not by_line:
             continue

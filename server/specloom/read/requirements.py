@@ -3,10 +3,11 @@
 import re
 
 from specloom.markdown.blocks import Block, BlockKind
+from specloom.markdown.boxes import after_box
 from specloom.markdown.outline import Outline
 from specloom.model.items import Kind, Tag
 from specloom.read.criteria import REQUIREMENT_WORD, numbered_drafts
-from specloom.read.drafts import BOX, Definitions, Draft, build, section_titles
+from specloom.read.drafts import Definitions, Draft, build, section_titles
 from specloom.read.ids import Id, Prefixes, kind_of
 from specloom.read.prefixed import prefixed_drafts
 from specloom.read.scope import scope_entries
@@ -88,15 +89,10 @@ def _unnamed_requirements(named: list[Draft], outline: Outline) -> list[Draft]:
     neutral = [(block, titles) for block, titles in items if not _is_other(titles)]
     chosen = [block for block, titles in neutral if any(map(_REQUIREMENT_SECTION.search, titles))]
     return [
-        Draft.unnamed(Kind.REQUIREMENT, block, outline, _after_box(block, outline))
+        Draft.unnamed(Kind.REQUIREMENT, block, outline, after_box(outline, block))
         for block in chosen or [block for block, _ in neutral]
     ]
 
 
 def _is_other(titles: list[str]) -> bool:
     return any(_OTHER_SECTION.search(title) and not re.search(REQUIREMENT_WORD, title, re.I) for title in titles)
-
-
-def _after_box(block: Block, outline: Outline) -> int:
-    box = re.match(rf"{BOX} *", outline.first_line(block))
-    return block.column + (box.end() if box else 0)

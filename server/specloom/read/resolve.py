@@ -37,19 +37,11 @@ class Resolver:
         previous = None
         for mention in mentions:
             if (mention.span.path, mention.span.line, mention.span.end_column) not in self._defining:
-                owner = owners.get(mention.span.line)
-                plain = self._plain(mention, owner)
-                found += [plain] if plain else self._resolve(mention, previous, owner)
+                found += self._resolve(mention, previous, owners.get(mention.span.line))
             previous = mention
             if len(found) > MAX_CITATIONS:
                 raise LimitError(f"has more citations than the limit of {MAX_CITATIONS:,}, ranges included")
         return sorted(found, key=lambda citation: (citation.run or citation.span).start)
-
-    def _plain(self, mention: Mention, owner: Item | None) -> Citation | None:
-        """A short cut for the commonest citation: one Kiro criterion that exists."""
-        if mention.id.stem != NUMBERED or mention.run or not (target := self._index.find(mention.id)):
-            return None
-        return Citation(mention.shown, target.kind, mention.span, target, owner, mention.form, None, mention.firm)
 
     def _resolve(self, mention: Mention, previous: Mention | None, owner: Item | None) -> Iterator[Citation]:
         if mention.id == EVERYTHING:

@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 
 from specloom.markdown.blocks import Block, BlockKind
+from specloom.markdown.boxes import box
 from specloom.markdown.outline import Outline
 from specloom.model.items import Kind, Tag
-from specloom.read.drafts import BOX, Draft
+from specloom.read.drafts import Draft
 from specloom.read.ids import Id
 
 _RESTATING_SECTION = re.compile(
@@ -73,7 +74,7 @@ def _is_under(draft: Draft, headings: dict[Block, Kind]) -> bool:
 
 
 def _has_box(draft: Draft, outline: Outline) -> bool:
-    return draft.kind is Kind.TASK and bool(re.match(BOX, outline.first_line(draft.block)))
+    return draft.kind is Kind.TASK and bool(box(outline, draft.block))
 
 
 def _rank(draft: Draft, outline: Outline) -> int:

@@ -7,6 +7,7 @@ from specloom.markdown.blocks import Block, BlockKind
 from specloom.markdown.normalise import normalise
 from specloom.markdown.outline import Outline, strip_markup
 from specloom.model.documents import ScopeEntry
+from specloom.read import words
 from specloom.text.span import Span
 
 _OUT = (
@@ -28,7 +29,7 @@ _LABEL = re.compile(
 )
 _YAML_KEY = re.compile(r"\s*(?:<!--\s*)?scope_(in|out)\s*:\s*([|>][+-]?\s*$)?")
 _YAML_ENTRY = re.compile(r"\s+(?:-\s+)?(?=\S)|-\s+")
-_NOTHING = re.compile(r"\W*(?:none|n/?a|nothing|tbd|todo)?\W*", re.IGNORECASE)
+_NOTHING = re.compile(rf"\W*(?:{words.NOTHING}|tbd|todo)?\W*", re.IGNORECASE)
 
 
 def scope_entries(outline: Outline) -> tuple[list[ScopeEntry], list[ScopeEntry]]:

@@ -1,156 +1,113 @@
-"""What a tasks document defines."""
+"""Reads tasks, once a format has said where they stand."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from specloom.markdown.blocks import Block, BlockKind
+from specloom.markdown.blocks import Block
+from specloom.markdown.boxes import Box, box
+from specloom.markdown.fields import Field
+from specloom.markdown.labels import Labelled, Labels
 from specloom.markdown.outline import Outline
-from specloom.model.items import Kind, Naming, State, Tag
-from specloom.read.drafts import BOX, Definitions, Draft, build, section_titles
-from specloom.read.ids import END, NUMBER, Id, Prefixes, id_pattern, kind_of, parse_id, parse_number
-from specloom.read.prefixed import prefixed_drafts
-from specloom.text.span import Span
+from specloom.model.items import Kind, State, Tag
+from specloom.model.tasks import Task
+from specloom.read import words
+from specloom.read.drafts import Definitions, Draft, build, section_titles
 
-_BOX = re.compile(rf"{BOX} *")
-_TASK_NUMBER = re.compile(rf"[*_~]*({NUMBER})([a-z])?{END}(?=[.:)*]|\s|[^\x00-\x7f])")
-_STATES = {"x": State.DONE, "X": State.DONE, "~": State.IN_PROGRESS, "/": State.IN_PROGRESS, "-": State.SKIPPED}
-_STATUS = re.compile(
-    r"(?:^\W*(?:status|state)\W{1,8}|[(\[|] ?)(?:(?P<done>done|complete)|(?P<in_progress>in.progress|wip)"
-    r"|(?P<skipped>skipped))",
-    re.IGNORECASE,
-)
+_MARKS = {"x": State.DONE, "~": State.IN_PROGRESS, "/": State.IN_PROGRESS}
+_STATED = "|".join(f"(?P<{state.name}>{pattern})" for state, pattern in words.STATES.items())
+_STATUS = re.compile(rf"(?:^\W*(?:status|state)\W{{1,8}}|[(\[|] ?)(?:{_STATED})", re.IGNORECASE)
 _PARALLEL = re.compile(r"\[P\]|\(P\)")
-_CHORE = re.compile(
-    r"\b(?:set ?up|foundational|polish|checkpoint|cross-cutting|scaffolding|wrap.up)\b"
-    r"|初始化|准备|基础设施|收尾|打磨|检查点|セットアップ|チェックポイント|설정|마무리|configura[cç]|pulido|polimento",
-    re.IGNORECASE,
-)
-_NOT_WORK = re.compile(r"\b(?:notes?|format|legend|conventions?|dependenc\w+|risks?|summary|strategy|overview)\b", re.I)
+_CHORE_PHASE, _CHORE_VERB = (re.compile(each, re.IGNORECASE) for each in (words.CHORE_PHASE, words.CHORE_VERB))
 
 
-def read_tasks(outline: Outline, prefixes: Prefixes, upstream: frozenset[str]) -> Definitions:
-    """`upstream` holds the ID families of the requirements and the design, which tasks can only cite."""
-    boxes = {block: box for block in outline.blocks if (box := _BOX.match(outline.lines[block.line], block.column))}
+@dataclass(frozen=True)
+class TaskSyntax:
+    """All that differs from one format to the next in the lines of a task. docs/architecture.md gives the reasons."""
 
-    def classify(parsed: Id, block: Block) -> Kind | None:
-        kind = kind_of(parsed, prefixes)
-        is_home_made = not kind and block in boxes and parsed.root not in upstream
-        return Kind.TASK if kind is Kind.TASK or is_home_made else None
+    dash: State = State.SKIPPED  # What `[-]` means.
+    any_mark: bool = False  # A box may hold any one character, and is open unless that is a known mark.
+    labels: Labels | None = None
+    fields_trail: bool = False  # Fields below a task belong to it even if they are not indented.
+    has_phases: bool = True  # A chore shows in the title of its phase; otherwise in its first word.
+    # A task's title and text, from its draft and the line of its first field.
+    wording: Callable[[Outline, Draft, int], tuple[str, str]] | None = None
 
-    drafts = prefixed_drafts(outline, prefixes, classify)
-    named = {draft.block for draft in drafts}
-    items = [block for block in boxes if block.kind is BlockKind.ITEM and block not in named]
-    numbered = [draft for block in items if (draft := _numbered(block, boxes[block], outline))]
-    _forget_restarted_numbers(numbered)
-    if numbered:
-        # `### Task 2` above `- [ ] 2. ...` is a title for it, as is a remark that opens with "Task 2".
-        taken = {draft.id for draft in numbered}
-        drafts = [draft for draft in drafts if draft.id not in taken]
-    drafts = _without_remarks(drafts + numbered, boxes) or _unnamed(outline, boxes)
-    for draft in drafts:
-        _describe(draft, boxes, outline)
-    return build(drafts + _alias_lines(drafts, outline), outline)
+    def state(self, ticked: Box) -> State:
+        return self.dash if ticked.mark == "-" else _MARKS.get(ticked.mark, State.PENDING)
 
 
-def _numbered(block: Block, box: re.Match[str], outline: Outline) -> Draft | None:
-    line = outline.lines[block.line]
-    match = _TASK_NUMBER.match(line, box.end())
-    # "- [ ] 3 retries pass" is a sentence.
-    if match and ("." in match[1] or line[match.end() : match.end() + 1] in ".:)"):
-        span = Span.on_line(outline.path, block.line, match.start(1), match.end())
-        return Draft(
-            Id("TASK", parse_number(match[1]), match[2] or ""),
-            line[span.column : span.end_column],
-            Kind.TASK,
-            block,
-            span,
-        )
-    return None
-
-
-def _forget_restarted_numbers(numbered: list[Draft]) -> None:
-    """Where phases each count from 1, a number is no ID, and meeting it again is no fault."""
-    openers = {draft.block.heading: draft.id for draft in reversed(numbered)}
-    if sum(parsed == Id("TASK", (1,)) for parsed in openers.values()) > 1:
-        for draft in numbered:
-            draft.id, draft.shown, draft.naming = None, "", Naming.NONE
-
-
-def _without_remarks(drafts: list[Draft], boxes: dict[Block, re.Match[str]]) -> list[Draft]:
-    """Where tasks are checkboxes or headings, a plain line that opens with an ID of another series is a remark."""
-    marked = [draft for draft in drafts if draft.block in boxes or draft.block.level]
-    series = {draft.id.stem for draft in marked if draft.id}
-
-    def is_task(draft: Draft) -> bool:
-        in_series = draft.id is not None and draft.id.stem in series
-        return draft.block in boxes or bool(draft.block.level) or in_series
-
-    return [draft for draft in drafts if is_task(draft)] if marked else drafts
-
-
-def _unnamed(outline: Outline, boxes: dict[Block, re.Match[str]]) -> list[Draft]:
-    if found := [block for block in boxes if block.kind is not BlockKind.PARAGRAPH]:
-        return [Draft.unnamed(Kind.TASK, block, outline, boxes[block].end()) for block in found]
-    items = [
-        block
-        for block in outline.blocks
-        if block.kind is BlockKind.ITEM
-        and not block.parent
-        and not (block.heading and _NOT_WORK.search(outline.title(block.heading)))
+def read_tasks(outline: Outline, drafts: Sequence[Draft], syntax: TaskSyntax) -> tuple[Definitions, list[Task]]:
+    drafts = sorted(drafts, key=lambda draft: draft.span)
+    starts = [*(draft.span.line for draft in drafts if draft.kind is Kind.TASK), len(outline.lines)]
+    written = [_read(outline, each, starts[bisect_right(starts, each.span.line)], syntax) for each in drafts]
+    definitions = build(list(drafts), outline)
+    tasks = [
+        Task(item, lines, fields_of(labelled), labelled)
+        for (item, _, _), (lines, labelled) in zip(definitions.found, written, strict=True)
+        if item.kind is Kind.TASK
     ]
-    titled = [block for block in outline.headings if re.match(r"Task ?:", outline.first_line(block))]
-    return [Draft.unnamed(Kind.TASK, block, outline, block.column) for block in titled or items]
+    return definitions, tasks
 
 
-def _alias_lines(drafts: list[Draft], outline: Outline) -> list[Draft]:
-    """Gives a heading such as `### Task 1.1` the ID of its `**ID**: TASK-GHA-001` line, as a second name."""
-    aliases = []
-    for draft in (each for each in drafts if each.block.level):
-        for line in range(draft.block.end, min(draft.block.end + 3, draft.block.extent)):
-            label = re.match(r"[\s*+-]*(?:Task )?ID[*:` ]+", outline.lines[line])
-            if label and (match := id_pattern(()).match(outline.lines[line], label.end())):
-                span = Span.on_line(outline.path, line, *match.span())
-                aliases.append(Draft(parse_id(match), match[0], Kind.NOTE, draft.block, span, end=line + 1))
-    return aliases
+def fields_of(labelled: Sequence[Labelled]) -> dict[str, Field]:
+    fields: dict[str, Field] = {}
+    for name, pieces in labelled:
+        fields.setdefault(name, Field(pieces[0].span, " ".join(filter(None, (each.value.strip() for each in pieces)))))
+    return fields
 
 
-def _describe(draft: Draft, boxes: dict[Block, re.Match[str]], outline: Outline) -> None:
+def _read(outline: Outline, draft: Draft, following: int, syntax: TaskSyntax) -> tuple[range, list[Labelled]]:
+    """Completes a task's draft, and gives its own lines and its fields."""
+    first, end = draft.span.line, draft.end or draft.block.extent
+    if draft.kind is not Kind.TASK:
+        return range(0), []
+    limit = end
+    if syntax.fields_trail:
+        limit = next((each.line for each in outline.blocks_in(first + 1, following) if each.level), following)
+    labelled = list(syntax.labels.read(outline, range(first, min(limit, following)))) if syntax.labels else []
+    below = [piece.span.line for _, pieces in labelled for piece in pieces if piece.span.line > first]
+    if below and below[-1] >= end:
+        draft.end = end = below[-1] + 1
+    if syntax.wording:
+        draft.wording = syntax.wording(outline, draft, min(below, default=end))
+    _describe(outline, draft, syntax)
+    return range(first, min(end, following)), labelled
+
+
+def _describe(outline: Outline, draft: Draft, syntax: TaskSyntax) -> None:
     block, line = draft.block, outline.lines[draft.span.line]
-    if box := boxes.get(block):
-        # Kiro writes `[-]` while it works on a task.
-        draft.state = State.IN_PROGRESS if box["box"] == "-" and "/.kiro/" in outline.path else _state(box)
-        draft.tags |= {Tag.OPTIONAL} if box["optional"] else set()
+    if ticked := box(outline, block, any_mark=syntax.any_mark):
+        draft.state = syntax.state(ticked)
+        draft.tags |= {Tag.OPTIONAL} if ticked.is_optional else set()
     else:
-        draft.state = _stated(draft, outline) or _of_steps(
-            [_state(boxes[each]) for each in outline.inside(block) if each in boxes]
-        )
+        steps = [syntax.state(found) for each in outline.inside(block) if (found := box(outline, each))]
+        draft.state = _stated(draft, outline) or _of_steps(steps)
     if _PARALLEL.search(line):
         draft.tags.add(Tag.PARALLEL)
     if "scope_in" in line or (
         block.level and any("scope_in" in each for each in outline.lines[block.line : block.extent])
     ):
         draft.tags.add(Tag.IN_SCOPE)
-    if outline.derive(_is_chore_section, block.heading) or _CHORE.match(line[draft.span.end_column :].lstrip(" .*:")):
+    title = draft.wording[0] if draft.wording else line[draft.span.end_column :].lstrip(" .*:")
+    in_phase = syntax.has_phases and outline.derive(_is_chore_section, block.heading)
+    if in_phase or (_CHORE_PHASE if syntax.has_phases else _CHORE_VERB).match(title):
         draft.tags.add(Tag.CHORE)
 
 
 def _is_chore_section(outline: Outline, heading: Block | None) -> bool:
     titles = outline.derive(section_titles, heading)[outline.headings[0].level == 1 :] if heading else ()
-    return any(map(_CHORE.search, titles)) and not any(re.search(r"Story \d|\bUS\d", title) for title in titles)
-
-
-def _state(box: re.Match[str]) -> State:
-    return _STATES.get(box["box"], State.PENDING)
+    return any(map(_CHORE_PHASE.search, titles)) and not any(re.search(r"Story \d|\bUS\d", title) for title in titles)
 
 
 def _stated(draft: Draft, outline: Outline) -> State | None:
     if re.search(r"✅|\[[xX]\]", outline.lines[draft.span.line]):
         return State.DONE
     for number in range(draft.span.line, draft.block.extent):
-        status = (
-            _STATUS.search(outline.prose[number]) if number == draft.span.line else _STATUS.match(outline.prose[number])
-        )
+        status = (_STATUS.search if number == draft.span.line else _STATUS.match)(outline.prose[number])
         if status and status.lastgroup:
-            return State(status.lastgroup.replace("_", "-"))
+            return State[status.lastgroup]
     return None
 
 

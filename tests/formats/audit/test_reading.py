@@ -75,7 +75,7 @@ def test_operations_in_any_shape(project):
         |---|---|
         | Create | `src/no.py` |
     """)
-    assert [(each.action, each.written) for each in audit_of(project).specs[-1].operations] == [
+    assert [(each.action, each.written) for each in audit_of(project).specs[-1].paths] == [
         (Action.CREATE, "src/a.py"),
         (Action.MODIFY, "src/b.py"),
         (Action.MODIFY, "src/c.py"),

@@ -16,7 +16,7 @@ from specloom.formats.arch.layout import SUFFIX
 from specloom.markdown.outline import Outline, strip_markup
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
-from specloom.model.items import Citation, Item, Kind, Link, Naming, Note, Tag
+from specloom.model.items import Citation, Item, Kind, Link, Naming, Note
 from specloom.model.judgement import Agreed
 from specloom.model.project import Project
 from specloom.read.documents import add_document
@@ -113,11 +113,7 @@ def _add_items(bundle: Bundle, outline: Outline, architecture: Architecture, cod
         for name, each in architecture.components.items()
     }
     bundle.items += items.values()
-    for each in architecture.decisions:
-        text = outline.wording(each.span.line, each.extent.end_line + 1, each.span.column + len(each.id)).lstrip(":. ")
-        span = each.span._replace(end_column=each.span.column + len(each.id))
-        tags = frozenset([*[Tag.RETIRED] * each.is_retired, *[Tag.HAS_RATIONALE] * each.has_rationale])
-        bundle.items.append(Item(each.id, Kind.DECISION, span, each.extent, each.title, text, Naming.NONE, tags=tags))
+    bundle.items += architecture.decisions
     for name, span in outline.derive(_mentions):
         bundle.citations.append(Citation(name, Kind.COMPONENT, span, items[name]))
     for arrow in architecture.arrows:

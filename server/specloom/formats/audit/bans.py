@@ -10,6 +10,7 @@ from specloom.code.packages import name_parts, provides
 from specloom.formats.audit.facts import Ban, BannedUse
 from specloom.markdown.blocks import Block, BlockKind
 from specloom.markdown.outline import Outline
+from specloom.read import words
 from specloom.text.span import Span
 
 _TITLE = re.compile(r"(?:forbidden|banned|prohibited|disallowed) (?:dependenc|packages|librar)", re.IGNORECASE)
@@ -19,7 +20,7 @@ _JOINT = re.compile(r" ?(?:,(?: and| or)?|/|and|or|nor) +")
 _REASON = re.compile(r" *(?:$|[:;,.(—–]|--? |because\b|since\b|(?:is|are) (?:banned|forbidden|not allowed))")
 # What follows a name in a rule on one part of the code, which is a boundary and no ban.
 _SCOPE = re.compile(r" *(?:→|->|(?:in|inside|within|from|outside|except|must|may|cannot|never|should)\b)")
-_NOTHING = re.compile(r"\W*(?:none|n/a|nothing)\b.{0,20}", re.IGNORECASE)
+_NOTHING = re.compile(rf"\W*{words.NOTHING}.{{0,20}}", re.IGNORECASE)
 
 
 def read_bans(outline: Outline) -> list[Ban]:

@@ -69,7 +69,7 @@ def _is_ours(changes: Sequence[Change], audit: Audit) -> bool:
 
 
 def _unlisted(changes: Sequence[Change], audit: Audit, project: Project) -> list[Change]:
-    own = [operation for spec in audit.specs for operation in spec.operations]
+    own = [operation for spec in audit.specs for operation in spec.paths]
     left = [each for each in changes if not _is_listed(each, own) and _is_source(each.path, project)]
     others = list(_operations_of_siblings(audit, project)) if left else []
     return [change for change in left if not _is_listed(change, others)]

@@ -11,18 +11,19 @@ from specloom.model.bundle import Bundle
 from specloom.model.documents import Intent
 from specloom.model.items import Item, Kind
 from specloom.model.project import Project
+from specloom.read import words
 from specloom.read.paths import resolve_path, written_paths
 from specloom.text.source import Source
 from specloom.text.span import Span
 
 # Lines on the past or on what was not chosen, and sentences that name a thing to keep it out.
-_BACKGROUND = re.compile(r"\W*(?:\w+ )?(?:alternativ|options?\b|rejected|context|background|considered)", re.IGNORECASE)
+_BACKGROUND = re.compile(rf"\W*(?:\w+ )?(?:{words.ALTERNATIVES}|option\b|context|background|considered)", re.IGNORECASE)
 _DENIAL = re.compile(
-    r"\b(?:not?|never|without|instead of|rather than|avoid\w*|reject\w*|replac\w+|unlike|former\w*|old|legacy|later"
-    r"|future|could|might|such as|like)\b|n't|\be\.g\.",
+    rf"{words.DENIAL}|{words.EXAMPLE}"
+    r"|\b(?:avoid\w*|reject\w*|replac\w+|unlike|former\w*|old|legacy|later|future|could|might|like)\b",
     re.IGNORECASE,
 )
-_UNDECIDED = re.compile(r"^[^\w\n]*+status\W++(?:propos|supersed|deprecat|reject|obsolet|withdrawn)", re.I | re.M)
+_UNDECIDED = re.compile(rf"^[^\w\n]*+status\W++(?:propos|{words.WITHDRAWN})", re.I | re.M)
 _SYMBOL = re.compile(r"`+(?:\w+(?:\.|::))*([A-Za-z_]\w{2,80})(\([^`]*\))?`+")
 _CODE_SHAPE = re.compile(r"[a-z]_[a-z]|[a-z][A-Z][a-z]|^[A-Z]{2,}[a-z]{2}")
 _LOOK_BEHIND = 300

@@ -9,7 +9,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from specloom.markdown.fields import Field
+from specloom.model.documents import Intent, PathMention
 from specloom.model.items import Citation, Item, State
+from specloom.model.tasks import Task
 from specloom.text import paths
 from specloom.text.span import Span
 
@@ -47,34 +49,36 @@ class Status(StrEnum):
     DESIGN_INPUT = "Design Input"
 
 
-class Operation(NamedTuple):
-    """One path in a File Operations table."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Operation(PathMention):
+    """One path in a File Operations table. Its intent is `MENTION` where the cell names no action."""
 
-    action: Action | None  # None where the cell says something else.
     action_cell: Field
-    written: str
-    span: Span
     description: str
-    path: str = ""  # Absolute. It may be a folder or a pattern.
-    exists: bool = False
+    target: str = ""  # Absolute. It may be a folder or a pattern.
     files: tuple[str, ...] = ()  # The files that it stands for.
-    namesakes: tuple[str, ...] = ()  # For an absent path: files of that name, relative to the root.
     unknown: str = ""  # Why its presence cannot be told, if it cannot.
+
+    @property
+    def action(self) -> Action | None:
+        return {Intent.CREATE: Action.CREATE, Intent.MODIFY: Action.MODIFY, Intent.REMOVE: Action.DELETE}.get(
+            self.intent
+        )
 
     def covers(self, path: str) -> bool:
         """Whether it names a file, which need not exist, by its path, its folder or a pattern."""
-        if "*" not in self.path:
-            return paths.is_within(path, self.path)
-        return fnmatchcase(path, self.path.replace("[", "[[]").replace("**/", "*"))
+        if "*" not in self.target:
+            return paths.is_within(path, self.target)
+        return fnmatchcase(path, self.target.replace("[", "[[]").replace("**/", "*"))
 
 
-@dataclass(frozen=True, eq=False)
-class MicroSpec:
-    item: Item  # A task, whose text is the whole file.
+@dataclass(eq=False, kw_only=True)
+class MicroSpec(Task):
+    """A task that is a whole file. Its fields are `id`, `group`, `status` and `requirements`."""
+
     group: int | None  # Its own, or failing that the plan's.
-    fields: Mapping[str, Field]  # `id`, `group`, `status`, `requirements`.
     claims: Sequence[Item]  # The requirements that it says it builds.
-    operations: Sequence[Operation]
+    paths: Sequence[Operation] = ()
 
     @property
     def id(self) -> str:
@@ -90,7 +94,7 @@ class MicroSpec:
 
     @cached_property
     def by_action(self) -> dict[Action, list[Operation]]:
-        return {action: [each for each in self.operations if each.action is action] for action in Action}
+        return {action: [each for each in self.paths if each.action is action] for action in Action}
 
     @property
     def status(self) -> str:
@@ -225,7 +229,7 @@ class Audit:
 
 def files_of(specs: Iterable[MicroSpec]) -> list[str]:
     """The existing files in the File Operations tables of some micro specs."""
-    return list(dict.fromkeys(file for spec in specs for operation in spec.operations for file in operation.files))
+    return list(dict.fromkeys(file for spec in specs for operation in spec.paths for file in operation.files))
 
 
 def group_number(text: str) -> int | None:

@@ -9,6 +9,8 @@ from specloom.markdown.outline import Outline
 from specloom.markdown.sections import Titles
 from specloom.markdown.tables import bare_cells, rows_under
 from specloom.model.items import Item, Kind, Naming, State
+from specloom.read import words
+from specloom.read.ids import name_key
 from specloom.text import paths
 from specloom.text.span import Span
 
@@ -20,8 +22,7 @@ _LABELS = {
     "criteria": ("acceptance criteria",),
 }
 _STATES = {
-    State.DONE: r"implemented|done|completed?",
-    State.IN_PROGRESS: r"in[ _-]?progress",
+    **{state: words.STATES[state] for state in (State.DONE, State.IN_PROGRESS)},
     State.PENDING: r"draft|approved|pending|planned|ready|todo|blocked|(?:in[ _-])?review|not[ _-]\w+",
 }
 _CLAIMING_SECTION = re.compile(
@@ -86,25 +87,20 @@ def _item(outline: Outline, fields: dict[str, Field]) -> Item:
         title or name,
         outline.wording(0, len(outline.lines)),
         Naming.WRITTEN if stated else Naming.NONE,
-        spec_key(name),
+        name_key(name),
         state=_state(fields["status"].value) if fields.get("status") and fields["status"].value else State.PENDING,
     )
 
 
 def _state(status: str) -> State | None:
     """None for a word that is no status. A mark before it and a remark after it do not matter."""
-    return next((state for state, words in _STATES.items() if re.match(rf"\W*(?:{words})\b", status, re.I)), None)
-
-
-def spec_key(name: str) -> str:
-    """Equal for `MS-02`, `ms2` and `MS 2`."""
-    return "spec:" + "-".join(part.lstrip("0") or "0" for part in re.findall(r"\d+|[^\W\d_]+", name.lower()))
+    return next((state for state, pattern in _STATES.items() if re.match(rf"\W*(?:{pattern})\b", status, re.I)), None)
 
 
 def spec_keys(name: str) -> list[str]:
     """The whole name, and then the ID that opens it: `MS-02-export` is also `MS-02`."""
     opening = _ID.match(name)
-    return [spec_key(name), *([spec_key(opening[0])] if opening else [])]
+    return [name_key(name), *([name_key(opening[0])] if opening else [])]
 
 
 def read_plan(outline: Outline) -> list[PlannedSpec] | None:

@@ -33,8 +33,8 @@ def _spec_notes(spec: MicroSpec, states: dict[int, str]) -> Iterator[Note]:
     yield Note("Status", spec.status)
     if spec.group is not None:
         yield Note(f"Group {spec.group}", states[spec.group])
-    if spec.operations:
-        yield Note("Files", places=tuple(map(_place, spec.operations)))
+    if spec.paths:
+        yield Note("Files", places=tuple(map(_place, spec.paths)))
 
 
 def _place(operation: Operation) -> tuple[str, Span]:

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from specloom.formats.audit.facts import Action, Operation
 from specloom.markdown.fields import Field
 from specloom.markdown.outline import Outline
 from specloom.markdown.sections import Titles
 from specloom.markdown.tables import bare_cells, rows_under
+from specloom.model.documents import Intent
 from specloom.model.project import Project
+from specloom.read import words
 from specloom.text import paths
 from specloom.text.span import Span
 
@@ -17,14 +20,14 @@ _COLUMNS = Titles(
     {"action": r"^(?:action|operation)", "description": r"descri|purpose|notes?", "path": r"\b(?:path|file)s?\b"}
 )
 _ACTIONS = {
-    Action.CREATE: r"creat|add|new",
-    Action.MODIFY: r"modif|updat|edit|chang|exten|replac|rewrit",
-    Action.DELETE: r"delet|remov",
+    Intent.CREATE: rf"creat|{words.CREATES}",
+    Intent.MODIFY: rf"modif|updat|chang|exten|replac|{words.CHANGES}",
+    Intent.REMOVE: r"delet|remov",
 }
 _MOVE = re.compile(r"\W*(?:mov|renam)", re.IGNORECASE)
 _LINK_TEXT = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
 _BARE = re.compile(r"<br ?/?>|->|(?<!\S)\([^()]*\)(?!\S)|((?:(?!<br|->)[^\s,;→])+)")
-_NOTHING = re.compile(r"\W*+(?:none|n/a)?\W*+", re.IGNORECASE)
+_NOTHING = re.compile(rf"\W*+(?:{words.NOTHING})?\W*+", re.IGNORECASE)
 _STAND_IN = re.compile(r"[<>{}…]|(?:^|/)\.\.\.(?:/|$)|\bTBD\b|\bN{3,}|X{3,}|YYYY")
 _NAMESAKES = 5
 
@@ -36,15 +39,18 @@ def read_operations(outline: Outline) -> list[Operation]:
             continue
         cell, description = row["action"], row["description"].value if "description" in row else ""
         written = list(_paths(outline, row["path"]))
-        actions = [_action(cell.value)] * len(written)
+        actions = [_intent(cell.value)] * len(written)
         if _MOVE.match(cell.value) and len(written) == 2:
-            actions = [Action.DELETE, Action.CREATE]
-        found += [Operation(action, cell, *path, description) for action, path in zip(actions, written, strict=True)]
+            actions = [Intent.REMOVE, Intent.CREATE]
+        found += [
+            Operation(span, text, intent, action_cell=cell, description=description)
+            for intent, (text, span) in zip(actions, written, strict=True)
+        ]
     return found
 
 
-def _action(text: str) -> Action | None:
-    return next((action for action, words in _ACTIONS.items() if re.match(rf"\W*(?:{words})", text, re.I)), None)
+def _intent(text: str) -> Intent:
+    return next((each for each, verbs in _ACTIONS.items() if re.match(rf"\W*(?:{verbs})", text, re.I)), Intent.MENTION)
 
 
 def _paths(outline: Outline, cell: Field) -> Iterator[tuple[str, Span]]:
@@ -78,18 +84,18 @@ def resolve(operation: Operation, project: Project) -> Operation:
             paths.join(project.boundary, text), project.root
         )
         path = paths.join(project.boundary, text) if is_below else path
-    operation = operation._replace(path=path)
+    operation = replace(operation, target=path)
     if not project.contains(path):
-        return operation._replace(unknown="it lies outside the workspace")
+        return replace(operation, unknown="it lies outside the workspace")
     if project.exists(path):
         files = project.files_under(path) if project.is_dir(path) else [path]
-        return operation._replace(exists=True, files=tuple(files))
+        return replace(operation, resolved=path, files=tuple(files))
     if _STAND_IN.search(text):
-        return operation._replace(unknown="it is a stand-in for a path")
+        return replace(operation, unknown="it is a stand-in for a path")
     if "*" in text and (top := paths.parent(path.partition("*")[0] + "_")) and project.is_dir(top):
         files = [file for file in project.files_under(top) if operation.covers(file)]
-        return operation._replace(exists=bool(files), files=tuple(files))
+        return replace(operation, resolved=path if files else None, files=tuple(files))
     if project.is_ignored(path) and operation.action is not Action.DELETE:
-        return operation._replace(unknown="git ignores it, so a checkout need not have it")
+        return replace(operation, unknown="git ignores it, so a checkout need not have it")
     namesakes = project.files_named(paths.name(path))[:_NAMESAKES]
-    return operation._replace(namesakes=tuple(paths.relative(each, project.root) for each in namesakes))
+    return replace(operation, namesakes=tuple(paths.relative(each, project.root) for each in namesakes))

@@ -11,7 +11,7 @@ from specloom.formats.audit.citing import CRITERION, Citing, micro_spec_citation
 from specloom.formats.audit.code import add_import_facts
 from specloom.formats.audit.decisions import read_decisions
 from specloom.formats.audit.facts import Audit, Decision, MicroSpec, Mode, PlanRow, SavedReport, files_of, group_number
-from specloom.formats.audit.micro_specs import PlannedSpec, read_header, read_plan, spec_key, spec_keys
+from specloom.formats.audit.micro_specs import PlannedSpec, read_header, read_plan, spec_keys
 from specloom.formats.audit.notes import add_notes
 from specloom.formats.audit.operations import read_operations, resolve
 from specloom.formats.audit.saved_reports import read_report
@@ -20,18 +20,15 @@ from specloom.markdown.fields import Field, header_fields
 from specloom.markdown.outline import Outline
 from specloom.model.bundle import Bundle, StatedCoverage
 from specloom.model.config import Config
-from specloom.model.documents import Document, Role, UnreadableFile
+from specloom.model.documents import Role, UnreadableFile
 from specloom.model.findings import Severity
 from specloom.model.items import Citation, Item, Kind
 from specloom.model.judgement import Constitution
 from specloom.model.project import Project
 from specloom.read.constitution import adopt, constitution_at
-from specloom.read.decisions import read_design
+from specloom.read.definitions import add_definitions
 from specloom.read.documents import add_document
-from specloom.read.drafts import Definitions
-from specloom.read.index import Index
-from specloom.read.requirements import read_requirements
-from specloom.read.tasks import read_tasks
+from specloom.read.ids import name_key
 from specloom.text import paths
 from specloom.text.limits import UnreadableError
 from specloom.text.span import Span
@@ -90,42 +87,22 @@ def _config(config: Config) -> Config:
 
 def _read_documents(bundle: Bundle, planned: Sequence[PlannedSpec], project: Project) -> tuple[Citing, list[Citation]]:
     """Adds the items and citations of the master spec and the design. Returns the plan's citations too."""
-    definitions: dict[Document, Definitions] = {}
-    upstream = frozenset({"FR", "US", CRITERION})
-    for document in bundle.documents:
-        definitions[document] = _definitions(document, bundle, upstream, {row.name.span.line for row in planned})
-        upstream |= {each.id.root for each in definitions[document].found if each.id}
-    index = Index(definition for each in definitions.values() for definition in each.found)
-    bundle.items = list(index.definitions)
-    bundle.add_fact(index)
+    index, owners = add_definitions(bundle, bundle.documents, {row.name.span[:2] for row in planned})
     bundle.style = AuditStyle(bundle, index)
     citing, in_plan = Citing(bundle, index, project), []
-    for document, (_, owners) in definitions.items():
+    for document in bundle.documents:
         is_master = document.role is Role.REQUIREMENTS
         cells = tuple(row.requirements.span for row in planned if row.requirements and is_master)
         in_plan += citing.in_fields(document.outline, cells)
-        bundle.citations += citing.in_prose(document.outline, cells, owners)
+        bundle.citations += citing.in_prose(document.outline, cells, owners[document])
     bundle.citations += in_plan
     return citing, in_plan
-
-
-def _definitions(document: Document, bundle: Bundle, upstream: frozenset[str], plan_lines: set[int]) -> Definitions:
-    outline, prefixes = document.outline, bundle.config.id_prefixes
-    if document.role is Role.SIDE:
-        return Definitions([], {})
-    if document.role is not Role.REQUIREMENTS:
-        return outline.derive(read_design if document.role is Role.DESIGN else read_tasks, prefixes, upstream)
-    found, owners = outline.derive(read_requirements, prefixes)
-    return Definitions(
-        [each for each in found if each.item.span.line not in plan_lines],
-        {line: item for line, item in owners.items() if line not in plan_lines},
-    )
 
 
 def _read_micro_specs(
     bundle: Bundle, citing: Citing, planned: Sequence[PlannedSpec], project: Project
 ) -> list[MicroSpec]:
-    planned_groups = {spec_key(row.name.value): row.number for row in planned}
+    planned_groups = {name_key(row.name.value): row.number for row in planned}
     specs = []
     for path in layout.micro_spec_files(bundle.path, project):
         if not (document := add_document(bundle, project, path, Role.TASKS)):
@@ -138,9 +115,19 @@ def _read_micro_specs(
         group = group_number(fields["group"].value) if "group" in fields else None
         operations = [resolve(each, project) for each in outline.derive(read_operations)]
         claimed = dict.fromkeys(each.target for each in claims if each.target and each.kind is not Kind.DECISION)
-        specs.append(MicroSpec(item, from_plan if group is None else group, fields, list(claimed), operations))
+        specs.append(
+            MicroSpec(
+                item,
+                range(len(outline.lines)),
+                fields,
+                group=from_plan if group is None else group,
+                claims=list(claimed),
+                paths=operations,
+            )
+        )
     specs.sort(key=lambda spec: (spec.group or 0, re.sub(r"\d+", lambda digits: digits[0].zfill(9), spec.id)))
     bundle.items += [spec.item for spec in specs]
+    bundle.tasks += specs
     return specs
 
 

@@ -7,25 +7,19 @@ from specloom.model.bundle import Bundle
 from specloom.model.documents import Document, Role, UnreadableFile
 from specloom.model.project import Project
 from specloom.read.constitution import constitution_at
-from specloom.read.decisions import read_design
+from specloom.read.definitions import add_definitions
 from specloom.read.documents import CORE_ROLES, add_document, bundle_files
-from specloom.read.drafts import Definitions
 from specloom.read.index import Index
 from specloom.read.mentions import Mention, fenced_mentions, task_number_mentions, written_mentions
 from specloom.read.number_mentions import number_mentions
-from specloom.read.requirements import read_requirements
 from specloom.read.resolve import Resolver
 from specloom.read.scope import scope_entries
 from specloom.read.style import FeatureStyle
-from specloom.read.tasks import read_tasks
 from specloom.read.templates import with_template_slots
 from specloom.text import paths
 from specloom.text.limits import UnreadableError
 
-# These belong to one role, also while its document is not written.
-_RESERVED = frozenset({"FR", "US", "DECISION"})
 _CONSTITUTION = "constitution.md"
-_NONE = Definitions([], {})
 
 
 def read(location: str, project: Project) -> Bundle:
@@ -41,14 +35,11 @@ def read(location: str, project: Project) -> Bundle:
 
 def _fill(bundle: Bundle, project: Project) -> Bundle:
     written = [document for document in bundle.documents if not document.is_blank_template]
-    definitions = _definitions(written, bundle)
-    index = Index(definition for each in definitions.values() for definition in each.found)
-    bundle.items = list(index.definitions)
-    bundle.add_fact(index)
+    index, owners = add_definitions(bundle, written)
     resolver = Resolver(bundle, index, project)
     for document in written:
         try:
-            bundle.citations += resolver.citations(_mentions(document, bundle, index), definitions[document].owners)
+            bundle.citations += resolver.citations(_mentions(document, bundle, index), owners[document])
         except UnreadableError as error:
             rest = Bundle(bundle.path, bundle.dialect, bundle.root, bundle.config, expected=CORE_ROLES)
             rest.documents = [each for each in bundle.documents if each is not document]
@@ -63,22 +54,6 @@ def _fill(bundle: Bundle, project: Project) -> Bundle:
     judge_conventions(bundle, index)
     bundle.style = FeatureStyle(bundle, index)
     return bundle
-
-
-def _definitions(documents: list[Document], bundle: Bundle) -> dict[Document, Definitions]:
-    prefixes, upstream = bundle.config.id_prefixes, _RESERVED
-    found = {}
-    for document in documents:
-        if document.role is Role.REQUIREMENTS:
-            found[document] = document.outline.derive(read_requirements, prefixes)
-        elif document.role is Role.SIDE:
-            found[document] = _NONE
-        else:
-            found[document] = document.outline.derive(
-                read_design if document.role is Role.DESIGN else read_tasks, prefixes, upstream
-            )
-        upstream |= {each.id.root for each in found[document].found if each.id}
-    return found
 
 
 def _mentions(document: Document, bundle: Bundle, index: Index) -> list[Mention]:

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from specloom.formats.loop.facts import MAIN_SESSION, Assignment, LoopPlan, Part, Task
+from specloom.formats.loop.facts import MAIN_SESSION, Assignment, LoopPlan, Part, PlanTask
 from specloom.formats.loop.sections import blocks_of
-from specloom.formats.loop.task_names import TaskNames
 from specloom.markdown.fields import Field
 from specloom.markdown.outline import Outline
 from specloom.markdown.sections import Titles
 from specloom.markdown.tables import Row, tables
 from specloom.model.bundle import Bundle
 from specloom.model.items import Citation, Item, Kind, Naming, Note
+from specloom.read import words
+from specloom.read.task_names import TaskNames
 
 _COLUMNS = Titles(
     {
@@ -28,7 +29,7 @@ _COLUMNS = Titles(
     "^",
 )
 _ISOLATED = re.compile(r"isolation[*`]*[:=] ?[\"'*`]*worktree", re.IGNORECASE)
-_DENIED = re.compile(r"\b(?:no|not|without|neither|never|n/a)\b[^,;.→—]{0,30}$", re.IGNORECASE)
+_DENIED = re.compile(rf"(?:{words.DENIAL}|\bn/a\b)[^,;.→—]{{0,30}}$", re.IGNORECASE)
 _UNNEEDED = re.compile(r"\W*(?:is |are )?(?:not (?:needed|required|used)|unnecessary)", re.IGNORECASE)
 _REMARK = re.compile(r"\([^()]*\)|\s[—–-]\s.*")
 _NAME = re.compile(r"\w(?:(?!->| and | then )[\w .:-])*")
@@ -43,7 +44,7 @@ def says_isolated(text: str) -> bool:
     )
 
 
-def read_assignments(plan: LoopPlan, names: TaskNames) -> dict[Assignment, Row]:
+def read_assignments(plan: LoopPlan, names: TaskNames[PlanTask]) -> dict[Assignment, Row]:
     found = {}
     for table in tables(plan.outline, blocks_of(plan.outline, Part.ORCHESTRATION), _COLUMNS):
         if "agent" in table.columns and {"id", "title"} & set(table.columns):
@@ -63,7 +64,7 @@ def read_assignments(plan: LoopPlan, names: TaskNames) -> dict[Assignment, Row]:
     return found
 
 
-def _task_of(row: Row, names: TaskNames) -> Task | None:
+def _task_of(row: Row, names: TaskNames[PlanTask]) -> PlanTask | None:
     """Rows may be counted from 1 while the tasks have IDs of their own, which the Task cell then gives."""
     by_number, in_title = names.leading(row.text("id")), names.leading(row.text("title"))
     if in_title and (not by_number or row.text("title").startswith("T")):

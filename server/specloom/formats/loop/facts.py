@@ -9,8 +9,8 @@ from specloom.markdown.fields import Field
 from specloom.markdown.outline import Outline
 from specloom.markdown.sections import Section
 from specloom.markdown.tables import Table
-from specloom.model.documents import Intent
 from specloom.model.items import Item
+from specloom.model.tasks import Task
 from specloom.text.span import Span
 
 MAIN_SESSION = "main session"
@@ -42,7 +42,7 @@ class Part(Enum):
     REPORT = "Drift check"
 
 
-class Label(Enum):
+class Label(StrEnum):
     TEST_FILES = "Test files"
     ASSERTIONS = "Test assertions"
     BEHAVIORS = "Test behaviors"
@@ -50,22 +50,12 @@ class Label(Enum):
     CROSS_VENDOR = "Cross-vendor validation"
 
 
-class PathUse(NamedTuple):
-    span: Span
-    path: str
-    intent: Intent
-    exists: bool
-    namesakes: Sequence[str] = ()
-
-
 @dataclass(eq=False)
-class Task:
-    item: Item
-    lines: list[int]  # Its section, and its row in a task table.
-    fields: dict[Label, Field] = field(default_factory=dict)
-    test_files: list[Field] = field(default_factory=list)
+class PlanTask(Task):
+    """Its lines are its section, and its row in a task table."""
+
+    test_files: Sequence[Field] = ()
     opt_out: Field | None = None  # The reason after `TDD: skipped`, which may be empty.
-    paths: list[PathUse] = field(default_factory=list)
     adrs: list[Field] = field(default_factory=list)  # Each as `ADR-0004`, however it is written.
 
 
@@ -93,7 +83,7 @@ class Assignment:
 
     span: Span
     title: str
-    task: Task | None
+    task: PlanTask | None
     agents: list[Field]
     stack: str
     notes: Field | None  # None when the table has no such column.
@@ -104,8 +94,8 @@ class Assignment:
 class Pipeline:
     """The order of the tasks. A set of tasks is a bit mask of their positions, so that large plans stay fast."""
 
-    ordered_with: Mapping[Task, int] = field(default_factory=dict)  # Those that reach it, or that it reaches.
-    stated_parallel: Mapping[Task, int] = field(default_factory=dict)
+    ordered_with: Mapping[PlanTask, int] = field(default_factory=dict)  # Those that reach it, or that it reaches.
+    stated_parallel: Mapping[PlanTask, int] = field(default_factory=dict)
     placed: int = 0  # Those whose place is given, so that two of them with no order are parallel.
     isolated: int = 0  # Those that Worktree strategy marks.
     drawings: Sequence[range] = ()  # Their lines.
@@ -166,7 +156,7 @@ class LoopPlan:
     is_free_form: bool = False  # An edition with no fixed headings or fields.
     is_draft: bool = False  # It has no tasks yet, and nobody has asked for a verdict.
     statement: str = ""
-    tasks: list[Task] = field(default_factory=list)
+    tasks: list[PlanTask] = field(default_factory=list)
     clarifications: list[Item] = field(default_factory=list)
     research: list[Item] = field(default_factory=list)
     maybe_cited: set[Item] = field(default_factory=set)  # A citation fits these too, as their numbers restart.

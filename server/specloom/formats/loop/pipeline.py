@@ -8,27 +8,31 @@ from itertools import groupby
 from specloom.formats.loop.assignments import says_isolated
 from specloom.formats.loop.drawing.graph import DrawingError, Graph
 from specloom.formats.loop.drawing.read import read_drawing
-from specloom.formats.loop.facts import LoopPlan, Part, Pipeline, Task
+from specloom.formats.loop.facts import LoopPlan, Part, Pipeline, PlanTask
 from specloom.formats.loop.sections import lines_of
 from specloom.formats.loop.task_mentions import TaskMentions
-from specloom.formats.loop.task_names import TaskNames
 from specloom.markdown.fields import Field
 from specloom.markdown.outline import Outline
 from specloom.model.graphs import ordered_with
+from specloom.read import words
+from specloom.read.task_names import TaskNames
 
 _Arrows = dict[Hashable, list[Hashable]]
 _PARALLEL = re.compile(r"\b(?:parallel|concurrent(?:ly)?)\b(?: (?:branches|tasks|lanes?|group))?", re.IGNORECASE)
-_NEGATION = re.compile(r"\b(?:no|not|never|none|nothing|cannot|instead|rather|sequential\w*)\b|n't", re.IGNORECASE)
+_NEGATION = re.compile(rf"{words.DENIAL}|\b(?:nothing|instead|rather|sequential\w*)\b", re.IGNORECASE)
 _SEQUENTIAL = re.compile(
     r"sequential (?:chain|on )|(?:all|every|fully|strictly)\b[\w ]{0,20} sequential|no parallel (?:tasks|branches|impl)"
     r"|^\W*sequential\W*$|one (?:after another|at a time)",
     re.IGNORECASE,
 )
+_SIDE_BY_SIDE = re.compile(r"[‖∥,&|]| [+/] | and ")
+_COUNT = re.compile(r" *\d+ +\w")  # In "2 Parse, 3 retries" only the first number is an ID.
+_BRACKETED = re.compile(r"\[([^\[\]]*)\]")
 _CLAUSE = re.compile(r"(?:[^.;|]|\.(?=\w))++")
 _OPENS_A_DRAWING = re.compile(r"\s*+(?:[-*] )?`?(?:\[|(?:Task |T)\d\w* ?(?:→|-+>))")
 
 
-def read_pipeline(plan: LoopPlan, names: TaskNames, mentions: TaskMentions) -> Pipeline:
+def read_pipeline(plan: LoopPlan, names: TaskNames[PlanTask], mentions: TaskMentions) -> Pipeline:
     outline, bits = plan.outline, {task: 1 << position for task, position in names.positions.items()}
     pipeline = Pipeline(drawings=list(_drawings(outline)))
     arrows: _Arrows = defaultdict(list)
@@ -39,10 +43,10 @@ def read_pipeline(plan: LoopPlan, names: TaskNames, mentions: TaskMentions) -> P
         except DrawingError as error:
             where = outline.source.line_span(lines.start + error.line)
             pipeline.unreadable = pipeline.unreadable or Field(where, error.cause)
-    for task, needed in mentions.dependencies:
+    for task, needed, is_firm in mentions.dependencies:
         arrows[needed].append(task)
-        # With a drawing, the dependencies only add to it.
-        pipeline.placed |= 0 if pipeline.drawings else bits[task] | bits[needed]
+        # With a drawing, the dependencies only add to it. An "after" in passing does not say that all else is parallel.
+        pipeline.placed |= bits[task] | bits[needed] if is_firm and not pipeline.drawings else 0
     pipeline.ordered_with = ordered_with(arrows, bits)
     pipeline.stated_parallel = _stated_parallel(plan, mentions, bits)
     if not pipeline.drawings and not pipeline.stated_parallel and _is_sequential(outline):
@@ -51,7 +55,7 @@ def read_pipeline(plan: LoopPlan, names: TaskNames, mentions: TaskMentions) -> P
     return pipeline
 
 
-def _mask(tasks: Iterable[Task], bits: Mapping[Task, int]) -> int:
+def _mask(tasks: Iterable[PlanTask], bits: Mapping[PlanTask, int]) -> int:
     return sum(bits[task] for task in set(tasks))
 
 
@@ -77,9 +81,9 @@ def _drawn(outline: Outline, number: int) -> str:
     return line if outline.fence_at(number) else re.sub(r"^ *[-*] |`", lambda mark: " " * len(mark[0]), line)
 
 
-def _add_graph(graph: Graph, drawing: int, names: TaskNames, arrows: _Arrows) -> list[Task]:
+def _add_graph(graph: Graph, drawing: int, names: TaskNames[PlanTask], arrows: _Arrows) -> list[PlanTask]:
     """Returns the tasks whose place the graph gives."""
-    tasks = [next(filter(None, map(names.in_label, labels)), []) for labels in graph.names]
+    tasks = [next(filter(None, (_in_label(label, names) for label in labels)), []) for labels in graph.names]
     joined = {node for edge in graph.edges for node in edge}
     if not any(tasks):
         raise DrawingError("names none of the plan's tasks")
@@ -94,12 +98,28 @@ def _add_graph(graph: Graph, drawing: int, names: TaskNames, arrows: _Arrows) ->
     return [task for each, placed in zip(tasks, is_placed, strict=True) if placed for task in each]
 
 
+def _in_label(label: str, names: TaskNames[PlanTask]) -> list[PlanTask]:
+    """The tasks that a node of a drawing stands for. Several run side by side."""
+    return list(dict.fromkeys(task for part in _BRACKETED.findall(label) or [label] for task in _in_part(part, names)))
+
+
+def _in_part(part: str, names: TaskNames[PlanTask]) -> list[PlanTask]:
+    if task := names.by_title(part):
+        return [task]
+    pieces = _SIDE_BY_SIDE.split(re.sub(r"(?i)^\W*(?:in )?parallel\b", "", part))
+    found = [each for each in map(names.leading, pieces) if each]
+    if not names.leading(pieces[0]):
+        return []
+    is_list = len(found) == len(pieces) and not any(map(_COUNT.match, pieces[1:]))
+    return [task for task, _ in (found if is_list else found[:1])]
+
+
 def _clauses(outline: Outline, lines: Iterable[int]) -> Iterator[tuple[int, re.Match[str]]]:
     return ((line, clause) for line in lines for clause in _CLAUSE.finditer(outline.lines[line]))
 
 
-def _stated_parallel(plan: LoopPlan, mentions: TaskMentions, bits: Mapping[Task, int]) -> dict[Task, int]:
-    stated: dict[Task, int] = defaultdict(int)
+def _stated_parallel(plan: LoopPlan, mentions: TaskMentions, bits: Mapping[PlanTask, int]) -> dict[PlanTask, int]:
+    stated: dict[PlanTask, int] = defaultdict(int)
     rows = {each.span.line: each.task for each in plan.assignments if each.task}
     for line, clause in _clauses(plan.outline, lines_of(plan.outline, Part.ORCHESTRATION, Part.PIPELINE)):
         word = _PARALLEL.search(clause[0])
@@ -121,7 +141,7 @@ def _is_sequential(outline: Outline) -> bool:
     return any(_SEQUENTIAL.search(outline.lines[line]) for line in lines_of(outline, Part.PIPELINE, Part.WORKTREES))
 
 
-def _isolated(outline: Outline, mentions: TaskMentions, bits: Mapping[Task, int]) -> int:
+def _isolated(outline: Outline, mentions: TaskMentions, bits: Mapping[PlanTask, int]) -> int:
     """A mark that names no task is meant for all."""
     isolated = 0
     blocks = dict.fromkeys(outline.block_at(line) for line in lines_of(outline, Part.WORKTREES))

@@ -15,8 +15,7 @@ from specloom.formats.loop.state import StateFile, read_inventory, read_state
 from specloom.formats.loop.surroundings import inventory_path, load, project_of
 from specloom.formats.loop.task_fields import files_in
 from specloom.formats.loop.task_mentions import TaskMentions
-from specloom.formats.loop.task_names import TaskNames
-from specloom.formats.loop.task_paths import add_paths
+from specloom.formats.loop.task_paths import paths_of
 from specloom.formats.loop.tasks import find_tasks
 from specloom.markdown.fields import Field
 from specloom.markdown.outline import Outline
@@ -27,6 +26,7 @@ from specloom.model.items import Item
 from specloom.model.judgement import Agreed
 from specloom.model.project import Project
 from specloom.read.documents import add_document
+from specloom.read.task_names import TaskNames
 from specloom.text import paths
 from specloom.text.span import Span
 
@@ -55,7 +55,10 @@ def read(path: str, project: Project) -> Bundle:
     add_adrs(bundle, plan, state.adrs if state else (), owners, code)
     _add_orchestration(bundle, plan, project)
     read_refactoring(plan)
-    bundle.path_mentions = [mention for task in plan.tasks for mention in add_paths(outline, task, code)]
+    for task in plan.tasks:
+        task.paths = paths_of(outline, task, code)
+        bundle.path_mentions += task.paths
+    bundle.tasks = list(plan.tasks)
     bundle.add_fact(plan)
     bundle.add_fact(_agreed(plan))
     bundle.waived.update(_WAIVED_IN_A_DRAFT if plan.is_draft else ())

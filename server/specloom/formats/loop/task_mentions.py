@@ -3,27 +3,29 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from specloom.formats.loop.facts import Assignment, Task
-from specloom.formats.loop.task_names import PREFIXED_ID, TaskNames
+from specloom.formats.loop.facts import Assignment, PlanTask
 from specloom.markdown.outline import Outline
 from specloom.markdown.tables import Row
-from specloom.model.items import Citation, Form, Kind
+from specloom.model.items import Citation, Kind
+from specloom.read import words
+from specloom.read.needs import listed_needs, stated_needs
+from specloom.read.task_names import PREFIXED_ID, TaskNames, cell_at
 from specloom.text.span import Span
 
 _LIST_START = re.compile(rf"\b(?:tasks?(?=[ #])|(?={PREFIXED_ID})|(?=\d{{1,3}}(?-i:[a-z])\b))", re.IGNORECASE)
 _IN_DRAWING = re.compile(rf"\b(?:tasks? ?(?=\d)|(?={PREFIXED_ID}))|\[(?=\d)", re.IGNORECASE)
-_DEPENDS = re.compile(r"(?<!not )\b(?:depends[ -]on|dependencies|blocked by)\b", re.IGNORECASE)
-_IN_NOTES = re.compile(rf"{_DEPENDS.pattern}|\bafter\b", re.IGNORECASE)
 
-_Listed = list[tuple[Task, tuple[int, int] | None]]
+_IN_NOTES = re.compile(rf"{words.DEPENDS}|\bafter\b", re.IGNORECASE)
+_Listed = list[tuple[PlanTask, tuple[int, int] | None]]
 
 
 class TaskMentions:
-    def __init__(self, outline: Outline, names: TaskNames) -> None:
+    def __init__(self, outline: Outline, names: TaskNames[PlanTask]) -> None:
         self.outline = outline
         self.names = names
-        self.dependencies: list[tuple[Task, Task]] = []  # A task, and one that it needs.
-        self.citations: dict[Span, Citation] = {}
+        self.dependencies: list[tuple[PlanTask, PlanTask, bool]] = []  # A task, one that it needs, and how firmly.
+        self.citations: dict[tuple[Span, str], Citation] = {}
+        self._tasks = {task.item: task for task in names.tasks}
         self._owners = {line: task for task in names.tasks for line in task.lines}
 
     def read(self, rows: Mapping[Assignment, Row]) -> None:
@@ -34,12 +36,12 @@ class TaskMentions:
                 if (cell := row.cells.get("id")) and (found := self.names.leading(line[cell.span.column :])):
                     start, end = (cell.span.column + each for each in found[1])
                     self._cite(row.block.line, [(task, (start, end))] if found[0] is task else [])
-                self._depend(task, row.block.line, [match.end() for match in _IN_NOTES.finditer(line)])
-                if cell := row.cells.get("depends"):
-                    self._depend(task, row.block.line, [cell.span.column], cell.span.end_column)
+                starts = [match.end() for match in _IN_NOTES.finditer(line)]
+                starts += [row.cells["depends"].span.column] if "depends" in row.cells else []
+                for start in starts:
+                    self._depend(task, listed_needs(self.outline, task, self.names, row.block.line, start))
         for task in self.names.tasks:
-            for number in task.lines:
-                self._depend(task, number, [match.end() for match in _DEPENDS.finditer(self.outline.lines[number])])
+            self._depend(task, stated_needs(self.outline, task, self.names, task.lines))
         for number, line in enumerate(self.outline.lines):
             for listed in self._lists(line):
                 self._cite(number, listed)
@@ -51,11 +53,11 @@ class TaskMentions:
                 if found := self.names.leading(line[match.end() : match.end() + 100]):
                     self._cite(number, [(found[0], (match.end() + found[1][0], match.end() + found[1][1]))])
 
-    def named_in(self, text: str) -> list[Task]:
+    def named_in(self, text: str) -> list[PlanTask]:
         lists = list(self._lists(text)) or [list(self.names.listed(text))]
         return [task for listed in lists for task, _ in listed]
 
-    def last_list(self, text: str) -> list[Task]:
+    def last_list(self, text: str) -> list[PlanTask]:
         """The tasks of the last list in a text, which starts where "tasks" is last said after a comma."""
         text = re.split(r"(?i),(?= tasks )", text)[-1]
         return [task for listed in list(self._lists(text))[-1:] for task, _ in listed]
@@ -63,32 +65,21 @@ class TaskMentions:
     def _lists(self, text: str) -> Iterator[_Listed]:
         done = 0
         for match in _LIST_START.finditer(text):
-            if match.start() >= done and (listed := list(self.names.listed(_cell_at(text, match.end())))):
+            if match.start() >= done and (listed := list(self.names.listed(cell_at(text, match.end())))):
                 shifted = [(task, at and (at[0] + match.end(), at[1] + match.end())) for task, at in listed]
                 done = max(at[1] for _, at in shifted if at)
                 yield shifted
 
-    def _depend(self, task: Task, number: int, starts: list[int], end: int | None = None) -> None:
-        line = self.outline.lines[number][:end]
-        for start in starts:
-            listed = [
-                (each, at and (at[0] + start, at[1] + start)) for each, at in self.names.listed(_cell_at(line, start))
-            ]
-            self.dependencies += [(task, needed) for needed, _ in listed if needed is not task]
-            self._cite(number, listed, prerequisite=True)
+    def _depend(self, task: PlanTask, needs: Iterable[Citation]) -> None:
+        for each in needs:
+            self.citations.setdefault((each.span, each.id), each)
+            if each.target and each.target is not task.item:
+                self.dependencies.append((task, self._tasks[each.target], each.firm or not task.item.key))
 
-    def _cite(self, number: int, listed: _Listed, *, prerequisite: bool = False) -> None:
+    def _cite(self, number: int, listed: _Listed) -> None:
         owner = self._owners.get(number)
         for task, columns in listed:
             span = Span.on_line(self.outline.path, number, *columns) if columns else task.item.span
-            if span != task.item.span and span not in self.citations:
+            if span != task.item.span and (span, task.item.id) not in self.citations:
                 source = owner.item if owner and owner is not task else None
-                citation = Citation(
-                    task.item.id, Kind.TASK, span, task.item, source, Form.FULL, prerequisite=prerequisite
-                )
-                self.citations[span] = citation
-
-
-def _cell_at(line: str, start: int) -> str:
-    """A list ends with its table cell."""
-    return re.split(r"(?<!\|)\|(?!\|)", line[start : start + 400], maxsplit=1)[0]
+                self.citations[span, task.item.id] = Citation(task.item.id, Kind.TASK, span, task.item, source)

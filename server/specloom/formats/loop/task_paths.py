@@ -2,30 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from specloom.formats.loop.facts import PathUse, Task
+from specloom.formats.loop.facts import PlanTask
 from specloom.markdown.outline import Outline
 from specloom.model.documents import Intent, PathMention
 from specloom.model.project import Project
+from specloom.read import words
+from specloom.read.intent import noted_intent, orders, stated_intent
 from specloom.read.paths import WrittenPath, resolve_path, written_paths
 from specloom.text.span import Span
 
 _BARE_FILE = re.compile(r"`([\w-][\w.-]*\.(?:md|py|[jt]sx?|kts?|swift|go|rs|java|toml|ya?ml|json|gradle|sh|txt))`")
-_VERBS = {
-    Intent.CREATE: r"creat(?:e[sd]?|ing)|add(?:s|ed)?|new|writes?|generates?|scaffolds?|produces?|implement|tests?",
-    Intent.MODIFY: r"modif(?:y|ies|ied)|edits?|updates?|changes?|extends?|refactors?|patch|fix|existing"
-    r"|reads?|us(?:es?|ing)|reus(?:es?|ing)|imports?|calls?|see|from",
-    Intent.REMOVE: r"deletes?|removes?",
-}
-# The verb, then only filler and the other files of its list.
-_DIRECT = re.compile(
-    r"\b(?:" + "|".join(f"(?P<{intent.name}>{verbs})" for intent, verbs in _VERBS.items()) + r")\b"
-    r"(?:[ *_:,`|()]|\b(?:the|an?|and|files?|module)\b|[\w@./\[\]-]+\.\w+(?::[\d-]+)?(?![\w/]))*+$",
-    re.IGNORECASE,
-)
-_SUFFIX = re.compile(
-    r"[`*]*(?::[\d-]+`?)? ?[(|—–-] ?(?:(?P<CREATE>new|create)|(?P<MODIFY>exist|modif|edit|exten))", re.I
-)
+_CREATES = f"{words.CREATES}|produces?|implement|tests?"
+# A task that reads or uses a file needs it, as one that changes it does.
+_ORDERS = orders(_CREATES, f"{words.CHANGES}|reads?|us(?:es?|ing)|reus(?:es?|ing)|imports?|calls?|see|from")
+_WRITING_ORDERS = orders(_CREATES)
 _CLAUSE_END = re.compile(r"[.;!?] ")
 _MAKES = re.compile(r"\b(?:(?:extract|split)\b.{0,80} (?:in)?to|(?:implement|build)\b.{0,80} in)\W+$", re.IGNORECASE)
 _FILES_LABEL = re.compile(r"\W*files?\W*:", re.IGNORECASE)
@@ -34,22 +26,17 @@ _CHANGE = re.compile(r"\b(?:modif|edit|updat|chang|extend|refactor|patch|fix|adj
 _ELSEWHERE = re.compile(r"\b(?:into|extract|split|put|place|mov|add|implement|not|never)", re.IGNORECASE)
 
 
-def add_paths(outline: Outline, task: Task, project: Project) -> Iterator[PathMention]:
-    """Fills `task.paths`, and yields the same for the shared features."""
-    for written in _written(outline, task):
-        if mention := resolve_path(written, task.item, [project.root], project):
-            path = written.text.removeprefix("./")
-            task.paths.append(PathUse(written.span, path, written.intent, bool(mention.resolved), mention.namesakes))
-            yield mention
+def paths_of(outline: Outline, task: PlanTask, project: Project) -> list[PathMention]:
+    found = (resolve_path(written, task.item, [project.root], project) for written in _written(outline, task))
+    return [replace(each, is_clear=each.intent in (Intent.MODIFY, Intent.REMOVE)) for each in found if each]
 
 
-def _written(outline: Outline, task: Task) -> Iterator[WrittenPath]:
+def _written(outline: Outline, task: PlanTask) -> Iterator[WrittenPath]:
     by_line = outline.derive(written_paths)
     tests = {each.span.start: each for each in task.test_files}
     for span, path in tests.values():
         # Under TDD a task writes its own tests.
-        after = _SUFFIX.match(outline.lines[span.line], span.end_column)
-        yield WrittenPath(span, path, Intent[after.lastgroup or ""] if after else Intent.CREATE)
+        yield WrittenPath(span, path, noted_intent(outline.lines[span.line][span.end_column :]) or Intent.CREATE)
     for number in task.lines:
         for written in [*by_line.get(number, ()), *_bare_files(outline, number)]:
             intent = _intent(outline, written, task.item.title)
@@ -69,11 +56,9 @@ def _intent(outline: Outline, written: WrittenPath, title: str) -> Intent:
     before = line[max(0, span.column - 300) : span.column]
     if not before.strip(" -*+`") and span.line:
         before = _lead_in(outline, span.line) + " "
-    said = _SUFFIX.match(line, span.end_column)
-    if not said and (said := _DIRECT.search(before)) and said.lastgroup == "MODIFY" and "/" not in written.text:
-        said = said if _CHANGE.match(said[0]) else None  # "Uses `chart.js`" names a library.
-    if said:
-        return Intent[said.lastgroup or ""]
+    # "Uses `chart.js`" names a library.
+    if stated := stated_intent(before, line[span.end_column :], _ORDERS if "/" in written.text else _WRITING_ORDERS):
+        return stated
     clause = _CLAUSE_END.split(before)[-1]
     if _MAKES.search(clause) or (_FILES_LABEL.match(clause) and _MAKING_TITLE.match(title)):
         return Intent.CREATE

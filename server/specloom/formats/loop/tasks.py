@@ -4,18 +4,23 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from specloom.formats.loop.facts import Part, Task
+from specloom.formats.loop.facts import Part, PlanTask
 from specloom.formats.loop.sections import blocks_of, lines_of
-from specloom.formats.loop.task_fields import COLUMNS, add_fields, add_row_fields
-from specloom.formats.loop.task_names import PREFIXED_ID, TASK_ID, TaskNames, task_key
+from specloom.formats.loop.task_fields import LABELS, plan_task, row_fields
 from specloom.markdown.blocks import Block, BlockKind
+from specloom.markdown.boxes import BOX, after_box, box
 from specloom.markdown.outline import Outline, strip_markup
 from specloom.markdown.sections import Titles, is_label
 from specloom.markdown.tables import Row, tables
 from specloom.model.items import Item, Kind, Naming, State
+from specloom.model.tasks import Task
+from specloom.read.drafts import Draft
+from specloom.read.ids import task_key
+from specloom.read.task_names import PREFIXED_ID, TASK_ID, TaskNames
+from specloom.read.tasks import TaskSyntax, read_tasks
 from specloom.text.span import Span
 
-_OPENING = r"(?:\[(?P<box>[ xX])\] )?\W*+"
+_OPENING = rf"(?:{BOX} )?\W*+"
 _NAMED = re.compile(rf"{_OPENING}(?:Task ?#?|(?={PREFIXED_ID}))(?P<id>{TASK_ID}|(?-i:[A-Z]\d*)\b)", re.IGNORECASE)
 _NUMBERED = re.compile(rf"{_OPENING}(?:(?:Step|Slice|Task) ?)?(?P<id>{TASK_ID})", re.IGNORECASE)
 _NOT_A_TASK = re.compile(
@@ -27,7 +32,7 @@ _NOT_A_TASK = re.compile(
 _WORK = re.compile(r"\b(?:implementation|tasks|slices|dag)\b", re.IGNORECASE)
 _TABLE = Titles(
     {
-        **COLUMNS,
+        **LABELS.patterns,
         "id": r"(?:#|no\.?|id|task (?:id|#))$",
         "title": r"task|title|name|description",
         "agent": "agent|writer",
@@ -36,7 +41,17 @@ _TABLE = Titles(
 )
 
 
-def find_tasks(outline: Outline) -> list[Task]:
+def _wording(outline: Outline, draft: Draft, _first_field: int) -> tuple[str, str]:
+    """Its first line, and then all of it: a task here is a whole section."""
+    line, end = draft.block.line, draft.end or draft.block.extent
+    title = _title(outline, draft.block, draft.body or 0)
+    return title, "\n".join([title, outline.wording(line + 1, end) if end > line + 1 else ""]).strip()
+
+
+_SYNTAX = TaskSyntax(labels=LABELS, wording=_wording)
+
+
+def find_tasks(outline: Outline) -> list[PlanTask]:
     """Fresh objects on each call, as the reader adds what it finds on the disk."""
     inside = list(blocks_of(outline, Part.PLAN))
     rows = list(_task_rows(outline, inside))
@@ -52,34 +67,37 @@ def find_tasks(outline: Outline) -> list[Task]:
         ]
         tasks = _by_heading(outline, anywhere, _NAMED) or _unnamed(outline, inside) or _by_block(outline, anywhere)
         tasks = tasks or _by_heading(outline, work, _NUMBERED) or _unnamed(outline, work)
-    for task in tasks:
-        add_fields(outline, task)
-    return _with_rows(outline, tasks, rows)
+    return _with_rows(outline, read_tasks(outline, tasks, _SYNTAX)[1], rows)
 
 
-def _with_rows(outline: Outline, tasks: list[Task], rows: list[Row]) -> list[Task]:
+def _with_rows(outline: Outline, tasks: list[Task], rows: list[Row]) -> list[PlanTask]:
     """A table adds to the tasks that are written out, or else is the tasks."""
-    names = TaskNames(list(tasks))
+    names = TaskNames(tasks)
+    rows_of: dict[Task, list[Row]] = {task: [] for task in tasks}
     for row in rows:
         found = names.leading(row.text("id") or row.text("title"))
-        task = found[0] if found else names.by_title(row.text("title"))
-        if not task and not names.tasks:
-            tasks.append(task := _from_row(outline, row))
-        if task:
-            add_row_fields(outline, task, row)
-    return tasks
+        if task := (found[0] if found else names.by_title(row.text("title"))) if tasks else _from_row(outline, row):
+            rows_of.setdefault(task, []).append(row)
+    return [
+        plan_task(
+            task.item,
+            [*task.lines, *(row.block.line for row in own)],
+            [*task.labelled, *(each for row in own for each in row_fields(outline, row))],
+        )
+        for task, own in rows_of.items()
+    ]
 
 
-def _by_heading(outline: Outline, blocks: Iterable[Block], pattern: re.Pattern[str]) -> list[Task]:
+def _by_heading(outline: Outline, blocks: Iterable[Block], pattern: re.Pattern[str]) -> list[Draft]:
     found = {b: m for b in blocks if b.kind is BlockKind.HEADING and (m := pattern.match(outline.first_line(b)))}
     if pattern is _NAMED:  # One that holds other tasks only groups them.
         skipped = {above for block in found for above in block.headings()}
     else:  # Numbers inside a task are its steps.
         skipped = {block for block in found if any(above in found for above in block.headings())}
-    return [_task(outline, block, block.extent, match) for block, match in found.items() if block not in skipped]
+    return [_draft(outline, block, block.extent, match) for block, match in found.items() if block not in skipped]
 
 
-def _by_block(outline: Outline, blocks: list[Block]) -> list[Task]:
+def _by_block(outline: Outline, blocks: list[Block]) -> list[Draft]:
     """List items and bold paragraphs that open with a task's ID."""
     starts = [
         block
@@ -96,47 +114,36 @@ def _by_block(outline: Outline, blocks: list[Block]) -> list[Task]:
         if block and block.kind is not BlockKind.HEADING:
             limit = block.heading.extent if block.heading else len(outline.lines)
             end = block.extent if block.kind is BlockKind.ITEM else min(following.line if following else limit, limit)
-            tasks.append(_task(outline, block, end, _NAMED.match(outline.first_line(block))))
+            tasks.append(_draft(outline, block, end, _NAMED.match(outline.first_line(block))))
     return tasks
 
 
-def _unnamed(outline: Outline, blocks: list[Block]) -> list[Task]:
+def _unnamed(outline: Outline, blocks: list[Block]) -> list[Draft]:
     headings = [block for block in blocks if block.level == 3 and not _NOT_A_TASK.match(outline.title(block))]
     items = [block for block in blocks if block.kind is BlockKind.ITEM and not block.parent]
     numbered = [block for block in items if block.marker[:1].isdigit()]
-    boxed = [block for block in items if re.match(r"\[[ xX]\] ", outline.first_line(block))]
-    return [_task(outline, block, block.extent, None) for block in headings or numbered or boxed]
+    boxed = [block for block in items if box(outline, block)]
+    return [_draft(outline, block, block.extent, None) for block in headings or numbered or boxed]
 
 
-def _task(outline: Outline, block: Block, end: int, match: re.Match[str] | None) -> Task:
-    line = outline.visible[block.line]
-    id_, span, naming = "", outline.span(block), Naming.WRITTEN
+def _title(outline: Outline, block: Block, column: int) -> str:
+    return strip_markup(outline.visible[block.line][column:]).strip(" —–-:.)#")
+
+
+def _draft(outline: Outline, block: Block, end: int, match: re.Match[str] | None) -> Draft:
+    span, body = outline.span(block), after_box(outline, block)
     if match:
-        id_, span = (
-            match["id"],
-            span._replace(column=block.column + match.start("id"), end_column=block.column + match.end()),
-        )
+        span = span._replace(column=block.column + match.start("id"), end_column=block.column + match.end())
+        body = span.end_column
     elif block.kind is BlockKind.ITEM and block.marker[:1].isdigit():
-        id_, start = block.marker[:-1], line.find(block.marker[0])
-        span = Span.on_line(outline.path, block.line, start, start + len(id_))
-    column = span.end_column if match else block.column
-    title = re.sub(r"^\[[ xX]\] ", "", strip_markup(line[column:])).strip(" —–-:.)#")
-    if not id_:
-        id_, naming = title or "Task", Naming.NONE
-    is_done = outline.first_line(block).lower().startswith("[x]")
-    item = Item(
-        id_,
-        Kind.TASK,
-        span,
-        outline.lines_span(block.line, end),
-        title,
-        "\n".join([title, outline.wording(block.line + 1, end) if end > block.line + 1 else ""]).strip(),
-        naming,
-        key="" if naming is Naming.NONE else f"task:{task_key(id_)}",
-        state=State.DONE if is_done else State.PENDING,
-        section=tuple(outline.title(heading) for heading in block.headings())[::-1],
-    )
-    return Task(item, list(range(block.line, end)))
+        start = outline.lines[block.line].find(block.marker[0])
+        span = span._replace(column=start, end_column=start + len(block.marker) - 1)
+    else:
+        return Draft(
+            None, _title(outline, block, body) or "Task", Kind.TASK, block, span, Naming.NONE, body=body, end=end
+        )
+    id_ = outline.lines[block.line][span.column : span.end_column]
+    return Draft(None, id_, Kind.TASK, block, span, body=body, end=end, key=f"task:{task_key(id_)}")
 
 
 def _task_rows(outline: Outline, blocks: list[Block]) -> Iterator[Row]:

@@ -5,17 +5,18 @@ from contextlib import suppress
 from specloom.formats.openspec import layout
 from specloom.formats.openspec.deltas import add_deltas, spec_items
 from specloom.formats.openspec.facts import ArchivedChange, Change, MainSpec, SpecFiles
-from specloom.formats.openspec.prose import read_decisions, read_proposal
+from specloom.formats.openspec.prose import read_proposal
 from specloom.formats.openspec.review.facts import PlanReview, Switches
 from specloom.formats.openspec.settings import BUILT_IN_SCHEMA, Settings, read_metadata, read_settings, task_file_name
 from specloom.formats.openspec.spec_file import spec_of_outline
 from specloom.formats.openspec.style import ChangeStyle
-from specloom.formats.openspec.tasks import TaskFile, read_tasks
+from specloom.formats.openspec.tasks import TaskFile, read_task_file
 from specloom.markdown.outline import Outline
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.project import Project
 from specloom.read.constitution import constitution_at
+from specloom.read.decisions import listed_decisions
 from specloom.read.documents import add_document
 from specloom.read.scope import scope_entries
 from specloom.text import paths
@@ -70,7 +71,7 @@ def _read_main_spec(bundle: Bundle, project: Project) -> None:
 def _read_archive(bundle: Bundle, project: Project) -> None:
     bundle.is_archived = True
     if bundle.config.enabled.get(_ARCHIVE_RULE) and (outline := _add(bundle, "tasks.md", Role.TASKS, project)):
-        bundle.items += [task.item for task in outline.derive(read_tasks).tasks]
+        bundle.items += [task.item for task in outline.derive(read_task_file).tasks]
         bundle.add_fact(ArchivedChange())
 
 
@@ -92,13 +93,14 @@ def _read_change(bundle: Bundle, home: str, project: Project) -> None:
     bundle.expected = (Role.REQUIREMENTS, Role.TASKS)
     change.anchor = _anchor(bundle, change, proposal, project)
     _add_prose(bundle, change, proposal, design)
-    tasks = task_file.derive(read_tasks) if task_file else TaskFile()
+    tasks = task_file.derive(read_task_file) if task_file else TaskFile()
     bundle.items += [task.item for task in tasks.tasks]
+    bundle.tasks += tasks.tasks
     bundle.citations += tasks.citations
     change.plain_steps = tasks.plain_steps
     change.numbered_tasks = tasks.numbered if schema == BUILT_IN_SCHEMA else []
     capabilities = {each.item: delta.capability for delta in change.deltas for each in delta.file.entries()}
-    decisions = design.derive(read_decisions) if design else []
+    decisions = design.derive(listed_decisions) if design else []
     bundle.style = ChangeStyle(task_file, design, tasks.tasks, decisions, capabilities)
     bundle.conventions.tasks_are_ordered = True
     _add_review_layer(bundle, change, settings, tasks, home, project)
@@ -140,4 +142,4 @@ def _add_prose(bundle: Bundle, change: Change, proposal: Outline | None, design:
         bundle.items += parts.criteria
         bundle.scope_in += [entry for entry in parts.changes if entry not in bundle.scope_in + bundle.scope_out]
     if design:
-        bundle.items += design.derive(read_decisions)
+        bundle.items += design.derive(listed_decisions)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from specloom.formats.openspec.tasks import WrittenTask
 from specloom.markdown.outline import Outline
 from specloom.model.items import Citation, Item, Kind, Naming
+from specloom.model.tasks import Task
 from specloom.text.span import Edit, Span
 
 
@@ -13,7 +13,7 @@ from specloom.text.span import Edit, Span
 class ChangeStyle:
     task_file: Outline | None = None
     design: Outline | None = None
-    tasks: Sequence[WrittenTask] = ()
+    tasks: Sequence[Task] = ()
     decisions: Sequence[Item] = ()
     capabilities: Mapping[Item, str] = field(default_factory=dict)
 

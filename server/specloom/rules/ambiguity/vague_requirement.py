@@ -4,16 +4,11 @@ from collections.abc import Iterator
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Basis, Family, Pass, Report, Severity
 from specloom.model.items import Kind
+from specloom.read import words
 from specloom.rules.registry import rule
 from specloom.text.span import Span
 
-VAGUE_WORD = re.compile(
-    r"(?<![\w-])(?<!fail )(?:fast|quick(?:ly)?|scalable|intuitive(?:ly)?|robust|user-friendly|efficient(?:ly)?"
-    r"|easy|easily"
-    r"|seamless(?:ly)?|performant|reasonabl[ey]|promptly|timely|rápid[oa](?:mente)?|intuitiv[oa]|escal[aá]vel|escalable)(?![\w-])"
-    r"|(?<=be )(?:secure|reliable|responsive)\b|快速(?!失败)|高效|直观|易用|高速|使いやすい|빠르게|직관적",
-    re.IGNORECASE,
-)
+VAGUE_WORD = re.compile(rf"{words.VAGUE}|(?<=be )(?:secure|reliable|responsive)\b", re.IGNORECASE)
 _MEASURE = re.compile(r"(?<![A-Za-z\d.-])\d|\b(?:one|two|three|five|ten)\b|\b(?:SC|NFR)-\d", re.IGNORECASE)
 
 

@@ -13,20 +13,14 @@ from specloom.matching.wording import without_ids, wording
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.items import Item, Kind, State, Tag
+from specloom.read import words
 
 _KNOWN_SHARE = 0.7  # Of an item's terms, found anywhere in the documents.
 _LEANING_SHARE = 0.4
 _SHARED_IN_A_LINE = 3
 _SHORT_TITLE = 6  # Terms.
 _FEWEST_TERMS = 2
-# Work that any feature needs.
-_CHORE = re.compile(
-    r"\b(?:set ?up|scaffold\w*|bootstrap|initiali[sz]e|install|dependenc\w+|(?:py|vi)?test(?:s|ing|es?)?|verify|lint\w*"
-    r"|validate|docs?|document\w*|readme|changelog|refactor\w*|clean ?up|polish|review|release|deploy\w*|bump|ci|merge"
-    r"|checkpoint|commit|pull request|pr|qa|run|confirm"
-    r"|typos?|pruebas?|todo|compiles?|errors|warnings|changeset|guide|suite|prove|branch|stage|\w*fmt)\b"
-    r"|测试|验证|文档|检查|提交|テスト|検証|確認|ドキュメント|테스트|문서|검증"
-)
+_CHORE = re.compile(words.CHORE_WORK)
 
 
 def states_its_scope(bundle: Bundle) -> bool:

@@ -17,7 +17,7 @@ _Needs = dict[Item, dict[Item, Citation]]
 
 def _prerequisites(bundle: Bundle) -> _Needs:
     needs: _Needs = defaultdict(dict)
-    for each in bundle.citations if bundle.conventions.tasks_are_ordered else ():
+    for each in bundle.citations:
         source, target = each.source, each.target
         between_tasks = source and target and source.kind is target.kind is Kind.TASK and not each.elsewhere
         # "All of T001-T020" may well take in the task that says so.
@@ -63,7 +63,7 @@ def task_order(bundle: Bundle) -> Iterator[Report]:
     ## Fix
     Move it below its prerequisite, or correct the ID.
     """
-    needs = _prerequisites(bundle)
+    needs = _prerequisites(bundle) if bundle.conventions.tasks_are_ordered else {}
     in_cycle = {task for cycle in _cycles(needs) for task in cycle}
     for task, targets in needs.items():
         for target, citation in targets.items():

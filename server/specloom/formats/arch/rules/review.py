@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from specloom.boundaries.facts import Architecture, Topic
 from specloom.model.findings import Basis, Family, Pass, Related, Report, Severity
+from specloom.read import words
 from specloom.rules.registry import rule
 from specloom.text.words import Message, listing, shorten
 
@@ -14,8 +15,8 @@ _SECTIONS = (
     *(Topic.STRUCTURE, Topic.DIRECTION, Topic.COMMUNICATION, Topic.ERRORS, Topic.FLOW),
 )
 _VAGUE = re.compile(
-    r"\b(?:fast|quick(?:ly)?|scalable|robust|efficient(?:ly)?|performant|flexible|reasonabl[ey]|adequate|user-friendly"
-    r"|high(?:ly)? (?:performance|availability|available|throughput)|low latency|as (?:needed|appropriate))\b(?!-)",
+    rf"{words.VAGUE}|\b(?:flexible|adequate|high(?:ly)? (?:performance|availability|available|throughput)"
+    r"|low latency|as (?:needed|appropriate))\b(?!-)",
     re.IGNORECASE,
 )
 
@@ -147,7 +148,7 @@ def vague_constraint(architecture: Architecture) -> Iterator[Report]:
     statements = [*architecture.about(Topic.CONSTRAINTS), *architecture.about(Topic.QUALITIES)]
     measured = {each.span.line for each in statements if re.search(r"\d", each.text)}
     for statement in statements:
-        vague = _VAGUE.search(re.sub(r"`[^`]*`|(?i:fail)s? fast", "", statement.text))
+        vague = _VAGUE.search(re.sub(r"`[^`]*`", "", statement.text))
         if vague and statement.span.line not in measured:
             measured.add(statement.span.line)
             yield Report(

@@ -150,11 +150,7 @@ def spec_rows(group: Group, entries: Sequence[Entry]) -> list[Row]:
     extras = _found(entries, "unspecified-file", "unspecified-behaviour")
     return [
         *(_requirement_row(item, group, entries) for item in requirements),
-        *(
-            _operation_row(each, spec, group, unmet.get(each.written))
-            for spec in group.specs
-            for each in spec.operations
-        ),
+        *(_operation_row(each, spec, group, unmet.get(each.written)) for spec in group.specs for each in spec.paths),
         *(Row(_extra(finding), entry.fields.get("File", ""), EXTRA, [entry.id]) for entry, finding in extras),
     ]
 

@@ -27,7 +27,7 @@ def unreflected_decision(audit: Audit) -> Iterator[Report]:
     ## Fix
     Build what the decision says, or update the decision.
     """
-    listed = [operation.path for spec in audit.specs for operation in spec.operations]
+    listed = [operation.target for spec in audit.specs for operation in spec.paths]
     for decision in audit.decisions:
         for name in decision.names:
             # A path in a File Operations table is that table's to answer for.

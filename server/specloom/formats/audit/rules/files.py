@@ -31,13 +31,13 @@ def unmet_file_operation(audit: Audit, bundle: Bundle) -> Iterator[Report | Unch
     """
     reported = set()
     for spec in (each for each in audit.specs if each.is_implemented):
-        if not spec.operations:
+        if not spec.paths:
             yield Unchecked(f"{spec.id} has no File Operations table", subject=spec.id)
-        for operation in spec.operations:
+        for operation in spec.paths:
             if operation.unknown:
                 yield Unchecked(f"{operation.written} in {spec.id}: {operation.unknown}", subject=spec.id)
-            elif is_unmet(operation, spec, audit) and (spec.group, operation.path) not in reported:
-                reported.add((spec.group, operation.path))
+            elif is_unmet(operation, spec, audit) and (spec.group, operation.target) not in reported:
+                reported.add((spec.group, operation.target))
                 yield _unmet(operation, spec, audit, bundle)
 
 
@@ -53,8 +53,8 @@ def undone_by(operation: Operation, spec: MicroSpec, audit: Audit) -> MicroSpec 
     for later in audit.specs[audit.specs.index(spec) :]:
         rows = [each for each in later.by_action[undoing] if later is not spec or each.span > operation.span]
         for each in rows if later.item.state is not State.PENDING else ():
-            remakes_a_part = undoing is Action.CREATE and operation.covers(each.path)
-            if each.covers(operation.path) or remakes_a_part:
+            remakes_a_part = undoing is Action.CREATE and operation.covers(each.target)
+            if each.covers(operation.target) or remakes_a_part:
                 return later
     return None
 
@@ -93,7 +93,7 @@ def _unmet(operation: Operation, spec: MicroSpec, audit: Audit, bundle: Bundle) 
 def _table_fixes(operation: Operation, spec: MicroSpec, bundle: Bundle) -> Iterator[Fix]:
     for path in operation.namesakes:
         yield Fix.of(f"Change to {path}", Edit(operation.span, path))
-    if sum(each.span.line == operation.span.line for each in spec.operations) == 1:
+    if sum(each.span.line == operation.span.line for each in spec.paths) == 1:
         yield Fix.of(f"Remove {operation.written} from the table", without_row(operation.span, bundle))
     yield Fix.of(f"Mark {spec.id} as in-progress", set_value(spec.fields["status"], "in-progress"))
 
@@ -138,8 +138,8 @@ def unspecified_file(audit: Audit, bundle: Bundle) -> Iterator[Report | Unchecke
 
 def _listing_fixes(change: Change, audit: Audit, bundle: Bundle) -> Iterator[Fix]:
     name = audit.shown(change.path)
-    latest: Sequence[MicroSpec] = [spec for spec in reversed(audit.specs) if spec.is_implemented and spec.operations]
+    latest: Sequence[MicroSpec] = [spec for spec in reversed(audit.specs) if spec.is_implemented and spec.paths]
     for spec in latest[:_OFFERED_SPECS]:
-        last = spec.operations[-1]
+        last = spec.paths[-1]
         if edit := row_like(last.span, {last.action_cell.span: change.action, last.span: f"`{name}`"}, bundle):
             yield Fix.of(f"List {name} in {spec.id}", edit)

@@ -70,7 +70,7 @@ def _unread_fields(spec: MicroSpec) -> Iterator[Report]:
         fixes = [Fix.of(f"Change to {each}", set_value(status, each)) for each in ([near] if near else _STATUSES)]
         message = f'The status of {spec.id}, "{shorten(status.value)}", is not known'
         yield _report(status.span, message, f"Use {listing(_STATUSES, 'or')}", spec.group, fixes)
-    for cell, operation in {each.action_cell: each for each in spec.operations if each.action is None}.items():
+    for cell, operation in {each.action_cell: each for each in spec.paths if each.action is None}.items():
         fixes = [Fix.of(f"Change to {action}", set_value(cell, action)) for action in Action]
         message = f'The action on {operation.written}, "{shorten(cell.value)}", is not known'
         yield _report(cell.span, message, f"Use {listing(Action, 'or')}", spec.group, fixes)

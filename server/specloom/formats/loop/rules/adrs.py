@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from specloom.formats.loop.facts import Adr, LoopPlan, Part, Rigor, Task
+from specloom.formats.loop.facts import Adr, LoopPlan, Part, PlanTask, Rigor
 from specloom.formats.loop.rules.base import not_asked, ready, titled
 from specloom.formats.loop.rules.edits import add_to_part, add_to_table, add_to_task, new_row
 from specloom.matching.index import index_of
@@ -33,7 +33,7 @@ def task_without_adr(plan: LoopPlan) -> Results:
             yield Report(task.item.span, message, "Cite the ADR that it follows", partial(_cite_fixes, plan, task))
 
 
-def _cite_fixes(plan: LoopPlan, task: Task) -> Iterator[Fix]:
+def _cite_fixes(plan: LoopPlan, task: PlanTask) -> Iterator[Fix]:
     adrs = list(plan.adrs.values())
     scores = index_of(adr.item.text for adr in adrs).scores(task.item.text)
     for _, adr in sorted(zip(scores, adrs, strict=True), key=lambda each: -each[0])[:3]:

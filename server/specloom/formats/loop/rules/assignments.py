@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from specloom.formats.loop.facts import MAIN_SESSION, Agent, Assignment, LoopPlan, Part, Task
+from specloom.formats.loop.facts import MAIN_SESSION, Agent, Assignment, LoopPlan, Part, PlanTask
 from specloom.formats.loop.rules.base import not_asked, ready, titled
 from specloom.formats.loop.rules.edits import add_to_part, add_to_table, add_under, new_row
 from specloom.markdown.fields import Field
@@ -53,14 +53,14 @@ def unassigned_task(plan: LoopPlan) -> Results:
         yield Report(plan.place(Part.ORCHESTRATION), message, "Add a table with a row for each task", [fix])
 
 
-def _cells(task: Task) -> dict[str, str]:
+def _cells(task: PlanTask) -> dict[str, str]:
     id_ = "" if task.item.naming is Naming.NONE else task.item.id
     return {"id": id_, "title": task.item.title, "agent": MAIN_SESSION}
 
 
 def _row_faults(plan: LoopPlan) -> Iterator[Report]:
     assert plan.agent_table
-    rows: dict[Task | None, list[Assignment]] = defaultdict(list)
+    rows: dict[PlanTask | None, list[Assignment]] = defaultdict(list)
     for assignment in plan.assignments:
         rows[assignment.task].append(assignment)
     for task in plan.tasks:

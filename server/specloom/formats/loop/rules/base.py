@@ -1,6 +1,6 @@
 """What the rules of this pass share."""
 
-from specloom.formats.loop.facts import LoopPlan, Rigor, Task
+from specloom.formats.loop.facts import LoopPlan, PlanTask, Rigor
 from specloom.model.findings import Unchecked
 from specloom.rules.registry import Condition
 from specloom.text.words import shorten
@@ -21,7 +21,7 @@ def not_asked(what: str) -> Unchecked:
     return Unchecked(f"this edition of the format asks for no {what}")
 
 
-def titled(task: Task) -> str:
+def titled(task: PlanTask) -> str:
     item = task.item
     return item.label if item.id == item.title or not item.title else f"{item.label} ({shorten(item.title, 50)})"
 

@@ -1,18 +1,18 @@
 from collections.abc import Iterator
 from functools import partial
 
-from specloom.formats.loop.facts import LoopPlan, PathUse, Task
-from specloom.formats.loop.rules.base import offender, ready, short_forms
+from specloom.formats.loop.facts import LoopPlan, PlanTask
+from specloom.formats.loop.rules.base import offender, ready
 from specloom.formats.loop.rules.edits import add_to_task
 from specloom.model.documents import Intent
 from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Unchecked
 from specloom.rules.nearest import nearest_name
+from specloom.rules.path_needs import Need, unmet_needs
 from specloom.rules.registry import Results, rule
 from specloom.text import paths
 from specloom.text.span import Edit
 
 _EXECUTING = ("7b", "7c", "done")
-_Creations = dict[str, tuple[int, PathUse]]
 
 
 @rule("dangling-path", Pass.PLAN, Severity.HIGH, family=Family.MISSING_PATH, when=ready())
@@ -30,41 +30,39 @@ def dangling_path(plan: LoopPlan) -> Results:
     if plan.why_no_root:
         yield Unchecked(plan.why_no_root)
         return
-    uses = [(position, use) for position, task in enumerate(plan.tasks) for use in task.paths if not use.exists]
-    created: _Creations = {}
-    for position, use in uses:
-        for tail in short_forms(use.path) if use.intent is Intent.CREATE else ():
-            created.setdefault(tail, (position, use))
     has_run = plan.state and plan.state.phase in _EXECUTING
-    settled = {use.path for _, use in uses if use.intent is Intent.REMOVE and has_run}
+    needs = list(unmet_needs(plan.tasks, lambda path: path.intent is Intent.CREATE, lambda _: True))
+    settled = {need.path.path for need in needs if need.path.intent is Intent.REMOVE and has_run}
     # The clearest use of a path speaks for the others.
-    for position, use in sorted(uses, key=lambda each: each[1].intent is not Intent.MODIFY):
-        creator = created.get(use.path)
-        if use.path not in settled and (not creator or (creator[0] > position and use.intent is Intent.MODIFY)):
-            settled.add(use.path)
-            yield _report(plan, plan.tasks[position], use, created)
+    for need in sorted(needs, key=lambda each: each.path.intent is not Intent.MODIFY):
+        if need.path.path not in settled and (not need.maker or need.path.intent is Intent.MODIFY):
+            settled.add(need.path.path)
+            yield _report(plan, need)
 
 
-def _report(plan: LoopPlan, task: Task, use: PathUse, created: _Creations) -> Report:
+def _report(plan: LoopPlan, need: Need[PlanTask]) -> Report:
+    task, use, maker = need
     message = f"{use.path} does not exist, and no task up to {task.item.label} creates it"
     advice = "Correct the path, or say which task creates the file"
     related = []
-    if creator := created.get(use.path):
-        later = plan.tasks[creator[0]].item.label
+    if maker:
+        later = maker[0].item.label
         message = f"{task.item.label} needs {use.path} before {later} creates it"
-        advice, related = f"Move {later} before it", [Related(creator[1].span, "Created here")]
-    fixes = partial(_fixes, plan, task, use, created)
-    basis = None if use.intent in (Intent.MODIFY, Intent.REMOVE) else Basis.APPROXIMATE
-    return Report(use.span, message, advice, fixes, related, basis=basis, details=offender(use.path))
+        advice, related = f"Move {later} before it", [Related(maker[1].span, "Created here")]
+    basis = None if use.is_clear else Basis.APPROXIMATE
+    return Report(
+        use.span, message, advice, partial(_fixes, plan, need), related, basis=basis, details=offender(use.path)
+    )
 
 
-def _fixes(plan: LoopPlan, task: Task, use: PathUse, created: _Creations) -> Iterator[Fix]:
-    position = plan.tasks.index(task)
+def _fixes(plan: LoopPlan, need: Need[PlanTask]) -> Iterator[Fix]:
+    task, use, maker = need
+    so_far = plan.tasks[: plan.tasks.index(task) + 1]
     known = [each.path for one in plan.tasks for each in one.paths if each.exists]
-    known += [each.path for at, each in created.values() if at <= position]
+    known += [each.path for one in so_far for each in one.paths if each.intent is Intent.CREATE]
     near = nearest_name(use.path, known, cutoff=0.85)
     places = [each.span for one in plan.tasks for each in one.paths if each.path == use.path]
-    for path in dict.fromkeys([*use.namesakes, *([near] if near else [])]) if use.path not in created else ():
+    for path in dict.fromkeys([*use.namesakes, *([near] if near else [])]) if not maker else ():
         yield Fix.of(f"Change to {path}", *(Edit(span, path) for span in places))
     first = next(one for one in plan.tasks if any(each.path == use.path for each in one.paths))
     edit = add_to_task(plan, first, ("Create", f"`{use.path}`"))

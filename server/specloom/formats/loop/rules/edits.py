@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Mapping
 
-from specloom.formats.loop.facts import LoopPlan, Part, Task
+from specloom.formats.loop.facts import LoopPlan, Part, PlanTask
 from specloom.markdown.blocks import BlockKind
 from specloom.markdown.sections import Section
 from specloom.markdown.tables import Table
@@ -15,7 +15,7 @@ _EMPTY_CELL = "—"
 _DECORATION = re.compile(r"( *(?:[-*+] )?)(\*\*|)[A-Z][\w -]+(\*\*:|:\*\*|:) ?")
 
 
-def add_to_task(plan: LoopPlan, task: Task, *fields: tuple[str, str]) -> Edit:
+def add_to_task(plan: LoopPlan, task: PlanTask, *fields: tuple[str, str]) -> Edit:
     """Adds labelled lines at a task's end."""
     outline, extent = plan.outline, task.item.extent
     first, last = outline.block_at(extent.line), outline.block_at(extent.end_line)
@@ -30,7 +30,7 @@ def add_to_task(plan: LoopPlan, task: Task, *fields: tuple[str, str]) -> Edit:
     return outline.source.insert_after(extent.end_line, gap + text)
 
 
-def _decoration(plan: LoopPlan, task: Task) -> tuple[str, str, str]:
+def _decoration(plan: LoopPlan, task: PlanTask) -> tuple[str, str, str]:
     labels = (
         plan.outline.lines[span.line][: span.column] for each in (task, *plan.tasks) for span, _ in each.fields.values()
     )

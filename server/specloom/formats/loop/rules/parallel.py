@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from specloom.formats.loop.facts import MAIN_SESSION, Assignment, LoopPlan, Task
+from specloom.formats.loop.facts import MAIN_SESSION, Assignment, LoopPlan, PlanTask
 from specloom.formats.loop.rules.base import ready
 from specloom.formats.loop.rules.edits import add_to_cell, last_cell
 from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity, Unchecked
@@ -57,7 +57,7 @@ def parallel_writers(plan: LoopPlan) -> Results:
         earlier |= bit
 
 
-def _tasks_in(plan: LoopPlan, mask: int) -> Iterator[Task]:
+def _tasks_in(plan: LoopPlan, mask: int) -> Iterator[PlanTask]:
     """The first few."""
     for _ in range(_NAMED):
         if mask:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from specloom.formats.loop.facts import Choice, LoopPlan, RefactoringRow, Rigor, Task
+from specloom.formats.loop.facts import Choice, LoopPlan, PlanTask, RefactoringRow, Rigor
 from specloom.formats.loop.rules.base import ready
 from specloom.formats.loop.rules.edits import add_to_table
 from specloom.model.findings import Basis, Fix, Pass, Report, Severity, Unchecked
@@ -67,18 +67,18 @@ def _gaps(row: RefactoringRow) -> Iterator[str]:
         yield "ADR-ID"
 
 
-def _characterizes(task: Task) -> bool:
+def _characterizes(task: PlanTask) -> bool:
     return bool(_CHARACTERIZES.search(f"{task.item.id} {task.item.title}"))
 
 
-def _unserved(rows: Sequence[RefactoringRow], groups: Sequence[Sequence[Task]]) -> list[RefactoringRow]:
+def _unserved(rows: Sequence[RefactoringRow], groups: Sequence[Sequence[PlanTask]]) -> list[RefactoringRow]:
     """Each group of tasks serves the rows that it names or that name it, or else one other row."""
     served = [[row for row in rows if any(_is_about(task, row) for task in group)] for group in groups]
     named = {row for each in served for row in each}
     return [row for row in rows if row not in named][served.count([]) :]
 
 
-def _is_about(task: Task, row: RefactoringRow) -> bool:
+def _is_about(task: PlanTask, row: RefactoringRow) -> bool:
     number = task.item.id.partition("-")[0]
     is_named = number[:1] == "T" and len(number) > 1 and number in re.findall(r"\w+", row.test_plan)
     return is_named or paths.name(row.path) in task.item.text

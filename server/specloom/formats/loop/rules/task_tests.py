@@ -2,10 +2,11 @@
 
 import re
 
-from specloom.formats.loop.facts import Label, LoopPlan, Part, Rigor, Task
+from specloom.formats.loop.facts import Label, LoopPlan, Part, PlanTask, Rigor
 from specloom.formats.loop.rules.base import not_asked, ready, titled
 from specloom.formats.loop.rules.edits import add_to_task
 from specloom.model.findings import Fix, Pass, Report, Severity, Unchecked
+from specloom.read import words
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Results, rule
 from specloom.text.span import Edit
@@ -22,7 +23,7 @@ _REASONS = (
     "meta-planner-edit",
 )
 _REASON = re.compile(rf"(?:reason: ?)?[\"'`*_]*(?:{'|'.join(_REASONS)})(?![A-Za-z0-9-])", re.IGNORECASE)
-_NOTHING = re.compile(r"\W*(?:$|n/?a\b|tbd\b|none\W*$)", re.IGNORECASE)
+_NOTHING = re.compile(rf"\W*(?:$|n/?a\b|tbd\b|{words.NOTHING}\W*$)", re.IGNORECASE)
 
 
 @rule("missing-cross-validation", Pass.PLAN, Severity.MEDIUM, when=ready())
@@ -68,11 +69,11 @@ def missing_test_spec(plan: LoopPlan) -> Results:
         yield from (_report(plan, task) for task in plan.tasks if not _is_specified(task))
 
 
-def _has(task: Task, field: Label) -> bool:
+def _has(task: PlanTask, field: Label) -> bool:
     return field in task.fields and not _NOTHING.match(task.fields[field].value)
 
 
-def _is_specified(task: Task) -> bool:
+def _is_specified(task: PlanTask) -> bool:
     return (
         bool(task.opt_out)
         or _has(task, Label.BEHAVIORS)
@@ -80,7 +81,7 @@ def _is_specified(task: Task) -> bool:
     )
 
 
-def _report(plan: LoopPlan, task: Task) -> Report:
+def _report(plan: LoopPlan, task: PlanTask) -> Report:
     lacking = [field for field in (Label.TEST_FILES, Label.ASSERTIONS) if not _has(task, field)]
     fixes = []
     if not task.fields.keys() & lacking:
@@ -92,7 +93,7 @@ def _report(plan: LoopPlan, task: Task) -> Report:
     return Report(task.item.span, message, 'Specify its tests, or write "TDD: skipped — <reason>"', fixes)
 
 
-def _likely_reason(task: Task) -> str | None:
+def _likely_reason(task: PlanTask) -> str | None:
     endings = {use.path.rpartition(".")[2] for use in task.paths}
     kinds = (("docs-only", {"md", "mdx", "rst", "txt"}), ("config-only", {"toml", "yaml", "yml", "json", "ini", "cfg"}))
     return next((reason for reason, known in kinds if endings and endings <= known), None)

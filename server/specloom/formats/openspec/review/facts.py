@@ -1,14 +1,14 @@
 """What the review of a change's task plan needs to know."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from specloom.formats.openspec.facts import BrokenSettings
-from specloom.markdown.fields import Field
-from specloom.model.documents import Intent, ScopeEntry
+from specloom.model.documents import ScopeEntry
 from specloom.model.items import Item, State
+from specloom.model.tasks import Task
 from specloom.text.span import Span
 
 
@@ -41,30 +41,13 @@ class SpecTag(NamedTuple):
     is_dangling: bool = False  # It has the form of a tag, and names nothing.
 
 
-class PlannedPath(NamedTuple):
-    span: Span
-    written: str
-    intent: Intent
-    exists: bool
-    is_clear: bool = False  # The words leave no doubt of the intent.
-    is_checked_only: bool = False  # It stands in a verification, not in the work itself.
-    namesakes: tuple[str, ...] = ()
+@dataclass(eq=False, kw_only=True)
+class PlannedTask(Task):
+    """Its fields go by lower-case label: "spec", "verification", "run", "expected", "story", "files" ..."""
 
-
-@dataclass(frozen=True, eq=False)
-class PlannedTask:
-    item: Item
-    # By lower-case label: "spec", "verification", "run", "expected", "independent test", "story", "files" ...
-    fields: Mapping[str, Field]
     wording: str  # Its text with that of its plain sub-bullets, without tags and verification.
     last_line: int  # Of its own text and fields, before any subtask.
-    skip_reason: str = ""
     tags: Sequence[SpecTag] = ()
-    paths: Sequence[PlannedPath] = ()
-
-    @property
-    def is_remaining(self) -> bool:
-        return self.item.state in (State.PENDING, State.IN_PROGRESS)
 
 
 class ChecklistItem(NamedTuple):

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
-from specloom.formats.openspec.review.facts import PlannedPath
-from specloom.formats.openspec.tasks import CHECK_FIELDS, WrittenTask
+from specloom.formats.openspec.tasks import CHECK_FIELDS
 from specloom.markdown.outline import Outline
-from specloom.model.documents import Intent
+from specloom.model.documents import Intent, PathMention
 from specloom.model.project import Project
+from specloom.model.tasks import Task
+from specloom.read import words
+from specloom.read.intent import orders, stated_intent
 from specloom.read.paths import WrittenPath, resolve_path, written_paths
 from specloom.text import paths
 from specloom.text.span import Span
@@ -18,30 +21,25 @@ _FOLDER = re.compile(r"(?:\w[\w.-]{0,99}/){2,12}")
 _COMMAND_PATH = re.compile(
     rf"(?<![^\s`'\"])(?:\./)?((?:\w[\w.-]{{0,99}}+/){{1,12}}\w[\w.-]{{0,99}}\.(?:{_SOURCE}))(?![\w/*])"
 )
-_EDIT = r"update|modify|edit|extend|refactor|fix|patch|adjust|change|revise|rewrite|existing"
-_MAKE = r"create|add|new|scaffold|generate|write|introduce"
-_FILLER = r"(?:\W{1,6}(?:the|a|an|new|existing|file|module|class|script|folder|directory)){0,3}\W{1,6}$"
-_EDIT_BEFORE = re.compile(rf"\b(?:{_EDIT}){_FILLER}|(?:修改|更新|修正)\W{{0,4}}$", re.IGNORECASE)
-_MAKE_BEFORE = re.compile(rf"\b(?:{_MAKE}){_FILLER}", re.IGNORECASE)
-_EDIT_FIRST = re.compile(rf"(?:{_EDIT})\b", re.IGNORECASE)
-_MAKES = re.compile(rf"\b(?:{_MAKE}|implement)\b", re.IGNORECASE)
-_NEW_AFTER = re.compile(r"`? *\((?:new|create)", re.IGNORECASE)
+_ORDERS = orders()
+_EDIT_BEFORE = re.compile(r"(?:修改|更新|修正)\W{0,4}$")
+_EDIT_FIRST = re.compile(rf"(?:{words.CHANGES})\b", re.IGNORECASE)
+_MAKES = re.compile(rf"\b(?:{words.CREATES}|implement)\b", re.IGNORECASE)
 _MAYBE = re.compile(
     r"\b(?:create|add) ?(?:or|/) ?\w+|\bor (?:create|add)\b"
     r"|\b(?:if|as) (?:it |they |is |are ){0,2}(?:needed|necessary|missing|absent|present|exists?|any)\b",
     re.IGNORECASE,
 )
-_EARLIER_PATHS = re.compile(r"(?:`[^`]++`(?:,? and |, )){1,9}`$")
 _DESTINATION = re.compile(r"\b(?:into|to|as)\W+$", re.IGNORECASE)
 _ADDS = re.compile(r"(?:add|append|insert)\b", re.IGNORECASE)
 _HEADINGS = {"create": Intent.CREATE, "new": Intent.CREATE, "add": Intent.CREATE, "modif": Intent.MODIFY}
 
 
 def planned_paths(
-    outline: Outline, task: WrittenTask, declared: Mapping[str, Intent], bases: list[str], project: Project
-) -> Iterator[PlannedPath]:
+    outline: Outline, task: Task, declared: Mapping[str, Intent], bases: list[str], project: Project
+) -> Iterator[PathMention]:
     by_line = outline.derive(written_paths)
-    for number in range(task.lines.start, min(task.lines.stop, task.item.extent.end_line + 1)):
+    for number in task.lines:
         label = task.labels.get(number)
         if label == "run":
             found = _in_command(outline, number)
@@ -52,11 +50,8 @@ def planned_paths(
         for written in found:
             if mention := resolve_path(written._replace(text=written.text.rstrip("/")), task.item, bases, project):
                 intent, is_clear = _intent(outline, task, written, declared)
-                text = written.text.removeprefix("./")
-                exists = mention.resolved is not None
-                yield PlannedPath(
-                    written.span, text, intent, exists, is_clear, label in CHECK_FIELDS, mention.namesakes
-                )
+                text, is_checked = written.text.removeprefix("./"), label in CHECK_FIELDS
+                yield replace(mention, written=text, intent=intent, is_clear=is_clear, is_checked_only=is_checked)
 
 
 def _in_command(outline: Outline, number: int) -> list[WrittenPath]:
@@ -77,18 +72,15 @@ def _in_code_spans(outline: Outline, number: int) -> Iterator[WrittenPath]:
             yield WrittenPath(Span.on_line(outline.path, number, start + 1, end - 1), text, Intent.MENTION)
 
 
-def _intent(
-    outline: Outline, task: WrittenTask, written: WrittenPath, declared: Mapping[str, Intent]
-) -> tuple[Intent, bool]:
+def _intent(outline: Outline, task: Task, written: WrittenPath, declared: Mapping[str, Intent]) -> tuple[Intent, bool]:
     """What is done to the path, and whether that is beyond doubt."""
     line = outline.lines[written.span.line]
     before, after = line[: written.span.column][-300:], line[written.span.end_column :]
-    before = _EARLIER_PATHS.sub("`", before)  # A verb governs a whole list of paths.
-    if _NEW_AFTER.match(after) or _MAKE_BEFORE.search(before):
+    if (stated := stated_intent(before, after, _ORDERS)) is Intent.CREATE:
         return Intent.CREATE, True
     if _MAYBE.search(line):
         return (Intent.MENTION if written.intent is Intent.MODIFY else written.intent), False
-    if _EDIT_BEFORE.search(before):
+    if stated is Intent.MODIFY or _EDIT_BEFORE.search(before):
         return Intent.MODIFY, True
     if written.intent in (Intent.MENTION, Intent.MODIFY) and written.text in declared:
         return declared[written.text], True
@@ -111,8 +103,8 @@ def declared_changes(design: Outline) -> dict[str, Intent]:
         block = design.block_at(line)
         titles = [design.title(heading).lower() for heading in block.headings()] if block else []
         if any("file changes" in title for title in titles):
-            words = [titles[0], *(cell.text.strip("*").lower() for cell in (block.cells if block else ()))]
-            stated = next((_HEADINGS[start] for word in words for start in _HEADINGS if word.startswith(start)), None)
+            said = [titles[0], *(cell.text.strip("*").lower() for cell in (block.cells if block else ()))]
+            stated = next((_HEADINGS[start] for word in said for start in _HEADINGS if word.startswith(start)), None)
             if (intent := stated or found[0].intent) in (Intent.CREATE, Intent.MODIFY):
                 declared[paths.join("", found[0].text)] = intent
     return declared

@@ -10,12 +10,13 @@ from specloom.formats.openspec.review.facts import ChecklistItem, Pipeline, Plan
 from specloom.formats.openspec.review.planned_paths import declared_changes, planned_paths
 from specloom.formats.openspec.review.tags import TagResolver, written_tags
 from specloom.formats.openspec.settings import Settings
-from specloom.formats.openspec.tasks import CHECK_FIELDS, STATES, WrittenTask, checkboxes, read_tasks
+from specloom.formats.openspec.tasks import CHECK_FIELDS, SYNTAX, checkboxes, read_task_file
 from specloom.markdown.outline import Outline, strip_markup
 from specloom.model.bundle import Bundle, StatedCoverage
 from specloom.model.documents import Role
 from specloom.model.items import Citation, Form, Item, Kind, State
 from specloom.model.project import Project
+from specloom.model.tasks import Task
 from specloom.read.constitution import adopt, constitution_at
 from specloom.read.documents import add_document
 from specloom.text import paths
@@ -43,6 +44,7 @@ def add_review(bundle: Bundle, change: Change, settings: Settings, home: str, pr
     review.tasks = list(
         _planned_tasks(bundle, TagResolver(bundle, change.deltas, review.criteria, home, project), project)
     )
+    bundle.tasks = list(review.tasks)
     _add_principles(bundle, review, project)
     if checklist := add_document(bundle, project, f"{bundle.path}/{CHECKLIST}", Role.SIDE):
         review.checklist = checklist.outline.derive(_checklist)
@@ -60,7 +62,7 @@ def _planned_tasks(bundle: Bundle, resolver: TagResolver, project: Project) -> I
     outline, design = document.outline, bundle.document(Role.DESIGN)
     declared = design.outline.derive(declared_changes) if design else {}
     bases = list(dict.fromkeys([bundle.root, bundle.path, project.boundary]))
-    for task in outline.derive(read_tasks).tasks:
+    for task in outline.derive(read_task_file).tasks:
         tags = []
         if spec := task.fields.get("spec"):
             more = [number for number, label in task.labels.items() if label == "spec" and number != spec.span.line]
@@ -69,8 +71,18 @@ def _planned_tasks(bundle: Bundle, resolver: TagResolver, project: Project) -> I
         bundle.citations += _implied_requirements(task.item, tags, bundle)
         found = list(planned_paths(outline, task, declared, bases, project))
         reason = _skip_reason(outline, task) if task.item.state is State.SKIPPED else ""
-        last = outline.lines_span(task.lines.start, min(task.lines.stop, task.item.extent.end_line + 1)).end_line
-        yield PlannedTask(task.item, task.fields, _wording(outline, task), last, reason, tags, found)
+        last = outline.lines_span(task.lines[0], task.lines[-1] + 1).end_line
+        yield PlannedTask(
+            task.item,
+            task.lines,
+            task.fields,
+            task.labelled,
+            found,
+            reason,
+            wording=_wording(outline, task),
+            last_line=last,
+            tags=tags,
+        )
 
 
 def _implied_requirements(task: Item, tags: list[SpecTag], bundle: Bundle) -> Iterator[Citation]:
@@ -80,25 +92,17 @@ def _implied_requirements(task: Item, tags: list[SpecTag], bundle: Bundle) -> It
             yield Citation(parent.id, Kind.REQUIREMENT, tag.span, parent, task, Form.IMPLIED)
 
 
-def _wording(outline: Outline, task: WrittenTask) -> str:
-    lines = range(task.item.span.line + task.item.text.count("\n") + 1, task.lines.stop)
-    own = [
-        n
-        for n in lines
-        if n <= task.item.extent.end_line and task.labels.get(n) not in ("spec", "story", *CHECK_FIELDS)
-    ]
+def _wording(outline: Outline, task: Task) -> str:
+    lines = task.lines[task.item.text.count("\n") + 1 :]
+    own = [n for n in lines if task.labels.get(n) not in ("spec", "story", *CHECK_FIELDS)]
     return "\n".join([task.item.text, *filter(None, (outline.lines[number].strip() for number in own))])
 
 
-def _skip_reason(outline: Outline, task: WrittenTask) -> str:
+def _skip_reason(outline: Outline, task: Task) -> str:
     if stated := task.fields.get("reason"):
         return stated.value
     # Code spans are blanked here, so that the path after a dash is not taken for a reason.
-    own = [
-        outline.prose[number]
-        for number in task.lines
-        if number not in task.labels and number <= task.item.extent.end_line
-    ]
+    own = [outline.prose[number] for number in task.lines if number not in task.labels]
     text = " ".join(own)[task.item.span.column :].strip()
     first_word = len(text) - len(text.lstrip("0123456789. "))
     word = next((each for each in _REASON_WORD.finditer(text) if each.start() > first_word or ":" in text), None)
@@ -130,8 +134,8 @@ def _checklist(outline: Outline) -> list[ChecklistItem]:
     return [
         ChecklistItem(
             outline.span(block),
-            strip_markup(outline.wording(block.line, block.end, box.end())),
-            STATES.get(box[1], State.PENDING),
+            strip_markup(outline.wording(block.line, block.end, ticked.end)),
+            SYNTAX.state(ticked),
         )
-        for block, box in checkboxes(outline)
+        for block, ticked in checkboxes(outline)
     ]

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from specloom.formats.openspec.review.facts import PlannedPath, PlannedTask, PlanReview
+from specloom.formats.openspec.review.facts import PlannedTask, PlanReview
 from specloom.formats.openspec.review.rules.base import also, families, name_some, remaining, unskipped
 from specloom.model.bundle import Bundle
-from specloom.model.documents import Intent
+from specloom.model.documents import Intent, PathMention
 from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity
 from specloom.model.items import State, Tag
+from specloom.rules.path_needs import Need, unmet_needs
 from specloom.rules.registry import rule
 from specloom.text import paths
 from specloom.text.span import Edit
@@ -19,51 +19,21 @@ _NAMES_A_FILE = re.compile(r"[\w-]\.[a-z]{2,4}\b|\b(?:README|CHANGELOG|Makefile|
 _MANY_TASKS = 4
 
 
-class _Need(NamedTuple):
-    task: PlannedTask
-    path: PlannedPath
-    maker: tuple[PlannedTask, PlannedPath] | None  # The later task that creates it.
-
-
-def _makes(path: PlannedPath) -> bool:
+def _makes(path: PathMention) -> bool:
     """Naming an absent file in the work itself is how most tasks say that they write it."""
     return not path.is_checked_only and path.intent in (Intent.CREATE, Intent.MENTION)
 
 
-def _same(made: str, needed: str) -> bool:
-    return (
-        f"/{made}".endswith(f"/{needed}")
-        or f"/{needed}".endswith(f"/{made}")
-        or made.startswith(needed.rstrip("/") + "/")
-    )
-
-
-def _unmet_needs(review: PlanReview) -> Iterator[_Need]:
-    """Each absent path once, at the first remaining task that needs it."""
-    tasks = unskipped(review)
-    makers: dict[str, list[tuple[int, PlannedPath]]] = {}
-    for position, task in enumerate(tasks):
-        for path in filter(_makes, task.paths):
-            for name in path.written.strip("/").split("/"):
-                makers.setdefault(name, []).append((position, path))
+def _unmet_needs(review: PlanReview) -> Iterator[Need[PlannedTask]]:
+    """Each absent path once, at the first remaining task whose work needs it."""
     settled: set[str] = set()
-    for position, task in enumerate(tasks):
-        for path in sorted(task.paths, key=lambda path: not path.is_clear):
-            if path.intent is Intent.REMOVE and not task.is_remaining:
-                settled.add(path.written)
-            if path.exists or _makes(path) or not task.is_remaining or path.written in settled:
-                continue
-            name = paths.name(path.written.rstrip("/"))
-            found = [(n, made) for n, made in makers.get(name, ()) if _same(made.written, path.written)]
-            if not found or found[0][0] > position:
-                # A later task that only mentions the file is no reason to think that it is new.
-                later = next(((tasks[n], made) for n, made in found if made.intent is Intent.CREATE), None)
-                if not path.is_checked_only:
-                    settled.add(path.written)
-                yield _Need(task, path, later)
+    for need in unmet_needs(unskipped(review), _makes, lambda task: task.is_remaining):
+        if need.path.written not in settled:
+            settled |= set() if need.path.is_checked_only else {need.path.written}
+            yield need
 
 
-def _basis(path: PlannedPath) -> Basis:
+def _basis(path: PathMention) -> Basis:
     return Basis.EXACT if path.is_clear and not path.is_checked_only else Basis.APPROXIMATE
 
 

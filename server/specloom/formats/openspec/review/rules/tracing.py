@@ -11,6 +11,7 @@ from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Unchecked
 from specloom.model.items import Item, Kind, State, Tag
+from specloom.read import words
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import rule
 from specloom.text.span import Edit
@@ -25,7 +26,7 @@ _FAMILIAR = 0.3
 _WARNING = re.compile(
     r"\b(?:follow[- ]?up|warning|caution|later change|separate change|tracked in)\b|#\d", re.IGNORECASE
 )
-_NEGATION = re.compile(r"\b(?:no|not|without|never|except|other|beyond|non|only)\b", re.IGNORECASE)
+_NEGATION = re.compile(rf"{words.DENIAL}|\b(?:except|other|beyond|non|only)\b", re.IGNORECASE)
 
 
 def _task_texts(tasks: Sequence[PlannedTask]) -> list[str]:

@@ -1,0 +1,29 @@
+"""Checkboxes."""
+
+import re
+from typing import NamedTuple
+
+from specloom.markdown.blocks import Block
+from specloom.markdown.outline import Outline
+
+# `[ x]` is a slip for `[x]`. Before `(`, it is the text of a link. Kiro puts `*` after an optional task.
+_SHAPE = r"\[ *(?P<box>{marks}?) *\](?!\()(?P<optional>\\?\*(?!\*\w))?"
+BOX = _SHAPE.format(marks="[xX~/-]")
+_KNOWN, _ANY = (re.compile(f"{each} *") for each in (BOX, _SHAPE.format(marks=r"[^\]\s]")))
+
+
+class Box(NamedTuple):
+    mark: str  # Empty for an open box.
+    end: int  # The column at which the text after it starts.
+    is_optional: bool
+
+
+def box(outline: Outline, block: Block, *, any_mark: bool = False) -> Box | None:
+    """The box that opens a block. Without `any_mark`, a tag such as `[P]` is none."""
+    match = (_ANY if any_mark else _KNOWN).match(outline.lines[block.line], block.column)
+    return Box(match["box"].lower(), match.end(), bool(match["optional"])) if match else None
+
+
+def after_box(outline: Outline, block: Block) -> int:
+    found = box(outline, block)
+    return found.end if found else block.column

@@ -1,0 +1,60 @@
+"""The words that several readers and rules look for. Each list is part of a pattern, so a use can add its own."""
+
+from specloom.model.items import State
+
+DENIAL = (
+    r"\b(?:no|not|never|neither|nor|none|cannot|without|instead of|rather than"
+    r"|não|sem|nunca|nem|sin|ni|en lugar de|em vez de)\b|n't\b|不|无需|无须|禁止|没有|而非"
+)
+# What people write in a section or cell that has no entry.
+NOTHING = r"(?:none|n/?a|nothing)\b"
+EXAMPLE = r"\be\.g\b\.?|\bfor (?:example|instance)|\bsuch as|\bpor e[xj]emplo|\bexamples?:|例如|例えば|例:"
+# Labels for a reason, and words that open one.
+RATIONALE = (
+    r"rationale|reasons?|reasoning|why|justification"
+    r"|motivo|raz[óo]n|raz[ãa]o|justificativa|justificaci[óo]n|racional|fundament\w+"
+)
+BECAUSE = r"because|since|so that|in order to|due to|to avoid|to keep|porque"
+ALTERNATIVES = r"alternativ|options\b|rejected\b"
+WITHDRAWN = r"deprecat|supersed|reject|obsolet|withdrawn|substitu|reemplaz|rejeit|rechaz|descontinu"
+VAGUE = (
+    r"(?<![\w-])(?<!fail )(?<!fails )(?:fast|quick(?:ly)?|scalable|intuitive(?:ly)?|robust|user-friendly"
+    r"|efficient(?:ly)?|easy|easily|seamless(?:ly)?|performant|reasonabl[ey]|promptly|timely"
+    r"|rápid[oa](?:mente)?|intuitiv[oa]|escal[aá]vel|escalable)(?![\w-])"
+    r"|快速(?!失败)|高效|直观|易用|高速|使いやすい|빠르게|직관적"
+)
+
+# Work that serves no single requirement: as the title of a phase, as a task's first word, and anywhere in a task.
+CHORE_PHASE = (
+    r"\b(?:set ?up|foundational|polish|checkpoint|cross-cutting|scaffolding|wrap.up)\b"
+    r"|初始化|准备|基础设施|收尾|打磨|检查点|セットアップ|チェックポイント|설정|마무리|configura[cç]|pulido|polimento"
+)
+CHORE_VERB = (
+    r"(?:(?:re-?)?run|verify|validate|confirm|check|review|smoke|manual(?:ly)?|lint|format|commit|archive|release)\b"
+    r"|运行|验证|确认"
+)
+CHORE_WORK = (
+    r"\b(?:set ?up|scaffold\w*|bootstrap|initiali[sz]e|install|dependenc\w+|(?:py|vi)?test(?:s|ing|es?)?|verify|lint\w*"
+    r"|validate|docs?|document\w*|readme|changelog|refactor\w*|clean ?up|polish|review|release|deploy\w*|bump|ci|merge"
+    r"|checkpoint|commit|pull request|pr|qa|run|confirm"
+    r"|typos?|pruebas?|todo|compiles?|errors|warnings|changeset|guide|suite|prove|branch|stage|\w*fmt)\b"
+    r"|测试|验证|文档|检查|提交|テスト|検証|確認|ドキュメント|테스트|문서|검증"
+)
+
+# That one task needs another. `AFTER` says so only at the end of a clause, and not in "keyed after T015".
+DEPENDS = (
+    r"(?<!not )(?<!no )(?<![不无被])(?:\b(?:depend(?:s|ing|ent)?(?:[ -](?:up)?on)?|dependenc(?:y|ies)(?=\W{0,2}:)"
+    r"|blocked by|prerequisites?(?=\W{0,2}:)|depende de)|依赖于?|依存|의존)"
+)
+AFTER = r"(?<!not )(?<!ed )\b(?:after|requires|needs)"
+CLAUSE_END = r" *(?:$|[).,;—–|]|(?:is|are|has|have|lands|completes)\b)"
+
+# What is done to a file, in the form that a plan's orders take.
+CREATES = r"creat(?:e[sd]?|ing)|add(?:s|ed)?|new|writes?|generates?|scaffolds?|introduces?"
+CHANGES = r"modif(?:y|ies|ied)|edits?|updates?|changes?|extends?|refactors?|patch|fix|adjust|revise|rewrite|existing"
+REMOVES = r"deletes?|removes?"
+STATES = {
+    State.DONE: r"implemented|done|completed?",
+    State.IN_PROGRESS: r"in.?progress|wip",
+    State.SKIPPED: r"skipped",
+}
