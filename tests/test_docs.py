@@ -1,3 +1,6 @@
+import re
+import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -30,3 +33,25 @@ def test_every_link_of_the_manual_leads_somewhere(page):
 def test_the_sample_configuration_is_valid():
     sample = (REPOSITORY / "docs/configuration.md").read_text(encoding="utf-8").split("```toml\n")[1].split("```")[0]
     assert parse_config(Source("/project/specloom.toml", sample)).bundles == ("planning/*",)
+
+
+def test_the_example_of_a_new_rule_runs_as_printed(project, tmp_path):
+    page = (REPOSITORY / "docs/architecture.md").read_text(encoding="utf-8")
+    shutil.copytree(REPOSITORY / "server/specloom", tmp_path / "specloom")
+    (tmp_path / "specloom/rules/shouting.py").write_text(page.split("```python\n")[1].split("```")[0], encoding="utf-8")
+    project.put("specs/kiln/tasks.md", "- [ ] T001 LOG THE HEAT\n- [ ] T002 Lock the door\n")
+    project.put("specs/glaze/spec.md", "- **FR-001**: It MUST shine\n")
+    report = project.json("check", env={"PYTHONPATH": str(tmp_path)})
+    ours = [each for each in (*report["findings"], *report["not_checked"]) if each["rule"] == "shouting-title"]
+    assert [each.get("message") or each["reason"] for each in ours] == [
+        "T001 is written in capitals",
+        "the tasks document is not written yet",
+    ]
+    assert "It is hard to read." in project.run("explain", "shouting-title", env={"PYTHONPATH": str(tmp_path)}).stdout
+
+
+def test_the_table_of_packages_gives_the_layers_that_are_enforced():
+    contracts = tomllib.loads((REPOSITORY / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["importlinter"]
+    page = (REPOSITORY / "docs/architecture.md").read_text(encoding="utf-8").partition("\n## ")[0]
+    rows = [" | ".join(re.findall(r"`(\w+)`", row)) for row in re.findall(r"^\| (`.*?) \|", page, re.MULTILINE)]
+    assert rows == contracts["contracts"][0]["layers"][::-1]

@@ -11,16 +11,13 @@ from typing import TYPE_CHECKING
 from specloom.formats import FORMATS, all_rules, rules_of
 from specloom.history.comparing import history_of
 from specloom.judge.model_rule import agenda_of
-from specloom.model.analysis import Analysis, Location, Result
-from specloom.model.findings import Basis, Cause, NotChecked, Severity, Unchecked, UserError, failure
-from specloom.rules.input.engine_findings import INVALID_CONFIG
+from specloom.model import Analysis, Basis, Cause, Location, NotChecked, Result, Severity, Unchecked, UserError, failure
+from specloom.rules.input import INVALID_CONFIG
 from specloom.rules.registry import Rule
-from specloom.text import paths
-from specloom.text.source import Source
-from specloom.text.words import Message
+from specloom.text import Message, Source, paths
 from specloom.workspace.analysis import read_bundle
 from specloom.workspace.baseline import baseline_path, baseline_text
-from specloom.workspace.configs import config_error
+from specloom.workspace.config import config_error
 from specloom.workspace.targets import Selection, current_folder
 from specloom.workspace.workspace import Workspace
 from specloom.workspace.writing import save, write_file

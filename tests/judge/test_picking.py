@@ -3,10 +3,10 @@
 import pytest
 
 from specloom.formats import all_rules
+from specloom.judge.findings import locate
 from specloom.judge.model_rule import agenda_of
 from specloom.judge.passages import document_passages
 from specloom.judge.question import SIDE_SIZE, Question
-from specloom.judge.quotes import locate
 from specloom.markdown.outline import Outline
 from specloom.text.source import Source
 from tests.judge.samples import DESIGN, LOGIN, PRD, TASKS

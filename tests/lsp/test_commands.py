@@ -1,11 +1,13 @@
 """The commands that the editor packages run."""
 
 import asyncio
+import shutil
 
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from tests.conftest import REPOSITORY
 from tests.formats.audit import feature
 from tests.formats.loop import plans as loop
 from tests.formats.openspec import plans as review
@@ -139,3 +141,12 @@ async def test_answers_from_a_run_in_a_terminal_appear(project, launch, model):
     )
     assert done.returncode == 0, done.stderr
     await editor.until(lambda: editor.shown(judged.PRD, "contradiction") + editor.shown(judged.DESIGN, "contradiction"))
+
+
+async def test_the_tree_marks_a_gap_that_a_rule_of_one_format_found(project, launch):
+    shutil.copytree(REPOSITORY / "examples/openspec-plans", project.root, dirs_exist_ok=True)
+    bundles = (await (await launch()).command("tree"))["bundles"]
+    gaps = {
+        each["name"]: sum(item["gap"] for item in each["items"] if item["kind"] == "requirement") for each in bundles
+    }
+    assert (gaps["renew-loans"], gaps["overdue-reminders"]) == (1, 0)

@@ -22,6 +22,7 @@ from pathlib import Path
 import pytest
 
 from specloom.model.config import Options
+from specloom.model.findings import Cause
 from specloom.text import paths
 from specloom.text.disk import read_source
 from specloom.workspace.fixes import offered_fixes
@@ -77,7 +78,7 @@ class Project:
     def analyses(self):
         workspace = self.workspace()
         analyses = [workspace.analysis(location) for location in workspace.locations()]
-        crashes = [each for one in analyses for each in one.not_checked if each.reason.startswith("specloom failed")]
+        crashes = [each for one in analyses for each in one.not_checked if each.cause is Cause.FAILURE]
         assert not crashes
         return analyses
 

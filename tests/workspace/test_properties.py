@@ -4,19 +4,25 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
+from specloom.formats import FORMATS
+from specloom.model.findings import Cause
+from specloom.text import paths
 from specloom.text.disk import read_source
 from specloom.text.source import Source
 from specloom.workspace.fixes import offered_fixes
 from specloom.workspace.workspace import Workspace
+from tests.conftest import REPOSITORY
 from tests.support.fixtures import Project
 
 # Shrinking a failure takes minutes; add Phase.shrink when there is one to study.
 SEEDED = settings(
     derandomize=True, database=None, phases=[Phase.generate], deadline=None, suppress_health_check=list(HealthCheck)
 )
+EXAMPLES = ["docs", "openspec-plans", "loop-plan", "architecture", "audit"]
 REQUIREMENT_LINES = [
     "# Kiln",
     "- **FR-001**: The kiln MUST log heat every 5 seconds",
@@ -95,31 +101,35 @@ def make_change(project, live, action, name, argument):
 def test_live_results_equal_a_fresh_run_and_lie_inside_their_files(sequence):
     with tempfile.TemporaryDirectory() as folder:
         project = Project(Path(folder).resolve())
-        live, shown = project.workspace(), {}
-        for change in sequence:
-            make_change(project, live, *change)
-            live.check_open_files()
-            live.settle()
-            shown |= {path: live.findings_in(path) for path in live.take_changed_paths()}
-        fresh = Workspace([project.path(".")])
-        for buffer in live.disk.store.buffers.values():
-            fresh.set_buffer(buffer)
-        fresh.discover()
-        fresh.settle()
-        assert live.results == fresh.results
-        expected = {path: fresh.findings_in(path) for path in fresh.take_changed_paths()}
-        assert {path: found for path, found in shown.items() if found} == {
-            path: found for path, found in expected.items() if found
-        }
-        for result in fresh.results.values():
-            assert not [each for each in result.not_checked if each.reason.startswith("specloom failed")]
-            for span in (
-                place for each in result.findings for place in (each.span, *(related.span for related in each.related))
-            ):
-                lines = fresh.read(span.path).lines
-                assert span.start <= span.end
-                assert span.column <= len(lines[span.line])
-                assert span.end_column <= len(lines[span.end_line])
+        assert_live_equals_fresh(project, sequence)
+
+
+def assert_live_equals_fresh(project, sequence):
+    live, shown = project.workspace(), {}
+    for change in sequence:
+        make_change(project, live, *change)
+        live.check_open_files()
+        live.settle()
+        shown |= {path: live.findings_in(path) for path in live.take_changed_paths()}
+    fresh = Workspace([project.path(".")])
+    for buffer in live.disk.store.buffers.values():
+        fresh.set_buffer(buffer)
+    fresh.discover()
+    fresh.settle()
+    assert live.results == fresh.results
+    expected = {path: fresh.findings_in(path) for path in fresh.take_changed_paths()}
+    assert {path: found for path, found in shown.items() if found} == {
+        path: found for path, found in expected.items() if found
+    }
+    for result in fresh.results.values():
+        assert not [each for each in result.not_checked if each.cause is Cause.FAILURE]
+        for span in (
+            place for each in result.findings for place in (each.span, *(related.span for related in each.related))
+        ):
+            lines = fresh.read(span.path).lines
+            assert span.start <= span.end
+            assert span.column <= len(lines[span.line])
+            assert span.end_column <= len(lines[span.end_line])
 
 
 @settings(SEEDED, max_examples=40)
@@ -135,10 +145,71 @@ def test_every_fix_clears_its_finding_and_keeps_the_line_ends(name, requirements
         project = Project(Path(folder).resolve())
         for file, text in {name: requirements, "design.md": design, "tasks.md": tasks}.items():
             project.put(f"specs/001-a/{file}", text.replace("\n", newline))
-        workspace = project.workspace()
-        (location,) = workspace.locations()
-        analysis = workspace.analysis(location)
+        assert_every_fix_clears(project, newline)
+
+
+def example(name):
+    """The files of an example, which between them have every format."""
+    folder = REPOSITORY / "examples" / name
+    return {
+        str(each.relative_to(folder)): each.read_text(encoding="utf-8")
+        for each in sorted(folder.rglob("*"))
+        if each.is_file() and each.suffix != ".pyc"
+    }
+
+
+@st.composite
+def spoilt(draw, text):
+    """With a few lines dropped, repeated, cut short, swapped or put in."""
+    lines = text.split("\n")
+    for _ in range(draw(st.integers(1, 4))):
+        at, other = (draw(st.integers(0, len(lines) - 1)) for _ in range(2))
+        put_in = draw(st.sampled_from(TASK_LINES + OTHER_LINES))
+        choices = [[""], [lines[at]] * 2, [lines[at][: len(lines[at]) // 2]], [lines[other]], [lines[at], put_in]]
+        lines[at : at + 1] = draw(st.sampled_from(choices))
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+@settings(SEEDED, max_examples=25)
+@given(st.data())
+def test_in_every_format_live_results_equal_a_fresh_run(name, data):
+    files = example(name)
+    sequence = []
+    for file in data.draw(st.lists(st.sampled_from(list(files)), min_size=3, max_size=8)):
+        action = data.draw(st.sampled_from(["write", "type", "type", "delete", "close"]))
+        sequence.append((action, file, data.draw(spoilt(files[file]))))
+    with tempfile.TemporaryDirectory() as folder:
+        project = Project(Path(folder).resolve())
+        for file, text in files.items():
+            project.put(file, text)
+        assert_live_equals_fresh(project, sequence)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+@settings(SEEDED, max_examples=25)
+@given(st.data(), st.sampled_from(["\n", "\r\n"]))
+def test_in_every_format_every_fix_clears_its_finding(name, data, newline):
+    with tempfile.TemporaryDirectory() as folder:
+        project = Project(Path(folder).resolve())
+        for file, text in example(name).items():
+            is_spoilt = file.endswith(".md") and data.draw(st.booleans())
+            project.put(file, (data.draw(spoilt(text)) if is_spoilt else text).replace("\n", newline))
+        assert_every_fix_clears(project, newline)
+
+
+def test_the_examples_have_every_format():
+    workspace = Workspace([paths.normal(REPOSITORY / "examples")])
+    workspace.discover(*(paths.normal(REPOSITORY / "examples" / name) for name in EXAMPLES))
+    assert {location.reader for location in workspace.locations()} == FORMATS.keys()
+
+
+def assert_every_fix_clears(project, newline):
+    workspace = project.workspace()
+    for analysis in map(workspace.analysis, workspace.locations()):
+        assert not [each for each in analysis.not_checked if each.cause is Cause.FAILURE]
         for finding in analysis.findings:
+            finding.fixes()  # Offering them would hide one that raises.
             for fix in offered_fixes(finding, analysis):
                 assert_clears(fix, finding, analysis, workspace, newline)
 

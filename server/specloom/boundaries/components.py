@@ -1,7 +1,8 @@
 """The components of a document: the union of its table, its tree and its dependency diagram."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from specloom.boundaries.facts import (
     Architecture,
@@ -15,16 +16,15 @@ from specloom.boundaries.facts import (
 )
 from specloom.boundaries.names import component_named, components_meant, ends_with, key_of
 from specloom.boundaries.sections import Sections
-from specloom.boundaries.tree import Entry, read_tree
 from specloom.code.classify import Role, role_of
 from specloom.code.products import products_in
-from specloom.markdown.blocks import Cell
+from specloom.markdown import Cell, Row, strip_markup
 from specloom.markdown.flowchart import Flowchart, Link, read_flowchart
 from specloom.markdown.masking import Fence
-from specloom.markdown.outline import strip_markup
-from specloom.markdown.tables import Row
-from specloom.text.span import Span
+from specloom.text import Span
 
+_ENTRY = re.compile(r"([\s│├└─┬|`+\\*-]*?)([\w.<{\[@*][^\s#]*)(?:$|\s+(?:[—–#←(:-]|//|<-)|\s\s|(?<=/)\s|(?<=\.\w\w)\s)")
+_PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]")
 _CODE = re.compile(r"`([^`]+)`")
 _FORBIDDING = re.compile(r"forbid|never|\bnot\b|pro[h]?ibid|nunca|[❌✗✘🚫⛔]", re.IGNORECASE)
 _PATH_LIKE = re.compile(r"[a-z0-9_@./:*-]+|\S+[/.]\S+")
@@ -32,6 +32,35 @@ _NOT_IN_FORCE = (Topic.CHANGELOG, Topic.QUESTIONS, Topic.NON_GOALS, Topic.CONTEX
 BESIDE_THE_PRODUCT = frozenset(
     {"docs", "doc", "examples", "example", "samples", "scripts", "tools", "benchmarks", "migrations", "deploy", "bin"}
 )
+
+
+class Entry(NamedTuple):
+    path: str  # Placeholders such as `<name>` are `*`.
+    line: int
+    column: int
+    end_column: int
+    is_folder: bool
+
+
+def read_tree(lines: Iterable[tuple[int, str]]) -> list[Entry]:
+    """Empty where the lines are something else, such as code."""
+    entries: list[Entry] = []
+    parents: list[int] = []
+    others = 0
+    for number, line in lines:
+        match = _ENTRY.match(line.rstrip()) if len(line) < 400 else None
+        if match is None or not match[2].strip(".…"):
+            others += any(character.isalnum() for character in line) and not line.lstrip(" │|").startswith("#")
+            continue
+        while parents and entries[parents[-1]].column >= match.start(2):
+            parents.pop()
+        name = _PLACEHOLDER.sub("*", match[2]).removeprefix("./").strip("/")
+        if parents:
+            entries[parents[-1]] = entries[parents[-1]]._replace(is_folder=True)
+            name = f"{entries[parents[-1]].path}/{name}".lstrip("/")
+        parents.append(len(entries))
+        entries.append(Entry(name, number, *match.span(2), match[2].endswith("/")))
+    return [entry for entry in entries if entry.path] if len(entries) > max(others, 1) else []
 
 
 def fence_lines(sections: Sections, fence: Fence) -> list[tuple[int, str]]:

@@ -9,17 +9,13 @@ from specloom.boundaries.facts import Architecture, Integration, Topic, Unverifi
 from specloom.boundaries.language import language_named, language_of_prose
 from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.prose import ProseReader
-from specloom.boundaries.sections import Sections, Sentence
-from specloom.boundaries.tables import rows
-from specloom.markdown.blocks import BlockKind
-from specloom.markdown.fields import Field, header_fields
+from specloom.boundaries.sections import Sections, Sentence, rows
+from specloom.markdown import BlockKind, Field, Outline, Row, header_fields
 from specloom.markdown.masking import Fence
 from specloom.markdown.normalise import plain
-from specloom.markdown.outline import Outline
-from specloom.markdown.tables import Row
-from specloom.model.items import Tag
+from specloom.model import Tag
 from specloom.read.decisions import numbered_decisions
-from specloom.text.span import Span
+from specloom.text import Span
 
 _FIELDS = {
     **dict.fromkeys(("name", "nome", "nombre"), "name"),

@@ -11,10 +11,10 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from specloom.markdown.fields import Field
+from specloom.markdown import Field
+from specloom.model import Item
 from specloom.model.graphs import ways_from
-from specloom.model.items import Item
-from specloom.text.span import Span
+from specloom.text import Span
 
 
 class Topic(StrEnum):

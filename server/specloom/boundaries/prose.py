@@ -8,8 +8,8 @@ from specloom.boundaries.directions import Grammar, Reading
 from specloom.boundaries.facts import Architecture, Statement, Topic, Unverified
 from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.wording import reduce
+from specloom.markdown import Row
 from specloom.markdown.normalise import plain
-from specloom.markdown.tables import Row
 
 # Elsewhere an arrow is a call at run time.
 _GIVES_ARROWS = (Topic.DIRECTION, Topic.DECISIONS, Topic.CONSTRAINTS, Topic.BOUNDARIES, Topic.CONVENTIONS)

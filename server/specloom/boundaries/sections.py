@@ -1,4 +1,4 @@
-"""Which section a line belongs to, and the sentences in force there."""
+"""Which section a line belongs to, and the sentences and table rows in force there."""
 
 import re
 from bisect import bisect_right
@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from specloom.boundaries.facts import Statement, Topic
-from specloom.markdown.blocks import Block, BlockKind
+from specloom.markdown import Block, BlockKind, Outline, Row, Titles, strip_markup, tables_of
 from specloom.markdown.normalise import plain
-from specloom.markdown.outline import Outline, strip_markup
-from specloom.markdown.sections import Titles
-from specloom.text.span import Span
+from specloom.text import Span
 
 # In English, Portuguese and Spanish, without accents. The first match wins.
 _TITLES = Titles(
@@ -61,6 +59,19 @@ _NUMBERED = re.compile(r"(\d+(?:\.\d+)*)?[.)]? *(.*)")
 _LABEL = re.compile(r"[>\s]*+(?:\*\*|__)?([^\W\d_][\w -]{0,30}?)(?:\*\*|__)?:(?:\*\*|__)?(?: +|$)")
 _STRUCK = re.compile(r"~~.+?(?:~~|$)|\[TODO\b[^\]]*\]?")
 _SENTENCE_END = re.compile(r"`[^`]*`|\b(?:e\.g|i\.e|etc|vs)\.|([.!?;](?:\*\*)?(?= |$))")
+_COLUMNS = Titles(
+    {
+        "denied": r"(?:must|may|can) ?(?:not|never)|forbidden|(?:nao|no) (?:pode|puede|deve|debe)|proh?ibid",
+        "allowed": r"(?:may|can) (?:only )?(?:depend|import|use)|depends on|allowed"
+        r"|(?:pode|puede) (?:dep|imp)|depende de",
+        "component": r"^(?:component|module?o?|layer|package|pacote|paquete|camada|capa)e?s?(?: name)?$",
+        "responsibility": r"respons|purpose|role|descri|proposito|finalidade",
+        "interface": r"interfa|public|exports|\bapi\b",
+        "location": r"^(?:path|location|directory|folder|caminho|ruta|pasta|carpeta)",
+        "dependency": r"^(?:dependenc|integra|servi[cç]|system|sistema)",
+        "type": r"^(?:type|kind|tipo)",
+    }
+)
 
 
 class Sentence(NamedTuple):
@@ -193,3 +204,24 @@ class Sections:
                 first, last = end - len(sentence.lstrip(" >")), start + len(sentence.rstrip())
                 yield self.statement(Span(self.outline.path, *position(first), *position(last)), text[first:last])
             start = end
+
+
+def has_boundaries_table(outline: Outline) -> bool:
+    return any(
+        {"component", "responsibility", "interface"} <= set(each.columns)
+        for each in tables_of(outline, outline.blocks, _COLUMNS)
+    )
+
+
+def rows(sections: Sections) -> Iterator[Row]:
+    """The rows that are not struck through. Where titles are in another language, the template's order holds."""
+    for table in tables_of(sections.outline, sections.outline.blocks, _COLUMNS):
+        topic, (first, *others) = sections.topic(table.header.line), table.columns
+        if topic is Topic.BOUNDARIES and not any(table.columns) and len(others) > 1:
+            table = table._replace(columns=("component", "responsibility", "interface"))
+        elif topic is Topic.BOUNDARIES and not first and "component" not in others:
+            table = table._replace(columns=("component", *others))
+        elif topic is Topic.INTEGRATIONS:
+            others = ["" if each == "dependency" else each for each in others]
+            table = table._replace(columns=("dependency", *(others if "type" in others else ["type", *others[1:]])))
+        yield from (row for row in table.rows if not row.is_struck)

@@ -11,18 +11,26 @@ from specloom.boundaries.components import BESIDE_THE_PRODUCT
 from specloom.boundaries.conventions import mentions_product
 from specloom.boundaries.facts import Architecture, CodeMap, LayoutEntry, Module, Quality, Remark, Symbol, Use
 from specloom.boundaries.placement import Placement
-from specloom.boundaries.remarks import debts, disabled_code
 from specloom.code.classify import Role
 from specloom.code.codebase import Codebase, Tree
-from specloom.code.facts import Dependency, Origin, SourceFile
+from specloom.code.facts import Dependency, Origin, Snippet, SourceFile
 from specloom.code.resolvers.layout import Layout
-from specloom.text import paths
-from specloom.text.span import Span
+from specloom.text import Span, paths
 
 _Written = tuple[tuple[str, str], ...]
 _TEST_SUPPORT = re.compile(
     r"fixture|mock|fake|stub|cassette|pact|contract|compose[.-]test|test[.-]compose", re.IGNORECASE
 )
+_DEBT = re.compile(r"(?:^|(?<=[#/*;%-]))[ \t]*+@?((?:TODO|FIXME|HACK)\b(?!,)[^\r\n]*)", re.MULTILINE)
+_IMPORT = re.compile(
+    r"""from [\w.]+ import [\w*(][\w, ()]*|import (?:static )?\w+(?:\.[\w*]+)+;?|import .*["'][^"' ]+["'];?"""
+    r"""|use \w+::[\w:{}, *]+;|using [A-Z][\w.]+;|(?:const|let|var) .{1,80} = require\(.*"""
+)
+_STATEMENT = re.compile(
+    r"(?:return|await|raise|throw|import|let|const|var|def|func|fn|class|if|for|else|try)\b.*[:;{)]|[\w.\[\]]+ :?= \S.*"
+    r"|(?:await )?[\w.:]+\(.*[(),;]|[})\]]+[;,]?|return \S+"
+)
+_BLOCK_LINES = 3
 
 
 def survey(
@@ -176,3 +184,37 @@ def _tested(tree: Tree, codebase: Codebase, architecture: Architecture) -> froze
         return by_path or any(word.removesuffix("ql") in text for text in texts for word in words)
 
     return frozenset(filter(is_tested, subjects))
+
+
+def debts(path: str, comments: Sequence[Snippet]) -> Iterator[Remark]:
+    for comment in comments:
+        for match in _DEBT.finditer(comment.text):
+            text = match[1].removesuffix("*/").rstrip()
+            yield Remark(Span(path, *comment.place_of(match.start(1), match.start(1) + len(text))), text)
+
+
+def disabled_code(path: str, comments: Sequence[Snippet]) -> Iterator[Remark]:
+    """Runs of comments that are mostly statements, or that are only imports."""
+    for run in _runs(comments):
+        lines = [line.strip("#/* \t\r") for comment in run for line in comment.text.split("\n")]
+        lines = [line for line in lines if line]
+        code = [line for line in lines if len(line) < 200 and (_STATEMENT.fullmatch(line) or _IMPORT.fullmatch(line))]
+        is_imports = len(code) == len(lines) and all(map(_IMPORT.fullmatch, code))
+        if code and (is_imports or (len(code) >= _BLOCK_LINES and len(code) >= 0.75 * len(lines))):
+            yield Remark(Span(path, *run[0].place[:2], *run[-1].place[2:]), code[0])
+
+
+def _runs(comments: Sequence[Snippet]) -> list[list[Snippet]]:
+    runs: list[list[Snippet]] = []
+    for comment in comments:
+        # Documentation shows code on purpose.
+        if comment.text.startswith(("///", "//!", "/**", "/*!", "//\t")) or not comment.text.startswith(
+            ("#", "/", "--")
+        ):
+            continue
+        last = runs[-1][-1].place if runs else None
+        if last and (last.end_line + 1, last.column) == comment.place[:2]:
+            runs[-1].append(comment)
+        else:
+            runs.append([comment])
+    return runs

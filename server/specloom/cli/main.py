@@ -11,8 +11,8 @@ import click
 
 from specloom import __version__
 from specloom.cli import commands
-from specloom.model.findings import UserError
-from specloom.text.escape import printable
+from specloom.model import UserError
+from specloom.text import printable
 
 EXIT_UNABLE = 2
 

@@ -8,9 +8,8 @@ import click
 
 from specloom import service
 from specloom.gates.base import GateRequest
-from specloom.model.findings import UserError
-from specloom.text import paths
-from specloom.text.escape import printable
+from specloom.model import UserError
+from specloom.text import paths, printable
 from specloom.workspace.workspace import Workspace
 from specloom.workspace.writing import save, write_file
 

@@ -15,8 +15,7 @@ from specloom.code.resolvers.layout import Layout, Resolver
 from specloom.code.resolvers.namespaces import CSharpResolver, JavaResolver
 from specloom.code.resolvers.python import PythonResolver
 from specloom.code.resolvers.rust import RustResolver
-from specloom.text.source import Source
-from specloom.text.words import Message
+from specloom.text import Message, Source
 
 T = TypeVar("T")
 

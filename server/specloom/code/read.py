@@ -8,8 +8,7 @@ from specloom.code.classify import announces_generated
 from specloom.code.facts import Snippet, SourceFile
 from specloom.code.languages import Language, language_of
 from specloom.code.positions import Positions, with_plain_breaks
-from specloom.text.source import Source
-from specloom.text.words import Message
+from specloom.text import Message, Source
 
 MAX_CHARACTERS = 1_000_000
 _MINIFIED_LINE = 500

@@ -6,12 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from specloom.gates.overrides import Blocking, Ruling
-from specloom.model.analysis import Analysis, Location, Result
-from specloom.model.project import Project
+from specloom.model import Analysis, Location, Project, Result
 from specloom.reports.check_json import check_json
 from specloom.rules.registry import Rule
-from specloom.text import paths
-from specloom.text.source import Source
+from specloom.text import Source, paths
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from specloom.history.identity import by_subject
-from specloom.model.findings import Finding, UserError
+from specloom.model import Finding, UserError
 
 
 class Blocking(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from functools import lru_cache
 
 from specloom.git.repository import Repository
-from specloom.text.source import Source
+from specloom.text import Source
 
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "develop")
 

@@ -2,9 +2,8 @@
 
 import os
 
-from specloom.text import paths
+from specloom.text import UnreadableError, paths
 from specloom.text.disk import read_source
-from specloom.text.limits import UnreadableError
 
 
 def git_folders(folder: str) -> list[str]:

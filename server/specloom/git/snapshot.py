@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from weakref import WeakKeyDictionary
 
 from specloom.git.repository import GitError, Repository
-from specloom.text.limits import MAX_FILE_BYTES, UnreadableError
-from specloom.text.source import Source, decode
+from specloom.text import MAX_FILE_BYTES, Source, UnreadableError, decode
 
 _READ_AHEAD = 200  # Files. Bundles are checked in about the order of their paths.
 _KEPT_BYTES = 8_000_000

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from specloom.history.versions import Fingerprints, Past, pair_up
-from specloom.model.bundle import Bundle
+from specloom.model import Bundle, Citation, Item, Kind, Link, LinkBasis
 from specloom.model.history import CAN_GO_STALE, History, Shift
-from specloom.model.items import Citation, Item, Kind, Link, LinkBasis
 
 _COMPARED = tuple(kind for kind in Kind if kind not in (Kind.SCENARIO, Kind.CODE))
 

@@ -7,15 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 
 from specloom.markdown.masking import blank
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Finding
-from specloom.model.items import Naming
-from specloom.text import paths
-from specloom.text.source import Read
+from specloom.model import Bundle, Finding, Naming
+from specloom.text import Read, paths
 
 # The rules whose messages or places are no longer those that baseline 1 knew, each with the rules that its findings
 # were then listed under. Such a baseline goes on hiding as many of them in a file as it did.
-CHANGED_SINCE_BASELINE_1: Mapping[str, Sequence[str]] = {}
+CHANGED_SINCE_BASELINE_1: dict[str, Sequence[str]] = {}
 
 # What changes when a line is moved or ticked.
 _LINE_NUMBERS = re.compile(r"(?<=\bline )\d+|(?<=\.md:)\d+")

@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from specloom.markdown.outline import Outline
+from specloom.markdown import Outline
 from specloom.matching.index import index_of
-from specloom.model.bundle import Bundle
+from specloom.model import Bundle, Item, Kind, Naming
 from specloom.model.history import Former
-from specloom.model.items import Item, Kind, Naming
-from specloom.text.span import Span
+from specloom.text import Span
 
 _MARKERS = re.compile(r"^[ >]*(?:#+|[-*+]|\d{1,9}[.)])? *(?:\[.?\])?")
 _STATUS_LINE = re.compile(r"[^\w]*_?(?:status|state|estado|状态|状態|상태)[*_ ]*:", re.IGNORECASE)

@@ -6,11 +6,8 @@ from typing import NamedTuple
 
 from specloom.ide.cursor import analyses_of, own_bundle
 from specloom.ide.preview import edits_between
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Finding, Fix
-from specloom.model.items import Item, LinkBasis
-from specloom.text.span import Edit, Span
-from specloom.text.words import count, listing
+from specloom.model import Bundle, Finding, Fix, Item, LinkBasis
+from specloom.text import Edit, Span, count, listing
 from specloom.workspace.fixes import offered_fixes, own_fixes, safe_edits
 from specloom.workspace.workspace import Workspace
 

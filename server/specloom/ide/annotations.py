@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 from specloom.ide.cursor import own_bundle
 from specloom.ide.relations import GOALS, served_by, summary
-from specloom.model.documents import Role
-from specloom.model.items import Form, Item, Kind, Naming, Tag
-from specloom.text.span import Span
-from specloom.text.words import shorten
+from specloom.model import Form, Item, Kind, Naming, Role, Tag
+from specloom.text import Span, shorten
 from specloom.workspace.workspace import Workspace
 
 _DUTY = re.compile(r"\b(?:SHALL|MUST|SHOULD|shall|must|DEVE|DEBE) (?=\S)")

@@ -7,12 +7,8 @@ from collections.abc import Iterator, Sequence
 from specloom.formats import FORMATS
 from specloom.ide.cursor import own_bundle
 from specloom.ide.relations import GOALS
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Role
-from specloom.model.items import Item, Kind, Naming, Suggestion, Tag
-from specloom.model.project import Project
-from specloom.text import paths
-from specloom.text.span import Span
+from specloom.model import Bundle, Item, Kind, Naming, Project, Role, Suggestion, Tag
+from specloom.text import Span, paths
 from specloom.workspace.workspace import Workspace
 
 TRIGGERS = ("-", ".", "/", "#", "(", "[", "`", ":", ",", " ")

@@ -4,10 +4,8 @@ from typing import NamedTuple
 
 from specloom.code.languages import language_of
 from specloom.ide.in_code import cited_at
-from specloom.model.analysis import Analysis, Result
-from specloom.model.bundle import Bundle
-from specloom.model.items import Citation, Form, Item, Naming
-from specloom.text.span import Span
+from specloom.model import Analysis, Bundle, Citation, Form, Item, Naming, Result
+from specloom.text import Span
 from specloom.workspace.workspace import Workspace
 
 

@@ -6,9 +6,7 @@ from typing import NamedTuple
 from specloom.ide.cursor import Mention, home_of
 from specloom.ide.in_code import code_notes
 from specloom.ide.relations import GOALS, Relation, members, served_by, served_from_elsewhere, serves
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Role
-from specloom.model.items import Item, Kind, Note, Tag
+from specloom.model import Bundle, Item, Kind, Note, Role, Tag
 from specloom.workspace.workspace import Workspace
 
 _OTHER_BUNDLES = 8  # Each may have to be read. "Find references" covers them all.

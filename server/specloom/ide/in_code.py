@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from specloom.model.analysis import Analysis
-from specloom.model.items import Item, Note
-from specloom.text.span import Span
+from specloom.model import Analysis, Item, Note
+from specloom.text import Span
 from specloom.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

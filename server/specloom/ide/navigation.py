@@ -5,9 +5,8 @@ from typing import NamedTuple
 from specloom.ide.cursor import Mention, citing_bundles, home_of, mention_at, own_bundle, same_item
 from specloom.ide.in_code import places_in_code
 from specloom.ide.relations import members
-from specloom.model.bundle import Bundle
-from specloom.model.items import Item, Kind
-from specloom.text.span import Span
+from specloom.model import Bundle, Item, Kind
+from specloom.text import Span
 from specloom.workspace.workspace import Workspace
 
 

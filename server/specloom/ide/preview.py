@@ -3,8 +3,7 @@
 import difflib
 from itertools import accumulate
 
-from specloom.text.source import Source
-from specloom.text.span import Edit
+from specloom.text import Edit, Source
 
 
 def edits_between(before: Source, after: Source) -> list[Edit]:

@@ -9,12 +9,9 @@ from specloom.ide.cursor import citing_bundles
 from specloom.ide.relabel_check import Outcome, require_same_meaning
 from specloom.ide.runs import Member, run_edits
 from specloom.markdown.links import anchors
-from specloom.model.analysis import Analysis
-from specloom.model.findings import UserError
-from specloom.model.items import Citation, Form, Item, Kind, Naming
+from specloom.model import Analysis, Citation, Form, Item, Kind, Naming, UserError
 from specloom.read.ids import Spelling, respell
-from specloom.text.source import Source
-from specloom.text.span import Edit, Span
+from specloom.text import Edit, Source, Span
 from specloom.workspace.workspace import Workspace
 
 

@@ -4,14 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from specloom.model.analysis import Analysis
-from specloom.model.bundle import Bundle
-from specloom.model.findings import UserError
-from specloom.model.items import Form, Item, Kind, Naming
+from specloom.model import Analysis, Bundle, Form, Item, Kind, Naming, UserError
 from specloom.read.ids import Spelling
-from specloom.text import paths
-from specloom.text.source import Source
-from specloom.text.span import Span
+from specloom.text import Source, Span, paths
 from specloom.workspace.workspace import Workspace
 
 

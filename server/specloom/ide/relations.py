@@ -1,13 +1,12 @@
-"""An item's neighbours in the trace, and their summary."""
+"""An item's neighbours in the trace: their summary, and the tree in which what serves an item calls it."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from specloom.ide.cursor import citing_bundles, same_item
-from specloom.model.analysis import Analysis
-from specloom.model.bundle import Bundle
-from specloom.model.items import Item, Kind, Link, LinkBasis, State
+from specloom.ide.cursor import Mention, citing_bundles, home_of, same_item
+from specloom.model import Analysis, Bundle, Item, Kind, Link, LinkBasis, State
+from specloom.text import Span
 from specloom.workspace.workspace import Workspace
 
 # What work is done for, as opposed to the work itself.
@@ -77,3 +76,31 @@ def _relations(ends: Iterable[tuple[Item, Link]], analysis: Analysis) -> list[Re
     for item, link in ends:
         inferred[item] = inferred.get(item, True) and link.basis is LinkBasis.INFERRED
     return [Relation(item, inferred[item], analysis) for item in sorted(inferred, key=lambda each: each.span)]
+
+
+class Branch(NamedTuple):
+    end: Item | str  # An item, or the path of a file.
+    is_inferred: bool
+    places: list[Span]  # Where the link is written.
+
+
+def below(workspace: Workspace, mention: Mention) -> list[Branch]:
+    home, item = home_of(workspace, mention.items[0], mention.analysis)
+    relations = [*served_by(home, item), *served_from_elsewhere(workspace, home, item)]
+    files = dict.fromkeys(each.resolved for each in home.bundle.path_mentions if each.item is item and each.resolved)
+    view = workspace.view(item.span.path)
+    return [
+        *(Branch(each.item, each.is_inferred, _written(each, each.item, item)) for each in relations),
+        *(Branch(path, False, [Span.point(path)]) for path in files if not view.is_dir(path)),
+    ]
+
+
+def above(workspace: Workspace, mention: Mention) -> list[Branch]:
+    home, item = home_of(workspace, mention.items[0], mention.analysis)
+    return [Branch(each.item, each.is_inferred, _written(each, item, each.item)) for each in serves(home, item)]
+
+
+def _written(relation: Relation, source: Item, target: Item) -> list[Span]:
+    own = [each for each in relation.analysis.bundle.citations if each.source is source and each.target]
+    places = [each.span for each in own if each.target and each.target.span == target.span]
+    return [span for span in places if span.path == source.span.path] or [source.span]

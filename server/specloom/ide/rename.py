@@ -5,12 +5,9 @@ from typing import NamedTuple
 
 from specloom.ide.cursor import home_of, mention_at, own_bundle
 from specloom.ide.relabel import Plan, relabel
-from specloom.model.analysis import Analysis
-from specloom.model.bundle import Bundle
-from specloom.model.findings import UserError
-from specloom.model.items import Form, Item, Kind, Naming
+from specloom.model import Analysis, Bundle, Form, Item, Kind, Naming, UserError
 from specloom.read.ids import Spelling
-from specloom.text.span import Edit, Span
+from specloom.text import Edit, Span
 from specloom.workspace.workspace import Workspace
 
 _LONGEST_NAME = 300

@@ -10,12 +10,9 @@ from specloom.ide.actions import Rewrite
 from specloom.ide.relabel import Plan, definition_text, relabel
 from specloom.ide.relations import plural
 from specloom.ide.rename import family, numbered_parents
-from specloom.model.bundle import Bundle
-from specloom.model.items import Item, Naming, Tag
+from specloom.model import Bundle, Item, Naming, Tag
 from specloom.read.ids import Spelling
-from specloom.text.limits import UnreadableError
-from specloom.text.source import Source
-from specloom.text.span import Edit, Span
+from specloom.text import Edit, Source, Span, UnreadableError
 from specloom.workspace.workspace import Workspace
 
 # A file's earlier texts, newest first.

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from specloom.model.items import Citation, Form
+from specloom.model import Citation, Form
 from specloom.read.ids import Spelling
-from specloom.text.source import Source
-from specloom.text.span import Edit, Span
+from specloom.text import Edit, Source, Span
 
 _SHORTEST_RANGE = 3
 

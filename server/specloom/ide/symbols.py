@@ -4,9 +4,8 @@ import heapq
 from dataclasses import dataclass, field
 
 from specloom.ide.cursor import own_bundle
-from specloom.model.analysis import Symbol
-from specloom.model.items import Item
-from specloom.text.span import Span
+from specloom.model import Item, Symbol
+from specloom.text import Span
 from specloom.workspace.workspace import Workspace
 
 _MOST_RESULTS = 200

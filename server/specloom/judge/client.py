@@ -16,7 +16,7 @@ from specloom.judge.endpoint import Endpoint, Limits
 from specloom.judge.question import Question
 from specloom.judge.replies import MalformedReplyError, parse_reply
 from specloom.judge.wire import Wire
-from specloom.text.words import shorten
+from specloom.text import shorten
 
 _ATTEMPTS = 4
 _FIRST_PAUSE = 0.5  # Seconds. It doubles.

@@ -5,8 +5,7 @@ import os
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
-from specloom.model.config import Options
-from specloom.model.findings import UserError
+from specloom.model import Options, UserError
 
 _PATH = "/chat/completions"
 _EXAMPLE = "such as http://localhost:11434/v1 for Ollama"

@@ -6,13 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import cast
 
-from specloom.judge.briefs import Brief
-from specloom.judge.question import Question
+from specloom.judge.question import Brief, Question
 from specloom.judge.shelf import Shelf
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Basis, Pass, Report, Severity, Unchecked
+from specloom.model import Basis, Bundle, Pass, Project, Report, Severity, Unchecked
 from specloom.model.judgement import NEEDS_JUDGE, Judgement
-from specloom.model.project import Project
 from specloom.rules.registry import Check, Condition, Rule, call_with_facts
 
 Entries = Iterator[Question | Unchecked]

@@ -11,8 +11,7 @@ from specloom.judge.endpoint import Endpoint, Limits
 from specloom.judge.findings import evidence_for
 from specloom.judge.folder import cache_folder, write_stamp
 from specloom.judge.question import Question
-from specloom.model.analysis import Location, Result
-from specloom.model.findings import Basis, Unchecked
+from specloom.model import Basis, Location, Result, Unchecked
 
 Progress = Callable[[int, int], object]
 Agenda = Mapping[str, Sequence[Question | Unchecked]]

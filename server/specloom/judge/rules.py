@@ -3,20 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from specloom.judge.briefs import Brief
 from specloom.judge.model_rule import Entries, judged
-from specloom.judge.passages import Passage, batches, passage_of
-from specloom.judge.pool import Pool, document_pool
-from specloom.judge.question import SIDE_SIZE, Question, fitting
+from specloom.judge.passages import Passage, Pool, batches, document_pool, passage_of
+from specloom.judge.question import SIDE_SIZE, Brief, Question, fitting
 from specloom.judge.shelf import Shelf, Unit, written
-from specloom.markdown.outline import Outline
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Role
-from specloom.model.findings import Pass, Severity, Unchecked
-from specloom.model.items import Kind, State, Tag
+from specloom.markdown import Outline
+from specloom.model import Bundle, Kind, Pass, Role, Severity, State, Tag, Unchecked
 from specloom.model.judgement import Agreed, Constitution
-from specloom.text.span import Span
-from specloom.text.words import shorten
+from specloom.text import Span, shorten
 
 _STATEMENTS = (Kind.REQUIREMENT, Kind.OUTCOME, Kind.DECISION, Kind.PROPERTY, Kind.CLARIFICATION)
 _AGREED = (Kind.REQUIREMENT, Kind.STORY, Kind.OUTCOME, Kind.CLARIFICATION)

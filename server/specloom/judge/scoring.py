@@ -14,11 +14,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from specloom.judge.folder import forget_stamp
-from specloom.model.analysis import Result
-from specloom.model.findings import Finding
-from specloom.text import paths
-from specloom.text.source import Source
-from specloom.text.span import Span
+from specloom.model import Finding, Result
+from specloom.text import Source, Span, paths
 
 
 class Case(NamedTuple):

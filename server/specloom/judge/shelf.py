@@ -5,16 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple, Self
 
-from specloom.judge.briefs import Brief
-from specloom.judge.passages import Passage, batches
-from specloom.judge.pool import Pool, document_pool, nearest, words_of
-from specloom.judge.question import Question, questions
+from specloom.judge.passages import Passage, Pool, batches, document_pool, nearest, words_of
+from specloom.judge.question import Brief, Question, questions
 from specloom.matching.index import Index
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Document, Role
-from specloom.model.items import Item, Kind, LinkBasis, Tag
-from specloom.model.project import Project
-from specloom.text.span import Span
+from specloom.model import Bundle, Document, Item, Kind, LinkBasis, Project, Role, Tag
+from specloom.text import Span
 
 _SECTION_SIZE = 1500  # Characters of text that belongs to no item, for one question.
 _LINKED = 4

@@ -5,7 +5,7 @@ import codecs
 from lsprotocol import types
 
 from specloom.lsp.encoding import Encoding
-from specloom.text.source import Source
+from specloom.text import Source
 
 BOM = "\ufeff"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from specloom.lsp.encoding import Encoding
-from specloom.model.config import Options
+from specloom.model import Options
 from specloom.text import paths
 
 

@@ -14,7 +14,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest, JsonRpcParseError
 from pygls.protocol import JsonRPCProtocol, JsonRPCRequestMessage, JsonRPCResponseMessage
 
-from specloom.model.findings import UserError, failure
+from specloom.model import UserError, failure
 
 _log = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ from lsprotocol import types
 
 from specloom.lsp.connection import Connection
 from specloom.lsp.documents import Documents
-from specloom.model.findings import Basis, Finding, Severity
-from specloom.text.escape import one_line
+from specloom.model import Basis, Finding, Severity
+from specloom.text import one_line
 from specloom.workspace.workspace import Workspace
 
 SOURCE = "specloom"

@@ -8,9 +8,7 @@ from lsprotocol import types
 from specloom.lsp.buffer import Buffer
 from specloom.lsp.client import Abilities
 from specloom.lsp.uris import path_of, uri_of
-from specloom.text.limits import UnreadableError
-from specloom.text.source import Source
-from specloom.text.span import Edit, Span
+from specloom.text import Edit, Source, Span, UnreadableError
 from specloom.workspace.workspace import Workspace
 
 

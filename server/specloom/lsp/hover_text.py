@@ -7,11 +7,8 @@ from itertools import groupby
 from specloom.ide.hover import Card
 from specloom.ide.relations import Relation, counted, noun
 from specloom.lsp.uris import uri_of
-from specloom.model.items import Item, Kind, Naming, Note, State, Tag
-from specloom.text import paths
-from specloom.text.escape import markdown_text, one_line, printable
-from specloom.text.span import Span
-from specloom.text.words import shorten
+from specloom.model import Item, Kind, Naming, Note, State, Tag
+from specloom.text import Span, markdown_text, one_line, paths, printable, shorten
 
 _MOST_ENTRIES = 12
 _MOST_LINES = 30

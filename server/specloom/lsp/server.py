@@ -20,7 +20,7 @@ from specloom.lsp.handlers import HANDLERS, capabilities
 from specloom.lsp.lifetime import leave, leave_with
 from specloom.lsp.session import Session
 from specloom.lsp.transport import Inbox, claim_stdio
-from specloom.model.config import Options
+from specloom.model import Options
 
 # A check makes thousands of short-lived objects. Collecting less often lets them die without being looked at.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000

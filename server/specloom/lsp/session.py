@@ -10,7 +10,7 @@ from specloom.lsp.progress import Progress
 from specloom.lsp.scheduler import Scheduler
 from specloom.lsp.status import Status
 from specloom.lsp.uris import path_of
-from specloom.model.config import Options
+from specloom.model import Options
 from specloom.text import paths
 from specloom.workspace.workspace import Workspace
 

@@ -7,7 +7,7 @@ from lsprotocol import types
 from specloom.lsp.client import Abilities
 from specloom.lsp.connection import Connection
 from specloom.lsp.progress import Progress
-from specloom.model.analysis import Location, Result
+from specloom.model import Location, Result
 from specloom.workspace.workspace import Workspace
 
 STATUS = "specloom/status"

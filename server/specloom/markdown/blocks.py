@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from specloom.text.limits import MAX_LIST_DEPTH, MAX_TABLE_CELLS, LimitError
+from specloom.text import MAX_LIST_DEPTH, MAX_TABLE_CELLS, LimitError
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

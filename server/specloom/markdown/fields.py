@@ -7,7 +7,7 @@ from typing import NamedTuple
 from specloom.markdown.blocks import Block, BlockKind
 from specloom.markdown.normalise import plain
 from specloom.markdown.outline import Outline, strip_markup
-from specloom.text.span import Span
+from specloom.text import Span
 
 _KEY = re.compile(r"([^\W\d_][\w -]{0,30}):(?= |$)")
 _BOLD_LABEL = re.compile(r"(?:\*\*|__)([^\W\d_][\w ()/&-]{0,40}?)(?::(?:\*\*|__)|(?:\*\*|__) ?:)")

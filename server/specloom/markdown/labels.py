@@ -9,7 +9,7 @@ from typing import NamedTuple
 from specloom.markdown.fields import Field
 from specloom.markdown.normalise import normalise
 from specloom.markdown.outline import Outline
-from specloom.text.span import Span
+from specloom.text import Span
 
 _ANY_LABEL = re.compile(r" *+(?:#|(?:[-*+] )?[*_]*+[A-Z][A-Za-z -]{1,30}[*_]*:(?:[ *_]|$))")
 _BULLET = re.compile(r" *+(?:[-*+]|\d+[.)]) ")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from specloom.markdown.outline import Outline
-from specloom.text.span import Span
+from specloom.text import Span
 
 _INLINE_LINK = re.compile(
     r"""(?<!\\)\]\(\s{0,9}(?:<([^<>]{1,500})>|((?:[^\s()]|\([^\s()]{0,99}\)){1,500}+))(?:\s+["'][^)]{0,300})?\s*\)"""

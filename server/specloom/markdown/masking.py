@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from specloom.text.source import Source
-from specloom.text.span import Span
+from specloom.text import Source, Span
 
 _FENCE = re.compile(r"([\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?)(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _INLINE = re.compile(r"\\[`<\\]|`+|<!--")

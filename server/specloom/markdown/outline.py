@@ -9,9 +9,7 @@ from typing import Any, TypeVar, cast
 from specloom.markdown.blocks import Block, BlockKind, chunks_of, parse_blocks
 from specloom.markdown.masking import Fence, blank, mask
 from specloom.markdown.normalise import normalise
-from specloom.text.limits import MAX_LINE_LENGTH, MAX_LINES, LimitError
-from specloom.text.source import Source
-from specloom.text.span import Span
+from specloom.text import MAX_LINE_LENGTH, MAX_LINES, LimitError, Source, Span
 
 T = TypeVar("T")
 _EMPHASIS = re.compile(r"\*\*|~~|(?<!\w)__|__(?!\w)|`")

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from specloom.markdown.blocks import Block, BlockKind, nest_in_sections
 from specloom.markdown.normalise import normalise, plain
 from specloom.markdown.outline import Outline, strip_markup
-from specloom.text.span import Span
+from specloom.text import Span
 
 K = TypeVar("K")
 _LABEL = re.compile(r"(?:\*\*|__)[^*]{1,80}(?:\*\*|__)|[\w -]{1,40}:$")
@@ -38,7 +38,7 @@ class Section(NamedTuple):
     is_written: bool  # False while it is empty or holds only its stub.
 
 
-def sections(outline: Outline, titles: Titles[K], *, labels: bool = False) -> Iterator[tuple[K, Section]]:
+def sections_of(outline: Outline, titles: Titles[K], *, labels: bool = False) -> Iterator[tuple[K, Section]]:
     """With `labels`, a bold or short line opens a section as a heading does."""
     for block in outline.blocks if labels else outline.headings:
         if not (block.level or is_label(outline, block)):

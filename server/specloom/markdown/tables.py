@@ -8,7 +8,7 @@ from specloom.markdown.blocks import Block
 from specloom.markdown.fields import Field, bare_value
 from specloom.markdown.outline import Outline, strip_markup
 from specloom.markdown.sections import Titles
-from specloom.text.span import Span
+from specloom.text import Span
 
 
 class Row(NamedTuple):
@@ -50,7 +50,7 @@ def cell_text(written: str) -> str:
     return text if text.strip("—–- ") else ""
 
 
-def tables(outline: Outline, blocks: Iterable[Block], columns: Titles[str]) -> Iterator[Table]:
+def tables_of(outline: Outline, blocks: Iterable[Block], columns: Titles[str]) -> Iterator[Table]:
     """Each header takes the first name that fits it and is still free."""
     bodies: dict[Block, list[Block]] = {}
     for block in (each for each in blocks if each.cells):
@@ -64,7 +64,7 @@ def tables(outline: Outline, blocks: Iterable[Block], columns: Titles[str]) -> I
 
 def rows_under(outline: Outline, title: re.Pattern[str], columns: Titles[str]) -> Iterator[Row]:
     """The rows that are not struck through, of the tables under a heading or a single line with this title."""
-    for table in tables(outline, outline.blocks, columns):
+    for table in tables_of(outline, outline.blocks, columns):
         before = outline.block_before(table.header)
         above = [*table.header.headings(), *([before] if before and before.end - before.line == 1 else [])]
         if any(title.search(outline.title(each)) for each in above if not each.cells):

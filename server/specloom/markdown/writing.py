@@ -6,9 +6,7 @@ from collections.abc import Iterable, Mapping
 from specloom.markdown.blocks import Block
 from specloom.markdown.fields import Field
 from specloom.markdown.outline import Outline
-from specloom.text.escape import one_line
-from specloom.text.source import Source
-from specloom.text.span import Edit, Span
+from specloom.text import Edit, Source, Span, one_line
 
 
 def code_span(text: str) -> str:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from specloom.matching.ranking import Group, Query, ranking_of
 from specloom.matching.wording import without_ids, wording
-from specloom.model.bundle import Bundle
-from specloom.model.items import Item, Kind, Link, LinkBasis, Naming, Tag
+from specloom.model import Bundle, Item, Kind, Link, LinkBasis, Naming, Tag
 
 # A link is shown when its score and the likeness of its two texts both reach these.
 LEAST_SCORE = 0.75

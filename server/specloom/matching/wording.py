@@ -1,9 +1,12 @@
-"""The part of an item's text that says what it is about."""
+"""The text that is compared: the part of an item's that says what it is about, and a document's lines."""
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
-from specloom.model.items import Item
+from specloom.markdown import Outline
+from specloom.matching.terms import key_terms
+from specloom.model import Item
 
 _ID = re.compile(
     r"(?<![A-Za-z])(?:(?:FR|NFR|SC|REQ|US|AC|TASK|ADR)[-\dA-Z]{0,20}\d[a-z]?|T\d{2,4}[a-z]?)(?![A-Za-z])"
@@ -41,3 +44,20 @@ def without_ids(text: str) -> str:
 def unwrapped(text: str) -> list[str]:
     """The lines of a text, with those that only continue a sentence joined to it."""
     return _WRAP.sub(" ", text).split("\n")
+
+
+class Passages(NamedTuple):
+    lines: dict[int, frozenset[str]]  # The key terms of each line that has any, fenced ones included.
+    vocabulary: frozenset[str]
+
+
+def passages(outline: Outline, language: str, left_out: frozenset[int] = frozenset()) -> Passages:
+    """For `outline.derive`."""
+    numbered = enumerate(outline.source.lines)
+    lines = {n: found for n, line in numbered if n not in left_out and (found := key_terms(line, language))}
+    return Passages(lines, frozenset().union(*lines.values()))
+
+
+def block_texts(outline: Outline) -> tuple[str, ...]:
+    """For `outline.derive`: each heading, paragraph, list item and table row."""
+    return tuple(without_ids(outline.wording(block.line, block.end, block.column)) for block in outline.blocks)

@@ -1,1 +1,42 @@
 """What readers produce and rules consume. Nothing here knows a format, a disk or a protocol."""
+
+from specloom.model.analysis import Analysis, Location, Result, Symbol
+from specloom.model.bundle import Bundle, Conventions, StatedCoverage
+from specloom.model.config import Config, Options
+from specloom.model.documents import (
+    DEFINED_IN,
+    Document,
+    FileLink,
+    Intent,
+    PathMention,
+    Role,
+    ScopeEntry,
+    UnreadableFile,
+)
+from specloom.model.findings import (
+    Basis,
+    Cause,
+    Family,
+    Finding,
+    Fix,
+    NotChecked,
+    Pass,
+    Related,
+    Report,
+    Severity,
+    Subject,
+    Unchecked,
+    UserError,
+    failure,
+)
+from specloom.model.items import Citation, Form, Item, Kind, Link, LinkBasis, Naming, Note, State, Suggestion, Tag
+from specloom.model.project import Project
+from specloom.model.tasks import Task
+
+__all__ = [
+    "DEFINED_IN", "Analysis", "Basis", "Bundle", "Cause", "Citation", "Config", "Conventions", "Document", "Family",
+    "FileLink", "Finding", "Fix", "Form", "Intent", "Item", "Kind", "Link", "LinkBasis", "Location", "Naming",
+    "NotChecked", "Note", "Options", "Pass", "PathMention", "Project", "Related", "Report", "Result", "Role",
+    "ScopeEntry", "Severity", "State", "StatedCoverage", "Subject", "Suggestion", "Symbol", "Tag", "Task",
+    "Unchecked", "UnreadableFile", "UserError", "failure",
+]  # fmt: skip

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Finding, NotChecked, Pass
 from specloom.model.items import Item, Kind, State
-from specloom.text.span import Span
-from specloom.text.words import shorten
+from specloom.text import Span, shorten
 
 _TITLE_WIDTH = 80
 

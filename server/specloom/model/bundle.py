@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar, cast
 
-from specloom.markdown.outline import Outline
+from specloom.markdown import Outline
 from specloom.model.config import Config
 from specloom.model.documents import DEFINED_IN, Document, FileLink, PathMention, Role, ScopeEntry, UnreadableFile
 from specloom.model.items import Citation, Item, Kind, Link, LinkBasis, Note, Tag
 from specloom.model.tasks import Task
-from specloom.text import paths
-from specloom.text.span import Edit
+from specloom.text import Edit, paths
 
 T = TypeVar("T")
 _NOT_LIVE = frozenset({Tag.RETIRED, Tag.DEFERRED})

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import NamedTuple, Self
 
-from specloom.markdown.outline import Outline
+from specloom.markdown import Outline
 from specloom.model.items import Item, Kind
-from specloom.text import paths
-from specloom.text.limits import LimitError, UnreadableError
-from specloom.text.span import Span
+from specloom.text import LimitError, Span, UnreadableError, paths
 
 
 class Role(StrEnum):

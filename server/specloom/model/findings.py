@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, StrEnum
 from typing import NamedTuple
 
-from specloom.text.span import Edit, Span
+from specloom.text import Edit, Span
 
 
 class Severity(IntEnum):
@@ -73,6 +73,7 @@ class Subject(NamedTuple):
     """What a finding is about, for code that would otherwise have to read its message."""
 
     name: str = ""
+    place: Span | None = None  # Where the item is defined, if the finding stands elsewhere.
     meant: str = ""  # What the author may have meant.
     headline: str = ""  # The message without its source or reasoning, where it has those.
     blames_document: bool = False  # Of a document and the code, the document is the one to change.
@@ -135,6 +136,11 @@ class Finding:
     def is_gap(self) -> bool:
         """Whether it marks a hole in the trace."""
         return self.family in (Family.NO_TASK, Family.NO_DESIGN, Family.NO_BASIS)
+
+    @property
+    def item_line(self) -> tuple[str, int]:
+        """A file and line of the item that it is about."""
+        return (self.subject.place or self.span)[:2]
 
     def fixes(self) -> list[Fix]:
         return list(self.fix_source() if callable(self.fix_source) else self.fix_source)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
-from specloom.text.span import Span
+from specloom.text import Span
 
 
 class Kind(StrEnum):

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from specloom.markdown.outline import Outline
+from specloom.markdown import Outline
 from specloom.model.findings import Cause, Report, Unchecked
 from specloom.model.items import Item
-from specloom.text.span import Span
-from specloom.text.words import Message
+from specloom.text import Message, Span
 
 NEEDS_JUDGE = Unchecked(Message("needs specloom judge"), Cause.UNJUDGED)
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from specloom.markdown.outline import Outline
+from specloom.markdown import Outline
 from specloom.model.config import Config, Options
-from specloom.text.source import Source
+from specloom.text import Source
 
 if TYPE_CHECKING:
     from specloom.model.bundle import Bundle

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from specloom.markdown.fields import Field
+from specloom.markdown import Field
 from specloom.markdown.labels import Labelled
 from specloom.model.documents import PathMention
 from specloom.model.items import Item, State

@@ -2,15 +2,11 @@
 
 import re
 
-from specloom.markdown.outline import Outline, strip_markup
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Document, Role
-from specloom.model.items import Citation, Item, Kind, Naming
+from specloom.markdown import Outline, strip_markup
+from specloom.model import Bundle, Citation, Document, Item, Kind, Naming, Project, Role
 from specloom.model.judgement import Constitution
-from specloom.model.project import Project
 from specloom.read.templates import with_template_slots
-from specloom.text import paths
-from specloom.text.span import Span
+from specloom.text import Span, paths
 
 PRINCIPLES = "PRINCIPLE"  # Their ID family.
 _SECTION = re.compile(r"principles?|princ[ií]pios|原则|原則|원칙", re.IGNORECASE)

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from specloom.markdown.blocks import Block, BlockKind
-from specloom.markdown.outline import Outline
-from specloom.model.items import Kind, Naming, Tag
+from specloom.markdown import Block, BlockKind, Outline
+from specloom.model import Kind, Naming, Tag
 from specloom.read.drafts import Draft
 from specloom.read.ids import END, NUMBER, NUMBERED, Id, parse_number
-from specloom.text.span import Span
+from specloom.text import Span
 
 REQUIREMENT_WORD = r"Requirements?|Requisitos?|Requerimientos?|Reqs?\.?|需求|要件|要求|요구 ?사항"
 _CRITERIA_LABEL = re.compile(

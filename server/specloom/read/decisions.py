@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from specloom.markdown.blocks import Block, BlockKind
-from specloom.markdown.outline import Outline
-from specloom.model.items import Item, Kind, Naming, Tag
+from specloom.markdown import Block, BlockKind, Outline
+from specloom.model import Item, Kind, Naming, Tag
 from specloom.read import words
 from specloom.read.drafts import Definitions, Draft, build, listed_draft
 from specloom.read.ids import Id, Prefixes, kind_of
 from specloom.read.prefixed import prefixed_drafts
-from specloom.text.span import Span
+from specloom.text import Span
 
 _DECISION_SERIES = ("ADR", "AD", "D", "DD", "DEC")
 _UNNAMED_DECISION = re.compile(

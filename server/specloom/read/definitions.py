@@ -1,18 +1,72 @@
-"""What a feature's documents define, by the role of each."""
+"""What a feature's documents define, and the index of it by ID."""
 
-from collections.abc import Collection, Sequence
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Document, Role
-from specloom.model.items import Item, Kind
+from specloom.model import Bundle, Document, Item, Kind, Naming, Role, Tag
 from specloom.read.decisions import read_design
-from specloom.read.drafts import Definitions
-from specloom.read.index import Index
+from specloom.read.drafts import Definition, Definitions
+from specloom.read.ids import NUMBERED, Id
 from specloom.read.requirements import read_requirements
 from specloom.read.task_list import read_task_list
 
+_SUB_NUMBER = re.compile(r"\d-\d+$")
 # These belong to one role, also while its document is not written.
 _RESERVED = frozenset({"FR", "US", "DECISION"})
+
+
+class Index:
+    def __init__(self, definitions: Iterable[Definition]) -> None:
+        self.definitions = {definition.item: definition for definition in definitions}
+        self._by_id: dict[Id, Item] = {}
+        self.series: dict[str, list[Id]] = defaultdict(list)
+        self.families: dict[str, Kind] = {}
+        for item, parsed, _ in self.definitions.values():
+            if parsed is None:
+                continue
+            if parsed not in self._by_id:
+                self.series[parsed.stem].append(parsed)
+            if parsed not in self._by_id or Tag.RETIRED in self._by_id[parsed].tags:
+                is_alias = item.kind is Kind.NOTE and item.parent and item.parent.kind is Kind.TASK
+                self._by_id[parsed] = item.parent if is_alias and item.parent else item
+            if parsed.stem not in self.families:
+                self.families.setdefault(parsed.root, Kind.REQUIREMENT if item.kind is Kind.GROUP else item.kind)
+        for members in self.series.values():
+            members.sort()
+        self._dotted = {stem for stem, members in self.series.items() if any(len(each.number) > 1 for each in members)}
+        # The series in which `FR-031-4` is one ID.
+        written = [(stem, self._by_id[each].id) for stem in self._dotted - {NUMBERED} for each in self.series[stem]]
+        self.subnumbered = frozenset(stem for stem, text in written if _SUB_NUMBER.search(text))
+
+    def find(self, wanted: Id) -> Item | None:
+        if found := self._by_id.get(wanted):
+            return found
+        # `FR-3.4` is the fourth point under FR-3, and `2.3a` a part of 2.3, where those have no ID of their own.
+        if wanted.stem == NUMBERED:
+            above = self._by_id.get(Id(NUMBERED, wanted.number[:-1]))
+            return above if above and above.kind is Kind.REQUIREMENT and len(wanted.number) > 2 else None
+        if len(wanted.number) > 1 and wanted.stem not in self._dotted:
+            return self._by_id.get(Id(wanted.stem, wanted.number[:1]))
+        # T008 may live on only as T008a and T008b.
+        return self._by_id.get(wanted._replace(suffix="a")) if wanted.stem == "T" and not wanted.suffix else None
+
+    def between(self, first: Id, last: Id) -> list[Item]:
+        """The items inside a range. It walks those that exist, so a huge range costs nothing."""
+        members = self.series.get(first.stem, [])
+        inside = members[bisect_right(members, first) : bisect_left(members, last)]
+        return [self._by_id[each] for each in inside if len(each.number) == len(first.number)]
+
+    def written_width(self, stem: str) -> int:
+        """The fewest characters in which an ID of this series is written."""
+        return min((len(self._by_id[each].id) for each in self.series.get(stem, ())[:1]), default=0)
+
+    def has_unnamed(self, kind: Kind) -> bool:
+        return any(
+            each.item.kind is kind and each.id is None and each.item.naming is Naming.NONE
+            for each in self.definitions.values()
+        )
 
 
 def add_definitions(

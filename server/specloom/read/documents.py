@@ -3,12 +3,8 @@
 import re
 from typing import NamedTuple
 
-from specloom.model.bundle import Bundle
-from specloom.model.config import Config
-from specloom.model.documents import Document, Role, UnreadableFile
-from specloom.model.project import Project
-from specloom.text import paths
-from specloom.text.limits import UnreadableError
+from specloom.model import Bundle, Config, Document, Project, Role, UnreadableFile
+from specloom.text import UnreadableError, paths
 
 CORE_ROLES = (Role.REQUIREMENTS, Role.DESIGN, Role.TASKS)
 _ROLES = {

@@ -6,13 +6,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from specloom.markdown.blocks import Block
-from specloom.markdown.boxes import after_box
-from specloom.markdown.outline import Outline, strip_markup
-from specloom.model.items import Item, Kind, Naming, State, Tag
+from specloom.markdown import Block, Outline, after_box, strip_markup
+from specloom.model import Item, Kind, Naming, State, Tag
 from specloom.read.ids import Id
-from specloom.text.span import Span
-from specloom.text.words import shorten
+from specloom.text import Span, shorten
 
 _LEAD_IN = re.compile(r"^(?:[\s:：.．|—–-]|\*\*|__|~~(?=[\s:：]))+")
 _TITLE_TAGS = re.compile(r"^(?:\[[^\]]{1,24}\](?!\()\s*|\(P\)\s*)+")

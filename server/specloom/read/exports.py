@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from specloom.model.bundle import Bundle
-from specloom.model.items import Citation, Item
-from specloom.model.project import Project
+from specloom.model import Bundle, Citation, Item, Project
 from specloom.read.constitution import PRINCIPLES, inherit_constitution
 from specloom.read.ids import Id, id_pattern, parse_id
 from specloom.read.mentions import written_mentions

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-from specloom.model.items import Kind
+from specloom.model import Kind
 
 Prefixes = tuple[tuple[str, Kind], ...]
 

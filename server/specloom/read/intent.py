@@ -2,7 +2,7 @@
 
 import re
 
-from specloom.model.documents import Intent
+from specloom.model import Intent
 from specloom.read import words
 
 _VERBS = {

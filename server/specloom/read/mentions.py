@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from specloom.markdown.outline import Outline
-from specloom.model.items import Form
+from specloom.markdown import Outline
+from specloom.model import Form
 from specloom.read import words
 from specloom.read.ids import END, Id, Prefixes, id_pattern, parse_id, parse_number, shown_id
-from specloom.text.span import Span
+from specloom.text import Span
 
 RANGE_JOINT = r"\.{2,3}|…|~(?!~)|–|—(?! )|-|\b(?:to|through|thru|hasta|até)\b|至|到|から"
 _JOINT = re.compile(rf"[*`]{{0,2}} ?(?:(?P<range>{RANGE_JOINT})|/) ?[*`]{{0,2}}")

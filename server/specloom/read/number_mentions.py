@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from specloom.markdown.outline import Outline
-from specloom.model.items import Form
+from specloom.markdown import Outline
+from specloom.model import Form
 from specloom.read.criteria import REQUIREMENT_WORD
 from specloom.read.ids import END, NUMBER, NUMBERED, START, Id, parse_number
 from specloom.read.mentions import RANGE_JOINT, Mention
-from specloom.text.span import Span
+from specloom.text import Span
 
 EVERYTHING = Id(NUMBERED, ())
 _LABEL = re.compile(

@@ -5,15 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from specloom.markdown.outline import Outline
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Intent, PathMention
-from specloom.model.items import Item
-from specloom.model.project import Project
+from specloom.markdown import Outline
+from specloom.model import Bundle, Intent, Item, PathMention, Project
 from specloom.read import words
 from specloom.read.intent import likely_intent
-from specloom.text import paths
-from specloom.text.span import Span
+from specloom.text import Span, paths
 
 _TOKEN = re.compile(r"[\w@.~$*{}<>\[\]()+/\\:%=?#…-]+", re.ASCII)
 _SPAN_TOKEN = re.compile(r"[\w@.~$*{}<>\[\]()+/\\:%=?#…,-]+")

@@ -4,14 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
 
-from specloom.markdown.blocks import Block, BlockKind
-from specloom.markdown.boxes import BOX
-from specloom.markdown.outline import Outline
-from specloom.model.items import Kind, Naming, Tag
+from specloom.markdown import BOX, Block, BlockKind, Outline
+from specloom.model import Kind, Naming, Tag
 from specloom.read.drafts import Draft
 from specloom.read.ids import END, Id, Prefixes, id_pattern, parse_id, shown_id, with_last_number
 from specloom.read.restatements import without_restatements
-from specloom.text.span import Span
+from specloom.text import Span
 
 Classify = Callable[[Id, Block], Kind | None]
 

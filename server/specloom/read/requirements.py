@@ -2,10 +2,8 @@
 
 import re
 
-from specloom.markdown.blocks import Block, BlockKind
-from specloom.markdown.boxes import after_box
-from specloom.markdown.outline import Outline
-from specloom.model.items import Kind, Tag
+from specloom.markdown import Block, BlockKind, Outline, after_box
+from specloom.model import Kind, Tag
 from specloom.read.criteria import REQUIREMENT_WORD, numbered_drafts
 from specloom.read.drafts import Definitions, Draft, build, section_titles
 from specloom.read.ids import Id, Prefixes, kind_of

@@ -3,10 +3,8 @@
 import re
 from collections import defaultdict
 
-from specloom.markdown.blocks import Block, BlockKind
-from specloom.markdown.boxes import box
-from specloom.markdown.outline import Outline
-from specloom.model.items import Kind, Tag
+from specloom.markdown import Block, BlockKind, Outline, box
+from specloom.model import Kind, Tag
 from specloom.read.drafts import Draft
 from specloom.read.ids import Id
 

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from specloom.markdown.blocks import Block, BlockKind
+from specloom.markdown import Block, BlockKind, Outline, strip_markup
 from specloom.markdown.normalise import normalise
-from specloom.markdown.outline import Outline, strip_markup
-from specloom.model.documents import ScopeEntry
+from specloom.model import ScopeEntry
 from specloom.read import words
-from specloom.text.span import Span
+from specloom.text import Span
 
 _OUT = (
     r"out[ -]of[ -]scope|non[ -]?goals?|not in scope|exclusions?|excluded|not included|won't (?:do|have)"

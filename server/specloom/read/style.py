@@ -4,15 +4,12 @@ import re
 import weakref
 from collections.abc import Sequence
 
-from specloom.markdown.blocks import BlockKind
-from specloom.model.bundle import Bundle
-from specloom.model.documents import DEFINED_IN
-from specloom.model.items import Citation, Form, Item, Kind, Naming
+from specloom.markdown import BlockKind
+from specloom.model import DEFINED_IN, Bundle, Citation, Form, Item, Kind, Naming
+from specloom.read.definitions import Index
 from specloom.read.drafts import Definition
 from specloom.read.ids import NUMBERED, id_pattern, parse_id, with_last_number
-from specloom.read.index import Index
-from specloom.text.source import Source
-from specloom.text.span import Edit, Span
+from specloom.text import Edit, Source, Span
 
 _FIRST_LINES = {
     Kind.REQUIREMENT: "- **{id}**: {text}",
@@ -199,7 +196,7 @@ class FeatureStyle:
         if "." in number or not groups:
             return None
         if owner := next((each.item for each in groups if each.item.id == group), None):
-            criteria = [item for item in self._bundle.items if item.parent is owner and item.key]
+            criteria = [item for item in self._bundle.items if item.parent is owner and item.key and _is_numbered(item)]
             if not criteria:
                 return self._source(owner).insert_after(owner.extent.end_line, f"\n{criterion}")
             earlier = [item for item in criteria if int(item.id.rpartition(".")[2]) < int(number)]

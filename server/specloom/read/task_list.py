@@ -2,16 +2,13 @@
 
 import re
 
-from specloom.markdown.blocks import Block, BlockKind
-from specloom.markdown.boxes import Box, box
-from specloom.markdown.outline import Outline
-from specloom.model.items import Kind, Naming, State
-from specloom.model.tasks import Task
+from specloom.markdown import Block, BlockKind, Box, Outline, box
+from specloom.model import Kind, Naming, State, Task
 from specloom.read.drafts import Definitions, Draft
 from specloom.read.ids import END, NUMBER, Id, Prefixes, id_pattern, kind_of, parse_id, parse_number
 from specloom.read.prefixed import prefixed_drafts
 from specloom.read.tasks import TaskSyntax, read_tasks
-from specloom.text.span import Span
+from specloom.text import Span
 
 _TASK_NUMBER = re.compile(rf"[*_~]*({NUMBER})([a-z])?{END}(?=[.:)*]|\s|[^\x00-\x7f])")
 _KIRO = TaskSyntax(dash=State.IN_PROGRESS)  # It writes `[-]` while it works on a task.

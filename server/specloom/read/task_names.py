@@ -1,13 +1,15 @@
-"""The many ways to name a task: `2`, `Task 3a`, `T7`, `T-fix`, `T0a-char-test-parser`, or its title."""
+"""The many ways to name a task (`2`, `Task 3a`, `T7`, `T0a-parser`, its title), and those that it says it needs."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
 
-from specloom.model.items import Naming
-from specloom.model.tasks import Task
+from specloom.markdown import Outline
+from specloom.model import Citation, Form, Kind, Naming, Task
+from specloom.read import words
 from specloom.read.ids import task_key
+from specloom.text import Span
 
 T = TypeVar("T", bound=Task)
 _NUMBER = r"\d{1,4}(?:\.\d{1,3}){0,3}[a-z]?"
@@ -18,6 +20,12 @@ _LISTED = re.compile(
     rf"(?:(?P<range> ?(?:[–-]|\.\.) ?| to | through )|(?:[ ,&+/‖∥|*`#:()]|\b(?:and|with|tasks?)\b)*+)(?P<id>{TASK_ID})",
     re.IGNORECASE,
 )
+# In a feature's documents, `mentions` reads the same words before an ID of any kind.
+_CUE = re.compile(
+    rf"(?:(?P<plain>{words.DEPENDS}|(?<!not )\brequires(?= T-?\d))|{words.AFTER})\b[\s:*_]*(?P<noun>tasks?\b)?",
+    re.IGNORECASE,
+)
+_CLAUSE_END = re.compile(words.CLAUSE_END)
 
 
 def _title_key(title: str) -> str:
@@ -71,3 +79,49 @@ class TaskNames(Generic[T]):
 def cell_at(line: str, start: int) -> str:
     """A line from a column to the end of its table cell, where a list ends too."""
     return re.split(r"(?<!\|)\|(?!\|)", line[start : start + 400], maxsplit=1)[0]
+
+
+def stated_needs(outline: Outline, task: Task, names: TaskNames[T], lines: Iterable[int]) -> Iterator[Citation]:
+    """Only a firm one is a fault if it dangles: "requires 3.11" and "after 1.5 seconds" are about no task."""
+    for number in lines:
+        line = outline.lines[number]
+        for cue in _CUE.finditer(line):
+            is_plain, has_noun = bool(cue["plain"]), bool(cue["noun"])
+            found = list(listed_needs(outline, task, names, number, cue.end(), is_plain=is_plain, has_noun=has_noun))
+            if found and (is_plain or has_noun or _CLAUSE_END.match(line, found[-1].span.end_column)):
+                yield from (each for each in found if is_plain or each.target is not task.item)
+
+
+def listed_needs(
+    outline: Outline,
+    task: Task,
+    names: TaskNames[T],
+    line: int,
+    start: int,
+    *,
+    is_plain: bool = True,
+    has_noun: bool = False,
+) -> Iterator[Citation]:
+    """The list of tasks that starts at a column."""
+    members = list(names.written(cell_at(outline.lines[line], start)))
+    written = [match for _, match in members if match]
+    if not written:
+        return
+    whole = Span.on_line(outline.path, line, start + written[0].start("id"), start + written[-1].end())
+    run = whole if any(match["range"] for match in written) else None
+    for needed, match in members:
+        span = Span.on_line(outline.path, line, start + match.start("id"), start + match.end()) if match else whole
+        name = needed.item.id if needed else match["id"] if match else ""
+        if needed or _could_be_a_task(name, names, is_plain=is_plain, has_noun=has_noun):
+            is_firm = (is_plain or not needed) and task.item.naming is Naming.WRITTEN
+            manner = Form.FULL if match else Form.IMPLIED, run, is_firm
+            yield Citation(
+                name, Kind.TASK, span, needed.item if needed else None, task.item, *manner, prerequisite=True
+            )
+
+
+def _could_be_a_task(written: str, names: TaskNames[T], *, is_plain: bool, has_noun: bool) -> bool:
+    """A whole number may count anything, or name a group of tasks such as 2.1 and 2.2."""
+    if not written.isdigit():
+        return is_plain or has_noun or not written[0].isdigit()
+    return has_noun and any(task.item.id.isdigit() for task in names.tasks)

@@ -5,13 +5,9 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from specloom.markdown.blocks import Block
-from specloom.markdown.boxes import Box, box
-from specloom.markdown.fields import Field
+from specloom.markdown import Block, Box, Field, Outline, box
 from specloom.markdown.labels import Labelled, Labels
-from specloom.markdown.outline import Outline
-from specloom.model.items import Kind, State, Tag
-from specloom.model.tasks import Task
+from specloom.model import Kind, State, Tag, Task
 from specloom.read import words
 from specloom.read.drafts import Definitions, Draft, build, section_titles
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from specloom.markdown.outline import Outline
-from specloom.model.documents import Document
-from specloom.text.span import Span
+from specloom.markdown import Outline
+from specloom.model import Document
+from specloom.text import Span
 
 _HEADER_SLOT = (
     r"FEATURE(?: NAME)?|DATE|###-feature(?:-name)?|PROJECT[_ ]NAME|[A-Z]+(?:_[A-Z0-9]+)*_(?:NAME|DESCRIPTION"

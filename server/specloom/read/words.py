@@ -1,6 +1,6 @@
 """The words that several readers and rules look for. Each list is part of a pattern, so a use can add its own."""
 
-from specloom.model.items import State
+from specloom.model import State
 
 DENIAL = (
     r"\b(?:no|not|never|neither|nor|none|cannot|without|instead of|rather than"

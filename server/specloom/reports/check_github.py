@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from specloom.model.analysis import Result
-from specloom.model.findings import Finding
+from specloom.model import Finding, Result
 from specloom.reports import summary
 from specloom.reports.check_sarif import level
-from specloom.text import paths
-from specloom.text.escape import printable
+from specloom.text import paths, printable
 
 _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from specloom.model.analysis import Result
-from specloom.model.findings import Finding
-from specloom.text import paths
-from specloom.text.span import Span
+from specloom.model import Finding, Result
+from specloom.text import Span, paths
 
 SCHEMA = 1
 

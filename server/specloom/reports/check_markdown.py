@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from specloom.model.analysis import Result
-from specloom.model.findings import Basis, Cause, Pass
+from specloom.model import Basis, Cause, Pass, Result
 from specloom.model.history import History
 from specloom.reports import summary
 from specloom.rules.registry import Rule
-from specloom.text import paths
-from specloom.text.escape import markdown_text
+from specloom.text import markdown_text, paths
 
 _HEADER = ["| Severity | Pass | Location | Finding | Suggested action |", "|---|---|---|---|---|"]
 

@@ -6,12 +6,9 @@ from urllib.parse import quote
 
 from specloom import __version__
 from specloom.history.identity import by_message
-from specloom.model.analysis import Result
-from specloom.model.findings import Basis, Finding, Severity
+from specloom.model import Basis, Finding, Result, Severity
 from specloom.rules.registry import Rule
-from specloom.text import paths
-from specloom.text.source import Read
-from specloom.text.span import Span
+from specloom.text import Read, Span, paths
 
 _LEVELS = {Severity.CRITICAL: "error", Severity.HIGH: "error", Severity.MEDIUM: "warning", Severity.LOW: "note"}
 

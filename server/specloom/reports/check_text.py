@@ -5,13 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from click import style
 
-from specloom.model.analysis import Result
-from specloom.model.findings import Basis, Finding, Severity
+from specloom.model import Basis, Finding, Result, Severity
 from specloom.reports import summary
-from specloom.text import paths
-from specloom.text.escape import one_line, printable
-from specloom.text.source import Read
-from specloom.text.span import Span
+from specloom.text import Read, Span, one_line, paths, printable
 
 _COLOURS = {Severity.CRITICAL: "magenta", Severity.HIGH: "red", Severity.MEDIUM: "yellow", Severity.LOW: "cyan"}
 _EXCERPT_WIDTH = 110

@@ -1,18 +1,20 @@
-"""What a run of the judge says, in text, Markdown and JSON."""
+"""What a run of the judge says, and what a dry run would send."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from click import style
 
-from specloom.judge.review import Tally
-from specloom.model.analysis import Result
+from specloom.judge.endpoint import Limits
+from specloom.judge.question import Question
+from specloom.judge.review import Review, Tally
+from specloom.judge.wire import Wire
+from specloom.model import Result
 from specloom.reports import summary
 from specloom.reports.check_text import finding_lines
-from specloom.text import paths
-from specloom.text.escape import markdown_text, one_line
-from specloom.text.source import Read
-from specloom.text.words import count
+from specloom.text import Read, count, markdown_text, one_line, paths, printable
+
+_BYTES_A_TOKEN = 4
 
 
 def tally_json(tally: Tally) -> dict[str, Any]:
@@ -78,3 +80,36 @@ def score_text(scores: dict[str, Any], tally: Tally) -> str:
         *(f"- {line}" for line in trouble_lines(tally)),
     ]
     return "\n".join(map(one_line, [*lines, *(["", "Cases that it did not get right:", *wrong] if wrong else [])]))
+
+
+def dry_run_json(review: Review, due: Sequence[Question], url: str | None, limits: Limits) -> dict[str, Any]:
+    size = sum(len(message["content"].encode(errors="replace")) for each in due for message in each.messages)
+    return {
+        "url": url,
+        "model": review.model,
+        "questions": len(review.questions),
+        "cached": len(review.questions) - len(due),
+        "characters": sum(each.size for each in due),
+        "estimated_tokens": size // _BYTES_A_TOKEN,
+        "requests": [{"rule": each.rule, "body": Wire().body(each, review.model, limits.max_tokens)} for each in due],
+    }
+
+
+def dry_run_text(plan: dict[str, Any]) -> str:
+    requests = plan["requests"]
+    closing = (
+        f"Would send {count(len(requests), 'question')} to {plan['model']} at {plan['url'] or '(no address is set)'}: "
+        f"{plan['characters']:,} characters, roughly {plan['estimated_tokens']:,} tokens. "
+        f"{plan['cached']} more are answered in the cache. Nothing was sent."
+    )
+    return printable("\n".join([*_messages(requests), closing]))
+
+
+def _messages(requests: Sequence[dict[str, Any]]) -> Iterator[str]:
+    shown: dict[str, int] = {}
+    for number, request in enumerate(requests, 1):
+        system, user = (message["content"] for message in request["body"]["messages"])
+        first = shown.setdefault(system, number)
+        yield f"=== Question {number} of {len(requests)}: {request['rule']}"
+        yield f"--- system\n{system}" if first == number else f"--- system: as in question {first}"
+        yield f"--- user\n{user}\n"

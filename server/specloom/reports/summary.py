@@ -3,11 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from specloom.model.analysis import Result
-from specloom.model.findings import Basis, Finding, Severity
-from specloom.text import paths
-from specloom.text.span import Span
-from specloom.text.words import count
+from specloom.model import Basis, Finding, Result, Severity
+from specloom.text import Span, count, paths
 
 FINDINGS_SHOWN = 30
 _HIGH_TO_REVISE = 3

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from specloom.model.analysis import Analysis
+from specloom.model import Analysis
 from specloom.reports.trace_html import trace_html
 from specloom.reports.trace_mermaid import trace_mermaid
 from specloom.reports.trace_text import trace_text

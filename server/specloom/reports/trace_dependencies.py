@@ -5,10 +5,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from specloom.boundaries.facts import Architecture, CodeMap, Component, Use
-from specloom.model.analysis import Analysis
-from specloom.model.findings import Family
-from specloom.model.items import Kind
-from specloom.text.span import Span
+from specloom.model import Analysis, Family, Kind
+from specloom.text import Span
 
 
 class Status(StrEnum):

@@ -6,10 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from specloom.model.analysis import Analysis
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Finding
-from specloom.model.items import Item, Kind, LinkBasis, Tag
+from specloom.model import Analysis, Bundle, Finding, Item, Kind, LinkBasis, Tag
 
 
 class Column(IntEnum):
@@ -120,7 +117,7 @@ def _attach_findings(analysis: Analysis, nodes: dict[Item, Node]) -> None:
         if item in nodes and item.parent and item.parent.kind is Kind.GROUP:
             criteria[item.parent].append(nodes[item])
     for finding in analysis.findings:
-        subject = innermost.get((finding.span.path, finding.span.line))
+        subject = innermost.get(finding.item_line)
         if subject and subject in criteria and finding.is_gap:
             for node in criteria[subject]:
                 node.findings.append(finding)

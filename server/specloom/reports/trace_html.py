@@ -12,15 +12,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from specloom.model.analysis import Analysis, Result
-from specloom.model.items import Kind, State
+from specloom.model import Analysis, Kind, Result, State
 from specloom.reports import summary
 from specloom.reports.check_json import shown_path
 from specloom.reports.trace_dependencies import Dependencies, trace_dependencies
 from specloom.reports.trace_graph import Graph, Node, trace_graph
-from specloom.text import paths
-from specloom.text.escape import printable
-from specloom.text.words import count, listing, shorten
+from specloom.text import count, listing, paths, printable, shorten
 
 if TYPE_CHECKING:
     from jinja2 import Environment

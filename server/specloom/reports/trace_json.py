@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from specloom.model.analysis import Analysis
+from specloom.model import Analysis, Item
 from specloom.model.history import History, ShownChanges
-from specloom.model.items import Item
 from specloom.reports.check_json import SCHEMA, bundle_json, shown_path
 
 

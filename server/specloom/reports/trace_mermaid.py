@@ -4,13 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from specloom.model.analysis import Analysis
-from specloom.model.items import State
+from specloom.model import Analysis, State
 from specloom.reports import summary
 from specloom.reports.trace_graph import Column, Edge, Graph, Node, trace_graph
-from specloom.text import paths
-from specloom.text.escape import one_line
-from specloom.text.words import count, shorten
+from specloom.text import count, one_line, paths, shorten
 
 # Mermaid 11's default limits, beyond which it draws an error in place of the diagram.
 MOST_EDGES = 500

@@ -4,10 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from specloom.matching.candidates import Candidates
-from specloom.model.analysis import Analysis
-from specloom.model.bundle import Bundle, StatedCoverage
+from specloom.model import Analysis, Bundle, Item, Kind, Link, LinkBasis, StatedCoverage
 from specloom.model.history import History, ShownChanges
-from specloom.model.items import Item, Kind, Link, LinkBasis
 
 
 def with_suggestions(analysis: Analysis, limit: int) -> Analysis:

@@ -2,9 +2,8 @@
 
 import re
 
-from specloom.model.bundle import Bundle
-from specloom.model.items import Item
-from specloom.text.span import Span
+from specloom.model import Bundle, Item
+from specloom.text import Span
 
 _ANCHOR = 40  # Characters of a line that are enough to find it.
 

@@ -11,8 +11,7 @@ from functools import cache, cached_property
 from importlib import import_module
 from typing import TypeVar
 
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Basis, Family, Finding, Pass, Report, Severity, Unchecked
+from specloom.model import Basis, Bundle, Family, Finding, Pass, Report, Severity, Unchecked
 
 Results = Iterator[Report | Unchecked]
 Check = Callable[..., Iterable[Report | Unchecked]]

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Finding, Fix, NotChecked, Pass, Unchecked, failure
-from specloom.rules.ambiguity.unfilled_template import unfilled_template
-from specloom.rules.input.suppressions import UNUSED_SUPPRESSION, RuleNames, by_place, read_suppressions, unused
+from specloom.model import Bundle, Finding, Fix, NotChecked, Pass, Unchecked, failure
+from specloom.rules.ambiguity import unfilled_template
 from specloom.rules.registry import Rule
-from specloom.text.span import Span
+from specloom.rules.suppressions import UNUSED_SUPPRESSION, RuleNames, by_place, read_suppressions, unused
+from specloom.text import Span
 
 _log = logging.getLogger(__name__)
 

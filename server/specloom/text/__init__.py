@@ -1,1 +1,22 @@
 """Bytes, lines, spans and edits. Paths are absolute with `/`; lines and columns count code points from 0."""
+
+from specloom.text.escape import markdown_text, one_line, printable
+from specloom.text.limits import (
+    MAX_CITATIONS,
+    MAX_FILE_BYTES,
+    MAX_LINE_LENGTH,
+    MAX_LINES,
+    MAX_LIST_DEPTH,
+    MAX_TABLE_CELLS,
+    LimitError,
+    UnreadableError,
+)
+from specloom.text.source import Read, Source, decode
+from specloom.text.span import Edit, Span
+from specloom.text.words import Message, count, listing, shorten
+
+__all__ = [
+    "MAX_CITATIONS", "MAX_FILE_BYTES", "MAX_LINES", "MAX_LINE_LENGTH", "MAX_LIST_DEPTH", "MAX_TABLE_CELLS", "Edit",
+    "LimitError", "Message", "Read", "Source", "Span", "UnreadableError", "count", "decode", "listing",
+    "markdown_text", "one_line", "printable", "shorten",
+]  # fmt: skip

@@ -8,17 +8,13 @@ from specloom.formats import FORMATS, all_rules, rules_of
 from specloom.history.comparing import add_history
 from specloom.judge.folder import TOPIC, read_stamp
 from specloom.judge.model_rule import agenda_of
-from specloom.model.analysis import Analysis, Location
-from specloom.model.bundle import Bundle
-from specloom.model.findings import NotChecked, failure
-from specloom.model.project import Project
+from specloom.model import Analysis, Bundle, Location, NotChecked, Project, failure
 from specloom.read.exports import cite_exports
 from specloom.read.paths import add_path_mentions
 from specloom.rules.registry import Rule
 from specloom.rules.runner import run_rules
 from specloom.workspace.baseline import without_accepted
-from specloom.workspace.file_links import add_file_links
-from specloom.workspace.links import add_cited_links, add_inferred_links
+from specloom.workspace.links import add_cited_links, add_file_links, add_inferred_links
 from specloom.workspace.view import View
 
 _log = logging.getLogger(__name__)

@@ -6,15 +6,9 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from specloom.history.identity import CHANGED_SINCE_BASELINE_1, by_message, by_message_renumbered, by_place
-from specloom.model.analysis import Analysis
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Finding, Report
-from specloom.model.items import Naming
-from specloom.rules.input.engine_findings import INVALID_CONFIG
-from specloom.text import paths
-from specloom.text.limits import UnreadableError
-from specloom.text.source import Read, Source
-from specloom.text.span import Span
+from specloom.model import Analysis, Bundle, Finding, Naming, Report
+from specloom.rules.input import INVALID_CONFIG
+from specloom.text import Read, Source, Span, UnreadableError, paths
 from specloom.workspace.view import View
 
 BASELINE_NAME = ".specloom-baseline.json"

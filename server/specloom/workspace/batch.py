@@ -5,8 +5,7 @@ import os
 import signal
 from collections.abc import Iterator, Sequence
 
-from specloom.model.analysis import Location, Result
-from specloom.model.config import Options
+from specloom.model import Location, Options, Result
 from specloom.workspace.workspace import Workspace
 
 # Below this, starting the workers costs more than they save.

@@ -14,12 +14,8 @@ from specloom.code.facts import SourceFile
 from specloom.code.languages import language_of
 from specloom.code.read import parse
 from specloom.code.requirement_ids import Key, Mention, hint_of, hints, key_of, mentions
-from specloom.model.analysis import Analysis, Location
-from specloom.model.items import Item, Kind, Link, Naming
-from specloom.text import paths
-from specloom.text.source import Source
-from specloom.text.span import Span
-from specloom.text.words import shorten
+from specloom.model import Analysis, Item, Kind, Link, Location, Naming
+from specloom.text import Source, Span, paths, shorten
 from specloom.workspace.view import View
 from specloom.workspace.workspace import Workspace
 

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from specloom.model.config import Options
+from specloom.model import Options
 from specloom.text import paths
-from specloom.workspace.config import CONFIG_NAMES
-from specloom.workspace.configs import Configs
+from specloom.workspace.config import CONFIG_NAMES, Configs
 from specloom.workspace.dependencies import TEXT, questions_about_move
 from specloom.workspace.roots import PROJECT_MARKERS, boundary_of, project_root
 from specloom.workspace.store import Entry, FileStore

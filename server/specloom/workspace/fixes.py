@@ -4,11 +4,9 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterable
 
-from specloom.model.analysis import Analysis, Location
-from specloom.model.findings import Finding, Fix
-from specloom.rules.input.suppressions import silencing_fix
-from specloom.text.source import Source
-from specloom.text.span import Edit
+from specloom.model import Analysis, Finding, Fix, Location
+from specloom.rules.suppressions import silencing_fix
+from specloom.text import Edit, Source
 from specloom.workspace.workspace import Workspace
 
 _log = logging.getLogger(__name__)

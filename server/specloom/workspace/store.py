@@ -7,11 +7,9 @@ from enum import Enum
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
-from specloom.markdown.outline import Outline
-from specloom.text import paths
+from specloom.markdown import Outline
+from specloom.text import MAX_FILE_BYTES, LimitError, Source, UnreadableError, paths
 from specloom.text.disk import TOO_LARGE, read_source
-from specloom.text.limits import MAX_FILE_BYTES, LimitError, UnreadableError
-from specloom.text.source import Source
 
 T = TypeVar("T")
 _RECENT_SOURCES = 256

@@ -6,12 +6,9 @@ from dataclasses import dataclass, replace
 
 from specloom.formats import FORMATS
 from specloom.git.repository import GitError, repository_at
-from specloom.model.analysis import Location, Result
-from specloom.model.config import Options
-from specloom.model.findings import Report, UserError
-from specloom.rules.input.engine_findings import NO_ARTIFACTS
-from specloom.text import paths
-from specloom.text.span import Span
+from specloom.model import Location, Options, Report, Result, UserError
+from specloom.rules.input import NO_ARTIFACTS
+from specloom.text import Span, paths
 from specloom.workspace.roots import boundary_of
 from specloom.workspace.workspace import Workspace
 

@@ -1,16 +1,53 @@
-"""The files of a workspace, without those that git ignores."""
+"""The files of a workspace, without those that git ignores, and patterns in its syntax."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from specloom.text import paths
-from specloom.text.limits import UnreadableError
-from specloom.workspace.patterns import Patterns
+from specloom.text import UnreadableError, paths
 from specloom.workspace.store import Entry, FileStore
 
+# Each further `*` multiplies the backtracking that a hostile pattern can cause.
+_MAX_WILDCARDS = 5
 _NEVER_WALKED = re.compile(r"\.(?:git|hg|svn|tox|venv|\w+_cache)|node_modules|__pycache__|site-packages")
+
+
+class Patterns:
+    def __init__(self, lines: Iterable[str]) -> None:
+        from pathspec import GitIgnoreSpec
+
+        self._rules: list[tuple[re.Pattern[str], bool]] = []
+        for line in lines:
+            if len(re.findall(r"\*+", line)) > _MAX_WILDCARDS:
+                continue
+            try:
+                compiled = GitIgnoreSpec.from_lines([line]).patterns
+            except (ValueError, re.error):  # Git skips a malformed line too.
+                continue
+            self._rules += [(each.regex, each.include) for each in compiled if each.regex and each.include is not None]
+        # Most paths match nothing, and one search says so.
+        either = "|".join(re.sub(r"\(\?P<\w+>", "(?:", regex.pattern) for regex, _ in self._rules)
+        self._any = re.compile(either or "(?!)")
+
+    def verdict(self, relative: str) -> bool | None:
+        """True if matched, False if matched by a `!` line, None if no line speaks of it. End a folder with `/`."""
+        if not self._any.search(relative):
+            return None
+        return next((include for regex, include in reversed(self._rules) if regex.search(relative)), None)
+
+
+@lru_cache(maxsize=64)
+def _compiled(patterns: tuple[str, ...]) -> Patterns:
+    return Patterns(patterns)
+
+
+def matches(patterns: tuple[str, ...], folder: str, path: str) -> bool:
+    """Whether patterns that are relative to a folder take in a path."""
+    if not patterns or not paths.is_within(path, folder):
+        return False
+    return bool(_compiled(patterns).verdict(path[len(folder.rstrip("/")) + 1 :]))
 
 
 class _Ignores(NamedTuple):

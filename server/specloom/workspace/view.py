@@ -4,17 +4,12 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple, TypeVar
 
 from specloom.formats import FORMATS
-from specloom.markdown.outline import Outline
-from specloom.model.analysis import Location
-from specloom.model.bundle import Bundle
-from specloom.model.config import Config, Options
-from specloom.text import paths
-from specloom.text.limits import UnreadableError
-from specloom.text.source import Source
+from specloom.markdown import Outline
+from specloom.model import Bundle, Config, Location, Options
+from specloom.text import Source, UnreadableError, paths
 from specloom.workspace.dependencies import CHILDREN, ENTRY, NAMED, TEXT, TOPIC, UNDER, WHOLE
-from specloom.workspace.patterns import matches
 from specloom.workspace.store import Entry, FileStore
-from specloom.workspace.tree import Tree
+from specloom.workspace.tree import Tree, matches
 
 T = TypeVar("T")
 

@@ -8,11 +8,8 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 
 from specloom.formats import FORMATS
-from specloom.model.analysis import Analysis, Location, Result
-from specloom.model.config import Options
-from specloom.model.findings import Finding, NotChecked, failure
-from specloom.text import paths
-from specloom.text.source import Source
+from specloom.model import Analysis, Finding, Location, NotChecked, Options, Result, failure
+from specloom.text import Source, paths
 from specloom.workspace.analysis import analyse
 from specloom.workspace.config import CONFIG_NAMES
 from specloom.workspace.dependencies import TEXT, TOPIC, WHOLE, Dependencies, questions_about_move

@@ -1,9 +1,8 @@
 """The one way that a command writes to the project."""
 
-from specloom.model.findings import UserError
-from specloom.text import paths
+from specloom.model import UserError
+from specloom.text import Source, paths
 from specloom.text.disk import write_atomically
-from specloom.text.source import Source
 from specloom.workspace.workspace import Workspace
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from specloom.formats import all_rules
-from specloom.formats.loop.gate.categories import CATEGORIES
+from specloom.formats.loop.gate.report import CATEGORIES
 from specloom.gates.base import GateRequest
 from specloom.model.config import Options
 from specloom.model.findings import Pass, UserError

@@ -8,17 +8,13 @@ import click
 
 from specloom import service
 from specloom.cli.output import EXIT_FAILED, emit, format_option, json_text, output_option, strict_option
-from specloom.model.analysis import Result
-from specloom.model.findings import Severity, UserError
+from specloom.model import Result, Severity, UserError
 from specloom.reports.check_github import check_github
 from specloom.reports.check_json import check_json
 from specloom.reports.check_markdown import check_markdown
 from specloom.reports.check_sarif import check_sarif
 from specloom.reports.check_text import check_text
-from specloom.text import paths
-from specloom.text.escape import printable
-from specloom.text.source import Source
-from specloom.text.words import count
+from specloom.text import Source, count, paths, printable
 from specloom.workspace.baseline import BASELINE_NAME
 from specloom.workspace.fixes import fix_in_buffers
 from specloom.workspace.targets import (

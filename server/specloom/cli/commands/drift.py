@@ -6,7 +6,7 @@ import click
 from specloom import service
 from specloom.cli.output import format_option, output_option, run_gate, strict_option
 from specloom.gates.base import GateRequest
-from specloom.model.findings import UserError
+from specloom.model import UserError
 from specloom.workspace.targets import current_folder, open_workspace, options_from_environment
 
 

@@ -2,7 +2,7 @@ import click
 
 from specloom import service
 from specloom.cli.output import emit, format_option, json_text
-from specloom.model.findings import UserError
+from specloom.model import UserError
 from specloom.reports.check_json import SCHEMA
 from specloom.reports.rule_docs import rule_json, rule_list, rule_page, rule_reference
 from specloom.rules.nearest import nearest_name

@@ -13,14 +13,10 @@ from specloom.judge.endpoint import Limits, endpoint_of, model_of
 from specloom.judge.folder import read_stamp
 from specloom.judge.review import Progress, Review, Tally
 from specloom.judge.scoring import labelled_cases, score_json
-from specloom.model.config import Options
-from specloom.model.findings import UserError
+from specloom.model import Options, UserError
 from specloom.reports.check_json import SCHEMA, check_json
-from specloom.reports.judge_plan import dry_run_json, dry_run_text
-from specloom.reports.judge_run import judge_markdown, judge_text, score_text, tally_json
-from specloom.text.escape import one_line
-from specloom.text.source import Read
-from specloom.text.words import count
+from specloom.reports.judge_run import dry_run_json, dry_run_text, judge_markdown, judge_text, score_text, tally_json
+from specloom.text import Read, count, one_line
 from specloom.workspace.targets import Selection, current_folder, options_from_environment, select
 
 _EXIT_INTERRUPTED = 130

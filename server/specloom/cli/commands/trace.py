@@ -4,10 +4,10 @@ import click
 
 from specloom import service
 from specloom.cli.output import emit, format_option, json_text, output_option
-from specloom.model.findings import UserError
+from specloom.model import UserError
 from specloom.reports.trace import TRACE_FORMATS, render_trace
 from specloom.reports.trace_json import trace_json
-from specloom.text.escape import one_line
+from specloom.text import one_line
 from specloom.workspace.targets import current_folder, options_from_environment, require_known_revision, select
 
 

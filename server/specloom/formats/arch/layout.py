@@ -2,10 +2,9 @@
 
 import re
 
-from specloom.markdown.outline import Outline
-from specloom.model.project import Project
-from specloom.text import paths
-from specloom.text.source import Source
+from specloom.markdown import Outline
+from specloom.model import Project
+from specloom.text import Source, paths
 
 SUFFIX = ".arch.md"
 # Other formats own these names, and their design documents may hold the same table.
@@ -23,6 +22,6 @@ def locate(path: str, project: Project) -> str | None:
 def _has_table(source: Source) -> bool:
     if not _HINT.search(source.text):
         return False
-    from specloom.boundaries.tables import has_boundaries_table
+    from specloom.boundaries.sections import has_boundaries_table
 
     return has_boundaries_table(Outline(source))

@@ -13,17 +13,11 @@ from specloom.code.classify import Role as CodeRole
 from specloom.code.classify import role_of
 from specloom.code.manifests import is_manifest
 from specloom.formats.arch.layout import SUFFIX
-from specloom.markdown.outline import Outline, strip_markup
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Role
-from specloom.model.items import Citation, Item, Kind, Link, Naming, Note
+from specloom.markdown import Outline, strip_markup
+from specloom.model import Bundle, Citation, Item, Kind, Link, Naming, Note, Project, Role
 from specloom.model.judgement import Agreed
-from specloom.model.project import Project
 from specloom.read.documents import add_document
-from specloom.text import paths
-from specloom.text.limits import UnreadableError
-from specloom.text.span import Span
-from specloom.text.words import count
+from specloom.text import Span, UnreadableError, count, paths
 
 _SHOWN_FILES = 12
 _SCOPE = (Topic.NON_GOALS, Topic.GOALS, Topic.CONSTRAINTS, Topic.CONTEXT)

@@ -13,10 +13,8 @@ from specloom.formats.audit.layout import MICRO_SPECS, micro_spec_files
 from specloom.formats.audit.operations import read_operations, resolve
 from specloom.git.branch import changed_files, merge_base
 from specloom.git.repository import GitError, Repository, repository_at
-from specloom.model.items import State
-from specloom.model.project import Project
-from specloom.text import paths
-from specloom.text.limits import UnreadableError
+from specloom.model import Project, State
+from specloom.text import UnreadableError, paths
 
 _ACTIONS = {b"A": Action.CREATE, b"D": Action.DELETE}
 _ON_REQUEST = "only `specloom audit` looks at uncommitted changes"

@@ -4,17 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from specloom.markdown.outline import Outline
-from specloom.model.bundle import Bundle
-from specloom.model.items import Citation, Item, Kind
-from specloom.model.project import Project
+from specloom.markdown import Outline
+from specloom.model import Bundle, Citation, Item, Kind, Project
+from specloom.read.definitions import Index
 from specloom.read.ids import Id, Prefixes
-from specloom.read.index import Index
 from specloom.read.mentions import Mention, written_mentions
 from specloom.read.prefixed import prefixed_drafts
 from specloom.read.resolve import Resolver
-from specloom.text.source import Source
-from specloom.text.span import Span
+from specloom.text import Source, Span
 
 CRITERION = "AC"
 _ALWAYS_DEFINED = ("FR", "NFR", CRITERION)

@@ -5,16 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from specloom.code.codebase import Codebase
 from specloom.formats.audit.facts import Audit, Decision, Mode, Name, files_of
-from specloom.markdown.blocks import BlockKind
-from specloom.markdown.outline import Outline
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Intent
-from specloom.model.items import Item, Kind
-from specloom.model.project import Project
+from specloom.markdown import BlockKind, Outline
+from specloom.model import Bundle, Intent, Item, Kind, Project
 from specloom.read import words
 from specloom.read.paths import resolve_path, written_paths
-from specloom.text.source import Source
-from specloom.text.span import Span
+from specloom.text import Source, Span
 
 # Lines on the past or on what was not chosen, and sentences that name a thing to keep it out.
 _BACKGROUND = re.compile(rf"\W*(?:\w+ )?(?:{words.ALTERNATIVES}|option\b|context|background|considered)", re.IGNORECASE)

@@ -8,12 +8,9 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
 
-from specloom.markdown.fields import Field
-from specloom.model.documents import Intent, PathMention
-from specloom.model.items import Citation, Item, State
-from specloom.model.tasks import Task
-from specloom.text import paths
-from specloom.text.span import Span
+from specloom.markdown import Field
+from specloom.model import Citation, Intent, Item, PathMention, State, Task
+from specloom.text import Span, paths
 
 REPORT_VERSION = 1
 FINDING_FIELDS = (

@@ -2,10 +2,8 @@
 
 import re
 
-from specloom.markdown.outline import Outline
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Role
-from specloom.model.project import Project
+from specloom.markdown import Outline
+from specloom.model import Bundle, Project, Role
 from specloom.read.documents import bundle_files
 from specloom.text import paths
 

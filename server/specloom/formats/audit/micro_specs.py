@@ -4,15 +4,11 @@ import re
 from typing import NamedTuple
 
 from specloom.formats.audit.facts import group_number
-from specloom.markdown.fields import Field, header_fields
-from specloom.markdown.outline import Outline
-from specloom.markdown.sections import Titles
-from specloom.markdown.tables import bare_cells, rows_under
-from specloom.model.items import Item, Kind, Naming, State
+from specloom.markdown import Field, Outline, Titles, bare_cells, header_fields, rows_under
+from specloom.model import Item, Kind, Naming, State
 from specloom.read import words
 from specloom.read.ids import name_key
-from specloom.text import paths
-from specloom.text.span import Span
+from specloom.text import Span, paths
 
 _LABELS = {
     "id": ("id", "spec id", "micro spec id"),

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 
 from specloom.formats.audit.facts import Audit, MicroSpec, Operation
-from specloom.model.bundle import Bundle
-from specloom.model.items import Note
-from specloom.text.span import Span
-from specloom.text.words import count, listing
+from specloom.model import Bundle, Note
+from specloom.text import Span, count, listing
 
 
 def add_notes(bundle: Bundle, audit: Audit) -> None:

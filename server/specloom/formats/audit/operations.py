@@ -5,15 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from specloom.formats.audit.facts import Action, Operation
-from specloom.markdown.fields import Field
-from specloom.markdown.outline import Outline
-from specloom.markdown.sections import Titles
-from specloom.markdown.tables import bare_cells, rows_under
-from specloom.model.documents import Intent
-from specloom.model.project import Project
+from specloom.markdown import Field, Outline, Titles, bare_cells, rows_under
+from specloom.model import Intent, Project
 from specloom.read import words
-from specloom.text import paths
-from specloom.text.span import Span
+from specloom.text import Span, paths
 
 _TITLE = re.compile(r"file operations?|expected outputs?", re.IGNORECASE)
 _COLUMNS = Titles(

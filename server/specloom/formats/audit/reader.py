@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from specloom.boundaries.facts import Architecture, Implementation
 from specloom.formats.audit import layout
+from specloom.formats.audit.bans import add_import_facts
 from specloom.formats.audit.branch import read_branch
 from specloom.formats.audit.citing import CRITERION, Citing, micro_spec_citations
-from specloom.formats.audit.code import add_import_facts
 from specloom.formats.audit.decisions import read_decisions
 from specloom.formats.audit.facts import Audit, Decision, MicroSpec, Mode, PlanRow, SavedReport, files_of, group_number
 from specloom.formats.audit.micro_specs import PlannedSpec, read_header, read_plan, spec_keys
@@ -16,22 +16,14 @@ from specloom.formats.audit.notes import add_notes
 from specloom.formats.audit.operations import read_operations, resolve
 from specloom.formats.audit.saved_reports import read_report
 from specloom.formats.audit.style import AuditStyle
-from specloom.markdown.fields import Field, header_fields
-from specloom.markdown.outline import Outline
-from specloom.model.bundle import Bundle, StatedCoverage
-from specloom.model.config import Config
-from specloom.model.documents import Role, UnreadableFile
-from specloom.model.findings import Severity
-from specloom.model.items import Citation, Item, Kind
+from specloom.markdown import Field, Outline, header_fields
+from specloom.model import Bundle, Citation, Config, Item, Kind, Project, Role, Severity, StatedCoverage, UnreadableFile
 from specloom.model.judgement import Constitution
-from specloom.model.project import Project
 from specloom.read.constitution import adopt, constitution_at
 from specloom.read.definitions import add_definitions
 from specloom.read.documents import add_document
 from specloom.read.ids import name_key
-from specloom.text import paths
-from specloom.text.limits import UnreadableError
-from specloom.text.span import Span
+from specloom.text import Span, UnreadableError, paths
 
 # The audit asks these questions itself, and only of a group that is built.
 _ASKED_HERE = ("missing-path", "uncovered-requirement", "uncovered-story", "undesigned-requirement")

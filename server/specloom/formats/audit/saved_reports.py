@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specloom.formats.audit.facts import FINDING_FIELDS, SavedFinding, SavedReport, Status
-from specloom.markdown.blocks import Block
-from specloom.markdown.fields import Field, header_fields, line_fields
-from specloom.markdown.outline import Outline
+from specloom.markdown import Block, Field, Outline, header_fields, line_fields
 
 _FINDING_ID = re.compile(r"\W*(A1-\d{1,9})\b", re.IGNORECASE)
 _SECTION = re.compile(r"[\d. ]*(?:(?:open|closed|resolved|fixed) )?(findings|cautions)\b", re.IGNORECASE)

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 
 from specloom.formats.audit.micro_specs import read_header
-from specloom.markdown.fields import Field
-from specloom.model.items import Citation, Item, Kind
+from specloom.markdown import Field
+from specloom.model import Citation, Item, Kind
 from specloom.read.style import FeatureStyle
-from specloom.text.source import Source
-from specloom.text.span import Edit, Span
+from specloom.text import Edit, Source, Span
 
 _GROUP_LABEL = re.compile(r"([-*+|_ ]*)group([*_:| ]*)", re.IGNORECASE)
 

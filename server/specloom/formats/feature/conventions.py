@@ -1,13 +1,13 @@
-"""Judges from a bundle's content which format it has and how it traces."""
+"""Judges from a bundle's content which format it has and how it traces, by its phases too."""
 
 import re
+from bisect import bisect_left
 
-from specloom.model.bundle import Bundle, Conventions
-from specloom.model.documents import Role
-from specloom.model.items import Kind, Naming
+from specloom.markdown import Block
+from specloom.model import Bundle, Citation, Conventions, Kind, Link, Naming, Role
+from specloom.read.definitions import Index
 from specloom.read.ids import NUMBERED
-from specloom.read.index import Index
-from specloom.text import paths
+from specloom.text import Span, paths
 
 # A design picks what is worth citing, so only one that cites nearly all has taken on citing all.
 _DESIGN_SHARE = 0.9
@@ -16,6 +16,7 @@ _COVERS = re.compile(r"\bcovers\W{0,2}:\W{0,4}[A-Z]+-\d", re.IGNORECASE)
 _QUOTED_COVERS = re.compile(r"`[^`\n]{0,40}covers[^`\n]{0,80}`")
 _MANY = 10
 _PASSING_SHARE = 0.25
+_TRACED = (Kind.STORY, Kind.REQUIREMENT, Kind.GROUP)
 
 
 def dialect_of(bundle: Bundle, index: Index) -> str:
@@ -96,3 +97,28 @@ def _most_tasks_cite(bundle: Bundle) -> bool:
 def _tasks_name_stories(bundle: Bundle) -> bool:
     tagged = any(each.kind is Kind.STORY and each.source and each.source.kind is Kind.TASK for each in bundle.citations)
     return tagged or any(link.target.kind is Kind.STORY for link in bundle.links)
+
+
+def link_phases(bundle: Bundle) -> None:
+    tasks = sorted(bundle.of_kind(Kind.TASK), key=lambda task: task.span)
+    starts = [task.span for task in tasks]
+    own = {(citation.source, citation.kind) for citation in bundle.citations}
+    for citation in bundle.citations:
+        target, path = citation.target, citation.span.path
+        if citation.source or not target or citation.kind not in _TRACED or not (heading := _phase(citation, bundle)):
+            continue
+        first, end = (bisect_left(starts, Span.point(path, line)) for line in (heading.line, heading.extent))
+        if first == end or starts[first] < citation.span:  # After the tasks come checkpoints and remarks.
+            continue
+        targets = [item for item in bundle.items if item.parent is target] if target.kind is Kind.GROUP else [target]
+        for task in tasks[first:end]:
+            for each in targets if (task, citation.kind) not in own else ():
+                bundle.add_link(Link(task, each))
+
+
+def _phase(citation: Citation, bundle: Bundle) -> Block | None:
+    """The heading that holds a citation. A story may also be named in the text that opens the phase."""
+    outline = bundle.outline(citation.span.path)
+    block = outline.block_at(citation.span.line) if outline else None
+    heading = block.heading if block and not block.level and citation.kind is Kind.STORY and not block.cells else block
+    return heading if heading and heading.level > 1 else None

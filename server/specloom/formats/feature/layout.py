@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from specloom.model.documents import Role
-from specloom.model.project import Project
+from specloom.model import Project, Role
 from specloom.read.documents import bundle_files, parse_name, prefixed_files
-from specloom.text import paths
-from specloom.text.source import Source
+from specloom.text import Source, paths
 
 CONSTITUTIONS = (".specify/memory/constitution.md", "memory/constitution.md")
 _SPEC_FOLDERS = ("specs", "spec", ".specs")

@@ -1,23 +1,18 @@
 """Puts a feature's bundle together."""
 
-from specloom.formats.feature.conventions import dialect_of, judge_conventions
+from specloom.formats.feature.conventions import dialect_of, judge_conventions, link_phases
 from specloom.formats.feature.layout import is_constitution
-from specloom.formats.feature.phases import link_phases
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Document, Role, UnreadableFile
-from specloom.model.project import Project
+from specloom.model import Bundle, Document, Project, Role, UnreadableFile
 from specloom.read.constitution import constitution_at
-from specloom.read.definitions import add_definitions
+from specloom.read.definitions import Index, add_definitions
 from specloom.read.documents import CORE_ROLES, add_document, bundle_files
-from specloom.read.index import Index
 from specloom.read.mentions import Mention, fenced_mentions, task_number_mentions, written_mentions
 from specloom.read.number_mentions import number_mentions
 from specloom.read.resolve import Resolver
 from specloom.read.scope import scope_entries
 from specloom.read.style import FeatureStyle
 from specloom.read.templates import with_template_slots
-from specloom.text import paths
-from specloom.text.limits import UnreadableError
+from specloom.text import UnreadableError, paths
 
 _CONSTITUTION = "constitution.md"
 

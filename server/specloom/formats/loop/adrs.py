@@ -5,20 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from specloom.formats.loop.facts import Adr, LoopPlan, Part
+from specloom.formats.loop.layout import ADR_FOLDER
 from specloom.formats.loop.sections import blocks_of
 from specloom.formats.loop.state import StateAdr
-from specloom.markdown.fields import Field
-from specloom.markdown.outline import Outline, strip_markup
-from specloom.markdown.sections import Titles
-from specloom.markdown.tables import tables
-from specloom.model.bundle import Bundle
-from specloom.model.items import Citation, Item, Kind, Naming, Note
-from specloom.model.project import Project
-from specloom.text import paths
-from specloom.text.source import Source
-from specloom.text.span import Span
+from specloom.markdown import Field, Outline, Titles, strip_markup, tables_of
+from specloom.model import Bundle, Citation, Item, Kind, Naming, Note, Project
+from specloom.text import Source, Span, paths
 
-ADR_FOLDER = ".claude/decisions"
 _FOLDERS = (ADR_FOLDER, "docs/adr", "docs/decisions")
 _MENTION = re.compile(r"\bADRs?[- ]?(\d{1,6})\b|(?<=\d{4})(?:, ?|/| and )(0\d{3})\b", re.IGNORECASE)
 _FILE = re.compile(r"(?:ADR-?)?(\d{1,6})-(.*)\.md", re.IGNORECASE)
@@ -90,7 +83,7 @@ def add_adrs(
 def _table_rows(plan: LoopPlan) -> Iterator[tuple[str, _Account]]:
     outline = plan.outline
     blocks = list(blocks_of(outline, Part.ARCHITECTURE))
-    for table in tables(outline, blocks, _COLUMNS):
+    for table in tables_of(outline, blocks, _COLUMNS):
         if "id" in table.columns[:2]:  # The refactoring table has its ADRs last.
             plan.adr_table = plan.adr_table or table
             for row in table.rows:

@@ -5,12 +5,8 @@ from collections.abc import Iterator
 
 from specloom.formats.loop.facts import MAIN_SESSION, Assignment, LoopPlan, Part, PlanTask
 from specloom.formats.loop.sections import blocks_of
-from specloom.markdown.fields import Field
-from specloom.markdown.outline import Outline
-from specloom.markdown.sections import Titles
-from specloom.markdown.tables import Row, tables
-from specloom.model.bundle import Bundle
-from specloom.model.items import Citation, Item, Kind, Naming, Note
+from specloom.markdown import Field, Outline, Row, Titles, tables_of
+from specloom.model import Bundle, Citation, Item, Kind, Naming, Note
 from specloom.read import words
 from specloom.read.task_names import TaskNames
 
@@ -46,7 +42,7 @@ def says_isolated(text: str) -> bool:
 
 def read_assignments(plan: LoopPlan, names: TaskNames[PlanTask]) -> dict[Assignment, Row]:
     found = {}
-    for table in tables(plan.outline, blocks_of(plan.outline, Part.ORCHESTRATION), _COLUMNS):
+    for table in tables_of(plan.outline, blocks_of(plan.outline, Part.ORCHESTRATION), _COLUMNS):
         if "agent" in table.columns and {"id", "title"} & set(table.columns):
             plan.agent_table = table
             for row in table.rows:

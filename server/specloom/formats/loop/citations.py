@@ -8,10 +8,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from specloom.formats.loop.evidence import Numbered
-from specloom.markdown.outline import Outline
+from specloom.markdown import Outline
 from specloom.matching.index import containment
-from specloom.model.items import Citation, Form, Item, Kind
-from specloom.text.span import Span
+from specloom.model import Citation, Form, Item, Kind
+from specloom.text import Span
 
 # A citation may wrap, but a number that opens a list item is not part of it.
 _GAP = r"[*_]{0,2}(?: {1,3}| ?\n {0,12}(?!\d+[.)] ))[*_]{0,2}"

@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from specloom.formats.loop.facts import Part
 from specloom.formats.loop.sections import blocks_of
-from specloom.markdown.blocks import Block, BlockKind
-from specloom.markdown.outline import Outline, strip_markup
-from specloom.markdown.sections import is_label, is_stub
-from specloom.model.items import Item, Kind, Naming
+from specloom.markdown import Block, BlockKind, Outline, is_label, is_stub, strip_markup
+from specloom.model import Item, Kind, Naming
 
 _ITERATION = re.compile(r"\b(?:iteration|iter|round) ?#?(\d{1,3})\b", re.IGNORECASE)
 _DOMAIN = re.compile(r"\bdomain:? (.+)", re.IGNORECASE)

@@ -5,13 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
-from specloom.markdown.fields import Field
-from specloom.markdown.outline import Outline
-from specloom.markdown.sections import Section
-from specloom.markdown.tables import Table
-from specloom.model.items import Item
-from specloom.model.tasks import Task
-from specloom.text.span import Span
+from specloom.markdown import Field, Outline, Section, Table
+from specloom.model import Item, Task
+from specloom.text import Span
 
 MAIN_SESSION = "main session"
 

@@ -2,10 +2,10 @@
 
 import re
 
-from specloom.model.project import Project
-from specloom.text import paths
-from specloom.text.source import Source
+from specloom.model import Project
+from specloom.text import Source, paths
 
+ADR_FOLDER = ".claude/decisions"
 OTHER_EDITIONS = ("/.pi/plans", "/.codex/loop")
 PLAN_FOLDERS = ("/.claude/plans", *OTHER_EDITIONS)
 _TITLE = re.compile(r"# .*[—–:-] ?Loop (?:Plan|Debug)\W*", re.IGNORECASE)

@@ -11,8 +11,7 @@ from specloom.formats.loop.drawing.read import read_drawing
 from specloom.formats.loop.facts import LoopPlan, Part, Pipeline, PlanTask
 from specloom.formats.loop.sections import lines_of
 from specloom.formats.loop.task_mentions import TaskMentions
-from specloom.markdown.fields import Field
-from specloom.markdown.outline import Outline
+from specloom.markdown import Field, Outline
 from specloom.model.graphs import ordered_with
 from specloom.read import words
 from specloom.read.task_names import TaskNames

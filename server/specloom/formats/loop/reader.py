@@ -11,24 +11,16 @@ from specloom.formats.loop.layout import OTHER_EDITIONS, names_its_skill, state_
 from specloom.formats.loop.pipeline import read_pipeline
 from specloom.formats.loop.refactoring import read_refactoring
 from specloom.formats.loop.sections import find_sections, lines_of, without_report
-from specloom.formats.loop.state import StateFile, read_inventory, read_state
-from specloom.formats.loop.surroundings import inventory_path, load, project_of
-from specloom.formats.loop.task_fields import files_in
+from specloom.formats.loop.state import StateFile, inventory_path, load, project_of, read_inventory, read_state
 from specloom.formats.loop.task_mentions import TaskMentions
 from specloom.formats.loop.task_paths import paths_of
-from specloom.formats.loop.tasks import find_tasks
-from specloom.markdown.fields import Field
-from specloom.markdown.outline import Outline
-from specloom.markdown.sections import is_stub
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Role
-from specloom.model.items import Item
+from specloom.formats.loop.tasks import files_in, find_tasks
+from specloom.markdown import Field, Outline, is_stub
+from specloom.model import Bundle, Item, Project, Role
 from specloom.model.judgement import Agreed
-from specloom.model.project import Project
 from specloom.read.documents import add_document
 from specloom.read.task_names import TaskNames
-from specloom.text import paths
-from specloom.text.span import Span
+from specloom.text import Span, paths
 
 # The plan's own rules do the job of the first; its links are not relative to where it is kept.
 _WAIVED = frozenset({"missing-path", "broken-link"})

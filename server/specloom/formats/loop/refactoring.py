@@ -6,10 +6,7 @@ from collections import defaultdict
 from specloom.formats.loop.adrs import adr_in
 from specloom.formats.loop.facts import Candidate, Choice, LoopPlan, Part, RefactoringRow
 from specloom.formats.loop.sections import blocks_of, find_sections
-from specloom.markdown.blocks import BlockKind
-from specloom.markdown.outline import Outline, strip_markup
-from specloom.markdown.sections import Titles
-from specloom.markdown.tables import Row, tables
+from specloom.markdown import BlockKind, Outline, Row, Titles, strip_markup, tables_of
 from specloom.text import paths
 
 _COLUMNS = Titles(
@@ -38,7 +35,7 @@ def read_refactoring(plan: LoopPlan) -> None:
     for candidate in plan.candidates:
         by_name[paths.name(candidate.path)].append(candidate)
     exploration = set(blocks_of(plan.outline, Part.CANDIDATES))
-    for table in tables(plan.outline, (b for b in plan.outline.blocks if b not in exploration), _COLUMNS):
+    for table in tables_of(plan.outline, (b for b in plan.outline.blocks if b not in exploration), _COLUMNS):
         if {"candidate", "decision"} <= set(table.columns) and {"risk", "test_plan", "adr"} & set(table.columns):
             plan.refactoring_table = table
             plan.refactorings += [_row(row) for row in table.rows if row.text("candidate")]

@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from specloom.formats.loop.facts import Part
-from specloom.markdown.blocks import Block
-from specloom.markdown.outline import Outline
-from specloom.markdown.sections import Section, Titles, sections
-from specloom.text.source import Source
+from specloom.markdown import Block, Outline, Section, Titles, sections_of
+from specloom.text import Source
 
 _NUMBER = r"^\W*(?:\d+[a-z]?[.)] )?"
 _SECTIONS = Titles(
@@ -38,8 +36,8 @@ _SUBSECTIONS = Titles(
 
 
 def find_sections(outline: Outline) -> dict[Part, list[Section]]:
-    main = {each.block: (part, each) for part, each in sections(outline, _SECTIONS) if each.block.level == 2}
-    inner = {each.block: (part, each) for part, each in sections(outline, _SUBSECTIONS, labels=True)}
+    main = {each.block: (part, each) for part, each in sections_of(outline, _SECTIONS) if each.block.level == 2}
+    inner = {each.block: (part, each) for part, each in sections_of(outline, _SUBSECTIONS, labels=True)}
     found: dict[Part, list[Section]] = defaultdict(list)
     for part, section in (main | inner).values():
         found[part].append(section)

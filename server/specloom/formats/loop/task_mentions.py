@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from specloom.formats.loop.facts import Assignment, PlanTask
-from specloom.markdown.outline import Outline
-from specloom.markdown.tables import Row
-from specloom.model.items import Citation, Kind
+from specloom.markdown import Outline, Row
+from specloom.model import Citation, Kind
 from specloom.read import words
-from specloom.read.needs import listed_needs, stated_needs
-from specloom.read.task_names import PREFIXED_ID, TaskNames, cell_at
-from specloom.text.span import Span
+from specloom.read.task_names import PREFIXED_ID, TaskNames, cell_at, listed_needs, stated_needs
+from specloom.text import Span
 
 _LIST_START = re.compile(rf"\b(?:tasks?(?=[ #])|(?={PREFIXED_ID})|(?=\d{{1,3}}(?-i:[a-z])\b))", re.IGNORECASE)
 _IN_DRAWING = re.compile(rf"\b(?:tasks? ?(?=\d)|(?={PREFIXED_ID}))|\[(?=\d)", re.IGNORECASE)

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from specloom.formats.loop.facts import PlanTask
-from specloom.markdown.outline import Outline
-from specloom.model.documents import Intent, PathMention
-from specloom.model.project import Project
+from specloom.markdown import Outline
+from specloom.model import Intent, PathMention, Project
 from specloom.read import words
 from specloom.read.intent import noted_intent, orders, stated_intent
 from specloom.read.paths import WrittenPath, resolve_path, written_paths
-from specloom.text.span import Span
+from specloom.text import Span
 
 _BARE_FILE = re.compile(r"`([\w-][\w.-]*\.(?:md|py|[jt]sx?|kts?|swift|go|rs|java|toml|ya?ml|json|gradle|sh|txt))`")
 _CREATES = f"{words.CREATES}|produces?|implement|tests?"

@@ -1,25 +1,39 @@
-"""Finds a plan's tasks: headings, or failing those the rows of a table or the items of a list."""
+"""A plan's tasks and their fields. They are headings, or failing those the rows of a table or the items of a list."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from specloom.formats.loop.facts import Part, PlanTask
+from specloom.formats.loop.facts import Label, Part, PlanTask
 from specloom.formats.loop.sections import blocks_of, lines_of
-from specloom.formats.loop.task_fields import LABELS, plan_task, row_fields
 from specloom.markdown.blocks import Block, BlockKind
 from specloom.markdown.boxes import BOX, after_box, box
+from specloom.markdown.fields import Field
+from specloom.markdown.labels import Labelled, Labels
 from specloom.markdown.outline import Outline, strip_markup
 from specloom.markdown.sections import Titles, is_label
-from specloom.markdown.tables import Row, tables
-from specloom.model.items import Item, Kind, Naming, State
-from specloom.model.tasks import Task
+from specloom.markdown.tables import Row, cell_text, tables_of
+from specloom.model import Item, Kind, Naming, State, Task
 from specloom.read.drafts import Draft
 from specloom.read.ids import task_key
 from specloom.read.task_names import PREFIXED_ID, TASK_ID, TaskNames
-from specloom.read.tasks import TaskSyntax, read_tasks
-from specloom.text.span import Span
+from specloom.read.tasks import TaskSyntax, fields_of, read_tasks
+from specloom.text import Span
 
+LABELS = Labels(
+    {
+        Label.TEST_FILES: r"test file(?:s|\(s\))?",
+        Label.ASSERTIONS: r"(?:test |expected )?assertions?",
+        Label.BEHAVIORS: r"test behaviou?rs?",
+        Label.TDD: r"tdd",
+        Label.CROSS_VENDOR: r"cross[- ]vendor(?: validation)?",
+    },
+    are_distinct=True,
+)
+_SKIPPED = re.compile(r"[ *_`]*+skip(?:ped)?\b[ *_`—–:,(-]*+", re.IGNORECASE)
+_FILE = re.compile(r"(?<![\w@.\[\]/\\*{}<>~-])[\w@.\[\]/\\-]{1,300}+")
+_HAS_EXTENSION = re.compile(r"[\w\]]\.[A-Za-z]\w{0,9}$")
+_BARE_FILE = re.compile(r"(?i:test|spec).*\.(?:py|[cm]?[jt]sx?|kts?|swift|go|rs|java|cs|rb|php|dart|cpp|c|sh|exs)$")
 _OPENING = rf"(?:{BOX} )?\W*+"
 _NAMED = re.compile(rf"{_OPENING}(?:Task ?#?|(?={PREFIXED_ID}))(?P<id>{TASK_ID}|(?-i:[A-Z]\d*)\b)", re.IGNORECASE)
 _NUMBERED = re.compile(rf"{_OPENING}(?:(?:Step|Slice|Task) ?)?(?P<id>{TASK_ID})", re.IGNORECASE)
@@ -39,6 +53,46 @@ _TABLE = Titles(
     },
     "^",
 )
+
+
+def row_fields(outline: Outline, row: Row) -> Iterator[Labelled]:
+    """Those with a column of their own, and those that are labelled inside a cell."""
+    for name in (each for each in row.cells if each in LABELS.patterns and row.text(each)):
+        yield Labelled(name, [Field(row.cells[name].span, row.written(name))])
+    for column, text in row.block.cells:
+        for name, start in LABELS.in_text(text):
+            value = re.split(r"<br|;", text[start:])[0]
+            span = Span.on_line(outline.path, row.block.line, column + start, column + start + len(value))
+            yield Labelled(name, [Field(span, value)])
+
+
+def plan_task(item: Item, lines: Sequence[int], labelled: Sequence[Labelled]) -> PlanTask:
+    fields = {name: each._replace(value=cell_text(each.value)) for name, each in fields_of(labelled).items()}
+    tests = [file for name, pieces in labelled if name == Label.TEST_FILES for file in files_in(pieces)]
+    reasons = (_opt_out(pieces[0]) for name, pieces in labelled if name == Label.TDD)
+    return PlanTask(item, lines, fields, labelled, test_files=tests, opt_out=next(filter(None, reasons), None))
+
+
+def _opt_out(written: Field) -> Field | None:
+    if not (skipped := _SKIPPED.match(written.value)):
+        return None
+    reason = written.value[skipped.end() :].rstrip(" *_`.|")
+    reason = reason if "(" in reason else reason.rstrip(")")
+    start = written.span.column + skipped.end()
+    return Field(written.span._replace(column=start, end_column=start + len(reason)), reason)
+
+
+def files_in(pieces: Iterable[Field]) -> Iterator[Field]:
+    """The test files that some text lists. A name with no folder counts only if it looks like a test."""
+    for span, text in pieces:
+        for token in _FILE.finditer(text):
+            written = token[0].rstrip(".")
+            if written.count("[") > written.count("]") or (written[:1] == "[" and written[-1:] == "]"):
+                written = written.strip("[]")
+            path = written.replace("\\_", "_").replace("\\", "/").removeprefix("./")
+            if _HAS_EXTENSION.search(path) and "//" not in path and ("/" in path or _BARE_FILE.search(path)):
+                start = span.column + token.start() + token[0].index(written)
+                yield Field(span._replace(column=start, end_column=start + len(written)), path)
 
 
 def _wording(outline: Outline, draft: Draft, _first_field: int) -> tuple[str, str]:
@@ -147,7 +201,7 @@ def _draft(outline: Outline, block: Block, end: int, match: re.Match[str] | None
 
 
 def _task_rows(outline: Outline, blocks: list[Block]) -> Iterator[Row]:
-    for table in tables(outline, blocks, _TABLE):
+    for table in tables_of(outline, blocks, _TABLE):
         if "title" in table.columns and any("task" in cell.text.lower() for cell in table.header.cells):
             yield from (row for row in table.rows if row.text("id") or row.text("title"))
 

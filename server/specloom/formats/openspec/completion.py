@@ -4,9 +4,8 @@ import re
 
 from specloom.formats.openspec.facts import Change, Operation
 from specloom.formats.openspec.review.facts import PlanReview
-from specloom.model.bundle import Bundle
-from specloom.model.items import Suggestion
-from specloom.text.span import Span
+from specloom.model import Bundle, Suggestion
+from specloom.text import Span
 
 _TAG = re.compile(r"\bSpec[*_]{0,2}:[*_]{0,2}(?:[^,;]*[,;])* *`?([^`,;]*)$")
 _RESTATED = re.compile(r"(?:^|FROM:\W*)#{3} Requirement: *([^`]*)$")

@@ -6,13 +6,9 @@ from functools import cache
 from specloom.formats.openspec.facts import Change, Delta, Operation, Requirement, Rival, SpecFile
 from specloom.formats.openspec.layout import capability_of, file_in, open_changes
 from specloom.formats.openspec.spec_file import spec_of_outline, spec_of_source
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Role
-from specloom.model.items import Citation, Item, Kind, Note
-from specloom.model.project import Project
+from specloom.model import Bundle, Citation, Item, Kind, Note, Project, Role
 from specloom.read.documents import add_document
-from specloom.text import paths
-from specloom.text.span import Span
+from specloom.text import Span, paths
 
 
 def add_deltas(bundle: Bundle, change: Change, home: str, project: Project) -> None:

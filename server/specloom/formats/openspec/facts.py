@@ -6,9 +6,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from specloom.model.items import Item
-from specloom.text.source import Source
-from specloom.text.span import Span
+from specloom.model import Item
+from specloom.text import Source, Span
 
 
 class Operation(StrEnum):

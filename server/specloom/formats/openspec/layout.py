@@ -3,9 +3,8 @@
 import re
 from typing import NamedTuple
 
-from specloom.model.project import Project
-from specloom.text import paths
-from specloom.text.source import Source
+from specloom.model import Project
+from specloom.text import Source, paths
 
 METADATA = ".openspec.yaml"
 SAVED_REVIEW = "plan-review.md"

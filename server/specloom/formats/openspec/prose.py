@@ -4,11 +4,8 @@ import re
 from dataclasses import dataclass
 
 from specloom.formats.openspec.facts import Part
-from specloom.markdown.blocks import Block, BlockKind
-from specloom.markdown.outline import Outline
-from specloom.markdown.sections import Titles, sections
-from specloom.model.documents import ScopeEntry
-from specloom.model.items import Item, Kind
+from specloom.markdown import Block, BlockKind, Outline, Titles, sections_of
+from specloom.model import Item, Kind, ScopeEntry
 from specloom.read import words
 from specloom.read.drafts import build, listed_draft
 
@@ -41,7 +38,7 @@ class Proposal:
 
 
 def read_proposal(outline: Outline) -> Proposal:
-    found = {name: section.block for name, section in reversed(list(sections(outline, _TITLES)))}
+    found = {name: section.block for name, section in reversed(list(sections_of(outline, _TITLES)))}
     risks = _part(outline, found.get("risks"))
     criteria = [
         listed_draft(outline, each, Kind.OUTCOME, _CRITERION_ID, _NUMBER)

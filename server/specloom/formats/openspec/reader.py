@@ -11,17 +11,13 @@ from specloom.formats.openspec.settings import BUILT_IN_SCHEMA, Settings, read_m
 from specloom.formats.openspec.spec_file import spec_of_outline
 from specloom.formats.openspec.style import ChangeStyle
 from specloom.formats.openspec.tasks import TaskFile, read_task_file
-from specloom.markdown.outline import Outline
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Role
-from specloom.model.project import Project
+from specloom.markdown import Outline
+from specloom.model import Bundle, Project, Role
 from specloom.read.constitution import constitution_at
 from specloom.read.decisions import listed_decisions
 from specloom.read.documents import add_document
 from specloom.read.scope import scope_entries
-from specloom.text import paths
-from specloom.text.limits import UnreadableError
-from specloom.text.span import Span
+from specloom.text import Span, UnreadableError, paths
 
 _ARCHIVE_RULE = "unfinished-archive"
 _WAIVED = {"missing-scenario", "undesigned-requirement"}

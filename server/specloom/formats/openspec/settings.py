@@ -9,12 +9,9 @@ import yaml
 from specloom.formats.openspec.facts import BrokenSettings, Metadata
 from specloom.formats.openspec.layout import METADATA, config_file
 from specloom.formats.openspec.review.facts import Switches
-from specloom.model.project import Project
-from specloom.text import paths
-from specloom.text.limits import UnreadableError
+from specloom.model import Project
+from specloom.text import Source, Span, UnreadableError, paths
 from specloom.text.safe_yaml import child, compose_yaml, scalar
-from specloom.text.source import Source
-from specloom.text.span import Span
 
 BUILT_IN_SCHEMA = "spec-driven"
 _SWITCHES = {

@@ -7,14 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from specloom.formats.openspec.facts import Name, Operation, Part, Rename, Requirement, Scenario, SpecFile
-from specloom.markdown.blocks import Block
+from specloom.markdown import Block, Outline, hash_headings
 from specloom.markdown.masking import Fence, mask
 from specloom.markdown.normalise import normalise
-from specloom.markdown.outline import Outline
-from specloom.markdown.sections import hash_headings
-from specloom.model.items import Item, Kind, Naming
-from specloom.text.source import Source
-from specloom.text.span import Span
+from specloom.model import Item, Kind, Naming
+from specloom.text import Source, Span
 
 _REQUIREMENT = re.compile(r"requirement *: *(?=\S)", re.IGNORECASE)
 _SCENARIO = re.compile(r"scenario *: *(?=\S)", re.IGNORECASE)

@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from specloom.markdown.outline import Outline
-from specloom.model.items import Citation, Item, Kind, Naming
-from specloom.model.tasks import Task
-from specloom.text.span import Edit, Span
+from specloom.markdown import Outline
+from specloom.model import Citation, Item, Kind, Naming, Task
+from specloom.text import Edit, Span
 
 
 @dataclass

@@ -4,18 +4,14 @@ import re
 from dataclasses import dataclass, field
 
 from specloom.formats.openspec.facts import NumberedTask
-from specloom.markdown.blocks import Block, BlockKind
-from specloom.markdown.boxes import Box, box
+from specloom.markdown import Block, BlockKind, Box, Outline, box, strip_markup
 from specloom.markdown.labels import Labels
-from specloom.markdown.outline import Outline, strip_markup
-from specloom.model.items import Citation, Kind, Naming
-from specloom.model.tasks import Task
+from specloom.model import Citation, Kind, Naming, Task
 from specloom.read.drafts import Draft
 from specloom.read.ids import task_key
-from specloom.read.needs import stated_needs
-from specloom.read.task_names import TaskNames
+from specloom.read.task_names import TaskNames, stated_needs
 from specloom.read.tasks import TaskSyntax, read_tasks
-from specloom.text.span import Span
+from specloom.text import Span
 
 CHECK_FIELDS = ("verification", "run", "expected", "independent test")
 _ID = r"\d{1,4}(?:\.\d{1,4})+[A-Za-z]?|T-?\d{1,5}[a-z]?"

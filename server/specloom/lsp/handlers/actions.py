@@ -15,10 +15,8 @@ from specloom.lsp.client import dig
 from specloom.lsp.diagnostics import diagnostic
 from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.session import Session
-from specloom.model.findings import UserError
-from specloom.text.escape import one_line
-from specloom.text.source import Source
-from specloom.text.span import Span
+from specloom.model import UserError
+from specloom.text import Source, Span, one_line
 
 QUICK_FIX = "quickfix"
 REWRITE = "refactor.rewrite"

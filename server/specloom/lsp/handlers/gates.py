@@ -14,9 +14,8 @@ from specloom.judge.folder import TOPIC as JUDGE_TOPIC
 from specloom.lsp.handlers.reports import report_base
 from specloom.lsp.handlers.request import Request, progress_bar
 from specloom.lsp.session import Session
-from specloom.model.findings import UserError
-from specloom.text import paths
-from specloom.text.source import Source
+from specloom.model import UserError
+from specloom.text import Source, paths
 from specloom.workspace.workspace import Workspace
 from specloom.workspace.writing import save
 

@@ -8,7 +8,7 @@ from specloom.ide.hover import card
 from specloom.lsp.hover_text import HoverText
 from specloom.lsp.session import Session
 from specloom.lsp.uris import path_of, uri_of
-from specloom.text.escape import one_line
+from specloom.text import one_line
 
 SHOW_LOCATIONS = "specloom.showLocations"
 PATIENCE = 2.0  # Seconds that a search waits for indexing, before it answers from what is known.

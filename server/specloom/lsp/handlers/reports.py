@@ -9,12 +9,9 @@ from specloom.ide.relations import counted
 from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.handlers.request import Request, chosen_bundles
 from specloom.lsp.session import Session
-from specloom.model.analysis import Location, Result, Symbol
-from specloom.model.findings import UserError
-from specloom.model.items import Kind
+from specloom.model import Kind, Location, Result, Symbol, UserError
 from specloom.reports.check_json import check_json, finding_json
-from specloom.text import paths
-from specloom.text.words import listing
+from specloom.text import listing, paths
 from specloom.workspace.workspace import Workspace
 
 
@@ -63,7 +60,7 @@ def report_base(session: Session, path: str | None) -> str:
 
 
 def _bundle_node(session: Session, result: Result) -> dict[str, Any]:
-    gaps = {(each.span.path, each.span.line) for each in result.findings if each.is_gap}
+    gaps = {each.item_line for each in result.findings if each.is_gap}
     # One finding on a heading stands for all of its criteria.
     bare_headings = {each.id for each in result.symbols if each.kind is Kind.GROUP and each.span[:2] in gaps}
     items = [

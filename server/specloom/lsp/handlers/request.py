@@ -11,8 +11,7 @@ from lsprotocol import types
 from specloom.lsp.progress import Progress
 from specloom.lsp.session import Session
 from specloom.lsp.uris import path_of
-from specloom.model.analysis import Location
-from specloom.model.findings import UserError
+from specloom.model import Location, UserError
 from specloom.text import paths
 
 

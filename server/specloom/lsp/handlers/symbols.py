@@ -1,20 +1,17 @@
-"""Items as symbols: the outline, the workspace search and the call hierarchy."""
+"""Items as symbols: the outline, the workspace search and the call relations."""
 
 from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
-from specloom.ide import hierarchy, symbols
+from specloom.ide import relations, symbols
 from specloom.ide.cursor import Mention, item_around, own_bundle
 from specloom.ide.relations import noun
 from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.session import Session
 from specloom.lsp.uris import path_of
-from specloom.model.items import Item, Kind
-from specloom.text import paths
-from specloom.text.escape import one_line
-from specloom.text.span import Span
-from specloom.text.words import shorten
+from specloom.model import Item, Kind
+from specloom.text import Span, one_line, paths, shorten
 
 _NAME_WIDTH = 100
 _SYMBOL_KINDS = {
@@ -67,7 +64,7 @@ def incoming(session: Session, params: types.CallHierarchyIncomingCallsParams) -
         types.CallHierarchyIncomingCall(
             _node(session, end, inferred), [session.documents.range(each) for each in places]
         )
-        for end, inferred, places in (hierarchy.below(session.workspace, mention) if mention else ())
+        for end, inferred, places in (relations.below(session.workspace, mention) if mention else ())
     ]
 
 
@@ -77,7 +74,7 @@ def outgoing(session: Session, params: types.CallHierarchyOutgoingCallsParams) -
         types.CallHierarchyOutgoingCall(
             _node(session, end, inferred), [session.documents.range(each) for each in places]
         )
-        for end, inferred, places in (hierarchy.above(session.workspace, mention) if mention else ())
+        for end, inferred, places in (relations.above(session.workspace, mention) if mention else ())
     ]
 
 

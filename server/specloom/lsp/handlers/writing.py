@@ -7,9 +7,8 @@ from specloom.ide import completion
 from specloom.ide.relations import noun
 from specloom.ide.rename import renamable, rename
 from specloom.lsp.session import Session
-from specloom.model.items import Suggestion
-from specloom.text.escape import one_line
-from specloom.text.words import shorten
+from specloom.model import Suggestion
+from specloom.text import one_line, shorten
 
 _DETAIL_WIDTH = 80
 _DOCUMENTATION_WIDTH = 600

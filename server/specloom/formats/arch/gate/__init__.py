@@ -10,12 +10,9 @@ from specloom.formats.arch.gate.phrases import DEFAULT_LANGUAGE, LANGUAGES, Phra
 from specloom.formats.arch.gate.report import render
 from specloom.gates.base import Gate, GateRequest, GateResult
 from specloom.gates.overrides import Ruling
-from specloom.model.analysis import Analysis
-from specloom.model.findings import Basis, Pass, UserError
-from specloom.model.project import Project
+from specloom.model import Analysis, Basis, Pass, Project, UserError
 from specloom.rules.registry import Rule
-from specloom.text import paths
-from specloom.text.words import count, listing
+from specloom.text import count, listing, paths
 
 
 class ArchGate(Gate):

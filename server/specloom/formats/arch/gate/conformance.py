@@ -6,20 +6,16 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
-from specloom.boundaries.breaches import breaches, excepted
+from specloom.boundaries.breaches import breaches, excepted, unverified
 from specloom.boundaries.facts import Architecture, CodeMap, Quality, Statement, Topic
-from specloom.boundaries.gaps import unverified
 from specloom.boundaries.reporting import cited
 from specloom.formats.arch.rules.direction import is_declared
 from specloom.formats.arch.rules.review import missing_parts
 from specloom.formats.arch.rules.testability import claims_of
 from specloom.formats.arch.rules.unverified import UNVERIFIED_RULE
-from specloom.model.analysis import Analysis, Result
-from specloom.model.findings import Basis, Finding, NotChecked, Pass, Severity
+from specloom.model import Analysis, Basis, Finding, NotChecked, Pass, Result, Severity
 from specloom.model.graphs import cycles
-from specloom.text import paths
-from specloom.text.span import Span
-from specloom.text.words import Message
+from specloom.text import Message, Span, paths
 
 _CheckName = tuple[str, Statement | None]
 _CLAIM_RULES = {

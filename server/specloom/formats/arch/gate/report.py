@@ -10,11 +10,8 @@ from specloom.formats.arch.gate.phrases import Phrases
 from specloom.formats.arch.rules.review import missing_parts
 from specloom.formats.arch.rules.unverified import UNVERIFIED_RULE
 from specloom.markdown.writing import code_span
-from specloom.model.findings import Basis, Finding
-from specloom.text import paths
-from specloom.text.escape import markdown_text
-from specloom.text.span import Span
-from specloom.text.words import Message
+from specloom.model import Basis, Finding
+from specloom.text import Message, Span, markdown_text, paths
 
 _SHOWN_PLACES = 10
 _GUESSED = (

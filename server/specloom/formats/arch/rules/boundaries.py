@@ -8,11 +8,9 @@ from specloom.boundaries.breaches import breaches
 from specloom.boundaries.facts import Architecture, CodeMap, Component, Module, Use
 from specloom.boundaries.reporting import WARNING, is_held, report, shown
 from specloom.code.languages import without_extension
-from specloom.model.findings import Basis, Pass, Related, Report, Unchecked
+from specloom.model import Basis, Pass, Related, Report, Unchecked
 from specloom.rules.registry import rule
-from specloom.text import paths
-from specloom.text.span import Span
-from specloom.text.words import Message
+from specloom.text import Message, Span, paths
 
 _PRIVATE = re.compile(r"_[^_].*|internals?|impl|private", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"(?:[\w$]+(?:\.|::))*([^\W\d][\w$]*)(?:[(<\[].*)?")

@@ -7,10 +7,8 @@ from itertools import pairwise
 
 from specloom.boundaries.breaches import breaches
 from specloom.boundaries.facts import Architecture, Arrow, CodeMap, Statement, Use
-from specloom.boundaries.recording import record_dependency
-from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, report
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Family, Pass, Related, Report
+from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, record_dependency, report
+from specloom.model import Bundle, Family, Pass, Related, Report
 from specloom.model.graphs import ways_from
 from specloom.rules.registry import rule
 

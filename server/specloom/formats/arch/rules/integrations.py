@@ -7,14 +7,12 @@ from functools import partial
 
 from specloom.boundaries.breaches import breaches, names_package
 from specloom.boundaries.facts import Architecture, CodeMap, Integration, Topic, Use
-from specloom.boundaries.recording import record_row
-from specloom.boundaries.reporting import OBSERVATION, WARNING, is_held, report
+from specloom.boundaries.reporting import OBSERVATION, WARNING, is_held, record_row, report
 from specloom.code.packages import name_parts, provides
 from specloom.code.products import HTTP, SQL, is_development_tool, product_of, products_in
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Basis, Pass, Related, Report
+from specloom.model import Basis, Bundle, Pass, Related, Report
 from specloom.rules.registry import rule
-from specloom.text.words import listing
+from specloom.text import listing
 
 _LIBRARY = re.compile(r"librar|framework|package|crate|bibliotec|pacote|paquete", re.IGNORECASE)
 _VAGUE_WORDS = frozenset(

@@ -6,13 +6,11 @@ from specloom.boundaries.facts import Architecture, CodeMap, Implementation, Int
 from specloom.boundaries.sampling import held_to, pools_of, section_of
 from specloom.code.packages import provides
 from specloom.code.products import product_of, products_in
-from specloom.judge.briefs import Brief, on_code
 from specloom.judge.model_rule import Entries, judged
 from specloom.judge.passages import Passage
-from specloom.judge.question import Question
+from specloom.judge.question import Brief, Question, on_code
 from specloom.judge.shelf import Shelf
-from specloom.model.findings import Pass, Severity, Unchecked
-from specloom.model.items import Kind
+from specloom.model import Kind, Pass, Severity, Unchecked
 from specloom.rules.registry import Condition
 from specloom.text import paths
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from specloom.boundaries.facts import Architecture, Topic
-from specloom.model.findings import Basis, Family, Pass, Related, Report, Severity
+from specloom.model import Basis, Family, Pass, Related, Report, Severity
 from specloom.read import words
 from specloom.rules.registry import rule
-from specloom.text.words import Message, listing, shorten
+from specloom.text import Message, listing, shorten
 
 _STATUS = re.compile(r"draft|(?:in )?review|approved|rascunho|borrador|(?:em |en )?revis|apro[vb]ad", re.IGNORECASE)
 _SECTIONS = (

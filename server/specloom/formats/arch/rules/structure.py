@@ -6,14 +6,10 @@ from fnmatch import fnmatchcase
 from functools import partial
 
 from specloom.boundaries.facts import Architecture, CodeMap, NamingRule, Topic
-from specloom.boundaries.recording import record_row
-from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, report, shown
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Pass, Related, Report
+from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, record_row, report, shown
+from specloom.model import Bundle, Pass, Related, Report
 from specloom.rules.registry import rule
-from specloom.text import paths
-from specloom.text.span import Span
-from specloom.text.words import count, listing
+from specloom.text import Span, count, listing, paths
 
 SIZEABLE_FILES = 3
 SIZEABLE_LINES = 200

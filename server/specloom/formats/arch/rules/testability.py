@@ -6,10 +6,9 @@ from specloom.boundaries.breaches import breaches
 from specloom.boundaries.facts import Architecture, Claim, CodeMap, Quality
 from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, report
 from specloom.code.products import is_infrastructure
-from specloom.model.findings import Basis, Pass, Related, Report, Unchecked
+from specloom.model import Basis, Pass, Related, Report, Unchecked
 from specloom.rules.registry import rule
-from specloom.text.span import Span
-from specloom.text.words import Message
+from specloom.text import Message, Span
 
 _WITHOUT_INTERFACES = (".js", ".jsx", ".mjs", ".cjs")
 

@@ -12,12 +12,10 @@ from specloom.formats.audit.gate.tables import design_rows, spec_rows
 from specloom.formats.audit.layout import DESIGN, MICRO_SPECS, SPEC
 from specloom.gates.base import Gate, GateResult
 from specloom.gates.overrides import Ruling
-from specloom.model.analysis import Analysis
-from specloom.model.findings import Finding, UserError
+from specloom.model import Analysis, Finding, UserError
 from specloom.reports.check_json import finding_json
 from specloom.rules.registry import Rule
-from specloom.text import paths
-from specloom.text.source import Source
+from specloom.text import Source, paths
 
 _FEATURE_FOLDERS = ("docs/specs", "specs", ".genesis/specs")
 NO_OVERRIDE = (

@@ -10,7 +10,7 @@ from specloom.formats.audit.facts import FINDING_FIELDS, SavedFinding, Status
 from specloom.formats.audit.gate.evidence import Blame, details_of, fields_of
 from specloom.formats.audit.gate.opening import Group
 from specloom.history.identity import by_both_ends
-from specloom.model.findings import Basis, Finding
+from specloom.model import Basis, Finding
 
 RULE_FIELD = "Rule"
 _CARRIED = (Status.NEW_SPEC, Status.DESIGN_INPUT)

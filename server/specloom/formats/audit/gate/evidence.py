@@ -7,9 +7,8 @@ from specloom.formats.audit.gate.opening import Group
 from specloom.formats.audit.rules.shared import Trace
 from specloom.git.branch import introduced_lines
 from specloom.git.repository import GitError, repository_at
-from specloom.model.findings import Basis, Finding
-from specloom.text.limits import UnreadableError
-from specloom.text.words import listing, shorten
+from specloom.model import Basis, Finding
+from specloom.text import UnreadableError, listing, shorten
 
 _CONVICTION = {Basis.EXACT: 100, Basis.APPROXIMATE: 70, Basis.MODEL: 50}
 _ASSUMPTIONS = {

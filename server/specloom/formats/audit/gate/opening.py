@@ -9,14 +9,8 @@ from specloom.code.classify import Role as CodeRole
 from specloom.code.classify import role_of
 from specloom.formats.audit.facts import REPORT_VERSION, Audit, MicroSpec, SavedReport, files_of, group_number
 from specloom.gates.base import Gate, GateRequest
-from specloom.model.analysis import Analysis
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Role
-from specloom.model.findings import Cause, UserError
-from specloom.model.project import Project
-from specloom.text import paths
-from specloom.text.source import Source
-from specloom.text.words import listing
+from specloom.model import Analysis, Bundle, Cause, Project, Role, UserError
+from specloom.text import Source, listing, paths
 
 
 @dataclass(eq=False)

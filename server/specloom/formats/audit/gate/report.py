@@ -11,10 +11,8 @@ from specloom.formats.audit.gate.opening import Group
 from specloom.formats.audit.gate.selection import CHECKLIST, ON_REPORTS
 from specloom.formats.audit.gate.tables import UNVERIFIED, Row
 from specloom.markdown.writing import code_span
-from specloom.model.findings import Finding, NotChecked
-from specloom.text import paths
-from specloom.text.escape import markdown_text
-from specloom.text.words import count, listing, shorten
+from specloom.model import Finding, NotChecked
+from specloom.text import count, listing, markdown_text, paths, shorten
 
 # Quoted as they stand, a spec's open marks would be found a second time in the saved report.
 _OPEN_MARK = re.compile(r"(\b(?:TBD|TODO|XXX)\b|\?{3,}|(?i:NEEDS[ _-]CLARIFICATION|(?<=<)insert\b))")

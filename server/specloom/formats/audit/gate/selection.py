@@ -1,11 +1,11 @@
 """Which of a feature's findings are one group's audit, and which rules were not run on it."""
 
-from specloom.boundaries.rules.judged import data_flow_mismatch
+from specloom.boundaries.rules import data_flow_mismatch
 from specloom.formats.audit.facts import Mode
 from specloom.formats.audit.gate.opening import Group
 from specloom.formats.audit.rules.saved_reports import premature, premature_audit
-from specloom.model.findings import Basis, Cause, Finding, NotChecked
-from specloom.text.words import count
+from specloom.model import Basis, Cause, Finding, NotChecked
+from specloom.text import count
 
 # Each rule with its ID in the audit's checklist.
 MECHANICAL = {

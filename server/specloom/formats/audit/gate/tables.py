@@ -3,19 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from specloom.boundaries.breaches import excepted
+from specloom.boundaries.breaches import excepted, import_gaps, unverified
 from specloom.boundaries.facts import Architecture, CodeMap
-from specloom.boundaries.gaps import import_gaps, unverified
 from specloom.formats.audit.facts import Decision, MicroSpec, Mode, Operation
 from specloom.formats.audit.gate.entries import Entry
 from specloom.formats.audit.gate.evidence import summary
 from specloom.formats.audit.gate.opening import Group
 from specloom.formats.audit.rules.files import is_unmet, undone_by
-from specloom.model.findings import Basis, Finding
-from specloom.model.items import Item, Kind
+from specloom.model import Basis, Finding, Item, Kind
 from specloom.model.judgement import Judgement
-from specloom.text.span import Span
-from specloom.text.words import count, listing, shorten
+from specloom.text import Span, count, listing, shorten
 
 MATCH, DRIFT, EXTRA, UNVERIFIED = "match", "drift", "extra", "unverified"
 _WIDTH = 90

@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from specloom.boundaries.breaches import import_gaps, unverified
 from specloom.boundaries.facts import Architecture, CodeMap
-from specloom.boundaries.gaps import import_gaps, unverified
 from specloom.boundaries.reporting import why_held_back
 from specloom.formats.audit.facts import Audit, BannedUse, Decision, Name
 from specloom.formats.audit.rules.shared import Trace
-from specloom.model.findings import Basis, Fix, Pass, Related, Report, Severity, Subject, Unchecked
+from specloom.model import Basis, Fix, Pass, Related, Report, Severity, Subject, Unchecked
 from specloom.rules.registry import rule
-from specloom.text.span import Edit
-from specloom.text.words import count, listing, shorten
+from specloom.text import Edit, count, listing, shorten
 
 
 @rule("unreflected-decision", Pass.AUDIT, Severity.HIGH, basis=Basis.APPROXIMATE)

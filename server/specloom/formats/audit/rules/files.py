@@ -6,12 +6,9 @@ from functools import partial
 from specloom.formats.audit.facts import Action, Audit, Change, MicroSpec, Mode, Operation
 from specloom.formats.audit.rules.shared import Trace, row_like, without_row
 from specloom.markdown.writing import set_value
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity, Unchecked
-from specloom.model.items import State
+from specloom.model import Bundle, Family, Fix, Pass, Related, Report, Severity, State, Unchecked
 from specloom.rules.registry import rule
-from specloom.text.span import Edit, Span
-from specloom.text.words import listing
+from specloom.text import Edit, Span, listing
 
 _PAST = {Action.CREATE: "created", Action.MODIFY: "modified", Action.DELETE: "deleted"}
 _OFFERED_SPECS = 5

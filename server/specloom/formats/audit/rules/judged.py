@@ -4,16 +4,12 @@ from specloom.boundaries.sampling import held_to, pools_of, sendable
 from specloom.code.manifests import is_manifest, read_manifest
 from specloom.code.read import parse
 from specloom.formats.audit.facts import Audit, MicroSpec, Mode, files_of
-from specloom.judge.briefs import Brief
 from specloom.judge.model_rule import Entries, judged
 from specloom.judge.passages import Passage, Piece, batches
-from specloom.judge.question import SIDE_SIZE
+from specloom.judge.question import SIDE_SIZE, Brief
 from specloom.judge.shelf import Shelf
-from specloom.model.documents import Role
-from specloom.model.findings import Pass, Severity, Unchecked
-from specloom.model.items import Item
-from specloom.text import paths
-from specloom.text.source import Source
+from specloom.model import Item, Pass, Role, Severity, Unchecked
+from specloom.text import Source, paths
 
 _QUESTIONS_A_FILE = 10
 

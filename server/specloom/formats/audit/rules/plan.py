@@ -7,13 +7,10 @@ from functools import partial
 from specloom.formats.audit.facts import Audit, MicroSpec, PlanRow
 from specloom.formats.audit.rules.shared import Trace, row_like, without_row
 from specloom.markdown.writing import set_value
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity, Unchecked
-from specloom.model.items import Citation, Item, Kind
+from specloom.model import Bundle, Citation, Family, Fix, Item, Kind, Pass, Related, Report, Severity, Unchecked
+from specloom.model.findings import Subject
 from specloom.rules.registry import rule
-from specloom.text import paths
-from specloom.text.span import Edit, Span
-from specloom.text.words import listing
+from specloom.text import Edit, Span, listing, paths
 
 
 @rule("unbuilt-requirement", Pass.AUDIT, Severity.HIGH, family=Family.NO_TASK)
@@ -41,11 +38,6 @@ def unbuilt_requirement(audit: Audit, bundle: Bundle) -> Iterator[Report | Unche
                 yield _unbuilt(citation, item, row, audit, bundle)
 
 
-def _is_claimed(item: Item, claimed: set[Item]) -> bool:
-    """To claim a requirement or a story is to claim the criteria written under it."""
-    return item in claimed or (item.parent is not None and _is_claimed(item.parent, claimed))
-
-
 def _unbuilt(citation: Citation, item: Item, row: PlanRow, audit: Audit, bundle: Bundle) -> Report:
     where = audit.cited(citation.span)
     specs = [spec for spec in audit.specs if spec.group == row.group]
@@ -70,7 +62,13 @@ def _unbuilt(citation: Citation, item: Item, row: PlanRow, audit: Audit, bundle:
         partial(_claiming_fixes, item, [row.spec] if row.spec and row.spec in specs else specs, bundle),
         [Related(item.span, f"{item.id} is defined here")],
         details=trace.details(item.id, row.group, item.id),
+        subject=Subject(place=item.span),
     )
+
+
+def _is_claimed(item: Item, claimed: set[Item]) -> bool:
+    """To claim a requirement or a story is to claim the criteria written under it."""
+    return item in claimed or (item.parent is not None and _is_claimed(item.parent, claimed))
 
 
 def _claiming_fixes(item: Item, specs: list[MicroSpec], bundle: Bundle) -> Iterator[Fix]:

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from specloom.formats.audit.facts import Action, Audit, MicroSpec, Mode, group_number
 from specloom.formats.audit.rules.shared import Trace
 from specloom.markdown.writing import set_value
-from specloom.model.findings import Fix, Pass, Related, Report, Severity, Unchecked
+from specloom.model import Fix, Pass, Related, Report, Severity, Unchecked
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import rule
-from specloom.text.span import Span
-from specloom.text.words import listing, shorten
+from specloom.text import Span, listing, shorten
 
 _STATUSES = ("draft", "approved", "in-progress", "implemented")
 

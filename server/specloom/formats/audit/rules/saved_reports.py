@@ -5,14 +5,11 @@ from collections.abc import Iterator
 
 from specloom.formats.audit.facts import FINDING_FIELDS, Audit, SavedFinding, Status
 from specloom.formats.audit.rules.shared import Trace
-from specloom.markdown.fields import Field
+from specloom.markdown import Field
 from specloom.markdown.writing import set_value
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Fix, Pass, Related, Report, Severity
+from specloom.model import Bundle, Fix, Pass, Related, Report, Severity
 from specloom.rules.registry import rule
-from specloom.text import paths
-from specloom.text.span import Span
-from specloom.text.words import count, listing, shorten
+from specloom.text import Span, count, listing, paths, shorten
 
 _CONVICTION = re.compile(r"([0-9]{1,3}) ?(?:%|/ ?100)?(?: [(—–-].*)?")
 _COUNT = re.compile(r"[0-9]{1,9}(?![\d.])|none\b", re.IGNORECASE)

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from specloom.markdown.writing import add_row, remove_row
-from specloom.model.bundle import Bundle
-from specloom.text.source import Source
-from specloom.text.span import Edit, Span
+from specloom.model import Bundle
+from specloom.text import Edit, Source, Span
 
 
 class Trace(NamedTuple):

@@ -5,16 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from specloom.formats.loop.facts import LoopPlan, Part
-from specloom.formats.loop.gate.categories import RULES, Line, assess
-from specloom.formats.loop.gate.report import TITLE, DriftReport
+from specloom.formats.loop.gate.report import RULES, TITLE, DriftReport, Line, assess
 from specloom.formats.loop.gate.saving import override_entries, updated_state, with_report
 from specloom.formats.loop.layout import PLAN_FOLDERS, locate
 from specloom.gates.base import Gate, GateRequest, GateResult
 from specloom.gates.overrides import Blocking, Ruling
-from specloom.model.analysis import Analysis
-from specloom.model.bundle import Bundle
-from specloom.model.findings import UserError
-from specloom.model.project import Project
+from specloom.model import Analysis, Bundle, Project, UserError
 from specloom.rules.registry import Rule
 from specloom.text import paths
 

@@ -4,19 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from specloom.formats.loop.facts import Part
-from specloom.formats.loop.gate.categories import Line
-from specloom.formats.loop.gate.report import TITLE, DriftReport
+from specloom.formats.loop.gate.report import TITLE, DriftReport, Line
 from specloom.formats.loop.sections import find_sections
 from specloom.formats.loop.state import OVERRIDES_KEY, VERDICT_KEY
 from specloom.gates.overrides import Ruling, logged, now
-from specloom.markdown.outline import Outline
-from specloom.model.findings import UserError
-from specloom.model.project import Project
-from specloom.text import paths
+from specloom.markdown import Outline
+from specloom.model import Project, UserError
+from specloom.text import Edit, Source, UnreadableError, paths
 from specloom.text.json_text import JsonText
-from specloom.text.limits import UnreadableError
-from specloom.text.source import Source
-from specloom.text.span import Edit
 
 _ENTRY_SCHEMA = 1
 

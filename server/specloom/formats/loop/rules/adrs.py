@@ -5,11 +5,10 @@ from specloom.formats.loop.facts import Adr, LoopPlan, Part, PlanTask, Rigor
 from specloom.formats.loop.rules.base import not_asked, ready, titled
 from specloom.formats.loop.rules.edits import add_to_part, add_to_table, add_to_task, new_row
 from specloom.matching.index import index_of
-from specloom.model.findings import Fix, Pass, Related, Report, Severity, Unchecked
+from specloom.model import Fix, Pass, Related, Report, Severity, Unchecked
 from specloom.rules.nearest import one_edit_away
 from specloom.rules.registry import Results, rule
-from specloom.text.span import Edit
-from specloom.text.words import shorten
+from specloom.text import Edit, shorten
 
 _NEW_TABLE = "### 1. Architecture decisions\n\n| ADR-ID | Title | Status | Origin |\n|---|---|---|---|\n"
 

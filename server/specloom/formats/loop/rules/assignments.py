@@ -8,13 +8,11 @@ from functools import partial
 from specloom.formats.loop.facts import MAIN_SESSION, Agent, Assignment, LoopPlan, Part, PlanTask
 from specloom.formats.loop.rules.base import not_asked, ready, titled
 from specloom.formats.loop.rules.edits import add_to_part, add_to_table, add_under, new_row
-from specloom.markdown.fields import Field
-from specloom.model.findings import Basis, Fix, Pass, Related, Report, Severity, Unchecked
-from specloom.model.items import Naming
+from specloom.markdown import Field
+from specloom.model import Basis, Fix, Naming, Pass, Related, Report, Severity, Unchecked
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Results, rule
-from specloom.text.span import Edit
-from specloom.text.words import listing, shorten
+from specloom.text import Edit, listing, shorten
 
 _COLUMNS = ("id", "title", "agent", "model", "background", "stack", "notes")
 _NEW_TABLE = "### Task → agent table\n\n| # | Task | Agent | Model | Background | Stack | Notes |\n" + "|---" * 7 + "|"

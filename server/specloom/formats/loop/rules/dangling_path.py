@@ -4,13 +4,11 @@ from functools import partial
 from specloom.formats.loop.facts import LoopPlan, PlanTask
 from specloom.formats.loop.rules.base import offender, ready
 from specloom.formats.loop.rules.edits import add_to_task
-from specloom.model.documents import Intent
-from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Unchecked
+from specloom.model import Basis, Family, Fix, Intent, Pass, Related, Report, Severity, Unchecked
+from specloom.rules.missing_paths import Need, unmet_needs
 from specloom.rules.nearest import nearest_name
-from specloom.rules.path_needs import Need, unmet_needs
 from specloom.rules.registry import Results, rule
-from specloom.text import paths
-from specloom.text.span import Edit
+from specloom.text import Edit, paths
 
 _EXECUTING = ("7b", "7c", "done")
 

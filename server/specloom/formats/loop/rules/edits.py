@@ -5,11 +5,9 @@ import textwrap
 from collections.abc import Iterable, Mapping
 
 from specloom.formats.loop.facts import LoopPlan, Part, PlanTask
-from specloom.markdown.blocks import BlockKind
-from specloom.markdown.sections import Section
-from specloom.markdown.tables import Table
+from specloom.markdown import BlockKind, Section, Table
 from specloom.markdown.writing import add_row, row_text
-from specloom.text.span import Edit, Span
+from specloom.text import Edit, Span
 
 _EMPTY_CELL = "—"
 _DECORATION = re.compile(r"( *(?:[-*+] )?)(\*\*|)[A-Z][\w -]+(\*\*:|:\*\*|:) ?")

@@ -6,20 +6,16 @@ from collections.abc import Iterator
 from functools import partial
 
 from specloom.formats.loop.facts import LoopPlan, Part
-from specloom.formats.loop.rules.base import not_asked, offender, ready
+from specloom.formats.loop.rules.base import Mentions, not_asked, offender, ready
 from specloom.formats.loop.rules.edits import add_to_task
-from specloom.formats.loop.rules.wording import Mentions
-from specloom.judge.briefs import Brief
 from specloom.judge.model_rule import Entries, judged
-from specloom.judge.pool import Pool
+from specloom.judge.passages import Pool
+from specloom.judge.question import Brief
 from specloom.judge.shelf import Shelf
 from specloom.matching.index import index_of
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Basis, Family, Fix, Pass, Report, Severity
-from specloom.model.items import Citation, Item, Kind
+from specloom.model import Basis, Bundle, Citation, Family, Fix, Item, Kind, Pass, Report, Severity
 from specloom.rules.registry import Results, rule
-from specloom.text.span import Edit, Span
-from specloom.text.words import shorten
+from specloom.text import Edit, Span, shorten
 
 _MAPPED = 0.3
 _ANSWER_MAPPED = 0.5

@@ -1,10 +1,8 @@
 from specloom.formats.loop.facts import LoopPlan, Part, Rigor
-from specloom.formats.loop.rules.base import offender, ready
-from specloom.formats.loop.rules.wording import Mentions
-from specloom.model.findings import Basis, Family, Pass, Related, Report, Severity, Unchecked
+from specloom.formats.loop.rules.base import Mentions, offender, ready
+from specloom.model import Basis, Family, Pass, Related, Report, Severity, Unchecked
 from specloom.rules.registry import Results, rule
-from specloom.text import paths
-from specloom.text.words import listing, shorten
+from specloom.text import listing, paths, shorten
 
 # A paraphrase shares few words, so only a must-have that shares almost none is reported.
 _ADDRESSED = 0.3

@@ -7,11 +7,9 @@ from functools import partial
 from specloom.formats.loop.facts import MAIN_SESSION, Assignment, LoopPlan, PlanTask
 from specloom.formats.loop.rules.base import ready
 from specloom.formats.loop.rules.edits import add_to_cell, last_cell
-from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity, Unchecked
-from specloom.model.items import Naming
+from specloom.model import Family, Fix, Naming, Pass, Related, Report, Severity, Unchecked
 from specloom.rules.registry import Results, rule
-from specloom.text.span import Edit
-from specloom.text.words import listing
+from specloom.text import Edit, listing
 
 _WRITING_TOOL = re.compile(r"(?:Bash|Write|Edit|MultiEdit)\b|\*$|[Aa]ll\b")
 _NAMED = 5

@@ -3,10 +3,9 @@ import re
 from specloom.formats.loop.facts import LoopPlan
 from specloom.formats.loop.rules.base import offender, ready
 from specloom.markdown.masking import Fence
-from specloom.model.findings import Pass, Report, Severity
+from specloom.model import Pass, Report, Severity
 from specloom.rules.registry import Results, rule
-from specloom.text.span import Span
-from specloom.text.words import shorten
+from specloom.text import Span, shorten
 
 _MARKER = re.compile(
     r"(?<![\w.])(?:TODO|FIXME)\b|(?<![\w.-])XXX(?![\w-])|(?://|#) ?(?i:implement)\b|<(?i:your-|fill-in)"

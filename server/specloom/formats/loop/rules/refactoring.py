@@ -7,10 +7,9 @@ from itertools import takewhile
 from specloom.formats.loop.facts import Choice, LoopPlan, PlanTask, RefactoringRow, Rigor
 from specloom.formats.loop.rules.base import ready
 from specloom.formats.loop.rules.edits import add_to_table
-from specloom.model.findings import Basis, Fix, Pass, Report, Severity, Unchecked
+from specloom.model import Basis, Fix, Pass, Report, Severity, Unchecked
 from specloom.rules.registry import Results, rule
-from specloom.text import paths
-from specloom.text.words import listing
+from specloom.text import listing, paths
 
 _CHARACTERIZES = re.compile(r"char[- ]tests?|characteri[sz]", re.IGNORECASE)
 _PREPARES = re.compile(r"T?-?0+[a-z]?\b", re.IGNORECASE)

@@ -6,10 +6,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from specloom.formats.openspec.facts import BrokenSettings
-from specloom.model.documents import ScopeEntry
-from specloom.model.items import Item, State
-from specloom.model.tasks import Task
-from specloom.text.span import Span
+from specloom.model import Item, ScopeEntry, State, Task
+from specloom.text import Span
 
 
 @dataclass(frozen=True)

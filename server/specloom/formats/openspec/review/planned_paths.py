@@ -5,15 +5,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from specloom.formats.openspec.tasks import CHECK_FIELDS
-from specloom.markdown.outline import Outline
-from specloom.model.documents import Intent, PathMention
-from specloom.model.project import Project
-from specloom.model.tasks import Task
+from specloom.markdown import Outline
+from specloom.model import Intent, PathMention, Project, Task
 from specloom.read import words
 from specloom.read.intent import orders, stated_intent
 from specloom.read.paths import WrittenPath, resolve_path, written_paths
-from specloom.text import paths
-from specloom.text.span import Span
+from specloom.text import Span, paths
 
 _SOURCE = r"py|tsx?|jsx?|[cm]js|go|rs|java|kt|cs|rb|php|swift|cpp|sh|sql|vue|svelte|css|html|md|json|toml|ya?ml"
 _BARE_FILE = re.compile(rf"\w[\w.-]{{0,99}}\.(?:{_SOURCE})")

@@ -11,16 +11,11 @@ from specloom.formats.openspec.review.planned_paths import declared_changes, pla
 from specloom.formats.openspec.review.tags import TagResolver, written_tags
 from specloom.formats.openspec.settings import Settings
 from specloom.formats.openspec.tasks import CHECK_FIELDS, SYNTAX, checkboxes, read_task_file
-from specloom.markdown.outline import Outline, strip_markup
-from specloom.model.bundle import Bundle, StatedCoverage
-from specloom.model.documents import Role
-from specloom.model.items import Citation, Form, Item, Kind, State
-from specloom.model.project import Project
-from specloom.model.tasks import Task
+from specloom.markdown import Outline, strip_markup
+from specloom.model import Bundle, Citation, Form, Item, Kind, Project, Role, State, StatedCoverage, Task
 from specloom.read.constitution import adopt, constitution_at
 from specloom.read.documents import add_document
-from specloom.text import paths
-from specloom.text.limits import UnreadableError
+from specloom.text import UnreadableError, paths
 
 _REASON_WORD = re.compile(
     r"\b(?:skip(?:ped)?|no-op|n/a|reason|waived|because|since|superseded|obsolete|deferred|cancell?ed|already"

@@ -9,12 +9,9 @@ import yaml
 
 from specloom.formats.openspec import layout
 from specloom.formats.openspec.review.facts import Freshness, ReviewedFile, SavedReview
-from specloom.model.project import Project
-from specloom.text import paths
-from specloom.text.limits import UnreadableError
+from specloom.model import Project
+from specloom.text import Source, Span, UnreadableError, paths
 from specloom.text.safe_yaml import child, compose_yaml, plain_value, scalar
-from specloom.text.source import Source
-from specloom.text.span import Span
 
 SCHEMA = "thoth-agents/sdd-plan-review/v1"
 UNTICKED_KEY = "unticked_sha256"

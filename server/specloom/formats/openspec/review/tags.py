@@ -7,13 +7,11 @@ from functools import cache, lru_cache
 from specloom.formats.openspec.deltas import borrow, main_spec, spec_items
 from specloom.formats.openspec.facts import Delta, folded
 from specloom.formats.openspec.review.facts import SpecTag
+from specloom.markdown import Outline
 from specloom.markdown.normalise import normalise
-from specloom.markdown.outline import Outline
 from specloom.matching.index import index_of
-from specloom.model.bundle import Bundle
-from specloom.model.items import Citation, Form, Item, Kind, Naming
-from specloom.model.project import Project
-from specloom.text.span import Span
+from specloom.model import Bundle, Citation, Form, Item, Kind, Naming, Project
+from specloom.text import Span
 
 PROPOSAL = "proposal"
 # A name may hold commas itself, so a separator counts only before another tag.

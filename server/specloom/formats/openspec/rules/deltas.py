@@ -5,11 +5,9 @@ from collections.abc import Iterator
 
 from specloom.formats.openspec.facts import Change, Delta, Operation, Requirement, SpecFile, folded
 from specloom.markdown.writing import delete_lines, insert_before
-from specloom.model.findings import Fix, Pass, Related, Report, Severity, Unchecked
-from specloom.model.items import Item
+from specloom.model import Fix, Item, Pass, Related, Report, Severity, Unchecked
 from specloom.rules.registry import rule
-from specloom.text.span import Edit, Span
-from specloom.text.words import count, listing
+from specloom.text import Edit, Span, count, listing
 
 _NAMED_AT_MOST = 3
 

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from specloom.formats.openspec.facts import MainSpec, Part, SpecFile
 from specloom.markdown.writing import delete_lines, insert_before
-from specloom.model.bundle import Bundle
-from specloom.model.findings import Fix, Pass, Related, Report, Severity
+from specloom.model import Bundle, Fix, Pass, Related, Report, Severity
 from specloom.rules.registry import rule
-from specloom.text.span import Edit, Span
+from specloom.text import Edit, Span
 
 _MIN_PURPOSE = 50
 _MAX_BODY = 500

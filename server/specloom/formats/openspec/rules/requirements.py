@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from specloom.formats.openspec.facts import Name, Operation, Requirement, SpecFile, SpecFiles
 from specloom.markdown.writing import delete_lines, insert_before
-from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity
+from specloom.model import Family, Fix, Pass, Related, Report, Severity
 from specloom.rules.registry import rule
-from specloom.text.span import Edit, Span
-from specloom.text.words import count
+from specloom.text import Edit, Span, count
 
 _KEYWORD = re.compile(r"\b(?:SHALL|MUST)\b", re.ASCII)
 _WEAK_KEYWORD = re.compile(r"\b(?:(shall|must)|should|will)\b", re.IGNORECASE)

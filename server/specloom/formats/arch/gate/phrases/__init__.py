@@ -3,7 +3,7 @@
 import tomllib
 from importlib.resources import files
 
-from specloom.text.words import Message
+from specloom.text import Message
 
 DEFAULT_LANGUAGE = "en-US"
 LANGUAGES = (DEFAULT_LANGUAGE, "pt-BR", "es-ES")

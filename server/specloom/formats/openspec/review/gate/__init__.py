@@ -5,21 +5,25 @@ from collections.abc import Sequence
 
 from specloom.formats.openspec import layout
 from specloom.formats.openspec.review.facts import PlanReview
-from specloom.formats.openspec.review.gate.report import review_report, verification_report
 from specloom.formats.openspec.review.gate.saving import saved_review_file
-from specloom.formats.openspec.review.gate.verdict import OKAY, REJECT, WHY_IT_BLOCKS, Verdict, blocking, decide
+from specloom.formats.openspec.review.gate.verdict import (
+    OKAY,
+    REJECT,
+    WHY_IT_BLOCKS,
+    Verdict,
+    blocking,
+    decide,
+    review_report,
+    verification_report,
+)
 from specloom.formats.openspec.review.saved_review import read_saved_review
 from specloom.gates.base import Gate, GateRequest, GateResult
 from specloom.gates.overrides import Blocking, Ruling
-from specloom.model.analysis import Analysis
-from specloom.model.bundle import Bundle
-from specloom.model.findings import UserError
-from specloom.model.project import Project
+from specloom.model import Analysis, Bundle, Project, UserError
 from specloom.reports.check_json import finding_json
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Rule
-from specloom.text import paths
-from specloom.text.words import listing
+from specloom.text import listing, paths
 
 _NAMED_AT_MOST = 10
 

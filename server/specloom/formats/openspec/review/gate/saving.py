@@ -8,8 +8,7 @@ import yaml
 
 from specloom.formats.openspec.layout import SAVED_REVIEW
 from specloom.formats.openspec.review.facts import PlanReview
-from specloom.formats.openspec.review.gate.report import review_report
-from specloom.formats.openspec.review.gate.verdict import Verdict
+from specloom.formats.openspec.review.gate.verdict import Verdict, review_report
 from specloom.formats.openspec.review.saved_review import (
     SCHEMA,
     UNTICKED_KEY,
@@ -21,14 +20,9 @@ from specloom.formats.openspec.review.saved_review import (
 )
 from specloom.gates import overrides
 from specloom.gates.base import GateRequest
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Role
-from specloom.model.findings import UserError
-from specloom.model.project import Project
-from specloom.text import paths
-from specloom.text.limits import UnreadableError
+from specloom.model import Bundle, Project, Role, UserError
+from specloom.text import Source, UnreadableError, paths
 from specloom.text.safe_yaml import child, plain_value, scalar
-from specloom.text.source import Source
 
 _START, _END = "<!-- review: start -->", "<!-- review: end -->"
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from specloom.formats.openspec.review.facts import PlannedTask, PlanReview
-from specloom.model.findings import Related
-from specloom.model.items import Item, State
-from specloom.text.words import listing
+from specloom.model import Item, Related, State
+from specloom.text import listing
 
 _NAMED_AT_MOST = 3
 

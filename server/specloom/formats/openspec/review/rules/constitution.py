@@ -4,15 +4,11 @@ import re
 from collections.abc import Iterator
 
 from specloom.formats.openspec.review.facts import Pipeline, PlanReview
-from specloom.markdown.blocks import Block
-from specloom.markdown.outline import Outline, strip_markup
+from specloom.markdown import Block, Outline, strip_markup
 from specloom.matching.index import containment
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Role
-from specloom.model.findings import Basis, Fix, Pass, Related, Report, Severity, Unchecked
-from specloom.model.items import Item, Naming
+from specloom.model import Basis, Bundle, Fix, Item, Naming, Pass, Related, Report, Role, Severity, Unchecked
 from specloom.rules.registry import rule
-from specloom.text.words import listing
+from specloom.text import listing
 
 _MENTIONED = 0.6
 _CHECK = re.compile(r"constitution", re.IGNORECASE)

@@ -2,14 +2,11 @@
 
 from specloom.formats.openspec.review.facts import PlanReview
 from specloom.formats.openspec.review.rules.base import remaining
-from specloom.judge.briefs import Brief
 from specloom.judge.model_rule import Entries, judged
-from specloom.judge.question import fitting
+from specloom.judge.question import Brief, fitting
 from specloom.judge.shelf import Shelf
-from specloom.model.documents import Role
-from specloom.model.findings import Pass, Severity
-from specloom.model.items import Item, Kind, State
-from specloom.text.words import count
+from specloom.model import Item, Kind, Pass, Role, Severity, State
+from specloom.text import count
 
 
 def _skipped(review: PlanReview) -> list[Item]:

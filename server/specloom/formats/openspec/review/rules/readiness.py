@@ -4,14 +4,9 @@ import re
 from collections.abc import Iterator
 
 from specloom.formats.openspec.review.facts import PlanReview, SavedReview
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Role
-from specloom.model.findings import Pass, Related, Report, Severity
-from specloom.model.items import State
+from specloom.model import Bundle, Pass, Related, Report, Role, Severity, State
 from specloom.rules.registry import rule
-from specloom.text import paths
-from specloom.text.span import Span
-from specloom.text.words import shorten
+from specloom.text import Span, paths, shorten
 
 _MARKER = re.compile(r"\[NEEDS CLARIFICATION\b[^\]]{0,500}\]?", re.IGNORECASE)
 _WAIVER = re.compile(r"\bwaived\W*:\W*\w", re.IGNORECASE)

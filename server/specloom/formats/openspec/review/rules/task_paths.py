@@ -5,14 +5,10 @@ from collections.abc import Iterator
 
 from specloom.formats.openspec.review.facts import PlannedTask, PlanReview
 from specloom.formats.openspec.review.rules.base import also, families, name_some, remaining, unskipped
-from specloom.model.bundle import Bundle
-from specloom.model.documents import Intent, PathMention
-from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity
-from specloom.model.items import State, Tag
-from specloom.rules.path_needs import Need, unmet_needs
+from specloom.model import Basis, Bundle, Family, Fix, Intent, Pass, PathMention, Related, Report, Severity, State, Tag
+from specloom.rules.missing_paths import Need, unmet_needs
 from specloom.rules.registry import rule
-from specloom.text import paths
-from specloom.text.span import Edit
+from specloom.text import Edit, paths
 
 _AT_THE_ROOT = re.compile(r"[A-Z_]+\.md|.*\.(?:json|toml|ya?ml)|.*\.config\.\w+|setup\.py|conftest\.py")
 _NAMES_A_FILE = re.compile(r"[\w-]\.[a-z]{2,4}\b|\b(?:README|CHANGELOG|Makefile|Dockerfile)\b|`\.\w")

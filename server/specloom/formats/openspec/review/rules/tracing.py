@@ -9,13 +9,12 @@ from specloom.formats.openspec.review.rules.base import families, unskipped
 from specloom.matching.index import containment, index_of, similarity
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
-from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Unchecked
+from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Subject, Unchecked
 from specloom.model.items import Item, Kind, State, Tag
 from specloom.read import words
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import rule
-from specloom.text.span import Edit
-from specloom.text.words import shorten
+from specloom.text import Edit, shorten
 
 _RELATED = 0.15  # A cosine below this means that two texts share no subject.
 _SAME_SUBJECT = 0.3
@@ -101,7 +100,8 @@ def baseless_task(review: PlanReview, bundle: Bundle) -> Iterator[Report]:
         if tags and all(tag.is_dangling for tag in tags):
             message = f"{top.label} has no basis: {tags[0].written} is in no delta and no main spec"
             fixes = list(_retagging(review, family[0]))
-            yield Report(tags[0].span, message, fixes[0].title if fixes else "Correct the tag, or drop the task", fixes)
+            advice = fixes[0].title if fixes else "Correct the tag, or drop the task"
+            yield Report(tags[0].span, message, advice, fixes, subject=Subject(place=top.span))
         elif not tags and background and family[0].is_remaining and Tag.CHORE not in top.tags:
             words = re.sub(r"\S*/\S*", "", " ".join(task.wording for task in family))
             if len(words.split()) > 3 and containment(words, background) < _FAMILIAR:

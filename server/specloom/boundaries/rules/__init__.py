@@ -1,1 +1,0 @@
-"""The rules that hold code to any design, be it an architecture spec or an audited feature's."""

@@ -1,0 +1,70 @@
+from collections.abc import Iterator
+from functools import cache, partial
+
+from specloom.matching.candidates import Candidates, is_too_large
+from specloom.matching.quantities import Quantity, quantities
+from specloom.matching.terms import language_of
+from specloom.matching.values import conflicts, converted, restated
+from specloom.model import Basis, Bundle, Fix, Item, Kind, Pass, Related, Report, Severity, Tag
+from specloom.rules.places import place_of
+from specloom.rules.registry import rule
+from specloom.text import Edit
+
+_SETS_VALUES = (Kind.REQUIREMENT, Kind.STORY, Kind.OUTCOME, Kind.DECISION)
+_LEAST_SCORE = 0.4
+_FOLLOWS_VALUES = (Kind.TASK, Kind.DECISION, Kind.PROPERTY)
+
+
+@rule("conflicting-value", Pass.INCONSISTENCY, Severity.HIGH, basis=Basis.APPROXIMATE)
+def conflicting_value(bundle: Bundle) -> Iterator[Report]:
+    """Two linked items give different numbers for the same thing.
+
+    Units are converted and bounds are respected: 0.2 s equals 200 ms, and 150 ms satisfies "under 200 ms". An
+    item with no link to a requirement is held against the one that it most resembles.
+
+    ## Why it matters
+    One of them is out of date, and the code will follow whichever its author happens to read.
+
+    ## Fix
+    Change either number to the other. Both fixes are offered, as only you know which is right.
+    """
+    language = language_of(item.title for item in bundle.of_kind(Kind.REQUIREMENT))
+    candidates = cache(partial(Candidates, bundle))
+    comparable = [kind for kind in (Kind.TASK, Kind.DECISION) if not is_too_large(bundle, kind)]
+    scenarios = bundle.of_kind(Kind.SCENARIO)
+    for source in bundle.live(*_FOLLOWS_VALUES):
+        if not (stated := quantities(source.text, language)):
+            continue
+        linked = [link.target for each in (source, source.parent) if each for link in bundle.links_from(each)]
+        if not any(each.kind is Kind.REQUIREMENT for each in linked) and source.kind in comparable:
+            # That both count the same thing is evidence too, so a weaker likeness will do than for a shown link.
+            linked += [link.target for link in candidates(source.kind).likely(source, _LEAST_SCORE)[:1]]
+        targets = [each for each in linked if each.kind in _SETS_VALUES and each.kind is not source.kind]
+        targets = [each for each in targets if Tag.RETIRED not in each.tags]
+        targets += [scenario for scenario in scenarios if scenario.parent in targets]
+        wanted = {quantity: target for target in targets for quantity in quantities(target.text, language)}
+        for given, asked in conflicts(stated, tuple(wanted)) if wanted else ():
+            yield _report(bundle, source, given, wanted[asked], asked)
+
+
+def _report(bundle: Bundle, source: Item, given: Quantity, target: Item, asked: Quantity) -> Report:
+    here, there = (
+        place_of(bundle, item, each.line, each.column, each.column + len(each.written)) or item.span
+        for item, each in ((source, given), (target, asked))
+    )
+    return Report(
+        here,
+        f"{source.label} says {given.phrase}, but {target.label} says {asked.phrase}",
+        f"Change it to {restated(given, asked)}, or change {target.label}",
+        partial(_fixes, bundle, (source, given), (target, asked)),
+        [Related(there, f"{target.label} says {asked.phrase}")],
+    )
+
+
+def _fixes(bundle: Bundle, *sides: tuple[Item, Quantity]) -> Iterator[Fix]:
+    for (item, old), (_, new) in (sides, sides[::-1]):
+        # Only the number where that will do, so that markup around it stays whole.
+        number = converted(new, old)
+        start = old.column + (old.measure.index(old.number) if number else 0)
+        if span := place_of(bundle, item, old.line, start, start + len(old.number if number else old.measure)):
+            yield Fix.of(f"Change {item.label} to {restated(old, new)}", Edit(span, number or new.measure))

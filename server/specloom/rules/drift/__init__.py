@@ -1,1 +1,0 @@
-"""The Drift pass: work that leaves the stated scope."""

@@ -1,1 +1,0 @@
-"""What documents say that does not hold together."""

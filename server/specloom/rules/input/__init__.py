@@ -1,1 +1,0 @@
-"""Whether the input could be read and understood."""

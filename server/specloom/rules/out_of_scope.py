@@ -1,0 +1,83 @@
+"""The tasks and decisions that do something on the out-of-scope list."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from specloom.matching.exclusions import exclusions_of
+from specloom.matching.wording import unwrapped
+from specloom.model.bundle import Bundle
+from specloom.model.documents import Role, ScopeEntry
+from specloom.model.findings import Basis, Pass, Related, Report, Severity, Unchecked
+from specloom.model.items import Item, Kind, State
+from specloom.rules.places import place_of
+from specloom.rules.registry import rule
+from specloom.text import paths, shorten
+
+_WANTED = (Kind.REQUIREMENT, Kind.GROUP, Kind.STORY, Kind.SCENARIO)
+# Parts of an item that tell of what is not chosen, or only of why.
+_ASIDE = re.compile(
+    r"[\W\d]{0,8}(?:(?:\w+ )?alternativ|options?\b|rejected|considered|out.of.scope|non-goals|not (?:in|do)"
+    r"|future|deferred|trade-?offs?|pros\b|cons\b|risks?\b|rationale|why\b|context|background"
+    r"|opci|opç|方案|备选|代替|대안)",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(r"#|\*\*|[A-Z][\w ]{1,24}:")
+_CHOSEN = re.compile(r"\b(?:chosen|selected|recommended)\b|✅", re.IGNORECASE)
+
+
+@rule("out-of-scope", Pass.DRIFT, Severity.CRITICAL, basis=Basis.APPROXIMATE)
+def out_of_scope(bundle: Bundle) -> Iterator[Report | Unchecked]:
+    """A decision or task does something that the out-of-scope list rules out.
+
+    Saying that something is not done is no drift, and neither is an option that a decision turns down.
+
+    ## Why it matters
+    Work that was ruled out on purpose comes back without anyone having decided that it should.
+
+    ## Fix
+    Drop the work, or take the entry off the list and write a requirement for it.
+    """
+    if Role.REQUIREMENTS in bundle.expected and (reason := bundle.why_missing(Role.REQUIREMENTS)):
+        yield Unchecked(reason)
+    for item, line, entry in excluded_work(bundle):
+        yield Report(
+            place_of(bundle, item, line, len(line) - len(line.lstrip("-*+ "))) or item.span,
+            f'{item.label} seems to do what {paths.name(entry.span.path)} rules out: "{shorten(entry.text, 70)}"',
+            f"Drop it from the {item.kind}, or bring it into scope",
+            related=[Related(entry.span, "Ruled out here")],
+        )
+
+
+class ExcludedWork(NamedTuple):
+    item: Item
+    line: str
+    entry: ScopeEntry
+
+
+def excluded_work(bundle: Bundle) -> Iterator[ExcludedWork]:
+    if not bundle.scope_out:
+        return
+    wanted = [*(item.text for item in bundle.live(*_WANTED)), *(entry.text for entry in bundle.scope_in)]
+    exclusions = exclusions_of(tuple(entry.text for entry in bundle.scope_out), tuple(wanted))
+    for item in bundle.live(Kind.DECISION, Kind.TASK):
+        if item.state is State.SKIPPED:
+            continue
+        for line in _own_doing(item.text or item.title):
+            if breach := exclusions.breach(line):
+                yield ExcludedWork(item, line, bundle.scope_out[breach.entry])
+                break
+
+
+@lru_cache(maxsize=4096)
+def _own_doing(text: str) -> tuple[str, ...]:
+    """An item's lines, without its tables and the sections that weigh other options."""
+    first, *others = unwrapped(text)
+    kept, is_aside = [first], False
+    for line in others:
+        if _LABEL.match(line):
+            is_aside = bool(_ASIDE.match(line))
+        if not (is_aside or line.startswith("|") or _ASIDE.match(line)) or _CHOSEN.search(line):
+            kept.append(line)
+    return tuple(kept)

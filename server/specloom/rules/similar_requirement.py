@@ -1,0 +1,74 @@
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from specloom.matching.candidates import open_requirements
+from specloom.matching.terms import key_terms, language_of
+from specloom.matching.wording import wording
+from specloom.model import Basis, Bundle, Naming, Pass, Related, Report, Severity
+from specloom.rules.registry import rule
+
+_LEAST_OVERLAP = 0.8
+_FEWEST_TERMS = 3
+# Small words and values that the terms leave out, and that make two like sentences say different things.
+_DECISIVE = re.compile(
+    r"\d+|`[^`]*`|\"[^\"]*\"|n't|[不未无]|ない|않|\b(?:not|no|never|without|before|after|only|all|any|on|off|under|over"
+    r"|add|up|down|não|sem|sin)\b",
+    re.IGNORECASE,
+)
+
+
+@rule("similar-requirement", Pass.INCONSISTENCY, Severity.LOW, basis=Basis.APPROXIMATE)
+def similar_requirement(bundle: Bundle) -> Iterator[Report]:
+    """Two requirements say nearly the same thing.
+
+    Requirements that follow one pattern and differ in a name, a number or a negation are not reported.
+
+    ## Why it matters
+    One gets changed and the other does not, and then the spec contradicts itself.
+
+    ## Fix
+    Keep the clearer one and retire the other, or reword them so that the difference shows.
+    """
+    requirements = open_requirements(bundle)
+    for later, earlier in _pairs(tuple(map(wording, requirements))):
+        item, twin = requirements[later], requirements[earlier]
+        if (item.key and item.key == twin.key) or (item.naming is Naming.NAME and item.id == twin.id):
+            continue
+        yield Report(
+            item.span,
+            f"{item.label} says nearly the same as {twin.label}",
+            "Merge the two, or reword them so that the difference shows",
+            related=[Related(twin.span, f"{twin.label} is here")],
+        )
+
+
+@lru_cache(maxsize=16)
+def _pairs(texts: tuple[str, ...]) -> list[tuple[int, int]]:
+    """Each text that repeats an earlier one, with the first such."""
+    language = language_of(texts)
+    terms = [key_terms(text, language) for text in texts]
+    holders: dict[str, list[int]] = defaultdict(list)
+    pairs = []
+    for later, own in enumerate(terms):
+        # A twin lacks few of these terms, so it must hold one of the rarest.
+        rarest = sorted(own, key=lambda term: len(holders[term]))[: int(len(own) * (1 - _LEAST_OVERLAP)) + 2]
+        near = sorted({earlier for term in rarest for earlier in holders[term]}) if len(own) >= _FEWEST_TERMS else []
+        twins = (
+            each for each in near if _are_alike(own, terms[each]) and _decisive(texts[later]) == _decisive(texts[each])
+        )
+        if (twin := next(twins, None)) is not None:
+            pairs.append((later, twin))
+        for term in own:
+            holders[term].append(later)
+    return pairs
+
+
+def _are_alike(first: frozenset[str], second: frozenset[str]) -> bool:
+    """One may say a little more than the other. Where each has a word of its own, they are siblings and not twins."""
+    return (first <= second or second <= first) and len(first & second) >= _LEAST_OVERLAP * len(first | second)
+
+
+def _decisive(text: str) -> set[str]:
+    return set(_DECISIVE.findall(text.lower()))

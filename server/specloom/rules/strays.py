@@ -1,0 +1,147 @@
+"""The tasks and decisions that cite nothing and fit nothing."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from specloom.matching.candidates import parents
+from specloom.matching.clauses import affirmed
+from specloom.matching.support import differ_in_language
+from specloom.matching.terms import key_terms, language_of
+from specloom.matching.wording import Passages, passages, without_ids, wording
+from specloom.model.bundle import Bundle
+from specloom.model.documents import Role
+from specloom.model.findings import Basis, Family, Pass, Related, Report, Severity, Unchecked
+from specloom.model.items import Item, Kind, State, Tag
+from specloom.read import words
+from specloom.rules.out_of_scope import excluded_work
+from specloom.rules.registry import rule
+from specloom.rules.uncovered import file_name, named, unavailable
+
+_KNOWN_SHARE = 0.7  # Of an item's terms, found anywhere in the documents.
+_LEANING_SHARE = 0.4
+_SHARED_IN_A_LINE = 3
+_SHORT_TITLE = 6  # Terms.
+_FEWEST_TERMS = 2
+_CHORE = re.compile(words.CHORE_WORK)
+
+
+@rule("orphan-task", Pass.COVERAGE, Severity.LOW, family=Family.NO_BASIS, basis=Basis.APPROXIMATE)
+def orphan_task(bundle: Bundle) -> Iterator[Report | Unchecked]:
+    """A task cites nothing, and resembles nothing in the requirements or the design.
+
+    Set-up, tests, documentation and polish are exempt. A PRD that states its scope gets `beyond-scope` in its place.
+
+    ## Why it matters
+    Either a requirement is missing, or the task is work that nobody asked for.
+
+    ## Fix
+    Cite what the task serves, write the requirement for it, or drop it.
+    """
+    if (unchecked := unavailable(bundle, Role.TASKS)) is not None:
+        yield from unchecked
+    elif not states_its_scope(bundle) and (found := list(strays(bundle, Kind.TASK))):
+        excluded = {each.item for each in excluded_work(bundle)}
+        for task in (each for each in found if each not in excluded):
+            yield Report(
+                task.span,
+                f"{named(task)} cites nothing, and nothing in the spec resembles it",
+                "Cite the requirement that it serves, or add that requirement",
+            )
+
+
+@rule("beyond-scope", Pass.DRIFT, Severity.CRITICAL, family=Family.NO_BASIS, basis=Basis.APPROXIMATE)
+def beyond_scope(bundle: Bundle) -> Iterator[Report | Unchecked]:
+    """A decision or task cites nothing, and fits nothing in the PRD's scope or, for a task, in the design.
+
+    It applies where the PRD states its scope. Set-up, tests, documentation and polish are exempt, and so is a task
+    that says `implements: scope_in`.
+
+    ## Why it matters
+    The feature grows by work that nobody agreed to.
+
+    ## Fix
+    Cite the requirement that it serves, add it to the scope, or drop it.
+    """
+    if bundle.conventions.design_addresses_requirements and (reason := bundle.why_missing(Role.REQUIREMENTS)):
+        yield Unchecked(reason)
+    elif states_its_scope(bundle) and (found := [*strays(bundle, Kind.DECISION), *strays(bundle, Kind.TASK)]):
+        excluded = {each.item for each in excluded_work(bundle)}
+        for item in (each for each in found if each not in excluded):
+            has_design = item.kind is Kind.TASK and bundle.document(Role.DESIGN)
+            yield Report(
+                item.span,
+                f"{named(item)} cites nothing and fits nothing in the scope of {file_name(bundle, Role.REQUIREMENTS)}"
+                + (" or in the design" if has_design else ""),
+                "Cite the requirement that it serves, add it to the scope, or drop it",
+                related=[Related(entry.span, "The scope starts here") for entry in bundle.scope_in[:1]],
+            )
+
+
+def states_its_scope(bundle: Bundle) -> bool:
+    """A list of exclusions alone bounds the scope only where the design, too, is held to the requirements."""
+    return bool(bundle.scope_in or bundle.scope_out) and bundle.conventions.design_addresses_requirements
+
+
+def strays(bundle: Bundle, kind: Kind) -> Iterator[Item]:
+    """A decision is held against the requirements document, and a task against every document but its own."""
+    if not (loose := _uncited(bundle, kind)):
+        return
+    wanted = [item.title for item in bundle.of_kind(Kind.REQUIREMENT, Kind.STORY)] or [e.text for e in bundle.scope_in]
+    if not wanted or differ_in_language(wanted, [item.title for item in bundle.of_kind(kind)]):
+        return
+    language, parent_of = language_of(wanted), parents(bundle.of_kind(kind))
+    roles = (Role.REQUIREMENTS,) if kind is Kind.DECISION else (Role.REQUIREMENTS, Role.DESIGN, Role.SIDE)
+    documents = [each for role in roles for each in bundle.documents if each.role is role]
+    for document in documents:  # One at a time, as the first nearly always settles it.
+        ruled_out = frozenset(entry.span.line for entry in bundle.scope_out if entry.span.path == document.path)
+        known = document.outline.derive(passages, language, ruled_out)
+        if not (loose := [item for item in loose if not _fits(item, parent_of.get(item), known, language)]):
+            return
+    yield from loose
+
+
+def _uncited(bundle: Bundle, kind: Kind) -> list[Item]:
+    items = bundle.live(kind)
+    citing = {each.source for each in bundle.citations if each.source and each.kind is not kind}
+    citing |= {link.source for link in bundle.links if link.target.kind is not kind}
+    parent_of = parents(items)
+    settled = citing | set(parent_of.values())
+    loose = [item for item in items if item not in settled and parent_of.get(item) not in citing]
+    loose = [
+        item for item in loose if item.tags.isdisjoint((Tag.CHORE, Tag.IN_SCOPE)) and item.state is not State.SKIPPED
+    ]
+    return [item for item in loose if not _is_chore(item.title) and not _is_chore(_heading(item))]
+
+
+@lru_cache(maxsize=2048)
+def _is_chore(title: str) -> bool:
+    return bool(_CHORE.search(title.lower()))
+
+
+def _heading(item: Item) -> str:
+    """The outermost is the document's title."""
+    return item.section[-1] if len(item.section) > 1 or (item.section and item.section[0][:1].isdigit()) else ""
+
+
+def _fits(item: Item, parent: Item | None, known: Passages, language: str) -> bool:
+    title = key_terms(without_ids(item.title), language)
+    whole = key_terms(wording(item), language)
+    # Saying that something is not done is no work.
+    if len(whole) < _FEWEST_TERMS or not key_terms(" ".join(affirmed(without_ids(item.title))), language):
+        return True
+    context = key_terms(parent.title, language) if parent else frozenset()
+    if any(_is_known(terms, known) for terms in (title, whole, context) if terms):
+        return True
+    # A step of a part that fits need only lean towards the spec.
+    heading = key_terms(without_ids(_heading(item)), language)
+    return bool(heading & known.vocabulary) and len(whole & known.vocabulary) >= _LEANING_SHARE * len(whole)
+
+
+def _is_known(terms: frozenset[str], known: Passages) -> bool:
+    """A long document has many words by chance, so unless it has nearly all they must meet in one line."""
+    present = terms & known.vocabulary
+    if len(present) >= _KNOWN_SHARE * len(terms) or (len(terms) <= _FEWEST_TERMS and present):
+        return True
+    needed = _SHARED_IN_A_LINE if len(terms) > _SHORT_TITLE else _FEWEST_TERMS
+    return len(present) >= needed and any(len(present & line) >= needed for line in known.lines.values())

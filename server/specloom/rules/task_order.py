@@ -1,0 +1,116 @@
+"""Rules on what tasks say they depend on, and on which of them may run together."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from specloom.model.bundle import Bundle
+from specloom.model.documents import Intent, PathMention
+from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity
+from specloom.model.graphs import cycles
+from specloom.model.items import Citation, Form, Item, Kind, State, Tag
+from specloom.rules.registry import rule
+from specloom.text import Edit, Span, listing
+
+_Needs = dict[Item, dict[Item, Citation]]
+
+
+def _prerequisites(bundle: Bundle) -> _Needs:
+    needs: _Needs = defaultdict(dict)
+    for each in bundle.citations:
+        source, target = each.source, each.target
+        between_tasks = source and target and source.kind is target.kind is Kind.TASK and not each.elsewhere
+        # "All of T001-T020" may well take in the task that says so.
+        if source and target and between_tasks and each.prerequisite and not (source is target and each.run):
+            needs[source].setdefault(target, each)
+    return needs
+
+
+def _cycles(needs: _Needs) -> Iterator[list[Item]]:
+    """Each from its first task."""
+    for cycle in cycles(needs):
+        start = cycle.index(min(cycle, key=lambda task: task.span))
+        yield cycle[start:] + cycle[:start]
+
+
+@rule("task-cycle", Pass.INCONSISTENCY, Severity.HIGH, family=Family.ORDER)
+def task_cycle(bundle: Bundle) -> Iterator[Report]:
+    """Tasks depend on each other in a circle.
+
+    ## Why it matters
+    None of them can start.
+
+    ## Fix
+    Drop one of the dependencies, or split a task.
+    """
+    needs = _prerequisites(bundle)
+    for cycle in _cycles(needs):
+        steps = [needs[task][following] for task, following in zip(cycle, [*cycle[1:], cycle[0]], strict=True)]
+        message = f"These tasks depend on each other: {' → '.join(task.id for task in [*cycle, cycle[0]])}"
+        related = [
+            Related(step.span, f"{task.label} depends on {step.id}") for task, step in zip(cycle, steps, strict=True)
+        ]
+        yield Report(steps[0].span, message, "Drop one of the dependencies", (), related[1:])
+
+
+@rule("task-order", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.ORDER)
+def task_order(bundle: Bundle) -> Iterator[Report]:
+    """A task depends on one that comes later in the list.
+
+    ## Why it matters
+    Whoever works from the top reaches it before what it needs exists.
+
+    ## Fix
+    Move it below its prerequisite, or correct the ID.
+    """
+    needs = _prerequisites(bundle) if bundle.conventions.tasks_are_ordered else {}
+    in_cycle = {task for cycle in _cycles(needs) for task in cycle}
+    for task, targets in needs.items():
+        for target, citation in targets.items():
+            is_later = target.span.line > task.extent.end_line and citation.form is not Form.IMPLIED
+            if is_later and not {task, target} <= in_cycle:
+                message = f"{task.label} depends on {target.label}, which comes later"
+                related = [Related(target.span, f"{target.label} is here")]
+                yield Report(citation.span, message, f"Move {task.label} below {target.label}", (), related)
+
+
+@rule("parallel-conflict", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.PARALLEL_WRITES)
+def parallel_conflict(bundle: Bundle) -> Iterator[Report]:
+    """Unfinished tasks of one phase are marked `[P]` and write the same file.
+
+    ## Why it matters
+    Run side by side, they overwrite each other's work. There is one finding for each file and phase.
+
+    ## Fix
+    Remove the mark from all but the first, or give each task its own file.
+    """
+    writers: dict[tuple[object, ...], dict[Item, PathMention]] = defaultdict(dict)
+    for task, mention in _written_files(bundle).items():
+        phase = next((title for title in reversed(task.section) if title.lower().startswith("phase")), task.section)
+        writers[phase, task.parent, mention.resolved or mention.written.removeprefix("./")][task] = mention
+    for tasks in writers.values():
+        if len(tasks) > 1:
+            first, *others = tasks
+            mention = tasks[others[0]]
+            message = f"{listing(task.id for task in tasks)} are marked parallel, but write {mention.written}"
+            related = [
+                Related(tasks[task].span, f"{task.label} writes it too") for task in tasks if task is not others[0]
+            ]
+            fix = Fix.of(f"Run them after {first.id}", *(edit for task in others for edit in _unmark(task, bundle)))
+            yield Report(mention.span, message, f"Remove the parallel mark from all but {first.id}", [fix], related)
+
+
+def _written_files(bundle: Bundle) -> dict[Item, PathMention]:
+    """For each open parallel task, the first file on its own line that it does not merely refer to."""
+    named = defaultdict(list)
+    for each in bundle.path_mentions if bundle.conventions.tasks_are_ordered else ():
+        if (task := each.item) and Tag.PARALLEL in task.tags and task.state is not State.DONE:
+            named[task].append(each)
+    return {task: found[0] for task, found in named.items() if found[0].intent in (Intent.CREATE, Intent.MODIFY)}
+
+
+def _unmark(task: Item, bundle: Bundle) -> Iterator[Edit]:
+    outline = bundle.outline(task.span.path)
+    line = outline.lines[task.span.line] if outline else ""
+    if columns := [column for mark in ("[P]", "(P)") if (column := line.find(mark)) >= 0]:
+        start = min(columns)
+        yield Edit(Span.on_line(task.span.path, task.span.line, start - (line[start - 1] == " "), start + 3), "")

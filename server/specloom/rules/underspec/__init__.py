@@ -1,1 +1,0 @@
-"""What is stated without what should come with it."""
