@@ -55,6 +55,7 @@ CRASHES = {
     "every rule": lambda monkeypatch: monkeypatch.setattr(Rule, "condition", throw),
     "one rule": crash_one_rule,
     "the reader": lambda monkeypatch: monkeypatch.setattr("specloom.workspace.analysis.read_bundle", throw),
+    "the baseline": lambda monkeypatch: monkeypatch.setattr("specloom.workspace.analysis.without_accepted", throw),
     "a step": lambda monkeypatch: monkeypatch.setattr("specloom.workspace.analysis.add_file_links", throw),
 }
 
@@ -80,6 +81,7 @@ def test_without_a_bar_check_lists_the_crash_ticks_nothing_and_exits_0(run, monk
     CRASHES["a step"](monkeypatch)
     done = run("architecture", "check --format markdown")
     assert (done.exit_code, "planted" in done.stdout, "✓" in done.stdout) == (0, True, False)
+    assert "ready to build" not in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -88,6 +90,8 @@ def test_without_a_bar_check_lists_the_crash_ticks_nothing_and_exits_0(run, monk
         ("review", "absent-path"),
         ("drift", "dangling-path"),
         ("arch", "import-cycle"),
+        ("arch", "placeholder"),
+        ("audit", "contradiction"),
         ("audit", "unmet-file-operation"),
     ],
 )
@@ -98,8 +102,8 @@ def test_a_rule_that_is_turned_off_is_named(project, run, asked, rule):
     assert [each["reason"] for each in entries if each["rule"] == rule] == ["turned off in the configuration"]
     report = run(example, command).stdout
     assert any(rule in line and "turned off" in line for line in report.splitlines())
-    assert "✓ Components form no cycle" not in report
-    assert "| it exists | match |" not in report
+    ticks = {"import-cycle": "✓ Components form no cycle", "unmet-file-operation": "| it exists | match |"}
+    assert ticks.get(rule, f"✓ {rule}") not in report
 
 
 def test_an_ignore_comment_quiets_check_and_not_arch(project):
@@ -112,13 +116,13 @@ def test_an_ignore_comment_quiets_check_and_not_arch(project):
     assert "silences `missing-component` in the editor, but not in this check" in done.stdout
 
 
-def test_a_silenced_fault_of_the_document_is_named_in_its_review(project, run):
+def test_a_silenced_fault_of_the_document_counts_in_its_review(project, run):
     run("architecture", "arch")
     name = "docs/arch/library.arch.md"
     assert project.json("arch")["specs"][0]["review"] == "PASS"
     project.put(name, project.read(name) + "\nThe owner is TBD. <!-- specloom: ignore placeholder -->\n")
-    assert project.json("arch")["specs"][0]["review"] == "WARN"
-    assert "Silenced by the comment at" in project.run("arch").stdout
+    assert project.json("arch")["specs"][0]["review"] == "FAIL"
+    assert "silences `placeholder` in the editor" in project.run("arch").stdout
 
 
 def test_a_rule_that_holds_only_with_an_exception_is_not_ticked(project):
@@ -149,3 +153,14 @@ def test_an_audit_does_not_match_a_boundary_that_has_an_exception(project, run):
     )
     rows = [row for row in project.json("audit", 1)["design_consistency"] if "exception" in row["evidence"]]
     assert [row["result"] for row in rows] == ["unverified"]
+
+
+def test_check_does_not_tick_a_pass_whose_findings_are_hidden(project):
+    project.put("specs/kiln/spec.md", "- **FR-001**: It cools in TBD <!-- specloom: ignore placeholder -->\n")
+    report = project.run("check", "--format", "markdown").stdout
+    assert ("| Accepted | Ambiguity |" in report, "| ✓ Pass | Ambiguity |" in report) == (True, False)
+
+
+def test_a_rule_whose_parameter_names_no_fact_is_an_error_and_not_idle():
+    with pytest.raises(TypeError, match="needs a class as its annotation"):
+        _ = replace(rules_of()["placeholder"], check=lambda bundle: ()).needs

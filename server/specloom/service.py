@@ -1,6 +1,5 @@
-"""What the command line and the server call. They parse requests and print answers, and decide nothing."""
+"""What the command line and the server call. They only parse requests and present the answers."""
 
-import logging
 import pkgutil
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,13 +10,14 @@ from typing import TYPE_CHECKING
 from specloom.formats import FORMATS, all_rules, rules_of
 from specloom.history.comparing import history_of
 from specloom.judge.model_rule import agenda_of
-from specloom.model import Analysis, Basis, Cause, Location, NotChecked, Result, Severity, Unchecked, UserError, failure
+from specloom.model import Analysis, Basis, Cause, Location, NotChecked, Result, Severity, Unchecked, UserError
 from specloom.rules.input import INVALID_CONFIG
 from specloom.rules.registry import Rule
 from specloom.text import Message, Source, paths
 from specloom.workspace.analysis import read_bundle
 from specloom.workspace.baseline import baseline_path, baseline_text
 from specloom.workspace.config import config_error
+from specloom.workspace.fixes import fix_in_buffers
 from specloom.workspace.targets import Selection, current_folder
 from specloom.workspace.workspace import Workspace
 from specloom.workspace.writing import save, write_file
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 GATES = {each.gate[0]: each for each in FORMATS.values() if each.gate}
 _TURNED_OFF = Unchecked(Message("turned off in the configuration"), Cause.TURNED_OFF)
-_log = logging.getLogger(__name__)
 
 
 def rules() -> dict[str, Rule]:
@@ -48,7 +47,7 @@ def check(selection: Selection) -> Iterator[Result]:
     return check_all(selection.workspace, selection.locations)
 
 
-def reported(results: Sequence[Result], base: str) -> list[Result]:
+def without_repeats(results: Sequence[Result], base: str) -> list[Result]:
     """Bundles that share a file, as features share a constitution, may report the same thing. The first keeps it."""
     for problem in (each for result in results for each in result.findings if each.rule == INVALID_CONFIG.name):
         raise config_error(problem, base)
@@ -62,6 +61,11 @@ def reported(results: Sequence[Result], base: str) -> list[Result]:
 def fails(workspace: Workspace, results: Sequence[Result], bar: Severity, *, strict: bool) -> bool:
     require_complete(workspace, results)
     return any(each.counts(strict) and each.severity >= bar for result in results for each in result.findings)
+
+
+def safe_changes(selection: Selection) -> list[tuple[Source, Source]]:
+    """Each file that the safe fixes change, before and after. It writes none."""
+    return [pair for each in selection.locations for pair in fix_in_buffers(selection.workspace, each).values()]
 
 
 def write_baseline(selection: Selection, results: Sequence[Result]) -> str:
@@ -117,15 +121,9 @@ def run_gate(name: str, workspace: Workspace, request: "GateRequest") -> "GateRe
     """The one driver of all gates. It writes nothing: the result holds the files to save."""
     project = workspace.view(request.target)  # Reads the configuration.
     workspace.disk.configs.require_good(request.base)
-    try:
-        kind = _gate_class(name)
-        fork = workspace.fork(replace(workspace.options, gate=name, named=frozenset(kind.named(request, project))))
-        result = _drive(kind(request, fork, GATES[name].name), fork)
-    except UserError:
-        raise
-    except Exception as error:  # Left alone, it would exit 1, which says that the gate blocks.
-        _log.exception("%s failed", name)
-        raise UserError(f"Could not give a verdict: {failure(error).reason}. Please report it.") from error
+    kind = _gate_class(name)
+    fork = workspace.fork(replace(workspace.options, gate=name, named=frozenset(kind.named(request, project))))
+    result = _drive(kind(request, fork, GATES[name].name), fork)
     workspace.disk.configs.require_good(request.base)
     return result
 

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from specloom.model.items import Tag
 from tests.formats.arch.specs import ARROWS, arrows, bans, read, spec
 
 
@@ -222,3 +223,33 @@ WORDS = "`web` `store` rules must not only import , and or → ← ( ) — : . n
 def test_any_wording_is_read_without_failing(words):
     architecture = read(spec(" ".join(words)))
     assert all(rule.targets or rule.all_internal or rule.all_third_party for rule in architecture.prohibitions)
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "**Status: Draft**",
+        "- _Status_: Draft",
+        "Status:Draft",
+        "**Status** | Draft",
+        "| Status | Draft | note |\n|---|---|---|",
+        "---\nmeta:\n  status: Draft\n---",
+        "> **Situação:** 🚧 Draft *(for now)*",
+    ],
+)
+def test_a_status_is_read_however_it_is_dressed(head):
+    assert read(f"{head}\n\n# Shop\n").fields["status"].value == "Draft"
+
+
+@pytest.mark.parametrize(
+    ("title", "line", "tags"),
+    [
+        ("`ADR-001`: Layers", "- **Status**: Superseded", {Tag.RETIRED}),
+        ("Decision 1: Layers", "1. **Status**: Superseded", {Tag.RETIRED}),
+        ("Decision 1: Layers", "Status codes that are deprecated map to errors.", set()),
+        ("Decisão 1: Camadas", "**Motivação**: menos acoplamento", {Tag.HAS_RATIONALE}),
+    ],
+)
+def test_a_decision_is_withdrawn_or_argued_by_its_labels(title, line, tags):
+    (decision,) = read(f"# Shop\n\n## Decisions\n\n### {title}\n\n{line}\n").decisions
+    assert decision.tags - {Tag.HAS_ALTERNATIVES} == tags

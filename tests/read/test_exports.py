@@ -4,8 +4,8 @@ import pytest
 
 from specloom.formats import FORMATS
 from specloom.model import Bundle, Item, Kind, Role
+from specloom.model.documents import Constitution
 from specloom.model.formats import Format
-from specloom.model.judgement import Constitution
 from specloom.read.documents import add_document
 from specloom.text import Source, paths
 

@@ -48,6 +48,10 @@ def read(project, dialect, lines):
         ("", "(depends on T001)", [], {}),
         ("(already keyed after T002)", "", [], {}),
         ("(does not depend on T002)", "", [], {}),
+        ("(T002 depends on T001)", "", [], {}),
+        ("", "(depends on T001 (2h))", [], {}),
+        ("(it depends on 99.9% uptime and on 3d assets)", "", [], {}),
+        ("(Dependencies: 3.11 or newer)", "", [], {}),
         ("after 1.5 seconds; it requires 3.11 or newer and depends on 4 services", "", [], {}),
     ],
 )
@@ -95,3 +99,29 @@ def test_only_openspec_takes_any_mark_for_a_box(project, dialect):
 def test_openspec_knows_a_chore_by_its_verb_and_the_others_by_its_phase(project, dialect, lines, usual, differences):
     (task,) = read(project, dialect, lines).tasks
     assert (Tag.CHORE in task.item.tags) == differences.get(dialect, usual)
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        *((words, ["task-order"]) for words in ("depends on [1.2]", "blocked by §1.2", "executed after 1.2")),
+        *((words, []) for words in ("doesn't depend on 1.2", "Dependent tasks: 1.2", "depending on 4.0 or 5.0 API")),
+        *((words, []) for words in ("requires T5 embeddings", "Prerequisites: 2.0 release", "depends on 9.9% uptime")),
+        *((words, ["task-order"]) for words in ("depends on 1.2 (0.5d)", "depends on 1.2: 0.5 day")),
+        ("depends on 1.9 being merged", ["unknown-reference"]),
+    ],
+)
+def test_a_bare_number_is_a_task_only_after_plain_words(project, words, found):
+    read(project, "openspec", [f"- [ ] 1.1 Log heat, {words}", "- [ ] 1.2 Lock it"])
+    assert [each.rule for each in project.findings() if each.rule in SHARED_RULES] == found
+
+
+def test_tasks_in_a_table_have_states_and_needs_too(project):
+    rows = [
+        "| # | Task | Depends on | Status |",
+        "|---|---|---|---|",
+        "| T1 | Log | T2 | done |",
+        "| T2 | Lock | T1 | |",
+    ]
+    assert [task.item.state for task in read(project, "loop-plan", rows).tasks] == [State.DONE, State.PENDING]
+    assert [each.rule for each in project.findings() if each.rule in SHARED_RULES] == ["task-cycle"]

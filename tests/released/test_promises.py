@@ -123,3 +123,9 @@ def test_a_saved_audit_keeps_its_ids_and_statuses(project):
         ("A1-004", "forbidden-import", "Open"),
         ("A1-005", "unreflected-decision", "Open"),
     ]
+
+
+def test_a_baseline_follows_the_other_ids_on_a_line(project):
+    edit(saved(project, "configured"), NEEDS, "BR-001", "BR-005")
+    edit(project, "planning/kiln/tasks.md", "BR-001", "BR-005")
+    assert messages(project) == []

@@ -65,3 +65,9 @@ def test_a_finding_stays_accepted_when_its_rule_is_reworded(project, monkeypatch
     assert project.findings() == []
     (project.root / ".specloom-baseline.json").unlink()
     assert "In other words" in [each.message for each in project.findings()]
+
+
+def test_a_finding_stays_accepted_when_another_id_on_its_line_is_defined(project):
+    accept(project.write(PRD.replace("FR-021", "FR-021, FR-022")))
+    change(project, "- **FR-002**", "- **FR-021**: It MUST hum\n- **FR-002**")
+    assert project.findings() == []

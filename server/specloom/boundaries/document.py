@@ -23,7 +23,7 @@ _FIELDS = {
     **dict.fromkeys(("status", "estado", "situacao"), "status"),
     **dict.fromkeys(("language", "idioma", "lingua"), "language"),
 }
-_VALUE = re.compile(r"\w[^|]*?(?=\s*(?:\||$))")  # Without a mark before it, or other choices after it.
+_VALUE = re.compile(r"""\w(?:[^|*`"\n]*[^|*`"'_\s])?""")  # Without a mark before it, or a remark after it.
 _OBLIGES = re.compile(r"\b(?:must|may|cannot|should|never|deve|debe|pode|puede)\b", re.IGNORECASE)
 # These parts of a decision tell of the past or of what was not chosen.
 _BACKGROUND = re.compile(r"context|alternativ|option|status|estado|considered")
@@ -69,8 +69,12 @@ def read_architecture(outline: Outline) -> Architecture:
 def _fields(sections: Sections) -> dict[str, Field]:
     outline = sections.outline
     second = outline.headings[1].line if len(outline.headings) > 1 else len(outline.lines)
-    found = header_fields(outline, lambda line: line < second or sections.topic(line) is Topic.OVERVIEW)
-    values = [(_FIELDS[label], each, _VALUE.search(each.value)) for label, each in found.items() if label in _FIELDS]
+    found = header_fields(outline, lambda line: line < second or sections.topic(line) is Topic.OVERVIEW, loosely=True)
+    values = [
+        (_FIELDS[label], each, _VALUE.search(outline.source.slice(each.span)))
+        for label, each in found.items()
+        if label in _FIELDS
+    ]
     return {key: each._replace(value=value[0]) for key, each, value in reversed(values) if value}
 
 

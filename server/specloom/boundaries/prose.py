@@ -10,6 +10,7 @@ from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.wording import reduce
 from specloom.markdown import Row
 from specloom.markdown.normalise import plain
+from specloom.read import words
 
 # Elsewhere an arrow is a call at run time.
 _GIVES_ARROWS = (Topic.DIRECTION, Topic.DECISIONS, Topic.CONSTRAINTS, Topic.BOUNDARIES, Topic.CONVENTIONS)
@@ -79,9 +80,7 @@ class ProseReader:
         for column, verb in (("allowed", "may import"), ("denied", "must not import")):
             text = row.written(column)
             self._architecture.draws_all_arrows |= column == "allowed" and column in row.cells
-            if re.search(r"\w", text) and not re.fullmatch(
-                r"\W*(?:none|nothing|n/a|nenhum.?|ningun.?|nada)\W*", plain(text)
-            ):
+            if re.search(r"\w", text) and not re.fullmatch(rf"\W*{words.NOTHING}\W*", plain(text)):
                 reading = self._grammar.read(statement, text=f"{subject} {verb} {text}")
                 self._architecture.arrows += reading.arrows
                 self._architecture.prohibitions += reading.prohibitions

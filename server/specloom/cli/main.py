@@ -2,6 +2,7 @@
 
 import gc
 import io
+import logging
 import pkgutil
 import sys
 from importlib import import_module
@@ -12,6 +13,7 @@ import click
 from specloom import __version__
 from specloom.cli import commands
 from specloom.model import UserError
+from specloom.model.findings import failure
 from specloom.text import printable
 
 EXIT_UNABLE = 2
@@ -32,6 +34,12 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except UserError as error:
             click.echo(f"specloom: {printable(str(error))}", err=True)
+            ctx.exit(EXIT_UNABLE)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:  # Left alone it would exit 1, which says that a check found something.
+            logging.getLogger(__name__).exception("the command failed")
+            click.echo(f"specloom: {printable(failure(error).reason)}. Please report it.", err=True)
             ctx.exit(EXIT_UNABLE)
 
 

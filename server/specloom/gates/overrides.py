@@ -1,6 +1,6 @@
 """Lets a blocked gate pass for the findings that someone has accepted, and for no others."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -49,21 +49,12 @@ def split(findings: Sequence[Finding], overrides: Iterable[tuple[str, object]]) 
     Each logged finding covers one finding, so a second copy of an accepted fault is open. The lists come from a saved
     file and may hold anything.
     """
-    left: Counter[str] = Counter()
-    reasons: dict[str, list[str]] = {}
+    reasons = defaultdict(list)
     for reason, entries in overrides:
         for mark in _fingerprints(entries):
-            reasons.setdefault(mark, []).append(reason)
-            left[mark] += 1
-    still_open, accepted = [], {}
-    for finding in findings:
-        mark = by_subject(finding)
-        if left[mark]:
-            accepted[finding] = reasons[mark][-left[mark]]
-            left[mark] -= 1
-        else:
-            still_open.append(finding)
-    return Ruling(still_open, accepted)
+            reasons[mark].append(reason)
+    accepted = {each: left.pop(0) for each in findings if (left := reasons[by_subject(each)])}
+    return Ruling([each for each in findings if each not in accepted], accepted)
 
 
 def _fingerprints(entries: Any) -> list[str]:

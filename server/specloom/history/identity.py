@@ -4,7 +4,9 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from hashlib import sha256
+from itertools import product
 
 from specloom.markdown.masking import blank
 from specloom.model import Bundle, Finding, Naming
@@ -19,7 +21,7 @@ _LINE_NUMBERS = re.compile(r"(?<=\bline )\d+|(?<=\.md:)\d+")
 _LINES_NAMED = re.compile(r"\b(lines? |\.md:)\d+")
 _LINE_MARKERS = re.compile(r"^\s*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[.\])?")
 _WORD = re.compile(r"[^\W_]+")
-_FORMER_NUMBERS = range(1, 200)
+_MOST_MOVED = 20  # How far a renumbered ID is followed.
 
 
 def _digest(text: str, length: int = 16) -> str:
@@ -38,22 +40,24 @@ def _line(finding: Finding, read: Read) -> str:
     return source.lines[finding.span.line] if source and finding.span.line < len(source.lines) else ""
 
 
-def by_place(findings: Sequence[Finding], bundle: Bundle, folder: str, read: Read) -> list[str]:
+def by_words(findings: Sequence[Finding], bundle: Bundle, folder: str, read: Read) -> list[str]:
     """For baseline 2: the rule, the file and the author's words there, without our wording and the IDs in use."""
     defined = {item.span[:3]: item for item in bundle.items}
     ids = defaultdict(list)
     for item in (each for each in bundle.items if each.naming in (Naming.WRITTEN, Naming.POSITION)):
         ids[item.span[:2]].append(item.span)
-    for citation in (each for each in bundle.citations if each.target and each.target.naming is not Naming.NAME):
+    for citation in (each for each in bundle.citations if not (each.target and each.target.naming is Naming.NAME)):
         ids[citation.span[:2]].append(citation.span)
+    dangling = {citation.span for citation in bundle.citations if not citation.target}
 
     def digest(finding: Finding) -> str:
         span, line = finding.span, _LINE_MARKERS.sub(lambda marker: " " * len(marker[0]), _line(finding, read))
         for each in ids.get(span[:2], ()):
-            line = blank(line, each.column, each.end_column)
+            line = line if each == span and each in dangling else blank(line, each.column, each.end_column)
         underlined = line[span.column : span.end_column if span.end_line == span.line else None]
         # A heading such as "Requirement 3" has no words of its own, and one place may have several subjects.
-        about = [defined[span[:3]].title if span[:3] in defined else "", str(finding.details.get("subject", ""))]
+        about = [defined[span[:3]].title if span[:3] in defined else "", finding.subject.name]
+        about.append(str(finding.details.get("subject", "")))
         texts = [line, underlined, *(re.sub(r"\d", "", each) for each in about)]
         return _digest(json.dumps([finding.rule, paths.relative(span.path, folder), *map(_WORD.findall, texts)]))
 
@@ -62,23 +66,40 @@ def by_place(findings: Sequence[Finding], bundle: Bundle, folder: str, read: Rea
 
 def by_message(findings: Sequence[Finding], folder: str, read: Read) -> list[str]:
     """For baseline 1 and SARIF: the rule, the file, the message and the text of the line."""
-    return list(_numbered(_of_message(each, folder, each.message, _line(each, read)) for each in findings))
+    parts = ((each.rule, paths.relative(each.span.path, folder), each.message, _line(each, read)) for each in findings)
+    return list(_numbered(_of_message(*each) for each in parts))
 
 
-def by_message_renumbered(finding: Finding, number: str, folder: str, read: Read) -> Iterator[str]:
-    """What `by_message` gave a finding while the item with this ID had another number."""
-    written, line = re.compile(rf"(?<![\w.-]){re.escape(number)}(?!\w)"), _line(finding, read)
-    for part in re.finditer(r"\d+", number):
-        width = len(part[0]) if part[0].startswith("0") else 0
-        for former in (f"{number[: part.start()]}{each:0{width}}{number[part.end() :]}" for each in _FORMER_NUMBERS):
-            message, text = (former.join(written.split(each)) for each in (finding.message, line))
-            yield f"{_of_message(finding, folder, message, text)}:1"
+def by_message_renumbered(finding: Finding, ids: Iterable[str], folder: str, read: Read) -> frozenset[str]:
+    """What `by_message` gave a finding while one of the IDs on its line, or all of one series, had other numbers."""
+    file = paths.relative(finding.span.path, folder)
+    return _renumbered(finding.rule, file, finding.message, _line(finding, read), tuple(sorted(set(ids))))
 
 
-def _of_message(finding: Finding, folder: str, message: str, line: str) -> str:
+@lru_cache(maxsize=256)  # Each keystroke asks again of the same findings.
+def _renumbered(rule: str, file: str, message: str, line: str, ids: tuple[str, ...]) -> frozenset[str]:
+    series = defaultdict(list)
+    for each in ids[:_MOST_MOVED]:
+        series[re.sub(r"\d+", "0", each)].append(each)
+    found = set()
+    for group in {tuple(each) for members in series.values() for each in (members, *zip(members))}:
+        written = re.compile(rf"(?<![\w.-])(?:{'|'.join(map(re.escape, group))})(?!\w)")
+        for part, by in product(range(len(re.findall(r"\d+", group[0]))), range(-_MOST_MOVED, _MOST_MOVED + 1)):
+            texts = (written.sub(partial(_moved, part, by), each) for each in (message, line))
+            found.add(f"{_of_message(rule, file, *texts)}:1")
+    return frozenset(found)
+
+
+def _moved(part: int, by: int, written: re.Match[str]) -> str:
+    pieces = re.split(r"(\d+)", written[0])
+    number = pieces[2 * part + 1]
+    pieces[2 * part + 1] = str(int(number) + by).zfill(len(number) if number.startswith("0") else 0)
+    return "".join(pieces)
+
+
+def _of_message(rule: str, file: str, message: str, line: str) -> str:
     text = " ".join(_LINE_MARKERS.sub("", line).split())
-    parts = [finding.rule, paths.relative(finding.span.path, folder), _LINE_NUMBERS.sub("", message), text]
-    return _digest(json.dumps(parts))
+    return _digest(json.dumps([rule, file, _LINE_NUMBERS.sub("", message), text]))
 
 
 def by_subject(finding: Finding) -> str:

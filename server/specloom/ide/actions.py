@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from specloom.ide.cursor import analyses_of, own_bundle
-from specloom.ide.preview import edits_between
+from specloom.ide.small_edits import edits_between
 from specloom.model import Bundle, Finding, Fix, Item, LinkBasis
 from specloom.text import Edit, Span, count, listing
 from specloom.workspace.fixes import offered_fixes, own_fixes, safe_edits

@@ -9,7 +9,8 @@ from specloom.judge.question import SIDE_SIZE, Brief, Question, fitting
 from specloom.judge.shelf import Shelf, Unit, written
 from specloom.markdown import Outline
 from specloom.model import Bundle, Kind, Pass, Role, Severity, State, Tag, Unchecked
-from specloom.model.judgement import Agreed, Constitution
+from specloom.model.documents import Constitution
+from specloom.model.judgement import Agreed
 from specloom.text import Span, shorten
 
 _STATEMENTS = (Kind.REQUIREMENT, Kind.OUTCOME, Kind.DECISION, Kind.PROPERTY, Kind.CLARIFICATION)

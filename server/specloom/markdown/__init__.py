@@ -1,4 +1,4 @@
-"""An outline of a Markdown file with exact columns."""
+"""An outline of a Markdown file with exact columns, and the structures that specs are made of."""
 
 from specloom.markdown.blocks import Block, BlockKind, Cell
 from specloom.markdown.boxes import BOX, Box, after_box, box

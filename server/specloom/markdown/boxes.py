@@ -6,8 +6,8 @@ from typing import NamedTuple
 from specloom.markdown.blocks import Block
 from specloom.markdown.outline import Outline
 
-# `[ x]` is a slip for `[x]`. Before `(`, it is the text of a link. Kiro puts `*` after an optional task.
-_SHAPE = r"\[ *(?P<box>{marks}?) *\](?!\()(?P<optional>\\?\*(?!\*\w))?"
+# `[ x]` is a slip for `[x]`. Before `(` or `[label]`, it is the text of a link. Kiro puts `*` after an optional task.
+_SHAPE = r"\[ *(?P<box>{marks}?) *\](?!\(|\[[a-z])(?P<optional>\\?\*(?!\*\w))?"
 BOX = _SHAPE.format(marks="[xX~/-]")
 _KNOWN, _ANY = (re.compile(f"{each} *") for each in (BOX, _SHAPE.format(marks=r"[^\]\s]")))
 

@@ -9,9 +9,9 @@ from specloom.markdown.normalise import plain
 from specloom.markdown.outline import Outline, strip_markup
 from specloom.text import Span
 
-_KEY = re.compile(r"([^\W\d_][\w -]{0,30}):(?= |$)")
+_KEY = re.compile(r" *([^\W\d_][\w -]{0,30}):(?= |$)")
 _BOLD_LABEL = re.compile(r"(?:\*\*|__)([^\W\d_][\w ()/&-]{0,40}?)(?::(?:\*\*|__)|(?:\*\*|__) ?:)")
-_PLAIN_LABEL = re.compile(r"([^\W\d_](?:[^\W\d_]|[ -]){0,24}):(?= |$)")
+_PLAIN_LABEL = re.compile(r"[*_]{0,2}([^\W\d_](?:[^\W\d_]|[ -]){0,24})(?:[*_]? ?:(?![/:\d])|\*\* \|)")
 _MARKER = re.compile(r"[ >]*+(?:[-*+] +)?")
 _SEPARATORS = "|·•,;"
 _WRAPPING = " \"'`*"
@@ -24,10 +24,11 @@ class Field(NamedTuple):
     value: str
 
 
-def _front_matter_fields(outline: Outline) -> Iterator[tuple[str, Field]]:
+def _front_matter_fields(outline: Outline, *, loosely: bool) -> Iterator[tuple[str, Field]]:
     """Read by line rather than as YAML, so that a half-typed line costs only itself."""
     lines = outline.source.lines
     starts = [(number, key) for number in outline.front_matter if (key := _KEY.match(lines[number]))]
+    starts = [(number, key) for number, key in starts if loosely or key.start(1) == 0]
     ends = [*(number for number, _ in starts[1:]), outline.front_matter.stop]
     for (number, key), end in zip(starts, ends, strict=False):
         last = max(n for n in range(number, end) if lines[n].strip() and not lines[n].lstrip().startswith("#"))
@@ -37,10 +38,10 @@ def _front_matter_fields(outline: Outline) -> Iterator[tuple[str, Field]]:
         )
 
 
-def line_fields(outline: Outline, start: int, end: int) -> Iterator[tuple[str, Field]]:
+def line_fields(outline: Outline, start: int, end: int, *, loosely: bool = False) -> Iterator[tuple[str, Field]]:
     """`**Label:** value`, bulleted or not, and `| Label | value |`. A value goes on in the lines nested under it."""
     for block in outline.blocks_in(start, end):
-        if len(block.cells) == 2:
+        if len(block.cells) == 2 or (loosely and len(block.cells) > 2):
             yield strip_markup(block.cells[0].text).rstrip(":"), bare_value(outline, outline.cell_span(block, 1))
         elif block.kind in (BlockKind.ITEM, BlockKind.PARAGRAPH):
             yield from _block_fields(outline, block, end)
@@ -91,10 +92,18 @@ def bare_value(outline: Outline, span: Span) -> Field:
     return Field(span, strip_markup(text).strip(_WRAPPING))
 
 
-def header_fields(outline: Outline, wanted: Callable[[int], bool] | None = None) -> dict[str, Field]:
-    """By plain label, of the lines that are wanted. The first of each stands."""
+def header_fields(
+    outline: Outline, wanted: Callable[[int], bool] | None = None, *, loosely: bool = False
+) -> dict[str, Field]:
+    """By plain label, of the lines that are wanted. The first of each stands.
+
+    `loosely`, nested keys and wider rows count too, and an empty value does not. That suits a document's head.
+    """
     found: dict[str, Field] = {}
-    for label, value in (*_front_matter_fields(outline), *line_fields(outline, 0, len(outline.lines))):
-        if wanted is None or wanted(value.span.line):
+    for label, value in (
+        *_front_matter_fields(outline, loosely=loosely),
+        *line_fields(outline, 0, len(outline.lines), loosely=loosely),
+    ):
+        if (wanted is None or wanted(value.span.line)) and (value.value or not loosely):
             found.setdefault(re.sub(r"[_-]", " ", plain(label)), value)
     return found

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+_STATEMENT = re.compile(r'(?:"[^"]*"|[^;])+')
+_COMMENT = re.compile(r'("[^"]*")|%%.*')
 _KEYWORD = re.compile(
     r"(?:flowchart|graph|style|classDef|class|linkStyle|click|direction|accTitle|accDescr)\b(?! *[-=\[])"
 )
-_SHAPE = r"""\[++[(/\\]?(?:"[^"]*"|[^\]])*+\]+|\(++\[?(?:"[^"]*"|[^)])*+\)+|\{++[^}]*+\}+"""
+_SHAPE = r"""\[++[(/\\]?(?:"[^"]*"|[^\]])*+\]+|\(++\[?(?:"[^"]*"|[^)])*+\)+|\{++(?:"[^"]*"|[^}])*+\}+"""
 _NODE = re.compile(rf"\s*(\w(?:[\w/]|[.-](?=\w))*+) ?({_SHAPE})?(?::::[\w-]+)?\s*")
 _LINK = re.compile(
     r"(?P<back><)?(?:(?:--|==|-\.)(?![-=.>]|[xo]\s)(?P<inner>[^|>]{1,80}?))?[-=.~]{2,}+(?P<head>>|[xo](?=[\s|]))?"
@@ -47,7 +49,7 @@ def read_flowchart(lines: Iterable[tuple[int, str]]) -> Flowchart:
     chart = Flowchart()
     open_groups: list[list[str]] = []
     for number, line in lines:
-        for text in filter(None, map(str.strip, re.findall(r'(?:"[^"]*"|[^;])+', line.partition("%%")[0]))):
+        for text in filter(None, map(str.strip, _STATEMENT.findall(_COMMENT.sub(r"\1", line)))):
             if text.startswith("subgraph"):
                 name = _NODE.match(text, len("subgraph"))
                 open_groups.append(chart.groups.setdefault(name[1] if name else text, []))

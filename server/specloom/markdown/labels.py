@@ -36,7 +36,8 @@ class Labels:
         if are_distinct:
             label = rf"\b_{{0,2}}(?:{names})(?: \([^()]{{1,40}}\))?[*_`]{{0,3}} ?:[*_`]{{0,3}}+ *"
         else:
-            label = rf"(?:^ *+(?:[-*+] +)?|\| *+|(?=\*\*))(?:\*\*|__)?(?:{names})(?:\*\*|__)? *:(?:\*\*|__)? *"
+            label = rf"(?:^ *+(?:[-*+] +)?|\| *+|(?=\*\*))(?:\*\*|__)?(?:{names})"
+            label += r"(?:(?:\*\*|__)? *:(?:\*\*|__)?|\*\* *$) *"
         self._label = re.compile(label, re.IGNORECASE)
         self._alone = re.compile(rf" *+(?:#+ |[-*+] )?[*_]*+(?:{names})[*_]*+ *$", re.IGNORECASE)
 
@@ -102,8 +103,9 @@ class Labels:
                 is_wrapped = (
                     not self._are_distinct and block and block.line < number and not line.lstrip().startswith("**")
                 )
-                is_listed = takes_list and _indent(line) == _indent(opening)
+                is_listed = takes_list and (self._are_distinct or _indent(line) == _indent(opening))
                 is_next = is_listed if _BULLET.match(line) else is_wrapped or (is_open and not _ANY_LABEL.match(line))
+                is_next = is_next or (is_listed and not self._are_distinct)
                 if not (is_next and line.strip(" -")):
                     return
             is_open = line.rstrip().endswith(",")

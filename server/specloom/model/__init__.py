@@ -5,6 +5,7 @@ from specloom.model.bundle import Bundle, Conventions, StatedCoverage
 from specloom.model.config import Config, Options
 from specloom.model.documents import (
     DEFINED_IN,
+    Constitution,
     Document,
     FileLink,
     Intent,
@@ -34,9 +35,9 @@ from specloom.model.project import Project
 from specloom.model.tasks import Task
 
 __all__ = [
-    "DEFINED_IN", "Analysis", "Basis", "Bundle", "Cause", "Citation", "Config", "Conventions", "Document", "Family",
-    "FileLink", "Finding", "Fix", "Form", "Intent", "Item", "Kind", "Link", "LinkBasis", "Location", "Naming",
-    "NotChecked", "Note", "Options", "Pass", "PathMention", "Project", "Related", "Report", "Result", "Role",
-    "ScopeEntry", "Severity", "State", "StatedCoverage", "Subject", "Suggestion", "Symbol", "Tag", "Task",
-    "Unchecked", "UnreadableFile", "UserError", "failure",
+    "DEFINED_IN", "Analysis", "Basis", "Bundle", "Cause", "Citation", "Config", "Constitution", "Conventions",
+    "Document", "Family", "FileLink", "Finding", "Fix", "Form", "Intent", "Item", "Kind", "Link", "LinkBasis",
+    "Location", "Naming", "NotChecked", "Note", "Options", "Pass", "PathMention", "Project", "Related", "Report",
+    "Result", "Role", "ScopeEntry", "Severity", "State", "StatedCoverage", "Subject", "Suggestion", "Symbol", "Tag",
+    "Task", "Unchecked", "UnreadableFile", "UserError", "failure",
 ]  # fmt: skip

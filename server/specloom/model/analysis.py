@@ -1,6 +1,6 @@
 """What came of checking one bundle."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -47,6 +47,7 @@ class Result:
     symbols: tuple[Symbol, ...] = ()
     cites: frozenset[str] = frozenset()  # The other bundles whose items it cites.
     in_baseline: int = 0
+    hidden: frozenset[Pass] = frozenset()  # Those with a finding that a comment or the baseline hides.
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Analysis:
     findings: list[Finding]
     not_checked: list[NotChecked]
     passes: frozenset[Pass]
-    in_baseline: int = 0
+    in_baseline: Sequence[Finding] = ()
     silenced: Mapping[Finding, Span] = field(default_factory=dict)  # Each with its ignore comment.
 
     def result(self, *, with_symbols: bool = True) -> Result:
@@ -72,7 +73,8 @@ class Analysis:
             tuple(self.not_checked),
             tuple(_symbol(item, bundle) for item in bundle.items) if with_symbols else (),
             frozenset(bundle.borrowed.values()),
-            self.in_baseline,
+            len(self.in_baseline),
+            frozenset(each.pass_ for each in (*self.in_baseline, *self.silenced)),
         )
 
 

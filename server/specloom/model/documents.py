@@ -1,5 +1,6 @@
 """A bundle's files, and what they say about files and scope."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import NamedTuple, Self
@@ -101,3 +102,10 @@ class FileLink(NamedTuple):
     line: int | None = 0  # The fragment's line; None when the file has no such heading.
     namesakes: tuple[str, ...] = ()  # For a missing file: existing files that it may mean.
     outline: Outline | None = None  # For a missing heading: the file that lacks it.
+
+
+@dataclass(frozen=True)
+class Constitution:
+    outline: Outline
+    principles: Sequence[Item]  # Empty where it is written as plain sections or bullets.
+    is_written: bool  # False for an empty file and a blank template.

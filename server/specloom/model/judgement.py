@@ -3,19 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from specloom.markdown import Outline
 from specloom.model.findings import Cause, Report, Unchecked
-from specloom.model.items import Item
 from specloom.text import Message, Span
 
 NEEDS_JUDGE = Unchecked(Message("needs specloom judge"), Cause.UNJUDGED)
-
-
-@dataclass(frozen=True)
-class Constitution:
-    outline: Outline
-    principles: Sequence[Item]  # Empty where it is written as plain sections or bullets.
-    is_written: bool  # False for an empty file and a blank template.
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 
 from specloom.markdown import Outline, strip_markup
 from specloom.model import Bundle, Citation, Document, Item, Kind, Naming, Project, Role
-from specloom.model.judgement import Constitution
+from specloom.model.documents import Constitution
 from specloom.read.templates import with_template_slots
 from specloom.text import Span, paths
 

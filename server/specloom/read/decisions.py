@@ -37,9 +37,10 @@ _ADR_LINK = re.compile(
 _SECTION = re.compile(r"(?:\d+\.? )?(?:\w+ ){0,2}decisions(?: .*)?|.{0,4}决[策定]", re.IGNORECASE)
 _LABEL = re.compile(r"decision\b(?: *\d+)? *[:.—–-] *(?=\S)|\d+[.)] +", re.IGNORECASE)
 _ID = re.compile(r"(?:\*\*)?((?:A?D|DD)-?\d+)\b[\s*:.—–-]*")
-_NUMBERED = re.compile(r"[*_~]*((?:decisi[oó]n|decis[aã]o|adr)[ -]*\d+)", re.IGNORECASE)
+_NUMBERED = re.compile(r"[*_~`]*((?:decisi[oó]n|decis[aã]o|adr)[ -]*\d+)", re.IGNORECASE)
 _WITHDRAWN = re.compile(
-    rf"^[^\w\n]*+(?:status|estado)\b[\W_]++[^\n]*?(?:{words.WITHDRAWN})", re.IGNORECASE | re.MULTILINE
+    rf"^(?:[^\w\n]|[\d_])*+(?:status|estado)[*_ ]*+(?:[:|]|$)\W*+[^\n]*?(?:{words.WITHDRAWN})",
+    re.IGNORECASE | re.MULTILINE,
 )
 
 

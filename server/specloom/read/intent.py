@@ -1,6 +1,7 @@
 """What the words around a path say is done to the file."""
 
 import re
+from collections.abc import Iterable
 
 from specloom.model import Intent
 from specloom.read import words
@@ -20,17 +21,18 @@ _INSIDE = re.compile(r"\b(?:in|within|inside)\W+$", re.IGNORECASE)
 _AFTER = re.compile(
     r"[`*]*(?::[\d-]+`?)? ?[(|—–-] ?(?:(?P<CREATE>new|create)|(?P<MODIFY>exist|modif|edit|exten))", re.IGNORECASE
 )
+_NEW = re.compile(r"`? *\((?P<CREATE>new|create)", re.IGNORECASE)
 # Between a verb and its path: filler, and the other files of its list.
 _BETWEEN = (
-    r"(?:[ *_:,`|()—–-]|\b(?:the|an?|and|files?|module|class|script|folder|directory)\b"
+    r"(?:[ *_:,`|()]|\b(?:the|an?|and|files?|module{nouns})\b"
     r"|[\w@./\[\]-]+\.\w+(?::[\d-]+)?(?![\w/]))*+$"
 )
 
 
-def orders(creates: str = words.CREATES, changes: str = words.CHANGES) -> re.Pattern[str]:
-    """Finds a verb that governs the path after it. A format's plans may have further verbs."""
+def orders(creates: str = words.CREATES, changes: str = words.CHANGES, nouns: Iterable[str] = ()) -> re.Pattern[str]:
+    """Finds a verb that governs the path after it. A format's plans may have further verbs, and nouns for a file."""
     verbs = rf"\b(?:(?P<CREATE>{creates})|(?P<MODIFY>{changes})|(?P<REMOVE>{words.REMOVES}))\b"
-    return re.compile(verbs + _BETWEEN, re.IGNORECASE)
+    return re.compile(verbs + _BETWEEN.format(nouns="".join(f"|{noun}" for noun in nouns)), re.IGNORECASE)
 
 
 def noted_intent(after: str) -> Intent | None:
@@ -40,7 +42,7 @@ def noted_intent(after: str) -> Intent | None:
 
 def stated_intent(before: str, after: str, verbs: re.Pattern[str]) -> Intent | None:
     """An intent beyond doubt, which a gate may block on."""
-    said = _AFTER.match(after) or verbs.search(before)
+    said = _NEW.match(after) or verbs.search(before)
     return Intent[said.lastgroup or ""] if said else None
 
 

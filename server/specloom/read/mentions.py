@@ -29,8 +29,13 @@ _FOLDER_BEFORE = re.compile(r"(?<![\w-])(?P<folder>[\w-]{2,60})(?:/\w+\.md)?[`*]
 _FOLDER_AFTER = re.compile(r"[`*]*\]\(<?\.\./(?P<folder>[^/)]+)/")
 _ANY_FEATURE = re.compile(_FEATURE_NUMBER, re.IGNORECASE)
 _EXAMPLE = re.compile(rf"(?:{words.EXAMPLE}|\blike)[^.;)]{{0,40}}$", re.IGNORECASE)
-DEPENDS = rf"(?:{words.DEPENDS}|(?<!not )\brequires)[\s:*_]*"
+# An ID with a prefix can be nothing else, so more words will do before one.
+DEPENDS = (
+    rf"(?<!not )(?<!no )(?<![不无被])(?:{words.DEPENDS_ON}|{words.DEPENDENCIES}(?=\W{{0,2}}:)"
+    r"|\b(?:depend(?:s|ing|ent)?(?: (?:up)?on)?|requires)|依赖于?|依存|의존)[\s:*_]*"
+)
 _AFTER_BEFORE = re.compile(rf"{words.AFTER} (?:tasks? )?$", re.IGNORECASE)
+_ALREADY = re.compile(words.ALREADY, re.IGNORECASE)
 _CLAUSE_END = re.compile(words.CLAUSE_END)
 _DEPENDS_BEFORE = re.compile(rf"{DEPENDS}$", re.IGNORECASE)
 _DEPENDS_ON_NUMBER = re.compile(rf"{DEPENDS}(?=#\d|\d{{1,3}}\.\d|\d{{1,3}}(?:[,_]|$))", re.IGNORECASE)
@@ -160,6 +165,7 @@ class _Scanner:
         is_after = (
             first.id.stem in ("T", "TASK")
             and _AFTER_BEFORE.search(before)
+            and not _ALREADY.search(before)
             and _CLAUSE_END.match(line, whole.end_column)
         )
         verb_start = whole.column - len(before) + depends.start() if depends else 0

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
 from typing import Generic, TypeVar
 
 from specloom.markdown import Outline
@@ -22,9 +24,11 @@ _LISTED = re.compile(
 )
 # In a feature's documents, `mentions` reads the same words before an ID of any kind.
 _CUE = re.compile(
-    rf"(?:(?P<plain>{words.DEPENDS}|(?<!not )\brequires(?= T-?\d))|{words.AFTER})\b[\s:*_]*(?P<noun>tasks?\b)?",
+    rf"(?:(?P<verb>{words.DEPENDS_ON})|(?P<label>{words.DEPENDENCIES})|{words.AFTER})[^\w|.;]{{0,6}}(?P<noun>tasks?\b)?",
     re.IGNORECASE,
 )
+_ALREADY = re.compile(words.ALREADY, re.IGNORECASE)
+_LAST_WORD = re.compile(r"(?<![\w.-])[\w.-]{1,40}(?=[ *`]+$)")
 _CLAUSE_END = re.compile(words.CLAUSE_END)
 
 
@@ -37,6 +41,7 @@ class TaskNames(Generic[T]):
         self.tasks = tasks
         self.positions = {task: position for position, task in enumerate(tasks)}
         self._by_key = {task_key(task.item.id): task for task in reversed(tasks) if task.item.naming is Naming.WRITTEN}
+        self.shapes = {_shape(task.item.id) for task in self._by_key.values()}
         self._by_title = {_title_key(task.item.title): task for task in reversed(tasks) if task.item.title}
         self._by_number: dict[str, list[T]] = defaultdict(list)
         for key, task in self._by_key.items():
@@ -82,46 +87,56 @@ def cell_at(line: str, start: int) -> str:
 
 
 def stated_needs(outline: Outline, task: Task, names: TaskNames[T], lines: Iterable[int]) -> Iterator[Citation]:
-    """Only a firm one is a fault if it dangles: "requires 3.11" and "after 1.5 seconds" are about no task."""
+    """A need that is stated in passing, as by "after 2", is not firm. "After 1.5 seconds" states none."""
     for number in lines:
         line = outline.lines[number]
         for cue in _CUE.finditer(line):
-            is_plain, has_noun = bool(cue["plain"]), bool(cue["noun"])
-            found = list(listed_needs(outline, task, names, number, cue.end(), is_plain=is_plain, has_noun=has_noun))
-            if found and (is_plain or has_noun or _CLAUSE_END.match(line, found[-1].span.end_column)):
-                yield from (each for each in found if is_plain or each.target is not task.item)
+            before = line[max(0, cue.start() - 60) : cue.start()]
+            subject = _LAST_WORD.search(before) if cue["verb"] else None
+            source = (subject and not subject[0].isdigit() and names.by_id(subject[0])) or task
+            found = list(listed_needs(outline, source, names, number, cue.end()))
+            if not found or (not cue["verb"] and _ALREADY.search(before)):
+                continue
+            ends_clause = bool(_CLAUSE_END.match(line, found[-1].span.end_column))
+            for each in found:
+                if _is_meant(each, cue, ends_clause=ends_clause) and (cue["verb"] or each.target is not source.item):
+                    yield replace(each, firm=each.firm and bool(cue["verb"] or cue["label"] or not each.target))
 
 
-def listed_needs(
-    outline: Outline,
-    task: Task,
-    names: TaskNames[T],
-    line: int,
-    start: int,
-    *,
-    is_plain: bool = True,
-    has_noun: bool = False,
-) -> Iterator[Citation]:
-    """The list of tasks that starts at a column."""
-    members = list(names.written(cell_at(outline.lines[line], start)))
-    written = [match for _, match in members if match]
-    if not written:
+def _is_meant(need: Citation, cue: re.Match[str], *, ends_clause: bool) -> bool:
+    """One that dangles is a fault, so it must not be a count, a version or a task of another plan."""
+    is_plain = bool(cue["verb"] or cue["noun"])
+    if need.target:
+        return is_plain or ends_clause or bool(cue["label"] and "." not in need.id)
+    if need.id.isdigit():
+        return bool(cue["noun"]) and ends_clause
+    return is_plain or (ends_clause and not need.id[0].isdigit())
+
+
+def listed_needs(outline: Outline, task: Task, names: TaskNames[T], line: int, start: int) -> Iterator[Citation]:
+    """The list of tasks that starts at a column. One that does not exist counts if it is shaped like those that do."""
+    members = list(takewhile(lambda each: not _is_aside(each[1]), names.written(cell_at(outline.lines[line], start))))
+    if not (written := [match for _, match in members if match]):
         return
     whole = Span.on_line(outline.path, line, start + written[0].start("id"), start + written[-1].end())
     run = whole if any(match["range"] for match in written) else None
     for needed, match in members:
         span = Span.on_line(outline.path, line, start + match.start("id"), start + match.end()) if match else whole
-        name = needed.item.id if needed else match["id"] if match else ""
-        if needed or _could_be_a_task(name, names, is_plain=is_plain, has_noun=has_noun):
-            is_firm = (is_plain or not needed) and task.item.naming is Naming.WRITTEN
-            manner = Form.FULL if match else Form.IMPLIED, run, is_firm
+        name = needed.item.id if needed else outline.lines[line][span.column : span.end_column]
+        is_quantity = name[0].isdigit() and "." not in name and not name.isdigit()  # Such as `2h`.
+        if needed or (
+            _shape(name) in names.shapes and not is_quantity and outline.lines[line][span.end_column :][:1] != "%"
+        ):
+            manner = Form.FULL if match else Form.IMPLIED, run, task.item.naming is Naming.WRITTEN
             yield Citation(
                 name, Kind.TASK, span, needed.item if needed else None, task.item, *manner, prerequisite=True
             )
 
 
-def _could_be_a_task(written: str, names: TaskNames[T], *, is_plain: bool, has_noun: bool) -> bool:
-    """A whole number may count anything, or name a group of tasks such as 2.1 and 2.2."""
-    if not written.isdigit():
-        return is_plain or has_noun or not written[0].isdigit()
-    return has_noun and any(task.item.id.isdigit() for task in names.tasks)
+def _is_aside(member: re.Match[str] | None) -> bool:
+    """As the second number of "1.1 (2 days)" is."""
+    return bool(member and member.start() and re.search(r"[():]|with", member[0]))
+
+
+def _shape(written: str) -> tuple[bool, bool]:
+    return written[0].isdigit(), "." in written

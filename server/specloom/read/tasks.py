@@ -47,6 +47,11 @@ def read_tasks(outline: Outline, drafts: Sequence[Draft], syntax: TaskSyntax) ->
     return definitions, tasks
 
 
+def state_named(status: str) -> State:
+    found = re.match(rf"\W*(?:{_STATED})", status, re.IGNORECASE)
+    return State[found.lastgroup] if found and found.lastgroup else State.PENDING
+
+
 def fields_of(labelled: Sequence[Labelled]) -> dict[str, Field]:
     fields: dict[str, Field] = {}
     for name, pieces in labelled:
@@ -79,7 +84,7 @@ def _describe(outline: Outline, draft: Draft, syntax: TaskSyntax) -> None:
         draft.tags |= {Tag.OPTIONAL} if ticked.is_optional else set()
     else:
         steps = [syntax.state(found) for each in outline.inside(block) if (found := box(outline, each))]
-        draft.state = _stated(draft, outline) or _of_steps(steps)
+        draft.state = draft.state or _stated(draft, outline) or _of_steps(steps)
     if _PARALLEL.search(line):
         draft.tags.add(Tag.PARALLEL)
     if "scope_in" in line or (

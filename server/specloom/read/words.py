@@ -7,12 +7,12 @@ DENIAL = (
     r"|não|sem|nunca|nem|sin|ni|en lugar de|em vez de)\b|n't\b|不|无需|无须|禁止|没有|而非"
 )
 # What people write in a section or cell that has no entry.
-NOTHING = r"(?:none|n/?a|nothing)\b"
+NOTHING = r"(?:none|n/?a|nothing|nenhum.?|ningun.?|nada)\b"
 EXAMPLE = r"\be\.g\b\.?|\bfor (?:example|instance)|\bsuch as|\bpor e[xj]emplo|\bexamples?:|例如|例えば|例:"
 # Labels for a reason, and words that open one.
 RATIONALE = (
-    r"rationale|reasons?|reasoning|why|justification"
-    r"|motivo|raz[óo]n|raz[ãa]o|justificativa|justificaci[óo]n|racional|fundament\w+"
+    r"rationale|reasons?|reasoning|why|justifica\w+|motiv(?:os?|ation|a[cç]\w+)|raz(?:[óo]n(?:es)?|[ãa]o|ões)"
+    r"|racional|fundament(?:os?|a[cç]\w+)"
 )
 BECAUSE = r"because|since|so that|in order to|due to|to avoid|to keep|porque"
 ALTERNATIVES = r"alternativ|options\b|rejected\b"
@@ -41,20 +41,15 @@ CHORE_WORK = (
     r"|测试|验证|文档|检查|提交|テスト|検証|確認|ドキュメント|테스트|문서|검증"
 )
 
-# That one task needs another. `AFTER` says so only at the end of a clause, and not in "keyed after T015".
-DEPENDS = (
-    r"(?<!not )(?<!no )(?<![不无被])(?:\b(?:depend(?:s|ing|ent)?(?:[ -](?:up)?on)?|dependenc(?:y|ies)(?=\W{0,2}:)"
-    r"|blocked by|prerequisites?(?=\W{0,2}:)|depende de)|依赖于?|依存|의존)"
-)
-AFTER = r"(?<!not )(?<!ed )\b(?:after|requires|needs)"
-CLAUSE_END = r" *(?:$|[).,;—–|]|(?:is|are|has|have|lands|completes)\b)"
+# That one task needs another: a verb, a label, and words that say so only of a task that ends their clause.
+DEPENDS_ON = r"(?<!not )(?<!never )\b(?:depends[ -]on|blocked by|depende de)\b"
+DEPENDENCIES = r"(?<!no )\b(?:dependenc(?:y|ies)|prerequisites?)\b"
+AFTER = r"(?<!not )\b(?:after|requires|needs)\b"
+CLAUSE_END = r" *(?:$|[).,;—–|\]]|(?:is|are|has|have|lands|completes)\b)"
+ALREADY = r"\balready\b[^,;()]*$"  # Before "after", it tells of how things stand.
 
 # What is done to a file, in the form that a plan's orders take.
-CREATES = r"creat(?:e[sd]?|ing)|add(?:s|ed)?|new|writes?|generates?|scaffolds?|introduces?"
-CHANGES = r"modif(?:y|ies|ied)|edits?|updates?|changes?|extends?|refactors?|patch|fix|adjust|revise|rewrite|existing"
+CREATES = r"create|add|new|write|generate|scaffold|introduce"
+CHANGES = r"modify|edit|update|change|extend|refactor|patch|fix"
 REMOVES = r"deletes?|removes?"
-STATES = {
-    State.DONE: r"implemented|done|completed?",
-    State.IN_PROGRESS: r"in.?progress|wip",
-    State.SKIPPED: r"skipped",
-}
+STATES = {State.DONE: r"done|completed?", State.IN_PROGRESS: r"in.?progress|wip", State.SKIPPED: r"skipped"}

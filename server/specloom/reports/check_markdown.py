@@ -38,6 +38,8 @@ def _quiet_passes(result: Result, known: Mapping[str, Rule]) -> Iterator[str]:
         # What needs git or a model is an extra, whose absence does not take the tick from a pass.
         if has_failed or any(rule.basis is not Basis.MODEL and History not in rule.needs for rule in missed):
             yield _row("Not checked", each, "—", note if missed else "specloom failed on this bundle", "See below")
+        elif each in result.hidden:
+            yield _row("Accepted", each, "—", "0 findings shown; an ignore comment or the baseline hides the rest", "—")
         else:
             yield _row("✓ Pass", each, "—", f"0 findings ({note})" if missed else "0 findings", "—")
 

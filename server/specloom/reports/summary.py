@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from specloom.model import Basis, Finding, Result, Severity
+from specloom.model.findings import Cause
 from specloom.text import Span, count, paths
 
 FINDINGS_SHOWN = 30
@@ -59,6 +60,8 @@ def closing_lines(results: Sequence[Result]) -> list[str]:
     if linkage := Counter("present" if result.has_linkage else "absent" for result in listed):
         counted = ", ".join(f"{name} in {number}" for name, number in sorted(linkage.items(), reverse=True))
         lines.append(f"Linkage: {counted if len(linkage) > 1 else next(iter(linkage))}")
+    if any(each.cause is Cause.FAILURE for result in results for each in result.not_checked):
+        return [*lines, "Advice: none, as specloom failed on a part of this. Please report it."]
     return [*lines, f"Advice: {_advice(totals)}"]
 
 

@@ -1,1 +1,1 @@
-"""A folder for each pass. Rules read the model only: no disk, and no asking which format a bundle has."""
+"""The rules that any format gets. They read the model only: no disk, and no asking which format a bundle has."""

@@ -48,9 +48,12 @@ class Need(NamedTuple, Generic[T]):
 
 
 def unmet_needs(
-    tasks: Sequence[T], makes: Callable[[PathMention], bool], is_due: Callable[[T], bool]
+    tasks: Sequence[T], makes: Callable[[PathMention], bool], is_due: Callable[[T], bool], *, loosely: bool = False
 ) -> Iterator[Need[T]]:
-    """Every use of such a path by a task that is due, in order, and within a task the clearest first."""
+    """Every use of such a path by a task that is due, in order, and within a task the clearest first.
+
+    `loosely`, a task may make a path under a shorter name, and a folder by making a file in it.
+    """
     makers: dict[str, list[tuple[int, PathMention]]] = defaultdict(list)
     for position, task in enumerate(tasks):
         for path in filter(makes, task.paths):
@@ -66,7 +69,7 @@ def unmet_needs(
             found = [
                 (n, made)
                 for n, made in makers.get(paths.name(path.path.rstrip("/")), ())
-                if _same(made.path, path.path)
+                if _same(made.path, path.path, loosely=loosely)
             ]
             if not found or found[0][0] > position:
                 # A later task that only mentions the file is no reason to think that it is new.
@@ -75,9 +78,7 @@ def unmet_needs(
                 )
 
 
-def _same(made: str, needed: str) -> bool:
-    return (
-        f"/{made}".endswith(f"/{needed}")
-        or f"/{needed}".endswith(f"/{made}")
-        or made.startswith(needed.rstrip("/") + "/")
-    )
+def _same(made: str, needed: str, *, loosely: bool) -> bool:
+    """Once a path is given in full, people shorten it."""
+    is_near = f"/{needed}".endswith(f"/{made}") or made.startswith(needed.rstrip("/") + "/")
+    return f"/{made}".endswith(f"/{needed}") or (loosely and is_near)

@@ -95,7 +95,10 @@ def rule(
 
 @cache
 def parameter_types(function: Callable[..., object]) -> list[type]:
-    return [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
+    kinds = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
+    if not all(isinstance(kind, type) and kind is not inspect.Parameter.empty for kind in kinds):
+        raise TypeError(f"each parameter of {function.__name__} needs a class as its annotation: Bundle, or a fact")
+    return kinds
 
 
 def call_with_facts(function: Callable[..., T], bundle: Bundle, *others: object) -> T:

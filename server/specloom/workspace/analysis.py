@@ -29,11 +29,15 @@ def read_bundle(location: Location, project: Project) -> Bundle:
 def analyse(location: Location, view: View) -> Analysis:
     """Never raises: a step that fails is listed as not checked."""
     try:
-        bundle = read_bundle(location, view)
+        return _analyse(location, view)
     except Exception as error:
-        _log.exception("reading %s failed", location.path)
+        _log.exception("checking %s failed", location.path)
         empty = Bundle(location.path, location.reader, view.root, view.config)
         return Analysis(location, empty, [], [NotChecked(location.path, "all", *failure(error))], frozenset())
+
+
+def _analyse(location: Location, view: View) -> Analysis:
+    bundle = read_bundle(location, view)
     rules, failures = rules_of(FORMATS[location.reader]), []
     # Each adds to a bundle of any format. When it fails, its name stands for the rules that it feeds.
     steps: dict[str, Callable[[], None]] = {

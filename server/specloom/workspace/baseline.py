@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from specloom.history.identity import CHANGED_SINCE_BASELINE_1, by_message, by_message_renumbered, by_place
+from specloom.history.identity import CHANGED_SINCE_BASELINE_1, by_message, by_message_renumbered, by_words
 from specloom.model import Analysis, Bundle, Finding, Naming, Report
 from specloom.rules.input import INVALID_CONFIG
 from specloom.text import Read, Source, Span, UnreadableError, paths
@@ -25,7 +25,7 @@ def baseline_text(analyses: Iterable[Analysis], path: str, read: Read) -> str:
     folder = paths.parent(path)
     files: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for each in analyses:
-        for finding, mark in zip(each.findings, by_place(each.findings, each.bundle, folder, read), strict=True):
+        for finding, mark in zip(each.findings, by_words(each.findings, each.bundle, folder, read), strict=True):
             files[paths.relative(finding.span.path, folder)][finding.rule].add(mark)
     rows = [
         f"    {json.dumps(name)}: {json.dumps({rule: sorted(prints) for rule, prints in sorted(rules.items())})}"
@@ -39,25 +39,26 @@ def baseline_path(view: View) -> str:
     return view.options.baseline or view.config.baseline or paths.join(view.boundary, BASELINE_NAME)
 
 
-def without_accepted(findings: list[Finding], bundle: Bundle, view: View) -> tuple[list[Finding], int]:
-    """The new findings, and how many the baseline hid. A gate sees them all."""
+def without_accepted(findings: list[Finding], bundle: Bundle, view: View) -> tuple[list[Finding], list[Finding]]:
+    """The new findings, and those that the baseline hides. A gate sees them all."""
     if view.options.gate or not view.options.use_baseline:
-        return findings, 0
+        return findings, []
     path = baseline_path(view)
     if view.options.baseline:
         view.allow(path)
     if not view.exists(path):
         is_named = view.options.baseline or view.config.baseline
-        return findings + ([_complaint(path, UnreadableError("does not exist"))] if is_named else []), 0
+        return findings + ([_complaint(path, UnreadableError("does not exist"))] if is_named else []), []
     accepted = view.derived(path, _accepted)
     if not isinstance(accepted, _Baseline):
-        return [*findings, _complaint(path, accepted or UnreadableError("is not UTF-8 text of at most 1 MB"))], 0
+        return [*findings, _complaint(path, accepted or UnreadableError("is not UTF-8 text of at most 1 MB"))], []
     new = _unlisted(findings, bundle, accepted, paths.parent(path), view.readable) if findings else []
-    return new, len(findings) - len(new)
+    shown = set(new)
+    return new, [each for each in findings if each not in shown]
 
 
 def _unlisted(findings: list[Finding], bundle: Bundle, baseline: _Baseline, folder: str, read: Read) -> list[Finding]:
-    prints = by_message(findings, folder, read) if baseline.version == 1 else by_place(findings, bundle, folder, read)
+    prints = by_message(findings, folder, read) if baseline.version == 1 else by_words(findings, bundle, folder, read)
     files = {path: paths.relative(path, folder) for path in {each.span.path for each in findings}}
     marked = zip(findings, prints, strict=True)
     new = [each for each, mark in marked if mark not in baseline.prints.get((files[each.span.path], each.rule), ())]
@@ -66,7 +67,11 @@ def _unlisted(findings: list[Finding], bundle: Bundle, baseline: _Baseline, fold
     # Version 1 knew a finding by its message, so one may be listed under other numbers or other words.
     used = set(prints)
     spare: dict[tuple[str, str], set[str]] = {}
-    ids = {item.span[:2]: item.id for item in bundle.items if item.naming in (Naming.WRITTEN, Naming.POSITION)}
+    ids: dict[tuple[str, int], list[str]] = defaultdict(list)
+    for span, item in [(each.span, each) for each in bundle.items] + [
+        (each.span, each.target) for each in bundle.citations if each.target
+    ]:
+        ids[span[:2]] += [item.id] if item.naming in (Naming.WRITTEN, Naming.POSITION) else []
 
     def unused(path: str, rule: str) -> set[str]:
         if (path, rule) not in spare:
@@ -74,10 +79,10 @@ def _unlisted(findings: list[Finding], bundle: Bundle, baseline: _Baseline, fold
         return spare[path, rule]
 
     def takes_an_entry(finding: Finding) -> bool:
-        if (own := unused(finding.span.path, finding.rule)) and (number := ids.get(finding.span[:2])):
-            for mark in filter(own.__contains__, by_message_renumbered(finding, number, folder, read)):
-                own.remove(mark)
-                return True
+        own = unused(finding.span.path, finding.rule)
+        if own and (marks := own & by_message_renumbered(finding, ids[finding.span[:2]], folder, read)):
+            own.remove(min(marks))
+            return True
         former = (unused(finding.span.path, rule) for rule in CHANGED_SINCE_BASELINE_1.get(finding.rule, ()))
         return any(entries and entries.pop() for entries in former)
 

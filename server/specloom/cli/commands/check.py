@@ -16,7 +16,6 @@ from specloom.reports.check_sarif import check_sarif
 from specloom.reports.check_text import check_text
 from specloom.text import Source, count, paths, printable
 from specloom.workspace.baseline import BASELINE_NAME
-from specloom.workspace.fixes import fix_in_buffers
 from specloom.workspace.targets import (
     Selection,
     current_folder,
@@ -81,12 +80,15 @@ def command(
     require_known_revision(selection)
     workspace = selection.workspace
     if diff:
-        emit("".join(_diff(before, after) for before, after in _safe_changes(selection)).removesuffix("\n"), output)
+        emit(
+            "".join(_diff(before, after) for before, after in service.safe_changes(selection)).removesuffix("\n"),
+            output,
+        )
         return
     if fix:
         _fix(selection)
     checked = _with_progress(service.check(selection), len(selection.locations))
-    results = service.reported([*checked, *selection.empty], current_folder())
+    results = service.without_repeats([*checked, *selection.empty], current_folder())
     if write_baseline:
         _write_baseline(selection, results)
     emit(_render(results, workspace, output_format, show_all), output)
@@ -108,12 +110,8 @@ def _write_baseline(selection: Selection, results: Sequence[Result]) -> None:
     click.echo(f"Wrote {count(number, 'finding')} to {shown}", err=True)
 
 
-def _safe_changes(selection: Selection) -> list[tuple[Source, Source]]:
-    return [pair for each in selection.locations for pair in fix_in_buffers(selection.workspace, each).values()]
-
-
 def _fix(selection: Selection) -> None:
-    changes = _safe_changes(selection)
+    changes = service.safe_changes(selection)
     for _, after in changes:
         save(selection.workspace, after)
     click.echo(f"Fixed {count(len(changes), 'file')}", err=True)

@@ -18,7 +18,8 @@ _LABELS = {
     "criteria": ("acceptance criteria",),
 }
 _STATES = {
-    **{state: words.STATES[state] for state in (State.DONE, State.IN_PROGRESS)},
+    State.DONE: f"implemented|{words.STATES[State.DONE]}",
+    State.IN_PROGRESS: words.STATES[State.IN_PROGRESS],
     State.PENDING: r"draft|approved|pending|planned|ready|todo|blocked|(?:in[ _-])?review|not[ _-]\w+",
 }
 _CLAIMING_SECTION = re.compile(

@@ -16,7 +16,7 @@ _COLUMNS = Titles(
 )
 _ACTIONS = {
     Intent.CREATE: rf"creat|{words.CREATES}",
-    Intent.MODIFY: rf"modif|updat|chang|exten|replac|{words.CHANGES}",
+    Intent.MODIFY: rf"modif|updat|chang|exten|replac|rewrit|{words.CHANGES}",
     Intent.REMOVE: r"delet|remov",
 }
 _MOVE = re.compile(r"\W*(?:mov|renam)", re.IGNORECASE)

@@ -18,7 +18,7 @@ from specloom.formats.audit.saved_reports import read_report
 from specloom.formats.audit.style import AuditStyle
 from specloom.markdown import Field, Outline, header_fields
 from specloom.model import Bundle, Citation, Config, Item, Kind, Project, Role, Severity, StatedCoverage, UnreadableFile
-from specloom.model.judgement import Constitution
+from specloom.model.documents import Constitution
 from specloom.read.constitution import adopt, constitution_at
 from specloom.read.definitions import add_definitions
 from specloom.read.documents import add_document

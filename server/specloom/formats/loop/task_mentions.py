@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from specloom.formats.loop.facts import Assignment, PlanTask
+from specloom.formats.loop.tasks import DEPENDS
 from specloom.markdown import Outline, Row
 from specloom.model import Citation, Kind
-from specloom.read import words
 from specloom.read.task_names import PREFIXED_ID, TaskNames, cell_at, listed_needs, stated_needs
 from specloom.text import Span
 
 _LIST_START = re.compile(rf"\b(?:tasks?(?=[ #])|(?={PREFIXED_ID})|(?=\d{{1,3}}(?-i:[a-z])\b))", re.IGNORECASE)
 _IN_DRAWING = re.compile(rf"\b(?:tasks? ?(?=\d)|(?={PREFIXED_ID}))|\[(?=\d)", re.IGNORECASE)
 
-_IN_NOTES = re.compile(rf"{words.DEPENDS}|\bafter\b", re.IGNORECASE)
+_IN_NOTES = re.compile(r"\bafter\b", re.IGNORECASE)  # In a row of the agent table it is no passing remark.
 _Listed = list[tuple[PlanTask, tuple[int, int] | None]]
 
 
@@ -37,9 +38,14 @@ class TaskMentions:
                 starts = [match.end() for match in _IN_NOTES.finditer(line)]
                 starts += [row.cells["depends"].span.column] if "depends" in row.cells else []
                 for start in starts:
-                    self._depend(task, listed_needs(self.outline, task, self.names, row.block.line, start))
+                    needs = listed_needs(self.outline, task, self.names, row.block.line, start)
+                    self._depend(each for each in needs if each.target not in (None, task.item))
+                self._depend(stated_needs(self.outline, task, self.names, [row.block.line]))
         for task in self.names.tasks:
-            self._depend(task, stated_needs(self.outline, task, self.names, task.lines))
+            self._depend(stated_needs(self.outline, task, self.names, task.lines))
+            if cell := task.fields.get(DEPENDS):
+                needs = listed_needs(self.outline, task, self.names, *cell.span.start)
+                self._depend(replace(each, firm=False) if each.target else each for each in needs)
         for number, line in enumerate(self.outline.lines):
             for listed in self._lists(line):
                 self._cite(number, listed)
@@ -68,11 +74,12 @@ class TaskMentions:
                 done = max(at[1] for _, at in shifted if at)
                 yield shifted
 
-    def _depend(self, task: PlanTask, needs: Iterable[Citation]) -> None:
+    def _depend(self, needs: Iterable[Citation]) -> None:
         for each in needs:
             self.citations.setdefault((each.span, each.id), each)
-            if each.target and each.target is not task.item:
-                self.dependencies.append((task, self._tasks[each.target], each.firm or not task.item.key))
+            if each.source and each.target and each.target is not each.source:
+                is_firm = each.firm or not each.source.key
+                self.dependencies.append((self._tasks[each.source], self._tasks[each.target], is_firm))
 
     def _cite(self, number: int, listed: _Listed) -> None:
         owner = self._owners.get(number)

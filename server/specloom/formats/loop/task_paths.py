@@ -13,10 +13,12 @@ from specloom.read.paths import WrittenPath, resolve_path, written_paths
 from specloom.text import Span
 
 _BARE_FILE = re.compile(r"`([\w-][\w.-]*\.(?:md|py|[jt]sx?|kts?|swift|go|rs|java|toml|ya?ml|json|gradle|sh|txt))`")
-_CREATES = f"{words.CREATES}|produces?|implement|tests?"
+# A plan's tasks are prose, so they also say "creates" and "modified".
+_CREATES = rf"(?:{words.CREATES}|produce|test)(?:e?d|s)?|creating|implement"
+_CHANGES = rf"(?:{words.CHANGES})s?|modifie[sd]"
+_WRITING_ORDERS = orders(_CREATES, _CHANGES)
 # A task that reads or uses a file needs it, as one that changes it does.
-_ORDERS = orders(_CREATES, f"{words.CHANGES}|reads?|us(?:es?|ing)|reus(?:es?|ing)|imports?|calls?|see|from")
-_WRITING_ORDERS = orders(_CREATES)
+_ORDERS = orders(_CREATES, f"{_CHANGES}|existing|reads?|us(?:es?|ing)|reus(?:es?|ing)|imports?|calls?|see|from")
 _CLAUSE_END = re.compile(r"[.;!?] ")
 _MAKES = re.compile(r"\b(?:(?:extract|split)\b.{0,80} (?:in)?to|(?:implement|build)\b.{0,80} in)\W+$", re.IGNORECASE)
 _FILES_LABEL = re.compile(r"\W*files?\W*:", re.IGNORECASE)
@@ -56,7 +58,8 @@ def _intent(outline: Outline, written: WrittenPath, title: str) -> Intent:
     if not before.strip(" -*+`") and span.line:
         before = _lead_in(outline, span.line) + " "
     # "Uses `chart.js`" names a library.
-    if stated := stated_intent(before, line[span.end_column :], _ORDERS if "/" in written.text else _WRITING_ORDERS):
+    after, verbs = line[span.end_column :], _ORDERS if "/" in written.text else _WRITING_ORDERS
+    if stated := noted_intent(after) or stated_intent(before, after, verbs):
         return stated
     clause = _CLAUSE_END.split(before)[-1]
     if _MAKES.search(clause) or (_FILES_LABEL.match(clause) and _MAKING_TITLE.match(title)):

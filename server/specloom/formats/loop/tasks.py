@@ -13,11 +13,11 @@ from specloom.markdown.labels import Labelled, Labels
 from specloom.markdown.outline import Outline, strip_markup
 from specloom.markdown.sections import Titles, is_label
 from specloom.markdown.tables import Row, cell_text, tables_of
-from specloom.model import Item, Kind, Naming, State, Task
+from specloom.model import Item, Kind, Naming, Task
 from specloom.read.drafts import Draft
 from specloom.read.ids import task_key
 from specloom.read.task_names import PREFIXED_ID, TASK_ID, TaskNames
-from specloom.read.tasks import TaskSyntax, fields_of, read_tasks
+from specloom.read.tasks import TaskSyntax, fields_of, read_tasks, state_named
 from specloom.text import Span
 
 LABELS = Labels(
@@ -44,12 +44,15 @@ _NOT_A_TASK = re.compile(
 )
 # Where an edition with no fixed headings keeps its tasks.
 _WORK = re.compile(r"\b(?:implementation|tasks|slices|dag)\b", re.IGNORECASE)
+DEPENDS = "depends"  # The field that a task table's column of dependencies gives.
 _TABLE = Titles(
     {
         **LABELS.patterns,
         "id": r"(?:#|no\.?|id|task (?:id|#))$",
         "title": r"task|title|name|description",
         "agent": "agent|writer",
+        "status": "status|state",
+        DEPENDS: "depends|deps|blocked by",
     },
     "^",
 )
@@ -57,7 +60,7 @@ _TABLE = Titles(
 
 def row_fields(outline: Outline, row: Row) -> Iterator[Labelled]:
     """Those with a column of their own, and those that are labelled inside a cell."""
-    for name in (each for each in row.cells if each in LABELS.patterns and row.text(each)):
+    for name in (each for each in row.cells if each in (*LABELS.patterns, DEPENDS) and row.text(each)):
         yield Labelled(name, [Field(row.cells[name].span, row.written(name))])
     for column, text in row.block.cells:
         for name, start in LABELS.in_text(text):
@@ -121,17 +124,23 @@ def find_tasks(outline: Outline) -> list[PlanTask]:
         ]
         tasks = _by_heading(outline, anywhere, _NAMED) or _unnamed(outline, inside) or _by_block(outline, anywhere)
         tasks = tasks or _by_heading(outline, work, _NUMBERED) or _unnamed(outline, work)
-    return _with_rows(outline, read_tasks(outline, tasks, _SYNTAX)[1], rows)
+    if tasks:
+        return _with_rows(outline, read_tasks(outline, tasks, _SYNTAX)[1], rows)
+    in_table = read_tasks(outline, [_row_draft(outline, row) for row in rows], TaskSyntax())[1]
+    return [
+        plan_task(task.item, task.lines, list(row_fields(outline, row)))
+        for task, row in zip(in_table, rows, strict=True)
+    ]
 
 
 def _with_rows(outline: Outline, tasks: list[Task], rows: list[Row]) -> list[PlanTask]:
-    """A table adds to the tasks that are written out, or else is the tasks."""
+    """A table adds to the tasks that are written out."""
     names = TaskNames(tasks)
     rows_of: dict[Task, list[Row]] = {task: [] for task in tasks}
     for row in rows:
         found = names.leading(row.text("id") or row.text("title"))
-        if task := (found[0] if found else names.by_title(row.text("title"))) if tasks else _from_row(outline, row):
-            rows_of.setdefault(task, []).append(row)
+        if task := found[0] if found else names.by_title(row.text("title")):
+            rows_of[task].append(row)
     return [
         plan_task(
             task.item,
@@ -206,17 +215,19 @@ def _task_rows(outline: Outline, blocks: list[Block]) -> Iterator[Row]:
             yield from (row for row in table.rows if row.text("id") or row.text("title"))
 
 
-def _from_row(outline: Outline, row: Row) -> Task:
+def _row_draft(outline: Outline, row: Row) -> Draft:
     cell = row.cells.get("id") or row.cells["title"]
     match = _NUMBERED.match(outline.lines[row.block.line], cell.span.column, cell.span.end_column)
     title = (
         row.text("title") if "id" in row.cells else _NUMBERED.sub("", cell.value, 1 if match else -1).strip(" —–-:.")
     )
-    text = " ".join(each.text for each in row.block.cells[1:])
-    if match:
-        span = Span.on_line(outline.path, row.block.line, *match.span("id"))
-        key = f"task:{task_key(match['id'])}"
-        return Task(Item(match["id"], Kind.TASK, span, row.span, title, text, key=key, state=State.PENDING), [])
-    return Task(
-        Item(title or cell.value, Kind.TASK, cell.span, row.span, title, text, Naming.NONE, state=State.PENDING), []
+    wording = title, " ".join(each.text for each in row.block.cells[1:])
+    state = state_named(row.text("status"))  # Another column may say "skipped" of the tests.
+    if not match:
+        return Draft(
+            None, title or cell.value, Kind.TASK, row.block, cell.span, Naming.NONE, state=state, wording=wording
+        )
+    span = Span.on_line(outline.path, row.block.line, *match.span("id"))
+    return Draft(
+        None, match["id"], Kind.TASK, row.block, span, key=f"task:{task_key(match['id'])}", state=state, wording=wording
     )

@@ -9,7 +9,7 @@ from lsprotocol import types
 
 from specloom import service
 from specloom.gates.base import GateRequest, GateResult
-from specloom.ide.preview import edits_between
+from specloom.ide.small_edits import edits_between
 from specloom.judge.folder import TOPIC as JUDGE_TOPIC
 from specloom.lsp.handlers.reports import report_base
 from specloom.lsp.handlers.request import Request, progress_bar

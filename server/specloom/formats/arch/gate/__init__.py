@@ -36,7 +36,8 @@ class ArchGate(Gate):
         return [self.analysis(path) for path in chosen] or self._find()
 
     def rests_on(self, rule: Rule) -> bool:
-        return rule.pass_ is Pass.ARCHITECTURE or rule.basis is Basis.MODEL
+        """The report also reviews the document, which has no tasks to cover or to keep in scope."""
+        return rule.pass_ not in (Pass.COVERAGE, Pass.DRIFT) or rule.basis is Basis.MODEL
 
     def conclude(self, analyses: Sequence[Analysis], ruling: Ruling) -> GateResult:
         request = self.request

@@ -47,22 +47,14 @@ class Conformance:
     passed: list[Check]
     review: list[Finding]  # About the document alone. They do not change the status.
     unverified: list[Statement]
-    silenced: Mapping[Finding, Span]  # Each with its ignore comment. Those on the code count all the same.
-
-    @property
-    def hidden(self) -> dict[Finding, Span]:
-        return {
-            each: comment
-            for each, comment in self.silenced.items()
-            if each not in self.review and each.pass_ is not Pass.ARCHITECTURE
-        }
+    silenced: Mapping[Finding, Span]  # Each with its ignore comment. They count all the same.
 
     @property
     def review_status(self) -> str:
         faults = [each for each in self.review if each.basis is Basis.EXACT]
         if missing_parts(self.architecture) or any(not _is_todo(each, self.architecture) for each in faults):
             return "FAIL"
-        return "WARN" if self.review or self.architecture.todos or self.hidden else "PASS"
+        return "WARN" if self.review or self.architecture.todos else "PASS"
 
     def json(self, base: str) -> dict[str, Any]:
         architecture, code = self.architecture, self.code

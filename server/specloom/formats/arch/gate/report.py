@@ -68,9 +68,7 @@ class _Report:
             if architecture.is_draft:
                 yield self._say("draft", spec=self._path(architecture.path))
         for spec in self._specs:
-            for rule, comment in dict.fromkeys(
-                (each.rule, at) for each, at in spec.silenced.items() if each not in spec.hidden
-            ):
+            for rule, comment in dict.fromkeys((each.rule, at) for each, at in spec.silenced.items()):
                 yield self._say("not_silenced", place=self._places([comment]), rule=code_span(rule))
         unread = {
             module.path: bool(module.unread)
@@ -164,8 +162,6 @@ class _Report:
             if missing := missing_parts(spec.architecture):
                 parts = ", ".join(self._say.translate(Message(part)) for part in missing)
                 yield f"  - {self._say('lacks', parts=parts)}"
-            for rule, comment in dict.fromkeys((each.rule, at) for each, at in spec.hidden.items()):
-                yield f"  - {self._say('silenced', place=self._places([comment]), rule=code_span(rule))}"
             for finding in spec.review:
                 if finding.rule != "incomplete-architecture":
                     message = _quoted(self._say.translate(finding.message))

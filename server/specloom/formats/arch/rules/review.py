@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from specloom.boundaries.facts import Architecture, Topic
 from specloom.model import Basis, Family, Pass, Related, Report, Severity
+from specloom.model.findings import Subject
 from specloom.read import words
 from specloom.rules.registry import rule
 from specloom.text import Message, listing, shorten
@@ -47,7 +48,8 @@ def incomplete_architecture(architecture: Architecture) -> Iterator[Report]:
     """
     missing = missing_parts(architecture)
     if missing and (Topic.OVERVIEW in architecture.sections or not architecture.components):
-        yield Report(architecture.title, f"The architecture spec lacks {listing(missing)}", "Write the missing parts")
+        message, parts = f"The architecture spec lacks {listing(missing)}", Subject(listing(missing))
+        yield Report(architecture.title, message, "Write the missing parts", subject=parts)
 
 
 @rule("invalid-status", Pass.UNDERSPEC, Severity.MEDIUM)

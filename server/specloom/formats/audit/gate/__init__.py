@@ -13,6 +13,7 @@ from specloom.formats.audit.layout import DESIGN, MICRO_SPECS, SPEC
 from specloom.gates.base import Gate, GateResult
 from specloom.gates.overrides import Ruling
 from specloom.model import Analysis, Finding, UserError
+from specloom.model.findings import Basis
 from specloom.reports.check_json import finding_json
 from specloom.rules.registry import Rule
 from specloom.text import Source, paths
@@ -42,7 +43,7 @@ class AuditGate(Gate):
         return [self.analysis(feature_asked(self, self.number))]
 
     def rests_on(self, rule: Rule) -> bool:
-        return rule.name in CHECKLIST
+        return rule.name in CHECKLIST or rule.basis is Basis.MODEL
 
     def conclude(self, analyses: Sequence[Analysis], ruling: Ruling) -> GateResult:
         request, group = self.request, open_group(self, analyses[0], self.number)

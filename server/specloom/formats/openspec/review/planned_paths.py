@@ -18,9 +18,10 @@ _FOLDER = re.compile(r"(?:\w[\w.-]{0,99}/){2,12}")
 _COMMAND_PATH = re.compile(
     rf"(?<![^\s`'\"])(?:\./)?((?:\w[\w.-]{{0,99}}+/){{1,12}}\w[\w.-]{{0,99}}\.(?:{_SOURCE}))(?![\w/*])"
 )
-_ORDERS = orders()
+_CHANGES = f"{words.CHANGES}|adjust|revise|rewrite|existing"
+_ORDERS = orders(changes=_CHANGES, nouns=("class", "script", "folder", "directory"))
 _EDIT_BEFORE = re.compile(r"(?:修改|更新|修正)\W{0,4}$")
-_EDIT_FIRST = re.compile(rf"(?:{words.CHANGES})\b", re.IGNORECASE)
+_EDIT_FIRST = re.compile(rf"(?:{_CHANGES})\b", re.IGNORECASE)
 _MAKES = re.compile(rf"\b(?:{words.CREATES}|implement)\b", re.IGNORECASE)
 _MAYBE = re.compile(
     r"\b(?:create|add) ?(?:or|/) ?\w+|\bor (?:create|add)\b"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from specloom.formats.openspec.facts import Change, Delta, Operation, Requirement, SpecFile, folded
 from specloom.markdown.writing import delete_lines, insert_before
 from specloom.model import Fix, Item, Pass, Related, Report, Severity, Unchecked
+from specloom.model.findings import Subject
 from specloom.rules.registry import rule
 from specloom.text import Edit, Span, count, listing
 
@@ -121,7 +122,10 @@ def dropped_scenario(change: Change) -> Iterator[Report | Unchecked]:
                 end = Span.point(each.span.path, *each.item.extent.end)
                 fix = Fix.of("Copy from the main spec", Edit(end, text))
                 related = [Related(item.span, f'"{item.id}" in the main spec') for item in lost]
-                yield Report(each.span, message, "Copy what is missing from the main spec", [fix], related)
+                dropped = Subject(" ".join(item.id for item in lost))
+                yield Report(
+                    each.span, message, "Copy what is missing from the main spec", [fix], related, subject=dropped
+                )
 
 
 def lost_scenarios(delta: Delta, modified: Requirement) -> list[Item]:

@@ -23,7 +23,7 @@ def _makes(path: PathMention) -> bool:
 def _unmet_needs(review: PlanReview) -> Iterator[Need[PlannedTask]]:
     """Each absent path once, at the first remaining task whose work needs it."""
     settled: set[str] = set()
-    for need in unmet_needs(unskipped(review), _makes, lambda task: task.is_remaining):
+    for need in unmet_needs(unskipped(review), _makes, lambda task: task.is_remaining, loosely=True):
         if need.path.written not in settled:
             settled |= set() if need.path.is_checked_only else {need.path.written}
             yield need
