@@ -188,10 +188,9 @@ def _nest_in_items(blocks: list[Block], written: list[str]) -> None:
     item_kind, end = BlockKind.ITEM, 0
     for block in blocks:
         line = written[block.line]
-        block.indent = len(line) - len(line.lstrip())
-        if "\t" in line:
-            block.indent = len(line[: block.indent].expandtabs(4))
-        while open_items and (block.level or open_items[-1].indent >= block.indent):
+        indent = len(line) - len(line.lstrip())
+        block.indent = indent = len(line[:indent].expandtabs(4)) if "\t" in line else indent
+        while open_items and (open_items[-1].indent >= indent or block.level):
             open_items.pop().extent = end
         block.parent = open_items[-1] if open_items else None
         block.extent = end = block.end

@@ -1,6 +1,7 @@
 """Checkboxes."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.markdown.blocks import Block
@@ -20,7 +21,13 @@ class Box(NamedTuple):
 
 def box(outline: Outline, block: Block, *, any_mark: bool = False) -> Box | None:
     """The box that opens a block. Without `any_mark`, a tag such as `[P]` is none."""
-    match = (_ANY if any_mark else _KNOWN).match(outline.lines[block.line], block.column)
+    line = outline.lines[block.line]
+    return _box_at(line, block.column, any_mark) if "[" in line else None
+
+
+@lru_cache(maxsize=1024)
+def _box_at(line: str, column: int, any_mark: bool) -> Box | None:
+    match = (_ANY if any_mark else _KNOWN).match(line, column)
     return Box(match["box"].lower(), match.end(), bool(match["optional"])) if match else None
 
 

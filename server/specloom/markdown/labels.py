@@ -105,7 +105,7 @@ class Labels:
                 )
                 is_listed = takes_list and (self._are_distinct or _indent(line) == _indent(opening))
                 is_next = is_listed if _BULLET.match(line) else is_wrapped or (is_open and not _ANY_LABEL.match(line))
-                is_next = is_next or (is_listed and not self._are_distinct)
+                is_next = is_next or (is_listed and is_open and not self._are_distinct)
                 if not (is_next and line.strip(" -")):
                     return
             is_open = line.rstrip().endswith(",")

@@ -79,9 +79,10 @@ class Analysis:
 
 
 def _symbol(item: Item, bundle: Bundle) -> Symbol:
-    counts = (0, 0, 0)
-    if links := bundle.links_to(item):
-        kinds, states = [link.source.kind for link in links], [link.source.state for link in links]
-        counts = kinds.count(Kind.DECISION), kinds.count(Kind.TASK), states.count(State.DONE)
+    decisions = tasks = done = 0
+    for link in bundle.links_to(item):
+        decisions += link.source.kind is Kind.DECISION
+        tasks += link.source.kind is Kind.TASK
+        done += link.source.state is State.DONE
     title = item.title if len(item.title) <= _TITLE_WIDTH else shorten(item.title, _TITLE_WIDTH)
-    return Symbol(item.id, item.kind, title, item.span, item.state, *counts)
+    return Symbol(item.id, item.kind, title, item.span, item.state, decisions, tasks, done)

@@ -42,7 +42,7 @@ class Naming(Enum):
     NONE = "none"  # `span` does not hold the ID. Without a `key` we made it up, and nothing can cite it.
 
 
-class Tag(Enum):
+class Tag(StrEnum):
     RETIRED = "retired"
     DEFERRED = "deferred"  # Put off on purpose, so it needs no task yet.
     OPTIONAL = "optional"
@@ -89,7 +89,8 @@ class Form(Enum):
     IMPLIED = "implied"  # Not written: the inside of a range, or "All". `span` holds the whole expression.
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+# Not frozen, as an edit makes hundreds and a frozen one takes three times as long. Never change one.
+@dataclass(eq=False, slots=True)
 class Citation:
     id: str  # In full, also when it is written short.
     kind: Kind

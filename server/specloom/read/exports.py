@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from specloom.model import Bundle, Citation, Item, Project
 from specloom.read.constitution import PRINCIPLES, inherit_constitution
 from specloom.read.ids import Id, id_pattern, parse_id
-from specloom.read.mentions import written_mentions
 
 
 def cite_exports(bundle: Bundle, project: Project, families: Iterable[str]) -> None:
@@ -20,6 +19,8 @@ def cite_exports(bundle: Bundle, project: Project, families: Iterable[str]) -> N
 
 
 def _cite_family(bundle: Bundle, family: str, exporters: Sequence[Bundle]) -> None:
+    from specloom.read.mentions import written_mentions  # Its patterns take a while to compile.
+
     prefixes = bundle.config.id_prefixes
 
     def defined_in(each: Bundle) -> dict[Id, tuple[Item, str]]:

@@ -79,28 +79,30 @@ class Resolver:
         found: list[Citation] = []
         previous = None
         for mention in mentions:
-            if (mention.span.path, mention.span.line, mention.span.end_column) not in self._defining:
-                found += self._resolve(mention, previous, owners.get(mention.span.line))
+            path, line, _, _, end = mention.span
+            if (path, line, end) not in self._defining:
+                found += self._resolve(mention, previous, owners.get(line))
             previous = mention
             if len(found) > MAX_CITATIONS:
                 raise LimitError(f"has more citations than the limit of {MAX_CITATIONS:,}, ranges included")
-        return sorted(found, key=lambda citation: (citation.run or citation.span).start)
+        return sorted(found, key=lambda citation: (citation.run or citation.span)[1:3])
 
     def _resolve(self, mention: Mention, previous: Mention | None, owner: Item | None) -> Iterator[Citation]:
         if mention.id == EVERYTHING:
             for item in self._bundle.live(Kind.REQUIREMENT):
                 yield Citation(item.id, item.kind, mention.span, item, owner, Form.IMPLIED)
             return
-        kind = self._index.families.get(mention.id.root) or kind_of(mention.id, self._bundle.config.id_prefixes)
+        root = mention.id.root
+        kind = self._index.families.get(root) or kind_of(mention.id, self._bundle.config.id_prefixes)
         if kind is None or self._is_look_alike(mention):
             return
         index, home = self._home(mention)
         target = self._find(mention, index)
         source = (self._index.find(mention.subject) if mention.subject else None) or owner
-        firm = mention.firm and index is not None and self._is_expected(mention, kind, index)
+        firm = mention.firm and index is not None and self._is_expected(mention, kind, index, root)
         manner = mention.form, mention.run, firm, home, mention.prerequisite
         citation = Citation(mention.shown, target.kind if target else kind, mention.span, target, source, *manner)
-        inner = index.between(previous.id, mention.id) if index and previous and mention.closes_range else []
+        inner = index.between(previous.id, mention.id) if mention.closes_range and index and previous else ()
         for item in inner:
             yield replace(
                 citation, id=item.id, kind=item.kind, span=mention.run or mention.span, target=item, form=Form.IMPLIED
@@ -125,8 +127,8 @@ class Resolver:
 
     def _home(self, mention: Mention) -> tuple[Index | None, str | None]:
         """Where to look the ID up, and the other feature's path or name if that is not here."""
-        is_defined = self._index.find(mention.id) is not None
-        folders = self._neighbours.named_by(mention, is_defined)
+        is_named = mention.feature or mention.folder
+        folders = self._neighbours.named_by(mention, self._index.find(mention.id) is not None) if is_named else None
         is_stranger = mention.id.stem not in self._index.series and "-" in mention.id.stem and mention.id.number
         if folders is None and not is_stranger:
             return self._index, None
@@ -140,9 +142,8 @@ class Resolver:
             return self._index, None
         return (indexes[folders[0]], folders[0]) if len(folders) == 1 else (None, f"feature {mention.feature}")
 
-    def _is_expected(self, mention: Mention, kind: Kind, index: Index) -> bool:
+    def _is_expected(self, mention: Mention, kind: Kind, index: Index, root: str) -> bool:
         """Whether an ID of this family has to be defined where it was looked up."""
-        root = mention.id.root
         if index is not self._index:
             return root in index.families
         if (

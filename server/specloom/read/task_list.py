@@ -1,6 +1,7 @@
 """Where the tasks of a feature's task list stand, under whichever IDs it uses."""
 
 import re
+from functools import lru_cache
 
 from specloom.markdown import Block, BlockKind, Box, Outline, box
 from specloom.model import Kind, Naming, State, Task
@@ -39,18 +40,18 @@ def read_task_list(outline: Outline, prefixes: Prefixes, upstream: frozenset[str
 
 
 def _numbered(block: Block, ticked: Box, outline: Outline) -> Draft | None:
-    line = outline.lines[block.line]
-    match = _TASK_NUMBER.match(line, ticked.end)
+    if not (found := _number_at(outline.lines[block.line], ticked.end)):
+        return None
+    id_, shown, start = found
+    return Draft(id_, shown, Kind.TASK, block, Span.on_line(outline.path, block.line, start, start + len(shown)))
+
+
+@lru_cache(maxsize=1024)
+def _number_at(line: str, column: int) -> tuple[Id, str, int] | None:
+    match = _TASK_NUMBER.match(line, column)
     # "- [ ] 3 retries pass" is a sentence.
     if match and ("." in match[1] or line[match.end() : match.end() + 1] in ".:)"):
-        span = Span.on_line(outline.path, block.line, match.start(1), match.end())
-        return Draft(
-            Id("TASK", parse_number(match[1]), match[2] or ""),
-            line[span.column : span.end_column],
-            Kind.TASK,
-            block,
-            span,
-        )
+        return Id("TASK", parse_number(match[1]), match[2] or ""), line[match.start(1) : match.end()], match.start(1)
     return None
 
 

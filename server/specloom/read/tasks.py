@@ -14,7 +14,6 @@ from specloom.read.drafts import Definitions, Draft, build, section_titles
 _MARKS = {"x": State.DONE, "~": State.IN_PROGRESS, "/": State.IN_PROGRESS}
 _STATED = "|".join(f"(?P<{state.name}>{pattern})" for state, pattern in words.STATES.items())
 _STATUS = re.compile(rf"(?:^\W*(?:status|state)\W{{1,8}}|[(\[|] ?)(?:{_STATED})", re.IGNORECASE)
-_PARALLEL = re.compile(r"\[P\]|\(P\)")
 _CHORE_PHASE, _CHORE_VERB = (re.compile(each, re.IGNORECASE) for each in (words.CHORE_PHASE, words.CHORE_VERB))
 
 
@@ -68,7 +67,9 @@ def _read(outline: Outline, draft: Draft, following: int, syntax: TaskSyntax) ->
     if syntax.fields_trail:
         limit = next((each.line for each in outline.blocks_in(first + 1, following) if each.level), following)
     labelled = list(syntax.labels.read(outline, range(first, min(limit, following)))) if syntax.labels else []
-    below = [piece.span.line for _, pieces in labelled for piece in pieces if piece.span.line > first]
+    below = (
+        [piece.span.line for _, pieces in labelled for piece in pieces if piece.span.line > first] if labelled else []
+    )
     if below and below[-1] >= end:
         draft.end = end = below[-1] + 1
     if syntax.wording:
@@ -81,11 +82,11 @@ def _describe(outline: Outline, draft: Draft, syntax: TaskSyntax) -> None:
     block, line = draft.block, outline.lines[draft.span.line]
     if ticked := box(outline, block, any_mark=syntax.any_mark):
         draft.state = syntax.state(ticked)
-        draft.tags |= {Tag.OPTIONAL} if ticked.is_optional else set()
+        draft.tags.update([Tag.OPTIONAL] if ticked.is_optional else ())
     else:
         steps = [syntax.state(found) for each in outline.inside(block) if (found := box(outline, each))]
         draft.state = draft.state or _stated(draft, outline) or _of_steps(steps)
-    if _PARALLEL.search(line):
+    if "[P]" in line or "(P)" in line:
         draft.tags.add(Tag.PARALLEL)
     if "scope_in" in line or (
         block.level and any("scope_in" in each for each in outline.lines[block.line : block.extent])

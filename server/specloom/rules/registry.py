@@ -46,7 +46,7 @@ class Rule:
             bundle.config.enabled.get(self.name, self.default)
             and self.name not in bundle.waived
             and (self.on_archives or not bundle.is_archived)
-            and all(bundle.fact(kind) is not None for kind in self.needs)
+            and None not in map(bundle.fact, self.needs)
         )
 
     def condition(self, bundle: Bundle) -> bool | Unchecked:

@@ -1,6 +1,7 @@
 """Small helpers for the wording of messages."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Self
 
 
@@ -8,6 +9,7 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
+@lru_cache(maxsize=2048)  # Each keystroke shortens the same titles.
 def shorten(text: str, width: int = 60) -> str:
     """One line of at most `width` characters, cut at a space where there is one."""
     line = " ".join(text.split())
