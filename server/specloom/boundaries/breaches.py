@@ -169,4 +169,4 @@ def import_gaps(code: CodeMap) -> Iterator[str]:
     if lost := [remark for module in modules for remark in module.unresolved]:
         where = f"{shown(lost[0].span.path, code)}:{lost[0].span.line + 1}"
         template = "{imports} could not be resolved, such as {name} in {place}"
-        yield Message(template, imports=count(len(lost), "import"), number=len(lost), name=lost[0].text, place=where)
+        yield Message(template, imports=count(len(lost), "import"), number=len(lost), name=lost[0].value, place=where)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from specloom.boundaries.components import add_flowchart, add_table_components, add_trees, fence_lines
 from specloom.boundaries.conventions import mentions_product
 from specloom.boundaries.facts import Architecture, Integration, Topic, Unverified
-from specloom.boundaries.language import language_named, language_of_prose
 from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.prose import ProseReader
 from specloom.boundaries.sections import Sections, Sentence, rows
+from specloom.boundaries.wording import language_named, language_of_prose
 from specloom.markdown import BlockKind, Field, Outline, Row, header_fields
 from specloom.markdown.masking import Fence
 from specloom.markdown.normalise import plain

@@ -211,11 +211,6 @@ class Symbol(NamedTuple):
     abstract: bool
 
 
-class Remark(NamedTuple):
-    span: Span
-    text: str
-
-
 @dataclass(frozen=True, eq=False, slots=True)
 class Module:
     """One source file."""
@@ -226,9 +221,9 @@ class Module:
     uses: tuple[Use, ...]
     symbols: tuple[Symbol, ...]
     imported_names: frozenset[str]
-    debts: tuple[Remark, ...]  # TODO, FIXME and HACK comments.
-    disabled_code: tuple[Remark, ...]
-    unresolved: tuple[Remark, ...]  # Imports that lead nowhere that we can find.
+    debts: tuple[Field, ...]  # TODO, FIXME and HACK comments.
+    disabled_code: tuple[Field, ...]
+    unresolved: tuple[Field, ...]  # Imports that lead nowhere that we can find.
     unread: str  # Why its imports are unknown, if they are.
 
 

@@ -8,9 +8,8 @@ from specloom.boundaries.breaches import breaches
 from specloom.boundaries.facts import Architecture, CodeMap, Implementation, Topic
 from specloom.boundaries.reporting import VIOLATION, cited, is_held, record_dependency, report
 from specloom.boundaries.sampling import held_to, section_of
-from specloom.judge.model_rule import Entries, judged
+from specloom.judge.model_rule import Entries, Shelf, judged
 from specloom.judge.question import on_code
-from specloom.judge.shelf import Shelf
 from specloom.model import Bundle, Family, Pass, Report, Severity
 from specloom.rules.registry import rule
 
@@ -51,13 +50,10 @@ def _has_flows(built: Implementation) -> bool:
     return Topic.FLOW in built.sections
 
 
-@judged(
-    "decision-not-honoured",
-    Pass.ARCHITECTURE,
-    Severity.HIGH,
-    on_code("is a design decision", "do something other than what was decided", "{subject}"),
-    when=_has_decisions,
-)
+_DECISION_NOT_HONOURED = on_code("is a design decision", "do something other than what was decided", "{subject}")
+
+
+@judged("decision-not-honoured", Pass.ARCHITECTURE, Severity.HIGH, _DECISION_NOT_HONOURED, when=_has_decisions)
 def decision_not_honoured(built: Implementation, shelf: Shelf) -> Entries:
     """The code does something other than a design decision says, in a language model's opinion.
 
@@ -71,13 +67,12 @@ def decision_not_honoured(built: Implementation, shelf: Shelf) -> Entries:
         yield from held_to(shelf, item.id, shelf.within(item.extent), files or built.files, built.root)
 
 
-@judged(
-    "data-flow-mismatch",
-    Pass.ARCHITECTURE,
-    Severity.MEDIUM,
-    on_code("describes a data flow", "pass data in another order or by another route", "the data flow"),
-    when=_has_flows,
+_DATA_FLOW_MISMATCH = on_code(
+    "describes a data flow", "pass data in another order or by another route", "the data flow"
 )
+
+
+@judged("data-flow-mismatch", Pass.ARCHITECTURE, Severity.MEDIUM, _DATA_FLOW_MISMATCH, when=_has_flows)
 def data_flow_mismatch(built: Implementation, shelf: Shelf) -> Entries:
     """Data takes another way through the code than the design shows, in a language model's opinion.
 

@@ -9,12 +9,13 @@ from functools import lru_cache
 
 from specloom.boundaries.components import BESIDE_THE_PRODUCT
 from specloom.boundaries.conventions import mentions_product
-from specloom.boundaries.facts import Architecture, CodeMap, LayoutEntry, Module, Quality, Remark, Symbol, Use
+from specloom.boundaries.facts import Architecture, CodeMap, LayoutEntry, Module, Quality, Symbol, Use
 from specloom.boundaries.placement import Placement
 from specloom.code.classify import Role
 from specloom.code.codebase import Codebase, Tree
 from specloom.code.facts import Dependency, Origin, Snippet, SourceFile
 from specloom.code.resolvers.layout import Layout
+from specloom.markdown import Field
 from specloom.text import Span, paths
 
 _Written = tuple[tuple[str, str], ...]
@@ -132,7 +133,7 @@ class _Plan:
             frozenset(name for each in file.imports for name in (*each.names, re.split("[.:]", each.module)[-1])),
             tuple(debts(path, file.comments)),
             tuple(disabled_code(path, file.comments)),
-            tuple(Remark(Span(path, *statement.place), statement.module) for statement in unresolved),
+            tuple(Field(Span(path, *statement.place), statement.module) for statement in unresolved),
             file.unread,
         )
 
@@ -186,14 +187,14 @@ def _tested(tree: Tree, codebase: Codebase, architecture: Architecture) -> froze
     return frozenset(filter(is_tested, subjects))
 
 
-def debts(path: str, comments: Sequence[Snippet]) -> Iterator[Remark]:
+def debts(path: str, comments: Sequence[Snippet]) -> Iterator[Field]:
     for comment in comments:
         for match in _DEBT.finditer(comment.text):
             text = match[1].removesuffix("*/").rstrip()
-            yield Remark(Span(path, *comment.place_of(match.start(1), match.start(1) + len(text))), text)
+            yield Field(Span(path, *comment.place_of(match.start(1), match.start(1) + len(text))), text)
 
 
-def disabled_code(path: str, comments: Sequence[Snippet]) -> Iterator[Remark]:
+def disabled_code(path: str, comments: Sequence[Snippet]) -> Iterator[Field]:
     """Runs of comments that are mostly statements, or that are only imports."""
     for run in _runs(comments):
         lines = [line.strip("#/* \t\r") for comment in run for line in comment.text.split("\n")]
@@ -201,7 +202,7 @@ def disabled_code(path: str, comments: Sequence[Snippet]) -> Iterator[Remark]:
         code = [line for line in lines if len(line) < 200 and (_STATEMENT.fullmatch(line) or _IMPORT.fullmatch(line))]
         is_imports = len(code) == len(lines) and all(map(_IMPORT.fullmatch, code))
         if code and (is_imports or (len(code) >= _BLOCK_LINES and len(code) >= 0.75 * len(lines))):
-            yield Remark(Span(path, *run[0].place[:2], *run[-1].place[2:]), code[0])
+            yield Field(Span(path, *run[0].place[:2], *run[-1].place[2:]), code[0])
 
 
 def _runs(comments: Sequence[Snippet]) -> list[list[Snippet]]:

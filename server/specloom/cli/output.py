@@ -9,8 +9,9 @@ import click
 from specloom import service
 from specloom.gates.base import GateRequest
 from specloom.model import UserError
+from specloom.model.config import Options
 from specloom.text import paths, printable
-from specloom.workspace.workspace import Workspace
+from specloom.workspace.targets import current_folder, open_workspace, options_from_environment
 from specloom.workspace.writing import save, write_file
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -38,8 +39,12 @@ def emit(text: str, output: str | None = None) -> None:
         click.echo(text)
 
 
-def run_gate(name: str, workspace: Workspace, request: GateRequest, output_format: str, output: str | None) -> None:
+def run_gate(
+    name: str, target: str, output_format: str, output: str | None, options: Options | None = None, **asked: Any
+) -> None:
     """Saves the gate's files, prints its report, and exits 1 if it blocks."""
+    request = GateRequest(target, current_folder(), **asked)
+    workspace = open_workspace([target, *request.extra.get("specs", ())], options or options_from_environment())
     result = service.run_gate(name, workspace, request)
     if result.remark:
         click.echo(result.remark, err=True)

@@ -6,8 +6,7 @@ from typing import Any, TypeVar, cast
 
 from specloom.git.repository import GitError, repository_at
 from specloom.git.snapshot import Snapshot
-from specloom.history.changes import Comparison
-from specloom.history.versions import Past, full_texts, summarise
+from specloom.history.changes import Comparison, Past, full_texts, summarise
 from specloom.markdown import Outline
 from specloom.model import Bundle, Note, Project
 from specloom.model.history import CAN_GO_STALE, History, wording_diff

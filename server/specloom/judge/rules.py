@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from specloom.judge.model_rule import Entries, judged
+from specloom.judge.model_rule import Entries, Shelf, Unit, judged, written
 from specloom.judge.passages import Passage, Pool, batches, document_pool, passage_of
 from specloom.judge.question import SIDE_SIZE, Brief, Question, fitting
-from specloom.judge.shelf import Shelf, Unit, written
 from specloom.markdown import Outline
 from specloom.model import Bundle, Kind, Pass, Role, Severity, State, Tag, Unchecked
 from specloom.model.documents import Constitution
@@ -39,20 +38,17 @@ def _has_principles(constitution: Constitution, bundle: Bundle) -> bool:
     return constitution.is_written and _has_text(bundle)
 
 
-@judged(
-    "contradiction",
-    Pass.INCONSISTENCY,
-    Severity.HIGH,
-    Brief(
-        "Does a statement in A contradict one in B, or another in A, so that no system could satisfy both? More "
-        "detail, an omission, a different case, a rejected alternative and a description of how things were before "
-        "are not contradictions. Quote both statements.",
-        "{a} contradicts {b}",
-        "Decide which is right, and change the other",
-        b_may_be_in_a=True,
-    ),
-    when=_has_text,
+_CONTRADICTION = Brief(
+    "Does a statement in A contradict one in B, or another in A, so that no system could satisfy both? More "
+    "detail, an omission, a different case, a rejected alternative and a description of how things were before "
+    "are not contradictions. Quote both statements.",
+    "{a} contradicts {b}",
+    "Decide which is right, and change the other",
+    b_may_be_in_a=True,
 )
+
+
+@judged("contradiction", Pass.INCONSISTENCY, Severity.HIGH, _CONTRADICTION, when=_has_text)
 def contradiction(shelf: Shelf) -> Entries:
     """Two statements cannot both hold, in a language model's opinion.
 
@@ -81,21 +77,18 @@ def contradiction(shelf: Shelf) -> Entries:
     yield from _task_contradictions(shelf)
 
 
-@judged(
-    "scope-drift",
-    Pass.DRIFT,
-    Severity.MEDIUM,
-    Brief(
-        "A is planned work. B is the agreed scope, with the requirements closest to A. Does A add a capability that B "
-        "excludes, in any words, or one that B plainly does not call for? Set-up, tests, documentation, refactoring, "
-        "technical means to an agreed end and work marked as deferred are not drift. Quote the addition, and the "
-        "exclusion if there is one.",
-        "{a} goes outside the scope: {b}",
-        "Remove it, or add it to the scope",
-        alone="{a} adds behaviour that the scope does not call for",
-    ),
-    when=_has_planned_work,
+_SCOPE_DRIFT = Brief(
+    "A is planned work. B is the agreed scope, with the requirements closest to A. Does A add a capability that B "
+    "excludes, in any words, or one that B plainly does not call for? Set-up, tests, documentation, refactoring, "
+    "technical means to an agreed end and work marked as deferred are not drift. Quote the addition, and the "
+    "exclusion if there is one.",
+    "{a} goes outside the scope: {b}",
+    "Remove it, or add it to the scope",
+    alone="{a} adds behaviour that the scope does not call for",
 )
+
+
+@judged("scope-drift", Pass.DRIFT, Severity.MEDIUM, _SCOPE_DRIFT, when=_has_planned_work)
 def scope_drift(shelf: Shelf) -> Entries:
     """A task or the design adds behaviour that is excluded or that nothing asks for, in a language model's opinion.
 
@@ -120,18 +113,15 @@ def scope_drift(shelf: Shelf) -> Entries:
         yield from shelf.ask("", work, [*fixed, *served], shelf.bundle.path)
 
 
-@judged(
-    "constitution-violation",
-    Pass.INCONSISTENCY,
-    Severity.HIGH,
-    Brief(
-        "B is a principle of the project's constitution. Does something that A plans or requires break it? Silence on "
-        "the principle, and an exception that A justifies, are not breaches. Quote the breach, and the rule in B.",
-        "{a} breaks {subject}: {b}",
-        "Change the plan, or record a justified exception",
-    ),
-    when=_has_principles,
+_CONSTITUTION_VIOLATION = Brief(
+    "B is a principle of the project's constitution. Does something that A plans or requires break it? Silence on "
+    "the principle, and an exception that A justifies, are not breaches. Quote the breach, and the rule in B.",
+    "{a} breaks {subject}: {b}",
+    "Change the plan, or record a justified exception",
 )
+
+
+@judged("constitution-violation", Pass.INCONSISTENCY, Severity.HIGH, _CONSTITUTION_VIOLATION, when=_has_principles)
 def constitution_violation(constitution: Constitution, shelf: Shelf) -> Entries:
     """A spec, design or task breaks a principle of the project's constitution, in a language model's opinion.
 

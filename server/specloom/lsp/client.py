@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from specloom.lsp.encoding import Encoding
+from specloom.lsp.buffer import Encoding
 from specloom.model import Options
 from specloom.text import paths
 

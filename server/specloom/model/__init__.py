@@ -11,7 +11,6 @@ from specloom.model.documents import (
     Intent,
     PathMention,
     Role,
-    ScopeEntry,
     UnreadableFile,
 )
 from specloom.model.findings import (
@@ -38,6 +37,6 @@ __all__ = [
     "DEFINED_IN", "Analysis", "Basis", "Bundle", "Cause", "Citation", "Config", "Constitution", "Conventions",
     "Document", "Family", "FileLink", "Finding", "Fix", "Form", "Intent", "Item", "Kind", "Link", "LinkBasis",
     "Location", "Naming", "NotChecked", "Note", "Options", "Pass", "PathMention", "Project", "Related", "Report",
-    "Result", "Role", "ScopeEntry", "Severity", "State", "StatedCoverage", "Subject", "Suggestion", "Symbol", "Tag",
+    "Result", "Role", "Severity", "State", "StatedCoverage", "Subject", "Suggestion", "Symbol", "Tag",
     "Task", "Unchecked", "UnreadableFile", "UserError", "failure",
 ]  # fmt: skip

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Protocol, TypeVar, cast
 
 from specloom.markdown import Outline
+from specloom.markdown.fields import Field
 from specloom.model.config import Config
-from specloom.model.documents import DEFINED_IN, Document, FileLink, PathMention, Role, ScopeEntry, UnreadableFile
+from specloom.model.documents import DEFINED_IN, Document, FileLink, PathMention, Role, UnreadableFile
 from specloom.model.items import Citation, Item, Kind, Link, LinkBasis, Note, Tag
 from specloom.model.tasks import Task
 from specloom.text import Edit, paths
@@ -58,8 +59,8 @@ class Bundle:
     tasks: list[Task] = field(default_factory=list)
     borrowed: dict[Item, str] = field(default_factory=dict)  # Items of other bundles in use here, with their bundle.
     citations: list[Citation] = field(default_factory=list)
-    scope_in: list[ScopeEntry] = field(default_factory=list)
-    scope_out: list[ScopeEntry] = field(default_factory=list)
+    scope_in: list[Field] = field(default_factory=list)
+    scope_out: list[Field] = field(default_factory=list)
     path_mentions: list[PathMention] = field(default_factory=list)
     file_links: list[FileLink] = field(default_factory=list)
     notes: dict[Item, list[Note]] = field(default_factory=dict)

@@ -58,11 +58,6 @@ class UnreadableFile(NamedTuple):
         return cls(role, path, error.cause, error.line, isinstance(error, LimitError))
 
 
-class ScopeEntry(NamedTuple):
-    span: Span
-    text: str
-
-
 class Intent(Enum):
     """What the words around a path say is done to the file."""
 

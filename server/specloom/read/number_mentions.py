@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from specloom.markdown import Outline
 from specloom.model import Form
-from specloom.read.criteria import REQUIREMENT_WORD
 from specloom.read.ids import END, NUMBER, NUMBERED, START, Id, parse_number
 from specloom.read.mentions import RANGE_JOINT, Mention
+from specloom.read.requirements import REQUIREMENT_WORD
 from specloom.text import Span
 
 EVERYTHING = Id(NUMBERED, ())

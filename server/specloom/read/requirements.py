@@ -1,15 +1,27 @@
-"""What a requirements document defines."""
+"""What a requirements document defines, by ID or by position: item 3 of the list under requirement 2 is `2.3`."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
 from specloom.markdown import Block, BlockKind, Outline, after_box
-from specloom.model import Kind, Tag
-from specloom.read.criteria import REQUIREMENT_WORD, numbered_drafts
+from specloom.model import Kind, Naming, Tag
 from specloom.read.drafts import Definitions, Draft, build, section_titles
-from specloom.read.ids import Id, Prefixes, kind_of
+from specloom.read.ids import END, NUMBER, NUMBERED, Id, Prefixes, kind_of, parse_number
 from specloom.read.prefixed import prefixed_drafts
 from specloom.read.scope import scope_entries
+from specloom.text import Span
 
+REQUIREMENT_WORD = r"Requirements?|Requisitos?|Requerimientos?|Reqs?\.?|需求|要件|要求|요구 ?사항"
+_CRITERIA_LABEL = re.compile(
+    r"acceptance criteria|受け?入れ?(?:基準|条件)|验收(?:标准|准则|条件)|驗收標準|(?:수용|인수|수락|승인) ?"
+    r"(?:기준|조건)"
+    r"|crit[eé]rios de ace",
+    re.IGNORECASE,
+)
+_GROUP = re.compile(rf"[\W\d]{{0,12}}?(?:{REQUIREMENT_WORD}) ?#?({NUMBER}){END}", re.IGNORECASE)
+_BARE_GROUP = re.compile(r"[*_]*(\d{1,4})[.:] ")
+_WRITTEN_CRITERION = re.compile(rf"[ *_]*(?:\[.\] )?[*_]*(?:AC[ -]?)?(\d{{1,4}}(?:\.\d{{1,4}})+){END}")
 _OWN_KINDS = (Kind.REQUIREMENT, Kind.STORY, Kind.OUTCOME)
 _REQUIREMENT_SECTION = re.compile(
     rf"{REQUIREMENT_WORD}|acceptance|criteria|features|验收|受入|功能|機能", re.IGNORECASE
@@ -29,6 +41,84 @@ _SCENARIO = re.compile(
     re.IGNORECASE,
 )
 _SHORTEST_REQUIREMENT = 8
+
+
+def numbered_drafts(outline: Outline, allow_bare_headings: bool) -> list[Draft]:
+    headings = [(each, _GROUP.match(outline.lines[each.line], each.column)) for each in outline.headings]
+    if allow_bare_headings and not any(match for _, match in headings):
+        headings = [(each, _bare_group(outline, each)) for each in outline.headings]
+    groups = {heading: match for heading, match in headings if match}
+    drafts = []
+    for heading, match in groups.items():
+        number = parse_number(match[1])
+        end = _end_of_group(outline, heading)
+        inside = outline.blocks_in(heading.line + 1, end)
+        own = inside[: next((index for index, block in enumerate(inside) if block in groups), None)]
+        criteria = list(_criteria(outline, own, number))
+        kind = Kind.GROUP if criteria or len(own) < len(inside) else Kind.REQUIREMENT
+        span = Span.on_line(outline.path, heading.line, *match.span(1))
+        group = Draft(Id(NUMBERED, number), match[1], kind, heading, span, end=end)
+        for draft in (group, *criteria):
+            if any(outline.first_line(block).startswith("~~") for block in (heading, draft.block)):
+                draft.tags.add(Tag.RETIRED)
+            drafts.append(draft)
+    return drafts
+
+
+def _end_of_group(outline: Outline, heading: Block) -> int:
+    """Under `#### Requirement 13`, the criteria's own `####` heading is a sibling."""
+    following = outline.block_at(heading.extent)
+    is_criteria = following and following.level == heading.level and _CRITERIA_LABEL.match(outline.title(following))
+    return following.extent if following and is_criteria else heading.extent
+
+
+def _bare_group(outline: Outline, heading: Block) -> re.Match[str] | None:
+    """`### 2. Refunds` is a requirement only if it has criteria of its own."""
+    match = _BARE_GROUP.match(outline.lines[heading.line], heading.column)
+    labelled = match and any(each.heading is heading and _is_label(outline, each) for each in outline.inside(heading))
+    return match if labelled else None
+
+
+def _is_label(outline: Outline, block: Block) -> bool:
+    lines = outline.lines[block.line : block.end]
+    return block.kind is not BlockKind.ROW and any(len(line) < 60 and _CRITERIA_LABEL.search(line) for line in lines)
+
+
+def _criteria(outline: Outline, blocks: list[Block], group: tuple[int, ...]) -> Iterator[Draft]:
+    label = next((block for block in blocks if _is_label(outline, block) and not block.marker[:1].isdigit()), None)
+    if label:
+        stops = [each.line for each in blocks if each.line > label.line and 0 < each.level <= label.level]
+        blocks = [block for block in blocks if label.line <= block.line < min(stops, default=len(outline.lines))]
+    if written := list(_written_criteria(outline, blocks, group)):
+        yield from written
+        return
+    items = [
+        each for each in blocks if each.kind is BlockKind.ITEM and each is not label and each.parent in (None, label)
+    ]
+    ordered = [item for item in items if item.marker[0].isdigit()]
+    numbers = [int(item.marker[:-1]) for item in ordered]
+    # `1. 1. 1.` and lists that start again render by position; otherwise what is written is what was cited.
+    by_position = len(set(numbers)) == 1 < len(numbers) or any(b == 1 < a for a, b in pairwise(numbers))
+    for position, item in enumerate(ordered or (items if label else []), 1):
+        parsed = Id(NUMBERED, (*group, numbers[position - 1] if ordered and not by_position else position))
+        draft = Draft.unnamed(Kind.REQUIREMENT, item, outline, item.column)
+        if ordered:
+            start = outline.lines[item.line].index(item.marker)
+            draft.span = Span.on_line(outline.path, item.line, start, start + len(item.marker) - 1)
+            draft.naming = Naming.POSITION
+        draft.id, draft.shown = parsed, ".".join(map(str, parsed.number))
+        yield draft
+
+
+def _written_criteria(outline: Outline, blocks: list[Block], group: tuple[int, ...]) -> Iterator[Draft]:
+    for block in blocks:
+        lines = range(block.line, block.end if block.kind is BlockKind.PARAGRAPH else block.line + 1)
+        matches = [(n, _WRITTEN_CRITERION.match(outline.lines[n], block.column * (n == block.line))) for n in lines]
+        found = [(line, match) for line, match in matches if match and parse_number(match[1])[:-1] == group]
+        for index, (line, match) in enumerate(found):
+            span = Span.on_line(outline.path, line, *match.span(1))
+            end = found[index + 1][0] if index + 1 < len(found) else None
+            yield Draft(Id(NUMBERED, parse_number(match[1])), match[1], Kind.REQUIREMENT, block, span, end=end)
 
 
 def read_requirements(outline: Outline, prefixes: Prefixes) -> Definitions:

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from specloom.markdown import Block, BlockKind, Outline, strip_markup
+from specloom.markdown import Block, BlockKind, Field, Outline, strip_markup
 from specloom.markdown.normalise import normalise
-from specloom.model import ScopeEntry
 from specloom.read import words
 from specloom.text import Span
 
@@ -31,16 +30,16 @@ _YAML_ENTRY = re.compile(r"\s+(?:-\s+)?(?=\S)|-\s+")
 _NOTHING = re.compile(rf"\W*(?:{words.NOTHING}|tbd|todo)?\W*", re.IGNORECASE)
 
 
-def scope_entries(outline: Outline) -> tuple[list[ScopeEntry], list[ScopeEntry]]:
+def scope_entries(outline: Outline) -> tuple[list[Field], list[Field]]:
     """The entries in scope, and those out of scope."""
-    sides: tuple[list[ScopeEntry], list[ScopeEntry]] = ([], [])
+    sides: tuple[list[Field], list[Field]] = ([], [])
     for is_out, entry in (*_from_blocks(outline), *_from_yaml(outline)):
-        if not _NOTHING.fullmatch(entry.text):
+        if not _NOTHING.fullmatch(entry.value):
             sides[is_out].append(entry)
     return sides
 
 
-def _from_blocks(outline: Outline) -> Iterator[tuple[bool, ScopeEntry]]:
+def _from_blocks(outline: Outline) -> Iterator[tuple[bool, Field]]:
     open_labels: list[tuple[Block, bool]] = []
     for block in outline.blocks:
         while open_labels and not _holds(open_labels[-1][0], block):
@@ -63,7 +62,7 @@ def _from_blocks(outline: Outline) -> Iterator[tuple[bool, ScopeEntry]]:
             open_labels.append((block, bool(labels[-1][1]["out"])))
         elif open_labels and _is_entry(block, open_labels[-1][0], outline):
             text = block.cells[0].text if block.cells else outline.wording(block.line, block.end, block.column)
-            yield open_labels[-1][1], ScopeEntry(outline.span(block), strip_markup(text))
+            yield open_labels[-1][1], Field(outline.span(block), strip_markup(text))
 
 
 def _holds(label: Block, block: Block) -> bool:
@@ -78,7 +77,7 @@ def _is_entry(block: Block, label: Block, outline: Outline) -> bool:
     return block.header is not None or (block.kind is BlockKind.ITEM and block.parent in (None, label))
 
 
-def _from_yaml(outline: Outline) -> Iterator[tuple[bool, ScopeEntry]]:
+def _from_yaml(outline: Outline) -> Iterator[tuple[bool, Field]]:
     """Read line by line: the closing comment that holds these keys is seldom valid YAML as a whole."""
     lines = outline.source.lines
     for number, line in enumerate(lines) if "scope_" in outline.source.text else ():
@@ -93,10 +92,10 @@ def _from_yaml(outline: Outline) -> Iterator[tuple[bool, ScopeEntry]]:
         yield from ((key[1] == "out", entry) for entry in entries)
 
 
-def _split(path: str, number: int, line: str, start: int, separator: str | None = None) -> Iterator[ScopeEntry]:
+def _split(path: str, number: int, line: str, start: int, separator: str | None = None) -> Iterator[Field]:
     plain = re.sub(r"\([^()]*\)|`[^`]*`", lambda inner: "_" * len(inner[0]), normalise(line))
     for part in re.compile(f"[^{separator or (';' if ';' in plain[start:] else ',')}]+").finditer(plain, start):
         written = line[part.start() : part.end()]
         if text := written.strip(" \t\"'[].。"):
             column = part.start() + written.index(text)
-            yield ScopeEntry(Span.on_line(path, number, column, column + len(text)), strip_markup(text))
+            yield Field(Span.on_line(path, number, column, column + len(text)), strip_markup(text))

@@ -25,7 +25,7 @@ def check_text(results: Sequence[Result], base: str, read: Read, show_all: bool)
             lines += ["", *finding_lines(finding, base, read)]
         lines += ["", f"  {more}"] if more else [] if findings else ["  No findings"]
         lines += [""] if findings and result.not_checked else []
-        for reason, rules in summary.unchecked_by_reason(result).items():
+        for reason, rules in summary.unchecked_by_reason(result.not_checked).items():
             lines.append(style(one_line(f"  Not checked: {', '.join(rules)} ({reason})"), dim=True))
         lines.append("")
     return "\n".join([*lines, *summary.closing_lines(results)])

@@ -47,7 +47,7 @@ def judge_markdown(results: Sequence[Result], tally: Tally, base: str) -> str:
 
 
 def _not_checked(result: Result) -> Iterator[str]:
-    for reason, rules in summary.unchecked_by_reason(result).items():
+    for reason, rules in summary.unchecked_by_reason(result.not_checked).items():
         yield f"Not checked: {', '.join(rules)} ({reason})"
 
 

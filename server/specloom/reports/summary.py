@@ -1,10 +1,10 @@
 """What the text and Markdown reports both say."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from specloom.model import Basis, Finding, Result, Severity
-from specloom.model.findings import Cause
+from specloom.model.findings import Cause, NotChecked
 from specloom.text import Span, count, paths
 
 FINDINGS_SHOWN = 30
@@ -40,9 +40,9 @@ def linkage_warning(results: Sequence[Result]) -> str | None:
     return f"ID linkage absent{where}: text similarity stands in for missing IDs, and its findings are approximate."
 
 
-def unchecked_by_reason(result: Result) -> dict[str, list[str]]:
+def unchecked_by_reason(entries: Iterable[NotChecked]) -> dict[str, list[str]]:
     grouped = defaultdict(list)
-    for each in result.not_checked:
+    for each in entries:
         grouped[each.reason].append(each.rule)
     return grouped
 

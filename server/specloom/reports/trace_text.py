@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from specloom.history.versions import full_texts
+from specloom.history.changes import full_texts
 from specloom.model import Analysis, Bundle, Item, Kind, LinkBasis, Tag
 from specloom.model.history import History, ShownChanges, wording_diff
 from specloom.reports import summary

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from specloom.model import Bundle, Family, Fix, Item, Kind, Pass, Report, Severity, Tag, Unchecked
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import Message
 
 
@@ -29,7 +29,7 @@ def _design_gap(bundle: Bundle) -> Iterator[Unchecked]:
 
 
 @rule("missing-rationale", Pass.UNDERSPEC, Severity.LOW)
-def missing_rationale(bundle: Bundle) -> Iterator[Report | Unchecked]:
+def missing_rationale(bundle: Bundle) -> Results:
     """A decision does not say why.
 
     ## Why it matters
@@ -45,7 +45,7 @@ def missing_rationale(bundle: Bundle) -> Iterator[Report | Unchecked]:
 
 
 @rule("missing-alternatives", Pass.UNDERSPEC, Severity.LOW)
-def missing_alternatives(bundle: Bundle) -> Iterator[Report | Unchecked]:
+def missing_alternatives(bundle: Bundle) -> Results:
     """A decision names no alternatives.
 
     ## Why it matters

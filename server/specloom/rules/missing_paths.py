@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from specloom.model import Bundle, Family, Fix, Intent, Pass, PathMention, Report, Severity, State, Task, Unchecked
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import Edit, paths
 
 # With this many files named and hardly one found, the specs are kept apart from the code.
@@ -15,7 +15,7 @@ T = TypeVar("T", bound=Task)
 
 
 @rule("missing-path", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.MISSING_PATH)
-def missing_path(bundle: Bundle) -> Iterator[Report | Unchecked]:
+def missing_path(bundle: Bundle) -> Results:
     """A finished task names a file that is not there.
 
     ## Why it matters

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from specloom.markdown import Field
 from specloom.matching.exclusions import exclusions_of
 from specloom.matching.wording import unwrapped
 from specloom.model.bundle import Bundle
-from specloom.model.documents import Role, ScopeEntry
+from specloom.model.documents import Role
 from specloom.model.findings import Basis, Pass, Related, Report, Severity, Unchecked
 from specloom.model.items import Item, Kind, State
 from specloom.rules.places import place_of
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import paths, shorten
 
 _WANTED = (Kind.REQUIREMENT, Kind.GROUP, Kind.STORY, Kind.SCENARIO)
@@ -28,7 +29,7 @@ _CHOSEN = re.compile(r"\b(?:chosen|selected|recommended)\b|✅", re.IGNORECASE)
 
 
 @rule("out-of-scope", Pass.DRIFT, Severity.CRITICAL, basis=Basis.APPROXIMATE)
-def out_of_scope(bundle: Bundle) -> Iterator[Report | Unchecked]:
+def out_of_scope(bundle: Bundle) -> Results:
     """A decision or task does something that the out-of-scope list rules out.
 
     Saying that something is not done is no drift, and neither is an option that a decision turns down.
@@ -44,7 +45,7 @@ def out_of_scope(bundle: Bundle) -> Iterator[Report | Unchecked]:
     for item, line, entry in excluded_work(bundle):
         yield Report(
             place_of(bundle, item, line, len(line) - len(line.lstrip("-*+ "))) or item.span,
-            f'{item.label} seems to do what {paths.name(entry.span.path)} rules out: "{shorten(entry.text, 70)}"',
+            f'{item.label} seems to do what {paths.name(entry.span.path)} rules out: "{shorten(entry.value, 70)}"',
             f"Drop it from the {item.kind}, or bring it into scope",
             related=[Related(entry.span, "Ruled out here")],
         )
@@ -53,14 +54,14 @@ def out_of_scope(bundle: Bundle) -> Iterator[Report | Unchecked]:
 class ExcludedWork(NamedTuple):
     item: Item
     line: str
-    entry: ScopeEntry
+    entry: Field
 
 
 def excluded_work(bundle: Bundle) -> Iterator[ExcludedWork]:
     if not bundle.scope_out:
         return
-    wanted = [*(item.text for item in bundle.live(*_WANTED)), *(entry.text for entry in bundle.scope_in)]
-    exclusions = exclusions_of(tuple(entry.text for entry in bundle.scope_out), tuple(wanted))
+    wanted = [*(item.text for item in bundle.live(*_WANTED)), *(entry.value for entry in bundle.scope_in)]
+    exclusions = exclusions_of(tuple(entry.value for entry in bundle.scope_out), tuple(wanted))
     for item in bundle.live(Kind.DECISION, Kind.TASK):
         if item.state is State.SKIPPED:
             continue

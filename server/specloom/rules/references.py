@@ -9,7 +9,7 @@ from specloom.model.documents import DEFINED_IN
 from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Subject, Unchecked
 from specloom.model.items import Citation, Form, Item, Kind, Naming, Tag
 from specloom.rules.nearest import one_edit_away
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import Edit, Message, listing, paths
 
 _NUMBER = re.compile(r"\d[\d.]*[A-Za-z]?$")
@@ -20,7 +20,7 @@ _KNOWS_IT_IS_GONE = re.compile(r"~~|\b(?:retired|withdrawn|superseded|descoped|m
 
 
 @rule("unknown-reference", Pass.INCONSISTENCY, Severity.HIGH)
-def unknown_reference(bundle: Bundle) -> Iterator[Report | Unchecked]:
+def unknown_reference(bundle: Bundle) -> Results:
     """An ID is cited and not defined.
 
     ## Why it matters

@@ -6,12 +6,12 @@ from specloom.model.bundle import Bundle
 from specloom.model.findings import Basis, Fix, Pass, Related, Report, Severity, Unchecked
 from specloom.model.history import History, Shift
 from specloom.model.items import Citation, Item, Link, LinkBasis, State
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import Edit, Span, listing, shorten
 
 
 @rule("stale-link", Pass.INCONSISTENCY, Severity.LOW)
-def stale_link(history: History, bundle: Bundle) -> Iterator[Report | Unchecked]:
+def stale_link(history: History, bundle: Bundle) -> Results:
     """A requirement or decision has changed since git HEAD, or `--since REF`, and an item linked to it has not.
 
     It is MEDIUM for a finished task, and approximate where the link is inferred. Reflowing, renumbering and ticking a

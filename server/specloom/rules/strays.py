@@ -15,7 +15,7 @@ from specloom.model.findings import Basis, Family, Pass, Related, Report, Severi
 from specloom.model.items import Item, Kind, State, Tag
 from specloom.read import words
 from specloom.rules.out_of_scope import excluded_work
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.rules.uncovered import file_name, named, unavailable
 
 _KNOWN_SHARE = 0.7  # Of an item's terms, found anywhere in the documents.
@@ -27,7 +27,7 @@ _CHORE = re.compile(words.CHORE_WORK)
 
 
 @rule("orphan-task", Pass.COVERAGE, Severity.LOW, family=Family.NO_BASIS, basis=Basis.APPROXIMATE)
-def orphan_task(bundle: Bundle) -> Iterator[Report | Unchecked]:
+def orphan_task(bundle: Bundle) -> Results:
     """A task cites nothing, and resembles nothing in the requirements or the design.
 
     Set-up, tests, documentation and polish are exempt. A PRD that states its scope gets `beyond-scope` in its place.
@@ -51,7 +51,7 @@ def orphan_task(bundle: Bundle) -> Iterator[Report | Unchecked]:
 
 
 @rule("beyond-scope", Pass.DRIFT, Severity.CRITICAL, family=Family.NO_BASIS, basis=Basis.APPROXIMATE)
-def beyond_scope(bundle: Bundle) -> Iterator[Report | Unchecked]:
+def beyond_scope(bundle: Bundle) -> Results:
     """A decision or task cites nothing, and fits nothing in the PRD's scope or, for a task, in the design.
 
     It applies where the PRD states its scope. Set-up, tests, documentation and polish are exempt, and so is a task
@@ -87,7 +87,7 @@ def strays(bundle: Bundle, kind: Kind) -> Iterator[Item]:
     """A decision is held against the requirements document, and a task against every document but its own."""
     if not (loose := _uncited(bundle, kind)):
         return
-    wanted = [item.title for item in bundle.of_kind(Kind.REQUIREMENT, Kind.STORY)] or [e.text for e in bundle.scope_in]
+    wanted = [item.title for item in bundle.of_kind(Kind.REQUIREMENT, Kind.STORY)] or [e.value for e in bundle.scope_in]
     if not wanted or differ_in_language(wanted, [item.title for item in bundle.of_kind(kind)]):
         return
     language, parent_of = language_of(wanted), parents(bundle.of_kind(kind))

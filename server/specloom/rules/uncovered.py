@@ -13,7 +13,7 @@ from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Unchecked
 from specloom.model.items import Item, Kind, Naming, Tag
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import count, shorten
 
 _CITING_FIXES = 2
@@ -27,7 +27,7 @@ _NEEDS_NO_WORK = re.compile(
 
 
 @rule("uncovered-requirement", Pass.COVERAGE, Severity.HIGH, family=Family.NO_TASK)
-def uncovered_requirement(bundle: Bundle) -> Iterator[Report | Unchecked]:
+def uncovered_requirement(bundle: Bundle) -> Results:
     """No task covers a requirement.
 
     Where the tasks cite requirements, this is exact and only a citation counts. Elsewhere it is approximate, and
@@ -59,7 +59,7 @@ def uncovered_requirement(bundle: Bundle) -> Iterator[Report | Unchecked]:
 
 
 @rule("uncovered-story", Pass.COVERAGE, Severity.HIGH, family=Family.NO_TASK)
-def uncovered_story(bundle: Bundle) -> Iterator[Report | Unchecked]:
+def uncovered_story(bundle: Bundle) -> Results:
     """No task belongs to a user story, in a bundle whose tasks name their stories.
 
     ## Why it matters
@@ -84,7 +84,7 @@ def uncovered_story(bundle: Bundle) -> Iterator[Report | Unchecked]:
 
 
 @rule("undesigned-requirement", Pass.COVERAGE, Severity.HIGH, family=Family.NO_DESIGN)
-def undesigned_requirement(bundle: Bundle) -> Iterator[Report | Unchecked]:
+def undesigned_requirement(bundle: Bundle) -> Results:
     """The design says nothing of a requirement, in a bundle whose design is meant to cover them all.
 
     Where the design cites requirements, this is exact and only a citation counts. In a PRD bundle without IDs it is
@@ -180,7 +180,7 @@ def closing_fixes(bundle: Bundle, gap: Gap, kind: Kind) -> Iterator[Fix]:
         yield Fix.of(f"Add a {kind} for {gap.item.label}", edit)
 
 
-def unaddressed_reports(bundle: Bundle, role: Role, answers: Sequence[str]) -> Iterator[Report | Unchecked]:
+def unaddressed_reports(bundle: Bundle, role: Role, answers: Sequence[str]) -> Results:
     """`answers` are the texts of the document in that role."""
     kind, name = Kind.TASK if role is Role.TASKS else Kind.DECISION, file_name(bundle, role)
     needs = _needs(bundle)

@@ -1,14 +1,13 @@
 """Without IDs, a dangling reference is a name that the document upstream does not have."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from specloom.matching.terms import key_terms, language_of
 from specloom.matching.wording import passages, without_ids
 from specloom.model import Basis, Bundle, Kind, Pass, Report, Role, Severity, State, Unchecked
 from specloom.rules.places import place_of
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.rules.uncovered import file_name
 from specloom.text import Span, shorten
 
@@ -40,7 +39,7 @@ def _lacks_ids(bundle: Bundle) -> bool:
 
 
 @rule("undesigned-component", Pass.INCONSISTENCY, Severity.HIGH, basis=Basis.APPROXIMATE)
-def undesigned_component(bundle: Bundle) -> Iterator[Report | Unchecked]:
+def undesigned_component(bundle: Bundle) -> Results:
     """A task names a component that the design does not have, in a PRD bundle without IDs.
 
     A component is a name such as `AuditService`, "the Billing Gateway" or "the export worker".
@@ -72,7 +71,7 @@ def undesigned_component(bundle: Bundle) -> Iterator[Report | Unchecked]:
 
 
 @rule("unspecified-requirement", Pass.INCONSISTENCY, Severity.HIGH, basis=Basis.APPROXIMATE)
-def unspecified_requirement(bundle: Bundle) -> Iterator[Report | Unchecked]:
+def unspecified_requirement(bundle: Bundle) -> Results:
     """The design names a requirement that the PRD does not have, in a PRD bundle without IDs.
 
     It reads phrases such as "the offline mode requirement", "the PRD requires ..." and "Covers: ...".

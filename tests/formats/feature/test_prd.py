@@ -231,7 +231,7 @@ def test_without_ids_list_items_are_the_requirements(project):
 )
 def test_exclusions_are_read_from_headings_labels_and_yaml(project, text):
     project.put(PRD, f"# PRD\n\n{text}\n")
-    assert [entry.text for entry in project.bundle().scope_out] == ["Passkeys", "Single sign-on"]
+    assert [entry.value for entry in project.bundle().scope_out] == ["Passkeys", "Single sign-on"]
 
 
 def test_a_folder_for_each_kind_is_one_bundle(project):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from specloom.formats.loop.drawing.graph import DrawingError
-from specloom.formats.loop.drawing.read import read_drawing
+from specloom.formats.loop.drawing.languages import read_drawing
 from specloom.formats.loop.facts import LoopPlan
 from tests.formats.loop.plans import write
 

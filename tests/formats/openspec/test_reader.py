@@ -52,7 +52,7 @@ def test_a_change_has_requirements_scenarios_decisions_tasks_and_scope(project):
     assert (poll.title, wire.parent, drop.id, dry.id) == ("Poll", poll, "T-7", "2.3a")
     assert Tag.PARALLEL in poll.tags
     assert [link.target for link in bundle.links_from(dry) if link.target.kind is Kind.TASK] == [poll]
-    assert [entry.text for entry in bundle.scope_in + bundle.scope_out] == ["Log heat", "Gas kilns"]
+    assert [entry.value for entry in bundle.scope_in + bundle.scope_out] == ["Log heat", "Gas kilns"]
 
 
 def test_deltas_cite_the_main_spec_and_show_their_difference(project):

@@ -2,11 +2,10 @@ import os
 
 import click
 
+from specloom import service
 from specloom.cli.output import format_option, output_option, run_gate, strict_option
-from specloom.gates.base import GateRequest
 from specloom.model import UserError
 from specloom.text import paths
-from specloom.workspace.targets import current_folder, open_workspace, options_from_environment
 
 
 @click.command("arch")
@@ -36,7 +35,5 @@ def command(
     for spec in specs:
         if not os.path.isfile(spec):
             raise UserError(f"Could not read the spec {spec}: there is no such file. Check the path after --spec")
-    target, chosen = paths.normal(path), [paths.normal(spec) for spec in specs]
-    workspace = open_workspace([target, *chosen], options_from_environment())
-    extra = {"specs": chosen, "allowDraft": allow_draft, "language": language}
-    run_gate("arch", workspace, GateRequest(target, current_folder(), strict, extra=extra), output_format, output)
+    extra = {"specs": [paths.normal(spec) for spec in specs], "allowDraft": allow_draft, "language": language}
+    run_gate("arch", service.gate_target("arch", path), output_format, output, strict=strict, extra=extra)

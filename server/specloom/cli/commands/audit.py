@@ -2,8 +2,7 @@ import click
 
 from specloom import service
 from specloom.cli.output import format_option, output_option, run_gate, strict_option
-from specloom.gates.base import GateRequest
-from specloom.workspace.targets import current_folder, open_workspace, options_from_environment
+from specloom.workspace.targets import current_folder
 
 
 @click.command("audit")
@@ -30,13 +29,10 @@ def command(
     Exits 1 when a finding is open, and 2 when the group is not ready to be audited. There is no override.
     """
     folder = service.gate_target("audit", feature) if feature else None
-    target = folder or current_folder()
-    workspace = open_workspace([target], options_from_environment())
-    extra = {"group": group, "feature": folder or feature}
-    run_gate(
-        "audit",
-        workspace,
-        GateRequest(target, current_folder(), strict, save, override, extra=extra),
-        output_format,
-        output,
-    )
+    asked = {
+        "strict": strict,
+        "save": save,
+        "override": override,
+        "extra": {"group": group, "feature": folder or feature},
+    }
+    run_gate("audit", folder or current_folder(), output_format, output, None, **asked)

@@ -9,10 +9,9 @@ import click
 from specloom import service
 from specloom.cli.output import EXIT_FAILED, emit, format_option, json_text, output_option, strict_option
 from specloom.model import Result, Severity, UserError
-from specloom.reports.check_github import check_github
 from specloom.reports.check_json import check_json
 from specloom.reports.check_markdown import check_markdown
-from specloom.reports.check_sarif import check_sarif
+from specloom.reports.check_services import check_github, check_sarif
 from specloom.reports.check_text import check_text
 from specloom.text import Source, count, paths, printable
 from specloom.workspace.baseline import BASELINE_NAME

@@ -5,9 +5,8 @@ import click
 
 from specloom import service
 from specloom.cli.output import format_option, output_option, run_gate, strict_option
-from specloom.gates.base import GateRequest
 from specloom.model import UserError
-from specloom.workspace.targets import current_folder, open_workspace, options_from_environment
+from specloom.workspace.targets import options_from_environment
 
 
 @click.command("drift")
@@ -36,6 +35,8 @@ def command(
     """
     if root and not os.path.isdir(os.path.expanduser(root)):
         raise UserError(f"Could not use --root {root}: there is no such folder. Name the project's top folder.")
-    path = service.gate_target("drift", plan)
-    workspace = open_workspace([path], replace(options_from_environment(), plan_root=root, inventory=inventory))
-    run_gate("drift", workspace, GateRequest(path, current_folder(), strict, save, override), output_format, output)
+    path, options = (
+        service.gate_target("drift", plan),
+        replace(options_from_environment(), plan_root=root, inventory=inventory),
+    )
+    run_gate("drift", path, output_format, output, options, strict=strict, save=save, override=override)

@@ -2,8 +2,6 @@ import click
 
 from specloom import service
 from specloom.cli.output import format_option, output_option, run_gate, strict_option
-from specloom.gates.base import GateRequest
-from specloom.workspace.targets import current_folder, open_workspace, options_from_environment
 
 
 @click.command("review")
@@ -21,6 +19,6 @@ def command(
     if verify and (save or override is not None):
         raise click.UsageError("--verify only reads the saved review, so it cannot go with --save or --override.")
     folder = service.gate_target("review", change)
-    workspace = open_workspace([folder], options_from_environment())
-    request = GateRequest(folder, current_folder(), strict, save, override, extra={"verify": verify})
-    run_gate("review", workspace, request, output_format, output)
+    run_gate(
+        "review", folder, output_format, output, strict=strict, save=save, override=override, extra={"verify": verify}
+    )

@@ -7,13 +7,12 @@ from dataclasses import replace
 from specloom.boundaries.facts import Architecture, Implementation
 from specloom.formats.audit import layout
 from specloom.formats.audit.bans import add_import_facts
-from specloom.formats.audit.branch import read_branch
 from specloom.formats.audit.citing import CRITERION, Citing, micro_spec_citations
 from specloom.formats.audit.decisions import read_decisions
 from specloom.formats.audit.facts import Audit, Decision, MicroSpec, Mode, PlanRow, SavedReport, files_of, group_number
 from specloom.formats.audit.micro_specs import PlannedSpec, read_header, read_plan, spec_keys
 from specloom.formats.audit.notes import add_notes
-from specloom.formats.audit.operations import read_operations, resolve
+from specloom.formats.audit.operations import read_branch, read_operations, resolve
 from specloom.formats.audit.saved_reports import read_report
 from specloom.formats.audit.style import AuditStyle
 from specloom.markdown import Field, Outline, header_fields

@@ -8,11 +8,10 @@ from specloom.formats.loop.citations import cited_truths, resolve
 from specloom.formats.loop.evidence import find_clarifications, find_research
 from specloom.formats.loop.facts import LoopPlan, Part
 from specloom.formats.loop.layout import OTHER_EDITIONS, names_its_skill, state_path
-from specloom.formats.loop.pipeline import read_pipeline
+from specloom.formats.loop.pipeline import TaskMentions, read_pipeline
 from specloom.formats.loop.refactoring import read_refactoring
 from specloom.formats.loop.sections import find_sections, lines_of, without_report
 from specloom.formats.loop.state import StateFile, inventory_path, load, project_of, read_inventory, read_state
-from specloom.formats.loop.task_mentions import TaskMentions
 from specloom.formats.loop.task_paths import paths_of
 from specloom.formats.loop.tasks import files_in, find_tasks
 from specloom.markdown import Field, Outline, is_stub

@@ -8,8 +8,7 @@ from specloom.formats.loop.facts import PlanTask
 from specloom.markdown import Outline
 from specloom.model import Intent, PathMention, Project
 from specloom.read import words
-from specloom.read.intent import noted_intent, orders, stated_intent
-from specloom.read.paths import WrittenPath, resolve_path, written_paths
+from specloom.read.paths import WrittenPath, noted_intent, orders, resolve_path, stated_intent, written_paths
 from specloom.text import Span
 
 _BARE_FILE = re.compile(r"`([\w-][\w.-]*\.(?:md|py|[jt]sx?|kts?|swift|go|rs|java|toml|ya?ml|json|gradle|sh|txt))`")

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from specloom.formats.loop.facts import Label, Part, PlanTask
 from specloom.formats.loop.sections import blocks_of, lines_of
+from specloom.markdown import Field
 from specloom.markdown.blocks import Block, BlockKind
 from specloom.markdown.boxes import BOX, after_box, box
-from specloom.markdown.fields import Field
 from specloom.markdown.labels import Labelled, Labels
 from specloom.markdown.outline import Outline, strip_markup
 from specloom.markdown.sections import Titles, is_label

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from specloom.formats.openspec.facts import Part
-from specloom.markdown import Block, BlockKind, Outline, Titles, sections_of
-from specloom.model import Item, Kind, ScopeEntry
+from specloom.markdown import Block, BlockKind, Field, Outline, Titles, sections_of
+from specloom.model import Item, Kind
 from specloom.read import words
 from specloom.read.drafts import build, listed_draft
 
@@ -31,9 +31,9 @@ _NOTHING = re.compile(rf"\W*{words.NOTHING}", re.IGNORECASE)
 class Proposal:
     why: Part | None
     what_changes: Part | None
-    changes: list[ScopeEntry]
+    changes: list[Field]
     criteria: list[Item]
-    deferred: list[ScopeEntry]
+    deferred: list[Field]
     risks: str
 
 
@@ -73,5 +73,5 @@ def _bullets(outline: Outline, heading: Block | None) -> list[Block]:
     return [block for block in bullets if outline.title(block) and not _NOTHING.match(outline.title(block))]
 
 
-def _entries(outline: Outline, heading: Block | None) -> list[ScopeEntry]:
-    return [ScopeEntry(outline.span(block), outline.title(block)) for block in _bullets(outline, heading)]
+def _entries(outline: Outline, heading: Block | None) -> list[Field]:
+    return [Field(outline.span(block), outline.title(block)) for block in _bullets(outline, heading)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from specloom.boundaries.facts import Architecture, CodeMap
-from specloom.boundaries.language import language_named
+from specloom.boundaries.wording import language_named
 from specloom.code.classify import Role, role_of
 from specloom.formats.arch.gate.conformance import Conformance, assess, overall_status
 from specloom.formats.arch.gate.phrases import DEFAULT_LANGUAGE, LANGUAGES, Phrases

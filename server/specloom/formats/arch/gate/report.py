@@ -1,7 +1,6 @@
 """The Architecture Conformance Report, in Markdown."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
@@ -11,6 +10,7 @@ from specloom.formats.arch.rules.review import missing_parts
 from specloom.formats.arch.rules.unverified import UNVERIFIED_RULE
 from specloom.markdown.writing import code_span
 from specloom.model import Basis, Finding
+from specloom.reports.summary import unchecked_by_reason
 from specloom.text import Message, Span, markdown_text, paths
 
 _SHOWN_PLACES = 10
@@ -145,14 +145,12 @@ class _Report:
                 yield f"- ✓ {what} — {', '.join(evidence)}"
 
     def unverified(self) -> Iterator[str]:
-        rules_by_reason: dict[str, dict[str, None]] = defaultdict(dict)
         for spec in self._specs:
             for each in spec.unverified:
                 yield f"- {self._say('sentence', place=self._places([each.span]), text=_quoted(each.text))}"
-            for entry in spec.result.not_checked:
-                if entry.rule != UNVERIFIED_RULE:
-                    rules_by_reason[entry.reason][code_span(entry.rule)] = None
-        for reason, rules in rules_by_reason.items():
+        missed = (each for spec in self._specs for each in spec.result.not_checked if each.rule != UNVERIFIED_RULE)
+        for reason, names in unchecked_by_reason(missed).items():
+            rules = map(code_span, dict.fromkeys(names))
             yield f"- {self._say('not_checked', rules=', '.join(rules), reason=_quoted(self._say.translate(reason)))}"
         yield f"- {self._say('runtime')}"
 

@@ -9,7 +9,7 @@ from specloom.boundaries.facts import Architecture, CodeMap, Component, Module, 
 from specloom.boundaries.reporting import WARNING, is_held, report, shown
 from specloom.code.languages import without_extension
 from specloom.model import Basis, Pass, Related, Report, Unchecked
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import Message, Span, paths
 
 _PRIVATE = re.compile(r"_[^_].*|internals?|impl|private", re.IGNORECASE)
@@ -77,7 +77,7 @@ def _behind_index(name: str, public: set[str], code: CodeMap) -> set[str]:
 
 
 @rule("interface-mismatch", Pass.ARCHITECTURE, WARNING, basis=Basis.APPROXIMATE, when=is_held)
-def interface_mismatch(architecture: Architecture, code: CodeMap) -> Iterator[Report | Unchecked]:
+def interface_mismatch(architecture: Architecture, code: CodeMap) -> Results:
     """A name in a component's Public Interface cell is not defined in the component, or is not exported.
 
     ## Why it matters

@@ -6,10 +6,9 @@ from specloom.boundaries.facts import Architecture, CodeMap, Implementation, Int
 from specloom.boundaries.sampling import held_to, pools_of, section_of
 from specloom.code.packages import provides
 from specloom.code.products import product_of, products_in
-from specloom.judge.model_rule import Entries, judged
+from specloom.judge.model_rule import Entries, Shelf, judged
 from specloom.judge.passages import Passage
 from specloom.judge.question import Brief, Question, on_code
-from specloom.judge.shelf import Shelf
 from specloom.model import Kind, Pass, Severity, Unchecked
 from specloom.rules.registry import Condition
 from specloom.text import paths
@@ -46,11 +45,16 @@ def _has_debts(code: CodeMap) -> bool:
     return any(module.debts for module in _modules(code))
 
 
+_COMMUNICATION_MISMATCH = on_code(
+    "says how components communicate", "use another style (calls, events, queues)", "the communication style"
+)
+
+
 @judged(
     "communication-mismatch",
     Pass.ARCHITECTURE,
     Severity.MEDIUM,
-    on_code("says how components communicate", "use another style (calls, events, queues)", "the communication style"),
+    _COMMUNICATION_MISMATCH,
     when=_describes(Topic.COMMUNICATION),
 )
 def communication_mismatch(built: Implementation, code: CodeMap, shelf: Shelf) -> Entries:
@@ -65,13 +69,16 @@ def communication_mismatch(built: Implementation, code: CodeMap, shelf: Shelf) -
     return _by_component(Topic.COMMUNICATION, built, code, shelf)
 
 
+_ERROR_STRATEGY_MISMATCH = on_code(
+    "says how errors are handled", "raise, wrap, swallow or report errors in another way", "the error strategy"
+)
+
+
 @judged(
     "error-strategy-mismatch",
     Pass.ARCHITECTURE,
     Severity.MEDIUM,
-    on_code(
-        "says how errors are handled", "raise, wrap, swallow or report errors in another way", "the error strategy"
-    ),
+    _ERROR_STRATEGY_MISMATCH,
     when=_describes(Topic.ERRORS),
 )
 def error_strategy_mismatch(built: Implementation, code: CodeMap, shelf: Shelf) -> Entries:
@@ -86,17 +93,14 @@ def error_strategy_mismatch(built: Implementation, code: CodeMap, shelf: Shelf) 
     return _by_component(Topic.ERRORS, built, code, shelf)
 
 
-@judged(
-    "integration-mismatch",
-    Pass.ARCHITECTURE,
-    Severity.MEDIUM,
-    on_code(
-        "describes an external integration",
-        "reach it in another way than described (an adapter layer, the SDK directly, events)",
-        "the integration with {subject}",
-    ),
-    when=_has_integrations,
+_INTEGRATION_MISMATCH = on_code(
+    "describes an external integration",
+    "reach it in another way than described (an adapter layer, the SDK directly, events)",
+    "the integration with {subject}",
 )
+
+
+@judged("integration-mismatch", Pass.ARCHITECTURE, Severity.MEDIUM, _INTEGRATION_MISMATCH, when=_has_integrations)
 def integration_mismatch(architecture: Architecture, built: Implementation, code: CodeMap, shelf: Shelf) -> Entries:
     """An external service is not reached the documented way (adapter, SDK, events), in a language model's opinion.
 
@@ -113,21 +117,18 @@ def integration_mismatch(architecture: Architecture, built: Implementation, code
         yield from held_to(shelf, integration.name, design, files, built.root)
 
 
-@judged(
-    "debt-comment-meaning",
-    Pass.ARCHITECTURE,
-    Severity.LOW,
-    Brief(
-        "A is code with TODO, FIXME or HACK comments, and B is from the architecture spec. Does a comment admit to a "
-        "departure from the architecture, such as a bypassed boundary or a temporary structure? An ordinary chore or "
-        "a missing feature is no fault. Quote the comment, and the rule in B if there is one.",
-        "{a} admits to a departure from {b}",
-        "Pay the debt, or record it in the spec",
-        alone="{a} admits to architectural debt",
-        about_code=True,
-    ),
-    when=_has_debts,
+_DEBT_COMMENT_MEANING = Brief(
+    "A is code with TODO, FIXME or HACK comments, and B is from the architecture spec. Does a comment admit to a "
+    "departure from the architecture, such as a bypassed boundary or a temporary structure? An ordinary chore or "
+    "a missing feature is no fault. Quote the comment, and the rule in B if there is one.",
+    "{a} admits to a departure from {b}",
+    "Pay the debt, or record it in the spec",
+    alone="{a} admits to architectural debt",
+    about_code=True,
 )
+
+
+@judged("debt-comment-meaning", Pass.ARCHITECTURE, Severity.LOW, _DEBT_COMMENT_MEANING, when=_has_debts)
 def debt_comment_meaning(built: Implementation, code: CodeMap, shelf: Shelf) -> Entries:
     """A `TODO`, `FIXME` or `HACK` comment admits to a departure from the architecture, in a language model's opinion.
 
@@ -145,19 +146,17 @@ def debt_comment_meaning(built: Implementation, code: CodeMap, shelf: Shelf) -> 
             yield from shelf.ask(paths.relative(module.path, root), marked, rules, root)
 
 
-@judged(
-    "weak-architecture-doc",
-    Pass.UNDERSPEC,
-    Severity.LOW,
-    Brief(
-        "A is a part of an architecture spec, and B is related parts. Is A too weak to build from: a rationale that "
-        "gives no reason, a goal or constraint that rules nothing out, components with the same responsibility, or a "
-        "convention or flow that leaves its main case open? Brevity is no fault. Quote A, and B if it is involved.",
-        "{a} is too weak to build from, given {b}",
-        "Say what it leaves open",
-        alone="{a} is too weak to build from",
-    ),
+_WEAK_ARCHITECTURE_DOC = Brief(
+    "A is a part of an architecture spec, and B is related parts. Is A too weak to build from: a rationale that "
+    "gives no reason, a goal or constraint that rules nothing out, components with the same responsibility, or a "
+    "convention or flow that leaves its main case open? Brevity is no fault. Quote A, and B if it is involved.",
+    "{a} is too weak to build from, given {b}",
+    "Say what it leaves open",
+    alone="{a} is too weak to build from",
 )
+
+
+@judged("weak-architecture-doc", Pass.UNDERSPEC, Severity.LOW, _WEAK_ARCHITECTURE_DOC)
 def weak_architecture_doc(architecture: Architecture, shelf: Shelf) -> Entries:
     """A part of an architecture spec is there, but too weak to build from, in a language model's opinion.
 

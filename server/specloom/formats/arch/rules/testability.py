@@ -7,7 +7,7 @@ from specloom.boundaries.facts import Architecture, Claim, CodeMap, Quality
 from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, report
 from specloom.code.products import is_infrastructure
 from specloom.model import Basis, Pass, Related, Report, Unchecked
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import Message, Span
 
 _WITHOUT_INTERFACES = (".js", ".jsx", ".mjs", ".cjs")
@@ -39,7 +39,7 @@ def untestable_component(architecture: Architecture, code: CodeMap) -> Iterator[
 
 
 @rule("missing-abstraction", Pass.ARCHITECTURE, WARNING, basis=Basis.APPROXIMATE, when=is_held)
-def missing_abstraction(architecture: Architecture, code: CodeMap) -> Iterator[Report | Unchecked]:
+def missing_abstraction(architecture: Architecture, code: CodeMap) -> Results:
     """Something that the architecture spec says is mocked has no interface or abstract type.
 
     ## Why it matters

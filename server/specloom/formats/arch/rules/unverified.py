@@ -7,7 +7,7 @@ from specloom.boundaries.breaches import import_gaps, unverified
 from specloom.boundaries.facts import Architecture, CodeMap
 from specloom.boundaries.reporting import OBSERVATION, cited, is_held, report, why_held_back
 from specloom.model import Basis, Pass, Report, Severity, Unchecked
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import shorten
 
 UNVERIFIED_RULE = "unverified-rule"
@@ -19,7 +19,7 @@ _ARCHITECTURAL = re.compile(
 
 
 @rule(UNVERIFIED_RULE, Pass.ARCHITECTURE, Severity.LOW)
-def unverified_rule(architecture: Architecture, code: CodeMap) -> Iterator[Report | Unchecked]:
+def unverified_rule(architecture: Architecture, code: CodeMap) -> Results:
     """A sentence of the architecture spec looks like a rule on imports or names, but cannot be checked as written.
 
     Constraints that no reading of the code could settle are listed as not checked, without a finding.

@@ -5,9 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from specloom.formats.audit.gate.entries import Entry, make_entries
-from specloom.formats.audit.gate.opening import feature_asked, number_asked, open_group
+from specloom.formats.audit.gate.group import (
+    CHECKLIST,
+    early_a3,
+    feature_asked,
+    findings_of,
+    not_run,
+    number_asked,
+    open_group,
+    report_faults,
+)
 from specloom.formats.audit.gate.report import Outcome, render
-from specloom.formats.audit.gate.selection import CHECKLIST, early_a3, findings_of, not_run, report_faults
 from specloom.formats.audit.gate.tables import design_rows, spec_rows
 from specloom.formats.audit.layout import DESIGN, MICRO_SPECS, SPEC
 from specloom.gates.base import Gate, GateResult

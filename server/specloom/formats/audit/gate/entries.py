@@ -8,7 +8,7 @@ from typing import Any
 
 from specloom.formats.audit.facts import FINDING_FIELDS, SavedFinding, Status
 from specloom.formats.audit.gate.evidence import Blame, details_of, fields_of
-from specloom.formats.audit.gate.opening import Group
+from specloom.formats.audit.gate.group import Group
 from specloom.history.identity import by_both_ends
 from specloom.model import Basis, Finding
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from specloom.formats.audit.facts import NO_REQUIREMENT, Mode
-from specloom.formats.audit.gate.opening import Group
+from specloom.formats.audit.gate.group import Group
 from specloom.formats.audit.rules.shared import Trace
 from specloom.git.branch import introduced_lines
 from specloom.git.repository import GitError, repository_at

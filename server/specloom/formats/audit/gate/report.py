@@ -7,8 +7,7 @@ from typing import Any
 
 from specloom.formats.audit.facts import FINDING_FIELDS, REPORT_VERSION, Mode
 from specloom.formats.audit.gate.entries import RULE_FIELD, Entry
-from specloom.formats.audit.gate.opening import Group
-from specloom.formats.audit.gate.selection import CHECKLIST, ON_REPORTS
+from specloom.formats.audit.gate.group import CHECKLIST, ON_REPORTS, Group
 from specloom.formats.audit.gate.tables import UNVERIFIED, Row
 from specloom.markdown.writing import code_span
 from specloom.model import Finding, NotChecked

@@ -8,7 +8,7 @@ from specloom.boundaries.facts import Architecture, CodeMap
 from specloom.formats.audit.facts import Decision, MicroSpec, Mode, Operation
 from specloom.formats.audit.gate.entries import Entry
 from specloom.formats.audit.gate.evidence import summary
-from specloom.formats.audit.gate.opening import Group
+from specloom.formats.audit.gate.group import Group
 from specloom.formats.audit.rules.files import is_unmet, undone_by
 from specloom.model import Basis, Finding, Item, Kind
 from specloom.model.judgement import Judgement

@@ -9,7 +9,7 @@ from specloom.boundaries.reporting import why_held_back
 from specloom.formats.audit.facts import Audit, BannedUse, Decision, Name
 from specloom.formats.audit.rules.shared import Trace
 from specloom.model import Basis, Fix, Pass, Related, Report, Severity, Subject, Unchecked
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import Edit, count, listing, shorten
 
 
@@ -62,7 +62,7 @@ def _unreflected(decision: Decision, name: Name, audit: Audit) -> Report:
 
 
 @rule("banned-dependency", Pass.AUDIT, Severity.CRITICAL, supersedes=("forbidden-import",))
-def banned_dependency(audit: Audit) -> Iterator[Report | Unchecked]:
+def banned_dependency(audit: Audit) -> Results:
     """Code imports, or a manifest requires, a package under Forbidden Dependencies in the design or the constitution.
 
     ## Why it matters

@@ -7,7 +7,7 @@ from specloom.formats.audit.facts import Action, Audit, Change, MicroSpec, Mode,
 from specloom.formats.audit.rules.shared import Trace, row_like, without_row
 from specloom.markdown.writing import set_value
 from specloom.model import Bundle, Family, Fix, Pass, Related, Report, Severity, State, Unchecked
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import Edit, Span, listing
 
 _PAST = {Action.CREATE: "created", Action.MODIFY: "modified", Action.DELETE: "deleted"}
@@ -15,7 +15,7 @@ _OFFERED_SPECS = 5
 
 
 @rule("unmet-file-operation", Pass.AUDIT, Severity.HIGH, family=Family.MISSING_PATH)
-def unmet_file_operation(audit: Audit, bundle: Bundle) -> Iterator[Report | Unchecked]:
+def unmet_file_operation(audit: Audit, bundle: Bundle) -> Results:
     """An implemented micro spec creates or modifies a file that is not there, or deletes one that still is.
 
     A later micro spec may undo an earlier one. Each file is reported once for a group.
@@ -96,7 +96,7 @@ def _table_fixes(operation: Operation, spec: MicroSpec, bundle: Bundle) -> Itera
 
 
 @rule("unspecified-file", Pass.AUDIT, Severity.MEDIUM)
-def unspecified_file(audit: Audit, bundle: Bundle) -> Iterator[Report | Unchecked]:
+def unspecified_file(audit: Audit, bundle: Bundle) -> Results:
     """A source file was changed on the branch and is in no File Operations table.
 
     Tests, vendored and generated code do not count. Outside `specloom audit` only commits count, on a branch that

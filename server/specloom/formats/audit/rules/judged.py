@@ -4,10 +4,9 @@ from specloom.boundaries.sampling import held_to, pools_of, sendable
 from specloom.code.manifests import is_manifest, read_manifest
 from specloom.code.read import parse
 from specloom.formats.audit.facts import Audit, MicroSpec, Mode, files_of
-from specloom.judge.model_rule import Entries, judged
+from specloom.judge.model_rule import Entries, Shelf, judged
 from specloom.judge.passages import Passage, Piece, batches
 from specloom.judge.question import SIDE_SIZE, Brief
-from specloom.judge.shelf import Shelf
 from specloom.model import Item, Pass, Role, Severity, Unchecked
 from specloom.text import Source, paths
 
@@ -26,20 +25,17 @@ def _describes_bans(audit: Audit) -> bool:
     return audit.mode is not Mode.LOWFIELD and bool(audit.built_specs) and any(not ban.name for ban in audit.bans)
 
 
-@judged(
-    "unbuilt-behaviour",
-    Pass.AUDIT,
-    Severity.HIGH,
-    Brief(
-        "B is a requirement, and A is from the code that is said to meet it. Does the code show that it is not met: "
-        "a stub, a condition left out of the function that should hold it, or other behaviour? Quote the code that "
-        "falls short, and the part of the requirement.",
-        "{a} does not build {subject}: {b}",
-        "Build the behaviour, or correct the requirement",
-        about_code=True,
-    ),
-    when=_has_claims,
+_UNBUILT_BEHAVIOUR = Brief(
+    "B is a requirement, and A is from the code that is said to meet it. Does the code show that it is not met: "
+    "a stub, a condition left out of the function that should hold it, or other behaviour? Quote the code that "
+    "falls short, and the part of the requirement.",
+    "{a} does not build {subject}: {b}",
+    "Build the behaviour, or correct the requirement",
+    about_code=True,
 )
+
+
+@judged("unbuilt-behaviour", Pass.AUDIT, Severity.HIGH, _UNBUILT_BEHAVIOUR, when=_has_claims)
 def unbuilt_behaviour(audit: Audit, shelf: Shelf) -> Entries:
     """An implemented micro spec claims a requirement that its code does not meet, in a language model's opinion.
 
@@ -59,21 +55,18 @@ def unbuilt_behaviour(audit: Audit, shelf: Shelf) -> Entries:
         yield from held_to(shelf, item.id, stated, files_of(specs), root, requirement=item.id)
 
 
-@judged(
-    "unspecified-behaviour",
-    Pass.AUDIT,
-    Severity.MEDIUM,
-    Brief(
-        "A is code, and B is from the specs that it was written for. Does A add behaviour that a user or another "
-        "system would notice, and that B neither asks for nor implies? Helpers, validation, logging and error "
-        'handling are not additions. Quote the code. quote_b is "" unless B excludes the behaviour.',
-        "{a} does what the spec excludes: {b}",
-        "Remove the behaviour, or specify it",
-        alone="{a} does something that no spec asks for",
-        about_code=True,
-    ),
-    when=_has_files,
+_UNSPECIFIED_BEHAVIOUR = Brief(
+    "A is code, and B is from the specs that it was written for. Does A add behaviour that a user or another "
+    "system would notice, and that B neither asks for nor implies? Helpers, validation, logging and error "
+    'handling are not additions. Quote the code. quote_b is "" unless B excludes the behaviour.',
+    "{a} does what the spec excludes: {b}",
+    "Remove the behaviour, or specify it",
+    alone="{a} does something that no spec asks for",
+    about_code=True,
 )
+
+
+@judged("unspecified-behaviour", Pass.AUDIT, Severity.MEDIUM, _UNSPECIFIED_BEHAVIOUR, when=_has_files)
 def unspecified_behaviour(audit: Audit, shelf: Shelf) -> Entries:
     """A file that a micro spec lists does something that no spec asks for, in a language model's opinion.
 
@@ -98,19 +91,16 @@ def unspecified_behaviour(audit: Audit, shelf: Shelf) -> Entries:
             yield Unchecked(f"{name} is too long to be read from line {parts[_QUESTIONS_A_FILE][0].line + 1} on")
 
 
-@judged(
-    "banned-dependency-meaning",
-    Pass.AUDIT,
-    Severity.CRITICAL,
-    Brief(
-        "A holds a project's dependencies and imports, and B bans some dependencies. Is one in A of a kind that B "
-        "bans? Leave out any that B bans by its own name. Quote the dependency's line, and the ban.",
-        "{a} falls under the ban {b}",
-        "Remove the dependency, or lift the ban",
-        about_code=True,
-    ),
-    when=_describes_bans,
+_BANNED_DEPENDENCY_MEANING = Brief(
+    "A holds a project's dependencies and imports, and B bans some dependencies. Is one in A of a kind that B "
+    "bans? Leave out any that B bans by its own name. Quote the dependency's line, and the ban.",
+    "{a} falls under the ban {b}",
+    "Remove the dependency, or lift the ban",
+    about_code=True,
 )
+
+
+@judged("banned-dependency-meaning", Pass.AUDIT, Severity.CRITICAL, _BANNED_DEPENDENCY_MEANING, when=_describes_bans)
 def banned_dependency_meaning(audit: Audit, shelf: Shelf) -> Entries:
     """The code uses a dependency of a kind that is banned ("no ORMs"), in a language model's opinion.
 

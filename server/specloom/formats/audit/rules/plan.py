@@ -9,12 +9,12 @@ from specloom.formats.audit.rules.shared import Trace, row_like, without_row
 from specloom.markdown.writing import set_value
 from specloom.model import Bundle, Citation, Family, Fix, Item, Kind, Pass, Related, Report, Severity, Unchecked
 from specloom.model.findings import Subject
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import Edit, Span, listing, paths
 
 
 @rule("unbuilt-requirement", Pass.AUDIT, Severity.HIGH, family=Family.NO_TASK)
-def unbuilt_requirement(audit: Audit, bundle: Bundle) -> Iterator[Report | Unchecked]:
+def unbuilt_requirement(audit: Audit, bundle: Bundle) -> Results:
     """The plan gives a requirement to a group that is built, and no implemented micro spec claims it.
 
     ## Why it matters

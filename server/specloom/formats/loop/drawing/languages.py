@@ -1,17 +1,40 @@
-"""Graphviz dot and Mermaid flowcharts."""
+"""Tells which kind a drawing is, and reads Graphviz dot and Mermaid flowcharts."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
-from specloom.formats.loop.drawing.graph import DrawingError, Graph
+from specloom.formats.loop.drawing.graph import MAX_DRAWING_CHARACTERS, DrawingError, Graph
+from specloom.formats.loop.drawing.layout import lay_out
+from specloom.formats.loop.drawing.wiring import read_wiring
 from specloom.markdown.flowchart import read_flowchart
 
+_DOT = re.compile(r"^[ \t]*+(?:strict +)?(?:di)?graph\b[^\n{]{0,200}+\s{0,9}\{", re.MULTILINE)
+_MERMAID = re.compile(r"^[ \t]*+(?:flowchart|graph)(?: +(?:T[DB]|BT|LR|RL))?[ \t]*+(?:;|$)", re.MULTILINE)
+_STAGE = re.compile(r"\s*+(?:wave|stage|phase|batch|step|round) \d+[^:]{0,40}:([^→>]*)", re.IGNORECASE)
 _MAX_DEPTH = 32
 _DOT_TOKEN = re.compile(
     r'(?P<comment>//[^\n]*|#[^\n]*|/\*.*?(?:\*/|\Z))|(?P<name>"(?:[^"\\]|\\.)*+"|\w(?:[\w.]|-(?=\w))*+)|->|--|\S',
     re.DOTALL,
 )
 _DOT_DEFAULTS = ("node", "edge", "graph")
+
+
+@lru_cache(maxsize=32)
+def read_drawing(text: str) -> Graph:
+    """Raises DrawingError, and nothing else."""
+    if len(text) > MAX_DRAWING_CHARACTERS:
+        raise DrawingError(f"is longer than the limit of {MAX_DRAWING_CHARACTERS:,} characters")
+    if start := _DOT.search(text):
+        return read_dot(text, start.end())
+    if start := _MERMAID.search(text):
+        return read_mermaid(text, start.end())
+    lines = text.split("\n")
+    stages = [_STAGE.fullmatch(line) for line in lines if line.strip(" |│↓▼v")]
+    if len(stages) > 1 and all(stages):
+        names: list[tuple[str, ...]] = [(stage[1],) for stage in stages if stage]
+        return Graph(names, {(index, index + 1) for index in range(len(names) - 1)})
+    return read_wiring(lay_out(lines))
 
 
 class _Names:

@@ -8,10 +8,9 @@ from functools import partial
 from specloom.formats.loop.facts import LoopPlan, Part
 from specloom.formats.loop.rules.base import Mentions, not_asked, offender, ready
 from specloom.formats.loop.rules.edits import add_to_task
-from specloom.judge.model_rule import Entries, judged
+from specloom.judge.model_rule import Entries, Shelf, judged
 from specloom.judge.passages import Pool
 from specloom.judge.question import Brief
-from specloom.judge.shelf import Shelf
 from specloom.matching.index import index_of
 from specloom.model import Basis, Bundle, Citation, Family, Fix, Item, Kind, Pass, Report, Severity
 from specloom.rules.registry import Results, rule
@@ -184,21 +183,18 @@ def _is_past_drafting(plan: LoopPlan) -> bool:
     return not plan.is_draft
 
 
-@judged(
-    "unjustified-decision",
-    Pass.PLAN,
-    Severity.MEDIUM,
-    Brief(
-        "A is a task, and B holds related clarifications and research. Does A pick a library, structure, pattern or "
-        "method where there was a real choice, without citing a source for that pick, such as 'per clarification 1', "
-        "'per research finding 2' or 'per user choice'? File names, test details and routine steps are not picks. "
-        "Quote the pick, and the entry in B that it could cite if there is one.",
-        "{a} is a design choice that cites no source, though it could cite {b}",
-        "Add `per clarification N`, `per research finding N` or `per user choice`",
-        alone="{a} is a design choice that cites no source",
-    ),
-    when=_is_past_drafting,
+_UNJUSTIFIED_DECISION = Brief(
+    "A is a task, and B holds related clarifications and research. Does A pick a library, structure, pattern or "
+    "method where there was a real choice, without citing a source for that pick, such as 'per clarification 1', "
+    "'per research finding 2' or 'per user choice'? File names, test details and routine steps are not picks. "
+    "Quote the pick, and the entry in B that it could cite if there is one.",
+    "{a} is a design choice that cites no source, though it could cite {b}",
+    "Add `per clarification N`, `per research finding N` or `per user choice`",
+    alone="{a} is a design choice that cites no source",
 )
+
+
+@judged("unjustified-decision", Pass.PLAN, Severity.MEDIUM, _UNJUSTIFIED_DECISION, when=_is_past_drafting)
 def unjustified_decision(plan: LoopPlan, shelf: Shelf) -> Entries:
     """A task picks a library, structure, pattern or method and cites no reason, in a language model's opinion.
 

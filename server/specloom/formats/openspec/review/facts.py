@@ -6,7 +6,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from specloom.formats.openspec.facts import BrokenSettings
-from specloom.model import Item, ScopeEntry, State, Task
+from specloom.markdown import Field
+from specloom.model import Item, State, Task
 from specloom.text import Span
 
 
@@ -67,7 +68,7 @@ class PlanReview:
     requirements: dict[Item, str] = field(default_factory=dict)  # Those of the deltas, with their capability.
     removed: set[Item] = field(default_factory=set)
     criteria: list[Item] = field(default_factory=list)  # The proposal's success criteria.
-    deferred: list[ScopeEntry] = field(default_factory=list)
+    deferred: list[Field] = field(default_factory=list)
     risks_text: str = ""
     principles: list[Item] = field(default_factory=list)
     constitution_problem: str | None = None

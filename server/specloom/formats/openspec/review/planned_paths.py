@@ -8,8 +8,7 @@ from specloom.formats.openspec.tasks import CHECK_FIELDS
 from specloom.markdown import Outline
 from specloom.model import Intent, PathMention, Project, Task
 from specloom.read import words
-from specloom.read.intent import orders, stated_intent
-from specloom.read.paths import WrittenPath, resolve_path, written_paths
+from specloom.read.paths import WrittenPath, orders, resolve_path, stated_intent, written_paths
 from specloom.text import Span, paths
 
 _SOURCE = r"py|tsx?|jsx?|[cm]js|go|rs|java|kt|cs|rb|php|swift|cpp|sh|sql|vue|svelte|css|html|md|json|toml|ya?ml"

@@ -7,12 +7,12 @@ from specloom.formats.openspec.rules.deltas import conflicts, lost_scenarios
 from specloom.formats.openspec.rules.requirements import has_scenario, repeats_in_delta
 from specloom.model import Fix, Pass, Related, Report, Severity, Unchecked
 from specloom.rules.nearest import nearest_name
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import Edit, Span, listing
 
 
 @rule("unknown-requirement", Pass.INCONSISTENCY, Severity.HIGH, supersedes=("unmergeable-delta",))
-def unknown_requirement(change: Change) -> Iterator[Report | Unchecked]:
+def unknown_requirement(change: Change) -> Results:
     """A delta modifies or renames a requirement that the main spec lacks. It is LOW if another open change adds it.
 
     ## Why it matters
@@ -100,7 +100,7 @@ def _collide(name: str, ours: tuple[Operation | None, SpecFile], theirs: tuple[O
 
 
 @rule("unmergeable-delta", Pass.STRUCTURE, Severity.LOW)
-def unmergeable_delta(change: Change) -> Iterator[Report | Unchecked]:
+def unmergeable_delta(change: Change) -> Results:
     """Archiving the change today would fail on this delta.
 
     ## Why it matters

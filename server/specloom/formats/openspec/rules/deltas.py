@@ -7,7 +7,7 @@ from specloom.formats.openspec.facts import Change, Delta, Operation, Requiremen
 from specloom.markdown.writing import delete_lines, insert_before
 from specloom.model import Fix, Item, Pass, Related, Report, Severity, Unchecked
 from specloom.model.findings import Subject
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import Edit, Span, count, listing
 
 _NAMED_AT_MOST = 3
@@ -101,7 +101,7 @@ def unpaired_rename(change: Change) -> Iterator[Report]:
 
 
 @rule("dropped-scenario", Pass.STRUCTURE, Severity.HIGH)
-def dropped_scenario(change: Change) -> Iterator[Report | Unchecked]:
+def dropped_scenario(change: Change) -> Results:
     """A MODIFIED requirement lacks a scenario that the main spec has.
 
     ## Why it matters

@@ -1,12 +1,12 @@
 """Which findings stop a plan, and the review as a person reads it: Markdown that also reads well in a terminal."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from specloom.formats.openspec.review.facts import Freshness, Pipeline, PlanReview, SavedReview, Switches
 from specloom.gates.overrides import Blocking, Ruling
 from specloom.model import Analysis, Basis, Bundle, Finding, NotChecked, Pass, Severity
+from specloom.reports.summary import unchecked_by_reason
 from specloom.text import count, listing, markdown_text, paths
 
 OKAY, REJECT = "OKAY", "REJECT"
@@ -166,10 +166,7 @@ def _facts(review: PlanReview, verdict: Verdict) -> Iterator[str]:
 
 
 def _not_checked(entries: Sequence[NotChecked]) -> list[str]:
-    by_reason = defaultdict(list)
-    for entry in entries:
-        by_reason[entry.reason].append(entry.rule)
-    return [markdown_text(f"{listing(rules)}: {reason}") for reason, rules in by_reason.items()]
+    return [markdown_text(f"{listing(rules)}: {reason}") for reason, rules in unchecked_by_reason(entries).items()]
 
 
 def _section(title: str, lines: Sequence[str]) -> list[str]:

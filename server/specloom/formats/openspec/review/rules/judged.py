@@ -2,9 +2,8 @@
 
 from specloom.formats.openspec.review.facts import PlanReview
 from specloom.formats.openspec.review.rules.base import remaining
-from specloom.judge.model_rule import Entries, judged
+from specloom.judge.model_rule import Entries, Shelf, judged
 from specloom.judge.question import Brief, fitting
-from specloom.judge.shelf import Shelf
 from specloom.model import Item, Kind, Pass, Role, Severity, State
 from specloom.text import count
 
@@ -25,21 +24,18 @@ def _has_requirements(review: PlanReview) -> bool:
     return bool(review.requirements.keys() - review.removed)
 
 
-@judged(
-    "hidden-prerequisite",
-    Pass.REVIEW,
-    Severity.HIGH,
-    Brief(
-        "A is a task, and B holds related tasks of the same plan. Is it impossible to do A in its turn, because it "
-        "needs the result of a later task, or an access, approval, service or data that the plan says is not there? "
-        "A test written before its code, and code that may exist already, are not faults. Quote the need, and the "
-        "later task if there is one.",
-        "{a} needs what comes later: {b}",
-        "Reorder the tasks, or add one for the prerequisite",
-        alone="{a} has a prerequisite that no task provides",
-    ),
-    when=_has_work_left,
+_HIDDEN_PREREQUISITE = Brief(
+    "A is a task, and B holds related tasks of the same plan. Is it impossible to do A in its turn, because it "
+    "needs the result of a later task, or an access, approval, service or data that the plan says is not there? "
+    "A test written before its code, and code that may exist already, are not faults. Quote the need, and the "
+    "later task if there is one.",
+    "{a} needs what comes later: {b}",
+    "Reorder the tasks, or add one for the prerequisite",
+    alone="{a} has a prerequisite that no task provides",
 )
+
+
+@judged("hidden-prerequisite", Pass.REVIEW, Severity.HIGH, _HIDDEN_PREREQUISITE, when=_has_work_left)
 def hidden_prerequisite(review: PlanReview, shelf: Shelf) -> Entries:
     """A task needs a later task, or something that no task provides, in a language model's opinion.
 
@@ -59,20 +55,17 @@ def hidden_prerequisite(review: PlanReview, shelf: Shelf) -> Entries:
             yield from shelf.ask(unit.id, unit.passages, related, shelf.bundle.path, note)
 
 
-@judged(
-    "skip-hides-blocker",
-    Pass.REVIEW,
-    Severity.MEDIUM,
-    Brief(
-        "A is a skipped task, marked [-], with its reason. B holds related requirements and tasks. Does the reason "
-        "show that the work is still needed and is blocked or failing, rather than no longer needed? Quote the "
-        "reason, and what in B needs the work if anything does.",
-        "The skip {a} hides a blocker for {b}",
-        "Reopen the task, or take what needs it out of the change",
-        alone="The skip {a} hides a blocker",
-    ),
-    when=_has_skips,
+_SKIP_HIDES_BLOCKER = Brief(
+    "A is a skipped task, marked [-], with its reason. B holds related requirements and tasks. Does the reason "
+    "show that the work is still needed and is blocked or failing, rather than no longer needed? Quote the "
+    "reason, and what in B needs the work if anything does.",
+    "The skip {a} hides a blocker for {b}",
+    "Reopen the task, or take what needs it out of the change",
+    alone="The skip {a} hides a blocker",
 )
+
+
+@judged("skip-hides-blocker", Pass.REVIEW, Severity.MEDIUM, _SKIP_HIDES_BLOCKER, when=_has_skips)
 def skip_hides_blocker(review: PlanReview, shelf: Shelf) -> Entries:
     """The reason for skipping a task shows that it is blocked and still needed, in a language model's opinion.
 
@@ -89,20 +82,17 @@ def skip_hides_blocker(review: PlanReview, shelf: Shelf) -> Entries:
         yield from shelf.ask(item.id, skipped, related, shelf.bundle.path)
 
 
-@judged(
-    "weak-consistency",
-    Pass.REVIEW,
-    Severity.LOW,
-    Brief(
-        "A is a requirement, and B is the design and tasks closest to it. Could two implementers build different "
-        "things because A has two plausible readings, or because B uses another name for one of its concepts or "
-        "quietly weakens it? Leave out outright contradictions and matters of style. Quote A, and B if it is involved.",
-        "{a} does not line up with {b}",
-        "Use one wording that has one reading",
-        alone="{a} can be read in more than one way",
-    ),
-    when=_has_requirements,
+_WEAK_CONSISTENCY = Brief(
+    "A is a requirement, and B is the design and tasks closest to it. Could two implementers build different "
+    "things because A has two plausible readings, or because B uses another name for one of its concepts or "
+    "quietly weakens it? Leave out outright contradictions and matters of style. Quote A, and B if it is involved.",
+    "{a} does not line up with {b}",
+    "Use one wording that has one reading",
+    alone="{a} can be read in more than one way",
 )
+
+
+@judged("weak-consistency", Pass.REVIEW, Severity.LOW, _WEAK_CONSISTENCY, when=_has_requirements)
 def weak_consistency(review: PlanReview, shelf: Shelf) -> Entries:
     """A requirement has two readings, or the plan renames or weakens it, in a language model's opinion.
 

@@ -13,7 +13,7 @@ from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, S
 from specloom.model.items import Item, Kind, State, Tag
 from specloom.read import words
 from specloom.rules.nearest import nearest_name
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.text import Edit, shorten
 
 _RELATED = 0.15  # A cosine below this means that two texts share no subject.
@@ -49,7 +49,7 @@ def _new_task(bundle: Bundle, item: Item) -> Iterator[Fix]:
 
 
 @rule("unplanned-requirement", Pass.REVIEW, Severity.CRITICAL, family=Family.NO_TASK)
-def unplanned_requirement(review: PlanReview, bundle: Bundle) -> Iterator[Report | Unchecked]:
+def unplanned_requirement(review: PlanReview, bundle: Bundle) -> Results:
     """A requirement of the deltas maps to no task.
 
     ## Why it matters
@@ -150,9 +150,9 @@ def unplanned_outcome(review: PlanReview, bundle: Bundle) -> Iterator[Report]:
             yield Report(item.span, message, "Add a task for it", partial(_new_task, bundle, item))
     passages = [*texts, *document.outline.visible, *review.risks_text.split("\n")] if review.deferred else []
     for entry in review.deferred:
-        topic = re.split(r": | [—–-] ", entry.text)[0]
-        if not _WARNING.search(entry.text) and not any(containment(topic, text) >= _MENTIONED for text in passages):
-            message = f'The deferred area "{shorten(entry.text)}" has no follow-up task and no warning'
+        topic = re.split(r": | [—–-] ", entry.value)[0]
+        if not _WARNING.search(entry.value) and not any(containment(topic, text) >= _MENTIONED for text in passages):
+            message = f'The deferred area "{shorten(entry.value)}" has no follow-up task and no warning'
             yield Report(entry.span, message, "Add a follow-up task, or warn of it in the tasks or under Risks")
 
 
@@ -169,9 +169,9 @@ def scope_conflict(review: PlanReview, bundle: Bundle) -> Iterator[Report]:
     for excluded in bundle.scope_out:
         for included in bundle.scope_in:
             # Similarity is blind to negation: "No X" in scope agrees with "X" out of it.
-            is_qualified = bool(_NEGATION.search(included.text) or _NEGATION.search(excluded.text, 1))
-            if not is_qualified and similarity(excluded.text.partition(" (")[0], included.text) >= _NEAR_COPY:
-                message = f'"{shorten(excluded.text)}" is both in and out of scope'
+            is_qualified = bool(_NEGATION.search(included.value) or _NEGATION.search(excluded.value, 1))
+            if not is_qualified and similarity(excluded.value.partition(" (")[0], included.value) >= _NEAR_COPY:
+                message = f'"{shorten(excluded.value)}" is both in and out of scope'
                 yield Report(
                     excluded.span, message, "Remove one of the two", related=[Related(included.span, "In scope")]
                 )

@@ -1,4 +1,4 @@
-"""SARIF 2.1.0, for code scanning services."""
+"""The report for a CI service: SARIF 2.1.0 for code scanning, and annotations for GitHub Actions."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,10 +7,13 @@ from urllib.parse import quote
 from specloom import __version__
 from specloom.history.identity import by_message
 from specloom.model import Basis, Finding, Result, Severity
+from specloom.reports import summary
 from specloom.rules.registry import Rule
-from specloom.text import Read, Span, paths
+from specloom.text import Read, Span, paths, printable
 
 _LEVELS = {Severity.CRITICAL: "error", Severity.HIGH: "error", Severity.MEDIUM: "warning", Severity.LOW: "note"}
+_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def level(severity: Severity, basis: Basis) -> str:
@@ -85,3 +88,19 @@ def _location(span: Span, base: str) -> dict[str, Any]:
     }
     uri = quote(paths.relative(span.path, base), errors="surrogateescape")
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
+
+def check_github(results: Sequence[Result], base: str) -> str:
+    annotations = [_annotation(finding, base) for result in results for finding in result.findings]
+    return "\n".join([*annotations, *summary.closing_lines(results)])
+
+
+def _annotation(finding: Finding, base: str) -> str:
+    span = finding.span
+    properties = {"file": paths.relative(span.path, base), "line": span.line + 1, "endLine": span.end_line + 1}
+    if span.line == span.end_line:  # GitHub refuses columns on a range of several lines.
+        properties |= {"col": span.column + 1, "endColumn": span.end_column + 1}
+    properties["title"] = f"specloom {finding.rule} ({finding.severity.name})"
+    listed = ",".join(f"{name}={str(value).translate(_PROPERTY)}" for name, value in properties.items())
+    command = level(finding.severity, finding.basis).replace("note", "notice")
+    return printable(f"::{command} {listed}::" + f"{finding.message}. {finding.suggestion}".translate(_DATA))
