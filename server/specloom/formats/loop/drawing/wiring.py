@@ -1,6 +1,6 @@
 """Follows the wires of text art from node to node.
 
-Wires that touch form a net, and each node that feeds a net comes before each node that the net feeds. Field flows right
+Wires that touch form a net, and each node that feeds a net comes before each node that the net feeds. Text flows right
 and down unless an arrow says otherwise. People and models misalign columns, so a loose end looks a little to each side.
 """
 
