@@ -1,4 +1,4 @@
-"""Items as symbols: the outline, the workspace search and the call relations."""
+"""Items as symbols: the outline, the workspace search and the call hierarchy."""
 
 from collections.abc import Iterator, Sequence
 
