@@ -161,7 +161,7 @@ def _means_something(name: str, code: CodeMap) -> bool:
 
 def import_gaps(code: CodeMap) -> Iterator[str]:
     """Why some imports of the components are unknown."""
-    modules = [module for module in code.modules if module.spot.names]
+    modules = code.placed
     for reason, number in Counter(module.unread for module in modules if module.unread).items():
         first = next(module.path for module in modules if module.unread == reason)
         path, template = shown(first, code) + ", …" * (number > 1), "the imports of {files} ({path}): {reason}"

@@ -241,6 +241,11 @@ class CodeMap:
     on_request: bool = False  # The user asked for a verdict, so nothing is held back.
 
     @cached_property
+    def placed(self) -> list[Module]:
+        """The modules that lie in something that the document names."""
+        return [module for module in self.modules if module.spot.names]
+
+    @cached_property
     def uses(self) -> list[Use]:
         return [use for module in self.modules for use in module.uses]
 

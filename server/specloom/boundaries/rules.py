@@ -7,7 +7,7 @@ from itertools import groupby
 from specloom.boundaries.breaches import breaches
 from specloom.boundaries.facts import Architecture, CodeMap, Implementation, Topic
 from specloom.boundaries.reporting import VIOLATION, cited, is_held, record_dependency, report
-from specloom.boundaries.sampling import held_to, section_of
+from specloom.boundaries.sampling import describes, held_to, section_of
 from specloom.judge.model_rule import Entries, Shelf, judged
 from specloom.judge.question import on_code
 from specloom.model import Bundle, Family, Pass, Report, Severity
@@ -46,10 +46,6 @@ def _has_decisions(built: Implementation) -> bool:
     return bool(built.decisions)
 
 
-def _has_flows(built: Implementation) -> bool:
-    return Topic.FLOW in built.sections
-
-
 _DECISION_NOT_HONOURED = on_code("is a design decision", "do something other than what was decided", "{subject}")
 
 
@@ -72,7 +68,7 @@ _DATA_FLOW_MISMATCH = on_code(
 )
 
 
-@judged("data-flow-mismatch", Pass.ARCHITECTURE, Severity.MEDIUM, _DATA_FLOW_MISMATCH, when=_has_flows)
+@judged("data-flow-mismatch", Pass.ARCHITECTURE, Severity.MEDIUM, _DATA_FLOW_MISMATCH, when=describes(Topic.FLOW))
 def data_flow_mismatch(built: Implementation, shelf: Shelf) -> Entries:
     """Data takes another way through the code than the design shows, in a language model's opinion.
 

@@ -9,6 +9,7 @@ from specloom.judge.model_rule import Entries, Shelf
 from specloom.judge.passages import EvenIndex, Passage, Pool, batches, code_pool, nearest, words_of
 from specloom.judge.question import SIDE_SIZE, fitting
 from specloom.model import Unchecked
+from specloom.rules.registry import Condition
 
 _FILES_READ = 12
 _PASSAGES = 8
@@ -64,6 +65,13 @@ def held_to(
             yield from shelf.ask(subject, code, part, root, "", **details)
         else:
             yield Unchecked(f"no code was found that bears on {subject}")
+
+
+def describes(topic: Topic) -> Condition:
+    def condition(built: Implementation) -> bool:
+        return topic in built.sections
+
+    return condition
 
 
 def section_of(built: Implementation, topic: Topic, shelf: Shelf) -> list[Passage]:

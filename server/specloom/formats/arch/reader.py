@@ -46,7 +46,7 @@ def read(path: str, project: Project) -> Bundle:
     _add_items(bundle, document.outline, architecture, code)
     bundle.add_fact(Agreed([architecture.sections[topic] for topic in _SCOPE if topic in architecture.sections]))
     if is_held(architecture, code):
-        files = [module.path for module in code.modules if module.spot.names]
+        files = [module.path for module in code.placed]
         bundle.add_fact(Implementation(architecture, code.root, files, dict.fromkeys(bundle.live(Kind.DECISION), ())))
     bundle.conventions.decisions_are_argued = bool(architecture.decisions)
     bundle.waived.add("missing-alternatives")  # The template has no place for them.

@@ -203,7 +203,7 @@ def _exceptions(architecture: Architecture, code: CodeMap, scope: str) -> dict[_
 
 
 def _checks(architecture: Architecture, code: CodeMap, scope: str) -> Iterator[Check]:
-    modules = [module for module in code.modules if module.spot.names and paths.is_within(module.path, scope)]
+    modules = [module for module in code.placed if paths.is_within(module.path, scope)]
     read = [module for module in modules if not module.unread]
 
     def files(*names: str) -> int:

@@ -73,8 +73,8 @@ class _Report:
         unread = {
             module.path: bool(module.unread)
             for spec in self._specs
-            for module in spec.code.modules
-            if module.spot.names and paths.is_within(module.path, spec.scope)
+            for module in spec.code.placed
+            if paths.is_within(module.path, spec.scope)
         }
         if any(unread.values()):
             yield self._say("unread", number=sum(unread.values()), total=len(unread))

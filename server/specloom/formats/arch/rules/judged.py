@@ -3,14 +3,13 @@
 from collections import defaultdict
 
 from specloom.boundaries.facts import Architecture, CodeMap, Implementation, Integration, Module, Topic
-from specloom.boundaries.sampling import held_to, pools_of, section_of
+from specloom.boundaries.sampling import describes, held_to, pools_of, section_of
 from specloom.code.packages import provides
 from specloom.code.products import product_of, products_in
 from specloom.judge.model_rule import Entries, Shelf, judged
 from specloom.judge.passages import Passage
 from specloom.judge.question import Brief, Question, on_code
 from specloom.model import Kind, Pass, Severity, Unchecked
-from specloom.rules.registry import Condition
 from specloom.text import paths
 
 # Code seldom has the design's words for these.
@@ -30,19 +29,12 @@ _REVIEWED_TOPICS = (
 )
 
 
-def _describes(topic: Topic) -> Condition:
-    def condition(built: Implementation) -> bool:
-        return topic in built.sections
-
-    return condition
-
-
 def _has_integrations(architecture: Architecture) -> bool:
     return bool(architecture.integrations)
 
 
 def _has_debts(code: CodeMap) -> bool:
-    return any(module.debts for module in _modules(code))
+    return any(module.debts for module in code.placed)
 
 
 _COMMUNICATION_MISMATCH = on_code(
@@ -55,7 +47,7 @@ _COMMUNICATION_MISMATCH = on_code(
     Pass.ARCHITECTURE,
     Severity.MEDIUM,
     _COMMUNICATION_MISMATCH,
-    when=_describes(Topic.COMMUNICATION),
+    when=describes(Topic.COMMUNICATION),
 )
 def communication_mismatch(built: Implementation, code: CodeMap, shelf: Shelf) -> Entries:
     """Components talk by other means (calls, events, queues) than the spec says, in a language model's opinion.
@@ -79,7 +71,7 @@ _ERROR_STRATEGY_MISMATCH = on_code(
     Pass.ARCHITECTURE,
     Severity.MEDIUM,
     _ERROR_STRATEGY_MISMATCH,
-    when=_describes(Topic.ERRORS),
+    when=describes(Topic.ERRORS),
 )
 def error_strategy_mismatch(built: Implementation, code: CodeMap, shelf: Shelf) -> Entries:
     """The code handles errors in another way than the spec says, in a language model's opinion.
@@ -113,7 +105,7 @@ def integration_mismatch(architecture: Architecture, built: Implementation, code
     for integration in architecture.integrations:
         row = shelf.within(integration.statement.span)
         design = [*row, *(each for each in _mentions(shelf, integration.name) if each not in row)][:4]
-        files = [module.path for module in _modules(code) if _reaches(module, integration)] or built.files
+        files = [module.path for module in code.placed if _reaches(module, integration)] or built.files
         yield from held_to(shelf, integration.name, design, files, built.root)
 
 
@@ -139,7 +131,7 @@ def debt_comment_meaning(built: Implementation, code: CodeMap, shelf: Shelf) -> 
     Pay the debt, or record it in the spec.
     """
     root = built.root
-    for module in (each for each in _modules(code) if each.debts):
+    for module in (each for each in code.placed if each.debts):
         for pool in pools_of(shelf, [module.path]):
             marked = [passage for debt in module.debts for passage in pool.within(debt.span)]
             rules = [*section_of(built, Topic.DIRECTION, shelf), *shelf.nearest(shelf.pools(), marked, 3)]
@@ -174,13 +166,9 @@ def weak_architecture_doc(architecture: Architecture, shelf: Shelf) -> Entries:
         yield from shelf.ask(name, passages, related, shelf.bundle.path)
 
 
-def _modules(code: CodeMap) -> list[Module]:
-    return [module for module in code.modules if module.spot.names]
-
-
 def _by_component(topic: Topic, built: Implementation, code: CodeMap, shelf: Shelf) -> Entries:
     files = defaultdict(list)
-    for module in _modules(code):
+    for module in code.placed:
         files[module.spot.component or ""].append(module.path)
     root, section = built.root, section_of(built, topic, shelf)
     entries = [entry for name in files for entry in held_to(shelf, name, section, files[name], root, _HINTS[topic])]

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from specloom.formats.loop.facts import Label, LoopPlan, Part, PlanTask, Rigor
 from specloom.formats.loop.rules.base import not_asked, ready, short_forms, titled
 from specloom.formats.loop.rules.edits import add_to_task, add_under
+from specloom.markdown.writing import remove_row
 from specloom.model import Fix, Pass, Report, Severity, Unchecked
 from specloom.read import words
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Results, rule
-from specloom.text import Edit, Span, listing, shorten
+from specloom.text import Edit, listing, shorten
 
 _REASONS = (
     "config-only",
@@ -177,10 +178,8 @@ def unused_test_file(plan: LoopPlan) -> Results:
     lines = [each.span.line for each in plan.test_inventory]
     for span, path in plan.test_inventory:
         if path not in used:
-            end = len(plan.outline.source.lines[span.line])
-            above = Span(span.path, span.line - 1, len(plan.outline.source.lines[span.line - 1]), span.line, end)
             is_alone = lines.count(span.line) == 1 and span.line != plan.place(Part.TEST_INVENTORY).line
-            fixes = [Fix.of("Remove the entry", Edit(above, ""))] if is_alone else []
+            fixes = [Fix.of("Remove the entry", remove_row(plan.outline.source, span.line))] if is_alone else []
             message = f"{path} is in the Test file inventory, and no task names it"
             yield Report(span, message, "Name it in a task's Test files, or remove it", fixes)
 
