@@ -62,7 +62,7 @@ def _unlisted(findings: list[Finding], bundle: Bundle, baseline: _Baseline, fold
     files = {path: paths.relative(path, folder) for path in {each.span.path for each in findings}}
     marked = zip(findings, prints, strict=True)
     new = [each for each, mark in marked if mark not in baseline.prints.get((files[each.span.path], each.rule), ())]
-    if baseline.version > 1:
+    if baseline.version > 1 or not new:
         return new
     # Version 1 knew a finding by its message, so one may be listed under other numbers or other words.
     used = set(prints)

@@ -69,13 +69,15 @@ class ReviewGate(Gate):
         return rule.name in WHY_IT_BLOCKS
 
     def select(self, analyses: Sequence[Analysis]) -> Blocking | None:
-        return blocking(analyses[0], self._review(analyses[0].bundle), self.request.strict) if analyses else None
+        if not analyses:
+            return None
+        self.review = self._review(analyses[0].bundle)
+        return blocking(analyses[0], self.review, self.request.strict)
 
     def conclude(self, analyses: Sequence[Analysis], ruling: Ruling) -> GateResult:
         if not analyses:
             return _verify(self.project, self.change, self.request)
-        analysis, request = analyses[0], self.request
-        review = self._review(analysis.bundle)
+        analysis, request, review = analyses[0], self.request, self.review
         verdict = decide(analysis, review, ruling)
         must_save = request.save or bool(ruling.newly_accepted)
         writes = [saved_review_file(analysis.bundle, review, verdict, request, self.project)] if must_save else []
