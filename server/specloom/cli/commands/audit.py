@@ -29,10 +29,5 @@ def command(
     Exits 1 when a finding is open, and 2 when the group is not ready to be audited. There is no override.
     """
     folder = service.gate_target("audit", feature) if feature else None
-    asked = {
-        "strict": strict,
-        "save": save,
-        "override": override,
-        "extra": {"group": group, "feature": folder or feature},
-    }
-    run_gate("audit", folder or current_folder(), output_format, output, None, **asked)
+    target, extra = folder or current_folder(), {"group": group, "feature": folder or feature}
+    run_gate("audit", target, output_format, output, strict=strict, save=save, override=override, extra=extra)

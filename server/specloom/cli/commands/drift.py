@@ -35,8 +35,6 @@ def command(
     """
     if root and not os.path.isdir(os.path.expanduser(root)):
         raise UserError(f"Could not use --root {root}: there is no such folder. Name the project's top folder.")
-    path, options = (
-        service.gate_target("drift", plan),
-        replace(options_from_environment(), plan_root=root, inventory=inventory),
-    )
+    path = service.gate_target("drift", plan)
+    options = replace(options_from_environment(), plan_root=root, inventory=inventory)
     run_gate("drift", path, output_format, output, options, strict=strict, save=save, override=override)
