@@ -31,12 +31,13 @@ from specloom.model.findings import (
 )
 from specloom.model.items import Citation, Form, Item, Kind, Link, LinkBasis, Naming, Note, State, Suggestion, Tag
 from specloom.model.project import Project
+from specloom.model.stage import Stage
 from specloom.model.tasks import Task
 
 __all__ = [
     "DEFINED_IN", "Analysis", "Basis", "Bundle", "Cause", "Citation", "Config", "Constitution", "Conventions",
     "Document", "Family", "FileLink", "Finding", "Fix", "Form", "Intent", "Item", "Kind", "Link", "LinkBasis",
     "Location", "Naming", "NotChecked", "Note", "Options", "Pass", "PathMention", "Project", "Related", "Report",
-    "Result", "Role", "Severity", "State", "StatedCoverage", "Subject", "Suggestion", "Symbol", "Tag",
+    "Result", "Role", "Severity", "Stage", "State", "StatedCoverage", "Subject", "Suggestion", "Symbol", "Tag",
     "Task", "Unchecked", "UnreadableFile", "UserError", "failure",
 ]  # fmt: skip

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol, TypeVar, cast
 
 from specloom.markdown import Outline
@@ -10,6 +11,7 @@ from specloom.markdown.fields import Field
 from specloom.model.config import Config
 from specloom.model.documents import DEFINED_IN, Document, FileLink, PathMention, Role, UnreadableFile
 from specloom.model.items import Citation, Item, Kind, Link, LinkBasis, Note, Tag
+from specloom.model.stage import Stage, stage_of
 from specloom.model.tasks import Task
 from specloom.text import Edit, paths
 
@@ -79,6 +81,11 @@ class Bundle:
     @property
     def name(self) -> str:
         return paths.name(self.path)
+
+    @cached_property
+    def stage(self) -> Stage:
+        """From the ticks, unless the reader sets it."""
+        return Stage.DONE if self.is_archived else stage_of(self.of_kind(Kind.TASK))
 
     def add_fact(self, fact: object) -> None:
         """Attaches what only some formats have, under its type."""

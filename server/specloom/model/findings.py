@@ -1,6 +1,6 @@
 """What a rule reports."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, StrEnum
 from typing import NamedTuple
@@ -93,6 +93,10 @@ class Report:
     basis: Basis | None = None
     details: Mapping[str, str | int | float | bool] = field(default_factory=dict)  # For gates and JSON.
     subject: Subject = field(default_factory=Subject)
+    # Reports with an equal cause become one finding. It must hold no parsed text: use strings, tuples and spans.
+    cause: Hashable = None
+    # The causes of other reports that are due to this fault. A span stands for every report that is in it.
+    explains: Collection[Hashable] = ()
 
 
 class Cause(Enum):
@@ -127,6 +131,9 @@ class Finding:
     fix_source: Sequence[Fix] | Callable[[], Iterable[Fix]] = field(default=(), compare=False, repr=False)
     subject: Subject = field(default_factory=Subject)
     family: Family | None = None
+    cause: Hashable = field(default=None, compare=False)
+    explains: Collection[Hashable] = field(default=(), compare=False)
+    folded: "tuple[Finding, ...]" = field(default=(), compare=False)  # Those that it stands for, now its `related`.
 
     @property
     def order(self) -> tuple[Span, str, str]:
@@ -151,7 +158,7 @@ class Finding:
 
     def without_fixes(self) -> "Finding":
         """A copy that keeps no parsed document alive."""
-        return replace(self, fix_source=())
+        return replace(self, fix_source=(), folded=tuple(each.without_fixes() for each in self.folded))
 
 
 class NotChecked(NamedTuple):

@@ -73,6 +73,8 @@ class Rule:
             report.fixes,
             report.subject,
             self.family,
+            report.cause,
+            report.explains,
         )
 
 

@@ -1,13 +1,12 @@
 """Runs every applicable rule on a bundle."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from specloom.model import Bundle, Finding, Fix, NotChecked, Pass, Unchecked, failure
-from specloom.rules.ambiguity import unfilled_template
+from specloom.rules.causes import by_cause, folded, without_echoes
 from specloom.rules.registry import Rule
 from specloom.rules.suppressions import UNUSED_SUPPRESSION, RuleNames, by_place, read_suppressions, unused
 from specloom.text import Span
@@ -29,11 +28,10 @@ def run_rules(bundle: Bundle, rules: Mapping[str, Rule], all_rules: RuleNames) -
     for rule in applying:
         outcome.passes.add(rule.pass_)
         _run(rule, bundle, outcome)
-    outcome.findings = _without_hidden_fixes(_one_per_cause(outcome.findings, bundle, rules), bundle)
+    outcome.findings = _without_hidden_fixes(without_echoes(outcome.findings, bundle, rules), bundle)
     completed = {rule.name for rule in applying} - {each.rule for each in outcome.not_checked}
     _apply_suppressions(outcome, bundle, completed, all_rules)
-    kept = (finding for finding in dict.fromkeys(outcome.findings) if finding not in outcome.silenced)
-    outcome.findings = sorted(kept, key=lambda finding: finding.order)
+    _one_per_cause(outcome)
     return outcome
 
 
@@ -51,19 +49,16 @@ def _run(rule: Rule, bundle: Bundle, outcome: Outcome) -> None:
             outcome.not_checked.append(entry)
 
 
-def _one_per_cause(findings: list[Finding], bundle: Bundle, rules: Mapping[str, Rule]) -> list[Finding]:
-    blank = {document.path for document in bundle.documents if document.is_blank_template}
-    superseding = defaultdict(list)
-    for finding in findings:
-        for superseded in rules[finding.rule].supersedes:
-            superseding[superseded].append(finding)
-
-    def is_superseded(finding: Finding) -> bool:
-        others = (each for name in (finding.rule, finding.family or "") for each in superseding.get(name, ()))
-        return any(each.rule != finding.rule and each.span.overlaps(finding.span) for each in others)
-
-    shown = (each for each in findings if each.span.path not in blank or each.rule == unfilled_template.name)
-    return [each for each in shown if not (superseding and is_superseded(each))]
+def _one_per_cause(outcome: Outcome) -> None:
+    """After the ignore comments, so that one on any place of a cause still has its use."""
+    groups = by_cause(sorted(dict.fromkeys(outcome.findings), key=lambda finding: finding.order))
+    outcome.findings = []
+    for lead, others in groups.items():
+        whole = folded(lead, [each for each in others if each not in outcome.silenced])
+        if comment := outcome.silenced.pop(lead, None):
+            outcome.silenced[whole] = comment
+        else:
+            outcome.findings.append(whole)
 
 
 def _without_hidden_fixes(findings: list[Finding], bundle: Bundle) -> list[Finding]:

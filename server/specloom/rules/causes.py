@@ -1,0 +1,60 @@
+"""One cause, one finding. Rules say what a fault is due to and what it explains, and the folding is done here."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+
+from specloom.model import Bundle, Finding, Related
+from specloom.rules.ambiguity import unfilled_template
+from specloom.rules.registry import Rule
+from specloom.text import Span
+
+
+def without_echoes(findings: list[Finding], bundle: Bundle, rules: Mapping[str, Rule]) -> list[Finding]:
+    """Drops what another rule says better at the same place, and all else that a blank template gives."""
+    blank = {document.path for document in bundle.documents if document.is_blank_template}
+    superseding = defaultdict(list)
+    for finding in findings:
+        for superseded in rules[finding.rule].supersedes:
+            superseding[superseded].append(finding)
+
+    def is_superseded(finding: Finding) -> bool:
+        others = (each for name in (finding.rule, finding.family or "") for each in superseding.get(name, ()))
+        return any(each.rule != finding.rule and each.span.overlaps(finding.span) for each in others)
+
+    shown = (each for each in findings if each.span.path not in blank or each.rule == unfilled_template.name)
+    return [each for each in shown if not (superseding and is_superseded(each))]
+
+
+def by_cause(findings: Sequence[Finding]) -> dict[Finding, list[Finding]]:
+    """Each finding that stands, with those that are due to it. The gravest of one cause stands, and then the first."""
+    ranked = sorted(findings, key=lambda each: (not each.counts(strict=False), -each.severity, each.order))
+    leads: dict[Hashable, Finding] = {}
+    for finding in reversed(ranked):
+        leads |= dict.fromkeys(finding.explains, finding)
+    regions = [key for key in leads if isinstance(key, Span)]
+    above: dict[Finding, Finding] = {}
+
+    def top(finding: Finding) -> Finding:
+        while finding in above:
+            finding = above[finding]
+        return finding
+
+    for finding in ranked:
+        holders = [leads[region] for region in regions if region.overlaps(finding.span)]
+        if finding.cause is not None:
+            holders.append(leads.setdefault(finding.cause, finding))
+        if lead := next((each for each in holders if top(each) is not finding), None):
+            above[finding] = lead
+    groups: dict[Finding, list[Finding]] = {each: [] for each in findings if each not in above}
+    for finding in (each for each in findings if each in above):
+        groups[top(finding)].append(finding)
+    return groups
+
+
+def folded(lead: Finding, others: Sequence[Finding]) -> Finding:
+    if not others:
+        return lead
+    known = {lead.span, *(each.span for each in lead.related)}
+    related = [Related(each.span, each.message) for each in others if each.span not in known]
+    return replace(lead, related=(*lead.related, *related), folded=(*lead.folded, *others))
