@@ -35,7 +35,16 @@ def test_the_example_shows_its_planted_faults(project):
 def test_json_has_the_documented_shape_counting_code_points_from_one(project):
     project.write(CLEAN).put("docs/specs/login/tasks.md", "- [x] Task #1 😀 FR-001 FR-002\n")
     report = project.json("check", cwd="docs")
-    assert report["bundles"] == [{"path": "specs/login", "dialect": "prd", "linkage": "present", "coverage": 1.0}]
+    assert report["bundles"] == [
+        {
+            "path": "specs/login",
+            "dialect": "prd",
+            "linkage": "present",
+            "coverage": 1.0,
+            "coverage_of": "requirements",
+            "stage": "done",
+        }
+    ]
     assert report["findings"] == [
         {
             "rule": "unknown-reference",
@@ -82,7 +91,7 @@ def test_only_exact_findings_fail_a_run_unless_it_is_strict(project, flags, code
 def test_a_clean_bundle_ticks_five_passes_and_an_unwritten_document_does_not(project):
     report = project.write(CLEAN).run("check", "--format", "markdown").stdout
     assert report.count("| ✓ Pass |") == 5
-    assert "Advice: ready" in report
+    assert "Advice: the work is finished" in report
     (project.root / "docs/specs/login/tasks.md").unlink()
     assert "| Not checked | Coverage |" in project.run("check", "--format", "markdown").stdout
 

@@ -62,7 +62,9 @@ def view(page, name):
 
 def test_it_shows_coverage_the_graph_and_its_gap(show):
     page = show(LOANS)
-    expect(page.locator("#coverage tbody tr > *")).to_have_text([LOANS, "prd", "67%", "3", "1 of 2", "1", "2"])
+    expect(page.locator("#coverage tbody tr > *")).to_have_text(
+        [LOANS, "prd", "2 of 3 requirements", "3", "1 of 2", "1", "2"]
+    )
     expect(shown(page)).to_have_text(["FR-011", "FR-012", "FR-013", "Decision-1", "Task #1", "Task #2"])
     expect(page.locator(".node.gap > div:first-child")).to_have_text(["FR-013 no task"])
     expect(page.locator(".graph path.cited")).to_have_count(5)

@@ -64,7 +64,7 @@ def test_a_code_lens_opens_the_places_that_it_counts(code):
 
 def test_the_tree_shows_coverage_and_opens_an_item(code):
     code.status.click()
-    expect(code.tree_row("loans")).to_contain_text("67% covered")
+    expect(code.tree_row("loans")).to_contain_text("2 of 3 requirements have tasks")
     code.tree_row("loans").click()
     expect(code.tree_row("FR-013").locator(".codicon-warning")).to_be_visible()
     expect(code.tree_row("FR-011").locator(".codicon-check")).to_be_visible()

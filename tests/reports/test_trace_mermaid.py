@@ -27,7 +27,9 @@ def test_it_draws_the_chain_once_and_marks_gaps_and_states(project):
         - [x] Task #1 implements: Decision-1 (FR-001)
     """)
     text = diagram(project)
-    assert text.startswith('flowchart LR\n  subgraph b0["docs/specs/login (prd, coverage 50#37;)"]')
+    assert text.startswith(
+        'flowchart LR\n  subgraph b0["docs/specs/login (prd, done, 1 of 2 requirements have tasks)"]'
+    )
     assert arrows(text) == {
         ("FR-001", "-->", "Decision-1"),
         ("FR-002 (no task)", "-->", "Decision-1"),

@@ -25,6 +25,9 @@ export interface Bundle {
   uri: string;
   dialect: string;
   coverage: number | null;
+  // An older server sends neither of these.
+  coverage_text?: string;
+  stage?: string | null;
   findings: number;
   items: Item[];
 }

@@ -38,9 +38,10 @@ export class BundleNode extends TreeItem {
     this.uri = Uri.parse(bundle.uri);
     this.id = `${bundle.dialect} ${bundle.uri}`;
     this.contextValue = "bundle";
-    const coverage = bundle.coverage === null ? "" : `${Math.round(bundle.coverage * 100)}% covered`;
-    this.description = [coverage, bundle.findings ? count(bundle.findings, "finding") : ""].filter(Boolean).join(" · ");
-    this.tooltip = `${bundle.path} (${bundle.dialect})`;
+    // A narrow sidebar cuts off the end, so what needs doing comes first.
+    const facts = [bundle.findings ? count(bundle.findings, "finding") : "", bundle.stage, bundle.coverage_text];
+    this.description = facts.filter(Boolean).join(" · ");
+    this.tooltip = [`${bundle.path} (${bundle.dialect})`, ...facts].filter(Boolean).join("\n");
     this.iconPath = new ThemeIcon("book", bundle.findings ? WARNING : undefined);
   }
 

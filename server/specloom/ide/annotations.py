@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from specloom.ide.cursor import own_bundle
 from specloom.ide.relations import GOALS, served_by, summary
-from specloom.model import Form, Item, Kind, Naming, Role, Tag
+from specloom.model import Family, Form, Item, Kind, Naming, Role, Tag
+from specloom.model.gaps import gap_findings
 from specloom.text import Span, shorten
 from specloom.workspace.workspace import Workspace
 
@@ -37,11 +38,13 @@ def lenses(workspace: Workspace, path: str) -> list[Lens]:
         kind: bool(bundle.document(Role.TASKS)) and any(bundle.has_task(each) for each in bundle.of_kind(kind))
         for kind in (Kind.REQUIREMENT, Kind.STORY)
     }
+    reported = {each.item_line for each in gap_findings(analysis.findings) if each.family is Family.NO_TASK}
     for item in bundle.of_kind(*GOALS, Kind.DECISION):
         if item.span.path != path or Tag.RETIRED in item.tags:
             continue
         relations = served_by(analysis, item)
-        is_gap = shows_gaps.get(item.kind) and not any(each.item.kind is Kind.TASK for each in relations)
+        needs_task = shows_gaps.get(item.kind) or item.span[:2] in reported
+        is_gap = needs_task and not any(each.item.kind is Kind.TASK for each in relations)
         if title := " · ".join(filter(None, [summary(relations), "no tasks" if is_gap else ""])):
             found.append(Lens(item.span, title, [each.item.span for each in relations]))
     return found

@@ -1,8 +1,9 @@
 """What readers produce and rules consume. Nothing here knows a format, a disk or a protocol."""
 
 from specloom.model.analysis import Analysis, Location, Result, Symbol
-from specloom.model.bundle import Bundle, Conventions, StatedCoverage
+from specloom.model.bundle import Bundle, Conventions
 from specloom.model.config import Config, Options
+from specloom.model.coverage import StatedCoverage
 from specloom.model.documents import (
     DEFINED_IN,
     Constitution,

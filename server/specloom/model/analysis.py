@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from specloom.model.bundle import Bundle
+from specloom.model.coverage import Tally, Unit
+from specloom.model.documents import Role
 from specloom.model.findings import Finding, NotChecked, Pass
 from specloom.model.items import Item, Kind, State
+from specloom.model.stage import Stage
 from specloom.text import Span, shorten
 
 _TITLE_WIDTH = 80
@@ -48,6 +51,14 @@ class Result:
     cites: frozenset[str] = frozenset()  # The other bundles whose items it cites.
     in_baseline: int = 0
     hidden: frozenset[Pass] = frozenset()  # Those with a finding that a comment or the baseline hides.
+    tallies: tuple[Tally, ...] = ()  # The first gives `coverage`.
+    stage: Stage = Stage.DRAFTING
+    has_stage: bool = False  # False for what is never built by tasks, such as a living spec.
+    lacks_documents: bool = False
+
+    @property
+    def coverage_of(self) -> Unit | None:
+        return self.tallies[0].unit if self.tallies else None
 
 
 @dataclass(frozen=True)
@@ -59,14 +70,16 @@ class Analysis:
     passes: frozenset[Pass]
     in_baseline: Sequence[Finding] = ()
     silenced: Mapping[Finding, Span] = field(default_factory=dict)  # Each with its ignore comment.
+    whole: Bundle | None = None  # Where `bundle` is a view of a part: what coverage and the stage are measured on.
 
     def result(self, *, with_symbols: bool = True) -> Result:
-        bundle = self.bundle
+        bundle, whole = self.bundle, self.whole or self.bundle
+        tallies = whole.tallies()
         return Result(
             bundle.path,
             bundle.dialect,
             bundle.has_linkage,
-            bundle.coverage(),
+            tallies[0].share if tallies else None,
             bool(self.findings) or not (bundle.is_auxiliary or bundle.is_archived),
             self.passes,
             tuple(finding.without_fixes() for finding in self.findings),
@@ -75,6 +88,10 @@ class Analysis:
             frozenset(bundle.borrowed.values()),
             len(self.in_baseline),
             frozenset(each.pass_ for each in (*self.in_baseline, *self.silenced)),
+            tallies,
+            whole.stage,
+            whole.stage is not Stage.DRAFTING or Role.TASKS in whole.expected or bool(whole.of_kind(Kind.TASK)),
+            any(map(whole.why_missing, whole.expected)),
         )
 
 

@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar, cast
 from specloom.markdown import Outline
 from specloom.markdown.fields import Field
 from specloom.model.config import Config
+from specloom.model.coverage import StatedCoverage, Tally, Unit, tally, with_tasks
 from specloom.model.documents import DEFINED_IN, Document, FileLink, PathMention, Role, UnreadableFile
 from specloom.model.items import Citation, Item, Kind, Link, LinkBasis, Note, Tag
 from specloom.model.stage import Stage, stage_of
@@ -151,19 +152,23 @@ class Bundle:
             links = self.links_to(next((each for each in self.items if each.key == item.key), item))
         return any(link.source.kind is Kind.TASK and (inferred or link.basis is LinkBasis.CITED) for link in links)
 
-    def coverage(self) -> float | None:
-        """The share of requirements, or failing that of stories, that the tasks cite; None where they cite neither."""
+    def tallies(self) -> tuple[Tally, ...]:
+        """What has tasks. The first is what the tasks trace to, and there is none where they cite nothing."""
         if stated := self.fact(StatedCoverage):
-            return stated.share
-        if self.conventions.tasks_cite_requirements and (requirements := self.live(Kind.REQUIREMENT)):
-            return len(self.cited_in(Role.TASKS).intersection(requirements)) / len(requirements)
-        if self.conventions.tasks_cite_stories and (stories := self.live(Kind.STORY)):
-            return sum(self.has_task(story, inferred=False) for story in stories) / len(stories)
-        return None
+            return () if stated.share is None else (Tally(stated.unit, stated.share),)
+        requirements = [each for each in self.live(Kind.REQUIREMENT) if _has_live_parent(each)]
+        stories = self.live(Kind.STORY) if self.conventions.tasks_cite_stories else []
+        counted = [(Unit.STORIES, stories), (Unit.REQUIREMENTS, requirements)]
+        if self.conventions.tasks_cite_requirements:
+            counted.reverse()
+        elif not stories:
+            return ()
+        served = with_tasks(self.items, self.links)
+        return tuple(tally(unit, items, served) for unit, items in counted if items)
+
+    def coverage(self) -> float | None:
+        return next((each.share for each in self.tallies()), None)
 
 
-@dataclass(frozen=True)
-class StatedCoverage:
-    """The fact of a format that has its own formula for coverage."""
-
-    share: float | None
+def _has_live_parent(item: Item) -> bool:
+    return item.parent is None or item.parent.tags.isdisjoint(_NOT_LIVE)

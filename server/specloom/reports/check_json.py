@@ -46,6 +46,8 @@ def bundle_json(result: Result, base: str | None) -> dict[str, Any]:
         "dialect": result.dialect,
         "linkage": "present" if result.has_linkage else "absent",
         "coverage": None if result.coverage is None else round(result.coverage, 4),
+        "coverage_of": result.coverage_of and result.coverage_of.value,
+        "stage": result.stage.value,
     }
 
 

@@ -14,12 +14,14 @@ _HEADER = ["| Severity | Pass | Location | Finding | Suggested action |", "|---|
 def check_markdown(results: Sequence[Result], base: str, show_all: bool, known: Mapping[str, Rule]) -> str:
     warning = summary.linkage_warning(results)
     lines = ["# Consistency report", "", *([f"> {warning}", ""] if warning else [])]
-    for result in summary.reported(results):
+    for result in summary.by_urgency(summary.reported(results)):
         findings, more = summary.shown_findings(result, show_all)
         lines += [f"## {markdown_text(paths.relative(result.path, base))} {summary.describe(result)}", "", *_HEADER]
         for each in findings:
             tags = each.rule if each.basis is Basis.EXACT else f"{each.rule}, {each.basis}"
             where = summary.place(each.span, base)
+            if others := list(dict.fromkeys(summary.place(related.span, base) for related in each.related)):
+                where += f" (see {summary.some(others, show_all)})"
             lines.append(_row(each.severity.name, each.pass_, where, f"{each.message} ({tags})", each.suggestion))
         lines += [*_quiet_passes(result, known), "", *([more, ""] if more else [])]
         for reason, rules in summary.unchecked_by_reason(result.not_checked).items():

@@ -1,49 +1,116 @@
 """The report for a terminal."""
 
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 
 from click import style
 
-from specloom.model import Basis, Finding, Result, Severity
+from specloom.model import Basis, Cause, Finding, NotChecked, Result, Severity
 from specloom.reports import summary
-from specloom.text import Read, Span, one_line, paths, printable
+from specloom.text import Read, Span, count, listing, one_line, paths, printable
 
 _COLOURS = {Severity.CRITICAL: "magenta", Severity.HIGH: "red", Severity.MEDIUM: "yellow", Severity.LOW: "cyan"}
 _EXCERPT_WIDTH = 110
-_RELATED_SHOWN = 3
+_HINTS_SHOWN = 10
+_REASONS_SHOWN = 6
 
 
 def check_text(results: Sequence[Result], base: str, read: Read, show_all: bool) -> str:
     """Coloured; `click.echo` drops the colours where the output is no terminal."""
+    reported = summary.by_urgency(summary.reported(results))
     warning = summary.linkage_warning(results)
-    lines = [warning, ""] if warning else []
-    for result in summary.reported(results):
-        lines.append(f"{style(one_line(paths.relative(result.path, base)), bold=True)} {summary.describe(result)}")
-        findings, more = summary.shown_findings(result, show_all)
-        for finding in findings:
-            lines += ["", *finding_lines(finding, base, read)]
-        lines += ["", f"  {more}"] if more else [] if findings else ["  No findings"]
-        lines += [""] if findings and result.not_checked else []
-        for reason, rules in summary.unchecked_by_reason(result.not_checked).items():
-            lines.append(style(one_line(f"  Not checked: {', '.join(rules)} ({reason})"), dim=True))
-        lines.append("")
-    return "\n".join([*lines, *summary.closing_lines(results)])
+    paragraphs = [
+        *_findings([each for each in reported if each.findings], base, read, show_all),
+        [*_without_findings([each for each in reported if not each.findings], base, show_all)],
+        [style(one_line(line), dim=True) for line in _not_checked(reported, base, show_all)],
+        [*([warning] if warning else []), *summary.closing_lines(results)],
+    ]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
 
-def finding_lines(finding: Finding, base: str, read: Read) -> Iterator[str]:
-    colour = _COLOURS[finding.severity]
+def _findings(results: Sequence[Result], base: str, read: Read, show_all: bool) -> Iterator[list[str]]:
+    """In a long report the LOW findings are hints: a line each for the first few, and a count of the rest."""
+    in_full = show_all or sum(len(result.findings) for result in results) <= _HINTS_SHOWN
+    room, left_out = _HINTS_SHOWN, []
+    for result in results:
+        hints = [] if in_full else [each for each in result.findings if each.severity is Severity.LOW]
+        others = tuple(each for each in result.findings if in_full or each.severity is not Severity.LOW)
+        findings, more = summary.shown_findings(replace(result, findings=others), show_all)
+        shown = hints[:room]
+        left_out += hints[room:]
+        room -= len(shown)
+        if findings or shown:
+            yield [_heading(result, base)]
+        yield from ([*finding_lines(each, base, read, show_all=show_all)] for each in findings)
+        yield [f"  {more}"] if more else []
+        yield [_headline(each, base) for each in shown]
+    if left_out:
+        rules = [f"{number} {rule}" for rule, number in Counter(each.rule for each in left_out).most_common()]
+        yield [f"+{len(left_out)} more LOW: {', '.join(rules)} (--all shows them)"]
+
+
+def _heading(result: Result, base: str) -> str:
+    return f"{style(_name(result, base), bold=True)} {summary.describe(result)}".rstrip()
+
+
+def _name(result: Result, base: str) -> str:
+    return one_line(paths.relative(result.path, base))
+
+
+def _without_findings(results: Sequence[Result], base: str, show_all: bool) -> Iterator[str]:
+    if show_all or len(results) == 1:
+        yield from (f"{_heading(each, base)}: {_no_findings([each])}" for each in results)
+    elif results:
+        names = summary.some([_name(each, base) for each in results], show_all)
+        yield f"{_no_findings(results)}, in {count(len(results), 'bundle')}: {names}"
+
+
+def _no_findings(results: Sequence[Result]) -> str:
+    shown = " shown" if any(each.hidden for each in results) else ""
+    return f"No findings{shown}" + (" in what was checked" if any(each.not_checked for each in results) else "")
+
+
+def _not_checked(results: Sequence[Result], base: str, show_all: bool) -> Iterator[str]:
+    """A line for each reason, however many bundles it holds for."""
+    names = {result.path: _name(result, base) for result in results}
+    by_reason: dict[str, list[NotChecked]] = defaultdict(list)
+    for entry in (each for result in results for each in result.not_checked):
+        by_reason[entry.reason].append(entry)
+    groups = sorted(by_reason.values(), key=lambda entries: (entries[0].cause is not Cause.FAILURE, -len(entries)))
+    failures = sum(entries[0].cause is Cause.FAILURE for entries in groups)
+    room = len(groups) if show_all or len(groups) <= _REASONS_SHOWN + 1 else max(_REASONS_SHOWN, failures)
+    lines = [(entries, entries[0].reason) for entries in groups[:room]]
+    if rest := groups[room:]:
+        lines.append(([*chain.from_iterable(rest)], f"{count(len(rest), 'other reason')}; --all shows them"))
+    for entries, reason in lines:
+        bundles = list(dict.fromkeys(names[each.bundle] for each in entries))
+        where = listing(bundles) if show_all or len(bundles) <= 2 else count(len(bundles), "bundle")
+        rules = ", ".join(dict.fromkeys(each.rule for each in entries))
+        yield f"Not checked: {rules} ({reason})" + (f" in {where}" if len(results) > 1 else "")
+
+
+def _headline(finding: Finding, base: str) -> str:
     where = one_line(f"{summary.place(finding.span, base)}:{finding.span.column + 1}")
     basis = "" if finding.basis is Basis.EXACT else f" ({finding.basis})"
-    label = style(f"{finding.severity.name} {finding.rule}", fg=colour, bold=True)
-    yield f"  {where}: {label}{basis}: {one_line(finding.message)}"
+    label = style(f"{finding.severity.name} {finding.rule}", fg=_COLOURS[finding.severity], bold=True)
+    return f"  {where}: {label}{basis}: {one_line(finding.message)}"
+
+
+def finding_lines(finding: Finding, base: str, read: Read, *, show_all: bool = True) -> Iterator[str]:
+    yield _headline(finding, base)
     if (source := read(finding.span.path)) and finding.span.line < len(source.lines):
         text, carets = _excerpt(source.lines[finding.span.line], finding.span)
         if text.strip():
             yield f"    | {text}"
-            yield f"    | {style(carets, fg=colour)}"
-    for related in finding.related[:_RELATED_SHOWN]:
+            yield f"    | {style(carets, fg=_COLOURS[finding.severity])}"
+    shown = finding.related if show_all else finding.related[: summary.RELATED_SHOWN]
+    for related in shown:
         yield one_line(f"    see {summary.place(related.span, base)}: {related.message}")
+    if more := len(finding.related) - len(shown):
+        yield f"    +{count(more, 'more place')} (--all shows them)"
     yield f"    fix: {one_line(finding.suggestion)}"
 
 

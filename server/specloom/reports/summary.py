@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from specloom.model import Basis, Finding, Result, Severity
-from specloom.model.findings import Cause, NotChecked
-from specloom.text import Span, count, paths
+from specloom.model import Basis, Finding, Result, Severity, Stage
+from specloom.model.findings import NotChecked
+from specloom.reports.advice import advice
+from specloom.reports.coverage import coverage_text
+from specloom.text import Span, count, listing, paths
 
 FINDINGS_SHOWN = 30
-_HIGH_TO_REVISE = 3
+RELATED_SHOWN = 3
 
 
 def shown_findings(result: Result, show_all: bool) -> tuple[list[Finding], str | None]:
@@ -23,13 +25,29 @@ def reported(results: Sequence[Result]) -> list[Result]:
     return [result for result in results if result.is_listed or result.findings]
 
 
+def by_urgency(results: Iterable[Result]) -> list[Result]:
+    """The gravest finding first, and of equals the unfinished work."""
+    return sorted(results, key=lambda each: (-worst(each), each.stage is Stage.DONE))
+
+
+def worst(result: Result) -> int:
+    return max((finding.severity for finding in result.findings), default=0)
+
+
+def some(names: Sequence[str], show_all: bool) -> str:
+    """The first few names, and how many more there are."""
+    if show_all or len(names) <= RELATED_SHOWN + 1:
+        return listing(names)
+    return listing([*names[:RELATED_SHOWN], f"{len(names) - RELATED_SHOWN} more"])
+
+
 def place(span: Span, base: str) -> str:
     return f"{paths.relative(span.path, base)}:{span.line + 1}"
 
 
 def describe(result: Result) -> str:
-    coverage = [] if result.coverage is None else [f"coverage {result.coverage:.0%}"]
-    return f"({', '.join([result.dialect, *coverage])})" if result.is_listed else ""
+    facts = [result.dialect, result.stage if result.has_stage else "", coverage_text(result.tallies)]
+    return f"({', '.join(filter(None, facts))})" if result.is_listed else ""
 
 
 def linkage_warning(results: Sequence[Result]) -> str | None:
@@ -60,12 +78,4 @@ def closing_lines(results: Sequence[Result]) -> list[str]:
     if linkage := Counter("present" if result.has_linkage else "absent" for result in listed):
         counted = ", ".join(f"{name} in {number}" for name, number in sorted(linkage.items(), reverse=True))
         lines.append(f"Linkage: {counted if len(linkage) > 1 else next(iter(linkage))}")
-    if any(each.cause is Cause.FAILURE for result in results for each in result.not_checked):
-        return [*lines, "Advice: none, as specloom failed on a part of this. Please report it."]
-    return [*lines, f"Advice: {_advice(totals)}"]
-
-
-def _advice(totals: Counter[Severity]) -> str:
-    if totals[Severity.CRITICAL] or totals[Severity.HIGH] >= _HIGH_TO_REVISE:
-        return "go back and revise before building."
-    return "look at the HIGH findings before building." if totals[Severity.HIGH] else "ready to build."
+    return [*lines, f"Advice: {advice(results)}"]

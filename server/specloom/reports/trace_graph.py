@@ -7,6 +7,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from specloom.model import Analysis, Bundle, Finding, Item, Kind, LinkBasis, Tag
+from specloom.model.coverage import with_tasks
+from specloom.model.gaps import gap_findings, leaves_gap
 
 
 class Column(IntEnum):
@@ -39,6 +41,7 @@ class Node:
     key: int
     item: Item
     findings: list[Finding] = field(default_factory=list)
+    has_task: bool = False
     places_in_code: list[Item] = field(default_factory=list)
 
     @property
@@ -48,7 +51,14 @@ class Node:
     @property
     def gaps(self) -> list[str]:
         """Only a finding makes a gap, so the picture follows the same conventions and suppressions as `check`."""
-        return list(dict.fromkeys(str(finding.family) for finding in self.findings if finding.is_gap))
+        return list(dict.fromkeys(str(finding.family) for finding in self.findings if self._is_gap(finding)))
+
+    @property
+    def other_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings if not self._is_gap(finding)]
+
+    def _is_gap(self, finding: Finding) -> bool:
+        return leaves_gap(finding, has_task=self.has_task)
 
     @property
     def state(self) -> str | None:
@@ -76,7 +86,8 @@ class Graph:
 def trace_graph(analysis: Analysis) -> Graph:
     bundle = analysis.bundle
     items = dict.fromkeys(item for item in [*bundle.items, *bundle.borrowed] if item.kind in _COLUMNS)
-    nodes = {item: Node(key, item) for key, item in enumerate(items)}
+    served = with_tasks(bundle.items, bundle.links)
+    nodes = {item: Node(key, item, has_task=item in served) for key, item in enumerate(items)}
     _attach_findings(analysis, nodes)
     for item, node in nodes.items():
         node.places_in_code = [link.source for link in bundle.links_to(item) if link.source.kind is Kind.CODE]
@@ -116,7 +127,7 @@ def _attach_findings(analysis: Analysis, nodes: dict[Item, Node]) -> None:
         innermost.update(dict.fromkeys(_lines(item), item))
         if item in nodes and item.parent and item.parent.kind is Kind.GROUP:
             criteria[item.parent].append(nodes[item])
-    for finding in analysis.findings:
+    for finding in dict.fromkeys([*analysis.findings, *gap_findings(analysis.findings)]):
         subject = innermost.get(finding.item_line)
         if subject and subject in criteria and finding.is_gap:
             for node in criteria[subject]:

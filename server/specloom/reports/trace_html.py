@@ -13,8 +13,10 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from specloom.model import Analysis, Kind, Result, State
+from specloom.model.gaps import gap_findings
 from specloom.reports import summary
 from specloom.reports.check_json import shown_path
+from specloom.reports.coverage import amount
 from specloom.reports.trace_dependencies import Dependencies, trace_dependencies
 from specloom.reports.trace_graph import Graph, Node, trace_graph
 from specloom.text import count, listing, paths, printable, shorten
@@ -88,8 +90,10 @@ def _templates() -> "Environment":
     # Only these two may run, and nothing may be fetched, whatever a spec has managed to put in the page.
     policy = f"default-src 'none'; base-uri 'none'; style-src {_hash(style)}; script-src {_hash(script)}"
     environment.globals.update(style=style, script=script, policy=policy, summary=summary)
-    environment.filters.update(count=count, shorten=shorten, href=_href, heading=_heading, file_name=paths.name)
-    environment.tests.update(gap=lambda finding: finding.is_gap)
+    environment.filters.update(
+        amount=amount, count=count, shorten=shorten, href=_href, heading=_heading, file_name=paths.name
+    )
+    environment.tests.update(gap=lambda finding: any(gap_findings([finding])))
     return environment
 
 

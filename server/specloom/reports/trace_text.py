@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from specloom.history.changes import full_texts
 from specloom.model import Analysis, Bundle, Item, Kind, LinkBasis, Tag
+from specloom.model.coverage import with_tasks
 from specloom.model.history import History, ShownChanges, wording_diff
 from specloom.reports import summary
 from specloom.text import one_line, paths, shorten
@@ -24,6 +25,7 @@ def trace_text(analyses: Sequence[Analysis], base: str) -> str:
 
 def _lines(bundle: Bundle) -> Iterator[str]:
     has_tasks = bool(bundle.of_kind(Kind.TASK))
+    served = with_tasks(bundle.items, bundle.links)
     for item in bundle.of_kind(*_TRACED):
         yield f"  {describe(item)}"
         links = sorted(bundle.links_to(item), key=lambda link: link.source.kind is Kind.TASK)
@@ -31,7 +33,7 @@ def _lines(bundle: Bundle) -> Iterator[str]:
             inferred = f" (inferred, {link.score:.2f})" if link.basis is LinkBasis.INFERRED else ""
             yield f"    <- {describe(link.source)}{inferred}"
         needs_task = item.kind in (Kind.REQUIREMENT, Kind.STORY) and Tag.RETIRED not in item.tags
-        if has_tasks and needs_task and not bundle.has_task(item):
+        if has_tasks and needs_task and item not in served:
             yield "    no task"
     if loose := [task for task in bundle.of_kind(Kind.TASK) if not bundle.links_from(task)]:
         yield "  Tasks with no link:"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from specloom.matching.candidates import Candidates
-from specloom.model import Analysis, Bundle, Item, Kind, Link, LinkBasis, StatedCoverage
+from specloom.model import Analysis, Bundle, Item, Kind, Link, LinkBasis
 from specloom.model.history import History, ShownChanges
 
 
@@ -44,7 +44,6 @@ def _with_dependents(items: set[Item], bundle: Bundle) -> set[Item]:
 
 def _view(analysis: Analysis, items: list[Item], links: Iterable[Link]) -> Analysis:
     bundle = replace(analysis.bundle, items=items)
-    bundle.add_fact(StatedCoverage(analysis.bundle.coverage()))
     for link in links:
         bundle.add_link(link)
-    return replace(analysis, bundle=bundle)
+    return replace(analysis, bundle=bundle, whole=analysis.whole or analysis.bundle)

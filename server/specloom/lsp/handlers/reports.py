@@ -1,6 +1,7 @@
 """The commands that report: check, trace and the tree of bundles."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,8 +10,10 @@ from specloom.ide.relations import counted
 from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.handlers.request import Request, chosen_bundles
 from specloom.lsp.session import Session
-from specloom.model import Kind, Location, Result, Symbol, UserError
+from specloom.model import Finding, Kind, Location, Result, Symbol, UserError
+from specloom.model.gaps import gap_findings, leaves_gap
 from specloom.reports.check_json import check_json, finding_json
+from specloom.reports.coverage import coverage_text
 from specloom.text import listing, paths
 from specloom.workspace.workspace import Workspace
 
@@ -60,9 +63,18 @@ def report_base(session: Session, path: str | None) -> str:
 
 
 def _bundle_node(session: Session, result: Result) -> dict[str, Any]:
-    gaps = {each.item_line for each in result.findings if each.is_gap}
+    gaps: dict[tuple[str, int], list[Finding]] = defaultdict(list)
+    for finding in gap_findings(result.findings):
+        gaps[finding.item_line].append(finding)
     # One finding on a heading stands for all of its criteria.
     bare_headings = {each.id for each in result.symbols if each.kind is Kind.GROUP and each.span[:2] in gaps}
+    served_headings = {_heading_of(each) for each in result.symbols if each.tasks}
+
+    def is_gap(symbol: Symbol) -> bool:
+        has_task = bool(symbol.tasks) or (symbol.kind is Kind.GROUP and symbol.id in served_headings)
+        own = any(leaves_gap(each, has_task=has_task) for each in gaps.get(symbol.span[:2], ()))
+        return own or (not has_task and _heading_of(symbol) in bare_headings)
+
     items = [
         {
             "id": symbol.id,
@@ -72,8 +84,7 @@ def _bundle_node(session: Session, result: Result) -> dict[str, Any]:
             "line": symbol.span.line + 1,
             "state": symbol.state.value if symbol.state else None,
             "summary": _summary(symbol),
-            "gap": (symbol.span.path, symbol.span.line) in gaps
-            or (not symbol.tasks and _heading_of(symbol) in bare_headings),
+            "gap": is_gap(symbol),
         }
         for symbol in result.symbols
     ]
@@ -83,6 +94,9 @@ def _bundle_node(session: Session, result: Result) -> dict[str, Any]:
         "uri": session.documents.uri(result.path),
         "dialect": result.dialect,
         "coverage": result.coverage,
+        "coverage_of": result.coverage_of and result.coverage_of.value,
+        "coverage_text": coverage_text(result.tallies),
+        "stage": result.stage.value if result.has_stage else None,
         "findings": len(result.findings),
         "items": items,
     }

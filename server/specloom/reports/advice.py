@@ -1,0 +1,42 @@
+"""The last line of a report: what to do next, at the stage that the work has reached."""
+
+from collections.abc import Sequence
+
+from specloom.model import Cause, Result, Severity, Stage
+
+_HIGH_TO_REVISE = 3
+
+
+def advice(results: Sequence[Result]) -> str:
+    causes = {each.cause for result in results for each in result.not_checked}
+    if Cause.FAILURE in causes:
+        return "none, as specloom failed on a part of this. Please report it."
+    if troubled := [each for each in results if any(found.severity >= Severity.HIGH for found in each.findings)]:
+        return _mending(troubled)
+    listed = [each for each in results if each.is_listed]
+    causes = {each.cause for result in listed for each in result.not_checked}
+    limit = ", as far as it was checked" if causes - {Cause.UNJUDGED} else ""
+    meaning = " Meaning was not reviewed: `specloom judge` does that." if Cause.UNJUDGED in causes else ""
+    return f"{_next_step(listed)}{limit}.{meaning}"
+
+
+def _mending(results: Sequence[Result]) -> str:
+    severities = [finding.severity for result in results for finding in result.findings]
+    is_grave = Severity.CRITICAL in severities or severities.count(Severity.HIGH) >= _HIGH_TO_REVISE
+    step = "go back and revise" if is_grave else "look at the HIGH findings"
+    stages = {result.stage for result in results}
+    if stages == {Stage.DONE}:
+        return f"{step}, though the work is finished."
+    return f"{step} before building." if stages == {Stage.DRAFTING} else f"{step} before building more."
+
+
+def _next_step(results: Sequence[Result]) -> str:
+    staged = [result for result in results if result.has_stage]
+    drafts = [result for result in staged if result.stage is Stage.DRAFTING]
+    if any(result.lacks_documents for result in drafts):
+        return "write the missing documents. Nothing else is in the way"
+    if any(result.stage is Stage.BUILDING for result in staged):
+        return "carry on building"
+    if drafts:
+        return "ready to build"
+    return "the work is finished, and nothing serious is left" if staged else "nothing serious to mend"

@@ -1,0 +1,22 @@
+"""Coverage in words, always with its unit."""
+
+from collections.abc import Sequence
+
+from specloom.model.coverage import Tally, Unit
+
+_ONE = {Unit.REQUIREMENTS: "requirement", Unit.STORIES: "story"}
+
+
+def coverage_text(tallies: Sequence[Tally]) -> str:
+    """As in "2 of 2 stories have tasks, 0 of 2 requirements". Empty where nothing was measured."""
+    parts: list[str] = []
+    for each in tallies:
+        verb = "" if parts else " has tasks" if each.total == 1 else " have tasks"
+        parts.append(amount(each) + verb + (f" +{each.inferred} inferred" if each.inferred else ""))
+    return ", ".join(parts)
+
+
+def amount(tally: Tally) -> str:
+    if tally.total is None:
+        return f"{min(round(100 * tally.share), 100 if tally.share == 1 else 99)}% of {tally.unit}"
+    return f"{round(tally.share * tally.total)} of {tally.total} {_ONE[tally.unit] if tally.total == 1 else tally.unit}"
