@@ -3,9 +3,10 @@
 import os
 import shutil
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
-from specloom.model.analysis import Analysis
+from specloom.model import Analysis, Finding
 from specloom.text import paths
 from specloom.workspace.workspace import Workspace
 
@@ -34,6 +35,11 @@ def working_copy(repository: Path, scratch: Path, *, with_code: bool = True) -> 
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             (copy / name).touch()
     return copy
+
+
+def unfolded(findings: Iterable[Finding]) -> list[Finding]:
+    """Each finding, and those that it stands for."""
+    return [part for each in findings for part in each.unfolded()]
 
 
 def written_bundles(root: Path) -> list[Analysis]:

@@ -1,4 +1,4 @@
-"""Plants one fault at a time in the corpus, and counts those that are found on the right line.
+"""Plants one fault at a time in the corpus's unfinished features, and counts those found on the right line.
 
 The places are chosen by plain patterns on the text, not by specloom's readers, so their blind spots show as misses.
 """
@@ -12,9 +12,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.corpus import repositories, working_copy, written_bundles
+from benchmarks.corpus import repositories, unfolded, working_copy, written_bundles
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
+from specloom.model.stage import Stage
 from specloom.text import paths
 from specloom.text.source import Source
 from specloom.workspace.workspace import Workspace
@@ -140,7 +141,7 @@ def is_found(plant: Plant, workspace: Workspace) -> bool:
     location = workspace.location_of(plant.path)
     findings = workspace.analysis(location).findings if location else []
     workspace.close_buffer(plant.path)
-    places = {each.span[:2] for each in findings if each.rule == plant.rule}
+    places = {each.span[:2] for each in unfolded(findings) if each.rule == plant.rule}
     return any((plant.expected_path, line) in places for line in plant.expected_lines)
 
 
@@ -152,7 +153,7 @@ def main() -> None:
         for repository in repositories():
             root = working_copy(repository, Path(scratch), with_code=False)
             workspace = Workspace([paths.normal(root)])
-            for bundle in (each.bundle for each in written_bundles(root) if not each.bundle.is_archived):
+            for bundle in (each.bundle for each in written_bundles(root) if each.bundle.stage is not Stage.DONE):
                 spec, tasks = text_of(bundle, Role.REQUIREMENTS), text_of(bundle, Role.TASKS)
                 for name, mutation in MUTATIONS.items():
                     applies = bundle.dialect != "openspec" or mutation is add_marker

@@ -48,8 +48,11 @@ def test_an_added_task_covers_the_requirement_and_is_a_placeholder(project):
 
 
 def test_a_wholly_uncited_group_is_one_finding_on_its_heading(project):
-    marks = {"one": "%%^ No task in tasks.md cites Requirement 1.2", "two": "%%              ^ criteria 2.1 to 2.2"}
-    project.check("uncovered-requirement", kiro("1.1", one=marks["one"].replace("^", ""), two=marks["two"]))
+    marks = {
+        "one": "%% No task in tasks.md cites Requirement 1.2",
+        "two": "%%              ^ criteria 2.1 to 2.2",
+    }
+    project.check("uncovered-requirement", kiro("1.1", **marks))
     project.fix("uncovered-requirement", "Cite Requirement 2 from Task 2.1", index=1)
     assert "_Requirements: 2.1, 2.2_" in project.read(".kiro/specs/kiosk/tasks.md")
 

@@ -149,6 +149,15 @@ class Finding:
         """A file and line of the item that it is about."""
         return (self.subject.place or self.span)[:2]
 
+    @property
+    def is_summary(self) -> bool:
+        """Whether it only speaks for those that it holds, and is no fault of its own."""
+        return any((each.rule, each.span) == (self.rule, self.span) for each in self.folded)
+
+    def unfolded(self) -> "list[Finding]":
+        """Itself, and all that it stands for."""
+        return [self, *(part for each in self.folded for part in each.unfolded())]
+
     def fixes(self) -> list[Fix]:
         return list(self.fix_source() if callable(self.fix_source) else self.fix_source)
 

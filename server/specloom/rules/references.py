@@ -1,19 +1,23 @@
 """IDs that are cited and not defined, no longer defined, or defined twice."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from functools import partial
 
 from specloom.model.bundle import Bundle
 from specloom.model.documents import DEFINED_IN
 from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Subject, Unchecked
-from specloom.model.items import Citation, Form, Item, Kind, Naming, Tag
-from specloom.rules.nearest import one_edit_away
+from specloom.model.items import Citation, Form, Item, Naming, Tag
+from specloom.model.tracing import Doubts
+from specloom.read.doubts import series_of
+from specloom.read.ids import Spelling, with_last_number
 from specloom.rules.registry import Results, rule
-from specloom.text import Edit, Message, listing, paths
+from specloom.rules.slips import Slips, gap_cause
+from specloom.text import Edit, Message, paths
 
 _NUMBER = re.compile(r"\d[\d.]*[A-Za-z]?$")
-_NAMED_IN_ADVICE = 3
+_WEIGHED = 3  # Of the places that cite one ID.
 # Past this many, the cause is not a slip of the finger, and seeking near IDs for each would be slow.
 _SUGGESTED = 200
 _KNOWS_IT_IS_GONE = re.compile(r"~~|\b(?:retired|withdrawn|superseded|descoped|moved to|was removed)\b|移至", re.I)
@@ -28,38 +32,53 @@ def unknown_reference(bundle: Bundle) -> Results:
     taken for illustrations. An ID from a series that the bundle does not have may be another feature's, so it is only
     a caution.
 
+    An ID gets one finding however often it is cited, and so do the IDs that carry on from it. Another ID is suggested
+    only on evidence: two digits are swapped, or it is one edit away and the citing item has its words. The gap that
+    such a slip leaves is part of this finding.
+
     ## Fix
-    Change it to a near ID, define it, or put the other feature's number before it, as in `spec 012 FR-008`.
+    Change it to the ID that was meant, define it, or put the other feature's number before it, as in `spec 012 FR-008`.
     """
     if not (dangling := [citation for citation in bundle.citations if not citation.target]):
         return
-    series = {_series(item.id) for item in bundle.items if item.key}
-    kinds = {item.kind for item in bundle.items if item.key}
-    for position, citation in enumerate(dangling):
-        if reason := None if citation.elsewhere else bundle.why_undefined(citation.kind):
+    doubts = bundle.fact(Doubts)
+    doubted = {each: doubt.reason for doubt in (doubts.found if doubts else ()) for each in doubt.citations}
+    slips, alike = Slips(bundle), defaultdict(list)
+    for citation in dangling:
+        if reason := doubted.get(citation) or (None if citation.elsewhere else bundle.why_undefined(citation.kind)):
             yield Unchecked(reason)
         elif citation.firm:
-            near = _near(citation, bundle) if position < _SUGGESTED else []
-            meant = listing([item.id for item in near[:_NAMED_IN_ADVICE]], "or")
-            is_stranger = citation.kind in kinds and _series(citation.id) not in series and "-" in citation.id
-            is_stranger &= not near and not citation.elsewhere
+            alike[citation.kind, citation.id, citation.elsewhere].append(citation)
+    series = {series_of(item.id) for item in bundle.items if item.key}
+    kinds = {item.kind for item in bundle.items if item.key}
+    for position, citations in enumerate(alike.values()):
+        first = citations[0]
+        meant = next(filter(None, map(slips.meant, citations[:_WEIGHED])), None) if position < _SUGGESTED else None
+        is_stranger = first.kind in kinds and series_of(first.id) not in series and "-" in first.id
+        is_stranger &= not meant and not first.elsewhere
+        advice = "Name the feature that it is from" if is_stranger else "Define it, or correct the ID"
+        is_apart = meant or first.elsewhere or position >= _SUGGESTED
+        cause = (first.id, first.elsewhere) if is_apart else slips.cause(first.kind, first.id)
+        gaps = _gaps_left(meant, citations, bundle) if meant else ()
+        for citation in citations:
             yield Report(
                 citation.span,
                 f"{_label(citation)} is not defined in {_home(citation, bundle)}",
-                f"Change it to {meant}"
-                if near
-                else "Name the feature that it is from"
-                if is_stranger
-                else "Define it, or correct the ID",
-                partial(_fixes, citation, near, bundle),
+                f"Change it to {meant.id}" if meant else advice,
+                partial(_fixes, citations, meant, bundle),
                 severity=Severity.MEDIUM if is_stranger else None,
                 basis=Basis.APPROXIMATE if is_stranger else None,
-                subject=Subject(_label(citation), meant=meant),
+                subject=Subject(_label(citation), meant=meant.id if meant else ""),
+                cause=cause,
+                explains=gaps,
             )
 
 
-def _series(written: str) -> str:
-    return re.sub(r"[\W_]", "", _NUMBER.sub("", written)).upper()
+def _gaps_left(meant: Item, citations: list[Citation], bundle: Bundle) -> list[Hashable]:
+    files = {each.span.path for each in citations}
+    roles = [each.role for each in bundle.documents if each.path in files]
+    is_alone = meant.parent and sum(each.parent is meant.parent for each in bundle.items) == 1
+    return [gap_cause(each, role) for each in (meant, meant.parent if is_alone else None) if each for role in roles]
 
 
 def _label(citation: Citation) -> str:
@@ -73,30 +92,22 @@ def _home(citation: Citation, bundle: Bundle) -> str:
     return document.name if document else bundle.name
 
 
-def _near(citation: Citation, bundle: Bundle) -> list[Item]:
-    """One edit away, with swapped digits first and then those that nothing cites."""
-    kinds = (Kind.REQUIREMENT, Kind.GROUP) if citation.kind is Kind.REQUIREMENT else (citation.kind,)
-    usable = [item for item in bundle.of_kind(*kinds) if Tag.RETIRED not in item.tags and item is not citation.source]
-    known = {item.id: item for item in usable if item.naming is not Naming.NONE and not citation.elsewhere}
-    written = citation.id.removeprefix("Task ") if any(name[0].isdigit() for name in known) else citation.id
-    near = [known[name] for name in one_edit_away(written, known) if name.count(".") == written.count(".")]
-    return sorted(near, key=lambda item: (sorted(item.id) != sorted(written), len(bundle.links_to(item))))
+def _fixes(citations: list[Citation], meant: Item | None, bundle: Bundle) -> Iterator[Fix]:
+    if meant and (edits := [edit for each in citations if (edit := _correction(each, meant, bundle))]):
+        yield Fix.of(f"Change to {meant.id}", *edits)
+    if bundle.style and (definition := bundle.style.define(citations[0])):
+        yield Fix.of(f"Define {citations[0].id} in {paths.name(definition.span.path)}", definition)
 
 
-def _fixes(citation: Citation, near: list[Item], bundle: Bundle) -> Iterator[Fix]:
-    outline = bundle.outline(citation.span.path)
-    for item in near:
-        text, number = item.id, _NUMBER.search(item.id)
-        if outline and number and (citation.form is Form.SHORT or " " in outline.source.slice(citation.span)):
-            written = outline.source.slice(citation.span)
-            if citation.form is Form.SHORT and not item.id.startswith(
-                citation.id.removeprefix("Task ")[: -len(written)].rstrip("#")
-            ):
-                continue
-            text = _NUMBER.sub(".".join(number[0].split(".")[-1 - written.count(".") :]), written)
-        yield Fix.of(f"Change to {item.id}", Edit(citation.span, text))
-    if bundle.style and (definition := bundle.style.define(citation)):
-        yield Fix.of(f"Define {citation.id} in {paths.name(definition.span.path)}", definition)
+def _correction(citation: Citation, item: Item, bundle: Bundle) -> Edit | None:
+    outline, number = bundle.outline(citation.span.path), _NUMBER.search(item.id)
+    written = outline.source.slice(citation.span) if outline else ""
+    if not number or not written or (citation.form is not Form.SHORT and " " not in written):
+        return Edit(citation.span, item.id)
+    unwritten = citation.id.removeprefix("Task ")[: -len(written)].rstrip("#")
+    if citation.form is Form.SHORT and not item.id.startswith(unwritten):
+        return None
+    return Edit(citation.span, _NUMBER.sub(".".join(number[0].split(".")[-1 - written.count(".") :]), written))
 
 
 @rule("retired-reference", Pass.INCONSISTENCY, Severity.MEDIUM)
@@ -119,7 +130,8 @@ def retired_reference(bundle: Bundle) -> Iterator[Report]:
             and not _is_aware(citation, bundle)
         ):
             related = [Related(target.span, f"{target.id} is retired here")]
-            yield Report(citation.span, f"{target.label} is retired", "Cite what replaced it, or drop it", (), related)
+            message, cause = f"{target.label} is retired", ("retired", target.span[:2])
+            yield Report(citation.span, message, "Cite what replaced it, or drop it", (), related, cause=cause)
 
 
 def _is_aware(citation: Citation, bundle: Bundle) -> bool:
@@ -137,10 +149,12 @@ def duplicate_id(bundle: Bundle) -> Iterator[Report]:
     tables that repeat IDs are not definitions.
 
     ## Fix
-    Give the later one the next free number. Citations keep pointing at the first.
+    Give the later one the number that its place calls for, or else the next free one. Citations of that number, which
+    dangle until then, are part of this finding. The others keep pointing at the first.
     """
     first: dict[tuple[str, str], Item] = {}
     repeats: set[Item | None] = set()
+    slips = Slips(bundle)
     for item in bundle.items:
         if (
             item.key
@@ -149,18 +163,23 @@ def duplicate_id(bundle: Bundle) -> Iterator[Report]:
         ):
             repeats.add(item)
             if item.parent not in repeats:  # The parts of a repeated item repeat for the same cause.
-                message = Message(
-                    "{name} is already defined on line {line}", name=item.label, line=original.span.line + 1
+                meant = slips.next_after(item) if len(repeats) <= _SUGGESTED else None
+                yield Report(
+                    item.span,
+                    Message("{name} is already defined on line {line}", name=item.label, line=original.span.line + 1),
+                    f"Change it to {meant}" if meant else "Give it a free number",
+                    partial(_renumber, item, meant, bundle),
+                    [Related(original.span, f"The first {item.label}")],
+                    explains=[slips.cause(item.kind, meant), (meant, None)] if meant else (),
                 )
-                related = [Related(original.span, f"The first {item.label}")]
-                yield Report(item.span, message, "Give it a free number", partial(_renumber, item, bundle), related)
 
 
-def _renumber(item: Item, bundle: Bundle) -> Iterator[Fix]:
+def _renumber(item: Item, meant: str | None, bundle: Bundle) -> Iterator[Fix]:
     outline = bundle.outline(item.span.path)
     if not bundle.style or not outline or item.naming not in (Naming.WRITTEN, Naming.POSITION):
         return
-    old, new = outline.source.slice(item.span), bundle.style.free_id(item)
+    old, spelling = outline.source.slice(item.span), Spelling.of(meant or "")
+    new = with_last_number(old, spelling.number[-1]) if spelling else bundle.style.free_id(item)
     if new != old:
         # Its own lines, such as "Decision-2 covers", and its numbered parts follow it.
         edits = [

@@ -8,6 +8,7 @@ from functools import partial
 from specloom.model import Bundle, Finding, Fix, NotChecked, Pass, Unchecked, failure
 from specloom.rules.causes import by_cause, folded, without_echoes
 from specloom.rules.registry import Rule
+from specloom.rules.summaries import summarised
 from specloom.rules.suppressions import UNUSED_SUPPRESSION, RuleNames, by_place, read_suppressions, unused
 from specloom.text import Span
 
@@ -32,6 +33,7 @@ def run_rules(bundle: Bundle, rules: Mapping[str, Rule], all_rules: RuleNames) -
     completed = {rule.name for rule in applying} - {each.rule for each in outcome.not_checked}
     _apply_suppressions(outcome, bundle, completed, all_rules)
     _one_per_cause(outcome)
+    outcome.findings = summarised(outcome.findings, bundle)
     return outcome
 
 

@@ -3,21 +3,27 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from specloom.matching.candidates import MOST_PAIRS, Candidates, open_requirements, requirement_texts
+from specloom.matching.candidates import MOST_PAIRS, Candidates, is_too_large, open_requirements, requirement_texts
+from specloom.matching.doing import Doers
 from specloom.matching.support import differ_in_language, unaddressed
 from specloom.matching.wording import block_texts, wording
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
-from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Unchecked
+from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Subject, Unchecked
 from specloom.model.items import Item, Kind, Naming, Tag
+from specloom.model.tracing import LiteralTrace
+from specloom.rules.doubted import why_doubted
 from specloom.rules.registry import Results, rule
+from specloom.rules.slips import gap_cause
 from specloom.text import count, shorten
 
 _CITING_FIXES = 2
 _MOST_SEPARATE_FINDINGS = 5
+_PLAINLY_DONE = 0.4
 # A requirement that forbids something, keeps things as they are, or is about delivery, has no task of its own.
 _NEEDS_NO_WORK = re.compile(
     r"\b(?:(?:must|shall|should) (?:not|never|remain|continue|stay|be preserved|preserve|keep)|não deve|no debe)\b"
@@ -30,8 +36,11 @@ _NEEDS_NO_WORK = re.compile(
 def uncovered_requirement(bundle: Bundle) -> Results:
     """No task covers a requirement.
 
-    Where the tasks cite requirements, this is exact and only a citation counts. Elsewhere it is approximate, and
-    reports a requirement that no task resembles. Retired and deferred requirements need no task.
+    Where the tasks cite requirements, this is exact. Uncited is not unbuilt, so it is only a LOW hint where a task has
+    the requirement's words, unless the bundle says `implements:` or `covers:` and so demands the citation. Where the
+    tasks cite none, it is approximate, and reports a requirement that no task resembles.
+
+    Retired and deferred requirements need no task. A finished feature's gaps are one LOW summary.
 
     ## Why it matters
     Every task can be ticked while the requirement stays unbuilt.
@@ -43,19 +52,39 @@ def uncovered_requirement(bundle: Bundle) -> Results:
         yield from unchecked
     elif bundle.conventions.tasks_cite_requirements:
         cited = bundle.cited_in(Role.TASKS)
-        for gap in gaps(bundle, [each for each in open_requirements(bundle) if each not in cited]):
-            yield Report(
-                gap.item.span,
-                f"No task in {file_name(bundle, Role.TASKS)} cites {gap.name}{gap.extent}",
-                f"Add a task for {gap.item.label}, or cite it from the task that covers it",
-                partial(closing_fixes, bundle, gap, Kind.TASK),
-            )
+        found = gaps(bundle, [each for each in open_requirements(bundle) if each not in cited])
+        is_literal = bundle.fact(LiteralTrace) or is_too_large(bundle, Kind.TASK)
+        doers = Doers(bundle, Kind.TASK) if found and not is_literal else None
+        yield from (_uncited(bundle, gap, doers) for gap in found)
     elif open_requirements(bundle):
         tasks = bundle.of_kind(Kind.TASK)
         if not tasks:
             yield Unchecked(f"{file_name(bundle, Role.TASKS)} has no tasks yet")
             return
         yield from unaddressed_reports(bundle, Role.TASKS, [wording(task) for task in tasks])
+
+
+def _uncited(bundle: Bundle, gap: "Gap", doers: Doers | None) -> Report:
+    report = Report(
+        gap.item.span,
+        f"No task in {file_name(bundle, Role.TASKS)} cites {gap.name}{gap.extent}",
+        f"Add a task for {gap.item.label}, or cite it from the task that covers it",
+        partial(closing_fixes, bundle, gap, Kind.TASK),
+        subject=Subject(headline=gap.item.label),
+        cause=gap_cause(gap.item, Role.TASKS),
+    )
+    doer = doers.best(gap.requirements) if doers else None
+    if doer and doer.share >= _PLAINLY_DONE:
+        return replace(
+            report,
+            suggestion=f"{named(doer.item)} seems to do it. Cite it there",
+            fixes=partial(closing_fixes, bundle, gap, Kind.TASK, doer.item),
+            related=[Related(doer.item.span, f"{doer.item.label} is here")],
+            severity=Severity.LOW,
+            basis=Basis.APPROXIMATE,
+        )
+    needs_no_work = doers and all(_NEEDS_NO_WORK.search(each.title) for each in gap.requirements)
+    return replace(report, severity=Severity.LOW) if needs_no_work else report
 
 
 @rule("uncovered-story", Pass.COVERAGE, Severity.HIGH, family=Family.NO_TASK)
@@ -70,7 +99,7 @@ def uncovered_story(bundle: Bundle) -> Results:
     """
     if not (stories := bundle.live(Kind.STORY)):
         return
-    if (unchecked := unavailable(bundle, Role.TASKS)) is not None:
+    if (unchecked := unavailable(bundle, Role.TASKS, Kind.STORY)) is not None:
         yield from unchecked
     elif bundle.conventions.tasks_cite_stories:
         for story in stories:
@@ -80,6 +109,8 @@ def uncovered_story(bundle: Bundle) -> Results:
                     f"{named(story)} has no task in {file_name(bundle, Role.TASKS)}",
                     f"Add a task for {story.label}, or mark the story as deferred",
                     partial(closing_fixes, bundle, Gap(story, []), Kind.TASK),
+                    subject=Subject(headline=story.label),
+                    cause=gap_cause(story, Role.TASKS),
                 )
 
 
@@ -109,6 +140,8 @@ def undesigned_requirement(bundle: Bundle) -> Results:
                 f"{file_name(bundle, Role.DESIGN)} never cites {gap.name}{gap.extent}",
                 f"Add a decision for {gap.item.label}, or cite it from the decision that covers it",
                 partial(closing_fixes, bundle, gap, Kind.DECISION),
+                subject=Subject(headline=gap.item.label),
+                cause=gap_cause(gap.item, Role.DESIGN),
             )
     elif open_requirements(bundle):
         designs = [each.outline for each in bundle.documents if each.role is Role.DESIGN]
@@ -152,11 +185,11 @@ def gaps(bundle: Bundle, missing: Sequence[Item]) -> list[Gap]:
     return [Gap(item, groups[item] if item in whole else [item]) for item in items]
 
 
-def unavailable(bundle: Bundle, role: Role) -> list[Unchecked] | None:
+def unavailable(bundle: Bundle, role: Role, kind: Kind = Kind.REQUIREMENT) -> list[Unchecked] | None:
     """None if the requirements can be held against a document; otherwise what to report in place of findings."""
     if Role.REQUIREMENTS not in bundle.expected or role not in bundle.expected:
         return None if bundle.document(role) else []
-    reason = bundle.why_missing(role)
+    reason = bundle.why_missing(role) or why_doubted(bundle, kind)
     if not bundle.of_kind(Kind.REQUIREMENT, Kind.STORY):
         reason = bundle.why_missing(Role.REQUIREMENTS) or reason
     return [Unchecked(reason)] if reason else None
@@ -167,12 +200,12 @@ def file_name(bundle: Bundle, role: Role) -> str:
     return document.name if document else f"the {role}"
 
 
-def closing_fixes(bundle: Bundle, gap: Gap, kind: Kind) -> Iterator[Fix]:
+def closing_fixes(bundle: Bundle, gap: Gap, kind: Kind, doer: Item | None = None) -> Iterator[Fix]:
     """Citing from the task or decision that fits best, and adding a new one."""
     if not (style := bundle.style):
         return
     if gap.requirements and gap.item.naming is not Naming.NONE:
-        fitting = Candidates(bundle, kind).sources_for(gap.requirements)
+        fitting = [doer] if doer else Candidates(bundle, kind).sources_for(gap.requirements)
         for source in [each for each in fitting if each.tags.isdisjoint({Tag.RETIRED, Tag.DEFERRED})][:_CITING_FIXES]:
             if edit := style.cite(source, gap.requirements):
                 yield Fix.of(f"Cite {gap.item.label} from {named(source)}", edit)
@@ -211,6 +244,7 @@ def unaddressed_reports(bundle: Bundle, role: Role, answers: Sequence[str]) -> R
             related=[Related(gap.item.span, f"Nothing resembles {gap.item.label}") for gap in found[1:]],
             severity=severity,
             basis=Basis.APPROXIMATE,
+            subject=Subject(headline=count(len(found), "requirement")),
         )
         return
     for gap in found:
@@ -221,6 +255,7 @@ def unaddressed_reports(bundle: Bundle, role: Role, answers: Sequence[str]) -> R
             partial(closing_fixes, bundle, gap, kind),
             severity=severity,
             basis=Basis.APPROXIMATE,
+            subject=Subject(headline=gap.item.label),
         )
 
 

@@ -13,10 +13,10 @@ from specloom.text.limits import (
 )
 from specloom.text.source import Read, Source, decode
 from specloom.text.span import Edit, Span
-from specloom.text.words import Message, count, listing, shorten
+from specloom.text.words import Message, abridged, count, listing, shorten
 
 __all__ = [
     "MAX_CITATIONS", "MAX_FILE_BYTES", "MAX_LINES", "MAX_LINE_LENGTH", "MAX_LIST_DEPTH", "MAX_TABLE_CELLS", "Edit",
-    "LimitError", "Message", "Read", "Source", "Span", "UnreadableError", "count", "decode", "listing",
+    "LimitError", "Message", "Read", "Source", "Span", "UnreadableError", "abridged", "count", "decode", "listing",
     "markdown_text", "one_line", "printable", "shorten",
 ]  # fmt: skip

@@ -24,6 +24,12 @@ def listing(names: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(others)} {last} {final}" if others else final
 
 
+def abridged(names: Iterable[str], most: int = 4) -> str:
+    """Each name once, as in "a, b, c and 5 more"."""
+    known = list(dict.fromkeys(names))
+    return listing(known if len(known) <= most else [*known[: most - 1], f"{len(known) - most + 1} more"])
+
+
 class Message(str):
     """English text that keeps its template and values, so that a report can put it into another language."""
 

@@ -25,7 +25,8 @@ def baseline_text(analyses: Iterable[Analysis], path: str, read: Read) -> str:
     folder = paths.parent(path)
     files: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for each in analyses:
-        for finding, mark in zip(each.findings, by_words(each.findings, each.bundle, folder, read), strict=True):
+        faults = _faults(each.findings)
+        for finding, mark in zip(faults, by_words(faults, each.bundle, folder, read), strict=True):
             files[paths.relative(finding.span.path, folder)][finding.rule].add(mark)
     rows = [
         f"    {json.dumps(name)}: {json.dumps({rule: sorted(prints) for rule, prints in sorted(rules.items())})}"
@@ -52,9 +53,23 @@ def without_accepted(findings: list[Finding], bundle: Bundle, view: View) -> tup
     accepted = view.derived(path, _accepted)
     if not isinstance(accepted, _Baseline):
         return [*findings, _complaint(path, accepted or UnreadableError("is not UTF-8 text of at most 1 MB"))], []
-    new = _unlisted(findings, bundle, accepted, paths.parent(path), view.readable) if findings else []
-    shown = set(new)
-    return new, [each for each in findings if each not in shown]
+    unlisted = set(
+        _unlisted(_faults(findings), bundle, accepted, paths.parent(path), view.readable) if findings else ()
+    )
+
+    def is_new(finding: Finding) -> bool:
+        # Version 1 listed the effects of a cause, and may not have known the cause itself.
+        is_known = accepted.version == 1 and finding.folded and unlisted.isdisjoint(_faults(finding.folded))
+        return not is_known and not unlisted.isdisjoint(_faults([finding]))
+
+    new = dict.fromkeys(filter(is_new, findings))
+    return list(new), [each for each in findings if each not in new]
+
+
+def _faults(findings: Iterable[Finding]) -> list[Finding]:
+    """Each is accepted by itself, so that mending the first of one cause does not bring back the rest."""
+    found = (part for each in findings for part in each.unfolded())
+    return sorted((each for each in found if not each.is_summary), key=lambda each: each.order)
 
 
 def _unlisted(findings: list[Finding], bundle: Bundle, baseline: _Baseline, folder: str, read: Read) -> list[Finding]:

@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from benchmarks.corpus import written_bundles
+from benchmarks.corpus import unfolded, written_bundles
 
 HABIT = "prd/pitimon__8-habit-ai-dev/docs/specs"
 MUSUBI = "prd/nahisaho__MUSUBI/storage"
@@ -59,7 +59,7 @@ def analyses(root):
 def lookup(corpus, name):
     path = (corpus / name).as_posix()
     (analysis,) = [each for each in analyses(corpus.joinpath(*name.split("/")[:2])) if each.bundle.outline(path)]
-    return analysis.bundle, [finding for finding in analysis.findings if finding.span.path == path]
+    return analysis.bundle, [each for each in unfolded(analysis.findings) if each.span.path == path]
 
 
 @pytest.mark.parametrize(("name", "rule", "lines"), DEFECTS)

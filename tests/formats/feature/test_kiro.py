@@ -57,11 +57,11 @@ def test_reference_lines(project, line, expected):
 
 def test_a_dangling_criterion_is_fixed_without_touching_other_bytes(project):
     project.put(REQUIREMENTS, KILN)
-    project.put(TASKS, "- [ ] 2. Dry\r\n  - _Requirements: 2.9_\r\n")
+    project.put(TASKS, "- [ ] 2. Cool when done\r\n  - _Requirements: 2.9_\r\n")
     (finding,) = project.findings("unknown-reference")
     assert (finding.message, finding.span[1:]) == ("Requirement 2.9 is not defined in requirements.md", (1, 19, 1, 22))
     project.fix("unknown-reference", "Change to 2.1")
-    assert project.read(TASKS) == "- [ ] 2. Dry\r\n  - _Requirements: 2.1_\r\n"
+    assert project.read(TASKS) == "- [ ] 2. Cool when done\r\n  - _Requirements: 2.1_\r\n"
 
 
 @pytest.mark.parametrize("missing", ["1.4", "3.1", "9.9", "3"])

@@ -85,7 +85,7 @@ def test_a_mistyped_id_is_reported_and_swapped_digits_come_first(project):
         """,
     )
     titles = [fix.title for fix in project.fixes("unknown-reference")]
-    assert titles[:3] == ["Change to FR-012", "Change to FR-001", "Define FR-021 in prd.md"]
+    assert titles[:2] == ["Change to FR-012", "Define FR-021 in prd.md"]
     project.fix("unknown-reference")
     assert project.read(TASKS) == "- [ ] Task #1 implements: FR-012\n"
 
@@ -275,7 +275,7 @@ def test_a_new_task_is_styled_like_the_last_and_cites_its_requirement(project, t
 
 @pytest.mark.parametrize(
     ("line", "expected"),
-    [("It keeps to FR-001. Write `Decision-2 covers: FR-002`.", 0), ("Decision-1 covers: FR-001", 11)],
+    [("It keeps to FR-001. Write `Decision-2 covers: FR-002`.", 0), ("Decision-1 covers: FR-001", 1)],
 )
 def test_a_design_that_names_a_requirement_in_passing_is_not_tracing(project, line, expected):
     project.put(PRD, "".join(f"- FR-{number:03}: Rule {number}\n" for number in range(1, 13)))

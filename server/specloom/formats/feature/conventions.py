@@ -5,7 +5,9 @@ from bisect import bisect_left
 
 from specloom.markdown import Block
 from specloom.model import Bundle, Citation, Conventions, Kind, Link, Naming, Role
+from specloom.model.tracing import LiteralTrace
 from specloom.read.definitions import Index
+from specloom.read.doubts import add_doubts
 from specloom.read.ids import NUMBERED
 from specloom.text import Span, paths
 
@@ -13,6 +15,7 @@ from specloom.text import Span, paths
 _DESIGN_SHARE = 0.9
 # A design that names a few of many requirements, and has no "covers" line, is not tracing them.
 _COVERS = re.compile(r"\bcovers\W{0,2}:\W{0,4}[A-Z]+-\d", re.IGNORECASE)
+_IMPLEMENTS = re.compile(r"\bimplements\W{0,2}:\W{0,4}[A-Z]\w{0,12}-\d")
 _QUOTED_COVERS = re.compile(r"`[^`\n]{0,40}covers[^`\n]{0,80}`")
 _MANY = 10
 _PASSING_SHARE = 0.25
@@ -61,6 +64,9 @@ def judge_conventions(bundle: Bundle, index: Index) -> None:
     for name, value in bundle.config.conventions.items():
         setattr(found, name.replace("-", "_"), value)
     bundle.has_linkage = _has_linkage(bundle, is_prd, bool(requirements or stories))
+    if _says_covers(bundle) or _says_implements(bundle) or bundle.config.conventions.get("tasks-cite-requirements"):
+        bundle.add_fact(LiteralTrace())
+    add_doubts(bundle)
 
 
 def _has_linkage(bundle: Bundle, is_prd: bool, defines_ids: bool) -> bool:
@@ -83,6 +89,10 @@ def _uses_ids(bundle: Bundle, role: Role, kind: Kind) -> bool:
 
 def _says_covers(bundle: Bundle) -> bool:
     return any(_COVERS.search(_QUOTED_COVERS.sub("", decision.text)) for decision in bundle.of_kind(Kind.DECISION))
+
+
+def _says_implements(bundle: Bundle) -> bool:
+    return any(_IMPLEMENTS.search(task.text) for task in bundle.of_kind(Kind.TASK) if "implements" in task.text)
 
 
 def _most_tasks_cite(bundle: Bundle) -> bool:

@@ -1,0 +1,134 @@
+"""Holds today's findings on a folder of checkouts against the labels in `benchmarks/labels/`.
+
+A checkout is named `OWNER__NAME`, and is at the commit that `labels/repositories.tsv` gives. Its code is never run.
+"""
+
+import csv
+import json
+import random
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+import click
+
+LABELS = Path(__file__).parent / "labels"
+SEED = 1
+MOST_OF_A_RULE = 5  # In one repository.
+Place = tuple[str, str, str]  # The repository, the file and the line.
+
+
+class Row(NamedTuple):
+    repository: str
+    path: str
+    line: str
+    rule: str
+    severity: str
+    basis: str
+    label: str = ""
+    why: str = ""
+
+    @property
+    def place(self) -> Place:
+        return self.repository, self.path, self.line
+
+    @property
+    def key(self) -> tuple[Place, str]:
+        return self.place, self.rule
+
+
+GROUPS: dict[str, Callable[[Row], bool]] = {
+    "Errors": lambda row: row.basis == "exact" and row.severity in ("CRITICAL", "HIGH"),
+    "Above LOW": lambda row: row.severity != "LOW",
+    "LOW": lambda row: row.severity == "LOW",
+}
+
+
+def table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def findings_of(repository: str, commit: str, checkouts: Path) -> list[tuple[Row, dict]]:
+    root = checkouts / repository.replace("/", "__")
+    head = subprocess.run(["git", "-C", root, "rev-parse", "HEAD"], capture_output=True, text=True, check=False)
+    if head.stdout.strip() != commit:
+        raise click.ClickException(f"{root} is not a checkout of {repository} at {commit}")
+    # -P keeps the checkout's own modules off the path.
+    command = [sys.executable, "-P", "-m", "specloom", "check", "--format", "json"]
+    done = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", check=False)
+    if done.returncode > 1:
+        raise click.ClickException(f"check failed on {repository}: {done.stderr}")
+    return [
+        (Row(repository, each["path"], str(each["line"]), each["rule"], each["severity"], each["basis"]), each)
+        for each in json.loads(done.stdout)["findings"]
+    ]
+
+
+def sampled(found: Sequence[tuple[Row, dict]]) -> list[tuple[Row, dict]]:
+    alike = defaultdict(list)
+    for row, finding in {row.key: (row, finding) for row, finding in reversed(found)}.values():
+        alike[row.repository, row.rule].append((row, finding))
+    chooser = random.Random(SEED)
+    chosen = [
+        pair for _, pairs in sorted(alike.items()) for pair in chooser.sample(pairs, min(MOST_OF_A_RULE, len(pairs)))
+    ]
+    return sorted(chosen, key=lambda pair: (*pair[0][:2], int(pair[0].line)))
+
+
+def share(rows: Sequence[Row], label: str) -> str:
+    """Of the sample, and in brackets the mean over repositories."""
+    by_repository = defaultdict(list)
+    for row in rows:
+        by_repository[row.repository].append(row.label == label)
+    if not rows:
+        return ""
+    return f"{mean(row.label == label for row in rows):.0%} ({mean(map(mean, by_repository.values())):.0%})"
+
+
+def print_shares(title: str, rows: Iterable[Row]) -> None:
+    print(f"\n| {title} | Findings | Labelled | Useful | False |\n|---|---|---|---|---|")
+    rows = list(rows)
+    for name, belongs in GROUPS.items():
+        group = list(filter(belongs, rows))
+        labelled = [row for row in group if row.label]
+        print(f"| {name} | {len(group)} | {len(labelled)} | {share(labelled, 'useful')} | {share(labelled, 'false')} |")
+
+
+@click.command(help=__doc__)
+@click.argument("round_", metavar="ROUND")
+@click.argument("checkouts", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--sample", type=click.File("w", encoding="utf-8"), help="Write a sample of unlabelled findings, as JSON."
+)
+def main(round_: str, checkouts: Path, sample) -> None:
+    listed = [each for each in table(LABELS / "repositories.tsv") if each["round"] == round_]
+    if not listed:
+        raise click.ClickException(f"labels/repositories.tsv has no round {round_}")
+    found = [pair for each in listed for pair in findings_of(each["repository"], each["commit"], checkouts)]
+    first, later = (
+        [Row(**each) for each in table(path)] if (path := LABELS / f"round-{round_}{part}.tsv").exists() else []
+        for part in ("", "-later")
+    )
+    labels = {row.key: row.label for row in (*later, *first)}
+    print_shares("At first sight", first)
+    print_shares("Today", (row._replace(label=labels.get(row.key, "")) for row, _ in found))
+    shown = {
+        (row.repository, each["path"], str(each["line"])) for row, lead in found for each in (lead, *lead["related"])
+    }
+    useful = [row for row in first if row.label == "useful"]
+    lost = [row for row in useful if row.place not in shown]
+    print(f"\nStill shown, as a finding or a related location: {len(useful) - len(lost)} of {len(useful)} useful ones")
+    for row in lost:
+        print(f"Lost: {row.repository} {row.path}:{row.line} {row.rule}", file=sys.stderr)
+    if sample:
+        unlabelled = [{"repository": row.repository} | each for row, each in sampled(found) if row.key not in labels]
+        json.dump(unlabelled, sample, ensure_ascii=False, indent=1)
+
+
+if __name__ == "__main__":
+    main()

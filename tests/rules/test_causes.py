@@ -1,0 +1,124 @@
+"""One cause gives one finding, a finished feature is history, and much that does not fit is our doubt."""
+
+import pytest
+
+from specloom.model import Basis, Severity, Stage
+
+REQUIREMENTS, TASKS = ".kiro/specs/mill/requirements.md", ".kiro/specs/mill/tasks.md"
+MILL = """# Requirements
+
+### Requirement 1: Grinding
+
+1. WHEN grain arrives THEN the mill SHALL open the hopper
+2. WHEN the hopper is empty THEN the mill SHALL halt the stones
+3. WHEN a sack is full THEN the mill SHALL stamp its weight on a ticket
+
+### Requirement 2: Weather
+
+1. WHEN a gale blows THEN the mill SHALL furl the sails
+2. WHEN frost comes THEN the mill SHALL drain the cistern
+"""
+STORIES = "".join(
+    f"### User Story {number} - {title}\n\n1. **Given** a miller, **When** asked, **Then** it is done\n\n"
+    for number, title in [(1, "Grind"), (2, "Sift"), (2, "Weigh"), (4, "Sell")]
+)
+
+
+def mill(project, *tasks, mark=" "):
+    project.put(REQUIREMENTS, MILL)
+    lines = (f"- [{mark}] {n}. {title}\n  - _Requirements: {cited}_\n" for n, (title, cited) in enumerate(tasks, 1))
+    project.put(TASKS, "".join(lines))
+    return project.findings()
+
+
+def test_an_id_that_is_cited_often_is_one_finding_and_so_are_those_that_carry_on_from_it(project):
+    (finding,) = mill(project, ("Grind", "1, 2"), ("Sell", "3.1, 3.2"), ("Bill", "3.1, 4.1"))
+    assert (finding.rule, finding.span.line, len(finding.related)) == ("unknown-reference", 3, 3)
+
+
+def test_two_slips_that_have_nothing_in_common_are_two_findings(project):
+    assert len(mill(project, ("Grind", "1, 2"), ("Sell", "1.9"), ("Bill", "2.7"))) == 2
+
+
+def test_a_typo_and_the_gap_that_it_leaves_are_one_finding_with_one_fix(project):
+    (finding,) = mill(project, ("Grind", "1.1, 1.2, 2"), ("Stamp the weight on each sack", "1.8"))
+    assert (finding.suggestion, [each.rule for each in finding.folded]) == (
+        "Change it to 1.3",
+        ["uncovered-requirement"],
+    )
+    project.fix("unknown-reference", "Change to 1.3")
+    assert project.findings() == []
+
+
+def test_a_near_id_is_not_offered_without_evidence(project):
+    findings = mill(project, ("Grind", "1.1, 1.2, 2"), ("Oil the gears", "1.8"))
+    assert [each.rule for each in findings] == ["uncovered-requirement", "unknown-reference"]
+    assert not [fix for fix in project.fixes("unknown-reference") if fix.title.startswith("Change")]
+
+
+def test_a_repeated_number_explains_the_citations_of_the_number_that_it_should_have(project):
+    project.put("specs/001-mill/spec.md", STORIES)
+    tasks = [f"- [ ] T00{n} [US{story}] Do step {n}\n" for n, story in enumerate((1, 2, 3, 3, 4), 1)]
+    project.put("specs/001-mill/tasks.md", "".join(tasks))
+    (finding,) = project.findings()
+    assert (finding.rule, finding.suggestion, len(finding.folded)) == ("duplicate-id", "Change it to US3", 2)
+    project.fix("duplicate-id", "Renumber")
+    assert project.findings() == []
+
+
+@pytest.mark.parametrize(("task", "left"), [("2. Sell", 0), ("3. Bill", 1)])
+def test_an_ignore_comment_has_its_use_on_any_place_of_a_cause(project, task, left):
+    mill(project, ("Grind", "1, 2"), ("Sell", "3.1"), ("Bill", "3.1"))
+    project.put(TASKS, project.read(TASKS).replace(task, f"{task}\n  <!-- specloom: ignore unknown-reference -->"))
+    assert [(each.rule, each.related) for each in project.findings()] == [("unknown-reference", ())] * left
+
+
+def test_a_task_that_does_the_work_uncited_gets_a_hint_with_the_fix(project):
+    (hint,) = mill(project, ("Grind", "1.1, 1.2, 2"), ("Stamp each full sack's weight on a ticket", "1.2"))
+    assert (hint.severity, hint.basis) == (Severity.LOW, Basis.APPROXIMATE)
+    project.fix("uncovered-requirement", "Cite Requirement 1.3 from Task 2")
+    assert project.findings() == []
+
+
+def test_a_finished_feature_has_one_quiet_summary_and_keeps_its_real_breaks(project):
+    summary, broken = mill(project, ("Grind", "1.1, 1.2"), ("Guard", "2.1, 7.7"), mark="x")
+    assert (summary.severity, len(summary.folded)) == (Severity.LOW, 2)
+    assert "Requirement 1.3 and Requirement 2.2" in summary.message
+    assert (broken.rule, broken.severity) == ("unknown-reference", Severity.HIGH)
+
+
+@pytest.mark.parametrize(
+    ("boxes", "stage"),
+    [
+        (["[ ] 1. Grind"], Stage.DRAFTING),
+        (["[-] 1. Grind"], Stage.BUILDING),
+        (["[x] 1. Grind", "[x] 2. Sift", "[x] 3. Weigh", "[ ] 4. Sell"], Stage.BUILDING),
+        (["[x] 1. Grind", "[x] 2. Sift", "[x] 3. Weigh", "[ ] 4. Checkpoint"], Stage.DONE),
+        (["[x] 1. Grind", "[ ]* 2. Sift", "[ ]* 3. Weigh"], Stage.DONE),
+    ],
+)
+def test_the_stage_goes_by_the_work_that_is_still_owed(project, boxes, stage):
+    project.put(REQUIREMENTS, MILL)
+    project.put(TASKS, "".join(f"- {each}\n" for each in boxes))
+    assert project.bundle().stage is stage
+
+
+def test_a_design_that_has_only_just_been_started_is_one_finding(project):
+    project.put("docs/specs/mill/prd.md", "".join(f"- FR-00{number}: Rule {number}\n" for number in range(1, 7)))
+    project.put("docs/specs/mill/design.md", "### Decision-1: Stones\n\nDecision-1 covers: FR-001\n")
+    (finding,) = project.findings("undesigned-requirement")
+    assert finding.message.startswith("5 of the 6 requirements in prd.md have no design yet")
+
+
+def test_many_dangling_citations_are_one_note_and_leave_coverage_unchecked(project):
+    (note,) = mill(project, ("Grind", "1.1"), ("Sell", "5.1, 5.2, 7.1"), ("Bill", "9.1, 9.4"))
+    assert (note.rule, note.severity, len(note.related)) == ("not-understood", Severity.LOW, 4)
+    assert {"unknown-reference", "uncovered-requirement"} <= project.not_checked().keys()
+
+
+def test_a_requirements_document_that_yields_nothing_is_one_note(project):
+    project.put(REQUIREMENTS, "# Mill\n\n" + "The mill grinds what the farmers bring.\n\n" * 6)
+    project.put(TASKS, "- [ ] 1. Grind\n  - _Requirements: 1.1, 1.2_\n")
+    (note,) = project.findings()
+    assert note.message.startswith("No requirement was recognised in requirements.md")
+    assert "no requirement was recognised" in project.not_checked()["uncovered-requirement"]
