@@ -43,6 +43,7 @@ async def test_trace_and_tree(project, launch):
         await editor.command("trace", format="pdf")
     (bundle,) = (await editor.command("tree"))["bundles"]
     assert (bundle["name"], bundle["dialect"], bundle["coverage"]) == ("kiln", "kiro", 0.8)
+    assert (bundle["coverage_of"], bundle["coverage_text"]) == ("requirements", "4 of 5 requirements have tasks")
     rows = {item["id"]: (item["summary"], item["gap"]) for item in bundle["items"] if item["kind"] == "requirement"}
     assert (rows["2.1"], rows["2.2"]) == (("1 task", False), ("", True))
 

@@ -54,7 +54,7 @@ class Result:
     tallies: tuple[Tally, ...] = ()  # The first gives `coverage`.
     stage: Stage = Stage.DRAFTING
     has_stage: bool = False  # False for what is never built by tasks, such as a living spec.
-    lacks_documents: bool = False
+    lacks_tasks: bool = False
 
     @property
     def coverage_of(self) -> Unit | None:
@@ -74,7 +74,7 @@ class Analysis:
 
     def result(self, *, with_symbols: bool = True) -> Result:
         bundle, whole = self.bundle, self.whole or self.bundle
-        tallies = whole.tallies()
+        tallies, has_tasks = whole.tallies(), bool(whole.of_kind(Kind.TASK))
         return Result(
             bundle.path,
             bundle.dialect,
@@ -90,8 +90,8 @@ class Analysis:
             frozenset(each.pass_ for each in (*self.in_baseline, *self.silenced)),
             tallies,
             whole.stage,
-            whole.stage is not Stage.DRAFTING or Role.TASKS in whole.expected or bool(whole.of_kind(Kind.TASK)),
-            any(map(whole.why_missing, whole.expected)),
+            whole.stage is not Stage.DRAFTING or Role.TASKS in whole.expected or has_tasks,
+            not has_tasks,
         )
 
 

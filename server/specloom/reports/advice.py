@@ -33,8 +33,8 @@ def _mending(results: Sequence[Result]) -> str:
 def _next_step(results: Sequence[Result]) -> str:
     staged = [result for result in results if result.has_stage]
     drafts = [result for result in staged if result.stage is Stage.DRAFTING]
-    if any(result.lacks_documents for result in drafts):
-        return "write the missing documents. Nothing else is in the way"
+    if any(result.lacks_tasks for result in drafts):
+        return "write the tasks that are missing. Nothing else is in the way"
     if any(result.stage is Stage.BUILDING for result in staged):
         return "carry on building"
     if drafts:
