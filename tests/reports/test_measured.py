@@ -65,7 +65,7 @@ def test_what_was_not_measured_has_no_unit(project):
 
 
 def test_a_stated_share_names_its_unit_and_is_not_rounded_up_to_all():
-    assert coverage_text([Tally(Unit.REQUIREMENTS, 0.998)]) == "99% of requirements have tasks"
+    assert coverage_text([Tally(Unit.REQUIREMENTS, 0.998)]) == "requirements with tasks: 99%"
 
 
 @pytest.mark.parametrize(
