@@ -72,7 +72,8 @@ def test_an_id_that_is_defined_twice(project, dialect):
     [
         *((box, State.PENDING, {}) for box in ("[ ]", "[]")),
         *((box, State.DONE, {}) for box in ("[x]", "[X]", "[ x]", "[x ]")),
-        *((box, State.IN_PROGRESS, {}) for box in ("[/]", "[~]")),
+        ("[/]", State.IN_PROGRESS, {}),
+        ("[~]", State.IN_PROGRESS, {"kiro": State.PENDING}),
         ("[-]", State.SKIPPED, {"kiro": State.IN_PROGRESS}),
     ],
 )
@@ -83,9 +84,9 @@ def test_what_a_box_means(project, dialect, box, usual, differences):
 
 
 @pytest.mark.parametrize("dialect", FORMATS)
-def test_only_openspec_takes_any_mark_for_a_box(project, dialect):
+def test_any_mark_makes_a_box_but_in_a_loop_plan(project, dialect):
     bundle = read(project, dialect, ["- [ ] T001 Log heat", "- [?] Lock it"])
-    assert len(bundle.tasks) == (2 if dialect == "openspec" else 1)
+    assert len(bundle.tasks) == (1 if dialect == "loop-plan" else 2)
 
 
 @pytest.mark.parametrize("dialect", FORMATS)

@@ -10,7 +10,7 @@ from specloom.markdown.outline import Outline
 # `[ x]` is a slip for `[x]`. Before `(` or `[label]`, it is the text of a link. Kiro puts `*` after an optional task.
 _SHAPE = r"\[ *(?P<box>{marks}?) *\](?!\(|\[[a-z])(?P<optional>\\?\*(?!\*\w))?"
 BOX = _SHAPE.format(marks="[xX~/-]")
-_KNOWN, _ANY = (re.compile(f"{each} *") for each in (BOX, _SHAPE.format(marks=r"[^\]\s]")))
+_KNOWN, _ANY = (re.compile(f"{each} *") for each in (BOX, _SHAPE.format(marks=r"(?:[^\]\s]\ufe0f?)")))
 
 
 class Box(NamedTuple):
@@ -28,7 +28,7 @@ def box(outline: Outline, block: Block, *, any_mark: bool = False) -> Box | None
 @lru_cache(maxsize=1024)
 def _box_at(line: str, column: int, any_mark: bool) -> Box | None:
     match = (_ANY if any_mark else _KNOWN).match(line, column)
-    return Box(match["box"].lower(), match.end(), bool(match["optional"])) if match else None
+    return Box(match["box"][:1].lower(), match.end(), bool(match["optional"])) if match else None
 
 
 def after_box(outline: Outline, block: Block) -> int:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 from specloom.markdown.blocks import Block, BlockKind, chunks_of, parse_blocks
 from specloom.markdown.masking import Fence, blank, mask
-from specloom.markdown.normalise import normalise
+from specloom.markdown.normalise import normalise, without_escapes
 from specloom.text import MAX_LINE_LENGTH, MAX_LINES, LimitError, Source, Span
 
 T = TypeVar("T")
@@ -28,7 +28,8 @@ class Outline:
     Three views of each line share the source's columns:
 
     - `visible`: as written, with front matter, fences and comments blanked;
-    - `lines`: the same, with tabs, no-break spaces and full-width punctuation mapped to ASCII;
+    - `lines`: the same, with tabs, no-break spaces and full-width punctuation mapped to ASCII, and without what
+      formatters add;
     - `prose`: `lines` with code spans blanked too.
     """
 
@@ -47,6 +48,10 @@ class Outline:
         for number, spans in masked.code_spans.items():
             for start, end in spans:
                 self.prose[number] = blank(self.prose[number], start, end)
+        for number, line in enumerate(self.prose if "\\" in source.text or "__" in source.text else ()):
+            if "\\" in line or "__" in line:
+                self.lines[number] = without_escapes(self.lines[number], line)
+                self.prose[number] = without_escapes(line, line)
         chunks = chunks_of(self.lines)
         self.blocks = self._without_indented_code(parse_blocks(chunks, self.lines, self.prose, self.visible))
         self.headings = [block for block in self.blocks if block.level]
@@ -105,7 +110,7 @@ class Outline:
     def lines_span(self, line: int, end: int) -> Span:
         """Whole lines, without the blank lines, rules and comments that trail them."""
         last = end - 1
-        while last > line and not self.lines[last].strip(" -") and not self.fence_at(last):
+        while last > line and not self.lines[last].strip(" -_") and not self.fence_at(last):
             last -= 1
         return Span(self.path, line, 0, last, len(self.source.lines[last]))
 

@@ -48,7 +48,8 @@ class Tag(StrEnum):
     OPTIONAL = "optional"
     PARALLEL = "parallel"
     CHORE = "chore"  # Set-up, polish or a checkpoint, which serves no single requirement.
-    IN_SCOPE = "in-scope"  # The author says so: `implements: scope_in`.
+    CHECKLIST = "checklist"  # A box of a list of checks. It is a chore, and says nothing of how far the work is.
+    IN_SCOPE = "in-scope"  # The author says so: `implements: scope_in`, `per plan: ...`.
     HAS_SCENARIO = "has-scenario"
     HAS_RATIONALE = "has-rationale"
     HAS_ALTERNATIVES = "has-alternatives"

@@ -49,8 +49,12 @@ class Index:
             return above if above and above.kind is Kind.REQUIREMENT and len(wanted.number) > 2 else None
         if len(wanted.number) > 1 and wanted.stem not in self._dotted:
             return self._by_id.get(Id(wanted.stem, wanted.number[:1]))
-        # T008 may live on only as T008a and T008b.
-        return self._by_id.get(wanted._replace(suffix="a")) if wanted.stem == "T" and not wanted.suffix else None
+        # T008 may live on only as T008a and T008b, and FR-001b be a half of an FR-001 that has no lettered parts.
+        first_part = self._by_id.get(wanted._replace(suffix="a"))
+        if not wanted.suffix:
+            return first_part
+        whole = self._by_id.get(wanted._replace(suffix=""))
+        return whole if whole and not first_part and whole.kind is not Kind.TASK else None
 
     def between(self, first: Id, last: Id) -> list[Item]:
         """The items inside a range. It walks those that exist, so a huge range costs nothing."""
@@ -83,7 +87,8 @@ def add_definitions(
         elif document.role is Role.DESIGN:
             own = outline.derive(read_design, prefixes, upstream)
         elif document.role is Role.TASKS:
-            own, tasks = outline.derive(read_task_list, prefixes, upstream)
+            own, tasks, unread = outline.derive(read_task_list, prefixes, upstream)
+            bundle.add_fact(unread)
             bundle.tasks += tasks
         if skipped:
             kept = {line: item for line, item in own.owners.items() if (outline.path, line) not in skipped}

@@ -12,6 +12,7 @@ from specloom.read.ids import Id
 from specloom.text import Span, shorten
 
 _LEAD_IN = re.compile(r"^(?:[\s:：.．|—–-]|\*\*|__|~~(?=[\s:：]))+")
+_ESCAPE = re.compile(r"\\(?=[\[\]_*<>#]|\. )")
 _TITLE_TAGS = re.compile(r"^(?:\[[^\]]{1,24}\](?!\()\s*|\(P\)\s*)+")
 # `implements: Decision-1 (FR-001) — ` says what a task serves. What it does comes after, or on the next line.
 _TRACE_CLAUSE = re.compile(r"implements:[^\n]*?(?: [—–-] |\n)(?=\S)")
@@ -95,6 +96,8 @@ def build(drafts: list[Draft], outline: Outline) -> Definitions:
 def _item(draft: Draft, extent: Span, own_lines: list[int], parent: Item | None, outline: Outline) -> Item:
     block = draft.block
     first = outline.visible[extent.line][draft.span.end_column if draft.body is None else draft.body :]
+    if block.level and first.rstrip().rstrip("#").endswith(" "):
+        first = first.rstrip().rstrip("#")
     lines = (first.rstrip(" |") if block.cells else first, *[outline.visible[line] for line in own_lines])
     title, text = draft.wording or _title_and_text(lines, 1 + bisect_left(own_lines, block.end))
     if outline.derive(is_deferred, block.heading):
@@ -107,7 +110,7 @@ def _item(draft: Draft, extent: Span, own_lines: list[int], parent: Item | None,
         title,
         text,
         draft.naming,
-        _key(draft.id) if draft.id and draft.kind is not Kind.NOTE else draft.key,
+        draft.key or (_key(draft.id) if draft.id and draft.kind is not Kind.NOTE else ""),
         parent,
         draft.state,
         frozenset(draft.tags),
@@ -123,6 +126,7 @@ def _key(parsed: Id) -> str:
 @lru_cache(maxsize=1024)
 def _title_and_text(lines: tuple[str, ...], wrapped: int) -> tuple[str, str]:
     """The first `wrapped` lines are one paragraph."""
+    lines = tuple(_ESCAPE.sub("", line) for line in lines)
     first = _LEAD_IN.sub("", " ".join(lines[:wrapped]))
     if first.count("**") % 2:  # The bold began before the ID.
         first = first.replace("**", "", 1)

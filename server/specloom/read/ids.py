@@ -19,9 +19,10 @@ KINDS = {
     "PRINCIPLE": Kind.PRINCIPLE,
 }
 _WORDS = {
-    "US": r"User Stor(?:y|ies)|Story|用户故事|使用者故事|ユーザーストーリー|사용자 스토리|Hist[oó]ria d[eo] Usu[aá]rio",
+    "US": r"User Stor(?:y|ies)|Story|用户故事|使用者故事|ユーザーストーリー|사용자 스토리|Hist[oó]ria d[eo] Usu[aá]rio"
+    r"|Récit [Uu]tilisateur|Storia [Uu]tente|Пользовательская история",
     "DECISION": r"Decisions?|Decisión|Decisão|决策|決定|결정",
-    "TASK": r"Tasks?|Tarea|Tarefa|任务|タスク|태스크",
+    "TASK": r"Tasks?|Tarea|Tarefa|Tâche|Aufgabe|Задача|任务|タスク|태스크",
     "PROPERTY": r"Property|Propiedad|Propriedade|属性|プロパティ",
 }
 NUMBER = r"\d{1,9}(?:\.\d{1,4}){0,3}"
@@ -145,4 +146,4 @@ def respell(written: str, old_id: str, new_id: str) -> str:
     parts = new.parts if text.parts[:depth] == old.parts else tuple(map(str, new.number))
     # `FR-3.4` may cite the fourth point under FR-3.
     below = text.parts[depth:]
-    return str(Spelling(lead, (*parts, *below), text.suffix if below else new.suffix))
+    return str(Spelling(lead, (*parts, *below), text.suffix if below or not (old.suffix or new.suffix) else new.suffix))

@@ -9,6 +9,7 @@ from specloom.markdown import Outline
 from specloom.model import Form
 from specloom.read import words
 from specloom.read.ids import END, Id, Prefixes, id_pattern, parse_id, parse_number, shown_id
+from specloom.read.task_series import NAME, named_id
 from specloom.text import Span
 
 RANGE_JOINT = r"\.{2,3}|…|~(?!~)|–|—(?! )|-|\b(?:to|through|thru|hasta|até)\b|至|到|から"
@@ -41,6 +42,7 @@ _DEPENDS_BEFORE = re.compile(rf"{DEPENDS}$", re.IGNORECASE)
 _DEPENDS_ON_NUMBER = re.compile(rf"{DEPENDS}(?=#\d|\d{{1,3}}\.\d|\d{{1,3}}(?:[,_]|$))", re.IGNORECASE)
 _TASK_NUMBER = re.compile(rf"(?:,? ?(?:and |& )?)(#?(\d{{1,3}}(?:\.\d{{1,3}})*)){END}(?! ?[a-z]{{4}})")
 _REFERENCE_LINE = re.compile(r"\b(?i:covers|implements|requirements?|validates)\W{0,2}:(?:Decision|[^a-z])*+$")
+_NAME = re.compile(NAME)
 _LOOK_BEHIND = 60
 
 
@@ -69,6 +71,22 @@ def fenced_mentions(outline: Outline, prefixes: Prefixes, subnumbered: frozenset
     scanner = _Scanner(outline, id_pattern(prefixes), subnumbered)
     lines = [(number, outline.source.lines[number]) for fence in outline.fences for number in fence.body]
     return [each._replace(firm=False) for number, line in lines if "-" in line for each in scanner.scan(number, line)]
+
+
+def series_mentions(outline: Outline, lines: range, ids: frozenset[Id]) -> list[Mention]:
+    """Mentions of tasks whose IDs have a shape of their own. Only those that exist can be told from other words."""
+    return [
+        Mention(
+            parsed,
+            match[0],
+            Span.on_line(outline.path, number, *match.span()),
+            prerequisite=bool(_DEPENDS_BEFORE.search(line[max(0, match.start() - _LOOK_BEHIND) : match.start()])),
+        )
+        for number in lines
+        if (line := outline.lines[number])
+        for match in _NAME.finditer(line)
+        if (parsed := named_id(match[0])) and parsed in ids and not match[0][0].isdigit()
+    ]
 
 
 def task_number_mentions(outline: Outline, lines: range) -> list[Mention]:
@@ -199,6 +217,8 @@ def _short(previous: Mention, line: str, joint: re.Match[str]) -> Mention | None
     if not (
         len(match["number"]) >= len(written[1]) if is_padded else is_tight or match["series"] or joint[0].strip() == "~"
     ):
+        return None
+    if not is_padded and re.match(r"0\d", match["number"]):  # `US1-006` names a task.
         return None
     number = parse_number(match["number"])
     parsed = Id(previous.id.stem, (*previous.id.number[: -len(number)], *number), match["suffix"] or "")

@@ -7,7 +7,7 @@ from specloom.markdown import Outline
 from specloom.model import Form
 from specloom.read.ids import END, NUMBER, NUMBERED, START, Id, parse_number
 from specloom.read.mentions import RANGE_JOINT, Mention
-from specloom.read.requirements import REQUIREMENT_WORD
+from specloom.read.requirements import OTHER_REQUIREMENT_WORDS, REQUIREMENT_WORD
 from specloom.text import Span
 
 EVERYTHING = Id(NUMBERED, ())
@@ -17,15 +17,18 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 # Much cheaper than the label, and rules out most lines.
-_HINT = re.compile(r"[Rr]eq(?!ues)|REQ|alidates|alida\b|riteri|[需要요]|R\d")
+_HINT = re.compile(rf"[Rr]eq(?!ues)|REQ|alidates|alida\b|riteri|R\d|{OTHER_REQUIREMENT_WORDS}|Yêu Cầu")
 _TERM = re.compile(
     rf"[*`]*(?:(?:{REQUIREMENT_WORD}) ?|R|AC (?=\d+\.))?(?P<number>{NUMBER})(?P<whole>\.[x*])?{END}(?![%+])[`]*",
     re.IGNORECASE,
 )
 _RANGE = re.compile(rf" ?(?:{RANGE_JOINT}) ?")
-_SEPARATOR = re.compile(r"(?: ?\([^()]{0,200}\))?\** ?(?:[,;/&・] ?(?:and )?|(?:and|y|e|和|与|と) ?)")
+_SEPARATOR = re.compile(
+    r"(?: ?\([^()]{0,200}\))?\** ?(?:[,;/&・] ?(?:and )?|(?:and|und|et|dan|và|ve|и|y|e|和|与|と|および|및) ?)"
+)
 _ALL = re.compile(
-    r"(?:all|todos|모든|모두|所有|全部|全て|すべて)(?=\s*(?:$|[_*.,(]|requirements|of the above|需求|要求|要件"
+    r"(?:all|alle|tod[oa]s|toutes|tutti|все|tất cả|semua|tümü|모든|모두|所有|全部|全て|すべて)"
+    r"(?=\s*(?:$|[_*.,(]|requirements|of the above|需求|要求|要件"
     r"|の要件|요구|os req|los req))",
     re.I,
 )

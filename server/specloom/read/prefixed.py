@@ -10,6 +10,7 @@ from itertools import zip_longest
 
 from specloom.markdown import BOX, Block, BlockKind, Outline, box
 from specloom.model import Kind, Naming, Tag
+from specloom.read import words
 from specloom.read.drafts import Draft
 from specloom.read.ids import END, Id, Prefixes, id_pattern, parse_id, shown_id, with_last_number
 from specloom.text import Span
@@ -17,7 +18,8 @@ from specloom.text import Span
 Classify = Callable[[Id, Block], Kind | None]
 
 _DECORATION = re.compile(
-    rf"(?:{BOX})?(?:[ *_~`]|\[[^\]\d]{{1,24}}\](?!\()|[^\w\x00-\x7f]|\d{{1,2}}(?:\.\d{{1,2}})*\.? )*+\[?"
+    rf"(?:{BOX}[ *_]*+(?:{words.STATE_LABEL})?)?"
+    rf"(?:[ *_~`]|\[[^\]\d]{{1,24}}\](?!\()|[^\w\x00-\x7f]|\d{{1,2}}(?:\.\d{{1,2}})*\.? )*+\[?"
 )
 _SUB_NUMBER = re.compile(rf"-(\d{{1,3}}){END}")
 _AFTER_ID = re.compile(r"[*_`~\]]*\s*(?:[:.|(\[—–-]|$|implements\b|covers\b)|[*_`~\]]+\s")
@@ -33,9 +35,11 @@ _STRUCK_TEXT = re.compile(rf"[\s*_:—–-]*~~.*~~(?:\W*$|.{{0,40}}(?:{_GONE}))"
 _RETIRED_RUN = 100
 _RESTATING_SECTION = re.compile(
     r"traceab|coverage|mapping|matrix|dependenc|execution order|parallel (?:opp|exam|exec)|change ?log|clarifications"
+    r"|acceptance scenarios"
     r"|checklist|progress|summary|追溯|追踪|依赖关系|映射|トレーサ|追跡|추적|의존|rastreab|trazab",
     re.IGNORECASE,
 )
+_OBLIGATION = re.compile(r"\b(?:MUST|SHALL|must|shall)\b")
 _TRACE_LINE = re.compile(r"\W*(?:covers|implements)\b")
 _RANKS = {BlockKind.HEADING: 0, BlockKind.ITEM: 1, BlockKind.PARAGRAPH: 2, BlockKind.ROW: 3}
 
@@ -91,6 +95,8 @@ def _is_defining(block: Block, lead: re.Match[str], text: str, end: int) -> bool
         return block.header is not None and len(block.cells) > 1
     if block.kind is BlockKind.PARAGRAPH:
         return bool(re.match(r"[*_`\]]*\s*(?::|[—–] |implements\b|covers\b|\([^)]*\)\W*:)", text[end:]))
+    if _SUB_NUMBER.match(text, end):  # A range: "- Property 1-2 hold".
+        return False
     # "- FR-003 is the hard one" is a remark, and "- FR-003 The kiosk MUST" a definition.
     return bool(_AFTER_ID.match(text, end) or re.match(r" +[^a-z\s]", text[end : end + 9]))
 
@@ -142,9 +148,13 @@ def without_restatements(candidates: list[Draft], outline: Outline) -> list[Draf
         known = {draft.id for draft in repeats} - {draft.id for draft in new}
         is_titled_summary = restates(section[0]) and (bool(known) or section[0].block.kind is BlockKind.ROW)
         is_summary = is_titled_summary or len(known) > max(1, len(new))
-        # An unknown ID in a summary of known ones is a dangling reference.
+        # An unknown ID in a summary of known ones is a dangling reference, unless it is worded as a requirement.
         kept += [
-            each for each in new if _has_box(each, outline) or not (is_summary and each.id and each.id.stem in settled)
+            each
+            for each in new
+            if _has_box(each, outline)
+            or not (is_summary and each.id and each.id.stem in settled)
+            or (not is_titled_summary and _OBLIGATION.search(outline.lines[each.span.line]))
         ]
         if not is_titled_summary and (not is_summary or _has_box(section[0], outline)):
             kept += [each for each in repeats if _duplicates(each, first[each.id], new, outline)]

@@ -1,6 +1,7 @@
 """What a requirements document defines, by ID or by position: item 3 of the list under requirement 2 is `2.3`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -10,17 +11,23 @@ from specloom.read.drafts import Definitions, Draft, build, section_titles
 from specloom.read.ids import END, NUMBER, NUMBERED, Id, Prefixes, kind_of, parse_number
 from specloom.read.prefixed import prefixed_drafts
 from specloom.read.scope import scope_entries
-from specloom.text import Span
+from specloom.text import Span, paths
 
-REQUIREMENT_WORD = r"Requirements?|Requisitos?|Requerimientos?|Reqs?\.?|需求|要件|要求|요구 ?사항"
+OTHER_REQUIREMENT_WORDS = (
+    r"Exigences?|Anforderung(?:en)?|Требовани[еяй]|Вимог[аи]|Yêu cầu|Persyaratan|Kebutuhan|Gereksinim(?:ler)?"
+    r"|Wymagani[ae]|Vereisten?|Krav|Požadav(?:ek|ky)|Cerin[țţ][aăe]|ข้อกำหนด|المتطلب(?:ات)?"
+    r"|需求|要件|要求|요구 ?사항|요건"
+)
+REQUIREMENT_WORD = rf"Requirements?|Requisit(?:os?|i)|Requerim(?:ie|e)ntos?|Reqs?\.?|{OTHER_REQUIREMENT_WORDS}"
 _CRITERIA_LABEL = re.compile(
     r"acceptance criteria|受け?入れ?(?:基準|条件)|验收(?:标准|准则|条件)|驗收標準|(?:수용|인수|수락|승인) ?"
     r"(?:기준|조건)"
-    r"|crit[eé]rios de ace",
+    r"|crit[eé]rios de ace|crit[eè]res d.accept|criteri di accett|(?:akzeptanz|abnahme)kriterien|acceptatiecriteria"
+    r"|критери[иї] при|tiêu chí (?:chấp nhận|nghiệm thu)|kriteria penerimaan|kabul (?:kriter|ölçüt)|kryteria akcept",
     re.IGNORECASE,
 )
 _GROUP = re.compile(rf"[\W\d]{{0,12}}?(?:{REQUIREMENT_WORD}) ?#?({NUMBER}){END}", re.IGNORECASE)
-_BARE_GROUP = re.compile(r"[*_]*(\d{1,4})[.:] ")
+_BARE_GROUP = re.compile(r"[*_]*(\d{1,4})[.:)]? ")
 _WRITTEN_CRITERION = re.compile(rf"[ *_]*(?:\[.\] )?[*_]*(?:AC[ -]?)?(\d{{1,4}}(?:\.\d{{1,4}})+){END}")
 _OWN_KINDS = (Kind.REQUIREMENT, Kind.STORY, Kind.OUTCOME)
 _REQUIREMENT_SECTION = re.compile(
@@ -40,6 +47,8 @@ _SCENARIO = re.compile(
     r"|acceptance (?:scenarios?|criteria|tests?)\W{1,5}\w+ \w",
     re.IGNORECASE,
 )
+_EARS = re.compile(r"\b(?:SHALL|WHEN|MUST)\b")
+_BUGFIX_SECTIONS = [re.compile(rf"{word} behaviou?r", re.IGNORECASE) for word in ("current", "expected", "unchanged")]
 _SHORTEST_REQUIREMENT = 8
 
 
@@ -48,6 +57,10 @@ def numbered_drafts(outline: Outline, allow_bare_headings: bool) -> list[Draft]:
     if allow_bare_headings and not any(match for _, match in headings):
         headings = [(each, _bare_group(outline, each)) for each in outline.headings]
     groups = {heading: match for heading, match in headings if match}
+    levels, numbers = {heading.level for heading in groups}, {match[1] for match in groups.values()}
+    for heading in (each for each in outline.headings if each.level in levels and each not in groups):
+        if (bare := _bare_group(outline, heading)) and bare[1] not in numbers:  # `### 2 Refunds` among the others.
+            groups[heading] = bare
     drafts = []
     for heading, match in groups.items():
         number = parse_number(match[1])
@@ -62,6 +75,35 @@ def numbered_drafts(outline: Outline, allow_bare_headings: bool) -> list[Draft]:
             if any(outline.first_line(block).startswith("~~") for block in (heading, draft.block)):
                 draft.tags.add(Tag.RETIRED)
             drafts.append(draft)
+    return drafts
+
+
+def _free_criteria(outline: Outline) -> list[Draft]:
+    """Kiro's bugfix.md has `2.1 WHEN ...` under headings with no number. Its first section describes the defect."""
+    is_bugfix = paths.name(outline.path).lower().startswith("bugfix") or "-bugfix" in paths.name(outline.path).lower()
+    drafts: list[Draft] = []
+    for block in (each for each in outline.blocks if not each.level or is_bugfix):
+        for line in range(block.line, block.end):
+            match = _WRITTEN_CRITERION.match(outline.lines[line], block.column * (line == block.line))
+            if match and (is_bugfix or _EARS.search(outline.lines[line])):
+                if drafts and drafts[-1].block is block:
+                    drafts[-1].end = line
+                span = Span.on_line(outline.path, line, *match.span(1))
+                drafts.append(Draft(Id(NUMBERED, parse_number(match[1])), match[1], Kind.REQUIREMENT, block, span))
+    for number, title in enumerate(_BUGFIX_SECTIONS if is_bugfix and not drafts else (), 1):
+        if heading := next((each for each in outline.headings if title.search(outline.title(each))), None):
+            drafts += _criteria(outline, outline.inside(heading), (number,))
+    sections: dict[int, Block | None] = {}
+    for draft in drafts:
+        assert draft.id
+        sections.setdefault(draft.id.number[0], draft.block.heading)
+    for number, heading in sections.items():
+        if heading and list(sections.values()).count(heading) == 1:
+            drafts.append(group := Draft.unnamed(Kind.GROUP, heading, outline, heading.column))
+            group.id, group.shown = Id(NUMBERED, (number,)), str(number)
+    for draft in drafts if is_bugfix and len(sections) > 1 else ():
+        if draft.id and draft.id.number[0] == 1 and "SHALL" not in outline.lines[draft.span.line]:
+            draft.tags.add(Tag.DEFERRED)  # Nobody builds the defect, so it needs no task.
     return drafts
 
 
@@ -129,6 +171,7 @@ def read_requirements(outline: Outline, prefixes: Prefixes) -> Definitions:
     drafts = prefixed_drafts(outline, prefixes, classify)
     has_requirements = any(draft.kind is Kind.REQUIREMENT for draft in drafts)
     numbered = numbered_drafts(outline, allow_bare_headings=not has_requirements)
+    numbered = numbered or ([] if has_requirements else _free_criteria(outline))
     taken = {draft.span.line for draft in numbered}
     drafts = [draft for draft in drafts if draft.span.line not in taken] + numbered
     if not has_requirements and not numbered:
@@ -151,7 +194,10 @@ def _sections(block: Block, outline: Outline) -> tuple[str, ...]:
 def _promote_notes(drafts: list[Draft], outline: Outline) -> bool:
     """With no familiar IDs, a home-made series such as `AC1` or `AUTH-3` holds the requirements."""
     promoted = False
+    sizes = Counter(parsed.root for parsed in {draft.id for draft in drafts} if parsed)
     for draft in drafts:
+        if draft.id and sizes[draft.id.root] == 1 and draft.id.number[-1:] != (1,):
+            continue  # A lone `R2` or `ISO-8601` is a name.
         sections = _sections(draft.block, outline)
         in_section = any(map(_REQUIREMENT_SECTION.search, sections)) and not _OTHER_SECTION.search(sections[-1])
         if draft.kind is Kind.NOTE and draft.id and (draft.id.root == "AC" or in_section):

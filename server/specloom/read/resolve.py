@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from urllib.parse import unquote
 
 from specloom.model import DEFINED_IN, Bundle, Citation, Form, Item, Kind, Project
@@ -11,7 +13,8 @@ from specloom.read.documents import bundle_files
 from specloom.read.ids import NUMBERED, Id, kind_of
 from specloom.read.mentions import Mention
 from specloom.read.number_mentions import EVERYTHING
-from specloom.text import MAX_CITATIONS, LimitError, paths
+from specloom.read.requirements import read_requirements
+from specloom.text import MAX_CITATIONS, LimitError, UnreadableError, paths
 
 _NUMBER = re.compile(r"0*(\d+[a-z]?)(?:-|$)")
 # A bare ID of an unknown series is sought in this many siblings, so that its cost does not grow with the workspace.
@@ -20,6 +23,8 @@ _SIBLINGS_SEARCHED = 12
 _UNMISTAKABLE = ("FR", "NFR", "US", "DECISION", NUMBERED)
 # Records of decisions usually live outside the bundle, and `D1` or `R1` may be anything.
 _LOOSE = ("ADR", "D", "R", "PROPERTY")
+_PROJECT_FOLDERS = (".", "docs", "doc", "specs", "docs/specs", "docs/requirements", "docs/product", ".specify/memory")
+_PROJECT_FILES = ("requirements.md", "REQUIREMENTS.md", "prd.md", "PRD.md", "srs.md", "SRS.md", "spec.md", "SPEC.md")
 
 
 class Neighbours:
@@ -52,6 +57,26 @@ class Neighbours:
         first = next(iter(bundle_files(folder, self._project)), None)
         bundle = self._project.neighbour(first) if first else None
         return bundle.fact(Index) if bundle and not bundle.unreadable and bundle.items else None
+
+    @cached_property
+    def project_requirements(self) -> list[tuple[str, Index]]:
+        project, found = self._project, []
+        own = {document.path for document in self._bundle.documents}
+        folders = [
+            self._above,
+            paths.parent(self._above),
+            *(paths.join(project.root, each) for each in _PROJECT_FOLDERS),
+        ]
+        for path in dict.fromkeys(paths.join(folder, name) for folder in folders for name in _PROJECT_FILES):
+            with suppress(UnreadableError):
+                if path not in own and (outline := project.outline(path)):
+                    found.append((path, Index(outline.derive(read_requirements, project.config.id_prefixes).found)))
+        return found
+
+    def owner_of(self, path: str) -> tuple[Index | None, str]:
+        """With no index where the file is in no bundle: the citation is then no fault, but leads nowhere."""
+        bundle = self._project.neighbour(path)
+        return (bundle.fact(Index), bundle.path) if bundle and bundle.outline(path) else (None, path)
 
     def _siblings(self) -> list[str]:
         folders = [paths.join(self._above, name) for name in self._project.children(self._above)]
@@ -97,6 +122,8 @@ class Resolver:
         if kind is None or self._is_look_alike(mention):
             return
         index, home = self._home(mention)
+        if index is self._index and kind is Kind.REQUIREMENT and (shared := self._in_project(mention)):
+            index, home = shared
         target = self._find(mention, index)
         source = (self._index.find(mention.subject) if mention.subject else None) or owner
         firm = mention.firm and index is not None and self._is_expected(mention, kind, index, root)
@@ -111,6 +138,16 @@ class Resolver:
             self._bundle.borrowed |= {item: home for item in (*inner, target) if item}
         if target or firm or home or self._bundle.why_undefined(kind):
             yield citation
+
+    def _in_project(self, mention: Mention) -> tuple[Index | None, str] | None:
+        """The project may define an ID of a series that the feature lacks, or writes in another width."""
+        stem = mention.id.stem
+        if stem == NUMBERED or self._index.find(mention.id) or self._index.written_width(stem) == len(mention.shown):
+            return None
+        for path, index in self._neighbours.project_requirements:
+            if (found := index.find(mention.id)) and (stem not in self._index.series or found.id == mention.shown):
+                return self._neighbours.owner_of(path)
+        return None
 
     def _find(self, mention: Mention, index: Index | None) -> Item | None:
         if index and mention.id.stem == NUMBERED and NUMBERED not in index.families:

@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Sequence
 
 from specloom.markdown import BlockKind
-from specloom.model import DEFINED_IN, Bundle, Citation, Form, Item, Kind, Naming
+from specloom.model import DEFINED_IN, Bundle, Citation, Form, Item, Kind, Naming, Tag
 from specloom.read.definitions import Index
 from specloom.read.drafts import Definition
 from specloom.read.ids import NUMBERED, id_pattern, parse_id, with_last_number
@@ -118,6 +118,7 @@ class FeatureStyle:
     def _last(self, kind: Kind, stem: str | None = None) -> Definition | None:
         """The item that a new one is modelled on and follows."""
         items = [item for item in self._bundle.live(kind) if not item.parent or item.parent.kind is not kind]
+        items = [item for item in items if item.key] or [item for item in items if Tag.CHECKLIST not in item.tags]
         found = [self._index.definitions[item] for item in items]
         return next((each for each in reversed(found) if not stem or (each.id and each.id.stem == stem)), None)
 

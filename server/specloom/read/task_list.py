@@ -1,42 +1,178 @@
 """Where the tasks of a feature's task list stand, under whichever IDs it uses."""
 
 import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from functools import lru_cache
+from typing import NamedTuple
 
-from specloom.markdown import Block, BlockKind, Box, Outline, box
-from specloom.model import Kind, Naming, State, Task
+from specloom.markdown import Block, BlockKind, Box, Outline
+from specloom.model import Kind, Naming, State, Tag, Task
 from specloom.read.drafts import Definitions, Draft
 from specloom.read.ids import END, NUMBER, Id, Prefixes, id_pattern, kind_of, parse_id, parse_number
-from specloom.read.prefixed import prefixed_drafts
+from specloom.read.prefixed import prefixed_drafts, without_restatements
+from specloom.read.task_boxes import UnreadBoxes, is_checklist, task_boxes, unread_boxes
+from specloom.read.task_series import opens_a_series, series_drafts
 from specloom.read.tasks import TaskSyntax, read_tasks
 from specloom.text import Span
 
-_TASK_NUMBER = re.compile(rf"[*_~]*({NUMBER})([a-z])?{END}(?=[.:)*]|\s|[^\x00-\x7f])")
-_KIRO = TaskSyntax(dash=State.IN_PROGRESS)  # It writes `[-]` while it works on a task.
+_TASK_NUMBER = re.compile(rf"(?:[ *_~]|[^\w\x00-\x7f])*+({NUMBER})([a-z])?{END}(?=[.:)*]|\s|[^\x00-\x7f])")
+_SYNTAX = TaskSyntax(any_mark=True, reads_signs=True)
+# It writes `[-]` while it works on a task, and `[~]` on those that are queued.
+_KIRO = TaskSyntax(dash=State.IN_PROGRESS, tilde=State.PENDING, any_mark=True, reads_signs=True)
+_VARIANT = re.compile(r"[-.][A-Za-z][\w-]*")
+_PHASE = re.compile(
+    r"\b(?:phase|fase|step|stage|sprint|milestone|wave|story|tasks)\b|阶段|フェーズ|단계|этап|фаза", re.I
+)
+_TASK_COLUMN = re.compile(
+    r"\W*(?:task|work item|tarea|tarefa|tâche|aufgabe|attività|задача"
+    r"|任务|任務|タスク|作業|태스크|작업)(?: name| title)?\W*",
+    re.I,
+)
 _NOT_WORK = re.compile(r"\b(?:notes?|format|legend|conventions?|dependenc\w+|risks?|summary|strategy|overview)\b", re.I)
 
 
-def read_task_list(outline: Outline, prefixes: Prefixes, upstream: frozenset[str]) -> tuple[Definitions, list[Task]]:
+class TaskList(NamedTuple):
+    definitions: Definitions
+    tasks: list[Task]
+    unread: UnreadBoxes
+
+
+def read_task_list(outline: Outline, prefixes: Prefixes, upstream: frozenset[str]) -> TaskList:
     """`upstream` holds the ID families of the requirements and the design, which tasks can only cite."""
-    boxes = {block: found for block in outline.blocks if (found := box(outline, block))}
+    boxes = task_boxes(outline)
+    drafts = _named(outline, boxes, prefixes, upstream)
+    if not drafts and all(is_checklist(outline, block) for block in boxes):
+        drafts = _rows(outline, prefixes, upstream) or _plain_tasks(outline, has_boxes=bool(boxes))
+    drafts += _unnamed_boxes(outline, boxes, drafts)
+    syntax = _KIRO if "/.kiro/" in outline.path else _SYNTAX
+    definitions, tasks = read_tasks(outline, drafts + _alias_lines(drafts, outline), syntax)
+    return TaskList(definitions, tasks, unread_boxes(outline, set(definitions.owners)))
+
+
+def _named(outline: Outline, boxes: dict[Block, Box], prefixes: Prefixes, upstream: frozenset[str]) -> list[Draft]:
+    items = [block for block in boxes if block.kind is BlockKind.ITEM]
+    numbers = {block: draft for block in items if (draft := _numbered(block, boxes[block], outline))}
 
     def classify(parsed: Id, block: Block) -> Kind | None:
         kind = kind_of(parsed, prefixes)
-        is_home_made = not kind and block in boxes and parsed.root not in upstream
+        is_home_made = not kind and block in boxes and block not in numbers and parsed.root not in upstream
         return Kind.TASK if kind is Kind.TASK or is_home_made else None
 
-    drafts = prefixed_drafts(outline, prefixes, classify)
+    drafts = _established(prefixed_drafts(outline, prefixes, classify), prefixes)
+    by_line = {block.line: block for block in boxes}
+    for draft in drafts:
+        draft.block = by_line.get(draft.span.line, draft.block)
     named = {draft.block for draft in drafts}
-    items = [block for block in boxes if block.kind is BlockKind.ITEM and block not in named]
-    numbered = [draft for block in items if (draft := _numbered(block, boxes[block], outline))]
-    _forget_restarted_numbers(numbered)
-    if numbered:
-        # `### Task 2` above `- [ ] 2. ...` is a title for it, as is a remark that opens with "Task 2".
-        taken = {draft.id for draft in numbered}
-        drafts = [draft for draft in drafts if draft.id not in taken]
-    drafts = _without_remarks(drafts + numbered, boxes) or _unnamed(outline, boxes)
-    syntax = _KIRO if "/.kiro/" in outline.path else TaskSyntax()
-    return read_tasks(outline, drafts + _alias_lines(drafts, outline), syntax)
+    numbered = [draft for block, draft in numbers.items() if block not in named]
+    known = {draft.id for draft in drafts + numbered if draft.id}
+    starts = {
+        block: _text_start(block, ticked)
+        for block, ticked in boxes.items()
+        if block not in named and block not in numbers
+    }
+    # Boxes inside a task that count on their own, as `AC1` and `AC2` do in each, are its steps.
+    inside = _lines_of([draft for draft in drafts + numbered if draft.block in boxes])
+    headed = {draft.block for draft in drafts if draft.block.level}
+    for draft in series_drafts(outline, starts, known, prefixes, upstream):
+        assert draft.id
+        is_step = draft.span.line in inside or not headed.isdisjoint(draft.block.headings())
+        if not is_step or draft.id.stem in ("T", "TASK"):
+            (numbered if draft.shown[0].isdigit() else drafts).append(draft)
+    _forget_restarted_numbers(sorted(numbered, key=lambda draft: draft.span))
+    _tell_variants_apart(drafts, outline)
+    # `### Task 2` above `- [ ] 2. ...` is a title for it, as is a remark that opens with "Task 2".
+    taken = {draft.id for draft in numbered}
+    return _without_remarks([draft for draft in drafts if draft.id not in taken] + numbered, boxes)
+
+
+def _established(drafts: list[Draft], prefixes: Prefixes) -> list[Draft]:
+    """A home-made ID has others of its series. One that starts again in each task only numbers its steps."""
+    series: dict[str, list[Id]] = defaultdict(list)
+    for parsed in filter(None, (draft.id for draft in drafts)):
+        series[parsed.stem].append(parsed)
+    sizes = {stem: len(set(ids)) for stem, ids in series.items()}
+    firsts = {stem: ids.count(ids[0]) for stem, ids in series.items()}
+
+    def is_id(draft: Draft, parsed: Id) -> bool:
+        is_step = parsed.root == "AC" or (firsts[parsed.stem] > 1 and draft.block.parent is not None)
+        return not is_step and (sizes[parsed.stem] > 1 or opens_a_series(draft.shown))
+
+    return [draft for draft in drafts if draft.id and (kind_of(draft.id, prefixes) or is_id(draft, draft.id))]
+
+
+def _tell_variants_apart(drafts: list[Draft], outline: Outline) -> None:
+    """`T010-test` and `T010-impl` are two tasks, and T010 names the first."""
+    counts = Counter(draft.id for draft in drafts)
+    for draft in drafts:
+        if (
+            draft.id
+            and counts[draft.id] > 1
+            and (tail := _VARIANT.match(outline.lines[draft.span.line], draft.span.end_column))
+        ):
+            draft.key = draft.id.key + tail[0].lower()
+
+
+def _text_start(block: Block, ticked: Box) -> int:
+    """A row whose box is in a later cell is read from its first."""
+    return block.cells[0].column if block.cells[1:] and block.column >= block.cells[1].column else ticked.end
+
+
+def _lines_of(drafts: list[Draft]) -> set[int]:
+    return {line for draft in drafts for line in range(draft.span.line, draft.end or draft.block.extent)}
+
+
+def _unnamed_boxes(outline: Outline, boxes: dict[Block, Box], tasks: list[Draft]) -> list[Draft]:
+    """Every other box is a task too, unless it is a step of one."""
+    _extend_paragraphs(outline, boxes, tasks)
+    inside = _lines_of(tasks)
+    sections = {heading for draft in tasks for heading in (draft.block.heading, *draft.block.headings())}
+    found = []
+    for block, ticked in boxes.items():
+        if block.line in inside:
+            continue
+        start = _text_start(block, ticked)
+        found.append(draft := Draft.unnamed(Kind.TASK, block, outline, start))
+        # Where the work has IDs, a section with none is a list of checks in any language, unless it is a phase.
+        is_apart = block.heading not in sections and not (block.heading and _PHASE.search(outline.title(block.heading)))
+        if is_checklist(outline, block) or (2 * len(tasks) > len(boxes) - len(tasks) and is_apart and not block.level):
+            draft.tags |= {Tag.CHORE, Tag.CHECKLIST}
+    return found
+
+
+def _extend_paragraphs(outline: Outline, boxes: dict[Block, Box], tasks: list[Draft]) -> None:
+    """The boxes that follow `**T001**: Title` are its steps."""
+    stops = sorted({len(outline.lines), *(each.span.line for each in tasks), *(each.line for each in outline.headings)})
+    for draft in (each for each in tasks if each.block.kind is BlockKind.PARAGRAPH):
+        end = stops[bisect_right(stops, draft.span.line)]
+        if any(block in boxes for block in outline.blocks_in(draft.span.line + 1, end)):
+            draft.end = end
+
+
+def _rows(outline: Outline, prefixes: Prefixes, upstream: frozenset[str]) -> list[Draft]:
+    """The rows of the tables that have a column of tasks, or IDs of their own."""
+    rows = [block for block in outline.blocks if block.header and len(block.cells) > 1 and _is_work(outline, block)]
+    columns = {
+        header: next((n for n, cell in enumerate(header.cells) if _TASK_COLUMN.fullmatch(cell.text)), None)
+        for header in {row.header for row in rows}
+        if header
+    }
+    named = series_drafts(outline, {row: row.column for row in rows}, (), prefixes, upstream)
+    found = [each for each in named if not each.shown.isdigit() or columns[each.block.header or each.block] is not None]
+    _forget_restarted_numbers([each for each in found if each.shown[0].isdigit()])
+    if found:
+        return without_restatements([each for each in found if each.id], outline) + [
+            each for each in found if not each.id
+        ]
+    return [
+        Draft.unnamed(Kind.TASK, row, outline, row.cells[column].column)
+        for row in rows
+        if row.header and (column := columns[row.header]) is not None and column < len(row.cells)
+    ]
+
+
+def _is_work(outline: Outline, block: Block) -> bool:
+    return not (block.heading and _NOT_WORK.search(outline.title(block.heading)))
 
 
 def _numbered(block: Block, ticked: Box, outline: Outline) -> Draft | None:
@@ -75,15 +211,11 @@ def _without_remarks(drafts: list[Draft], boxes: dict[Block, Box]) -> list[Draft
     return [draft for draft in drafts if is_task(draft)] if marked else drafts
 
 
-def _unnamed(outline: Outline, boxes: dict[Block, Box]) -> list[Draft]:
-    if found := [block for block in boxes if block.kind is not BlockKind.PARAGRAPH]:
-        return [Draft.unnamed(Kind.TASK, block, outline, boxes[block].end) for block in found]
+def _plain_tasks(outline: Outline, *, has_boxes: bool) -> list[Draft]:
     items = [
         block
         for block in outline.blocks
-        if block.kind is BlockKind.ITEM
-        and not block.parent
-        and not (block.heading and _NOT_WORK.search(outline.title(block.heading)))
+        if block.kind is BlockKind.ITEM and not has_boxes and not block.parent and _is_work(outline, block)
     ]
     titled = [block for block in outline.headings if re.match(r"Task ?:", outline.first_line(block))]
     return [Draft.unnamed(Kind.TASK, block, outline, block.column) for block in titled or items]

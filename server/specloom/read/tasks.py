@@ -11,7 +11,10 @@ from specloom.model import Kind, State, Tag, Task
 from specloom.read import words
 from specloom.read.drafts import Definitions, Draft, build, section_titles
 
-_MARKS = {"x": State.DONE, "~": State.IN_PROGRESS, "/": State.IN_PROGRESS}
+_MARKS = {"x": State.DONE, "/": State.IN_PROGRESS}
+_SIGNS = {**dict.fromkeys("✓✔✅☑√", State.DONE), **dict.fromkeys(">🔄🚧⏳", State.IN_PROGRESS)}
+_SKIPPED = re.compile(rf"\b{words.SKIPPED_LABEL}\W*$")
+_HAS_BASIS = re.compile(r"scope_in|\b[Pp]er (?:the )?(?:[Cc]onstitution\b|(?:plan|spec|research|design)(?:\.md|:))")
 _STATED = "|".join(f"(?P<{state.name}>{pattern})" for state, pattern in words.STATES.items())
 _STATUS = re.compile(rf"(?:^\W*(?:status|state)\W{{1,8}}|[(\[|] ?)(?:{_STATED})", re.IGNORECASE)
 _CHORE_PHASE, _CHORE_VERB = (re.compile(each, re.IGNORECASE) for each in (words.CHORE_PHASE, words.CHORE_VERB))
@@ -22,6 +25,8 @@ class TaskSyntax:
     """All that differs from one format to the next in the lines of a task. docs/architecture.md gives the reasons."""
 
     dash: State = State.SKIPPED  # What `[-]` means.
+    tilde: State = State.IN_PROGRESS  # What `[~]` means.
+    reads_signs: bool = False  # `[✓]` is done, and `[>]` in progress.
     any_mark: bool = False  # A box may hold any one character, and is open unless that is a known mark.
     labels: Labels | None = None
     fields_trail: bool = False  # Fields below a task belong to it even if they are not indented.
@@ -30,7 +35,9 @@ class TaskSyntax:
     wording: Callable[[Outline, Draft, int], tuple[str, str]] | None = None
 
     def state(self, ticked: Box) -> State:
-        return self.dash if ticked.mark == "-" else _MARKS.get(ticked.mark, State.PENDING)
+        if ticked.mark in ("-", "~"):
+            return self.dash if ticked.mark == "-" else self.tilde
+        return (_SIGNS.get(ticked.mark) if self.reads_signs else None) or _MARKS.get(ticked.mark, State.PENDING)
 
 
 def read_tasks(outline: Outline, drafts: Sequence[Draft], syntax: TaskSyntax) -> tuple[Definitions, list[Task]]:
@@ -81,14 +88,16 @@ def _read(outline: Outline, draft: Draft, following: int, syntax: TaskSyntax) ->
 def _describe(outline: Outline, draft: Draft, syntax: TaskSyntax) -> None:
     block, line = draft.block, outline.lines[draft.span.line]
     if ticked := box(outline, block, any_mark=syntax.any_mark):
-        draft.state = syntax.state(ticked)
+        is_skipped = _SKIPPED.search(line[ticked.end : draft.span.column][:80])
+        draft.state = State.SKIPPED if is_skipped else syntax.state(ticked)
         draft.tags.update([Tag.OPTIONAL] if ticked.is_optional else ())
     else:
-        steps = [syntax.state(found) for each in outline.inside(block) if (found := box(outline, each))]
+        inside = outline.blocks_in(draft.span.line + 1, draft.end or block.extent)
+        steps = [syntax.state(found) for each in inside if (found := box(outline, each))]
         draft.state = draft.state or _stated(draft, outline) or _of_steps(steps)
     if "[P]" in line or "(P)" in line:
         draft.tags.add(Tag.PARALLEL)
-    if "scope_in" in line or (
+    if _HAS_BASIS.search(" ".join(outline.lines[draft.span.line : block.end][:6])) or (
         block.level and any("scope_in" in each for each in outline.lines[block.line : block.extent])
     ):
         draft.tags.add(Tag.IN_SCOPE)

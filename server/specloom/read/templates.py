@@ -1,4 +1,4 @@
-"""The slots that Spec Kit's templates leave for the author."""
+"""The slots that the templates of Spec Kit and cc-sdd leave for the author."""
 
 import re
 from dataclasses import replace
@@ -16,7 +16,14 @@ _BODY_SLOT = (
     r"|Entity ?\d|endpoint|user journey|name|language|framework|link|(?:Describe|Explain|Extract|Measurable"
     r"|specific|domain-specific)\b[^\]]{0,200}"
 )
-_SLOT = re.compile(rf"\[(?:({_HEADER_SLOT})|{_BODY_SLOT})\](?![(\[])")
+# Only cc-sdd's own names: a spec about templates has slots such as `{{USER_NAME}}` for its subject.
+_BRACED_SLOT = (
+    r"INTRODUCTION|PROJECT_DESCRIPTION|REQUIREMENT_(?:AREA_\d|IDS)|(?:MAJOR_|SUB_)?TASK_(?:DESCRIPTION|SUMMARY)"
+    r"|DETAIL_ITEM_\d|(?:MAJOR|SUB)_NUMBER"
+)
+_SLOT = re.compile(
+    rf"\[(?:({_HEADER_SLOT})|{_BODY_SLOT})\](?![(\[])|\{{\{{(?:({_BRACED_SLOT})|ROLE|CAPABILITY|BENEFIT|NUMBER)\}}\}}"
+)
 _SLOTS_IN_A_BLANK = 6
 
 
@@ -38,4 +45,6 @@ def _slots(outline: Outline) -> tuple[list[Span], list[Span]]:
 
 def _slots_in(outline: Outline, lines: range) -> list[tuple[bool, Span]]:
     matches = [(number, match) for number in lines for match in _SLOT.finditer(outline.prose[number])]
-    return [(bool(match[1]), Span.on_line(outline.path, number, *match.span())) for number, match in matches]
+    return [
+        (bool(match[1] or match[2]), Span.on_line(outline.path, number, *match.span())) for number, match in matches
+    ]

@@ -52,4 +52,11 @@ ALREADY = r"\balready\b[^,;()]*$"  # Before "after", it tells of how things stan
 CREATES = r"create|add|new|write|generate|scaffold|introduce"
 CHANGES = r"modify|edit|update|change|extend|refactor|patch|fix"
 REMOVES = r"deletes?|removes?"
+# Written before a task's ID: `SKIP: T003`.
+SKIPPED_LABEL = r"(?i:skip(?:ped)?|cancell?ed|dropped|won'?t ?(?:do|fix)|n/a)"
+STATE_LABEL = (
+    rf"\(?(?:{SKIPPED_LABEL}|(?i:done|completed?|todo|wip|blocked|deferred|optional|manual|new))"
+    rf"[*_]{{0,2}}(?:[:)]| [—–-])"
+    r"|SKIP(?:PED)? |DONE |DEFERRED |BLOCKED "
+)
 STATES = {State.DONE: r"done|completed?", State.IN_PROGRESS: r"in.?progress|wip", State.SKIPPED: r"skipped"}

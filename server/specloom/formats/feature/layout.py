@@ -9,6 +9,12 @@ from specloom.text import Source, paths
 
 CONSTITUTIONS = (".specify/memory/constitution.md", "memory/constitution.md")
 _SPEC_FOLDERS = ("specs", "spec", ".specs")
+_PROMPTS = r"(?:commands?|prompts?|_?templates?|skills|agents|rules|workflows|instructions|chatmodes|steering|hooks)"
+# Right under `specs/`, a folder with such a name is a feature. So is one of a `skills/` or `agents/` that is a product.
+_TOOLING = re.compile(
+    rf"/\.[\w-]+/(?:settings/)?{_PROMPTS}/"
+    r"|(?<!/specs)(?<!/spec)(?<!\.specs)(?<!/features)/(?:(?:checklists?|commands|prompts)/|[._]?templates?/(?:specs?/)?)$"
+)
 _OWN_IDS = re.compile(
     r"^\W*(?:\d+\.\W+)?(?:\[[^\]\n]*\]\W*)?(?:N?FR-\d|REQ-\w|Decision-\d|Task\s#\d|T\d{3}\b|User\sStory\s\d|Requirement\s\d)"
     r"|_Requirements:".replace(r"\W", r"[^\w\n]"),
@@ -25,6 +31,8 @@ def locate(path: str, project: Project) -> str | None:
     if is_constitution(path):
         return folder
     name = parse_name(paths.name(path), project.config)
+    if (name or paths.name(folder) == "contracts") and _is_tooling(path, project):
+        return None
     if name is None and paths.name(folder) == "contracts":
         folder = paths.parent(folder)
     elif name is None:
@@ -36,6 +44,14 @@ def locate(path: str, project: Project) -> str | None:
     files = bundle_files(folder, project)
     is_member = path in files or (name is not None and name.role is not Role.SIDE)  # An older version is one too.
     return folder if is_member and _is_bundle(folder, files, project) else None
+
+
+def _is_tooling(path: str, project: Project) -> bool:
+    """Checklists, and the prompts and templates that specs are written from, unless the user asks for them."""
+    folder = paths.parent(path)
+    if not _TOOLING.search("/" + paths.relative(folder, project.boundary).lower() + "/"):
+        return False
+    return project.options.named.isdisjoint([path, folder]) and not project.matches(project.config.bundles, path)
 
 
 def _has_own_ids(source: Source) -> bool:

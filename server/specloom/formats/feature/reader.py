@@ -2,15 +2,18 @@
 
 from specloom.formats.feature.conventions import dialect_of, judge_conventions, link_phases
 from specloom.formats.feature.layout import is_constitution
-from specloom.model import Bundle, Document, Project, Role, UnreadableFile
+from specloom.model import Bundle, Document, Kind, Project, Role, Tag, UnreadableFile
+from specloom.model.stage import stage_of
 from specloom.read.constitution import constitution_at
 from specloom.read.definitions import Index, add_definitions
 from specloom.read.documents import CORE_ROLES, add_document, bundle_files
-from specloom.read.mentions import Mention, fenced_mentions, task_number_mentions, written_mentions
+from specloom.read.ids import Id, id_pattern
+from specloom.read.mentions import Mention, fenced_mentions, series_mentions, task_number_mentions, written_mentions
 from specloom.read.number_mentions import number_mentions
 from specloom.read.resolve import Resolver
 from specloom.read.scope import scope_entries
 from specloom.read.style import FeatureStyle
+from specloom.read.task_series import named_id
 from specloom.read.templates import with_template_slots
 from specloom.text import UnreadableError, paths
 
@@ -44,6 +47,8 @@ def _fill(bundle: Bundle, project: Project) -> Bundle:
             inside, outside = document.outline.derive(scope_entries)
             bundle.scope_in += inside
             bundle.scope_out += outside
+    if work := [task for task in bundle.of_kind(Kind.TASK) if Tag.CHECKLIST not in task.tags]:
+        bundle.stage = stage_of(work)  # A checklist is often ticked when the list is written, or never.
     link_phases(bundle)
     bundle.dialect = dialect_of(bundle, index)
     judge_conventions(bundle, index)
@@ -58,7 +63,34 @@ def _mentions(document: Document, bundle: Bundle, index: Index) -> list[Mention]
         mentions += outline.derive(fenced_mentions, *arguments)
     if document.role is Role.TASKS:
         mentions += outline.scan(task_number_mentions)
+        if own := _own_shapes(bundle, index):
+            mentions = _with_series(mentions, outline.scan(series_mentions, own))
     return mentions
+
+
+def _own_shapes(bundle: Bundle, index: Index) -> frozenset[Id]:
+    """The IDs of tasks that the usual pattern would miss, or read only a part of."""
+    pattern = id_pattern(bundle.config.id_prefixes)
+    tasks = (
+        each for each in index.definitions.values() if each.item.kind is Kind.TASK and not each.item.id[0].isdigit()
+    )
+    return frozenset(
+        each.id
+        for each in tasks
+        if each.id and named_id(each.item.id) == each.id and not pattern.fullmatch(each.item.id)
+    )
+
+
+def _with_series(mentions: list[Mention], names: list[Mention]) -> list[Mention]:
+    """Of what a name such as `US1-006` seems to cite, only its start holds, and only if that exists."""
+    starts = {name.span[1:3] for name in names}
+    inner = {(name.span.line, column) for name in names for column in range(name.span.column + 1, name.span.end_column)}
+    kept = [
+        each._replace(firm=False, run=None, prerequisite=False) if each.span[1:3] in starts else each
+        for each in mentions
+        if each.span[1:3] not in inner
+    ]
+    return kept + names
 
 
 def _read_constitution(path: str, project: Project) -> Bundle:
