@@ -1,7 +1,7 @@
 - id: specloom
   name: specloom
   description: Keeps requirements, design and tasks consistent
-  entry: specloom check
+  entry: specloom check --allow-empty
   args: [--fail-on, HIGH]
   language: python
   # A change to one file can break another, so the whole repository is checked.

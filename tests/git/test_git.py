@@ -6,8 +6,10 @@ import pytest
 
 from specloom.git import repository as git
 from specloom.git.branch import changed_files, introduced_lines, merge_base
+from specloom.git.past_files import past_files
 from specloom.git.repository import GitError, Repository, repository_at
 from specloom.git.snapshot import Snapshot
+from specloom.text import Source
 from specloom.text.disk import read_source
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="uses a shell script")
@@ -141,3 +143,38 @@ def test_a_missing_git_is_named(repository, monkeypatch):
     monkeypatch.setenv("PATH", ".")
     with pytest.raises(GitError, match="git is not installed"):
         repository.commit("HEAD")
+
+
+def test_history_is_read_once_and_only_for_a_missing_file(project, repository, commands):
+    tasks = project.path("specs/001-kiln/tasks.md")
+    project.put(tasks, "- [x] T001 Write ./app.py\n")
+    workspace = project.workspace()
+    assert not any("log" in line for line in commands)
+    for name in ("vent", "door"):
+        workspace.set_buffer(Source(tasks, f"- [x] T001 Write src/{name}.py\n"))
+        workspace.settle()
+    assert sum("log" in line for line in commands) == 1
+
+
+def test_ignored_folders_that_hold_nothing_tracked_start_no_process(project, repository, commands):
+    project.put(".gitignore", "dist/\n")
+    project.put("dist/spec.md", "# Built\n")
+    project.workspace()
+    assert not any("ls-files" in line for line in commands)
+
+
+@posix_only
+def test_reading_history_runs_no_signature_program(project, repository, tmp_path):
+    helper, trace = tmp_path / "helper", tmp_path / "ran"
+    helper.write_text(f"#!/bin/sh\ntouch '{trace}'\n")
+    helper.chmod(0o755)
+    signature = b"\ngpgsig -----BEGIN PGP SIGNATURE-----\n -----END PGP SIGNATURE-----\n\n"
+    signed = repository.run("cat-file", "commit", "HEAD").replace(b"\n\n", signature, 1)
+    store = ["git", "hash-object", "-w", "-t", "commit", "--stdin"]
+    project.put(".git/refs/heads/main", subprocess.check_output(store, input=signed, cwd=project.root))
+    run_git(project, "config", "log.showSignature", "true")
+    run_git(project, "config", "gpg.program", str(helper))
+    assert past_files(project.workspace().view(repository.top), repository.top).held(project.path("app.py"))
+    assert not trace.exists()
+    subprocess.run(["git", "log"], cwd=project.root, capture_output=True)
+    assert trace.exists()

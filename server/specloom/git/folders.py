@@ -8,15 +8,26 @@ from specloom.text.disk import read_source
 
 def git_folders(folder: str) -> list[str]:
     """The folders that change when a revision of the repository at `folder` moves. Empty for any other folder."""
-    own = paths.join(folder, ".git")
-    if not os.path.lexists(own):
+    if not os.path.lexists(paths.join(folder, ".git")):
         return []
-    own = _pointer(own, folder) or own  # A worktree or a submodule.
-    shared = _pointer(paths.join(own, "commondir"), own) or own
+    own, shared = own_and_shared(folder)
     if not os.path.isfile(paths.join(own, "HEAD")):
         return [own] if paths.is_within(own, folder) else []
     stores = [paths.join(top, name) for top in {own, shared} for name in ("refs", "reftable")]
     return [own, shared, *(paths.normal(each) for store in stores for each, _, _ in os.walk(store))]
+
+
+def own_and_shared(top: str) -> tuple[str, str]:
+    """A checkout's git folder, and the one that it shares with the other worktrees of its repository."""
+    own = paths.join(top, ".git")
+    own = _pointer(own, top) or own  # A worktree or a submodule.
+    return own, _pointer(paths.join(own, "commondir"), own) or own
+
+
+def is_worktree_of(folder: str, top: str) -> bool:
+    """Whether a folder is a second checkout of what is checked out at `top`, which a bare repository is not."""
+    own, shared = own_and_shared(folder)
+    return own != shared and paths.name(shared) == ".git" and paths.real(shared) == paths.real(own_and_shared(top)[1])
 
 
 def moves_a_revision(path: str) -> bool:

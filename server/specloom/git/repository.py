@@ -35,6 +35,7 @@ _COMMANDS: dict[str, tuple[str, ...]] = {
     "diff": _NO_DIFF_HELPERS,
     "diff-tree": _NO_DIFF_HELPERS,
     "for-each-ref": (),
+    "log": (*_NO_DIFF_HELPERS, "--no-show-signature", "--no-notes"),
     "ls-files": (),
     "merge-base": (),
     "rev-parse": (),

@@ -14,6 +14,11 @@ _INLINE_LINK = re.compile(
 _DEFINITION = re.compile(r""" {0,3}\[[^\]^]+\]:\s*(?:<([^<>]+)>|(\S*[./#]\S*+))\s*(?:["'(].*)?$""")
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|~")
 _TEMPLATED = re.compile(r"[{}*$<>\[\]|…]|\.\.\.")
+_STAND_IN = re.compile(
+    r"^[^./]*$|^/[^.]*$|^[\w.+-]+@[\w-]+\.|^(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app)(?:/|$)|%[sd]|[,\"'=]"
+    r"|(?<![A-Za-z])(?:XX+|NNN+|YYYY|TBD|TODO|URL)(?![A-Za-z])"
+    r"|(?i:(?:^|/)(?:(?:path|link|url)[/_-]to[/_-]|your[_-]|(?:xxx|foo|file-?name|feature[_-]name)(?:[./]|$)))"
+)
 _HTML_ANCHOR = re.compile(r"""\b(?:id|name)=["']([^"']+)["']|\{#([\w-]+)\}""")
 _LINK_TARGET = re.compile(r"\]\([^)]{0,500}\)|</?[a-z][^<>]{0,200}>|(?<!\w)_+|_+(?!\w)")
 _NOT_IN_SLUG = re.compile(r"[^\w\- ]")
@@ -47,6 +52,11 @@ def _links(outline: Outline, lines: range) -> list[RelativeLink]:
                 path = unquote(re.sub(r"\\([^\w.])", r"\1", path.partition("?")[0]))
                 links.append(RelativeLink(Span.on_line(outline.path, number, start, end), path, unquote(fragment)))
     return links
+
+
+def is_stand_in(path: str) -> bool:
+    """Whether a destination that leads nowhere was never meant as a file: a placeholder, a site's route, or code."""
+    return bool(_STAND_IN.search(path))
 
 
 def slug(title: str) -> str:

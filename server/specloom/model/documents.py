@@ -87,6 +87,31 @@ class PathMention:
         return self.written.removeprefix("./")
 
 
+class AbsentFile(NamedTuple):
+    """A file that a ticked task says it wrote, and that is not there."""
+
+    mention: PathMention
+    has_trace: bool  # It, or something near it, is there or was in git.
+    suggestions: tuple[str, ...]  # Relative to the project root, the likeliest first.
+
+
+@dataclass(frozen=True)
+class AbsentFiles:
+    files: Sequence[AbsentFile]
+    doubt: str  # Why a file with no trace may still have existed.
+
+
+class Absence(Enum):
+    """Why a link's target is not there."""
+
+    UNEXPLAINED = "unexplained"
+    PLANNED = "planned"  # An open task is to write it.
+    NEXT_DOCUMENT = "next document"  # The workflow has not come to it yet.
+    FROM_ROOT = "from root"  # The link is right when it is read from the top of the project.
+    REMOVED = "removed"  # Git held it.
+    UNKNOWN = "unknown"  # Git's history is not all there.
+
+
 class FileLink(NamedTuple):
     """A relative Markdown link that stays in the workspace."""
 
@@ -97,6 +122,8 @@ class FileLink(NamedTuple):
     line: int | None = 0  # The fragment's line; None when the file has no such heading.
     namesakes: tuple[str, ...] = ()  # For a missing file: existing files that it may mean.
     outline: Outline | None = None  # For a missing heading: the file that lacks it.
+    absence: Absence = Absence.UNEXPLAINED
+    gap: str = ""  # For a missing file: the highest folder of its path that is missing too, or else itself.
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,9 @@ class Project(Protocol):
     def files_named(self, name: str) -> Sequence[str]:
         """The files of the project that have this name."""
 
+    def files_like(self, path: str) -> Sequence[str]:
+        """The files and folders of the project whose names are near this one's, the likeliest first."""
+
     def is_ignored(self, path: str) -> bool:
         """Whether git ignores the path, so that its absence from a checkout means nothing."""
 

@@ -1,14 +1,18 @@
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from urllib.parse import quote
 
 from specloom.markdown.links import anchors, slug
-from specloom.model import Bundle, FileLink, Fix, Pass, Report, Severity
+from specloom.model import Bundle, FileLink, Fix, Pass, Report, Severity, Stage
+from specloom.model.documents import Absence
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import rule
 from specloom.text import Edit, Message, paths
 
-_CANDIDATES = 3
+_DOCUMENTS = (".md", ".mdx", ".rst", ".adoc", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".svg")
+_SAME_HEADING = 0.8
 
 
 @rule("broken-link", Pass.INCONSISTENCY, Severity.HIGH)
@@ -16,55 +20,69 @@ def broken_link(bundle: Bundle) -> Iterator[Report]:
     """A relative link leads to a file or a heading that is not there.
 
     ## Why it matters
-    The reader cannot reach what the spec relies on. Links that leave the workspace, or lead to files that git ignores,
-    are not followed.
+    The reader cannot reach what the spec relies on. Links to one missing file or folder are one finding. Placeholders,
+    links that leave the workspace, and links to files that git ignores or that an open task is to write are left alone.
+
+    It is LOW for links that are written from the project's root, for a draft's link to its next document, and for a
+    finished feature's links to a heading or to what was later moved or deleted. Other links to a file that git once
+    held are MEDIUM, except those to the bundle's own documents.
 
     ## Fix
     Point it at the file of that name or the nearest heading, or create what is missing. Correcting only the letter
     case of a file name is a safe fix.
     """
+    alike: dict[Hashable, list[FileLink]] = defaultdict(list)
     for link in bundle.file_links:
-        if link.exists and link.line is not None:
+        if (link.exists and link.line is not None) or link.absence is Absence.PLANNED:
             continue
         source = bundle.outline(link.span.path)
         written = source.source.slice(link.span) if source else link.path
+        cause = ("broken-link", link.path, link.fragment) if link.exists else ("broken-link", link.gap)
+        alike[cause].append(link)
         if link.exists:
             message = Message(
                 "{path} has no heading {heading}", path=paths.name(link.path), heading=f"#{link.fragment}"
             )
-            yield Report(
-                link.span, message, "Link to a heading that exists, or add it", partial(_heading_fixes, link, written)
-            )
+            advice, fixes = "Link to a heading that exists, or add it", partial(_heading_fixes, link, written)
         else:
-            moved = _nearest_files(link)
-            advice = f"Change it to {moved[0]}" if moved else "Correct the path, or create the file"
-            yield Report(
-                link.span,
-                Message("{path} does not exist", path=written.partition("#")[0]),
-                advice,
-                partial(_file_fixes, link, moved),
-            )
+            message = Message("{path} does not exist", path=written.partition("#")[0])
+            meant = link.namesakes and _relative(link, link.namesakes[0])
+            advice = f"Change it to {meant}" if meant else "Correct the path, or create the file"
+            fixes = partial(_file_fixes, link, alike[cause])
+        yield Report(link.span, message, advice, fixes, severity=_severity(link, bundle.stage), cause=cause)
 
 
-def _nearest_files(link: FileLink) -> list[str]:
-    """Those that share the longest tail with the link, then the closest."""
-    wanted = link.path.split("/")[::-1]
+def _severity(link: FileLink, stage: Stage) -> Severity | None:
+    is_done, is_document = stage is Stage.DONE, link.path.lower().endswith(_DOCUMENTS)
+    match link.absence:
+        case Absence.FROM_ROOT | Absence.NEXT_DOCUMENT:
+            return Severity.LOW
+        case Absence.REMOVED:
+            return Severity.LOW if is_done and not (is_document and link.namesakes) else Severity.MEDIUM
+        case Absence.UNKNOWN if is_done and not is_document:
+            return Severity.LOW
+    return Severity.LOW if is_done and link.exists else None
 
-    def rank(path: str) -> tuple[int, int]:
-        shared = next((n for n, (a, b) in enumerate(zip(path.split("/")[::-1], wanted, strict=False)) if a != b), 0)
-        return -shared, paths.relative(path, paths.parent(link.span.path)).count("/")
 
-    others = sorted((path for path in link.namesakes[:200] if path != link.span.path), key=rank)
-    return [paths.relative(path, paths.parent(link.span.path)) for path in others[:_CANDIDATES]]
+def _relative(link: FileLink, path: str) -> str:
+    return paths.relative(path, paths.parent(link.span.path))
 
 
-def _file_fixes(link: FileLink, moved: list[str]) -> Iterator[Fix]:
-    for path in moved:
-        target = "".join(quote(char) if char in " ()%#?" else char for char in path) + (
-            f"#{link.fragment}" if link.fragment else ""
-        )
-        differs_in_case = paths.join(paths.parent(link.span.path), path).lower() == link.path.lower()
-        yield Fix.of(f"Change to {path}", Edit(link.span, target), safe=differs_in_case and len(moved) == 1)
+def _pointed_at(link: FileLink, path: str) -> Edit:
+    target = "".join(quote(char) if char in " ()%#?" else char for char in _relative(link, path))
+    return Edit(link.span, target + (f"#{link.fragment}" if link.fragment else ""))
+
+
+def _file_fixes(link: FileLink, alike: Sequence[FileLink]) -> Iterator[Fix]:
+    certain = [each for each in alike if len(each.namesakes) == 1]
+    if link in certain and any(each.path != link.path for each in certain):
+        yield Fix.of(f"Correct {len(certain)} links", *(_pointed_at(each, each.namesakes[0]) for each in certain))
+    for path in link.namesakes:
+        edits = (_pointed_at(each, path) for each in alike if each.path == link.path)
+        differs_in_case = path.lower() == link.path.lower()
+        yield Fix.of(f"Change to {_relative(link, path)}", *edits, safe=differs_in_case and len(link.namesakes) == 1)
+    if link.absence is Absence.FROM_ROOT:
+        return
     if link.path.lower().endswith(".md") and link.path.lower() not in map(str.lower, link.namesakes):
         title = link.fragment or paths.name(link.path)[:-3]
         start = link.span.point(link.path)
@@ -78,11 +96,19 @@ def _file_fixes(link: FileLink, moved: list[str]) -> Iterator[Fix]:
 def _heading_fixes(link: FileLink, written: str) -> Iterator[Fix]:
     if not link.outline:
         return
-    if near := nearest_name(link.fragment, link.outline.derive(anchors)):
+    if near := _heading_meant(link.fragment.lower(), list(link.outline.derive(anchors))):
         yield Fix.of(f"Change to #{near}", Edit(link.span, f"{written.partition('#')[0]}#{near}"))
     if title := slug(link.fragment) and _title(link.fragment):
         edit = link.outline.source.append(f"## {title}\n\nTODO write this section")
         yield Fix.of(f'Add the heading "{title}" to {paths.name(link.path)}', edit)
+
+
+def _heading_meant(fragment: str, known: Sequence[str]) -> str | None:
+    """The one heading that has more words around these, or a near spelling with the same numbers."""
+    longer = [each for each in known if f"-{fragment}-" in f"-{each}-"]
+    numbers = re.findall(r"\d+", fragment)
+    alike = (each for each in known if re.findall(r"\d+", each) == numbers)
+    return longer[0] if len(longer) == 1 else nearest_name(fragment, alike, _SAME_HEADING)
 
 
 def _title(anchor: str) -> str:

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from specloom.model import Bundle, Family, Fix, Intent, Pass, PathMention, Report, Severity, State, Task, Unchecked
+from specloom.model import Bundle, Family, Fix, Intent, Pass, PathMention, Report, Severity, Stage, Task, Unchecked
+from specloom.model.documents import AbsentFiles
 from specloom.rules.registry import Results, rule
-from specloom.text import Edit, paths
+from specloom.text import Edit, Span, paths
 
 # With this many files named and hardly one found, the specs are kept apart from the code.
 _MANY_FILES = 6
@@ -16,29 +18,55 @@ T = TypeVar("T", bound=Task)
 
 @rule("missing-path", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.MISSING_PATH)
 def missing_path(bundle: Bundle) -> Results:
-    """A finished task names a file that is not there.
+    """A ticked task says that it wrote a file, and neither the project nor its git history has one like it.
 
     ## Why it matters
-    Either the work was not done, or the file has moved and the task misleads. Open tasks may name files yet to be
-    written, and a file that any task deletes or renames is expected to be gone. Each file is reported once.
+    The work may not have been done. Only a file that the task plainly creates or changes counts: not an import, a
+    run-time file, an alternative or an example, nor one that any task deletes. A near match is taken for the file: the
+    same name elsewhere, another extension or casing style, a folder of that name, a number in front, or a test of the
+    same subject. While the feature is being built, a near match that is there today gets a LOW hint.
+
+    A bundle's missing files are one finding, and its hints another. In a shallow clone, a finished feature is not checked. With no
+    repository, today's files are all that is compared.
 
     ## Fix
-    Point the task at the moved file, or untick it.
+    Write the file, point the task at the file that has the work, or untick it.
     """
-    removed = {mention.written for mention in bundle.path_mentions if mention.intent is Intent.REMOVE}
-    finished = [each for each in bundle.path_mentions if each.item and each.item.state is State.DONE]
-    files = {mention.written: mention for mention in reversed(finished) if mention.written not in removed}
-    missing = [mention for mention in files.values() if not mention.resolved]
-    found = sum(bool(each.resolved or each.namesakes) and not each.written.endswith(".md") for each in files.values())
-    if len(missing) >= _MANY_FILES and found < _FEW_FOUND * len(missing):
+    if not (absent := bundle.fact(AbsentFiles)):
+        return
+    lost = [each for each in absent.files if not each.has_trace]
+    if _is_kept_apart(bundle, absent):
         yield Unchecked("hardly any file that the tasks name is in this workspace")
         return
-    for mention in missing:
+    if lost and absent.doubt:
+        yield Unchecked(f"a file that a task names may have been moved or deleted since, and {absent.doubt}")
+        lost = []
+    moved = [each for each in absent.files if each.suggestions and bundle.stage is not Stage.DONE]
+    places = defaultdict(list)
+    for each in moved:
+        places[each.mention.written].append(each.mention.span)
+    for mention, has_trace, suggestions in lost + moved:
         assert mention.item
-        places = [each.span for each in finished if each.written == mention.written]
-        fixes = [Fix.of(f"Change to {path}", *(Edit(span, path) for span in places)) for path in mention.namesakes]
-        advice = f"Change it to {mention.namesakes[0]}" if fixes else "Correct the path, or untick the task"
-        yield Report(mention.span, f"{mention.item.label} is done, but {mention.written} does not exist", advice, fixes)
+        spans = places[mention.written]
+        yield Report(
+            mention.span,
+            f"{mention.item.label} is done, but {mention.written} does not exist",
+            f"Change it to {suggestions[0]}" if suggestions else "Correct the path, or untick the task",
+            partial(_fixes, spans, suggestions),
+            severity=Severity.LOW if has_trace else None,
+            cause=("missing-path", has_trace),
+        )
+
+
+def _fixes(places: Sequence[Span], suggestions: Sequence[str]) -> list[Fix]:
+    return [Fix.of(f"Change to {path}", *(Edit(span, path) for span in places)) for path in suggestions]
+
+
+def _is_kept_apart(bundle: Bundle, absent: AbsentFiles) -> bool:
+    lost = {each.mention.written for each in absent.files if not each.has_trace}
+    found = {each.written for each in bundle.path_mentions if each.exists}
+    found |= {each.mention.written for each in absent.files if each.has_trace}
+    return len(lost) >= _MANY_FILES and sum(not each.endswith(".md") for each in found) < _FEW_FOUND * len(lost)
 
 
 class Need(NamedTuple, Generic[T]):

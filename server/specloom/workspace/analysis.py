@@ -13,8 +13,10 @@ from specloom.read.exports import cite_exports
 from specloom.read.paths import add_path_mentions
 from specloom.rules.registry import Rule
 from specloom.rules.runner import run_rules
+from specloom.workspace.absent_files import add_absent_files
 from specloom.workspace.baseline import without_accepted
-from specloom.workspace.links import add_cited_links, add_file_links, add_inferred_links
+from specloom.workspace.file_links import add_file_links
+from specloom.workspace.links import add_cited_links, add_inferred_links
 from specloom.workspace.view import View
 
 _log = logging.getLogger(__name__)
@@ -43,7 +45,7 @@ def _analyse(location: Location, view: View) -> Analysis:
     steps: dict[str, Callable[[], None]] = {
         "cited-links": lambda: add_cited_links(bundle),
         "broken-link": lambda: add_file_links(bundle, view),
-        "missing-path": lambda: add_path_mentions(bundle, view),
+        "missing-path": lambda: _add_paths(bundle, view),
         "inferred-links": lambda: add_inferred_links(bundle),
         "stale-link": lambda: add_history(bundle, view, partial(read_bundle, location)),
         "contradiction": lambda: _add_judgement(bundle, view, rules),
@@ -58,6 +60,11 @@ def _analyse(location: Location, view: View) -> Analysis:
     findings, hidden = without_accepted(outcome.findings, bundle, view)
     not_checked = failures + outcome.not_checked
     return Analysis(location, bundle, findings, not_checked, frozenset(outcome.passes), hidden, outcome.silenced)
+
+
+def _add_paths(bundle: Bundle, project: Project) -> None:
+    add_path_mentions(bundle, project)
+    add_absent_files(bundle, project)
 
 
 def _add_judgement(bundle: Bundle, project: Project, rules: Mapping[str, Rule]) -> None:

@@ -5,19 +5,21 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Generic, TypeVar
 
+from specloom.read.similar_paths import subject
 from specloom.text import paths
 
 Node = TypeVar("Node", bound=Hashable)
 
 # A question is one of these marks followed by its subject.
-TEXT, ENTRY, CHILDREN, UNDER, NAMED, TOPIC = "t", "e", "c", "u", "n", "x"
+TEXT, ENTRY, CHILDREN, UNDER, NAMED, LIKE, TOPIC = "t", "e", "c", "u", "n", "l", "x"
 WHOLE = "w"  # Beside TEXT, where the text itself was used and not only something derived from it.
 
 
 def questions_about_move(path: str) -> list[str]:
     """The questions whose answer changes when a path comes or goes."""
     under = [UNDER + folder for folder in (path, *paths.ancestors(path))]
-    return [TEXT + path, ENTRY + path, CHILDREN + path, CHILDREN + paths.parent(path), NAMED + paths.name(path), *under]
+    names = [NAMED + paths.name(path), LIKE + subject(path), LIKE + subject(paths.parent(path))]
+    return [TEXT + path, ENTRY + path, CHILDREN + path, CHILDREN + paths.parent(path), *names, *under]
 
 
 class Dependencies(Generic[Node]):

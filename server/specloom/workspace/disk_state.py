@@ -55,7 +55,7 @@ class DiskState:
     def is_discoverable(self, path: str) -> bool:
         """Whether a walk of the roots finds this file."""
         roots = [root for root in self.roots if paths.is_within(path, root)]
-        return any(not self.tree.is_ignored(path, self._ignore_top(root)) for root in roots)
+        return any(self._is_found_from(root, path) for root in roots)
 
     def is_template(self, path: str, named: Iterable[str]) -> bool:
         tops = [top for top in (*self.roots, *named) if paths.is_within(path, top)]
@@ -80,6 +80,12 @@ class DiskState:
         questions = {TEXT + path for path in touched} | {each for path in moved for each in questions_about_move(path)}
         return Change(questions, moved, reshapes)
 
+    def _is_found_from(self, root: str, path: str) -> bool:
+        if self.tree.is_ignored(path, self._ignore_top(root)):
+            return False
+        boundary = self.boundary(root)
+        return not any(self.tree.is_worktree(each, boundary) for each in paths.ancestors(path) if len(each) > len(root))
+
     def _ignore_top(self, root: str) -> str:
         boundary = self.boundary(root)
-        return root if self.tree.is_ignored(root, boundary, is_folder=True) else boundary
+        return root if self.tree.is_excluded(root, boundary, is_folder=True) else boundary

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from specloom.git.folders import is_worktree_of
+from specloom.git.ignoring import Tracked, exclude_lines
+from specloom.read.similar_paths import SimilarPaths
 from specloom.text import UnreadableError, paths
 from specloom.workspace.store import Entry, FileStore
 
@@ -61,21 +64,31 @@ class Tree:
         self._ignores: dict[tuple[str, str], tuple[_Ignores, ...]] = {}
         self._under: dict[str, list[str]] = {}
         self._by_name: dict[str, dict[str, list[str]]] = {}
+        self._similar: dict[str, SimilarPaths] = {}
+        self._tracked: dict[str, Tracked] = {}
+        self._excludes: dict[str, list[str]] = {}
 
     def walk(self, top: str, boundary: str) -> Iterator[list[str]]:
         """Yields the files of one folder at a time. An ignored folder is walked when it is the top itself."""
-        limit = top if self.is_ignored(top, boundary, is_folder=True) else boundary
-        folders = [top]
+        limit = top if self.is_excluded(top, boundary, is_folder=True) else boundary
+        folders = [(top, False)]
         while folders:
-            folder = folders.pop()
+            folder, only_tracked = folders.pop()
+            if folder != top and self.is_worktree(folder, boundary):
+                continue
             ignores, prefix = self._rules(folder, limit), folder.rstrip("/") + "/"
             files, below = [], []
             for name, kind in self._store.listing(folder).items():
-                path = prefix + name
-                if kind is Entry.FILE and not _ignored(path, ignores):
+                path, is_folder = prefix + name, kind is Entry.FOLDER
+                if kind is Entry.FOLDER_LINK or (is_folder and _NEVER_WALKED.fullmatch(name)):
+                    continue
+                is_excluded = only_tracked or _ignored(path + "/" * is_folder, ignores)
+                if is_excluded and not self._is_tracked(path, boundary, is_folder=is_folder):
+                    continue
+                if is_folder:
+                    below.append((path, is_excluded))
+                else:
                     files.append(path)
-                elif kind is Entry.FOLDER and not _NEVER_WALKED.fullmatch(name) and not _ignored(path + "/", ignores):
-                    below.append(path)
             folders += reversed(below)
             yield files
 
@@ -91,7 +104,23 @@ class Tree:
                 self._by_name[root][paths.name(path)].append(path)
         return self._by_name[root].get(name, ())
 
-    def is_ignored(self, path: str, boundary: str, *, is_folder: bool = False) -> bool:
+    def similar(self, root: str, boundary: str) -> SimilarPaths:
+        if root not in self._similar:
+            self._similar[root] = SimilarPaths(root, self.files_under(root, boundary))
+        return self._similar[root]
+
+    def is_ignored(self, path: str, boundary: str) -> bool:
+        """A file that git tracks is not ignored, but for those of installed packages."""
+        if not self.is_excluded(path, boundary):
+            return False
+        is_installed = any(map(_NEVER_WALKED.fullmatch, path[len(boundary) :].split("/")[:-1]))
+        return is_installed or not self._is_tracked(path, boundary)
+
+    def is_worktree(self, folder: str, boundary: str) -> bool:
+        return self._store.listing(folder).get(".git") is Entry.FILE and is_worktree_of(folder, boundary)
+
+    def is_excluded(self, path: str, boundary: str, *, is_folder: bool = False) -> bool:
+        """By the patterns alone."""
         while path != boundary and paths.is_within(path, boundary):
             folder = paths.parent(path)
             if is_folder and _NEVER_WALKED.fullmatch(paths.name(path)):
@@ -105,6 +134,20 @@ class Tree:
         for folder in {folder for path in moved for folder in (path, *paths.ancestors(path))}:
             self._under.pop(folder, None)
             self._by_name.pop(folder, None)
+            self._similar.pop(folder, None)
+
+    def is_outdated(self) -> bool:
+        """Whether git has come to track or exclude other files than it did when it was asked."""
+        has_other_excludes = any(exclude_lines(top) != lines for top, lines in self._excludes.items())
+        return has_other_excludes or any(each.is_outdated() for each in self._tracked.values())
+
+    def _is_tracked(self, path: str, boundary: str, *, is_folder: bool = False) -> bool:
+        inside = (each for each in paths.ancestors(path) if paths.is_within(each, boundary))
+        if not (top := next((each for each in inside if ".git" in self._store.listing(each)), None)):
+            return False
+        if top not in self._tracked:
+            self._tracked[top] = Tracked(top)
+        return self._tracked[top].has(path[len(top.rstrip("/")) + 1 :] + "/" * is_folder)
 
     def _rules(self, folder: str, boundary: str) -> tuple[_Ignores, ...]:
         """The ignore files in force in a folder, nearest first."""
@@ -122,6 +165,11 @@ class Tree:
             source = None
         if source:
             yield _Ignores(folder.rstrip("/") + "/", Patterns(source.lines))
+        if ".git" in self._store.listing(folder):
+            if folder not in self._excludes:
+                self._excludes[folder] = exclude_lines(folder)
+            if lines := self._excludes[folder]:
+                yield _Ignores(folder.rstrip("/") + "/", _compiled(tuple(lines)))
 
 
 def _ignored(path: str, ignores: Sequence[_Ignores]) -> bool:

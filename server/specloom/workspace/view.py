@@ -6,8 +6,9 @@ from typing import NamedTuple, TypeVar
 from specloom.formats import FORMATS
 from specloom.markdown import Outline
 from specloom.model import Bundle, Config, Location, Options
+from specloom.read.similar_paths import subject
 from specloom.text import Source, UnreadableError, paths
-from specloom.workspace.dependencies import CHILDREN, ENTRY, NAMED, TEXT, TOPIC, UNDER, WHOLE
+from specloom.workspace.dependencies import CHILDREN, ENTRY, LIKE, NAMED, TEXT, TOPIC, UNDER, WHOLE
 from specloom.workspace.store import Entry, FileStore
 from specloom.workspace.tree import Tree, matches
 
@@ -79,6 +80,10 @@ class View:
     def files_named(self, name: str) -> Sequence[str]:
         self.questions.add(NAMED + name)
         return self._tree.files_named(name, self.root, self.boundary)
+
+    def files_like(self, path: str) -> Sequence[str]:
+        self.questions.update((LIKE + subject(path), CHILDREN + paths.parent(path)))
+        return self._tree.similar(self.root, self.boundary).like(path)
 
     def is_ignored(self, path: str) -> bool:
         return self.contains(path) and self._tree.is_ignored(path, self.boundary)

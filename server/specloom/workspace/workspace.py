@@ -87,6 +87,8 @@ class Workspace:
 
     def invalidate(self, topic: str) -> None:
         """Rechecks the bundles whose readers called `depend_on(topic)`."""
+        if topic == "git" and self.disk.tree.is_outdated():
+            self.set_roots(self.disk.roots)
         self._to_check.update(dict.fromkeys(sorted(self._checking.askers([TOPIC + topic]))))
 
     # Work

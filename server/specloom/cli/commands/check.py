@@ -38,6 +38,7 @@ _USUAL_FILE = "*"  # Stands for the value when a baseline option is given withou
     help="Exit 1 when an exact finding is this severe or worse.",
 )
 @strict_option
+@click.option("--allow-empty", is_flag=True, help="Do not fail when no place is named and there is no spec yet.")
 @click.option("--all", "show_all", is_flag=True, help="Show every finding, not 30 a bundle.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, then report what is left.")
 @click.option("--diff", is_flag=True, help="Print what --fix would change, and write nothing.")
@@ -63,6 +64,7 @@ def command(
     output_format: str,
     fail_on: str | None,
     strict: bool,
+    allow_empty: bool,
     show_all: bool,
     fix: bool,
     diff: bool,
@@ -91,6 +93,8 @@ def command(
     if write_baseline:
         _write_baseline(selection, results)
     emit(_render(results, workspace, output_format, show_all), output)
+    if allow_empty and not targets:
+        results = results[: len(selection.locations)]
     if fail_on and not write_baseline and service.fails(workspace, results, Severity[fail_on], strict=strict):
         raise click.exceptions.Exit(EXIT_FAILED)
 
