@@ -26,8 +26,8 @@ def missing_path(bundle: Bundle) -> Results:
     same name elsewhere, another extension or casing style, a folder of that name, a number in front, or a test of the
     same subject. While the feature is being built, a near match that is there today gets a LOW hint.
 
-    A bundle's missing files are one finding, and its hints another. In a shallow clone, a finished feature is not checked. With no
-    repository, today's files are all that is compared.
+    A bundle's missing files are one finding, and its hints another. In a shallow clone, a finished feature is not
+    checked. With no repository, today's files are all that is compared.
 
     ## Fix
     Write the file, point the task at the file that has the work, or untick it.
