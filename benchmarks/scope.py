@@ -6,7 +6,9 @@ The thresholds were tuned on the odd lines only.
 
 from pathlib import Path
 
-from benchmarks.variants import Sample, findings, print_untouched, samples, share, with_task
+from benchmarks.unfinished import Unfinished, gravest, tally
+from benchmarks.variants import Sample, findings, print_untouched, samples, with_task
+from specloom.model import Severity
 from specloom.model.items import Kind
 
 _UNRELATED = (
@@ -18,9 +20,9 @@ _UNRELATED = (
 )
 
 
-def is_found(sample: Sample, task: str, *rules: str) -> bool:
-    analysis, line = with_task(sample, task)
-    return any(finding.span.line == line for finding in findings(analysis, *rules))
+def found_as(sample: Sample, task: str, *rules: str) -> Severity | None:
+    analysis, line = with_task(Unfinished.of(sample), task)
+    return gravest(findings(analysis, *rules), [line])
 
 
 def main() -> None:
@@ -32,14 +34,14 @@ def main() -> None:
         (next(each for each in excluding if name in (each.bundle.name, each.repository)), task)
         for name, task in (row.split("\t") for row in rows)
     ]
-    found = [is_found(sample, task, "out-of-scope") for sample, task in planted]
+    found = [found_as(sample, task, "out-of-scope") for sample, task in planted]
     for title, part in (("tuned on", found[::2]), ("held out", found[1::2])):
-        print(f"out-of-scope, planted, {title}: {share(sum(part), len(part))}")
-    denied = [is_found(sample, f"Do not do this: {task}", "out-of-scope") for sample, task in planted]
-    print(f"out-of-scope, the same tasks negated: {share(sum(denied), len(denied))}")
+        print(f"out-of-scope, planted, {title}: {tally(part)}")
+    denied = [found_as(sample, f"Do not do this: {task}", "out-of-scope") for sample, task in planted]
+    print(f"out-of-scope, the same tasks negated: {tally(denied)}")
     traced = [each for each in with_tasks if each.bundle.of_kind(Kind.REQUIREMENT)]
-    strays = [is_found(sample, task, "beyond-scope", "orphan-task") for sample in traced for task in _UNRELATED]
-    print(f"beyond-scope or orphan-task, unrelated tasks planted: {share(sum(strays), len(strays))}")
+    strays = [found_as(sample, task, "beyond-scope", "orphan-task") for sample in traced for task in _UNRELATED]
+    print(f"beyond-scope or orphan-task, unrelated tasks planted: {tally(strays)}")
     print(f"{len(excluding)} bundles have tasks and an exclusion list")
     for rule in ("out-of-scope", "beyond-scope", "orphan-task"):
         print_untouched(corpus, rule)

@@ -7,7 +7,9 @@ number is changed so that it breaks the requirement. A pattern of its own picks 
 import re
 from collections.abc import Iterator
 
-from benchmarks.variants import Sample, findings, print_untouched, samples, share
+from benchmarks.unfinished import Unfinished, gravest, tally
+from benchmarks.variants import Sample, findings, print_untouched, samples
+from specloom.model import Severity
 from specloom.model.items import Item, Kind
 
 _MEASURE = re.compile(
@@ -31,7 +33,7 @@ def _cases(sample: Sample, task: Item) -> Iterator[tuple[str, int]]:
             yield found[0], int(key[0]) // 2 if is_lower_bound else int(key[0]) * 2 + 1
 
 
-def planted(sample: Sample) -> Iterator[tuple[str, bool]]:
+def planted(sample: Sample) -> Iterator[tuple[str, Severity | None]]:
     for task in sample.bundle.of_kind(Kind.TASK):
         for written, number in _cases(sample, task):
             lines, changed = sample.lines(task.span.path), []
@@ -40,13 +42,13 @@ def planted(sample: Sample) -> Iterator[tuple[str, bool]]:
                 lines[line], times = pattern.subn(re.sub(r"^\d+", str(number), written), lines[line])
                 changed += [line] if times else []
             reported = findings(sample.edited({task.span.path: lines}), "conflicting-value")
-            yield f"{sample.name} {task.label}: {written}", any(each.span.line in changed for each in reported)
+            yield f"{sample.name} {task.label}: {written}", gravest(reported, changed)
 
 
 def main() -> None:
     corpus = list(samples())
-    results = [result for sample in corpus for result in planted(sample)]
-    print(f"conflicting-value, planted: {share(sum(found for _, found in results), len(results))}")
+    results = [result for sample in corpus for result in planted(Unfinished.of(sample))]
+    print(f"conflicting-value, planted: {tally([found for _, found in results])}")
     for case in (case for case, found in results if not found):
         print(f"  missed {case}")
     print_untouched(corpus, "conflicting-value")

@@ -21,7 +21,7 @@ def linked(project, requirement, task):
         ("Sessions expire after 30 minutes.", "Set a 1-hour session expiry"),
         ("Retry 3 times, and time out after 10 s.", "Retry 3 times and time out after 20 s"),
         ("The search responds in 200 ms.", "Make search respond in 200 s"),
-        ("The fee is $5.", "Charge a fee of $7"),
+        ("Charge a fee of $5.", "Set the fee to $7"),
         ("登录失败5次后锁定账户", "失败3次后锁定账户"),
         ("セッションは30分で失効する", "セッションを1時間で失効させる"),
         ("A sessão deve expirar em 30 minutos.", "Expirar a sessão em 1,5 horas"),
@@ -48,6 +48,12 @@ def test_a_conflict_is_found_and_either_side_can_give_way(project, requirement, 
         ("Sessions expire after 30 minutes.", "Poll the printer every 5 seconds"),
         ("Sessions expire after 30 minutes.", "Expire sessions (estimate: 2 hours)"),
         ("Publish a build in 3 minutes.", "Allow 72 hours to unpublish a build"),
+        ("The map loads in under 3 seconds.", "Cache the map for 20 seconds"),
+        ("The agent stays at <70% CPU.", "Keep the agent at <2% CPU"),
+        ("The agent uses under 40% CPU.", "Keep the agent under 60% memory"),
+        ("The p50 search latency is under 100 ms.", "Keep the p99 search latency under 400 ms"),
+        ("The map shows a banner for 3 seconds.", "Zoom the map over 5 seconds"),
+        ("Allow 5 login attempts.", "Allow 3 delivery attempts"),
         ("Show 20 results.", "Show the results of Phase 2 tasks"),
         ("Refresh at least every 30 seconds.", "Refresh every 10 seconds"),
     ],
@@ -87,3 +93,29 @@ def test_an_inferred_link_is_enough(project):
         %%                                ^^^^^^^^^^^^^^^^^ FR-001 says 5 failed attempts
         """,
     )
+
+
+@pytest.mark.parametrize(
+    ("requirement", "task"),
+    [
+        ("The guest token expires after 20 minutes.", "Expire the staff token after 60 minutes"),
+        ("The search responds in under 200 ms.", "Make the cold search respond in 900 ms"),
+        ("The search responds in under 4.9 s.", "Make the search respond in under 5 s"),
+    ],
+)
+def test_a_loose_match_is_low_and_changes_no_number(project, requirement, task):
+    (finding,) = linked(project, requirement, task)
+    assert (finding.severity.name, finding.fixes()) == ("LOW", [])
+
+
+def test_a_number_that_another_requirement_gives_is_no_conflict(project):
+    assert linked(project, "Invitations expire after 7 days.", "Expire draft invitations after 2 days")
+    both = "Invitations expire after 7 days.\n- **FR-002**: Draft invitations expire after 2 days."
+    assert not linked(project, both, "Expire draft invitations after 2 days")
+
+
+@pytest.mark.parametrize(("mark", "severity"), [(" ", "HIGH"), ("x", "LOW")])
+def test_a_finished_feature_is_history(project, mark, severity):
+    project.put("docs/specs/login/prd.md", "- **FR-001**: Lock the account after 5 attempts.\n")
+    project.put("docs/specs/login/tasks.md", f"- [{mark}] Task #1: Lock after 3 attempts (FR-001)\n")
+    assert [each.severity.name for each in project.findings(RULE)] == [severity]

@@ -38,6 +38,21 @@ def test_a_placeholder_counts_beside_code_but_not_in_it(project, marker):
         "Archiving writes a TBD placeholder",
         "States are TODO, DOING and DONE",
         "Name them TXXX, FR-XXX or XXXX_name.py; see TODO.md",
+        "Bill XXX円 to the phone (XXX) XXX-XXXX, or $XXX",
+        "Codes have the format XXX",
+        'The badge reads "Venue TBD" until then',
+        "The brief left the colour TBD, so we chose green",
+        "~~[NEEDS CLARIFICATION: which colour?]~~ Green",
+        "[NEEDS CLARIFICATION: which colour?] → green",
+        "Leave a TODO where the hook goes, and replace the TBD in the banner",
+        "Emit // TODO: fill in",
+        "People share TODO boards",
+        "TODOを追加する",
+        "## TODO",
+        "**Status**: TODO",
+        "- **Owner**: TBD",
+        "| Step | Due date | Result |\n|---|---|---|\n| Pilot | TBD | TBD |",
+        "## Traceability\n\n| Need | Design |\n|---|---|\n| Login | TBD |",
         "It returns Result<T> for <slug>",
     ],
 )
@@ -48,3 +63,49 @@ def test_look_alikes_are_quiet(project, text):
 def test_an_unclosed_fence_is_reported(project):
     project.put(PRD, "# PRD\n\n```\ncode\n\n- FR-001: Hidden\n")
     assert [(each.rule, each.span.line) for each in project.findings()] == [("unclosed-fence", 2)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Remove drafts after TBD days",
+        "Answer within XXX ms",
+        "- Search radius: TODO",
+        "- **Date format**: TBD",
+        "- **Owner**: Ada TBD",
+        "The limit is TBD, to be decided with sales",
+        "| Plan | Price |\n|---|---|\n| Small | TBD |\n| Large | TBD |",
+        "- **Quota**: TBD\n\n## Next\n\n- **Quota**: TBD",
+        "Keep [NEEDS CLARIFICATION: how long?]\n\nPurge [NEEDS CLARIFICATION: How long?]",
+    ],
+)
+def test_one_open_point_is_one_finding(project, text):
+    assert len(marked(project, text)) == 1
+
+
+def severities(project):
+    return [each.severity.name for each in project.findings() if each.pass_ == "Ambiguity"]
+
+
+def test_what_a_finished_feature_left_is_quiet(project):
+    project.put(PRD, "# PRD\n\nKeep TBD days.\n\nCharge TBD.\n\nShip [NEEDS CLARIFICATION: where?]\n")
+    assert severities(project) == ["MEDIUM", "MEDIUM", "CRITICAL"]
+    project.put("docs/specs/login/tasks.md", "- [x] Task #1: Ship it\n")
+    assert severities(project) == ["LOW", "LOW"]
+
+
+def test_research_answers_the_markers_that_it_quotes(project):
+    project.put("specs/001-bus/spec.md", "# Bus\n\n- **FR-001**: Sell tickets\n")
+    project.put("specs/001-bus/plan.md", "# Plan\n\n**Storage**: NEEDS CLARIFICATION\n")
+    assert severities(project) == ["CRITICAL"]
+    research = "# Research\n\n## Storage\n\n[NEEDS CLARIFICATION: which?]\n\n**Decision**: files\n"
+    project.put("specs/001-bus/research.md", research)
+    assert severities(project) == ["LOW"]
+    project.put("specs/001-bus/research.md", research + "\n## Fares\n\n[NEEDS CLARIFICATION: zones?]\n")
+    assert severities(project) == ["LOW", "CRITICAL"]
+
+
+def test_an_untouched_constitution_is_low(project):
+    slots = "".join(f"### [PRINCIPLE_{n}_NAME]\n\n[PRINCIPLE_{n}_DESCRIPTION]\n\n" for n in range(1, 6))
+    project.put(".specify/memory/constitution.md", f"# [PROJECT_NAME] Constitution\n\n{slots}")
+    assert severities(project) == ["LOW"]

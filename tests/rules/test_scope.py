@@ -13,6 +13,9 @@ PRD = """
     - Changing the ranking algorithm
     - Real-time collaboration
     - Dark mode
+    - Indexing 9,000 attachments
+    - Advanced spell checking
+    - Offline editing, except of titles
     ## Requirements
     - **FR-001**: The app shall export notes as Markdown.
     - **FR-002**: The app shall order search results with the ranking algorithm.
@@ -27,7 +30,7 @@ def with_task(text, mark=""):
     ("task", "entry"),
     [
         ("Add PDF export for a note (FR-001)", "Exporting notes to PDF"),
-        ("Export to PDF without a watermark", "Exporting notes to PDF"),
+        ("Export notes to PDF without a watermark", "Exporting notes to PDF"),
         ("Send a push notification when a note is shared", "SMS or push"),
         ("Remind people by SMS", "SMS or push"),
         ("Rewrite the ranking algorithm", "Changing the ranking"),
@@ -119,3 +122,44 @@ def test_work_that_cites_nothing_and_fits_nothing_is_beyond_scope(project):
 def test_without_the_prd_drift_is_not_checked(project):
     project.write("=== docs/specs/notes/tasks.md\n- [ ] Task #1 implements: FR-001")
     assert "not written yet" in project.not_checked()["out-of-scope"]
+
+
+def severities(project, rule, *tasks, mark=" "):
+    project.write(PRD)
+    project.put("docs/specs/notes/tasks.md", "".join(f"- [{mark}] Task #{n}: {t}\n" for n, t in enumerate(tasks, 1)))
+    return [each.severity.name for each in project.findings(rule)]
+
+
+@pytest.mark.parametrize(
+    ("task", "expected"),
+    [
+        ("Index 9000 attachments", ["CRITICAL"]),
+        ("Index the attachments", ["LOW"]),
+        ("Index 40 attachments", []),
+        ("Add spell checking", []),
+        ("Edit titles offline", ["LOW"]),
+        ("Export to PDF", ["LOW"]),
+        ("Document the dark mode", ["LOW"]),
+        ("Pick colours in src/dark/mode.css", ["LOW"]),
+        ("Draw icons, borders, shadows, menus, tabs and banners that suit a dark mode", ["LOW"]),
+    ],
+)
+def test_only_a_close_match_is_critical(project, task, expected):
+    assert severities(project, "out-of-scope", task) == expected
+
+
+def test_one_entry_is_one_finding_and_words_that_many_tasks_share_are_weak(project):
+    tasks = [f"Add a dark mode {part}" for part in ("toggle", "palette", "icon")]
+    assert severities(project, "out-of-scope", *tasks[:2]) == ["CRITICAL"]
+    assert severities(project, "out-of-scope", *tasks) == ["LOW"]
+
+
+def test_a_finished_feature_gets_only_close_matches_and_quietly(project):
+    assert severities(project, "out-of-scope", "Add a dark mode toggle", "Export to PDF", mark="x") == ["LOW"]
+    assert severities(project, "beyond-scope", "Award weekly leaderboard badges", mark="x") == ["LOW"]
+
+
+def test_many_strays_are_one_quiet_finding(project):
+    tasks = ["Award weekly leaderboard badges", "Accept Bitcoin coupon payments", "Draw weather forecast maps"]
+    assert severities(project, "beyond-scope", tasks[0]) == ["CRITICAL"]
+    assert severities(project, "beyond-scope", *tasks) == ["LOW"]

@@ -9,6 +9,7 @@ from specloom.read import words
 
 _SENTENCE_END = re.compile(r"[.!?;](?= |$)|[。|]|;| [—–] | --? |\bbut\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\(([^()]*)\)")
+_PATH = re.compile(r"(?<![\w./-])[\w.-]{0,80}/[\w./-]{1,200}\.[a-z]{1,5}\b")
 # The next two search lower-case text, which is several times faster than ignoring case.
 # What follows one of these, up to the end of the sentence, is not done.
 _DENIAL = re.compile(
@@ -29,6 +30,11 @@ _DISCLAIMER = re.compile(
 @lru_cache(maxsize=8192)
 def affirmed(line: str) -> tuple[str, ...]:
     return tuple(clause for clause in _clauses(normalise(line)) if clause.strip())
+
+
+def without_paths(text: str) -> str:
+    """A path says where the work goes, and not what it is."""
+    return _PATH.sub(" ", text)
 
 
 def _clauses(line: str) -> Iterator[str]:

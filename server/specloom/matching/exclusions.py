@@ -8,12 +8,13 @@ from itertools import chain
 from typing import NamedTuple
 
 from specloom.matching import scope_phrases as reading
-from specloom.matching.clauses import affirmed
-from specloom.matching.scope_phrases import Act, Phrase, phrases, roots
+from specloom.matching.clauses import affirmed, without_paths
+from specloom.matching.scope_phrases import Act, Phrase, degrees, numbers, phrases, roots
 from specloom.matching.terms import language_of
 from specloom.matching.wording import unwrapped
 
 LEAST_SHARE = 0.65  # Of a phrase's weight, which a few neighbouring words must hold.
+_LEAST_PART = 0.3  # Of a clause's terms, for the phrase to be what the clause is about.
 _SLACK = 2  # Other terms that may stand among a phrase's.
 _REMEMBERED_LINES = 4096
 # The verb that a clause is about comes first, after any tags.
@@ -22,11 +23,18 @@ _CHANGES = re.compile(rf"{_OPENING}(?:{reading.CHANGING})|{reading.CHANGING_CJK}
 _ROUTINE = re.compile(rf"{_OPENING}update\b", re.IGNORECASE)  # Said of any edit, so it proves no change of substance.
 _ONLY_CHECKS = re.compile(rf"{_OPENING}run\b.{{0,60}}\b(?:tests?|suite|lint\w*|checking)\b", re.IGNORECASE)
 _REMOVES = re.compile(rf"{_OPENING}(?:{reading.REMOVING})", re.IGNORECASE)
+# Work about a thing, or that only makes room for it.
+_INDIRECT = re.compile(
+    r"\b(?:tests?|testing|verify|validate|confirm|check|ensure|assert|document\w*|docs|readme|note that|mock\w*|stub\w*"
+    r"|placeholder|prepare|research|investigate|evaluate|review|existing)\b|测试|验证|确认|文档|预留|テスト|確認|検証|테스트|확인",
+    re.IGNORECASE,
+)
 
 
 class Breach(NamedTuple):
     entry: int
     share: float
+    is_strong: bool
 
 
 class Exclusions:
@@ -42,7 +50,7 @@ class Exclusions:
         if line not in self._answers:
             if len(self._answers) >= _REMEMBERED_LINES:
                 self._answers.clear()
-            self._answers[line] = max(self._breaches(line), key=lambda breach: breach.share, default=None)
+            self._answers[line] = max(self._breaches(line), key=_strength, default=None)
         return self._answers[line]
 
     def _breaches(self, line: str) -> Iterator[Breach]:
@@ -52,8 +60,19 @@ class Exclusions:
                 continue
             for clause in affirmed(line):
                 shared = _closest_words(phrase, roots(clause, self._language))
-                if self._is_enough(phrase, shared) and _does(phrase.act, clause):
-                    yield Breach(entry, phrase.share(shared))
+                if self._is_enough(phrase, shared) and _does(phrase.act, clause) and not _differs(phrase, clause):
+                    yield Breach(entry, phrase.share(shared), self._is_strong(phrase, clause))
+
+    def _is_strong(self, phrase: Phrase, clause: str) -> bool:
+        """The clause has every word and number of the phrase, is about it, and does the thing itself."""
+        said = without_paths(clause)
+        found = roots(said, self._language)
+        return (
+            phrase.is_whole
+            and phrase.numbers <= numbers(clause)
+            and len(_closest_words(phrase, found)) == len(phrase.weights) >= _LEAST_PART * len(set(found))
+            and not _INDIRECT.search(said)
+        )
 
     def _is_enough(self, phrase: Phrase, shared: frozenset[str]) -> bool:
         if phrase.share(shared) < LEAST_SHARE or len(shared) < min(2, len(phrase.weights)):
@@ -61,6 +80,16 @@ class Exclusions:
         # Words that a requirement uses together too are explained by that requirement.
         is_telling = phrase.act is not Act.BUILD and len(shared) == len(phrase.weights) > 1
         return is_telling or not any(shared <= each for each in self._wanted)
+
+
+def _strength(breach: Breach) -> tuple[bool, float]:
+    return breach.is_strong, breach.share
+
+
+def _differs(phrase: Phrase, clause: str) -> bool:
+    """Search for 50 tools is not search for 5,000, and plain search is not advanced search."""
+    given = numbers(clause)
+    return bool(phrase.numbers and given and phrase.numbers.isdisjoint(given)) or not phrase.degree <= degrees(clause)
 
 
 def _does(act: Act, clause: str) -> bool:

@@ -9,10 +9,12 @@ from math import isclose
 from typing import NamedTuple
 
 from specloom.markdown.normalise import normalise
+from specloom.matching.aspects import aspects, conditions
+from specloom.matching.clauses import without_paths
 from specloom.matching.stop_words import STOP_WORDS
 from specloom.matching.terms import key_terms, terms
 from specloom.matching.units import NUMBER_WORDS, UNIT_PATTERN, Unit, unit_named
-from specloom.matching.wording import unwrapped
+from specloom.matching.wording import unwrapped, without_ids
 from specloom.read import words
 
 
@@ -36,6 +38,8 @@ class Quantity(NamedTuple):
     is_example: bool
     is_test: bool
     qualifier: str  # The words before it that make it a bound.
+    aspects: frozenset[str]
+    conditions: frozenset[str]
 
     @property
     def measure(self) -> str:
@@ -139,6 +143,7 @@ def _read(line: str, language: str) -> Iterator[Quantity]:
         before = _SENTENCE_END.split(plain[max(0, start - _SENTENCE_REACH) : start])[-1]
         after = _SENTENCE_END.split(plain[end : end + _SENTENCE_REACH])[0]
         bound, qualifier = _bound(before[-_LOOK_BACK:], after)
+        sentence = before + plain[start:end] + after
         yield Quantity(
             line[start:end],
             line[found.start("number") : position],
@@ -152,6 +157,8 @@ def _read(line: str, language: str) -> Iterator[Quantity]:
             bool(_EXAMPLE.search(before)),
             bool(_TEST.search(before)),
             qualifier,
+            aspects(sentence),
+            conditions(sentence),
         )
 
 
@@ -182,6 +189,7 @@ def _bound(before: str, after: str) -> tuple[Bound, str]:
 
 
 def _context(before: str, after: str, language: str) -> tuple[str, ...]:
+    before, after = (without_ids(without_paths(text)) for text in (before, after))
     telling = key_terms(before, language) | key_terms(after, language)
     placed = sorted([*enumerate(reversed(terms(before, language))), *enumerate(terms(after, language))])
     return tuple(dict.fromkeys(term for _, term in placed if term in telling and not term[0].isdigit()))

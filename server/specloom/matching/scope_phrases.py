@@ -27,6 +27,12 @@ _PADDING = re.compile(
 )
 _EXISTING = re.compile(r"^the\b|\b(?:reused|consumed|unchanged|as-is|itself)\b", re.IGNORECASE)
 _QUALIFIED = re.compile(r"\b(?:beyond|except|other than)\b", re.IGNORECASE)
+# The entry rules out a degree or a case of something, and leaves the rest of it in.
+_DEGREE = re.compile(r"\b(?:advanced|full|complete|complex|comprehensive)\b|高级|完整|复杂|高度な", re.IGNORECASE)
+_CASE = re.compile(r"\b(?:beyond|except|other than|without|when|unless|only|already|existing)\b|以外|仅|のみ", re.I)
+_NARROWING = re.compile(r" (?:for|of|in|on|to|from|with|across|via|para|de) ", re.IGNORECASE)
+_NAME = re.compile(r"[A-Z]{2}|\s[A-Z]")
+_NUMBER = re.compile(r"(?<![\w.#-])\d[\d,]{0,15}")
 CHANGING = (
     r"chang|alter(?!n)|modif|improv|redesign|rewrit|rework|refactor|replac|renam|migrat|tun(?:e|ing)|adjust|revis"
     r"|switch|swap|overhaul|updat"
@@ -52,6 +58,9 @@ class Act(Enum):
 class Phrase(NamedTuple):
     weights: dict[str, float]  # By root. They add up to 1.
     act: Act
+    numbers: frozenset[str]
+    degree: frozenset[str]
+    is_whole: bool  # Whether its words say all that the entry does, with no condition left behind.
 
     def share(self, present: frozenset[str]) -> float:
         return sum(weight for root, weight in self.weights.items() if root in present)
@@ -59,17 +68,33 @@ class Phrase(NamedTuple):
 
 def phrases(entry: str, language: str, spread: Mapping[str, int]) -> Iterator[Phrase]:
     """The entry without its remarks, and each thing that it lists. `spread` counts the requirements with each root."""
-    subject = _PADDING.sub(" ", _REMARK.split(_ASIDE.sub(" ", normalise(entry)))[0])
+    stated = _REMARK.split(_ASIDE.sub(" ", normalise(entry)))[0]
+    subject = _PADDING.sub(" ", stated)
     act = _act(entry, subject)
     if act is Act.CHANGE and _QUALIFIED.search(entry):  # Words cannot tell how much change is too much.
         return
-    for text in dict.fromkeys([subject, *_ALTERNATIVE.split(subject)]):
+    parts = _ALTERNATIVE.split(subject)
+    is_plain = not _CASE.search(entry) and not (act is Act.CHANGE and not _CHANGE_IS_MEANT.search(subject))
+    # In "import and export of archives", each part leans on the others.
+    parts_are_whole = not _NARROWING.search(subject)
+    for text in dict.fromkeys([subject, *parts]):
         kept = [root for root in roots(text, language) if act is Act.BUILD or not _is_verb(root)]
         # Words that the requirements use often belong to the product, and not to what is ruled out.
         weights = {root: (1 + spread.get(root, 0)) ** -_FAMILIARITY for root in kept}
         if weights and (text == subject or _stands_alone(text, weights, act)):
             total = sum(weights.values())
-            yield Phrase({root: weight / total for root, weight in weights.items()}, act)
+            shares = {root: weight / total for root, weight in weights.items()}
+            is_specific = len(weights) > 1 or (act is Act.BUILD and bool(_NAME.search(text)))
+            is_whole = is_plain and is_specific and (text == subject or parts_are_whole)
+            yield Phrase(shares, act, numbers(text), degrees(stated), is_whole)
+
+
+def numbers(text: str) -> frozenset[str]:
+    return frozenset(each.replace(",", "") for each in _NUMBER.findall(text))
+
+
+def degrees(text: str) -> frozenset[str]:
+    return frozenset(_DEGREE.findall(text.lower()))
 
 
 def _act(entry: str, subject: str) -> Act:
@@ -86,7 +111,7 @@ def _stands_alone(part: str, weights: dict[str, float], act: Act) -> bool:
     """One word of a list does only if it is a name, such as SMS or PayPal, that the requirements never use."""
     is_foreign = 1 in weights.values()
     if len(weights) == 1:
-        return is_foreign and bool(re.search(r"[A-Z]{2}|\s[A-Z]", part))
+        return is_foreign and bool(_NAME.search(part))
     return is_foreign or act is not Act.BUILD
 
 

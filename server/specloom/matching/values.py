@@ -1,19 +1,34 @@
 """Decides which quantities of two texts are about the same thing, and disagree."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from math import isclose
+from typing import NamedTuple
 
 from specloom.matching.quantities import Bound, Quantity
+from specloom.matching.terms import terms
 
 _LEAST_KINSHIP = 0.3
 _HALF_WEIGHT_AT = 6  # Terms away from a number.
 _RANGE = re.compile(r"(?<![\d.])([\d.]{1,12}) ?(?:[-–~]|to|and) ?([\d.]{1,12})")
-_WIDEST_RATIO = 200
+_WIDEST_RATIO = 30
+_CLOSE_RATIO = 10  # A value that was revised seldom moves further.
+_ROUNDING = 1.05
+_NEAR = 3  # Terms, which name what a number is of.
+_ROOT = 4  # Letters, so that "lock" meets "lockout".
+# Words that set or bound any number.
+_NEUTRAL = "set keep make limit maximum max minimum min least most under within require enforce default configure allow"
+
+
+class Conflict(NamedTuple):
+    given: Quantity
+    asked: Quantity
+    is_strong: bool
 
 
 @lru_cache(maxsize=1024)
-def conflicts(stated: tuple[Quantity, ...], wanted: tuple[Quantity, ...]) -> list[tuple[Quantity, Quantity]]:
+def conflicts(stated: tuple[Quantity, ...], wanted: tuple[Quantity, ...]) -> list[Conflict]:
     """Each stated quantity that breaks the wanted one that it is about.
 
     Quantities that agree explain each other. Those left over are paired by the words around them, the closest first.
@@ -22,15 +37,23 @@ def conflicts(stated: tuple[Quantity, ...], wanted: tuple[Quantity, ...]) -> lis
         (_kinship(given, asked), given, asked)
         for given in _unexplained(stated, wanted)
         for asked in _unexplained(wanted, stated)
-        if given.measures_same_as(asked) and _are_of_a_size(given, asked)
+        if given.measures_same_as(asked) and _ratio(given, asked) <= _WIDEST_RATIO and not _differ(given, asked)
     ]
     found, taken = [], set()
     for kinship, given, asked in sorted(pairs, key=lambda pair: -pair[0]):
         if kinship >= _LEAST_KINSHIP and given not in taken and asked not in taken:
             taken |= {given, asked}
             if not (given.satisfies(asked) or _is_probe(given, asked) or _is_in_range(given, asked)):
-                found.append((given, asked))
-    return found
+                found.append(Conflict(given, asked, _is_strong(given, asked)))
+    return [each for each in found if each.is_strong or _is_plausible(each.given, each.asked)]
+
+
+def has_another_source(conflict: Conflict, others: Iterable[Quantity]) -> bool:
+    """Whether the number is that of another requirement, which fits its words as well."""
+    given, least = conflict.given, _kinship(conflict.given, conflict.asked)
+    return any(
+        given.measures_same_as(each) and given.equals(each) and _kinship(given, each) >= least for each in others
+    )
 
 
 def _unexplained(own: tuple[Quantity, ...], others: tuple[Quantity, ...]) -> list[Quantity]:
@@ -42,10 +65,48 @@ def _unexplained(own: tuple[Quantity, ...], others: tuple[Quantity, ...]) -> lis
     ]
 
 
-def _are_of_a_size(first: Quantity, second: Quantity) -> bool:
+def _ratio(first: Quantity, second: Quantity) -> float:
     """Days and seconds time different things, unless it is only the unit that was mistyped."""
     low, high = sorted([first.value, second.value])
-    return not low or high <= _WIDEST_RATIO * low or first.number == second.number
+    return high / low if low and first.number != second.number else _CLOSE_RATIO
+
+
+def _differ(first: Quantity, second: Quantity) -> bool:
+    """Whether each says of its number something that the other does not."""
+    kinds = (first.aspects, second.aspects), (set(first.counted[:-1]), set(second.counted[:-1]))
+    return (
+        any(own and other and own.isdisjoint(other) for own, other in kinds)
+        or bool(first.conditions - second.conditions and second.conditions - first.conditions)
+        or {first.bound, second.bound} == {Bound.AT_LEAST, Bound.AT_MOST}
+    )
+
+
+def _subject(quantity: Quantity) -> list[str]:
+    return [term[:_ROOT] for term in quantity.context if term not in terms(_NEUTRAL)]
+
+
+def _shared(given: Quantity, asked: Quantity) -> int:
+    return len(set(_subject(given)) & set(_subject(asked))) + len(set(given.counted) & set(asked.counted))
+
+
+def _adds_nothing(quantity: Quantity, other: Quantity) -> bool:
+    """Whether the other's sentence has the words that stand nearest to this number."""
+    near = set(_subject(quantity)[:_NEAR])
+    return bool(near) and near <= {*_subject(other), *(term[:_ROOT] for term in other.counted)}
+
+
+def _is_plausible(given: Quantity, asked: Quantity) -> bool:
+    """One word in common is a subject, of which many things can be measured."""
+    has_more = _shared(given, asked) > 1 or bool(given.aspects & asked.aspects)
+    return has_more or _adds_nothing(given, asked) or _adds_nothing(asked, given)
+
+
+def _is_strong(given: Quantity, asked: Quantity) -> bool:
+    """The same subject and quantity, under the same conditions, and more apart than rounding would put them."""
+    is_sample = given.is_test and given.bound is Bound.EXACT
+    if is_sample or given.conditions != asked.conditions or not _ROUNDING < _ratio(given, asked) <= _CLOSE_RATIO:
+        return False
+    return _adds_nothing(given, asked) or (_adds_nothing(asked, given) and _shared(given, asked) > 1)
 
 
 def _kinship(first: Quantity, second: Quantity) -> float:

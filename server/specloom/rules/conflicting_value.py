@@ -2,10 +2,11 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from specloom.matching.candidates import Candidates, is_too_large
-from specloom.matching.quantities import Quantity, quantities
+from specloom.matching.quantities import Bound, Quantity, quantities
 from specloom.matching.terms import language_of
-from specloom.matching.values import conflicts, converted, restated
+from specloom.matching.values import Conflict, conflicts, converted, has_another_source, restated
 from specloom.model import Basis, Bundle, Fix, Item, Kind, Pass, Related, Report, Severity, Tag
+from specloom.rules.guesses import is_worth_saying, volume
 from specloom.rules.places import place_of
 from specloom.rules.registry import rule
 from specloom.text import Edit
@@ -22,11 +23,14 @@ def conflicting_value(bundle: Bundle) -> Iterator[Report]:
     Units are converted and bounds are respected: 0.2 s equals 200 ms, and 150 ms satisfies "under 200 ms". An
     item with no link to a requirement is held against the one that it most resembles.
 
+    It is HIGH where both speak of the same subject and quantity in the same words. A looser match is LOW. A finished
+    feature gets only the former, as LOW. Different quantities, such as a lifetime and a load time, are not compared.
+
     ## Why it matters
     One of them is out of date, and the code will follow whichever its author happens to read.
 
     ## Fix
-    Change either number to the other. Both fixes are offered, as only you know which is right.
+    Change either number to the other. For a close match both fixes are offered, as only you know which is right.
     """
     language = language_of(item.title for item in bundle.of_kind(Kind.REQUIREMENT))
     candidates = cache(partial(Candidates, bundle))
@@ -43,11 +47,18 @@ def conflicting_value(bundle: Bundle) -> Iterator[Report]:
         targets = [each for each in targets if Tag.RETIRED not in each.tags]
         targets += [scenario for scenario in scenarios if scenario.parent in targets]
         wanted = {quantity: target for target in targets for quantity in quantities(target.text, language)}
-        for given, asked in conflicts(stated, tuple(wanted)) if wanted else ():
-            yield _report(bundle, source, given, wanted[asked], asked)
+        for conflict in conflicts(stated, tuple(wanted)) if wanted else ():
+            target = wanted[conflict.asked]
+            others = (each for item in bundle.live(Kind.REQUIREMENT) for each in quantities(item.text, language))
+            # A scenario's plain numbers are sample data.
+            if target.kind is Kind.SCENARIO and conflict.asked.bound is Bound.EXACT:
+                conflict = conflict._replace(is_strong=False)
+            if is_worth_saying(bundle, conflict.is_strong) and not has_another_source(conflict, others):
+                yield _report(bundle, source, target, conflict)
 
 
-def _report(bundle: Bundle, source: Item, given: Quantity, target: Item, asked: Quantity) -> Report:
+def _report(bundle: Bundle, source: Item, target: Item, conflict: Conflict) -> Report:
+    given, asked, is_strong = conflict
     here, there = (
         place_of(bundle, item, each.line, each.column, each.column + len(each.written)) or item.span
         for item, each in ((source, given), (target, asked))
@@ -56,8 +67,10 @@ def _report(bundle: Bundle, source: Item, given: Quantity, target: Item, asked: 
         here,
         f"{source.label} says {given.phrase}, but {target.label} says {asked.phrase}",
         f"Change it to {restated(given, asked)}, or change {target.label}",
-        partial(_fixes, bundle, (source, given), (target, asked)),
+        partial(_fixes, bundle, (source, given), (target, asked)) if is_strong else (),
         [Related(there, f"{target.label} says {asked.phrase}")],
+        volume(bundle, is_strong),
+        cause=("conflicting-value", there, given.value),
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from specloom.model import Bundle, Family, Fix, Item, Kind, Pass, Report, Severity, Tag, Unchecked
+from specloom.model.stage import Stage
 from specloom.rules.registry import Results, rule
 from specloom.text import Message
 
@@ -19,7 +20,7 @@ def _section_fix(title: str, item: Item, bundle: Bundle, text: str) -> list[Fix]
 
 
 def _decisions_without(tag: Tag, bundle: Bundle) -> Iterator[Item]:
-    if bundle.conventions.decisions_are_argued:
+    if bundle.conventions.decisions_are_argued and bundle.stage is not Stage.DONE:
         yield from (item for item in bundle.live(Kind.DECISION) if tag not in item.tags)
 
 
@@ -33,7 +34,8 @@ def missing_rationale(bundle: Bundle) -> Results:
     """A decision does not say why.
 
     ## Why it matters
-    Nobody can tell later whether the reason still holds.
+    Nobody can tell later whether the reason still holds. It applies to an unfinished feature whose format asks for
+    reasons.
 
     ## Fix
     Add a Rationale section, or a sentence with "because".
@@ -49,7 +51,8 @@ def missing_alternatives(bundle: Bundle) -> Results:
     """A decision names no alternatives.
 
     ## Why it matters
-    It may be the first idea rather than the best.
+    It may be the first idea rather than the best. It applies to an unfinished feature whose format asks for
+    alternatives.
 
     ## Fix
     Add an options table of two rows, two `**Option A**:` markers, an Alternatives section with two entries, or a link
@@ -67,13 +70,23 @@ def missing_scenario(bundle: Bundle) -> Iterator[Report]:
     """A user story has no acceptance scenario.
 
     ## Why it matters
-    Nothing says when the story is done.
+    Nothing says when the story is done. It applies to an unfinished feature whose format asks for scenarios. Where no
+    story has one, that is the author's way of writing, and there is one LOW finding.
 
     ## Fix
     Add a Given, When, Then scenario.
     """
-    for story in bundle.live(Kind.STORY) if bundle.conventions.stories_have_scenarios else ():
-        if Tag.HAS_SCENARIO not in story.tags:
-            text = "**Acceptance Scenarios**:\n\n1. **Given** TODO, **When** TODO, **Then** TODO"
-            fixes = _section_fix("Add an acceptance scenario", story, bundle, text)
-            yield Report(story.span, f"{story.label} has no acceptance scenario", "Add Given, When, Then", fixes)
+    is_asked = bundle.conventions.stories_have_scenarios and bundle.stage is not Stage.DONE
+    stories = bundle.live(Kind.STORY) if is_asked else []
+    lacking = [story for story in stories if Tag.HAS_SCENARIO not in story.tags]
+    is_habit = len(lacking) == len(stories) > 1
+    for story in lacking:
+        text = "**Acceptance Scenarios**:\n\n1. **Given** TODO, **When** TODO, **Then** TODO"
+        yield Report(
+            story.span,
+            f"{story.label} has no acceptance scenario",
+            "Add Given, When, Then",
+            _section_fix("Add an acceptance scenario", story, bundle, text),
+            severity=Severity.LOW if is_habit else None,
+            cause="no scenarios" if is_habit else None,
+        )

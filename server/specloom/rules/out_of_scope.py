@@ -1,6 +1,7 @@
 """The tasks and decisions that do something on the out-of-scope list."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.findings import Basis, Pass, Related, Report, Severity, Unchecked
 from specloom.model.items import Item, Kind, State
+from specloom.rules.guesses import is_worth_saying, volume
 from specloom.rules.places import place_of
 from specloom.rules.registry import Results, rule
 from specloom.text import paths, shorten
@@ -24,6 +26,8 @@ _ASIDE = re.compile(
     r"|opci|opç|方案|备选|代替|대안)",
     re.IGNORECASE,
 )
+_MOST_ITEMS = 2  # Where more have an entry's words, those are the feature's own words.
+_OPENING_LINES = 2  # A title, and the line that says what it means.
 _LABEL = re.compile(r"#|\*\*|[A-Z][\w ]{1,24}:")
 _CHOSEN = re.compile(r"\b(?:chosen|selected|recommended)\b|✅", re.IGNORECASE)
 
@@ -32,7 +36,12 @@ _CHOSEN = re.compile(r"\b(?:chosen|selected|recommended)\b|✅", re.IGNORECASE)
 def out_of_scope(bundle: Bundle) -> Results:
     """A decision or task does something that the out-of-scope list rules out.
 
-    Saying that something is not done is no drift, and neither is an option that a decision turns down.
+    Saying that something is not done is no drift, and neither is an option that a decision turns down. Nor is
+    work with another number or degree than the entry's.
+
+    It is CRITICAL where the item's opening lines have all the words of the entry and are about it. A part of the words,
+    a passing mention, or a test or document about the thing is LOW. A finished feature gets only the former, as LOW.
+    There is one finding for each entry.
 
     ## Why it matters
     Work that was ruled out on purpose comes back without anyone having decided that it should.
@@ -42,12 +51,19 @@ def out_of_scope(bundle: Bundle) -> Results:
     """
     if Role.REQUIREMENTS in bundle.expected and (reason := bundle.why_missing(Role.REQUIREMENTS)):
         yield Unchecked(reason)
-    for item, line, entry in excluded_work(bundle):
+    found = list(excluded_work(bundle))
+    items = Counter((each.entry.span, each.item.kind) for each in found)
+    for item, line, entry, is_close in found:
+        is_strong = is_close and items[entry.span, item.kind] <= _MOST_ITEMS
+        if not is_worth_saying(bundle, is_strong):
+            continue
         yield Report(
             place_of(bundle, item, line, len(line) - len(line.lstrip("-*+ "))) or item.span,
             f'{item.label} seems to do what {paths.name(entry.span.path)} rules out: "{shorten(entry.value, 70)}"',
             f"Drop it from the {item.kind}, or bring it into scope",
             related=[Related(entry.span, "Ruled out here")],
+            severity=volume(bundle, is_strong),
+            cause=("out-of-scope", entry.span),
         )
 
 
@@ -55,6 +71,7 @@ class ExcludedWork(NamedTuple):
     item: Item
     line: str
     entry: Field
+    is_strong: bool
 
 
 def excluded_work(bundle: Bundle) -> Iterator[ExcludedWork]:
@@ -65,10 +82,14 @@ def excluded_work(bundle: Bundle) -> Iterator[ExcludedWork]:
     for item in bundle.live(Kind.DECISION, Kind.TASK):
         if item.state is State.SKIPPED:
             continue
-        for line in _own_doing(item.text or item.title):
-            if breach := exclusions.breach(line):
-                yield ExcludedWork(item, line, bundle.scope_out[breach.entry])
-                break
+        lines = enumerate(_own_doing(item.text or item.title))
+        found = [
+            ExcludedWork(item, line, bundle.scope_out[breach.entry], breach.is_strong and number < _OPENING_LINES)
+            for number, line in lines
+            if (breach := exclusions.breach(line))
+        ]
+        if found:
+            yield max(found, key=lambda each: each.is_strong)
 
 
 @lru_cache(maxsize=4096)

@@ -7,6 +7,7 @@ from specloom.matching.candidates import open_requirements
 from specloom.matching.terms import key_terms, language_of
 from specloom.matching.wording import wording
 from specloom.model import Basis, Bundle, Naming, Pass, Related, Report, Severity
+from specloom.model.stage import Stage
 from specloom.rules.registry import rule
 
 _LEAST_OVERLAP = 0.8
@@ -23,7 +24,8 @@ _DECISIVE = re.compile(
 def similar_requirement(bundle: Bundle) -> Iterator[Report]:
     """Two requirements say nearly the same thing.
 
-    Requirements that follow one pattern and differ in a name, a number or a negation are not reported.
+    Requirements that follow one pattern and differ in a name, a number or a negation are not reported, nor are
+    those of a finished feature.
 
     ## Why it matters
     One gets changed and the other does not, and then the spec contradicts itself.
@@ -31,7 +33,7 @@ def similar_requirement(bundle: Bundle) -> Iterator[Report]:
     ## Fix
     Keep the clearer one and retire the other, or reword them so that the difference shows.
     """
-    requirements = open_requirements(bundle)
+    requirements = open_requirements(bundle) if bundle.stage is not Stage.DONE else []
     for later, earlier in _pairs(tuple(map(wording, requirements))):
         item, twin = requirements[later], requirements[earlier]
         if (item.key and item.key == twin.key) or (item.naming is Naming.NAME and item.id == twin.id):
@@ -41,6 +43,7 @@ def similar_requirement(bundle: Bundle) -> Iterator[Report]:
             f"{item.label} says nearly the same as {twin.label}",
             "Merge the two, or reword them so that the difference shows",
             related=[Related(twin.span, f"{twin.label} is here")],
+            cause=("similar-requirement", twin.span),
         )
 
 

@@ -13,7 +13,9 @@ from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.findings import Basis, Family, Pass, Related, Report, Severity, Unchecked
 from specloom.model.items import Item, Kind, State, Tag
+from specloom.model.stage import Stage
 from specloom.read import words
+from specloom.rules.guesses import is_worth_saying, volume
 from specloom.rules.out_of_scope import excluded_work
 from specloom.rules.registry import Results, rule
 from specloom.rules.uncovered import file_name, named, unavailable
@@ -23,6 +25,8 @@ _LEANING_SHARE = 0.4
 _SHARED_IN_A_LINE = 3
 _SHORT_TITLE = 6  # Terms.
 _FEWEST_TERMS = 2
+_FOREIGN_SHARE = 0.2  # At most this much of a foreign item's terms is in the documents.
+_MOST_STRAYS = 2  # More show a list that is finer than its PRD, not work that crept in.
 _CHORE = re.compile(words.CHORE_WORK)
 
 
@@ -30,7 +34,8 @@ _CHORE = re.compile(words.CHORE_WORK)
 def orphan_task(bundle: Bundle) -> Results:
     """A task cites nothing, and resembles nothing in the requirements or the design.
 
-    Set-up, tests, documentation and polish are exempt. A PRD that states its scope gets `beyond-scope` in its place.
+    Set-up, tests, documentation and polish are exempt, and so are finished tasks and features. A PRD that states its
+    scope gets `beyond-scope` in its place.
 
     ## Why it matters
     Either a requirement is missing, or the task is work that nobody asked for.
@@ -40,9 +45,9 @@ def orphan_task(bundle: Bundle) -> Results:
     """
     if (unchecked := unavailable(bundle, Role.TASKS)) is not None:
         yield from unchecked
-    elif not states_its_scope(bundle) and (found := list(strays(bundle, Kind.TASK))):
+    elif bundle.stage is not Stage.DONE and not states_its_scope(bundle) and (found := list(strays(bundle, Kind.TASK))):
         excluded = {each.item for each in excluded_work(bundle)}
-        for task in (each for each in found if each not in excluded):
+        for task in (each for each in found if each not in excluded and each.state is not State.DONE):
             yield Report(
                 task.span,
                 f"{named(task)} cites nothing, and nothing in the spec resembles it",
@@ -57,6 +62,9 @@ def beyond_scope(bundle: Bundle) -> Results:
     It applies where the PRD states its scope. Set-up, tests, documentation and polish are exempt, and so is a task
     that says `implements: scope_in`.
 
+    It is CRITICAL for one or two items whose words are foreign to the documents, and otherwise LOW. A finished feature
+    gets only the former, as LOW.
+
     ## Why it matters
     The feature grows by work that nobody agreed to.
 
@@ -67,7 +75,12 @@ def beyond_scope(bundle: Bundle) -> Results:
         yield Unchecked(reason)
     elif states_its_scope(bundle) and (found := [*strays(bundle, Kind.DECISION), *strays(bundle, Kind.TASK)]):
         excluded = {each.item for each in excluded_work(bundle)}
-        for item in (each for each in found if each not in excluded):
+        found = [each for each in found if each not in excluded]
+        are_few = len(found) <= _MOST_STRAYS
+        for item in found:
+            is_strong = are_few and _is_foreign(item, bundle)
+            if not is_worth_saying(bundle, is_strong):
+                continue
             has_design = item.kind is Kind.TASK and bundle.document(Role.DESIGN)
             yield Report(
                 item.span,
@@ -75,7 +88,17 @@ def beyond_scope(bundle: Bundle) -> Results:
                 + (" or in the design" if has_design else ""),
                 "Cite the requirement that it serves, add it to the scope, or drop it",
                 related=[Related(entry.span, "The scope starts here") for entry in bundle.scope_in[:1]],
+                severity=volume(bundle, is_strong),
+                cause=None if are_few else "beyond-scope",
             )
+
+
+def _is_foreign(item: Item, bundle: Bundle) -> bool:
+    language = language_of(each.title for each in bundle.items)
+    own = key_terms(without_ids(item.title), language)
+    others = (each.outline for each in bundle.documents if each.path != item.span.path and each.role is not Role.TASKS)
+    known = {term for outline in others for term in own & outline.derive(passages, language).vocabulary}
+    return len(own) > _FEWEST_TERMS and len(known) <= _FOREIGN_SHARE * len(own)
 
 
 def states_its_scope(bundle: Bundle) -> bool:

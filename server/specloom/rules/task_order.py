@@ -1,13 +1,14 @@
 """Rules on what tasks say they depend on, and on which of them may run together."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Intent, PathMention
 from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity
 from specloom.model.graphs import cycles
 from specloom.model.items import Citation, Form, Item, Kind, State, Tag
+from specloom.model.stage import Stage
 from specloom.rules.registry import rule
 from specloom.text import Edit, Span, listing
 
@@ -23,6 +24,14 @@ def _prerequisites(bundle: Bundle) -> _Needs:
         if source and target and between_tasks and each.prerequisite and not (source is target and each.run):
             needs[source].setdefault(target, each)
     return needs
+
+
+def _order_matters(bundle: Bundle) -> bool:
+    return bundle.conventions.tasks_are_ordered and bundle.stage is not Stage.DONE
+
+
+def _is_open(task: Item) -> bool:
+    return task.state not in (State.DONE, State.SKIPPED) and task.tags.isdisjoint((Tag.DEFERRED, Tag.RETIRED))
 
 
 def _cycles(needs: _Needs) -> Iterator[list[Item]]:
@@ -54,23 +63,25 @@ def task_cycle(bundle: Bundle) -> Iterator[Report]:
 
 @rule("task-order", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.ORDER)
 def task_order(bundle: Bundle) -> Iterator[Report]:
-    """A task depends on one that comes later in the list.
+    """An open task depends on an open one that comes later in the list.
 
     ## Why it matters
-    Whoever works from the top reaches it before what it needs exists.
+    Whoever works from the top reaches it before what it needs exists. Tasks that wait for the same one are one
+    finding, and a finished feature gets none.
 
     ## Fix
     Move it below its prerequisite, or correct the ID.
     """
-    needs = _prerequisites(bundle) if bundle.conventions.tasks_are_ordered else {}
+    needs = _prerequisites(bundle) if _order_matters(bundle) else {}
     in_cycle = {task for cycle in _cycles(needs) for task in cycle}
     for task, targets in needs.items():
         for target, citation in targets.items():
             is_later = target.span.line > task.extent.end_line and citation.form is not Form.IMPLIED
-            if is_later and not {task, target} <= in_cycle:
+            if is_later and _is_open(task) and _is_open(target) and not {task, target} <= in_cycle:
                 message = f"{task.label} depends on {target.label}, which comes later"
                 related = [Related(target.span, f"{target.label} is here")]
-                yield Report(citation.span, message, f"Move {task.label} below {target.label}", (), related)
+                advice = f"Move {task.label} below {target.label}"
+                yield Report(citation.span, message, advice, (), related, cause=("task-order", target.span))
 
 
 @rule("parallel-conflict", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.PARALLEL_WRITES)
@@ -78,32 +89,37 @@ def parallel_conflict(bundle: Bundle) -> Iterator[Report]:
     """Unfinished tasks of one phase are marked `[P]` and write the same file.
 
     ## Why it matters
-    Run side by side, they overwrite each other's work. There is one finding for each file and phase.
+    Run side by side, they overwrite each other's work. There is one finding for each phase, and none in a finished
+    feature.
 
     ## Fix
     Remove the mark from all but the first, or give each task its own file.
     """
-    writers: dict[tuple[object, ...], dict[Item, PathMention]] = defaultdict(dict)
+    phases: dict[Hashable, dict[str, dict[Item, PathMention]]] = defaultdict(lambda: defaultdict(dict))
     for task, mention in _written_files(bundle).items():
         phase = next((title for title in reversed(task.section) if title.lower().startswith("phase")), task.section)
-        writers[phase, task.parent, mention.resolved or mention.written.removeprefix("./")][task] = mention
-    for tasks in writers.values():
-        if len(tasks) > 1:
-            first, *others = tasks
-            mention = tasks[others[0]]
-            message = f"{listing(task.id for task in tasks)} are marked parallel, but write {mention.written}"
-            related = [
-                Related(tasks[task].span, f"{task.label} writes it too") for task in tasks if task is not others[0]
-            ]
-            fix = Fix.of(f"Run them after {first.id}", *(edit for task in others for edit in _unmark(task, bundle)))
-            yield Report(mention.span, message, f"Remove the parallel mark from all but {first.id}", [fix], related)
+        phases[phase, task.parent and task.parent.span][mention.resolved or mention.path][task] = mention
+    for key, files in phases.items():
+        clashes = [tasks for tasks in files.values() if len(tasks) > 1]
+        edits = [edit for _, *others in clashes for task in others for edit in _unmark(task, bundle)]
+        for tasks in clashes:
+            first, second, *_ = tasks
+            title = f"Run them after {first.id}" if len(clashes) == 1 else "Run the writers of each file in turn"
+            yield Report(
+                tasks[second].span,
+                f"{listing(task.id for task in tasks)} are marked parallel, but write {tasks[second].written}",
+                f"Remove the parallel mark from all but {first.id}",
+                [Fix.of(title, *edits)],
+                [Related(tasks[task].span, f"{task.label} writes it too") for task in tasks if task is not second],
+                cause=("parallel-conflict", key),
+            )
 
 
 def _written_files(bundle: Bundle) -> dict[Item, PathMention]:
     """For each open parallel task, the first file on its own line that it does not merely refer to."""
     named = defaultdict(list)
-    for each in bundle.path_mentions if bundle.conventions.tasks_are_ordered else ():
-        if (task := each.item) and Tag.PARALLEL in task.tags and task.state is not State.DONE:
+    for each in bundle.path_mentions if _order_matters(bundle) else ():
+        if (task := each.item) and Tag.PARALLEL in task.tags and _is_open(task):
             named[task].append(each)
     return {task: found[0] for task, found in named.items() if found[0].intent in (Intent.CREATE, Intent.MODIFY)}
 

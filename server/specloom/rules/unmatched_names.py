@@ -6,6 +6,8 @@ from functools import lru_cache
 from specloom.matching.terms import key_terms, language_of
 from specloom.matching.wording import passages, without_ids
 from specloom.model import Basis, Bundle, Kind, Pass, Report, Role, Severity, State, Unchecked
+from specloom.model.stage import Stage
+from specloom.rules.guesses import volume
 from specloom.rules.places import place_of
 from specloom.rules.registry import Results, rule
 from specloom.rules.uncovered import file_name
@@ -42,7 +44,9 @@ def _lacks_ids(bundle: Bundle) -> bool:
 def undesigned_component(bundle: Bundle) -> Results:
     """A task names a component that the design does not have, in a PRD bundle without IDs.
 
-    A component is a name such as `AuditService`, "the Billing Gateway" or "the export worker".
+    A component is a name such as `AuditService`, "the Billing Gateway" or "the export worker". It is HIGH where the
+    task is open, the design names its components, and no document has a word of this name. Otherwise it is LOW, and a
+    finished feature gets none.
 
     ## Why it matters
     The task builds on a part that nobody designed, or on one that has since been renamed.
@@ -50,23 +54,27 @@ def undesigned_component(bundle: Bundle) -> Results:
     ## Fix
     Use the design's name for it, or add the component to the design.
     """
-    if not _lacks_ids(bundle):
+    if not _lacks_ids(bundle) or bundle.stage is Stage.DONE:
         return
     if reason := bundle.why_missing(Role.DESIGN) or bundle.why_missing(Role.TASKS):
         yield Unchecked(reason)
         return
     language = language_of(item.title for item in bundle.items)
     known = _vocabulary(bundle, Role.DESIGN, language)
+    asked = _vocabulary(bundle, Role.REQUIREMENTS, language)
     design, told = file_name(bundle, Role.DESIGN), set()
     for task in (each for each in bundle.live(Kind.TASK) if each.state is not State.SKIPPED):
         for line, found in _components(task.text):
             name = key_terms(found[found.lastgroup or 0], language)
             if name and 2 * len(name & known) < len(name) + bool(found["typed"]) and name not in told:
                 told.add(name)
+                is_new = bool(found["typed"] or found["quoted"]) and name.isdisjoint(known | asked)
+                is_strong = is_new and task.state is not State.DONE and _names_components(bundle)
                 yield Report(
                     place_of(bundle, task, line, *found.span()) or task.span,
                     f"{task.label} names {found[0].replace('`', '')}, which {design} does not have",
                     "Use the design's name for it, or add it to the design",
+                    severity=volume(bundle, is_strong),
                 )
 
 
@@ -74,7 +82,8 @@ def undesigned_component(bundle: Bundle) -> Results:
 def unspecified_requirement(bundle: Bundle) -> Results:
     """The design names a requirement that the PRD does not have, in a PRD bundle without IDs.
 
-    It reads phrases such as "the offline mode requirement", "the PRD requires ..." and "Covers: ...".
+    It reads phrases such as "the offline mode requirement", "the PRD requires ..." and "Covers: ...". It is HIGH where
+    the PRD has no word of a name of several words. Otherwise it is LOW, and a finished feature gets none.
 
     ## Why it matters
     The design serves something that was dropped or never agreed.
@@ -82,7 +91,7 @@ def unspecified_requirement(bundle: Bundle) -> Results:
     ## Fix
     Add the requirement to the PRD, or take it out of the design.
     """
-    if not _lacks_ids(bundle):
+    if not _lacks_ids(bundle) or bundle.stage is Stage.DONE:
         return
     if reason := bundle.why_missing(Role.REQUIREMENTS) or bundle.why_missing(Role.DESIGN):
         yield Unchecked(reason)
@@ -99,7 +108,15 @@ def unspecified_requirement(bundle: Bundle) -> Results:
                         Span.on_line(outline.path, number, *found.span(group)),
                         f'{file_name(bundle, Role.REQUIREMENTS)} has no requirement like "{shorten(found[group])}"',
                         "Add the requirement, or take it out of the design",
+                        severity=volume(bundle, len(name) > 1 and name.isdisjoint(known)),
+                        cause=("unspecified-requirement", name),
                     )
+
+
+def _names_components(bundle: Bundle) -> bool:
+    """A design that names no parts leaves their names to the tasks."""
+    designs = (each.outline for each in bundle.documents if each.role is Role.DESIGN)
+    return any(_COMPONENT.search(line) for outline in designs for line in outline.visible)
 
 
 def _vocabulary(bundle: Bundle, role: Role, language: str) -> frozenset[str]:
