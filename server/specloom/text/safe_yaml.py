@@ -9,13 +9,16 @@ from specloom.text.limits import MAX_YAML_DEPTH, UnreadableError
 YamlValue: TypeAlias = "str | list[YamlValue] | dict[str, YamlValue] | None"
 
 
-def compose_yaml(text: str) -> yaml.Node | None:
-    """The node tree, whose marks' `index` counts code points. Raises UnreadableError with the line."""
+def compose_yaml(text: str, *, aliases: bool = False) -> yaml.Node | None:
+    """The node tree, whose marks' `index` counts code points. Raises UnreadableError with the line.
+
+    An alias shares a node, so the tree may be endless. Allow `aliases` only to look up keys, never for `plain_value`.
+    """
     try:
         depth = 0
         for event in yaml.parse(text, Loader=yaml.SafeLoader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if isinstance(event, yaml.AliasEvent) or depth > MAX_YAML_DEPTH:
+            if (isinstance(event, yaml.AliasEvent) and not aliases) or depth > MAX_YAML_DEPTH:
                 line = text.count("\n", 0, event.start_mark.index if event.start_mark else 0)
                 fault = f"nests deeper than {MAX_YAML_DEPTH} levels" if depth > MAX_YAML_DEPTH else "uses an alias"
                 raise UnreadableError(f"has YAML that {fault} (line {line + 1}), which is not read", line)

@@ -4,6 +4,7 @@ MAIN = "openspec/specs/kiln/spec.md"
 CHANGE = "openspec/changes/fire"
 DELTA = f"{CHANGE}/specs/kiln/spec.md"
 TASKS = f"{CHANGE}/tasks.md"
+ADVICE_ON = {"specloom.toml": "[rules]\nincomplete-proposal = true\nlong-requirement = true\n"}
 PURPOSE = "## Purpose\nKeeps the firing of pots safe, repeatable and on record for every potter.\n"
 PROPOSAL = "## Why\nPots crack when the kiln cools too fast, and nobody can tell why.\n## What Changes\n- Log heat\n"
 

@@ -10,6 +10,7 @@ from specloom.model.items import Kind, State, Tag
 from specloom.text import paths
 from specloom.workspace.workspace import Workspace
 from tests.formats.openspec.samples import (
+    ADVICE_ON,
     CHANGE,
     DELTA,
     MAIN,
@@ -98,7 +99,7 @@ def test_files_as_people_save_them_give_the_same_findings(project, save):
     delta = section("MODIFIED", req("Glaze", scenarios=["Cold"])) + section("RENAMED", rename("Vent flap", "Flue"))
     proposal = "## Why\nPots crack.\n## What Changes\n"
     files = {MAIN: main(GLAZE, req("Vent flap")), DELTA: delta, f"{CHANGE}/proposal.md": proposal}
-    clean = put_all(project, files).findings()
+    clean = put_all(project, ADVICE_ON | files).findings()
     assert [each.rule for each in clean] == ["incomplete-proposal", "dropped-scenario"]
     assert put_all(project, {name: save(text) for name, text in files.items()}).findings() == clean
 

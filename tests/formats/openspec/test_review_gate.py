@@ -2,13 +2,17 @@
 
 import hashlib
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import yaml
 
+from specloom.formats.openspec.review.facts import PlanReview
+from specloom.formats.openspec.review.gate.verdict import blocking
 from specloom.gates.base import GateRequest
 from specloom.model.findings import UserError
+from specloom.rules.causes import folded
 from specloom.service import run_gate
 from specloom.text import paths
 from specloom.text.source import Source
@@ -29,7 +33,7 @@ from tests.formats.openspec.plans import (
     task,
     tasks,
 )
-from tests.formats.openspec.samples import CHANGE, DELTA, TASKS, req, section
+from tests.formats.openspec.samples import CHANGE, DELTA, MAIN, TASKS, main, req, section
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "openspec-plans"
 UNCOVERED = {DELTA: section("ADDED", HEAT_LOG, FLUE)}
@@ -281,3 +285,13 @@ def test_an_ignore_comment_does_not_open_the_gate(project):
     (blocker,) = [each for each in review(project).results[0].findings if each.severity.name == "CRITICAL"]
     project.fix(blocker.rule, "Ignore")
     assert review(project).blocked
+
+
+def test_a_blocker_that_is_folded_into_another_finding_still_blocks(project):
+    plan(project, {MAIN: main(HEAT_LOG)} | tasks(BROKEN) | {DELTA: section("MODIFIED", req("Heat log", "It logs."))})
+    (analysis,) = [each for each in project.analyses() if each.bundle.fact(PlanReview)]
+    lead, blocker = (
+        next(f for f in analysis.findings if f.rule == rule) for rule in ("missing-keyword", "absent-path")
+    )
+    analysis = replace(analysis, findings=[folded(lead, [blocker])])
+    assert blocking(analysis, analysis.bundle.fact(PlanReview), strict=False).findings == [blocker]

@@ -4,6 +4,7 @@ import pytest
 
 from specloom.model.findings import Pass, Severity
 from tests.formats.openspec.samples import (
+    ADVICE_ON,
     CHANGE,
     DELTA,
     MAIN,
@@ -73,7 +74,7 @@ FAULTS = [
     ("placeholder-purpose", MEDIUM, purpose("TBD later"), "TBD later", False),
     ("placeholder-purpose", MEDIUM, purpose("todo: write"), "todo: write", False),
     ("placeholder-purpose", MEDIUM, purpose(STUB), STUB, False),
-    ("short-purpose", MEDIUM, purpose("k" * 49), "k" * 49, False),
+    ("short-purpose", LOW, purpose("k" * 49), "k" * 49, False),
     ("long-requirement", LOW, {MAIN: main(req("Glaze", "It SHALL " + "k" * 492))}, "Glaze", False),
     ("empty-requirement", HIGH, delta(section("ADDED", req("It SHALL vent", ""))), "It SHALL vent", True),
     ("missing-keyword", MEDIUM, {MAIN: main(req("Glaze", "The kiln shall log heat."))}, "Glaze", True),
@@ -107,7 +108,8 @@ FAULTS = [
         "Glaze",
         True,
     ),
-    ("stray-heading", LOW, delta(section("ADDED", VENT, "### Notes\n")), "Notes", True),
+    ("stray-heading", LOW, delta(section("ADDED", VENT, "### Notes\n")), "Notes", False),
+    ("stray-heading", LOW, delta(section("ADDED", VENT, req("Dry").replace("Requirement: ", ""))), "Dry", True),
     ("unmergeable-delta", LOW, delta(section("ADDED", req("Glaze", "It MUST shine."))), "Glaze", False),
     ("unmergeable-delta", LOW, delta(section("REMOVED", "### Requirement: glaze\n")), "glaze", True),
     ("unmergeable-delta", LOW, {MAIN: main(GLAZE, req("Slip")), **delta(RENAMED)}, "Slip", False),
@@ -120,8 +122,8 @@ FAULTS = [
     ),
     ("nested-change", HIGH, {"openspec/changes/studio/mobile/dry/proposal.md": PROPOSAL}, "", False),
     ("tasks-without-checkboxes", MEDIUM, {TASKS: "- Vent\n- [a](b.md)\n"}, "Vent", True),
-    ("task-numbering", MEDIUM, {TASKS: "## 1. Work\n- [ ] 1.1 Vent\n- [x] 1.1 Dry\n"}, "1.1", True),
-    ("task-numbering", MEDIUM, {TASKS: "## 1. Work\n- [ ] 1.1 Vent\n  1. [ ] 2.1a Dry\n"}, "2.1a", True),
+    ("task-numbering", LOW, {TASKS: "## 1. Work\n- [ ] 1.1 Vent\n- [x] 1.1 Dry\n"}, "1.1", True),
+    ("task-numbering", LOW, {TASKS: "## 1. Work\n- [ ] 1.1 Vent\n  1. [ ] 2.1a Dry\n"}, "2.1a", True),
     ("incomplete-proposal", LOW, {PLAN: PROPOSAL.partition("## What")[0]}, "## Why", True),
     ("incomplete-proposal", LOW, {PLAN: "## Why\nPots crack.\n## What Changes\n"}, "## Why", False),
     ("incomplete-proposal", LOW, delta(section("ADDED", *(req(f"Vent {n}") for n in range(11)))), "## Why", False),
@@ -158,7 +160,7 @@ def structure(project):
 @pytest.mark.parametrize(("rule", "severity", "files", "text", "fixable"), FAULTS, ids=[row[0] for row in FAULTS])
 def test_a_fault_gives_one_finding(project, rule, severity, files, text, fixable):
     # A broken main spec would also stop the merge of a change that the case is not about.
-    put_all(project, files if files.keys() == {MAIN} else VALID | files)
+    put_all(project, ADVICE_ON | (files if files.keys() == {MAIN} else VALID | files))
     assert [(each.rule, each.severity, marked(project, each)) for each in structure(project)] == [
         (rule, severity, text)
     ]
@@ -169,7 +171,7 @@ def test_a_fault_gives_one_finding(project, rule, severity, files, text, fixable
 
 @pytest.mark.parametrize("files", NEAR_MISSES)
 def test_a_near_miss_gives_none(project, files):
-    assert structure(put_all(project, VALID | files)) == []
+    assert structure(put_all(project, ADVICE_ON | VALID | files)) == []
 
 
 @pytest.mark.parametrize("metadata", [None, "schema: spec-driven\n", "schema: spec-driven\nskip_specs: false\n"])

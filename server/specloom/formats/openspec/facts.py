@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from specloom.model import Item
+from specloom.model import Item, Kind
 from specloom.text import Source, Span
 
 
@@ -55,10 +55,22 @@ class Requirement:
     def operation(self) -> Operation | None:
         return self.section.operation if self.section else None
 
+    @property
+    def has_scenario(self) -> bool:
+        return not all(scenario.is_empty for scenario in self.scenarios)
+
 
 class Name(NamedTuple):
     name: str
     span: Span
+
+
+class Miswritten(NamedTuple):
+    """A line that is meant to open a requirement or a scenario, and that OpenSpec does not take for one."""
+
+    kind: Kind
+    span: Span
+    heading: str  # What it should be.
 
 
 class Rename(NamedTuple):
@@ -79,6 +91,7 @@ class SpecFile:
     renames: list[Rename] = field(default_factory=list)
     unpaired: list[tuple[str, Name]] = field(default_factory=list)  # Each with its "FROM" or "TO".
     stray_headings: list[Name] = field(default_factory=list)
+    miswritten: list[Miswritten] = field(default_factory=list)
 
     @property
     def path(self) -> str:
@@ -90,6 +103,10 @@ class SpecFile:
     def listed(self) -> list[Requirement]:
         """The requirements that count in a main spec."""
         return [each for each in self.requirements if self.listing and each.section is self.listing]
+
+    def in_force(self) -> list[Requirement]:
+        """The requirements that have to be stated in full, wherever they stand."""
+        return [each for each in self.requirements if each.operation not in (Operation.REMOVED, Operation.RENAMED)]
 
     def entries(self) -> list[Requirement]:
         """The requirements that count in a delta."""

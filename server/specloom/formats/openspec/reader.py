@@ -12,7 +12,7 @@ from specloom.formats.openspec.spec_file import spec_of_outline
 from specloom.formats.openspec.style import ChangeStyle
 from specloom.formats.openspec.tasks import TaskFile, read_task_file
 from specloom.markdown import Outline
-from specloom.model import Bundle, Project, Role
+from specloom.model import Bundle, Project, Role, Stage
 from specloom.read.constitution import constitution_at
 from specloom.read.decisions import listed_decisions
 from specloom.read.documents import add_document
@@ -55,6 +55,7 @@ def _add(bundle: Bundle, name: str, role: Role, project: Project) -> Outline | N
 
 def _read_main_spec(bundle: Bundle, project: Project) -> None:
     bundle.expected = (Role.REQUIREMENTS,)
+    bundle.stage = Stage.DONE
     bundle.style = ChangeStyle()
     if outline := _add(bundle, "spec.md", Role.REQUIREMENTS, project):
         file = outline.derive(spec_of_outline)

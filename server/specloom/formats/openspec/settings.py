@@ -52,7 +52,7 @@ def read_settings(home: str, project: Project) -> Settings:
 def _settings(source: Source) -> Settings:
     name = paths.name(source.path)
     try:
-        top = compose_yaml(source.text)
+        top = compose_yaml(source.text, aliases=True)
     except UnreadableError as error:
         return Settings(broken=BrokenSettings(source.line_span(error.line), f"{name} {error.cause}"))
     if top is not None and not isinstance(top, yaml.MappingNode):
@@ -88,7 +88,7 @@ def _metadata(source: Source) -> Metadata:
     line = next((number for number, text in enumerate(source.lines) if _SKIP_SPECS.match(text)), None)
     skip = None if line is None else source.line_span(line)
     try:
-        top = compose_yaml(source.text)
+        top = compose_yaml(source.text, aliases=True)
     except UnreadableError as error:
         return Metadata(source.path, source, None, skip, error.cause)
     flag = child(top, "skip_specs")
@@ -124,7 +124,7 @@ def task_file_name(home: str, schema: str, project: Project) -> str:
 
 def _tracked_file(source: Source) -> str | None:
     try:
-        name = scalar(child(compose_yaml(source.text), "apply", "tracks"))
+        name = scalar(child(compose_yaml(source.text, aliases=True), "apply", "tracks"))
     except UnreadableError:
         return None
     return name.lower() if name and name.endswith(".md") and ".." not in name and "*" not in name else None

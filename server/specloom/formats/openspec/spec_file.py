@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from specloom.formats.openspec.facts import Name, Operation, Part, Rename, Requirement, Scenario, SpecFile
+from specloom.formats.openspec.miswritten import miswritten
 from specloom.markdown import Block, Outline, hash_headings
 from specloom.markdown.masking import Fence, mask
 from specloom.markdown.normalise import normalise
@@ -19,6 +20,8 @@ _DELTA_TITLE = re.compile(r"(added|modified|removed|renamed) +requirements", re.
 _QUOTED_HEADING = r"(?P<tick>`?)### *Requirement *: *(?=\S)"
 _REMOVED_BULLET = re.compile(rf" *[-*+] *{_QUOTED_HEADING}", re.IGNORECASE)
 _RENAME_LINE = re.compile(rf" *(?:[-*+] *)?(?P<side>FROM|TO) *: *{_QUOTED_HEADING}")
+# OpenSpec sees no indented heading. We read those that are plainly meant for it.
+_INDENTED_ASIDE = re.compile(r" ++#++ *+(?!scenario|purpose|(?:\w++ )?requirement)", re.IGNORECASE)
 _METADATA_LINE = re.compile(r"\*\*[^*]+\*\*:")
 
 
@@ -42,7 +45,7 @@ class _Reader:
         self.source = source
         self.lines = visible
         self.fenced = {number for fence in fences for number in range(fence.line, fence.end)}
-        self.headings = hash_headings(visible)
+        self.headings = hash_headings(["" if _INDENTED_ASIDE.match(line) else line for line in visible])
         self.titles = {
             each: _without_closing_hashes(normalise(visible[each.line])[each.column :]) for each in self.headings
         }
@@ -62,6 +65,7 @@ class _Reader:
             elif heading.level == 3 or (section and section is self.file.listing and heading.heading is opener):
                 self._entry(index, section)
         self.file.requirements.sort(key=lambda requirement: requirement.span)
+        self.file.miswritten = miswritten(self.file, self.lines, self.headings)
         return self.file
 
     def _open_section(self, heading: Block, current: Part | None) -> Part | None:
@@ -81,7 +85,8 @@ class _Reader:
         if title == "requirements" and not self.file.listing and heading.level == 2:
             self.file.listing = self._section(heading)
             return self.file.listing
-        return self._section(heading) if heading.level == 2 else None
+        ends_listing = heading.level == 1 and self.file.listing and current is None
+        return self._section(heading) if heading.level == 2 or ends_listing else None
 
     def _section(self, heading: Block, operation: Operation | None = None) -> Part:
         extent = self._extent(heading.line, heading.extent)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from specloom.formats.openspec.facts import ArchivedChange, BrokenSettings, Change, Metadata
+from specloom.formats.openspec.rules.habits import habit
 from specloom.markdown.writing import delete_lines
-from specloom.model import Bundle, Family, Fix, Item, Kind, Pass, Related, Report, Severity, State
+from specloom.model import Bundle, Family, Fix, Item, Kind, Pass, Related, Report, Severity, Stage, State
 from specloom.rules.registry import rule
 from specloom.text import Edit, Span, count, listing, paths
 
@@ -14,7 +15,7 @@ _MAX_ENTRIES = 10
 
 @rule("no-deltas", Pass.STRUCTURE, Severity.HIGH)
 def no_deltas(change: Change, bundle: Bundle) -> Iterator[Report]:
-    """A change has no delta. It is LOW where `skip_specs` says that this is meant.
+    """A change has no delta. It is MEDIUM if the change has no tasks yet or is finished, and LOW with `skip_specs`.
 
     ## Why it matters
     Archiving it leaves the main specs as they were, so they fall behind the code.
@@ -28,8 +29,10 @@ def no_deltas(change: Change, bundle: Bundle) -> Iterator[Report]:
     if not (skip := change.metadata.skip_specs):
         advice = "Add specs/<capability>/spec.md, or set skip_specs: true in .openspec.yaml"
         fixes = [] if change.spec_files else list(_skip_fixes(change.metadata))
-        yield Report(change.anchor, f"The change {bundle.name} has no delta", advice, fixes)
-    elif not change.spec_files and not change.metadata.problem:
+        is_under_way = bundle.tasks and bundle.stage is not Stage.DONE
+        severity = None if is_under_way or change.spec_files else Severity.MEDIUM
+        yield Report(change.anchor, f"The change {bundle.name} has no delta", advice, fixes, severity=severity)
+    elif not change.spec_files and not change.metadata.problem and bundle.stage is not Stage.DONE:
         message = f"The change {bundle.name} has no delta, as skip_specs is set"
         yield Report(skip, message, "Add a delta if any behaviour changes", severity=Severity.LOW)
 
@@ -60,7 +63,8 @@ def misplaced_delta(change: Change, bundle: Bundle) -> Iterator[Report]:
         name = paths.relative(span.path, bundle.path)
         stem = name.removeprefix("specs/").removesuffix(".md")
         capability = "<capability>" if stem == "spec" else stem.rpartition("/")[0] or stem
-        yield Report(span, f"The delta in {name} is never merged", f"Move it to specs/{capability}/spec.md")
+        advice, cause = f"Move it to specs/{capability}/spec.md", ("misplaced", bundle.path)
+        yield Report(span, f"The delta in {name} is never merged", advice, cause=cause)
 
 
 @rule("invalid-skip-specs", Pass.STRUCTURE, Severity.HIGH)
@@ -98,7 +102,7 @@ def nested_change(change: Change, bundle: Bundle) -> Iterator[Report]:
         yield Report(change.anchor, message, f"Move {names[0]} to changes/{names[0].replace('/', '-')}")
 
 
-@rule("incomplete-proposal", Pass.STRUCTURE, Severity.LOW)
+@rule("incomplete-proposal", Pass.STRUCTURE, Severity.LOW, default=False)
 def incomplete_proposal(change: Change, bundle: Bundle) -> Iterator[Report]:
     """A proposal lacks Why or What Changes, its Why is outside 50 to 1,000 characters, or it has over 10 entries.
 
@@ -154,9 +158,9 @@ def tasks_without_checkboxes(change: Change) -> Iterator[Report]:
         yield Report(steps[0], message, "Start each task with - [ ]", [Fix.of("Add checkboxes", *edits)])
 
 
-@rule("task-numbering", Pass.STRUCTURE, Severity.MEDIUM, family=Family.DEFINED_TWICE)
-def task_numbering(change: Change) -> Iterator[Report]:
-    """In numbered groups, a task's number repeats or does not start with its group's.
+@rule("task-numbering", Pass.STRUCTURE, Severity.LOW, family=Family.DEFINED_TWICE)
+def task_numbering(change: Change, bundle: Bundle) -> Iterator[Report]:
+    """In the numbered groups of an unfinished change, a task's number repeats or does not start with its group's.
 
     ## Why it matters
     "Do task 2.3" no longer says which task is meant.
@@ -164,6 +168,11 @@ def task_numbering(change: Change) -> Iterator[Report]:
     ## Fix
     Give it the next free number in its group.
     """
+    if bundle.stage is not Stage.DONE:
+        yield from habit(("numbering", bundle.path), _misnumbered(change), "Give each the next free number")
+
+
+def _misnumbered(change: Change) -> Iterator[Report]:
     tasks = change.numbered_tasks
     numbers = [task.item.id.split(".") for task in tasks]
     seen: dict[str, Item] = {}

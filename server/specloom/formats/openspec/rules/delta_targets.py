@@ -1,18 +1,24 @@
 """A change's deltas against the main specs and the other open changes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from specloom.formats.openspec.facts import Change, Delta, Name, Operation, Requirement, SpecFile, folded
-from specloom.formats.openspec.rules.deltas import conflicts, lost_scenarios
-from specloom.formats.openspec.rules.requirements import has_scenario, repeats_in_delta
-from specloom.model import Fix, Pass, Related, Report, Severity, Unchecked
+from specloom.formats.openspec.rules.deltas import conflicts, copy_scenarios, lost_scenarios
+from specloom.formats.openspec.rules.habits import habit, is_synced, unless_synced
+from specloom.formats.openspec.rules.mending import as_added
+from specloom.formats.openspec.rules.requirements import repeats_in_delta
+from specloom.model import Bundle, Fix, Pass, Related, Report, Severity, Stage, Unchecked
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Results, rule
 from specloom.text import Edit, Span, listing
 
+_PLAIN_TYPO = 0.85  # How alike two names are, for that alone to show that they are one.
+
 
 @rule("unknown-requirement", Pass.INCONSISTENCY, Severity.HIGH, supersedes=("unmergeable-delta",))
-def unknown_requirement(change: Change) -> Results:
+def unknown_requirement(change: Change, bundle: Bundle) -> Results:
     """A delta modifies or renames a requirement that the main spec lacks. It is LOW if another open change adds it.
 
     ## Why it matters
@@ -22,8 +28,21 @@ def unknown_requirement(change: Change) -> Results:
     Use the main spec's name, which is case-sensitive. A new requirement goes under ADDED.
     """
     for delta in change.deltas:
-        for operation, name in _unknown_targets(delta):
-            yield Unchecked(delta.base_problem) if delta.base_problem else _unknown(delta, operation, name)
+        if delta.base_problem and any(_unknown_targets(delta)):
+            yield Unchecked(delta.base_problem)
+        else:
+            yield from unless_synced(_unknowns(delta), change, bundle)
+
+
+def _unknowns(delta: Delta) -> Iterator[Report]:
+    file = delta.file
+    reports = [_unknown(delta, operation, name) for operation, name in _unknown_targets(delta)]
+    yield from habit(("awaited", file.path), (each for each in reports if each.severity is Severity.LOW))
+    yield from habit(("misnamed", file.path), (each for each in reports if each.fixes), "Use the main spec's names")
+    absent = {each.span: each for each in reports if not (each.severity or each.fixes)}
+    new = [each for each in file.under(Operation.MODIFIED) if each.span in absent]
+    fixes = partial(as_added, file, new) if len(new) == len(absent) else ()
+    yield from habit(("absent", file.path), (replace(each, fixes=fixes) for each in absent.values()))
 
 
 def _unknown_targets(delta: Delta) -> Iterator[tuple[Operation, Name]]:
@@ -49,12 +68,21 @@ def _unknown(delta: Delta, operation: Operation, name: Name) -> Report:
     if delta.base is None:
         return Report(name.span, f"{subject} has nothing to change: {delta.capability} has no main spec", otherwise)
     message = f"{subject} is not in the main spec of {delta.capability}"
-    taken = _touched(delta.file)
-    free = {each.name: each.span for each in delta.base.requirements if each.name not in taken}
-    if not (near := nearest_name(name.name, free)):
+    if not (near := _meant(name.name, delta.file, delta.base)):
         return Report(name.span, message, f"{otherwise}, or use the main spec's name")
-    fix = Fix.of(f'Change it to "{near}"', Edit(name.span, near))
-    return Report(name.span, message, fix.title, [fix], [Related(free[near], "The nearest name")])
+    fix = Fix.of(f'Change it to "{near.name}"', Edit(name.span, near.name))
+    if (modified := delta.file.named(name.name)) and (lost := lost_scenarios(near, modified)):
+        fix = Fix.of(f"{fix.title}, and copy its scenarios", *fix.edits, copy_scenarios(delta.base, lost, modified))
+    return Report(name.span, message, fix.title, [fix], [Related(near.span, "The nearest name")])
+
+
+def _meant(name: str, file: SpecFile, base: SpecFile) -> Requirement | None:
+    """The main spec's requirement of nearly this name, or of a like name and with a scenario in common."""
+    taken, written = _touched(file), file.named(name)
+    free = {each.name: each for each in base.requirements if each.name not in taken}
+    scenarios = {each.item.id for each in written.scenarios} if written else set()
+    kin = [other for other, each in free.items() if any(one.item.id in scenarios for one in each.scenarios)]
+    return free.get(nearest_name(name, free, _PLAIN_TYPO) or nearest_name(name, kin) or "")
 
 
 def _introduced(file: SpecFile) -> dict[str, Span]:
@@ -67,8 +95,8 @@ def _touched(file: SpecFile) -> dict[str, tuple[Operation | None, Span]]:
 
 
 @rule("overlapping-change", Pass.INCONSISTENCY, Severity.MEDIUM)
-def overlapping_change(change: Change) -> Iterator[Report]:
-    """Two open changes add, modify, remove or rename the same requirement.
+def overlapping_change(change: Change, bundle: Bundle) -> Iterator[Report]:
+    """Two open changes add, modify, remove or rename the same requirement. It is LOW in a finished change.
 
     ## Why it matters
     Each replaces the whole requirement, so the one that is archived second undoes the first, or fails.
@@ -76,6 +104,12 @@ def overlapping_change(change: Change) -> Iterator[Report]:
     ## Fix
     Archive one, then rewrite the other's delta from the new main spec.
     """
+    if not is_synced(change, bundle):
+        severity = Severity.LOW if bundle.stage is Stage.DONE else None  # It is the one to archive first.
+        yield from habit(("overlap", bundle.path), (replace(each, severity=severity) for each in _overlaps(change)))
+
+
+def _overlaps(change: Change) -> Iterator[Report]:
     for delta in change.deltas:
         rivals = [(rival, _touched(rival.file)) for rival in delta.rivals]
         for name, (operation, span) in _touched(delta.file).items():
@@ -100,7 +134,7 @@ def _collide(name: str, ours: tuple[Operation | None, SpecFile], theirs: tuple[O
 
 
 @rule("unmergeable-delta", Pass.STRUCTURE, Severity.LOW)
-def unmergeable_delta(change: Change) -> Results:
+def unmergeable_delta(change: Change, bundle: Bundle) -> Results:
     """Archiving the change today would fail on this delta.
 
     ## Why it matters
@@ -113,7 +147,7 @@ def unmergeable_delta(change: Change) -> Results:
         if delta.base_problem:
             yield Unchecked(delta.base_problem)
         elif not _is_invalid(delta) and (failure := next(_failures(delta), None)):
-            yield failure
+            yield from unless_synced([failure], change, bundle)
 
 
 def _is_invalid(delta: Delta) -> bool:
@@ -123,8 +157,8 @@ def _is_invalid(delta: Delta) -> bool:
         bool(file.unpaired or not (file.entries() or file.renames))
         or any(conflicts(file))
         or any(repeats_in_delta(file))
-        or not all(each.body and has_scenario(each) for each in file.under(Operation.ADDED, Operation.MODIFIED))
-        or any(lost_scenarios(delta, each) for each in file.under(Operation.MODIFIED))
+        or not all(each.body and each.has_scenario for each in file.under(Operation.ADDED, Operation.MODIFIED))
+        or any(lost_scenarios(delta.original(each.name), each) for each in file.under(Operation.MODIFIED))
     )
 
 

@@ -2,10 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from specloom.formats.openspec.facts import Change, Delta, Operation, Requirement, SpecFile, folded
-from specloom.markdown.writing import delete_lines, insert_before
-from specloom.model import Fix, Item, Pass, Related, Report, Severity, Unchecked
+from specloom.formats.openspec.rules.habits import Fault, habit, unless_synced
+from specloom.formats.openspec.rules.mending import delta_section_fixes, heading_fixes
+from specloom.formats.openspec.rules.requirements import with_miswritten_scenarios
+from specloom.markdown.writing import delete_lines
+from specloom.model import Bundle, Fix, Item, Pass, Related, Report, Severity, Stage, Unchecked
 from specloom.model.findings import Subject
 from specloom.rules.registry import Results, rule
 from specloom.text import Edit, Span, count, listing
@@ -30,19 +35,17 @@ def empty_delta(change: Change) -> Iterator[Report]:
             message = f"The delta of {delta.capability} has no ADDED, MODIFIED, REMOVED or RENAMED section"
             ignored = [Related(each.span, f'"{each.name}" is never merged') for each in file.requirements]
             advice = "Put its requirements under ## ADDED Requirements, or another delta heading"
-            yield Report(span, message, advice, list(_section_fixes(delta)), ignored)
+            yield Report(span, message, advice, partial(delta_section_fixes, delta, file.requirements), ignored)
         elif not (file.entries() or file.renames or file.unpaired):
             message = f"The delta of {delta.capability} has no entry under {file.delta_sections[0].title}"
-            yield Report(file.delta_sections[0].span, message, "Add a ### Requirement: heading, or remove the file")
-
-
-def _section_fixes(delta: Delta) -> Iterator[Fix]:
-    if first := next(iter(delta.file.requirements), None):
-        title = f"## {Operation.MODIFIED if delta.original(first.name) else Operation.ADDED} Requirements"
-        if first.section and first.section is not delta.file.purpose:
-            yield Fix.of(f"Change the heading to {title}", Edit(first.section.span, title))
-        else:
-            yield Fix.of(f"Add {title}", insert_before(first.span, title))
+            advice = "Add a ### Requirement: heading, or remove the file"
+            fixes = (
+                partial(delta_section_fixes, delta, file.requirements)
+                if file.requirements
+                else partial(heading_fixes, file)
+            )
+            explained = [Fault.HEADINGS.of(file), Fault.SECTIONS.of(file), Fault.ASIDES.of(file)]
+            yield Report(file.delta_sections[0].span, message, advice, fixes, explains=explained)
 
 
 @rule("conflicting-delta", Pass.STRUCTURE, Severity.HIGH)
@@ -56,7 +59,7 @@ def conflicting_delta(change: Change) -> Iterator[Report]:
     Keep one operation. A requirement that is renamed and modified goes under MODIFIED by its new name.
     """
     for delta in change.deltas:
-        yield from conflicts(delta.file)
+        yield from habit(("conflict", delta.file.path), conflicts(delta.file), "Resolve each conflict")
 
 
 def conflicts(file: SpecFile) -> Iterator[Report]:
@@ -93,15 +96,18 @@ def unpaired_rename(change: Change) -> Iterator[Report]:
     Write each rename as a FROM line followed by its TO line.
     """
     for delta in change.deltas:
-        source = delta.file.source
-        for side, (name, span) in delta.file.unpaired:
-            other = "TO line after" if side == "FROM" else "FROM line before"
-            fix = Fix.of("Remove the line", delete_lines(source, span))
-            yield Report(span, f'{side} "{name}" has no {other} it', f"Add the {other} it", [fix])
+        yield from habit(("rename", delta.file.path), _unpaired(delta.file), "Remove the lines")
+
+
+def _unpaired(file: SpecFile) -> Iterator[Report]:
+    for side, (name, span) in file.unpaired:
+        other = "TO line after" if side == "FROM" else "FROM line before"
+        fix = Fix.of("Remove the line", delete_lines(file.source, span))
+        yield Report(span, f'{side} "{name}" has no {other} it', f"Add the {other} it", [fix])
 
 
 @rule("dropped-scenario", Pass.STRUCTURE, Severity.HIGH)
-def dropped_scenario(change: Change) -> Results:
+def dropped_scenario(change: Change, bundle: Bundle) -> Results:
     """A MODIFIED requirement lacks a scenario that the main spec has.
 
     ## Why it matters
@@ -111,25 +117,35 @@ def dropped_scenario(change: Change) -> Results:
     Copy the scenarios from the main spec, then edit them.
     """
     for delta in change.deltas:
-        for each in delta.file.under(Operation.MODIFIED):
-            if delta.base_problem:
-                yield Unchecked(delta.base_problem)
-            elif delta.base and (lost := lost_scenarios(delta, each)):
-                names = [f'"{item.id}"' for item in lost[:_NAMED_AT_MOST]]
-                names += [f"{len(lost) - len(names)} more"] if len(lost) > len(names) else []
-                message = f'MODIFIED "{each.name}" drops {count(len(lost), "scenario")}: {listing(names)}'
-                text = "".join(f"\n\n{delta.base.source.slice(item.extent)}" for item in lost)
-                end = Span.point(each.span.path, *each.item.extent.end)
-                fix = Fix.of("Copy from the main spec", Edit(end, text))
-                related = [Related(item.span, f'"{item.id}" in the main spec') for item in lost]
-                dropped = Subject(" ".join(item.id for item in lost))
-                yield Report(
-                    each.span, message, "Copy what is missing from the main spec", [fix], related, subject=dropped
-                )
+        if delta.base_problem and delta.file.under(Operation.MODIFIED):
+            yield Unchecked(delta.base_problem)
+        elif delta.base:
+            reports = habit(("dropped", delta.file.path), _dropped(delta, delta.base), "Copy all from the main spec")
+            yield from unless_synced(reports, change, bundle)
 
 
-def lost_scenarios(delta: Delta, modified: Requirement) -> list[Item]:
-    original = delta.original(modified.name)
+def _dropped(delta: Delta, base: SpecFile) -> Iterator[Report]:
+    unread = with_miswritten_scenarios(delta.file, delta.file.under(Operation.MODIFIED))
+    for each in delta.file.under(Operation.MODIFIED):
+        # Its scenarios may all be there, in a form that `requirement-without-scenario` reports.
+        if (each.has_scenario or each not in unread) and (lost := lost_scenarios(delta.original(each.name), each)):
+            names = [f'"{item.id}"' for item in lost[:_NAMED_AT_MOST]]
+            names += [f"{len(lost) - len(names)} more"] if len(lost) > len(names) else []
+            message = f'MODIFIED "{each.name}" drops {count(len(lost), "scenario")}: {listing(names)}'
+            fix = Fix.of("Copy from the main spec", copy_scenarios(base, lost, each))
+            related = [Related(item.span, f'"{item.id}" in the main spec') for item in lost]
+            dropped = Subject(" ".join(item.id for item in lost))
+            advice = "Copy what is missing from the main spec"
+            bare = [] if each.scenarios else [Fault.BARE_MODIFIED.of(delta.file)]
+            yield Report(each.span, message, advice, [fix], related, subject=dropped, explains=bare)
+
+
+def copy_scenarios(base: SpecFile, scenarios: list[Item], modified: Requirement) -> Edit:
+    text = "".join(f"\n\n{base.source.slice(item.extent)}" for item in scenarios)
+    return Edit(Span.point(modified.span.path, *modified.item.extent.end), text)
+
+
+def lost_scenarios(original: Requirement | None, modified: Requirement) -> list[Item]:
     kept = Counter(scenario.item.id for scenario in modified.scenarios)
     lost = []
     for scenario in original.scenarios if original else ():
@@ -140,7 +156,7 @@ def lost_scenarios(delta: Delta, modified: Requirement) -> list[Item]:
 
 
 @rule("stray-heading", Pass.STRUCTURE, Severity.LOW)
-def stray_heading(change: Change) -> Iterator[Report]:
+def stray_heading(change: Change, bundle: Bundle) -> Iterator[Report]:
     """A `###` heading under ADDED or MODIFIED does not start with `Requirement:`.
 
     ## Why it matters
@@ -149,10 +165,18 @@ def stray_heading(change: Change) -> Iterator[Report]:
     ## Fix
     Add `Requirement:`, or make a scenario a `####` heading.
     """
-    for delta in change.deltas:
-        for title, span in delta.file.stray_headings:
-            if title.lower().startswith("scenario"):
-                fix = Fix.of("Make it a #### heading", Edit(span._replace(column=0), f"#### {title}"))
-            else:
-                fix = Fix.of("Start it with Requirement:", Edit(span, f"Requirement: {title}"))
-            yield Report(span, f'The heading "{title}" is not read as a requirement', fix.title, [fix])
+    for file in (delta.file for delta in change.deltas):
+        meant = {each.span.line for each in file.miswritten}
+        advice, fixes = (
+            "Write a requirement as ### Requirement: and a scenario as #### Scenario:",
+            partial(heading_fixes, file),
+        )
+        strays = [
+            Report(span, f'The heading "{title}" is not read as a requirement', advice)
+            for title, span in file.stray_headings
+        ]
+        yield from habit(
+            Fault.HEADINGS.of(file), (replace(each, fixes=fixes) for each in strays if each.span.line in meant)
+        )
+        if bundle.stage is not Stage.DONE:
+            yield from habit(Fault.ASIDES.of(file), (each for each in strays if each.span.line not in meant))

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
-from specloom.formats.openspec.facts import MainSpec, Part, SpecFile
-from specloom.markdown.writing import delete_lines, insert_before
+from specloom.formats.openspec.facts import MainSpec, Operation, Part, SpecFile
+from specloom.formats.openspec.rules.habits import Fault
+from specloom.formats.openspec.rules.mending import PURPOSE_STUB, add_purpose, main_section_fixes
 from specloom.model import Bundle, Fix, Pass, Related, Report, Severity
 from specloom.rules.registry import rule
-from specloom.text import Edit, Span
+from specloom.text import Span
 
 _MIN_PURPOSE = 50
 _MAX_BODY = 500
 _STUB_OPENING = re.compile(r"(?:TBD|TODO)(?!\w)|(?i:tbd|todo)(?= *(?:$|\n|[^\w\s]))")
 _STUB_START, _STUB_END = "TBD - created by archiving change ", ". Update Purpose after archive."
-_PURPOSE = "TODO: say what this capability is for."
 
 
 def _top(file: SpecFile) -> Span:
@@ -42,11 +43,10 @@ def missing_purpose(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
     """
     file, advice = main.file, "Say under ## Purpose what the capability is for"
     if file.purpose is None:
-        text = f"## Purpose\n\n{_PURPOSE}"
-        edit = file.source.insert_after(file.title.line, "\n" + text) if file.title else insert_before(_top(file), text)
-        yield Report(_top(file), f"The spec of {bundle.name} has no Purpose section", advice, [Fix.of("Add it", edit)])
+        message, fix = f"The spec of {bundle.name} has no Purpose section", Fix.of("Add it", add_purpose(file))
+        yield Report(_top(file), message, advice, [fix], cause=Fault.NO_PURPOSE.of(file))
     elif not file.purpose.text:
-        fix = Fix.of("Add a line to fill in", file.source.insert_after(file.purpose.span.line, "\n" + _PURPOSE))
+        fix = Fix.of("Add a line to fill in", file.source.insert_after(file.purpose.span.line, "\n" + PURPOSE_STUB))
         yield Report(file.purpose.span, f"The Purpose of {bundle.name} is empty", advice, [fix])
 
 
@@ -60,19 +60,17 @@ def missing_requirements(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
     ## Fix
     Put the requirements under `## Requirements`. A delta that was copied in needs its heading changed.
     """
-    file = main.file
-    if file.listing:
-        if not file.listed():
-            advice = "Add a ### Requirement: heading under it"
-            yield Report(file.listing.span, f"The Requirements section of {bundle.name} has no requirement", advice)
-        return
-    span, fixes = _top(file), []
-    if file.requirements and (section := file.requirements[0].section) and section is not file.purpose:
-        span, fixes = section.span, [Fix.of("Change it to ## Requirements", Edit(section.span, "## Requirements"))]
-    elif file.requirements:
-        fixes = [Fix.of("Add ## Requirements", insert_before(file.requirements[0].span, "## Requirements"))]
-    message = f"The spec of {bundle.name} has no Requirements section"
-    yield Report(span, message, "Put its requirements under ## Requirements", fixes)
+    file, fixes = main.file, partial(main_section_fixes, main.file)
+    if not file.listing:
+        section = file.requirements[0].section if file.requirements else None
+        span = section.span if section and section is not file.purpose else _top(file)
+        message = f"The spec of {bundle.name} has no Requirements section"
+        advice = "Put its requirements under ## Requirements" + ("" if file.purpose else ", after a ## Purpose")
+        yield Report(span, message, advice, fixes, explains=[Fault.NO_PURPOSE.of(file)])
+    elif not file.listed():
+        message = f"The Requirements section of {bundle.name} has no requirement"
+        advice = "Add a ### Requirement: heading under it"
+        yield Report(file.listing.span, message, advice, fixes, cause=Fault.NOTHING_LISTED.of(file))
 
 
 @rule("delta-in-main-spec", Pass.STRUCTURE, Severity.HIGH)
@@ -83,16 +81,17 @@ def delta_in_main_spec(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
     The heading ends the Requirements section. OpenSpec ignores all that follows, and archives no change to this spec.
 
     ## Fix
-    Remove the heading, so that what is under it joins the other requirements.
+    Remove the heading, so that what is under it joins the other requirements. Delete what stands under REMOVED.
     """
     file = main.file
     for section in file.delta_sections if file.listing else ():
         hidden = [
             Related(each.span, f'"{each.name}" is cut off') for each in file.requirements if each.section is section
         ]
-        fix = Fix.of("Remove the heading", delete_lines(file.source, section.span))
         message = f'"{section.title}" is a delta heading, and cuts off the main spec of {bundle.name}'
-        yield Report(section.span, message, "Remove the heading", [fix], hidden)
+        advice = "Remove the heading" + (" and what is under it" if section.operation is Operation.REMOVED else "")
+        fixes, emptiness = partial(main_section_fixes, file), [Fault.NOTHING_LISTED.of(file)]
+        yield Report(section.span, message, advice, fixes, hidden, cause=Fault.SECTIONS.of(file), explains=emptiness)
 
 
 @rule("placeholder-purpose", Pass.STRUCTURE, Severity.MEDIUM, supersedes=("placeholder",))
@@ -111,7 +110,7 @@ def placeholder_purpose(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
         yield Report(_text_span(file, file.purpose), message, "Say what the capability is for")
 
 
-@rule("short-purpose", Pass.STRUCTURE, Severity.MEDIUM)
+@rule("short-purpose", Pass.STRUCTURE, Severity.LOW)
 def short_purpose(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
     """A main spec's Purpose is under 50 characters.
 
@@ -127,7 +126,7 @@ def short_purpose(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
         yield Report(_text_span(file, file.purpose), message, "Say who the capability serves and what it does")
 
 
-@rule("long-requirement", Pass.STRUCTURE, Severity.LOW)
+@rule("long-requirement", Pass.STRUCTURE, Severity.LOW, default=False)
 def long_requirement(main: MainSpec) -> Iterator[Report]:
     """The statement of a main spec's requirement is over 500 characters.
 

@@ -1,13 +1,20 @@
 """What holds for a requirement, in a main spec and in a delta alike."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
 
-from specloom.formats.openspec.facts import Name, Operation, Requirement, SpecFile, SpecFiles
-from specloom.markdown.writing import delete_lines, insert_before
-from specloom.model import Family, Fix, Pass, Related, Report, Severity
+from specloom.formats.openspec.facts import Delta, Name, Operation, Requirement, SpecFile, SpecFiles
+from specloom.formats.openspec.rules.habits import Fault, habit
+from specloom.formats.openspec.rules.mending import delta_section_fixes, heading_fixes, main_section_fixes
+from specloom.markdown.writing import delete_lines
+from specloom.model import Bundle, Family, Fix, Kind, Pass, Related, Report, Severity, Stage
 from specloom.rules.registry import rule
-from specloom.text import Edit, Span, count
+from specloom.text import Edit, Span
 
 _KEYWORD = re.compile(r"\b(?:SHALL|MUST)\b", re.ASCII)
 _WEAK_KEYWORD = re.compile(r"\b(?:(shall|must)|should|will)\b", re.IGNORECASE)
@@ -18,13 +25,9 @@ _STEPS = "- **WHEN** TODO\n- **THEN** TODO"
 def _stated(files: SpecFiles) -> Iterator[tuple[SpecFile, list[Requirement]]]:
     """Each file with the requirements that it has to state in full."""
     if files.main:
-        yield files.main, files.main.listed()
+        yield files.main, files.main.in_force()
     for delta in files.deltas:
         yield delta.file, delta.file.under(Operation.ADDED, Operation.MODIFIED)
-
-
-def has_scenario(requirement: Requirement) -> bool:
-    return not all(scenario.is_empty for scenario in requirement.scenarios)
 
 
 @rule("empty-requirement", Pass.STRUCTURE, Severity.HIGH)
@@ -38,12 +41,17 @@ def empty_requirement(files: SpecFiles) -> Iterator[Report]:
     Write the statement on the line under the heading.
     """
     for file, requirements in _stated(files):
-        for each in requirements:
-            if not each.body and each.is_labelled:
-                text = f"{each.name.rstrip('.')}." if _KEYWORD.search(each.name) else "The system SHALL TODO."
-                fix = Fix.of("Add a statement", file.source.insert_after(each.span.line, text))
-                advice = "Say under the heading what the system SHALL do"
-                yield Report(each.span, f'"{each.name}" has no statement', advice, [fix])
+        empty = (_no_statement(file, each) for each in requirements if not each.body and each.is_labelled)
+        yield from habit(("statement", file.path), empty, "Add a statement to each")
+
+
+def _no_statement(file: SpecFile, requirement: Requirement) -> Report:
+    name = requirement.name
+    text = f"{name.rstrip('.')}." if _KEYWORD.search(name) else "The system SHALL TODO."
+    fix = Fix.of("Add a statement", file.source.insert_after(requirement.span.line, text))
+    return Report(
+        requirement.span, f'"{name}" has no statement', "Say under the heading what the system SHALL do", [fix]
+    )
 
 
 @rule("missing-keyword", Pass.STRUCTURE, Severity.MEDIUM)
@@ -58,17 +66,16 @@ def missing_keyword(files: SpecFiles) -> Iterator[Report]:
     """
     for file, requirements in _stated(files):
         lacking = [each for each in requirements if each.body and each.is_labelled and not _KEYWORD.search(each.body)]
-        translated = [each for each in lacking if _CJK.search(each.body)]
-        for each in lacking:
-            if each not in translated:
-                message = f'The statement of "{each.name}" has neither SHALL nor MUST'
-                yield Report(each.span, message, "Say what the system SHALL do", list(_keyword_fixes(file, each)))
-        if translated:
-            first, *others = translated
-            more = f" and {count(len(others), 'other')}" if others else ""
-            message = f'openspec validate --strict wants the English SHALL or MUST in "{first.name}"{more}'
-            related = [Related(each.span, f'Also "{each.name}"') for each in others]
-            yield Report(first.span, message, "Add the keyword, or turn off missing-keyword", related=related)
+        reports = (_no_keyword(file, each) for each in lacking)
+        yield from habit(("keyword", file.path), reports, "Write SHALL or MUST in each")
+
+
+def _no_keyword(file: SpecFile, requirement: Requirement) -> Report:
+    if _CJK.search(requirement.body):
+        message = f'openspec validate --strict wants the English SHALL or MUST in "{requirement.name}"'
+        return Report(requirement.span, message, "Add the keyword, or turn off missing-keyword")
+    message = f'The statement of "{requirement.name}" has neither SHALL nor MUST'
+    return Report(requirement.span, message, "Say what the system SHALL do", list(_keyword_fixes(file, requirement)))
 
 
 def _keyword_fixes(file: SpecFile, requirement: Requirement) -> Iterator[Fix]:
@@ -92,30 +99,53 @@ def requirement_without_scenario(files: SpecFiles) -> Iterator[Report]:
     ## Fix
     Add a scenario. Move a heading that is no requirement out of the section.
     """
+    restated = {
+        each for delta in files.deltas for each in delta.file.under(Operation.MODIFIED) if delta.original(each.name)
+    }
     for file, requirements in _stated(files):
-        for each in (each for each in requirements if not has_scenario(each)):
-            if each.scenarios:
-                yield _empty_scenario(file, each, 0)
-            elif each.is_labelled:
-                edit = file.source.insert_after(each.item.extent.end_line, f"\n#### Scenario: TODO\n\n{_STEPS}")
-                advice = "Add a #### Scenario: heading with WHEN and THEN steps"
-                fixes = [*_heading_fixes(file, each), Fix.of("Add a scenario", edit)]
-                yield Report(each.span, f'"{each.name}" has no scenario', advice, fixes)
-            else:
-                message = f'"{each.name}" is under Requirements, so it counts as a requirement, and has no scenario'
-                yield Report(each.span, message, "Move it out of the Requirements section, or add a scenario")
+        lacking = [each for each in requirements if not each.has_scenario]
+        misread = with_miswritten_scenarios(file, lacking)
+        advice, fixes = (
+            "Write each as ### Requirement: and each scenario as #### Scenario:",
+            partial(heading_fixes, file),
+        )
+        reports = (
+            replace(_no_scenario(file, each), suggestion=advice, fixes=fixes) for each in lacking if each in misread
+        )
+        yield from habit(Fault.HEADINGS.of(file), reports)
+        causes = defaultdict(list)
+        for each in (each for each in lacking if each not in misread):
+            is_copyable = not each.scenarios and each in restated
+            cause = Fault.BARE_MODIFIED.of(file) if is_copyable else ("scenario", file.path, each.is_labelled)
+            causes[cause].append(_no_scenario(file, each))
+        for cause, alike in causes.items():
+            yield from habit(cause, alike, "Add a scenario to each")
 
 
-def _heading_fixes(file: SpecFile, requirement: Requirement) -> Iterator[Fix]:
-    """For scenarios that are written as bold text or at the wrong level."""
-    edits = []
-    for number in range(requirement.span.line + 1, requirement.item.extent.end_line + 1):
-        line = file.source.lines[number]
-        title = line.replace("*", "").lstrip("#- ")
-        if line.startswith(("**", "- **", "#")) and title.startswith("Scenario"):
-            edits.append(Edit(file.source.line_span(number), f"#### {title.strip()}"))
-    if edits:
-        yield Fix.of("Make the scenarios #### headings", *edits)
+def with_miswritten_scenarios(file: SpecFile, requirements: list[Requirement]) -> set[Requirement]:
+    """Those that hold a scenario in the wrong form, are followed by one, or are one themselves."""
+    lines = [each.span.line for each in file.miswritten if each.kind is Kind.SCENARIO]
+    starts = [*(each.span.line for each in file.requirements if each.is_labelled), len(file.source.lines)]
+
+    def has_one(line: int) -> bool:
+        end = starts[bisect_left(starts, line + 1)]
+        return bisect_left(lines, line) < bisect_left(lines, end)
+
+    # Under requirements in bold, OpenSpec takes each scenario's heading for a requirement.
+    is_bold = any(each.kind is Kind.REQUIREMENT for each in file.miswritten)
+    return {each for each in requirements if has_one(each.span.line) or (is_bold and not each.is_labelled)}
+
+
+def _no_scenario(file: SpecFile, requirement: Requirement) -> Report:
+    name, span = requirement.name, requirement.span
+    if requirement.scenarios:
+        return _empty_scenario(file, requirement, 0)
+    if not requirement.is_labelled:
+        message = f'"{name}" is under Requirements, so it counts as a requirement, and has no scenario'
+        return Report(span, message, "Move it out of the Requirements section, or add a scenario")
+    edit = file.source.insert_after(requirement.item.extent.end_line, f"\n#### Scenario: TODO\n\n{_STEPS}")
+    advice = "Add a #### Scenario: heading with WHEN and THEN steps"
+    return Report(span, f'"{name}" has no scenario', advice, [Fix.of("Add a scenario", edit)])
 
 
 def _empty_scenario(file: SpecFile, requirement: Requirement, index: int) -> Report:
@@ -125,7 +155,7 @@ def _empty_scenario(file: SpecFile, requirement: Requirement, index: int) -> Rep
 
 
 @rule("empty-scenario", Pass.STRUCTURE, Severity.LOW)
-def empty_scenario(files: SpecFiles) -> Iterator[Report]:
+def empty_scenario(files: SpecFiles, bundle: Bundle) -> Iterator[Report]:
     """A scenario has nothing under its heading, in a requirement that has other scenarios.
 
     ## Why it matters
@@ -134,11 +164,14 @@ def empty_scenario(files: SpecFiles) -> Iterator[Report]:
     ## Fix
     Add its steps, or remove the heading.
     """
-    for file, requirements in _stated(files):
-        for each in requirements:
-            for index, scenario in enumerate(each.scenarios):
-                if scenario.is_empty and (index or has_scenario(each)):
-                    yield _empty_scenario(file, each, index)
+    for file, requirements in _stated(files) if files.main or bundle.stage is not Stage.DONE else ():
+        reports = (
+            _empty_scenario(file, each, index)
+            for each in requirements
+            for index, scenario in enumerate(each.scenarios)
+            if scenario.is_empty and each.has_scenario
+        )
+        yield from habit(("steps", file.path), reports, "Add steps to each")
 
 
 @rule("misplaced-requirement", Pass.STRUCTURE, Severity.HIGH)
@@ -149,21 +182,40 @@ def misplaced_requirement(files: SpecFiles) -> Iterator[Report]:
     OpenSpec ignores it: it is not validated, listed or merged.
 
     ## Fix
-    Move it into the section.
+    Move it into the section, or remove the heading that cuts it off.
     """
-    if (main := files.main) and (listing := main.listing):
-        for each in main.requirements:
-            if each.section is not listing and not each.operation:
-                fix = Fix.of("Move it there", *move_after(main, each, listing.extent.end_line))
-                message = f'"{each.name}" is outside the Requirements section, so it is ignored'
-                yield Report(each.span, message, "Move it under ## Requirements", [fix])
+    if files.main:
+        yield from _outside_the_listing(files.main)
     for delta in files.deltas:
-        for each in delta.file.requirements if delta.file.delta_sections else ():
-            if each.is_labelled and not each.operation:
-                title = f"## {Operation.MODIFIED if delta.original(each.name) else Operation.ADDED} Requirements"
-                fix = Fix.of(f"Put {title} above it", insert_before(each.span, title))
-                message = f'"{each.name}" is outside every delta section, so it is never merged'
-                yield Report(each.span, message, f"Move it under {title}", [fix], severity=Severity.MEDIUM)
+        yield from habit(Fault.SECTIONS.of(delta.file), _outside_the_delta(delta))
+
+
+def _outside_the_listing(file: SpecFile) -> Iterator[Report]:
+    if not (listing := file.listing):
+        return
+    outside = [each for each in file.requirements if each.section is not listing and not each.operation]
+    fixes, cause, emptiness = (
+        partial(main_section_fixes, file),
+        Fault.SECTIONS.of(file),
+        [Fault.NOTHING_LISTED.of(file)],
+    )
+    for section, run in groupby(outside, lambda each: each.section):
+        places = [(each.span, f'"{each.name}" is outside the Requirements section, so it is ignored') for each in run]
+        advice = "Move it under ## Requirements"
+        if section and section.span > listing.span and len(places) > 1:
+            message = f'"{section.title}" cuts off {len(places)} requirements, so they are ignored'
+            places.insert(0, (section.span, message))
+            advice = "Remove the heading, or move the requirements above it"
+        yield from (Report(*place, advice, fixes, cause=cause, explains=emptiness) for place in places)
+
+
+def _outside_the_delta(delta: Delta) -> Iterator[Report]:
+    outside = [each for each in delta.file.requirements if each.is_labelled and not each.operation]
+    fixes = partial(delta_section_fixes, delta, outside)
+    for each in outside if delta.file.delta_sections else ():
+        title = f"## {Operation.MODIFIED if delta.original(each.name) else Operation.ADDED} Requirements"
+        message = f'"{each.name}" is outside every delta section, so it is never merged'
+        yield Report(each.span, message, f"Move it under {title}", fixes, severity=Severity.MEDIUM)
 
 
 @rule("duplicate-requirement", Pass.STRUCTURE, Severity.HIGH, family=Family.DEFINED_TWICE)
@@ -177,9 +229,15 @@ def duplicate_requirement(files: SpecFiles) -> Iterator[Report]:
     Rename one, or join them. An exact copy can be removed.
     """
     if main := files.main:
-        yield from _repeated_blocks(main, [each for each in main.listed() if each.is_labelled], "defined")
+        repeats = _repeated_blocks(main, [each for each in main.listed() if each.is_labelled], "defined")
+        yield from _by_kind_of_repeat(main, list(repeats))
     for delta in files.deltas:
-        yield from repeats_in_delta(delta.file)
+        yield from _by_kind_of_repeat(delta.file, list(repeats_in_delta(delta.file)))
+
+
+def _by_kind_of_repeat(file: SpecFile, repeats: list[Report]) -> Iterator[Report]:
+    yield from habit(("copy", file.path), (each for each in repeats if each.fixes), "Remove the copies")
+    yield from habit(("namesake", file.path), (each for each in repeats if not each.fixes))
 
 
 def repeats_in_delta(file: SpecFile) -> Iterator[Report]:
@@ -206,8 +264,3 @@ def _repeated_blocks(file: SpecFile, requirements: list[Requirement], verb: str)
         related = [Related(first.span, "The first")]
         advice = "Remove the copy" if is_copy else "Rename one, or join the two"
         yield Report(again.span, f'"{again.name}" is {verb} twice', advice, [removal] if is_copy else [], related)
-
-
-def move_after(file: SpecFile, requirement: Requirement, line: int) -> tuple[Edit, Edit]:
-    text = "\n".join(file.block(requirement))
-    return delete_lines(file.source, requirement.item.extent), file.source.insert_after(line, "\n" + text)
