@@ -74,9 +74,7 @@ def sampled(found: Sequence[tuple[Row, dict]]) -> list[tuple[Row, dict]]:
     for row, finding in {row.key: (row, finding) for row, finding in reversed(found)}.values():
         alike[row.repository, row.rule].append((row, finding))
     chooser = random.Random(SEED)
-    chosen = [
-        pair for _, pairs in sorted(alike.items()) for pair in chooser.sample(pairs, min(MOST_OF_A_RULE, len(pairs)))
-    ]
+    chosen = [pair for pairs in alike.values() for pair in chooser.sample(pairs, min(MOST_OF_A_RULE, len(pairs)))]
     return sorted(chosen, key=lambda pair: (*pair[0][:2], int(pair[0].line)))
 
 
@@ -102,9 +100,7 @@ def print_shares(title: str, rows: Iterable[Row]) -> None:
 @click.command(help=__doc__)
 @click.argument("round_", metavar="ROUND")
 @click.argument("checkouts", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option(
-    "--sample", type=click.File("w", encoding="utf-8"), help="Write a sample of unlabelled findings, as JSON."
-)
+@click.option("--sample", type=click.File("w", encoding="utf-8"), help="Write the findings to label, as JSON.")
 def main(round_: str, checkouts: Path, sample) -> None:
     listed = [each for each in table(LABELS / "repositories.tsv") if each["round"] == round_]
     if not listed:

@@ -122,3 +122,10 @@ def test_a_requirements_document_that_yields_nothing_is_one_note(project):
     (note,) = project.findings()
     assert note.message.startswith("No requirement was recognised in requirements.md")
     assert "no requirement was recognised" in project.not_checked()["uncovered-requirement"]
+
+
+def test_a_requirement_that_only_a_summary_table_still_names_gets_a_hint(project):
+    mill(project, ("Grind", "1.1, 1.2, 2"))
+    project.put(TASKS, project.read(TASKS) + "\n## Coverage\n\n| Requirement | Tasks |\n|---|---|\n| 1.3 | 2 |\n")
+    (hint,) = project.findings()
+    assert (hint.severity, hint.span.line, hint.related[0].span.line) == (Severity.LOW, 6, 7)

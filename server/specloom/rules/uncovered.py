@@ -23,6 +23,7 @@ from specloom.text import count, shorten
 
 _CITING_FIXES = 2
 _MOST_SEPARATE_FINDINGS = 5
+_MOST_ONLY_IN_A_TABLE = 0.25
 _PLAINLY_DONE = 0.4
 # A requirement that forbids something, keeps things as they are, or is about delivery, has no task of its own.
 _NEEDS_NO_WORK = re.compile(
@@ -56,6 +57,7 @@ def uncovered_requirement(bundle: Bundle) -> Results:
         is_literal = bundle.fact(LiteralTrace) or is_too_large(bundle, Kind.TASK)
         doers = Doers(bundle, Kind.TASK) if found and not is_literal else None
         yield from (_uncited(bundle, gap, doers) for gap in found)
+        yield from _only_in_a_table(bundle)
     elif open_requirements(bundle):
         tasks = bundle.of_kind(Kind.TASK)
         if not tasks:
@@ -85,6 +87,23 @@ def _uncited(bundle: Bundle, gap: "Gap", doers: Doers | None) -> Report:
         )
     needs_no_work = doers and all(_NEEDS_NO_WORK.search(each.title) for each in gap.requirements)
     return replace(report, severity=Severity.LOW) if needs_no_work else report
+
+
+def _only_in_a_table(bundle: Bundle) -> Iterator[Report]:
+    """Where the tasks themselves carry the trace, a summary table can outlive the task that it names."""
+    requirements, tasks = open_requirements(bundle), bundle.document(Role.TASKS)
+    loose = [each for each in requirements if not bundle.has_task(each, inferred=False)]
+    if not tasks or not loose or len(loose) > _MOST_ONLY_IN_A_TABLE * len(requirements):
+        return
+    own = (each for each in bundle.citations if each.span.path == tasks.path and not each.source)
+    rows = {each.target: each for each in own if (block := tasks.outline.block_at(each.span.line)) and block.cells}
+    for gap in gaps(bundle, [each for each in loose if each in rows]):
+        yield replace(
+            _uncited(bundle, gap, None),
+            suggestion="Only a table names it. Cite it from the task that covers it",
+            related=[Related(rows[gap.requirements[0]].span, "The table names it here")],
+            severity=Severity.LOW,
+        )
 
 
 @rule("uncovered-story", Pass.COVERAGE, Severity.HIGH, family=Family.NO_TASK)
