@@ -148,7 +148,9 @@ def _drive(gate: "Gate", workspace: Workspace) -> "GateResult":
 def _in_full(analysis: Analysis, rules: Sequence[str]) -> Analysis:
     """A gate that honoured an ignore comment would be overridden with no record. A rule that is off is named."""
     bundle = analysis.bundle
-    findings = [*analysis.findings, *(each for each in analysis.silenced if each.rule in rules)]
+    # Each fault blocks, and is overridden, by itself, whichever finding stands for it.
+    faults = (each for lead in (*analysis.findings, *analysis.silenced) for each in lead.unfolded())
+    findings = dict.fromkeys([*analysis.findings, *(each for each in faults if each.rule in rules)])
     off = [NotChecked(bundle.path, name, *_TURNED_OFF) for name in rules if bundle.config.enabled.get(name) is False]
     return replace(
         analysis, findings=sorted(findings, key=lambda each: each.order), not_checked=analysis.not_checked + off

@@ -7,7 +7,7 @@ import pytest
 FILES = {
     "spec.md": "---\nowner: TBD\n---\n# Kiln\n\n- **FR-001**: The kiln MUST log heat\n- **FR-002**: It MUST "
     "cool in TBD\n",
-    "tasks.md": "# Tasks\n\n- [x] T001 Log heat (FR-001, FR-002)\n  - Also cool (FR-009)\n",
+    "tasks.md": "# Tasks\n\n- [x] T001 Cool (FR-002)\n  - Also log heat (FR-009)\n",
 }
 VARIANTS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),

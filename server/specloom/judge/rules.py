@@ -212,7 +212,7 @@ def _planned(shelf: Shelf, role: Role, scope: Sequence[Passage] = ()) -> Iterato
 def _is_planned(unit: Unit) -> bool:
     if unit.item is None:
         return not all(passage.is_code for passage in unit.passages)
-    return Tag.DEFERRED not in unit.item.tags and unit.item.state is not State.SKIPPED
+    return unit.item.tags.isdisjoint({Tag.DEFERRED, Tag.DEFECT}) and unit.item.state is not State.SKIPPED
 
 
 def _principles(constitution: Constitution) -> Iterator[tuple[str, Sequence[Passage]]]:

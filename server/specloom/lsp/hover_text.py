@@ -17,7 +17,7 @@ _TITLE_WIDTH = 70
 _KEPT_MARKUP = re.compile(r"(?<!`)`([^`]+)`(?!`)|\*\*([^\s*`](?:[^*`]*[^\s*`])?)\*\*")
 _BLOCK_MARK = re.compile(r"^((?:[-+] |\d{1,9}[.)] )*+)(?=[#=]|-+$)")
 _BULLET = re.compile(r"^[*+] ")
-_SHOWN_TAGS = (Tag.RETIRED, Tag.DEFERRED, Tag.OPTIONAL, Tag.PARALLEL)
+_SHOWN_TAGS = (Tag.RETIRED, Tag.DEFERRED, Tag.DEFECT, Tag.OPTIONAL, Tag.PARALLEL)
 _MARKS = {State.DONE: "✓", State.IN_PROGRESS: "◐", State.PENDING: "○", State.SKIPPED: "–"}
 
 

@@ -17,7 +17,7 @@ from specloom.model.tasks import Task
 from specloom.text import Edit, paths
 
 T = TypeVar("T")
-_NOT_LIVE = frozenset({Tag.RETIRED, Tag.DEFERRED})
+_NOT_LIVE = frozenset({Tag.RETIRED, Tag.DEFERRED, Tag.DEFECT})
 
 
 class Style(Protocol):
@@ -112,7 +112,7 @@ class Bundle:
         return [item for item in self.items if item.kind in kinds]
 
     def live(self, *kinds: Kind) -> list[Item]:
-        """Items that are neither retired nor deferred."""
+        """Items that are not retired, deferred or the account of a defect."""
         return [item for item in self.items if item.kind in kinds and item.tags.isdisjoint(_NOT_LIVE)]
 
     def document(self, role: Role) -> Document | None:

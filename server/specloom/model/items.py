@@ -45,6 +45,7 @@ class Naming(Enum):
 class Tag(StrEnum):
     RETIRED = "retired"
     DEFERRED = "deferred"  # Put off on purpose, so it needs no task yet.
+    DEFECT = "defect"  # What a bugfix spec says goes wrong today. Nobody builds that.
     OPTIONAL = "optional"
     PARALLEL = "parallel"
     CHORE = "chore"  # Set-up, polish or a checkpoint, which serves no single requirement.

@@ -18,6 +18,8 @@ class Stage(StrEnum):
 
 
 def stage_of(tasks: Sequence[Item]) -> Stage:
+    # A checklist is often ticked when the list is written, or never.
+    tasks = [task for task in tasks if Tag.CHECKLIST not in task.tags] or tasks
     if not any(task.state in (State.DONE, State.IN_PROGRESS) for task in tasks):
         return Stage.DRAFTING
     heads = {task.parent for task in tasks}

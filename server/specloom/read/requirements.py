@@ -103,7 +103,7 @@ def _free_criteria(outline: Outline) -> list[Draft]:
             group.id, group.shown = Id(NUMBERED, (number,)), str(number)
     for draft in drafts if is_bugfix and len(sections) > 1 else ():
         if draft.id and draft.id.number[0] == 1 and "SHALL" not in outline.lines[draft.span.line]:
-            draft.tags.add(Tag.DEFERRED)  # Nobody builds the defect, so it needs no task.
+            draft.tags.add(Tag.DEFECT)
     return drafts
 
 

@@ -62,7 +62,7 @@ class Node:
 
     @property
     def state(self) -> str | None:
-        tags = (tag.value for tag in (Tag.RETIRED, Tag.DEFERRED) if tag in self.item.tags)
+        tags = (tag.value for tag in (Tag.RETIRED, Tag.DEFERRED, Tag.DEFECT) if tag in self.item.tags)
         return next(tags, self.item.state)
 
 

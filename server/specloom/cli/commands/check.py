@@ -39,7 +39,7 @@ _USUAL_FILE = "*"  # Stands for the value when a baseline option is given withou
 )
 @strict_option
 @click.option("--allow-empty", is_flag=True, help="Do not fail when no place is named and there is no spec yet.")
-@click.option("--all", "show_all", is_flag=True, help="Show every finding, not 30 a bundle.")
+@click.option("--all", "show_all", is_flag=True, help="Leave nothing out: every finding, related place and bundle.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, then report what is left.")
 @click.option("--diff", is_flag=True, help="Print what --fix would change, and write nothing.")
 @click.option("--since", metavar="REF", default="HEAD", help="The git revision that stale links are judged against.")

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 
 from specloom.markdown import Block
-from specloom.model import Bundle, Citation, Conventions, Kind, Link, Naming, Role
+from specloom.model import Bundle, Citation, Conventions, Kind, Link, Naming, Role, Tag
 from specloom.model.tracing import LiteralTrace
 from specloom.read.definitions import Index
 from specloom.read.doubts import add_doubts
@@ -49,8 +49,7 @@ def judge_conventions(bundle: Bundle, index: Index) -> None:
         tasks_cite_stories=is_speckit and _tasks_name_stories(bundle) and bool(stories),
         design_cites_requirements=bundle.dialect == "prd" and shares[Role.DESIGN] >= _DESIGN_SHARE,
         design_addresses_requirements=is_prd,
-        decisions_are_argued=bundle.dialect == "prd"
-        and (is_prd or "DECISION" in index.families or index.has_unnamed(Kind.DECISION)),
+        decisions_are_argued=bundle.dialect == "prd" and (is_prd or "DECISION" in index.families),
         stories_have_scenarios=is_speckit,
         requirements_are_measurable=is_speckit,
         tasks_are_ordered=True,
@@ -96,7 +95,7 @@ def _says_implements(bundle: Bundle) -> bool:
 
 
 def _most_tasks_cite(bundle: Bundle) -> bool:
-    tasks = bundle.of_kind(Kind.TASK)
+    tasks = [task for task in bundle.of_kind(Kind.TASK) if Tag.CHECKLIST not in task.tags]
     citing = {each.source for each in bundle.citations if each.kind in (Kind.REQUIREMENT, Kind.GROUP)}
     leaves = set(tasks) - {task.parent for task in tasks}
     return 2 * sum(task in citing or (task.parent is not None and task.parent in citing) for task in leaves) >= max(

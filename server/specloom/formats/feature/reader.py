@@ -2,8 +2,7 @@
 
 from specloom.formats.feature.conventions import dialect_of, judge_conventions, link_phases
 from specloom.formats.feature.layout import is_constitution
-from specloom.model import Bundle, Document, Kind, Project, Role, Tag, UnreadableFile
-from specloom.model.stage import stage_of
+from specloom.model import Bundle, Document, Kind, Project, Role, UnreadableFile
 from specloom.read.constitution import constitution_at
 from specloom.read.definitions import Index, add_definitions
 from specloom.read.documents import CORE_ROLES, add_document, bundle_files
@@ -47,8 +46,6 @@ def _fill(bundle: Bundle, project: Project) -> Bundle:
             inside, outside = document.outline.derive(scope_entries)
             bundle.scope_in += inside
             bundle.scope_out += outside
-    if work := [task for task in bundle.of_kind(Kind.TASK) if Tag.CHECKLIST not in task.tags]:
-        bundle.stage = stage_of(work)  # A checklist is often ticked when the list is written, or never.
     link_phases(bundle)
     bundle.dialect = dialect_of(bundle, index)
     judge_conventions(bundle, index)

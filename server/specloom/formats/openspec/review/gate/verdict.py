@@ -80,16 +80,11 @@ def _disabled_gates(switches: Switches) -> dict[str, tuple[str, ...]]:
 def blocking(analysis: Analysis, review: PlanReview, strict: bool) -> Blocking:
     disabled = _disabled_gates(review.switches)
     order = [rule for rule in WHY_IT_BLOCKS if not any(rule in rules for rules in disabled.values())]
-    findings = [each for each in _unfolded(analysis) if each.rule in order and each.counts(strict)]
+    findings = [each for each in analysis.findings if each.rule in order and each.counts(strict)]
+    findings = [each for each in findings if each.counts(strict=False) or each.severity > Severity.LOW]
     findings.sort(key=lambda each: (not each.counts(False), order.index(each.rule)))
     saved = analysis.bundle.fact(SavedReview)
     return Blocking(findings, saved.overrides if saved else ())
-
-
-def _unfolded(analysis: Analysis) -> list[Finding]:
-    """Each fault blocks, and is overridden, by itself, whichever finding stands for it."""
-    folded = (each for lead in (*analysis.findings, *analysis.silenced) for each in lead.folded)
-    return sorted(dict.fromkeys([*analysis.findings, *folded]), key=lambda each: each.order)
 
 
 def decide(analysis: Analysis, review: PlanReview, ruling: Ruling) -> Verdict:
