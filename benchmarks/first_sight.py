@@ -114,7 +114,9 @@ def main(round_: str, checkouts: Path, sample) -> None:
     print_shares("At first sight", first)
     print_shares("Today", (row._replace(label=labels.get(row.key, "")) for row, _ in found))
     shown = {
-        (row.repository, each["path"], str(each["line"])) for row, lead in found for each in (lead, *lead["related"])
+        (row.repository, each["path"], str(each["line"]))
+        for row, lead in found
+        for each in (lead, *lead.get("related", ()))
     }
     useful = [row for row in first if row.label == "useful"]
     lost = [row for row in useful if row.place not in shown]
