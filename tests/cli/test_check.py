@@ -58,7 +58,7 @@ def test_json_has_the_documented_shape_counting_code_points_from_one(project):
             "end_line": 1,
             "end_column": 30,
             "message": "FR-002 is not defined in prd.md",
-            "suggestion": "Change it to FR-001",
+            "suggestion": "Define it, or correct the ID",
         }
     ]
 
@@ -98,7 +98,7 @@ def test_a_clean_bundle_ticks_five_passes_and_an_unwritten_document_does_not(pro
 
 @pytest.mark.parametrize("output_format", ["text", "markdown"])
 def test_reports_show_the_worst_thirty_findings(project, output_format):
-    project.put(PRD, "TBD\n\n" * 34 + "[NEEDS CLARIFICATION]\n")
+    project.put(PRD, "- A member signs in\n\n" + "TBD\n\n" * 34 + "[NEEDS CLARIFICATION]\n")
     report = project.run("check", "--format", output_format).stdout
     assert report.index("needs-clarification") < report.index("placeholder")
     assert report.count("TBD is a placeholder") == 29

@@ -75,7 +75,7 @@ def test_an_ignore_comment_has_its_use_on_any_place_of_a_cause(project, task, le
 
 def test_a_task_that_does_the_work_uncited_gets_a_hint_with_the_fix(project):
     (hint,) = mill(project, ("Grind", "1.1, 1.2, 2"), ("Stamp each full sack's weight on a ticket", "1.2"))
-    assert (hint.severity, hint.basis) == (Severity.LOW, Basis.APPROXIMATE)
+    assert (hint.severity, hint.basis) == (Severity.LOW, Basis.EXACT)
     project.fix("uncovered-requirement", "Cite Requirement 1.3 from Task 2")
     assert project.findings() == []
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any, TypeVar, cast
 
-from specloom.git.repository import GitError, repository_at
+from specloom.git.repository import GitError, Repository, repository_at
 from specloom.git.snapshot import Snapshot
 from specloom.history.changes import Comparison, Past, full_texts, summarise
 from specloom.markdown import Outline
@@ -50,6 +50,10 @@ def _snapshot(bundle: Bundle, project: Project) -> Snapshot:
         raise GitError("the project is not in a git repository")
     if not (commit := repository.commit(since)):
         raise GitError("the git repository has no commit yet" if since == "HEAD" else f"git has no revision {since}")
+    return snapshot_at(repository, commit, project)
+
+
+def snapshot_at(repository: Repository, commit: str, project: Project) -> Snapshot:
     return project.remembered("snapshot", (repository, commit), partial(Snapshot, repository, commit), _KEPT_COMMITS)
 
 

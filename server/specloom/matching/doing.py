@@ -1,13 +1,17 @@
 """Finds the task that does a requirement's work without citing it."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from specloom.markdown import Outline
 from specloom.matching.candidates import parents, requirement_texts
 from specloom.matching.index import index_of
 from specloom.matching.terms import key_terms
-from specloom.matching.wording import wording
+from specloom.matching.wording import passages, wording
 from specloom.model import Bundle, Item, Kind, State
+
+_PRIORITY = re.compile(r"[(（][^()（）]{0,30}P\d[^()（）]{0,30}[)）]")
 
 
 class Doer(NamedTuple):
@@ -35,8 +39,14 @@ class Doers:
         own = self._terms.get(source) or key_terms(wording(source), self._index.language)
         return sum(self._share_of(each, own) for each in requirements) / max(1, len(requirements))
 
+    def share_of_document(self, outline: Outline, requirements: Sequence[Item]) -> float:
+        """The same for all the words of a document, wherever they stand."""
+        known = outline.derive(passages, self._index.language).vocabulary
+        return sum(self._share_of(each, known) for each in requirements) / max(1, len(requirements))
+
     def _share_of(self, requirement: Item, own: frozenset[str]) -> float:
-        wanted = key_terms(self._texts.get(requirement) or wording(requirement), self._index.language)
+        # A story's scenarios name much that its tasks need not.
+        wanted = key_terms(self._texts.get(requirement) or _PRIORITY.sub("", requirement.title), self._index.language)
         shared = wanted & own
         return sum(map(self._index.rarity, shared)) / sum(map(self._index.rarity, wanted)) if shared else 0.0
 

@@ -55,6 +55,7 @@ class Result:
     stage: Stage = Stage.DRAFTING
     has_stage: bool = False  # False for what is never built by tasks, such as a living spec.
     lacks_tasks: bool = False
+    left_behind: str = ""
 
     @property
     def coverage_of(self) -> Unit | None:
@@ -92,6 +93,7 @@ class Analysis:
             whole.stage,
             whole.stage is not Stage.DRAFTING or Role.TASKS in whole.expected or has_tasks,
             not has_tasks,
+            whole.left_behind,
         )
 
 

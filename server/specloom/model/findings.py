@@ -97,6 +97,7 @@ class Report:
     cause: Hashable = None
     # The causes of other reports that are due to this fault. A span stands for every report that is in it.
     explains: Collection[Hashable] = ()
+    fades: bool = False  # Nobody would go back for it once the project has left the bundle behind.
 
 
 class Cause(Enum):
@@ -133,6 +134,7 @@ class Finding:
     family: Family | None = None
     cause: Hashable = field(default=None, compare=False)
     explains: Collection[Hashable] = field(default=(), compare=False)
+    fades: bool = field(default=False, compare=False)
     folded: "tuple[Finding, ...]" = field(default=(), compare=False)  # Those that it stands for, now its `related`.
 
     @property

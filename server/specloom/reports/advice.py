@@ -31,7 +31,7 @@ def _mending(results: Sequence[Result]) -> str:
 
 
 def _next_step(results: Sequence[Result]) -> str:
-    staged = [result for result in results if result.has_stage]
+    staged = [result for result in results if result.has_stage and not result.left_behind]
     drafts = [result for result in staged if result.stage is Stage.DRAFTING]
     if any(result.lacks_tasks for result in drafts):
         return "write the tasks that are missing. Nothing else is in the way"
@@ -39,4 +39,6 @@ def _next_step(results: Sequence[Result]) -> str:
         return "carry on building"
     if drafts:
         return "ready to build"
+    if any(result.left_behind for result in results):
+        return "nothing is pressing, as the project has moved on from what is left"
     return "the work is finished, and nothing serious is left" if staged else "nothing serious to mend"

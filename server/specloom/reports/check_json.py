@@ -48,6 +48,7 @@ def bundle_json(result: Result, base: str | None) -> dict[str, Any]:
         "coverage": None if result.coverage is None else round(result.coverage, 4),
         "coverage_of": result.coverage_of and result.coverage_of.value,
         "stage": result.stage.value,
+        **({"left_behind": result.left_behind} if result.left_behind else {}),
     }
 
 

@@ -46,7 +46,12 @@ def place(span: Span, base: str) -> str:
 
 
 def describe(result: Result) -> str:
-    facts = [result.dialect, result.stage if result.has_stage else "", coverage_text(result.tallies)]
+    facts = [
+        result.dialect,
+        result.stage if result.has_stage else "",
+        result.left_behind,
+        coverage_text(result.tallies),
+    ]
     return f"({', '.join(filter(None, facts))})" if result.is_listed else ""
 
 

@@ -37,7 +37,7 @@ def broken_link(bundle: Bundle) -> Iterator[Report]:
             continue
         source = bundle.outline(link.span.path)
         written = source.source.slice(link.span) if source else link.path
-        cause = ("broken-link", link.path, link.fragment) if link.exists else ("broken-link", link.gap)
+        cause = _cause(link)
         alike[cause].append(link)
         if link.exists:
             message = Message(
@@ -49,7 +49,17 @@ def broken_link(bundle: Bundle) -> Iterator[Report]:
             meant = link.namesakes and _relative(link, link.namesakes[0])
             advice = f"Change it to {meant}" if meant else "Correct the path, or create the file"
             fixes = partial(_file_fixes, link, alike[cause])
-        yield Report(link.span, message, advice, fixes, severity=_severity(link, bundle.stage), cause=cause)
+        severity, is_slip = _severity(link, bundle.stage), link.namesakes and link.absence is not Absence.REMOVED
+        yield Report(link.span, message, advice, fixes, severity=severity, cause=cause, fades=not is_slip)
+
+
+def _cause(link: FileLink) -> Hashable:
+    """A missing heading, a missing file or folder, or files that all stand in one other folder."""
+    if link.exists:
+        return "broken-link", link.path, link.fragment
+    if len(link.namesakes) == 1 and link.gap == link.path and link.namesakes[0].lower() != link.path.lower():
+        return "broken-link", paths.parent(link.path), paths.parent(link.namesakes[0])
+    return "broken-link", link.gap
 
 
 def _severity(link: FileLink, stage: Stage) -> Severity | None:

@@ -5,7 +5,21 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from specloom.model import Bundle, Family, Fix, Intent, Pass, PathMention, Report, Severity, Stage, Task, Unchecked
+from specloom.code.classify import Role, role_of
+from specloom.model import (
+    Bundle,
+    Family,
+    Fix,
+    Intent,
+    Pass,
+    PathMention,
+    Report,
+    Severity,
+    Stage,
+    State,
+    Task,
+    Unchecked,
+)
 from specloom.model.documents import AbsentFiles
 from specloom.rules.registry import Results, rule
 from specloom.text import Edit, Span, paths
@@ -13,6 +27,7 @@ from specloom.text import Edit, Span, paths
 # With this many files named and hardly one found, the specs are kept apart from the code.
 _MANY_FILES = 6
 _FEW_FOUND = 0.2
+_MUCH_LOST = 0.2
 T = TypeVar("T", bound=Task)
 
 
@@ -26,8 +41,9 @@ def missing_path(bundle: Bundle) -> Results:
     same name elsewhere, another extension or casing style, a folder of that name, a number in front, or a test of the
     same subject. While the feature is being built, a near match that is there today gets a LOW hint.
 
-    A bundle's missing files are one finding, and its hints another. In a shallow clone, a finished feature is not
-    checked. With no repository, today's files are all that is compared.
+    A bundle's missing files are one finding, and its hints another. It is LOW unless a test is missing, or a fifth of
+    the files that ticked tasks name. In a shallow clone, a finished feature is not checked. With no repository, today's
+    files are all that is compared.
 
     ## Fix
     Write the file, point the task at the file that has the work, or untick it.
@@ -42,6 +58,7 @@ def missing_path(bundle: Bundle) -> Results:
         yield Unchecked(f"a file that a task names may have been moved or deleted since, and {absent.doubt}")
         lost = []
     moved = [each for each in absent.files if each.suggestions and bundle.stage is not Stage.DONE]
+    is_grave = _is_grave([each.mention for each in lost], bundle)
     places = defaultdict(list)
     for each in moved:
         places[each.mention.written].append(each.mention.span)
@@ -53,9 +70,17 @@ def missing_path(bundle: Bundle) -> Results:
             f"{mention.item.label} is done, but {mention.written} does not exist",
             f"Change it to {suggestions[0]}" if suggestions else "Correct the path, or untick the task",
             partial(_fixes, spans, suggestions),
-            severity=Severity.LOW if has_trace else None,
+            severity=None if is_grave and not has_trace else Severity.LOW,
             cause=("missing-path", has_trace),
+            fades=True,
         )
+
+
+def _is_grave(lost: Sequence[PathMention], bundle: Bundle) -> bool:
+    """One source file among many was usually built into another. A test that is missing was not written."""
+    named = {each.written for each in bundle.path_mentions if each.item and each.item.state is State.DONE}
+    is_much = len({each.written for each in lost}) >= _MUCH_LOST * len(named)
+    return is_much or any(role_of(each.path) is Role.TEST for each in lost)
 
 
 def _fixes(places: Sequence[Span], suggestions: Sequence[str]) -> list[Fix]:

@@ -8,7 +8,8 @@ from functools import partial
 from specloom.model.bundle import Bundle
 from specloom.model.documents import DEFINED_IN
 from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Subject, Unchecked
-from specloom.model.items import Citation, Form, Item, Naming, Tag
+from specloom.model.items import Citation, Form, Item, Kind, Naming, Tag
+from specloom.model.stage import Stage
 from specloom.model.tracing import Doubts
 from specloom.read.doubts import series_of
 from specloom.read.ids import Spelling, with_last_number
@@ -29,8 +30,8 @@ def unknown_reference(bundle: Bundle) -> Results:
 
     ## Why it matters
     The citing item looks traced, while what it meant may go unbuilt. IDs in code, comments, quotes and examples are
-    taken for illustrations. An ID from a series that the bundle does not have may be another feature's, so it is only
-    a caution.
+    taken for illustrations. It is LOW where nothing rests on it: an ID from a series that the bundle does not have, a
+    task that is named and not depended on, and the prose of a finished feature.
 
     An ID gets one finding however often it is cited, and so do the IDs that carry on from it. Another ID is suggested
     only on evidence: two digits are swapped, or it is one edit away and the citing item has its words. The gap that
@@ -53,12 +54,12 @@ def unknown_reference(bundle: Bundle) -> Results:
     kinds = {item.kind for item in bundle.items if item.key}
     for position, citations in enumerate(alike.values()):
         first = citations[0]
-        meant = next(filter(None, map(slips.meant, citations[:_WEIGHED])), None) if position < _SUGGESTED else None
+        is_weighed = position < _SUGGESTED and not first.elsewhere
+        meant = next(filter(None, map(slips.meant, citations[:_WEIGHED])), None) if is_weighed else None
         is_stranger = first.kind in kinds and series_of(first.id) not in series and "-" in first.id
         is_stranger &= not meant and not first.elsewhere
         advice = "Name the feature that it is from" if is_stranger else "Define it, or correct the ID"
-        is_apart = meant or first.elsewhere or position >= _SUGGESTED
-        cause = (first.id, first.elsewhere) if is_apart else slips.cause(first.kind, first.id)
+        cause = slips.cause(first.kind, first.id) if is_weighed and not meant else (first.id, first.elsewhere)
         gaps = _gaps_left(meant, citations, bundle) if meant else ()
         for citation in citations:
             yield Report(
@@ -66,12 +67,23 @@ def unknown_reference(bundle: Bundle) -> Results:
                 f"{_label(citation)} is not defined in {_home(citation, bundle)}",
                 f"Change it to {meant.id}" if meant else advice,
                 partial(_fixes, citations, meant, bundle),
-                severity=Severity.MEDIUM if is_stranger else None,
+                severity=Severity.LOW if is_stranger or _is_in_passing(citation, bundle, kinds) else None,
                 basis=Basis.APPROXIMATE if is_stranger else None,
                 subject=Subject(_label(citation), meant=meant.id if meant else ""),
                 cause=cause,
                 explains=gaps,
+                fades=not meant,
             )
+
+
+def _is_in_passing(citation: Citation, bundle: Bundle, defined: set[Kind]) -> bool:
+    """Whether nothing rests on it. Notes on a task list name numbers loosely, and other documents' IDs too."""
+    if citation.kind is Kind.TASK:
+        return not citation.prerequisite
+    if citation.source and citation.source.kind in (Kind.TASK, Kind.DECISION):
+        return False
+    is_foreign = not defined & {citation.kind, Kind.GROUP if citation.kind is Kind.REQUIREMENT else None}
+    return is_foreign or bundle.stage is Stage.DONE
 
 
 def _gaps_left(meant: Item, citations: list[Citation], bundle: Bundle) -> list[Hashable]:
@@ -131,7 +143,9 @@ def retired_reference(bundle: Bundle) -> Iterator[Report]:
         ):
             related = [Related(target.span, f"{target.id} is retired here")]
             message, cause = f"{target.label} is retired", ("retired", target.span[:2])
-            yield Report(citation.span, message, "Cite what replaced it, or drop it", (), related, cause=cause)
+            yield Report(
+                citation.span, message, "Cite what replaced it, or drop it", (), related, cause=cause, fades=True
+            )
 
 
 def _is_aware(citation: Citation, bundle: Bundle) -> bool:
@@ -171,6 +185,7 @@ def duplicate_id(bundle: Bundle) -> Iterator[Report]:
                     partial(_renumber, item, meant, bundle),
                     [Related(original.span, f"The first {item.label}")],
                     explains=[slips.cause(item.kind, meant), (meant, None)] if meant else (),
+                    fades=True,
                 )
 
 

@@ -75,6 +75,7 @@ class Rule:
             self.family,
             report.cause,
             report.explains,
+            report.fades,
         )
 
 

@@ -1,12 +1,13 @@
 """Runs every applicable rule on a bundle."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from specloom.model import Bundle, Finding, Fix, NotChecked, Pass, Unchecked, failure
 from specloom.rules.causes import by_cause, folded, without_echoes
+from specloom.rules.fading import faded
 from specloom.rules.registry import Rule
 from specloom.rules.summaries import summarised
 from specloom.rules.suppressions import UNUSED_SUPPRESSION, RuleNames, by_place, read_suppressions, unused
@@ -21,9 +22,12 @@ class Outcome:
     silenced: dict[Finding, Span] = field(default_factory=dict)  # Each with its ignore comment.
     not_checked: list[NotChecked] = field(default_factory=list)
     passes: set[Pass] = field(default_factory=set)  # Those with a rule that applies.
+    left_behind: str = ""  # Why its findings were quietened, if they were.
 
 
-def run_rules(bundle: Bundle, rules: Mapping[str, Rule], all_rules: RuleNames) -> Outcome:
+def run_rules(
+    bundle: Bundle, rules: Mapping[str, Rule], all_rules: RuleNames, why_left_behind: Callable[[], str | None]
+) -> Outcome:
     outcome = Outcome()
     applying = [rule for rule in rules.values() if rule.check and rule.applies(bundle)]
     for rule in applying:
@@ -33,7 +37,8 @@ def run_rules(bundle: Bundle, rules: Mapping[str, Rule], all_rules: RuleNames) -
     completed = {rule.name for rule in applying} - {each.rule for each in outcome.not_checked}
     _apply_suppressions(outcome, bundle, completed, all_rules)
     _one_per_cause(outcome)
-    outcome.findings = summarised(outcome.findings, bundle)
+    findings, outcome.left_behind = faded(outcome.findings, bundle, why_left_behind)
+    outcome.findings = summarised(findings, bundle, is_left_behind=bool(outcome.left_behind))
     return outcome
 
 

@@ -27,6 +27,9 @@ class Slips:
     def meant(self, citation: Citation) -> Item | None:
         """An ID that is one edit away, if there is evidence for it: most such neighbours are mere chance."""
         source, near = citation.source, self._near(citation)
+        # A range that overshoots is out of date, and a run of missing IDs was deleted or never written.
+        if (citation.kind is Kind.TASK and citation.run) or self._has_lost_neighbour(citation):
+            return None
         written = citation.id.removeprefix("Task ")
         if swapped := [
             each for each in near if sorted(each.id) == sorted(written) and not self._is_cited(each, citation)
@@ -77,6 +80,10 @@ class Slips:
     @cached_property
     def _lost(self) -> dict[Hashable, set[_Number]]:
         return _numbers([(each.kind, each.id) for each in self._bundle.citations if not each.target and each.firm])
+
+    def _has_lost_neighbour(self, citation: Citation) -> bool:
+        spelling, lost = Spelling.of(citation.id), self._lost.get(_family(citation.kind, citation.id), ())
+        return bool(spelling and any((*spelling.number[:-1], spelling.number[-1] + by) in lost for by in (-1, 1)))
 
     def _near(self, citation: Citation) -> list[Item]:
         kinds = (Kind.REQUIREMENT, Kind.GROUP) if citation.kind is Kind.REQUIREMENT else (citation.kind,)

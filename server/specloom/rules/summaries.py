@@ -10,14 +10,15 @@ _FEWEST_OF_A_START = 4
 _LACKS = {Family.NO_TASK: ("task", "tasks"), Family.NO_DESIGN: ("design", "design")}
 
 
-def summarised(findings: list[Finding], bundle: Bundle) -> list[Finding]:
+def summarised(findings: list[Finding], bundle: Bundle, *, is_left_behind: bool) -> list[Finding]:
     """Only the shared coverage rules take part, as a gate's own gaps decide its verdict."""
     gaps = [each for each in findings if each.pass_ is Pass.COVERAGE and each.family in _LACKS]
     gaps = [each for each in gaps if each.basis is not Basis.MODEL]
     if not gaps:
         return findings
-    summaries = [_history(gaps, bundle)] if bundle.stage is Stage.DONE else _starts(gaps, bundle)
-    taken = set(gaps) if bundle.stage is Stage.DONE else {gap for each in summaries for gap in each.folded}
+    is_history = is_left_behind or bundle.stage is Stage.DONE
+    summaries = [_history(gaps, bundle)] if is_history else _starts(gaps, bundle)
+    taken = set(gaps) if is_history else {gap for each in summaries for gap in each.folded}
     return sorted([*(each for each in findings if each not in taken), *summaries], key=lambda each: each.order)
 
 
@@ -25,7 +26,8 @@ def _history(gaps: list[Finding], bundle: Bundle) -> Finding:
     quiet = [replace(each, severity=bundle.config.severities.get(each.rule, Severity.LOW)) for each in gaps]
     if len(quiet) == 1:
         return quiet[0]
-    message = f"This feature is finished, and its trace has {count(len(quiet), 'gap')}: {_names(quiet)}"
+    state = "is finished" if bundle.stage is Stage.DONE else "has been left behind"
+    message = f"This feature {state}, and its trace has {count(len(quiet), 'gap')}: {_names(quiet)}"
     return _summary(quiet, message, "Check that they were built. Nothing else needs doing")
 
 

@@ -58,7 +58,7 @@ def task_cycle(bundle: Bundle) -> Iterator[Report]:
         related = [
             Related(step.span, f"{task.label} depends on {step.id}") for task, step in zip(cycle, steps, strict=True)
         ]
-        yield Report(steps[0].span, message, "Drop one of the dependencies", (), related[1:])
+        yield Report(steps[0].span, message, "Drop one of the dependencies", (), related[1:], fades=True)
 
 
 @rule("task-order", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.ORDER)
@@ -81,7 +81,7 @@ def task_order(bundle: Bundle) -> Iterator[Report]:
                 message = f"{task.label} depends on {target.label}, which comes later"
                 related = [Related(target.span, f"{target.label} is here")]
                 advice = f"Move {task.label} below {target.label}"
-                yield Report(citation.span, message, advice, (), related, cause=("task-order", target.span))
+                yield Report(citation.span, message, advice, (), related, cause=("task-order", target.span), fades=True)
 
 
 @rule("parallel-conflict", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.PARALLEL_WRITES)
@@ -112,6 +112,7 @@ def parallel_conflict(bundle: Bundle) -> Iterator[Report]:
                 [Fix.of(title, *edits)],
                 [Related(tasks[task].span, f"{task.label} writes it too") for task in tasks if task is not second],
                 cause=("parallel-conflict", key),
+                fades=True,
             )
 
 

@@ -14,7 +14,8 @@ from specloom.matching.wording import block_texts, wording
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Subject, Unchecked
-from specloom.model.items import Item, Kind, Naming, Tag
+from specloom.model.items import Item, Kind, Naming, State, Tag
+from specloom.model.stage import Stage
 from specloom.model.tracing import LiteralTrace
 from specloom.rules.doubted import why_doubted
 from specloom.rules.registry import Results, rule
@@ -24,7 +25,11 @@ from specloom.text import count, shorten
 _CITING_FIXES = 2
 _MOST_SEPARATE_FINDINGS = 5
 _MOST_ONLY_IN_A_TABLE = 0.25
+# Shares of a requirement's words: in one task, and anywhere in a document.
 _PLAINLY_DONE = 0.4
+_PLAINLY_A_STORY = 0.7  # Of its title, which has few words.
+_SPOKEN_OF = 0.6
+_HARDLY_SPOKEN_OF = 0.35
 # A requirement that forbids something, keeps things as they are, or is about delivery, has no task of its own.
 _NEEDS_NO_WORK = re.compile(
     r"\b(?:(?:must|shall|should) (?:not|never|remain|continue|stay|be preserved|preserve|keep)|não deve|no debe)\b"
@@ -37,9 +42,12 @@ _NEEDS_NO_WORK = re.compile(
 def uncovered_requirement(bundle: Bundle) -> Results:
     """No task covers a requirement.
 
-    Where the tasks cite requirements, this is exact. Uncited is not unbuilt, so it is only a LOW hint where a task has
-    the requirement's words, unless the bundle says `implements:` or `covers:` and so demands the citation. Where the
-    tasks cite none, it is approximate, and reports a requirement that no task resembles.
+    Where the tasks cite requirements, this is exact. Uncited is not unbuilt, so it is only a LOW hint where the tasks
+    have most of the requirement's words, where it only forbids something, and for a criterion whose neighbours are all
+    built. A bundle that says `implements:` or `covers:` demands the citation, and is held to it.
+
+    Where the tasks cite none, it is approximate, and reports a requirement that no task resembles. That is above LOW
+    only before any work is ticked, and when the task list has hardly a word of it.
 
     Retired and deferred requirements need no task. A finished feature's gaps are one LOW summary.
 
@@ -83,10 +91,22 @@ def _uncited(bundle: Bundle, gap: "Gap", doers: Doers | None) -> Report:
             fixes=partial(closing_fixes, bundle, gap, Kind.TASK, doer.item),
             related=[Related(doer.item.span, f"{doer.item.label} is here")],
             severity=Severity.LOW,
-            basis=Basis.APPROXIMATE,
         )
-    needs_no_work = doers and all(_NEEDS_NO_WORK.search(each.title) for each in gap.requirements)
-    return replace(report, severity=Severity.LOW) if needs_no_work else report
+    return report if not doers or _is_plainly_unbuilt(bundle, gap, doers) else replace(report, severity=Severity.LOW)
+
+
+def _is_plainly_unbuilt(bundle: Bundle, gap: "Gap", doers: Doers) -> bool:
+    """A single criterion is usually built along with its neighbours, so it counts only while they are still open."""
+    if all(_NEEDS_NO_WORK.search(each.title) for each in gap.requirements) or _known(bundle, gap, doers) >= _SPOKEN_OF:
+        return False
+    neighbours = [each for each in bundle.items if gap.item.parent and each.parent is gap.item.parent]
+    states = {link.source.state for each in neighbours for link in bundle.links_to(each)} - {None}
+    return states != {State.DONE}
+
+
+def _known(bundle: Bundle, gap: "Gap", doers: Doers, role: Role = Role.TASKS) -> float:
+    document = bundle.document(role)
+    return doers.share_of_document(document.outline, gap.requirements or [gap.item]) if document else 0.0
 
 
 def _only_in_a_table(bundle: Bundle) -> Iterator[Report]:
@@ -110,6 +130,8 @@ def _only_in_a_table(bundle: Bundle) -> Iterator[Report]:
 def uncovered_story(bundle: Bundle) -> Results:
     """No task belongs to a user story, in a bundle whose tasks name their stories.
 
+    It is LOW where a task has the words of the story's title, or the task list speaks of the story elsewhere.
+
     ## Why it matters
     The story will not be built, though the task list looks complete.
 
@@ -121,16 +143,24 @@ def uncovered_story(bundle: Bundle) -> Results:
     if (unchecked := unavailable(bundle, Role.TASKS, Kind.STORY)) is not None:
         yield from unchecked
     elif bundle.conventions.tasks_cite_stories:
-        for story in stories:
-            if not bundle.has_task(story, inferred=False):
-                yield Report(
-                    story.span,
-                    f"{named(story)} has no task in {file_name(bundle, Role.TASKS)}",
-                    f"Add a task for {story.label}, or mark the story as deferred",
-                    partial(closing_fixes, bundle, Gap(story, []), Kind.TASK),
-                    subject=Subject(headline=story.label),
-                    cause=gap_cause(story, Role.TASKS),
-                )
+        lacking = [story for story in stories if not bundle.has_task(story, inferred=False)]
+        yield from (_without_a_task(bundle, story) for story in lacking)
+
+
+def _without_a_task(bundle: Bundle, story: Item) -> Report:
+    doer = Doers(bundle, Kind.TASK).best([story]) if not is_too_large(bundle, Kind.TASK) else None
+    does_it = doer and doer.share >= _PLAINLY_A_STORY and doer.item
+    return Report(
+        story.span,
+        f"{named(story)} has no task in {file_name(bundle, Role.TASKS)}",
+        f"{named(does_it)} seems to serve it. Tag it there"
+        if does_it
+        else f"Add a task for {story.label}, or mark the story as deferred",
+        partial(closing_fixes, bundle, Gap(story, []), Kind.TASK),
+        severity=Severity.LOW if does_it or story in bundle.cited_in(Role.TASKS) else None,
+        subject=Subject(headline=story.label),
+        cause=gap_cause(story, Role.TASKS),
+    )
 
 
 @rule("undesigned-requirement", Pass.COVERAGE, Severity.HIGH, family=Family.NO_DESIGN)
@@ -253,8 +283,15 @@ def unaddressed_reports(bundle: Bundle, role: Role, answers: Sequence[str]) -> R
     cited = bundle.cited_in(role) | amending if found else set()
     found = [gap for gap in found if not any(_is_served(bundle, each, kind, cited) for each in gap.requirements)]
     found = [gap for gap in found if not all(_NEEDS_NO_WORK.search(each.title) for each in gap.requirements)]
+    if not found:
+        return
+    doers = Doers(bundle, kind)
+    known = {gap.item: _known(bundle, gap, doers, role) for gap in found}
+    found = [gap for gap in found if known[gap.item] < _SPOKEN_OF]
     # Where stories carry the trace, a requirement that no task names is less likely to be forgotten.
     severity = Severity.MEDIUM if bundle.conventions.tasks_cite_stories else None
+    if bundle.stage is not Stage.DRAFTING:  # By now it may have been built in passing.
+        severity = Severity.LOW
     if len(found) > max(_MOST_SEPARATE_FINDINGS, len(needs) // 2):
         yield Report(
             found[0].item.span,
@@ -272,7 +309,7 @@ def unaddressed_reports(bundle: Bundle, role: Role, answers: Sequence[str]) -> R
             f"Nothing in {name} cites or resembles {gap.name}",
             f"Add a {kind} for it, or name it in the {kind} that covers it",
             partial(closing_fixes, bundle, gap, kind),
-            severity=severity,
+            severity=severity if known[gap.item] < _HARDLY_SPOKEN_OF else Severity.LOW,
             basis=Basis.APPROXIMATE,
             subject=Subject(headline=gap.item.label),
         )

@@ -41,6 +41,8 @@ def _is_claimed(mention: PathMention, bundle: Bundle) -> bool:
     task, span, outline = mention.item, mention.span, bundle.outline(mention.span.path)
     if not task or task.state is not State.DONE or not outline:
         return False
+    if mention.written.rfind("/") == 0:  # `/robots.txt` is a route.
+        return False
     line = outline.lines[span.line]
     return writes(line, span.column, span.end_column) and not is_called_off(line) and not _was_called_off(task)
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from specloom.formats import FORMATS, all_rules, rules_of
 from specloom.history.comparing import add_history
+from specloom.history.left_behind import why_left_behind
 from specloom.judge.folder import TOPIC, read_stamp
 from specloom.judge.model_rule import agenda_of
 from specloom.model import Analysis, Bundle, Location, NotChecked, Project, failure
@@ -56,9 +57,10 @@ def _analyse(location: Location, view: View) -> Analysis:
         except Exception as error:
             _log.exception("%s failed on %s", name, location.path)
             failures.append(NotChecked(bundle.path, name, *failure(error)))
-    outcome = run_rules(bundle, rules, all_rules)
+    outcome = run_rules(bundle, rules, all_rules, partial(why_left_behind, bundle, view))
     findings, hidden = without_accepted(outcome.findings, bundle, view)
     not_checked = failures + outcome.not_checked
+    bundle.left_behind = outcome.left_behind
     return Analysis(location, bundle, findings, not_checked, frozenset(outcome.passes), hidden, outcome.silenced)
 
 

@@ -269,7 +269,7 @@ def test_an_undefined_requirement_is_cited(project):
         - [ ] **AC-020:** A criterion of its own.
     """)  # fmt: skip
     assert {each.severity for each in found} == {Severity.MEDIUM}
-    project.fix("unknown-reference", "Change to FR-00")
+    project.fix("unknown-reference", "Define FR-009")
 
 
 def test_a_criterion_is_cited_where_the_spec_has_none(project):

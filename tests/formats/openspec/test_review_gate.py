@@ -288,10 +288,7 @@ def test_an_ignore_comment_does_not_open_the_gate(project):
 
 
 def test_a_blocker_that_is_folded_into_another_finding_still_blocks(project):
-    plan(project, {MAIN: main(HEAT_LOG)} | tasks(BROKEN) | {DELTA: section("MODIFIED", req("Heat log", "It logs."))})
-    (analysis,) = [each for each in project.analyses() if each.bundle.fact(PlanReview)]
-    lead, blocker = (
-        next(f for f in analysis.findings if f.rule == rule) for rule in ("missing-keyword", "absent-path")
-    )
-    analysis = replace(analysis, findings=[folded(lead, [blocker])])
-    assert blocking(analysis, analysis.bundle.fact(PlanReview), strict=False).findings == [blocker]
+    plan(project, tasks(f"<<<<<<< HEAD\n{BROKEN}\n=======\n>>>>>>> other"))
+    assert [each.rule for each in project.findings()] == ["merge-conflict"]
+    assert "absent-path" in {each.rule for each in review(project).results[0].findings}
+    assert review(project).blocked

@@ -31,7 +31,9 @@ def no_deltas(change: Change, bundle: Bundle) -> Iterator[Report]:
         fixes = [] if change.spec_files else list(_skip_fixes(change.metadata))
         is_under_way = bundle.tasks and bundle.stage is not Stage.DONE
         severity = None if is_under_way or change.spec_files else Severity.MEDIUM
-        yield Report(change.anchor, f"The change {bundle.name} has no delta", advice, fixes, severity=severity)
+        yield Report(
+            change.anchor, f"The change {bundle.name} has no delta", advice, fixes, severity=severity, fades=True
+        )
     elif not change.spec_files and not change.metadata.problem and bundle.stage is not Stage.DONE:
         message = f"The change {bundle.name} has no delta, as skip_specs is set"
         yield Report(skip, message, "Add a delta if any behaviour changes", severity=Severity.LOW)

@@ -107,7 +107,7 @@ def placeholder_purpose(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
     file = main.file
     if file.purpose and _is_stub(file.purpose):
         message = f"The Purpose of {bundle.name} is still a placeholder"
-        yield Report(_text_span(file, file.purpose), message, "Say what the capability is for")
+        yield Report(_text_span(file, file.purpose), message, "Say what the capability is for", fades=True)
 
 
 @rule("short-purpose", Pass.STRUCTURE, Severity.LOW)

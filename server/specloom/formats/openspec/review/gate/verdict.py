@@ -81,7 +81,6 @@ def blocking(analysis: Analysis, review: PlanReview, strict: bool) -> Blocking:
     disabled = _disabled_gates(review.switches)
     order = [rule for rule in WHY_IT_BLOCKS if not any(rule in rules for rules in disabled.values())]
     findings = [each for each in analysis.findings if each.rule in order and each.counts(strict)]
-    findings = [each for each in findings if each.counts(strict=False) or each.severity > Severity.LOW]
     findings.sort(key=lambda each: (not each.counts(False), order.index(each.rule)))
     saved = analysis.bundle.fact(SavedReview)
     return Blocking(findings, saved.overrides if saved else ())

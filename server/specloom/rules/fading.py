@@ -1,0 +1,26 @@
+"""What a feature that the project has left behind no longer needs to hear."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from specloom.model import Basis, Bundle, Finding, Pass, Role, Severity
+
+# All that these passes say is about work that is still to be done.
+_OF_WORK_AHEAD = (Pass.COVERAGE, Pass.DRIFT, Pass.AMBIGUITY, Pass.UNDERSPEC)
+
+
+def faded(findings: list[Finding], bundle: Bundle, why_left: Callable[[], str | None]) -> tuple[list[Finding], str]:
+    """Exact findings become LOW and guesses go. Also gives the reason, which is dear and so asked only if needed."""
+    fading = {each for each in findings if all(_fades(part, bundle) for part in each.unfolded())}
+    if not fading or not (reason := why_left()):
+        return findings, ""
+    kept = (each for each in findings if each not in fading or each.basis is Basis.EXACT)
+    return [replace(each, severity=Severity.LOW) if each in fading else each for each in kept], reason
+
+
+def _fades(finding: Finding, bundle: Bundle) -> bool:
+    if finding.rule in bundle.config.severities or finding.basis is Basis.MODEL:
+        return False
+    is_feature = bool(bundle.tasks) or Role.TASKS in bundle.expected
+    is_guess = finding.pass_ is Pass.INCONSISTENCY and finding.basis is Basis.APPROXIMATE
+    return finding.fades or (is_feature and (is_guess or finding.pass_ in _OF_WORK_AHEAD))
