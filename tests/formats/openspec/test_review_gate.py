@@ -2,17 +2,13 @@
 
 import hashlib
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import yaml
 
-from specloom.formats.openspec.review.facts import PlanReview
-from specloom.formats.openspec.review.gate.verdict import blocking
 from specloom.gates.base import GateRequest
 from specloom.model.findings import UserError
-from specloom.rules.causes import folded
 from specloom.service import run_gate
 from specloom.text import paths
 from specloom.text.source import Source
@@ -33,7 +29,7 @@ from tests.formats.openspec.plans import (
     task,
     tasks,
 )
-from tests.formats.openspec.samples import CHANGE, DELTA, MAIN, TASKS, main, req, section
+from tests.formats.openspec.samples import CHANGE, DELTA, TASKS, req, section
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "openspec-plans"
 UNCOVERED = {DELTA: section("ADDED", HEAT_LOG, FLUE)}
