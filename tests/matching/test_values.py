@@ -55,6 +55,15 @@ def test_a_conflict_is_found_and_either_side_can_give_way(project, requirement, 
         ("The map shows a banner for 3 seconds.", "Zoom the map over 5 seconds"),
         ("Allow 5 login attempts.", "Allow 3 delivery attempts"),
         ("Show 20 results.", "Show the results of Phase 2 tasks"),
+        ("The search responds in under 200 ms.", "Make the cold search respond in 900 ms"),
+        ("The search responds in under 4.9 s.", "Make the search respond in under 5 s"),
+        ("Show the sidebar on screens of 900px+.", "Show the sidebar on screens of 1300px"),
+        ("Show the sidebar on screens of 900px and wider.", "Show the sidebar on screens of 1300px"),
+        ("Hold a seat for 5-15 minutes, or hold a seat 30 minutes for members.", "Hold a seat for 10 minutes"),
+        ("Delete the 7 files of the old importer.", "Delete the 2 test files of the old importer"),
+        ("A bad form never gives 500 errors.", "Give a bad form 422 errors"),
+        ("Ship the three stock themes.", "Ship 4 themes: ours and the 3 stock ones"),
+        ("Captions have a font size of at least 14px.", "Set the font size to 10px if needed"),
         ("Refresh at least every 30 seconds.", "Refresh every 10 seconds"),
     ],
 )
@@ -99,8 +108,7 @@ def test_an_inferred_link_is_enough(project):
     ("requirement", "task"),
     [
         ("The guest token expires after 20 minutes.", "Expire the staff token after 60 minutes"),
-        ("The search responds in under 200 ms.", "Make the cold search respond in 900 ms"),
-        ("The search responds in under 4.9 s.", "Make the search respond in under 5 s"),
+        ("The map search responds in under 200 ms.", "Make the cold map search respond in 900 ms"),
     ],
 )
 def test_a_loose_match_is_low_and_changes_no_number(project, requirement, task):

@@ -49,6 +49,10 @@ def test_a_placeholder_counts_beside_code_but_not_in_it(project, marker):
         "People share TODO boards",
         "TODOを追加する",
         "## TODO",
+        "- Cache the fares (TODO: evict old ones)",
+        "The fares are cached for now. TODO: evict old ones",
+        "Scope: 4 screens, 12 TODO fixes",
+        "**Target completion**: TBD",
         "**Status**: TODO",
         "- **Owner**: TBD",
         "| Step | Due date | Result |\n|---|---|---|\n| Pilot | TBD | TBD |",
@@ -71,6 +75,7 @@ def test_an_unclosed_fence_is_reported(project):
         "Remove drafts after TBD days",
         "Answer within XXX ms",
         "- Search radius: TODO",
+        "TODO: describe the fares",
         "- **Date format**: TBD",
         "- **Owner**: Ada TBD",
         "The limit is TBD, to be decided with sales",
@@ -92,6 +97,27 @@ def test_what_a_finished_feature_left_is_quiet(project):
     assert severities(project) == ["MEDIUM", "MEDIUM", "CRITICAL"]
     project.put("docs/specs/login/tasks.md", "- [x] Task #1: Ship it\n")
     assert severities(project) == ["LOW", "LOW"]
+
+
+def test_an_open_detail_of_a_written_sentence_is_low(project):
+    project.put(PRD, "# PRD\n\nFares survive a restart (storage TBD).\n\nKeep the fares for (TBD) days.\n")
+    assert severities(project) == ["LOW", "MEDIUM"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_vague"),
+    [
+        ("offer an intuitive menu", True),
+        ("be quick and robust", True),
+        ("show a quick start page", False),
+        ("be horizontally scalable", False),
+        ("be responsive on phones", False),
+        ("index fares for efficient lookups", False),
+    ],
+)
+def test_a_vague_word_counts_where_it_is_what_is_asked_for(project, text, is_vague):
+    project.put("specs/001-bus/spec.md", f"# Bus\n\n- **FR-001**: The kiosk MUST {text}\n")
+    assert bool(project.findings("vague-requirement")) is is_vague
 
 
 def test_research_answers_the_markers_that_it_quotes(project):

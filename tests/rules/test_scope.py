@@ -137,11 +137,12 @@ def severities(project, rule, *tasks, mark=" "):
         ("Index the attachments", ["LOW"]),
         ("Index 40 attachments", []),
         ("Add spell checking", []),
-        ("Edit titles offline", ["LOW"]),
+        ("Edit titles offline", []),
+        ("Edit the body offline", ["LOW"]),
         ("Export to PDF", ["LOW"]),
-        ("Document the dark mode", ["LOW"]),
+        ("Document the dark mode", []),
         ("Pick colours in src/dark/mode.css", ["LOW"]),
-        ("Draw icons, borders, shadows, menus, tabs and banners that suit a dark mode", ["LOW"]),
+        ("Draw icons, borders, shadows, menus, tabs and banners that suit a dark mode", []),
     ],
 )
 def test_only_a_close_match_is_critical(project, task, expected):
@@ -163,3 +164,24 @@ def test_many_strays_are_one_quiet_finding(project):
     tasks = ["Award weekly leaderboard badges", "Accept Bitcoin coupon payments", "Draw weather forecast maps"]
     assert severities(project, "beyond-scope", tasks[0]) == ["CRITICAL"]
     assert severities(project, "beyond-scope", *tasks) == ["LOW"]
+
+
+def test_a_part_of_an_entry_counts_only_in_the_title(project):
+    assert severities(project, "out-of-scope", "Search notes\n  - Export to PDF") == []
+    assert severities(project, "out-of-scope", "Search notes\n  - Rank them\n  - Add a dark mode") == ["LOW"]
+
+
+@pytest.mark.parametrize(
+    "tasks",
+    [
+        "- [ ] Fix the reported vulnerabilities",
+        "- [ ] Optimise thumbnail sprites",
+        "**Exit checkpoints:**\n- [ ] Banners feel welcoming",
+        "## Launch\n\n### The first morning\n\n- [ ] Greet early customers personally",
+        "## Markdown export\n\n- [ ] Escape odd glyphs\n- [ ] Wrap wide tables\n- [ ] Inline small pictures",
+    ],
+)
+def test_upkeep_gates_and_the_steps_of_a_named_part_are_no_strays(project, tasks):
+    project.write(PRD)
+    project.put("docs/specs/notes/tasks.md", f"# Tasks\n\n- [ ] Search the notes\n\n{tasks}\n")
+    assert not project.findings("beyond-scope")

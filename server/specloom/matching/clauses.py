@@ -23,7 +23,7 @@ _DISCLAIMER = re.compile(
     r"|(?:is|are|was|were|be|stays?|remains?) (?:\w+ly )?(?:not|never|excluded|rejected|omitted|skipped|dropped|left)"
     r"|not (?:\w+ ){0,2}(?:scope|needed|required|planned|included|supported|built|done|implemented)"
     r"|fora d[eo] escopo|fuera del? alcance|futur[oa])\b|\b(?:is|are)n't|\b(?:won't|will not) be"
-    r"|范围外|不变|不在|不做|不支持|后续|未来|対象外|将来|ない|せず|ません|않|없|제외|향후"
+    r"|范围外|不变|不在|不做|不支持|后续|未来|対象外|将来|ない|なしで|維持|無効に|せず|ません|않|없|제외|향후"
 )
 
 

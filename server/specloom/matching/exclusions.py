@@ -15,6 +15,8 @@ from specloom.matching.wording import unwrapped
 
 LEAST_SHARE = 0.65  # Of a phrase's weight, which a few neighbouring words must hold.
 _LEAST_PART = 0.3  # Of a clause's terms, for the phrase to be what the clause is about.
+_MOST_OF = 0.5
+_BY_CHANCE = 2  # Terms.
 _SLACK = 2  # Other terms that may stand among a phrase's.
 _REMEMBERED_LINES = 4096
 # The verb that a clause is about comes first, after any tags.
@@ -25,8 +27,9 @@ _ONLY_CHECKS = re.compile(rf"{_OPENING}run\b.{{0,60}}\b(?:tests?|suite|lint\w*|c
 _REMOVES = re.compile(rf"{_OPENING}(?:{reading.REMOVING})", re.IGNORECASE)
 # Work about a thing, or that only makes room for it.
 _INDIRECT = re.compile(
-    r"\b(?:tests?|testing|verify|validate|confirm|check|ensure|assert|document\w*|docs|readme|note that|mock\w*|stub\w*"
-    r"|placeholder|prepare|research|investigate|evaluate|review|existing)\b|测试|验证|确认|文档|预留|テスト|確認|検証|테스트|확인",
+    r"\b(?:test(?:s|ed|ing)?|verify|validate|confirm|check|ensure|assert|document\w*|docs|readme|note that"
+    r"|mock\w*|stub\w*|placeholder|prepare|research|investigate|evaluate|review|existing)\b"
+    r"|测试|验证|确认|文档|预留|テスト|確認|検証|테스트|확인",
     re.IGNORECASE,
 )
 
@@ -44,6 +47,7 @@ class Exclusions:
         self._wanted = [each for text in wanted for each in _affirmed_roots(text, language)]
         spread = Counter(chain.from_iterable(self._wanted))
         self._phrases = [(n, each) for n, entry in enumerate(entries) for each in phrases(entry, language, spread)]
+        self._are_indirect = [bool(_INDIRECT.search(entry)) for entry in entries]
         self._answers: dict[str, Breach | None] = {}
 
     def breach(self, line: str) -> Breach | None:
@@ -59,9 +63,16 @@ class Exclusions:
             if present.isdisjoint(phrase.weights) or phrase.share(present) < LEAST_SHARE:
                 continue
             for clause in affirmed(line):
-                shared = _closest_words(phrase, roots(clause, self._language))
-                if self._is_enough(phrase, shared) and _does(phrase.act, clause) and not _differs(phrase, clause):
-                    yield Breach(entry, phrase.share(shared), self._is_strong(phrase, clause))
+                found = roots(clause, self._language)
+                shared = _closest_words(phrase, found)
+                if not self._is_enough(phrase, shared) or not _does(phrase.act, clause) or _differs(phrase, clause):
+                    continue
+                if phrase.spared and phrase.spared.issubset(found):
+                    continue
+                is_strong = self._is_strong(phrase, clause)
+                is_direct = self._are_indirect[entry] or not _INDIRECT.search(without_paths(clause))
+                if is_strong or (is_direct and _is_telling(phrase, shared, found)):
+                    yield Breach(entry, phrase.share(shared), is_strong)
 
     def _is_strong(self, phrase: Phrase, clause: str) -> bool:
         """The clause has every word and number of the phrase, is about it, and does the thing itself."""
@@ -80,6 +91,13 @@ class Exclusions:
         # Words that a requirement uses together too are explained by that requirement.
         is_telling = phrase.act is not Act.BUILD and len(shared) == len(phrase.weights) > 1
         return is_telling or not any(shared <= each for each in self._wanted)
+
+
+def _is_telling(phrase: Phrase, shared: frozenset[str], found: tuple[str, ...]) -> bool:
+    """A word or two meet by chance, unless they are much of the clause. So does a part of a longer phrase."""
+    if len(shared) == len(phrase.weights):
+        return len(shared) > _BY_CHANCE or len(shared) >= _LEAST_PART * len(set(found))
+    return len(shared) >= (_LEAST_PART if len(shared) > _BY_CHANCE else _MOST_OF) * len(set(found))
 
 
 def _strength(breach: Breach) -> tuple[bool, float]:

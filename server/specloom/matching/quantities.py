@@ -87,6 +87,8 @@ _LABEL_BEFORE = re.compile(
     r"第|\d ?(?:to|and|or|-|–|~|x|×|\*))[ *]{0,3}$",
     re.IGNORECASE,
 )
+# A serial number or an HTTP status, which counts nothing.
+_NAMING_NUMBER = re.compile(r"0\d|[1-5][0-2]\d (?:errors?|responses?|status|pages?\b(?<!s))", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!e\.g)[.!?;](?= |$)|。|\|")
 _NOT = r"(?:no|not|never|n't)(?: \w+){0,2}"
 _BOUNDS_BEFORE = [
@@ -105,8 +107,20 @@ _BOUNDS_BEFORE = [
     )
 ]
 _BOUNDS_AFTER = (
-    (Bound.AT_MOST, re.compile(r" ?(?:or (?:less|fewer|faster)|以内|以下|未満|之?内|이내|이하|미만)", re.IGNORECASE)),
-    (Bound.AT_LEAST, re.compile(r" ?(?:or (?:more|longer|higher)|minimum|以上|이상)", re.IGNORECASE)),
+    (
+        Bound.AT_MOST,
+        re.compile(
+            r" ?(?:(?:or|and) (?:less|fewer|faster|below|under|smaller)|以内|以下|未満|之?内|이내|이하|미만)",
+            re.IGNORECASE,
+        ),
+    ),
+    (
+        Bound.AT_LEAST,
+        re.compile(
+            r"\+(?! ?\w)| ?(?:(?:or|and) (?:more|longer|higher|above|over|up|wider|larger)|minimum|以上|이상)",
+            re.IGNORECASE,
+        ),
+    ),
     (Bound.LIMIT, re.compile(r" ?(?:max(?:imum)?\b|limit\b|まで)", re.IGNORECASE)),
 )
 # An illustration, an estimate, or how things were.
@@ -115,6 +129,7 @@ _EXAMPLE = re.compile(
     r"|\b(?:estimat\w+(?: \w+)?|effort|currently|previously|was|instead of|rather than|from|about|approx\w*)\W{1,6}$",
     re.IGNORECASE,
 )
+_HEDGE = re.compile(r"\b(?:if|as) (?:needed|necessary|required)\b", re.IGNORECASE)
 _TEST = re.compile(r"\b(?:test\w*|simulat\w+|fixtures?|mock\w*|prueba\w*)\b|测试|テスト|테스트", re.IGNORECASE)
 _LOOK_BACK = 40  # Characters.
 _SENTENCE_REACH = 240
@@ -139,6 +154,8 @@ def _read(line: str, language: str) -> Iterator[Quantity]:
         counted = terms(found["classified"] or " ".join(things), language)
         if not (unit or counted) or _LABEL_BEFORE.search(plain[max(0, start - _LOOK_BACK) : start]):
             continue
+        if not unit and _NAMING_NUMBER.match(plain, start):
+            continue
         end = found.end() if found["classified"] else end + sum(len(word) + 1 for word in things)
         before = _SENTENCE_END.split(plain[max(0, start - _SENTENCE_REACH) : start])[-1]
         after = _SENTENCE_END.split(plain[end : end + _SENTENCE_REACH])[0]
@@ -154,7 +171,7 @@ def _read(line: str, language: str) -> Iterator[Quantity]:
             line,
             start,
             _context(before, after, language),
-            bool(_EXAMPLE.search(before)),
+            bool(_EXAMPLE.search(before) or _HEDGE.search(after)),
             bool(_TEST.search(before)),
             qualifier,
             aspects(sentence),

@@ -61,6 +61,7 @@ class Phrase(NamedTuple):
     numbers: frozenset[str]
     degree: frozenset[str]
     is_whole: bool  # Whether its words say all that the entry does, with no condition left behind.
+    spared: frozenset[str]  # The roots of its exception: "titles" in "editing, except of titles".
 
     def share(self, present: frozenset[str]) -> float:
         return sum(weight for root, weight in self.weights.items() if root in present)
@@ -77,6 +78,8 @@ def phrases(entry: str, language: str, spread: Mapping[str, int]) -> Iterator[Ph
     is_plain = not _CASE.search(entry) and not (act is Act.CHANGE and not _CHANGE_IS_MEANT.search(subject))
     # In "import and export of archives", each part leans on the others.
     parts_are_whole = not _NARROWING.search(subject)
+    exception = _REMARK.split("".join(_QUALIFIED.split(entry, maxsplit=1)[1:]))[0]
+    spared = frozenset(roots(exception, language)).difference(roots(subject, language))
     for text in dict.fromkeys([subject, *parts]):
         kept = [root for root in roots(text, language) if act is Act.BUILD or not _is_verb(root)]
         # Words that the requirements use often belong to the product, and not to what is ruled out.
@@ -86,7 +89,7 @@ def phrases(entry: str, language: str, spread: Mapping[str, int]) -> Iterator[Ph
             shares = {root: weight / total for root, weight in weights.items()}
             is_specific = len(weights) > 1 or (act is Act.BUILD and bool(_NAME.search(text)))
             is_whole = is_plain and is_specific and (text == subject or parts_are_whole)
-            yield Phrase(shares, act, numbers(text), degrees(stated), is_whole)
+            yield Phrase(shares, act, numbers(text), degrees(stated), is_whole, spared)
 
 
 def numbers(text: str) -> frozenset[str]:

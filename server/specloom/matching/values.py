@@ -8,14 +8,18 @@ from typing import NamedTuple
 
 from specloom.matching.quantities import Bound, Quantity
 from specloom.matching.terms import terms
+from specloom.matching.units import UNIT_PATTERN, unit_named
 
 _LEAST_KINSHIP = 0.3
 _HALF_WEIGHT_AT = 6  # Terms away from a number.
-_RANGE = re.compile(r"(?<![\d.])([\d.]{1,12}) ?(?:[-–~]|to|and) ?([\d.]{1,12})")
+_END = r"(\d{1,12}(?:\.\d{1,6})?)"
+_RANGE = re.compile(rf"(?<![\d.]){_END}[a-z%]{{0,3}} ?(?:[-–~]|to|and) ?{_END} ?({UNIT_PATTERN})?", re.IGNORECASE)
+_ARTEFACT = re.compile(r"\b(?:files?|tests?|tasks?|modules?|classes)$|文件|测试|ファイル|テスト|파일|테스트", re.I)
 _WIDEST_RATIO = 30
 _CLOSE_RATIO = 10  # A value that was revised seldom moves further.
 _ROUNDING = 1.05
 _NEAR = 3  # Terms, which name what a number is of.
+_ROW = 3  # Numbers.
 _ROOT = 4  # Letters, so that "lock" meets "lockout".
 # Words that set or bound any number.
 _NEUTRAL = "set keep make limit maximum max minimum min least most under within require enforce default configure allow"
@@ -45,7 +49,8 @@ def conflicts(stated: tuple[Quantity, ...], wanted: tuple[Quantity, ...]) -> lis
             taken |= {given, asked}
             if not (given.satisfies(asked) or _is_probe(given, asked) or _is_in_range(given, asked)):
                 found.append(Conflict(given, asked, _is_strong(given, asked)))
-    return [each for each in found if each.is_strong or _is_plausible(each.given, each.asked)]
+    found = [each for each in found if each.is_strong or _is_plausible(each.given, each.asked)]
+    return [each for each in found if not (_is_sum(each, stated) or _is_lost_in_a_row(each, stated, wanted))]
 
 
 def has_another_source(conflict: Conflict, others: Iterable[Quantity]) -> bool:
@@ -77,8 +82,28 @@ def _differ(first: Quantity, second: Quantity) -> bool:
     return (
         any(own and other and own.isdisjoint(other) for own, other in kinds)
         or bool(first.conditions - second.conditions and second.conditions - first.conditions)
+        or (_is_inventory(first) and _is_inventory(second))
         or {first.bound, second.bound} == {Bound.AT_LEAST, Bound.AT_MOST}
     )
+
+
+def _is_sum(conflict: Conflict, stated: tuple[Quantity, ...]) -> bool:
+    """ "4 themes: ours and the 3 stock ones" has the wanted count as a part of its whole."""
+    asked = conflict.asked
+    return any(each.equals(asked) and not set(each.counted).isdisjoint(asked.counted) for each in stated)
+
+
+def _is_lost_in_a_row(conflict: Conflict, stated: tuple[Quantity, ...], wanted: tuple[Quantity, ...]) -> bool:
+    """In a line of many like numbers, only the words next to each tell them apart."""
+    given, asked, _ = conflict
+    rows = ([each for each in side if each.line == own.line] for own, side in ((given, stated), (asked, wanted)))
+    is_row = any(sum(map(given.measures_same_as, row)) >= _ROW for row in rows)
+    return is_row and set(_subject(given)[:_NEAR]).isdisjoint(_subject(asked)[:_NEAR])
+
+
+def _is_inventory(quantity: Quantity) -> bool:
+    """A plain count of files or tests sizes one piece of the work, and sets nothing."""
+    return not quantity.unit and quantity.bound is Bound.EXACT and bool(_ARTEFACT.search(quantity.written))
 
 
 def _subject(quantity: Quantity) -> list[str]:
@@ -95,16 +120,23 @@ def _adds_nothing(quantity: Quantity, other: Quantity) -> bool:
     return bool(near) and near <= {*_subject(other), *(term[:_ROOT] for term in other.counted)}
 
 
+def _is_comparable(given: Quantity, asked: Quantity) -> bool:
+    """A setting and no test's sample, and more apart than rounding would put them."""
+    is_sample = given.is_test and given.bound is Bound.EXACT
+    return not is_sample and _ratio(given, asked) > _ROUNDING
+
+
 def _is_plausible(given: Quantity, asked: Quantity) -> bool:
     """One word in common is a subject, of which many things can be measured."""
+    if not _is_comparable(given, asked) or (given.conditions != asked.conditions and _shared(given, asked) < _NEAR):
+        return False
     has_more = _shared(given, asked) > 1 or bool(given.aspects & asked.aspects)
     return has_more or _adds_nothing(given, asked) or _adds_nothing(asked, given)
 
 
 def _is_strong(given: Quantity, asked: Quantity) -> bool:
-    """The same subject and quantity, under the same conditions, and more apart than rounding would put them."""
-    is_sample = given.is_test and given.bound is Bound.EXACT
-    if is_sample or given.conditions != asked.conditions or not _ROUNDING < _ratio(given, asked) <= _CLOSE_RATIO:
+    """The same subject and quantity, under the same conditions."""
+    if not _is_comparable(given, asked) or given.conditions != asked.conditions or _ratio(given, asked) > _CLOSE_RATIO:
         return False
     return _adds_nothing(given, asked) or (_adds_nothing(asked, given) and _shared(given, asked) > 1)
 
@@ -118,8 +150,13 @@ def _kinship(first: Quantity, second: Quantity) -> float:
 
 
 def _is_in_range(given: Quantity, asked: Quantity) -> bool:
-    """Ranges are not read as quantities, but a number that ends one has its place in the wanted text."""
-    return any(given.number in ends for ends in _RANGE.findall(asked.line))
+    """Ranges are not read as quantities, but a number inside one has its place in the wanted text."""
+    for low, high, name in _RANGE.findall(asked.line):
+        unit = unit_named(name)
+        size = unit.size if unit and given.unit and unit.dimension == given.unit.dimension else None
+        if given.number in (low, high) or (size and float(low) <= given.value / size <= float(high)):
+            return True
+    return False
 
 
 def _is_probe(given: Quantity, asked: Quantity) -> bool:

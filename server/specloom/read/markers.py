@@ -51,6 +51,12 @@ _DENIED = re.compile(r"(?:\b(?:no|any|zero|remaining|without)|无|没有|(?:FIXM
 _NOUN_BEFORE = re.compile(
     r"(?:\b(?:an?|the|all|each|new|as|to|in|from|with|of|status|state|un|uma?|el)|//|\S #|/\*|[\u3040-\u9fff]) ?$", re.I
 )
+_NOTE_AFTER = re.compile(r"[*_]{0,2}[:：]|\([\w -]{1,40}\)")
+_WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2}|[^\W\d_]{2,}")
+_FEWEST_WORDS = 3
+_OPENS_NOTE = re.compile(r"[^\W\d] ?[(（]$")
+_OPEN_BRACKET = re.compile(r"[(（][^()（）]*$")
+_CLOSES_SENTENCE = re.compile(r"[^()（）]*[)）][*_ ]*(?:[.。|]|$)")
 _VALUE_START = re.compile(r"(?:^|[\d:：|\[\]()>*+.—–-]) *$")
 _MASK_BEFORE = re.compile(r"[$€£¥₩+\d\u3040-\u9fff\uac00-\ud7af]$|X[ ),:]{1,2}$|\d[ ,:]$")
 _MASK_AFTER = re.compile(r"[%\u3040-\u9fff\uac00-\ud7af]| [\u3040-\u9fff]|[ ),:]{1,2}X")
@@ -58,7 +64,7 @@ _FORMAT = re.compile(rf"\b(?:format\w*|pattern|mask\w*|like)\b|格式|形式|형
 # Who, when and how it went: a project's books, which are filled in as the work goes and specify nothing.
 _BOOKKEEPING = re.compile(
     r"\b(?:owners?|assign\w+|authors?|review\w*|approv\w+|sign\w*|lead|team|who|responsible|contact|stakeholders?"
-    r"|dates?|due|eta|deadline|timeline|sprint|milestone|ratified|updated|completed?|estimat\w+|effort|points|complexity"
+    r"|dates?|due|eta|deadline|timeline|sprint|milestone|ratified|updated|complet(?:ed?|ion)|estimat\w+|effort|points|complexity"
     r"|status|progress|results?|actual|measured|current|baseline|before|after|evidence|pr|issue|ticket|commit|branch"
     r"|links?|responsável|responsable|fecha|estado)\b"
     r"(?! (?:format|code|rule|polic|limit|size|range|field|page|method|flow|strateg))"
@@ -133,10 +139,25 @@ def _is_noun(before: str, after: str) -> bool:
     """Whether "TODO" is a product, a status, a heading or a comment in code, and no note to the author."""
     if _NOUN_AFTER.match(after) or _DENIED.search(before[-20:]) or _SPEAKS_OF_MARKERS.search(before[-30:]):
         return True
-    if after.startswith((":", "：")):
-        return bool(re.search(r"(?://|\S #|/\*) ?$", before))
+    if _NOTE_AFTER.match(after):  # Beside what is written it is a note. Alone, it stands for what is not.
+        return bool(re.search(r"(?://|\S #|/\*) ?$", before) or _is_written(before) or _OPENS_NOTE.search(before))
+    if re.search(r"[\s~]\d+ $", before[-20:]) and re.match(r" [a-z]", after):
+        return True
     is_mid_sentence = re.match(r" \w", after) and not _VALUE_START.search(before[-20:])
     return bool(re.fullmatch(r"#+[\W\d]*", before) or is_mid_sentence or _NOUN_BEFORE.search(before[-20:]))
+
+
+def _is_written(before: str) -> bool:
+    """Whether words of the same field or cell come first."""
+    return len(_WORD.findall(re.split(r"[:：|]", before)[-1])) >= _FEWEST_WORDS
+
+
+def is_aside(outline: Outline, span: Span) -> bool:
+    """Whether a placeholder stands in brackets that close a written sentence, so that only a detail is open."""
+    line = outline.prose[span.line]
+    opening = _OPEN_BRACKET.search(line, max(0, span.column - _REACH), span.column)
+    is_last = _CLOSES_SENTENCE.match(line[span.end_column : span.end_column + _REACH])
+    return bool(opening and is_last and _is_written(outline.visible[span.line][: opening.start()][-_REACH:]))
 
 
 def _is_bookkeeping(outline: Outline, span: Span) -> bool:

@@ -8,7 +8,7 @@ from specloom.model import Basis, Bundle, Family, Kind, Pass, Related, Report, S
 from specloom.model.documents import Document, Role
 from specloom.model.stage import Stage
 from specloom.read import words
-from specloom.read.markers import clarification_markers, placeholders
+from specloom.read.markers import clarification_markers, is_aside, placeholders
 from specloom.rules.registry import rule
 from specloom.text import Message, Span, count, shorten
 
@@ -22,7 +22,18 @@ _STILL_OPEN = re.compile(
 )
 _PASSAGE = 40  # Lines below a question in which research may answer it.
 _SLOTS_LISTED = 10
-VAGUE_WORD = re.compile(rf"{words.VAGUE}|(?<=be )(?:secure|reliable|responsive)\b", re.IGNORECASE)
+VAGUE_WORD = re.compile(rf"{words.VAGUE}|(?<=be )(?:secure|reliable)\b", re.IGNORECASE)
+# The word gives a reason, or is part of a name or a term of art. Either way it is not what is asked for.
+_EXPLAINED_BEFORE = re.compile(
+    r"\b(?:for|para|enabling|allowing|ensuring|to (?:enable|allow|ensure|support|keep|make)|so that)(?: [\w-]+){0,3} $"
+    r"|\b(?:horizontally|vertically) $|以便.{0,6}$",
+    re.IGNORECASE,
+)
+_EXPLAINED_AFTER = re.compile(
+    r"(?<=quick) (?!and\b|to\b|enough|respon)\w|(?<=seamlessly) \w| ?[(:（：]| (?:by|using|via|through|without)\b"
+    r"| (?:path|refresh|forward|mode|read|vector)s?\b|开始|入门|安装|启动|操作|访问|链接|模式|キャッシュ|缓存",
+    re.IGNORECASE,
+)
 _MEASURE = re.compile(r"(?<![A-Za-z\d.-])\d|\b(?:one|two|three|five|ten)\b|\b(?:SC|NFR)-\d", re.IGNORECASE)
 
 
@@ -97,9 +108,9 @@ def placeholder(bundle: Bundle) -> Iterator[Report]:
 
     ## Why it matters
     The spec looks finished and is not. These do not count: code, comments and quotations, masks such as `FR-XXX`,
-    "TODO" as a noun or a status, a mention of a settled point, and owners, dates and results that are yet to be filled
-    in. Those of one table are one finding. It is LOW in a finished feature, in research and in a list of open
-    questions.
+    "TODO" as a noun, a status or a note after written text, a mention of a settled point, and owners, dates and results
+    that are yet to be filled in. Those of one table are one finding. It is LOW in a finished feature, in research, in a
+    list of open questions, and in brackets after a written sentence.
 
     ## Fix
     Write what belongs there.
@@ -112,7 +123,7 @@ def placeholder(bundle: Bundle) -> Iterator[Report]:
                 span,
                 Message("{text} is a placeholder", text=outline.source.slice(span)),
                 "Write what belongs here",
-                severity=Severity.LOW if can_wait else None,
+                severity=Severity.LOW if can_wait or is_aside(outline, span) else None,
                 cause=("placeholder", _cause(bundle, outline, span)),
             )
 
@@ -149,7 +160,8 @@ def vague_requirement(bundle: Bundle) -> Iterator[Report]:
     """A requirement uses a word such as "fast" or "intuitive" and gives no number.
 
     ## Why it matters
-    Nobody can tell when it is met. It applies to an unfinished feature whose format asks for measures.
+    Nobody can tell when it is met. It applies to an unfinished feature whose format asks for measures. A name such as
+    "quick start", a reason such as "for efficient lookups", and a word that the sentence goes on to explain do not count.
 
     ## Fix
     Give the measure, or cite the success criterion that does.
@@ -160,6 +172,13 @@ def vague_requirement(bundle: Bundle) -> Iterator[Report]:
         if not outline or not VAGUE_WORD.search(item.text) or _MEASURE.search(item.text):
             continue
         lines = range(item.extent.line, item.extent.end_line + 1)
-        for line, word in [(n, word) for n in lines if (word := VAGUE_WORD.search(outline.prose[n]))][:1]:
+        for line, word in [(n, word) for n in lines for word in _vague_words(outline.prose[n])][:1]:
             span = Span.on_line(outline.path, line, *word.span())
             yield Report(span, f'{item.label} says "{word[0]}" and gives no measure', "Say how much, in numbers")
+
+
+def _vague_words(line: str) -> Iterator[re.Match[str]]:
+    for word in VAGUE_WORD.finditer(line):
+        start, end = word.span()
+        if not (_EXPLAINED_BEFORE.search(line[max(0, start - 80) : start]) or _EXPLAINED_AFTER.match(line, end)):
+            yield word

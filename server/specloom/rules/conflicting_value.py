@@ -23,8 +23,9 @@ def conflicting_value(bundle: Bundle) -> Iterator[Report]:
     Units are converted and bounds are respected: 0.2 s equals 200 ms, and 150 ms satisfies "under 200 ms". An
     item with no link to a requirement is held against the one that it most resembles.
 
-    It is HIGH where both speak of the same subject and quantity in the same words. A looser match is LOW. A finished
-    feature gets only the former, as LOW. Different quantities, such as a lifetime and a load time, are not compared.
+    It is HIGH where both speak of the same subject and quantity in the same words. A looser match is LOW, and does
+    not count against a story. A finished feature gets only the former, as LOW. Different quantities, such as a lifetime
+    and a load time, are not compared, nor are the samples of tests and scenarios, or plain counts of files.
 
     ## Why it matters
     One of them is out of date, and the code will follow whichever its author happens to read.
@@ -50,9 +51,11 @@ def conflicting_value(bundle: Bundle) -> Iterator[Report]:
         for conflict in conflicts(stated, tuple(wanted)) if wanted else ():
             target = wanted[conflict.asked]
             others = (each for item in bundle.live(Kind.REQUIREMENT) for each in quantities(item.text, language))
-            # A scenario's plain numbers are sample data.
+            # A story is full of background figures, and a scenario's plain numbers are sample data.
+            if target.kind in (Kind.STORY, Kind.SCENARIO) and not conflict.is_strong:
+                continue
             if target.kind is Kind.SCENARIO and conflict.asked.bound is Bound.EXACT:
-                conflict = conflict._replace(is_strong=False)
+                continue
             if is_worth_saying(bundle, conflict.is_strong) and not has_another_source(conflict, others):
                 yield _report(bundle, source, target, conflict)
 

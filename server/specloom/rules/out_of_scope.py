@@ -37,10 +37,10 @@ def out_of_scope(bundle: Bundle) -> Results:
     """A decision or task does something that the out-of-scope list rules out.
 
     Saying that something is not done is no drift, and neither is an option that a decision turns down. Nor is
-    work with another number or degree than the entry's.
+    work with another number or degree than the entry's, a test or document about the thing, or a passing mention.
 
-    It is CRITICAL where the item's opening lines have all the words of the entry and are about it. A part of the words,
-    a passing mention, or a test or document about the thing is LOW. A finished feature gets only the former, as LOW.
+    It is CRITICAL where the item's opening lines have all the words of the entry and are about it. Most of the words in
+    its title, or all of them further down, is LOW. A finished feature gets only the former, as LOW.
     There is one finding for each entry.
 
     ## Why it matters
@@ -86,7 +86,7 @@ def excluded_work(bundle: Bundle) -> Iterator[ExcludedWork]:
         found = [
             ExcludedWork(item, line, bundle.scope_out[breach.entry], breach.is_strong and number < _OPENING_LINES)
             for number, line in lines
-            if (breach := exclusions.breach(line))
+            if (breach := exclusions.breach(line)) and (breach.is_strong or not number)
         ]
         if found:
             yield max(found, key=lambda each: each.is_strong)

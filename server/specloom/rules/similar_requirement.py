@@ -1,21 +1,22 @@
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import lru_cache
 
 from specloom.matching.candidates import open_requirements
 from specloom.matching.terms import key_terms, language_of
 from specloom.matching.wording import wording
-from specloom.model import Basis, Bundle, Naming, Pass, Related, Report, Severity
+from specloom.model import Basis, Bundle, Item, Naming, Pass, Related, Report, Severity
 from specloom.model.stage import Stage
 from specloom.rules.registry import rule
 
 _LEAST_OVERLAP = 0.8
 _FEWEST_TERMS = 3
+_STEP = re.compile(r"(?:GIVEN|THEN|AND|BUT)\b")
 # Small words and values that the terms leave out, and that make two like sentences say different things.
 _DECISIVE = re.compile(
     r"\d+|`[^`]*`|\"[^\"]*\"|n't|[不未无]|ない|않|\b(?:not|no|never|without|before|after|only|all|any|on|off|under|over"
-    r"|add|up|down|não|sem|sin)\b",
+    r"|add|up|down|from|via|não|sem|sin)\b",
     re.IGNORECASE,
 )
 
@@ -24,8 +25,9 @@ _DECISIVE = re.compile(
 def similar_requirement(bundle: Bundle) -> Iterator[Report]:
     """Two requirements say nearly the same thing.
 
-    Requirements that follow one pattern and differ in a name, a number or a negation are not reported, nor are
-    those of a finished feature.
+    Both have IDs and stand in one group or section, as another screen or endpoint may well need the same sentence.
+    Requirements that differ in a name, a number or a negation are not reported, nor are the lines of a scenario or
+    the requirements of a finished feature.
 
     ## Why it matters
     One gets changed and the other does not, and then the spec contradicts itself.
@@ -33,7 +35,15 @@ def similar_requirement(bundle: Bundle) -> Iterator[Report]:
     ## Fix
     Keep the clearer one and retire the other, or reword them so that the difference shows.
     """
-    requirements = open_requirements(bundle) if bundle.stage is not Stage.DONE else []
+    groups: dict[Hashable, list[Item]] = defaultdict(list)
+    for item in open_requirements(bundle) if bundle.stage is not Stage.DONE else ():
+        if (item.key or item.naming is Naming.NAME) and not _STEP.match(item.title):
+            groups[item.span.path, item.parent, item.section].append(item)
+    for group in (each for each in groups.values() if len(each) > 1):
+        yield from _twins(group)
+
+
+def _twins(requirements: list[Item]) -> Iterator[Report]:
     for later, earlier in _pairs(tuple(map(wording, requirements))):
         item, twin = requirements[later], requirements[earlier]
         if (item.key and item.key == twin.key) or (item.naming is Naming.NAME and item.id == twin.id):
@@ -47,7 +57,7 @@ def similar_requirement(bundle: Bundle) -> Iterator[Report]:
         )
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=512)
 def _pairs(texts: tuple[str, ...]) -> list[tuple[int, int]]:
     """Each text that repeats an earlier one, with the first such."""
     language = language_of(texts)

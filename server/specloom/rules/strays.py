@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from specloom.markdown import BlockKind, Outline
 from specloom.matching.candidates import parents
 from specloom.matching.clauses import affirmed
 from specloom.matching.support import differ_in_language
@@ -27,15 +28,23 @@ _SHORT_TITLE = 6  # Terms.
 _FEWEST_TERMS = 2
 _FOREIGN_SHARE = 0.2  # At most this much of a foreign item's terms is in the documents.
 _MOST_STRAYS = 2  # More show a list that is finer than its PRD, not work that crept in.
-_CHORE = re.compile(words.CHORE_WORK)
+# Upkeep, quality gates and the running of a launch, which no spec lists.
+_UPKEEP = (
+    r"\b(?:check(?:list|point)s?|quality|gates?|criteria|definition of done|launch|roll(?:out|back)|audit(?! (?:log|trail))"
+    r"|harden\w*|optimi[sz]\w+|vulnerabilit\w+|bugs?|debt|smells?|(?:unused|dead) code|type hints|docstrings?|logging"
+    r"|error (?:messages?|handling)|edge cases?|static analysis|[a-z]{1,12}lint)\b"
+    r"|优化|重构|清理|静态|最適化|リファクタ|静的解析|コミット|최적화|리팩"
+)
+_CHORE = re.compile(f"{words.CHORE_WORK}|{_UPKEEP}")
 
 
 @rule("orphan-task", Pass.COVERAGE, Severity.LOW, family=Family.NO_BASIS, basis=Basis.APPROXIMATE)
 def orphan_task(bundle: Bundle) -> Results:
     """A task cites nothing, and resembles nothing in the requirements or the design.
 
-    Set-up, tests, documentation and polish are exempt, and so are finished tasks and features. A PRD that states its
-    scope gets `beyond-scope` in its place.
+    Set-up, tests, documentation, upkeep and checklists are exempt, and so are finished tasks and features. So are the
+    steps of a part that the spec names, in a list that is finer than the spec. A PRD that states its scope gets
+    `beyond-scope` in its place.
 
     ## Why it matters
     Either a requirement is missing, or the task is work that nobody asked for.
@@ -52,6 +61,7 @@ def orphan_task(bundle: Bundle) -> Results:
                 task.span,
                 f"{named(task)} cites nothing, and nothing in the spec resembles it",
                 "Cite the requirement that it serves, or add that requirement",
+                cause="orphan-task" if len(found) > _MOST_STRAYS else None,
             )
 
 
@@ -59,7 +69,7 @@ def orphan_task(bundle: Bundle) -> Results:
 def beyond_scope(bundle: Bundle) -> Results:
     """A decision or task cites nothing, and fits nothing in the PRD's scope or, for a task, in the design.
 
-    It applies where the PRD states its scope. Set-up, tests, documentation and polish are exempt, and so is a task
+    It applies where the PRD states its scope. The work that `orphan-task` exempts is exempt, and so is a task
     that says `implements: scope_in`.
 
     It is CRITICAL for one or two items whose words are foreign to the documents, and otherwise LOW. A finished feature
@@ -116,12 +126,36 @@ def strays(bundle: Bundle, kind: Kind) -> Iterator[Item]:
     language, parent_of = language_of(wanted), parents(bundle.of_kind(kind))
     roles = (Role.REQUIREMENTS,) if kind is Kind.DECISION else (Role.REQUIREMENTS, Role.DESIGN, Role.SIDE)
     documents = [each for role in roles for each in bundle.documents if each.role is role]
+    read = []
     for document in documents:  # One at a time, as the first nearly always settles it.
         ruled_out = frozenset(entry.span.line for entry in bundle.scope_out if entry.span.path == document.path)
         known = document.outline.derive(passages, language, ruled_out)
         if not (loose := [item for item in loose if not _fits(item, parent_of.get(item), known, language)]):
             return
+        read.append(known)
+    loose = [item for item in loose if not _is_chore(_list_label(item, bundle))]
+    if len(loose) > _MOST_STRAYS:
+        parts = {item: key_terms(without_ids(_heading(item)), language) for item in loose}
+        loose = [item for item in loose if not (parts[item] and any(_is_known(parts[item], each) for each in read))]
+        loose = [item for item in loose if _is_foreign(item, bundle)]
     yield from loose
+
+
+def _list_label(item: Item, bundle: Bundle) -> str:
+    outline = bundle.outline(item.span.path)
+    return outline.derive(_list_labels).get(item.extent.line, "") if outline else ""
+
+
+def _list_labels(outline: Outline) -> dict[int, str]:
+    """For the line of each list item, the label that leads into its list, such as "Exit criteria:"."""
+    labels, label = {}, ""
+    for block in outline.blocks:
+        if block.kind is BlockKind.ITEM:
+            labels[block.line] = label
+        elif block.parent is None:
+            line = outline.lines[block.end - 1].strip() if block.kind is BlockKind.PARAGRAPH else ""
+            label = line if line.endswith((":", "：", "**")) else ""
+    return labels
 
 
 def _uncited(bundle: Bundle, kind: Kind) -> list[Item]:
@@ -134,7 +168,7 @@ def _uncited(bundle: Bundle, kind: Kind) -> list[Item]:
     loose = [
         item for item in loose if item.tags.isdisjoint((Tag.CHORE, Tag.IN_SCOPE)) and item.state is not State.SKIPPED
     ]
-    return [item for item in loose if not _is_chore(item.title) and not _is_chore(_heading(item))]
+    return [item for item in loose if not any(map(_is_chore, (item.title, _heading(item), *item.section[1:])))]
 
 
 @lru_cache(maxsize=2048)
