@@ -107,20 +107,10 @@ _BOUNDS_BEFORE = [
     )
 ]
 _BOUNDS_AFTER = (
-    (
-        Bound.AT_MOST,
-        re.compile(
-            r" ?(?:(?:or|and) (?:less|fewer|faster|below|under|smaller)|以内|以下|未満|之?内|이내|이하|미만)",
-            re.IGNORECASE,
-        ),
-    ),
-    (
-        Bound.AT_LEAST,
-        re.compile(
-            r"\+(?! ?\w)| ?(?:(?:or|and) (?:more|longer|higher|above|over|up|wider|larger)|minimum|以上|이상)",
-            re.IGNORECASE,
-        ),
-    ),
+    (Bound.AT_MOST, re.compile(r" (?:or|and) (?:less|fewer|faster|below|under|smaller)\b", re.IGNORECASE)),
+    (Bound.AT_MOST, re.compile(r" ?(?:以内|以下|未満|之?内|이내|이하|미만)")),
+    (Bound.AT_LEAST, re.compile(r" (?:or|and) (?:more|longer|higher|above|over|up(?! to)|wider|larger)\b", re.I)),
+    (Bound.AT_LEAST, re.compile(r"\+(?!\d)| ?(?:minimum|以上|이상)", re.IGNORECASE)),
     (Bound.LIMIT, re.compile(r" ?(?:max(?:imum)?\b|limit\b|まで)", re.IGNORECASE)),
 )
 # An illustration, an estimate, or how things were.

@@ -161,7 +161,7 @@ def vague_requirement(bundle: Bundle) -> Iterator[Report]:
 
     ## Why it matters
     Nobody can tell when it is met. It applies to an unfinished feature whose format asks for measures. A name such as
-    "quick start", a reason such as "for efficient lookups", and a word that the sentence goes on to explain do not count.
+    "quick start", a reason such as "for efficient lookups", and a word that the sentence explains do not count.
 
     ## Fix
     Give the measure, or cite the success criterion that does.

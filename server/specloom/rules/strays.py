@@ -30,9 +30,9 @@ _FOREIGN_SHARE = 0.2  # At most this much of a foreign item's terms is in the do
 _MOST_STRAYS = 2  # More show a list that is finer than its PRD, not work that crept in.
 # Upkeep, quality gates and the running of a launch, which no spec lists.
 _UPKEEP = (
-    r"\b(?:check(?:list|point)s?|quality|gates?|criteria|definition of done|launch|roll(?:out|back)|audit(?! (?:log|trail))"
-    r"|harden\w*|optimi[sz]\w+|vulnerabilit\w+|bugs?|debt|smells?|(?:unused|dead) code|type hints|docstrings?|logging"
-    r"|error (?:messages?|handling)|edge cases?|static analysis|[a-z]{1,12}lint)\b"
+    r"\b(?:check(?:list|point)s?|quality|gates?|criteria|definition of done|launch|roll(?:out|back)|logging"
+    r"|audit(?! (?:log|trail))|harden\w*|optimi[sz]\w+|vulnerabilit\w+|bugs?|debt|smells?|(?:unused|dead) code"
+    r"|type hints|docstrings?|error (?:messages?|handling)|edge cases?|static analysis|[a-z]{1,12}lint)\b"
     r"|优化|重构|清理|静态|最適化|リファクタ|静的解析|コミット|최적화|리팩"
 )
 _CHORE = re.compile(f"{words.CHORE_WORK}|{_UPKEEP}")
