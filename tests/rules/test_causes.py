@@ -129,3 +129,27 @@ def test_a_requirement_that_only_a_summary_table_still_names_gets_a_hint(project
     project.put(TASKS, project.read(TASKS) + "\n## Coverage\n\n| Requirement | Tasks |\n|---|---|\n| 1.3 | 2 |\n")
     (hint,) = project.findings()
     assert (hint.severity, hint.span.line, hint.related[0].span.line) == (Severity.LOW, 6, 7)
+
+
+def test_a_criterion_whose_neighbours_are_all_built_is_only_a_hint(project):
+    mill(project, ("Grind", "1.1, 1.2"), ("Guard", "2.1"), ("Sweep", "2.1"))
+    project.put(TASKS, project.read(TASKS).replace("[ ]", "[x]", 1))
+    assert [(each.subject.headline, each.severity) for each in project.findings("uncovered-requirement")] == [
+        ("Requirement 1.3", Severity.LOW),
+        ("Requirement 2.2", Severity.HIGH),
+    ]
+
+
+def test_a_task_that_is_only_named_is_a_hint_and_one_that_is_needed_is_an_error(project):
+    project.put("specs/001-mill/spec.md", "- **FR-001**: Grind\n")
+    project.put("specs/001-mill/tasks.md", "- [ ] T001 Grind (depends on T007)\n\n## Notes\n\nRun T001-T010 first.\n")
+    assert [each.severity for each in project.findings("unknown-reference")] == [Severity.HIGH, Severity.LOW]
+
+
+def test_links_to_files_that_all_stand_in_one_other_folder_are_one_finding(project):
+    project.put("specs/001-mill/spec.md", "- **FR-001**: Grind, as in [one](stones.md) and [two](sails.md)\n")
+    for name in ("stones", "sails"):
+        project.put(f"specs/001-mill/notes/{name}.md", "# Notes\n")
+    assert len(project.findings("broken-link")) == 1
+    project.fix("broken-link", "Correct 2 links")
+    assert project.findings("broken-link") == []

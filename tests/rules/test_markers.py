@@ -135,3 +135,10 @@ def test_an_untouched_constitution_is_low(project):
     slots = "".join(f"### [PRINCIPLE_{n}_NAME]\n\n[PRINCIPLE_{n}_DESCRIPTION]\n\n" for n in range(1, 6))
     project.put(".specify/memory/constitution.md", f"# [PROJECT_NAME] Constitution\n\n{slots}")
     assert severities(project) == ["LOW"]
+
+
+@pytest.mark.parametrize(("mark", "severity"), [(" ", "CRITICAL"), ("x", "LOW")])
+def test_a_marker_is_a_leftover_once_the_plan_has_ticked_them_all_off(project, mark, severity):
+    project.put("specs/001-mill/spec.md", "- **FR-001**: Grind [NEEDS CLARIFICATION: how fine?]\n")
+    project.put("specs/001-mill/plan.md", f"# Plan\n\n- [{mark}] All NEEDS CLARIFICATION resolved\n")
+    assert [each.severity.name for each in project.findings("needs-clarification")] == [severity]

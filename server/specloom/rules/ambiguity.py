@@ -34,6 +34,7 @@ _EXPLAINED_AFTER = re.compile(
     r"| (?:path|refresh|forward|mode|read|vector)s?\b|开始|入门|安装|启动|操作|访问|链接|模式|キャッシュ|缓存",
     re.IGNORECASE,
 )
+_ALL_RESOLVED = re.compile(r"\[[xX]\] All NEEDS CLARIFICATION resolved")  # A gate of Spec Kit's plan template.
 _MEASURE = re.compile(r"(?<![A-Za-z\d.-])\d|\b(?:one|two|three|five|ten)\b|\b(?:SC|NFR)-\d", re.IGNORECASE)
 
 
@@ -58,6 +59,10 @@ def _is_answered(document: Document, span: Span) -> bool:
     return any(map(_DECIDES.search, [outline.prose[start], *outline.prose[span.line : span.line + _PASSAGE]]))
 
 
+def _says_all_are_resolved(outline: Outline) -> bool:
+    return any("CLARIF" in line and _ALL_RESOLVED.search(line) for line in outline.lines)
+
+
 def _cause(bundle: Bundle, outline: Outline, span: Span, question: str = "") -> Hashable:
     """All that a finished feature left, one question, one table, or one line that is repeated."""
     if bundle.stage is Stage.DONE:
@@ -77,12 +82,14 @@ def needs_clarification(bundle: Bundle) -> Iterator[Report]:
     ## Why it matters
     Whoever builds this has to guess. Markers in code, comments and quotations do not count, nor do those that a
     research document answers, nor lines that say none remain. A question that is repeated is one finding. It is LOW in
-    a finished feature, and for a field of a plan whose research is written.
+    a finished feature, once the plan has ticked them all off, and for a field of a plan whose research is written.
 
     ## Fix
     Replace the marker with the answer.
     """
     is_researched = any(_is_research(each) and each.is_written for each in bundle.documents)
+    plan = bundle.document(Role.DESIGN)
+    is_past = bundle.stage is Stage.DONE or bool(plan and plan.outline.derive(_says_all_are_resolved))
     for document in bundle.documents:
         for span, question in document.outline.derive(clarification_markers):
             if _is_answered(document, span):
@@ -97,7 +104,7 @@ def needs_clarification(bundle: Bundle) -> Iterator[Report]:
                 span,
                 message,
                 "Replace the marker with the answer",
-                severity=Severity.LOW if bundle.stage is Stage.DONE or (is_field and is_researched) else None,
+                severity=Severity.LOW if is_past or (is_field and is_researched) else None,
                 cause=("needs-clarification", _cause(bundle, document.outline, span, question)),
             )
 

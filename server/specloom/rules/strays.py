@@ -16,10 +16,10 @@ from specloom.model.findings import Basis, Family, Pass, Related, Report, Severi
 from specloom.model.items import Item, Kind, State, Tag
 from specloom.model.stage import Stage
 from specloom.read import words
+from specloom.rules.gaps import file_name, named, unavailable
 from specloom.rules.guesses import is_worth_saying, volume
 from specloom.rules.out_of_scope import excluded_work
 from specloom.rules.registry import Results, rule
-from specloom.rules.uncovered import file_name, named, unavailable
 
 _KNOWN_SHARE = 0.7  # Of an item's terms, found anywhere in the documents.
 _LEANING_SHARE = 0.4

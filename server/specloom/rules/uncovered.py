@@ -1,41 +1,26 @@
 """Requirements and stories that no task or no design serves."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
-from specloom.matching.candidates import MOST_PAIRS, Candidates, is_too_large, open_requirements, requirement_texts
+from specloom.matching.candidates import is_too_large, open_requirements
 from specloom.matching.doing import Doers
-from specloom.matching.support import differ_in_language, unaddressed
 from specloom.matching.wording import block_texts, wording
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
-from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Subject, Unchecked
-from specloom.model.items import Item, Kind, Naming, State, Tag
-from specloom.model.stage import Stage
+from specloom.model.findings import Family, Pass, Related, Report, Severity, Subject, Unchecked
+from specloom.model.items import Item, Kind, State
 from specloom.model.tracing import LiteralTrace
-from specloom.rules.doubted import why_doubted
+from specloom.rules.gaps import SPOKEN_OF, Gap, closing_fixes, file_name, gaps, known_share, named, unavailable
 from specloom.rules.registry import Results, rule
 from specloom.rules.slips import gap_cause
-from specloom.text import count, shorten
+from specloom.rules.unaddressed import unaddressed_reports
 
-_CITING_FIXES = 2
-_MOST_SEPARATE_FINDINGS = 5
 _MOST_ONLY_IN_A_TABLE = 0.25
-# Shares of a requirement's words: in one task, and anywhere in a document.
+# The share of a requirement's words that one task must have.
 _PLAINLY_DONE = 0.4
 _PLAINLY_A_STORY = 0.7  # Of its title, which has few words.
-_SPOKEN_OF = 0.6
-_HARDLY_SPOKEN_OF = 0.35
-# A requirement that forbids something, keeps things as they are, or is about delivery, has no task of its own.
-_NEEDS_NO_WORK = re.compile(
-    r"\b(?:(?:must|shall|should) (?:not|never|remain|continue|stay|be preserved|preserve|keep)|não deve|no debe)\b"
-    r"|\b(?:pull requests?|PRs)\b|^scope$|不得|禁止|保持|继续|てはならない|안 된다",
-    re.IGNORECASE,
-)
 
 
 @rule("uncovered-requirement", Pass.COVERAGE, Severity.HIGH, family=Family.NO_TASK)
@@ -74,7 +59,7 @@ def uncovered_requirement(bundle: Bundle) -> Results:
         yield from unaddressed_reports(bundle, Role.TASKS, [wording(task) for task in tasks])
 
 
-def _uncited(bundle: Bundle, gap: "Gap", doers: Doers | None) -> Report:
+def _uncited(bundle: Bundle, gap: Gap, doers: Doers | None) -> Report:
     report = Report(
         gap.item.span,
         f"No task in {file_name(bundle, Role.TASKS)} cites {gap.name}{gap.extent}",
@@ -95,18 +80,13 @@ def _uncited(bundle: Bundle, gap: "Gap", doers: Doers | None) -> Report:
     return report if not doers or _is_plainly_unbuilt(bundle, gap, doers) else replace(report, severity=Severity.LOW)
 
 
-def _is_plainly_unbuilt(bundle: Bundle, gap: "Gap", doers: Doers) -> bool:
+def _is_plainly_unbuilt(bundle: Bundle, gap: Gap, doers: Doers) -> bool:
     """A single criterion is usually built along with its neighbours, so it counts only while they are still open."""
-    if all(_NEEDS_NO_WORK.search(each.title) for each in gap.requirements) or _known(bundle, gap, doers) >= _SPOKEN_OF:
+    if gap.needs_no_work or known_share(bundle, gap, doers) >= SPOKEN_OF:
         return False
     neighbours = [each for each in bundle.items if gap.item.parent and each.parent is gap.item.parent]
     states = {link.source.state for each in neighbours for link in bundle.links_to(each)} - {None}
     return states != {State.DONE}
-
-
-def _known(bundle: Bundle, gap: "Gap", doers: Doers, role: Role = Role.TASKS) -> float:
-    document = bundle.document(role)
-    return doers.share_of_document(document.outline, gap.requirements or [gap.item]) if document else 0.0
 
 
 def _only_in_a_table(bundle: Bundle) -> Iterator[Report]:
@@ -199,129 +179,3 @@ def undesigned_requirement(bundle: Bundle) -> Results:
             yield Unchecked(f"{file_name(bundle, Role.DESIGN)} has no text yet")
             return
         yield from unaddressed_reports(bundle, Role.DESIGN, texts)
-
-
-class Gap(NamedTuple):
-    item: Item  # A requirement, or a group of which none is covered.
-    requirements: list[Item]
-
-    @property
-    def name(self) -> str:
-        return named(self.item)
-
-    @property
-    def extent(self) -> str:
-        """Ends a sentence about a whole group."""
-        if self.item.kind is not Kind.GROUP:
-            return ""
-        first, last = self.requirements[0].id, self.requirements[-1].id
-        return f" or its criterion {first}" if first == last else f" or any of its criteria {first} to {last}"
-
-
-def named(item: Item) -> str:
-    """Its label, and a few words where the label says nothing of it."""
-    is_bare = item.kind in (Kind.GROUP, Kind.STORY, Kind.TASK) and item.naming is not Naming.NONE
-    return f"{item.label} ({shorten(item.title, 50)})" if is_bare and item.title not in ("", item.id) else item.label
-
-
-def gaps(bundle: Bundle, missing: Sequence[Item]) -> list[Gap]:
-    groups: dict[Item | None, list[Item]] = defaultdict(list)
-    for each in open_requirements(bundle):
-        groups[each.parent].append(each)
-    lacking = set(missing)
-    whole = {key for key, members in groups.items() if key and key.kind is Kind.GROUP and lacking.issuperset(members)}
-    items = dict.fromkeys(each.parent if each.parent and each.parent in whole else each for each in missing)
-    return [Gap(item, groups[item] if item in whole else [item]) for item in items]
-
-
-def unavailable(bundle: Bundle, role: Role, kind: Kind = Kind.REQUIREMENT) -> list[Unchecked] | None:
-    """None if the requirements can be held against a document; otherwise what to report in place of findings."""
-    if Role.REQUIREMENTS not in bundle.expected or role not in bundle.expected:
-        return None if bundle.document(role) else []
-    reason = bundle.why_missing(role) or why_doubted(bundle, kind)
-    if not bundle.of_kind(Kind.REQUIREMENT, Kind.STORY):
-        reason = bundle.why_missing(Role.REQUIREMENTS) or reason
-    return [Unchecked(reason)] if reason else None
-
-
-def file_name(bundle: Bundle, role: Role) -> str:
-    document = bundle.document(role)
-    return document.name if document else f"the {role}"
-
-
-def closing_fixes(bundle: Bundle, gap: Gap, kind: Kind, doer: Item | None = None) -> Iterator[Fix]:
-    """Citing from the task or decision that fits best, and adding a new one."""
-    if not (style := bundle.style):
-        return
-    if gap.requirements and gap.item.naming is not Naming.NONE:
-        fitting = [doer] if doer else Candidates(bundle, kind).sources_for(gap.requirements)
-        for source in [each for each in fitting if each.tags.isdisjoint({Tag.RETIRED, Tag.DEFERRED})][:_CITING_FIXES]:
-            if edit := style.cite(source, gap.requirements):
-                yield Fix.of(f"Cite {gap.item.label} from {named(source)}", edit)
-    if edit := style.add(kind, gap.item):
-        yield Fix.of(f"Add a {kind} for {gap.item.label}", edit)
-
-
-def unaddressed_reports(bundle: Bundle, role: Role, answers: Sequence[str]) -> Results:
-    """`answers` are the texts of the document in that role."""
-    kind, name = Kind.TASK if role is Role.TASKS else Kind.DECISION, file_name(bundle, role)
-    needs = _needs(bundle)
-    if len(needs) * len(answers) > MOST_PAIRS:
-        yield Unchecked(f"{name} does not cite the requirements, and there are too many to compare by their text")
-        return
-    wordings = requirement_texts(bundle)
-    texts = tuple("\n".join(map(wordings.__getitem__, dict.fromkeys([gap.item, *gap.requirements]))) for gap in needs)
-    if differ_in_language(texts, answers):
-        yield Unchecked(f"{name} does not cite the requirements and is in another language than they are")
-        return
-    are_groups = any(gap.item.kind is Kind.GROUP for gap in needs)
-    found = [needs[position] for position in unaddressed(texts, tuple(answers), are_groups=are_groups)]
-    # One that amends another bundle's requirement repeats all of it, though only the amendment needs work.
-    amending = {
-        each.source for each in bundle.citations if each.elsewhere and each.source and each.span == each.source.span
-    }
-    cited = bundle.cited_in(role) | amending if found else set()
-    found = [gap for gap in found if not any(_is_served(bundle, each, kind, cited) for each in gap.requirements)]
-    found = [gap for gap in found if not all(_NEEDS_NO_WORK.search(each.title) for each in gap.requirements)]
-    if not found:
-        return
-    doers = Doers(bundle, kind)
-    known = {gap.item: _known(bundle, gap, doers, role) for gap in found}
-    found = [gap for gap in found if known[gap.item] < _SPOKEN_OF]
-    # Where stories carry the trace, a requirement that no task names is less likely to be forgotten.
-    severity = Severity.MEDIUM if bundle.conventions.tasks_cite_stories else None
-    if bundle.stage is not Stage.DRAFTING:  # By now it may have been built in passing.
-        severity = Severity.LOW
-    if len(found) > max(_MOST_SEPARATE_FINDINGS, len(needs) // 2):
-        yield Report(
-            found[0].item.span,
-            f"Nothing in {name} resembles {found[0].name} or {count(len(found) - 1, 'other requirement')}",
-            f"Finish {name}, or cite the requirements that it serves",
-            related=[Related(gap.item.span, f"Nothing resembles {gap.item.label}") for gap in found[1:]],
-            severity=severity,
-            basis=Basis.APPROXIMATE,
-            subject=Subject(headline=count(len(found), "requirement")),
-        )
-        return
-    for gap in found:
-        yield Report(
-            gap.item.span,
-            f"Nothing in {name} cites or resembles {gap.name}",
-            f"Add a {kind} for it, or name it in the {kind} that covers it",
-            partial(closing_fixes, bundle, gap, kind),
-            severity=severity if known[gap.item] < _HARDLY_SPOKEN_OF else Severity.LOW,
-            basis=Basis.APPROXIMATE,
-            subject=Subject(headline=gap.item.label),
-        )
-
-
-def _needs(bundle: Bundle) -> list[Gap]:
-    """A group counts as one: its single criteria are details, which tasks serve without naming them."""
-    members = defaultdict(list)
-    for each in open_requirements(bundle):
-        members[each.parent if each.parent and each.parent.kind is Kind.GROUP else each].append(each)
-    return [Gap(item, requirements) for item, requirements in members.items()]
-
-
-def _is_served(bundle: Bundle, requirement: Item, kind: Kind, cited: set[Item]) -> bool:
-    return requirement in cited or any(link.source.kind is kind for link in bundle.links_to(requirement))

@@ -7,10 +7,10 @@ from specloom.matching.terms import key_terms, language_of
 from specloom.matching.wording import passages, without_ids
 from specloom.model import Basis, Bundle, Kind, Pass, Report, Role, Severity, State, Unchecked
 from specloom.model.stage import Stage
+from specloom.rules.gaps import file_name
 from specloom.rules.guesses import volume
 from specloom.rules.places import place_of
 from specloom.rules.registry import Results, rule
-from specloom.rules.uncovered import file_name
 from specloom.text import Span, shorten
 
 _ROLES = (
