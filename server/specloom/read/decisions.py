@@ -10,6 +10,7 @@ from specloom.read import words
 from specloom.read.drafts import Definitions, Draft, build, listed_draft
 from specloom.read.ids import Id, Prefixes, kind_of
 from specloom.read.prefixed import prefixed_drafts
+from specloom.read.repeats import settle_repeats
 from specloom.text import Span
 
 _DECISION_SERIES = ("ADR", "AD", "D", "DD", "DEC")
@@ -55,7 +56,7 @@ def read_design(outline: Outline, prefixes: Prefixes, upstream: frozenset[str]) 
             return None
         return Kind.DECISION if parsed.root in _DECISION_SERIES and block.kind is BlockKind.HEADING else Kind.NOTE
 
-    drafts = prefixed_drafts(outline, prefixes, classify)
+    drafts = settle_repeats(prefixed_drafts(outline, prefixes, classify), outline)
     named = {draft.block for draft in drafts}
     for heading in outline.headings:
         label = _UNNAMED_DECISION.match(outline.lines[heading.line], heading.column)

@@ -17,6 +17,8 @@ _ROLES = {
     "tasks": Role.TASKS,
 }
 _CORE_NAME = re.compile(rf"(?:(.+)[-_.])?({'|'.join(_ROLES)})(?:[.-]v(\d{{1,6}}))?\.md")
+# `prd-NAME.md` with `tasks-prd-NAME.md` or `tasks-NAME.md`, and the same with a number before `prd`.
+_KIND_FIRST = re.compile(r"(?:(?P<tasks>tasks)[-_])?(?P<number>\d+[-_])?(?P<prd>prd[-_])?(?P<name>.+)\.md")
 _SIDE_NAMES = ("research.md", "data-model.md", "quickstart.md")
 _KIND_FOLDER = re.compile(r"specs?|requirements|prds?|designs?|plans?|tasks", re.IGNORECASE)
 
@@ -35,7 +37,10 @@ def parse_name(name: str, config: Config) -> DocumentName | None:
             return DocumentName("", lower, role, 0)
     if lower in _SIDE_NAMES:
         return DocumentName("", lower, Role.SIDE, 0)
-    match = _CORE_NAME.fullmatch(lower)
+    match, first = _CORE_NAME.fullmatch(lower), _KIND_FIRST.fullmatch(lower)
+    if first and (first["prd"] or first["tasks"]) and not (match and not (match[1] and first["prd"])):
+        stem = first["tasks"] or "prd"
+        return DocumentName((first["number"] or "") + first["name"], stem, _ROLES[stem], 0)
     return DocumentName(match[1] or "", match[2], _ROLES[match[2]], int(match[3] or 0)) if match else None
 
 

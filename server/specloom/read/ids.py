@@ -19,16 +19,18 @@ KINDS = {
     "PRINCIPLE": Kind.PRINCIPLE,
 }
 _WORDS = {
-    "US": r"User Stor(?:y|ies)|Story|用户故事|使用者故事|ユーザーストーリー|사용자 스토리|Hist[oó]ria d[eo] Usu[aá]rio"
-    r"|Récit [Uu]tilisateur|Storia [Uu]tente|Пользовательская история",
+    "US": r"User Stor(?:y|ies)|Story|Stories|用户故事|使用者故事|ユーザーストーリー|사용자 스토리"
+    r"|Hist[oó]ria d[eo] Usu[aá]rio|Récit [Uu]tilisateur|Storia [Uu]tente|Пользовательская история",
     "DECISION": r"Decisions?|Decisión|Decisão|决策|決定|결정",
     "TASK": r"Tasks?|Tarea|Tarefa|Tâche|Aufgabe|Задача|任务|タスク|태스크",
     "PROPERTY": r"Property|Propiedad|Propriedade|属性|プロパティ",
 }
 NUMBER = r"\d{1,9}(?:\.\d{1,4}){0,3}"
+PART = r"[a-z](?:\.\d{1,3}){0,2}"  # What follows the number in task `5.2a` or `14a.1`.
 # Not `\b`: CJK text touches an ID with no space between.
 START = r"(?<![A-Za-z0-9])"
-END = r"(?![A-Za-z0-9]|:\d\d|_[A-Za-z0-9])"
+# An ID is the whole token: no `14a` in `14a.1`, and no `5` in `5.2a`.
+END = r"(?![A-Za-z0-9]|\.\d|:\d\d|_[A-Za-z0-9])"
 _NUMBER_AT_END = re.compile(r"(?<!\d)(\d{1,9}(?:\.\d{1,9}){0,5})([A-Za-z]?)$")
 
 

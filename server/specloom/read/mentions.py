@@ -8,7 +8,8 @@ from typing import NamedTuple
 from specloom.markdown import Outline
 from specloom.model import Form
 from specloom.read import words
-from specloom.read.ids import END, Id, Prefixes, id_pattern, parse_id, parse_number, shown_id
+from specloom.read.ids import END, PART, Id, Prefixes, id_pattern, parse_id, parse_number, shown_id
+from specloom.read.needs import DEPENDS, LOOK_BEHIND, carries_on, follows_verb, need_at
 from specloom.read.task_series import NAME, named_id
 from specloom.text import Span
 
@@ -30,20 +31,18 @@ _FOLDER_BEFORE = re.compile(r"(?<![\w-])(?P<folder>[\w-]{2,60})(?:/\w+\.md)?[`*]
 _FOLDER_AFTER = re.compile(r"[`*]*\]\(<?\.\./(?P<folder>[^/)]+)/")
 _ANY_FEATURE = re.compile(_FEATURE_NUMBER, re.IGNORECASE)
 _EXAMPLE = re.compile(rf"(?:{words.EXAMPLE}|\blike)[^.;)]{{0,40}}$", re.IGNORECASE)
-# An ID with a prefix can be nothing else, so more words will do before one.
-DEPENDS = (
-    rf"(?<!not )(?<!no )(?<![不无被])(?:{words.DEPENDS_ON}|{words.DEPENDENCIES}(?=\W{{0,2}}:)"
-    r"|\b(?:depend(?:s|ing|ent)?(?: (?:up)?on)?|requires)|依赖于?|依存|의존)[\s:*_]*"
+_DEPENDS_ON_NUMBER = re.compile(rf"{DEPENDS}(?=#\d|\d{{1,3}}[a-z]?\.\d|\d{{1,3}}(?:[,_]|$))", re.IGNORECASE)
+_TASK_NUMBER = re.compile(
+    rf"(?:,? ?(?:and |& )?)(#?((\d{{1,3}}(?:\.\d{{1,3}})*)({PART})?)){END}(?! ?[a-z]{{4}}| ?依|%)"
 )
-_AFTER_BEFORE = re.compile(rf"{words.AFTER} (?:tasks? )?$", re.IGNORECASE)
-_ALREADY = re.compile(words.ALREADY, re.IGNORECASE)
-_CLAUSE_END = re.compile(words.CLAUSE_END)
-_DEPENDS_BEFORE = re.compile(rf"{DEPENDS}$", re.IGNORECASE)
-_DEPENDS_ON_NUMBER = re.compile(rf"{DEPENDS}(?=#\d|\d{{1,3}}\.\d|\d{{1,3}}(?:[,_]|$))", re.IGNORECASE)
-_TASK_NUMBER = re.compile(rf"(?:,? ?(?:and |& )?)(#?(\d{{1,3}}(?:\.\d{{1,3}})*)){END}(?! ?[a-z]{{4}})")
+_NUMBER_AS_SUBJECT = re.compile(r"\d[ *`]*$")
+# The 6 of "User Story 1 & 6". A word after it would make it a count.
+_STORY_JOINT = re.compile(
+    r"(?:, (?:and |& )?| ?[,&+和与と] ?| (?:and|y|e|et|und) )"
+    r"(?=\d\d?(?! ?(?!and |y |e |et |und )[^\W\d_和与と]))"
+)
 _REFERENCE_LINE = re.compile(r"\b(?i:covers|implements|requirements?|validates)\W{0,2}:(?:Decision|[^a-z])*+$")
 _NAME = re.compile(NAME)
-_LOOK_BEHIND = 60
 
 
 class Mention(NamedTuple):
@@ -80,7 +79,7 @@ def series_mentions(outline: Outline, lines: range, ids: frozenset[Id]) -> list[
             parsed,
             match[0],
             Span.on_line(outline.path, number, *match.span()),
-            prerequisite=bool(_DEPENDS_BEFORE.search(line[max(0, match.start() - _LOOK_BEHIND) : match.start()])),
+            prerequisite=follows_verb(line, match.start()),
         )
         for number in lines
         if (line := outline.lines[number])
@@ -95,13 +94,15 @@ def task_number_mentions(outline: Outline, lines: range) -> list[Mention]:
     for number in lines:
         line = outline.prose[number]
         label = _DEPENDS_ON_NUMBER.search(line) if "epend" in line or "依" in line or "locked" in line else None
-        position = label.end() if label else len(line)
-        while label and (match := _TASK_NUMBER.match(line, position)):
+        if not label:
+            continue
+        position, is_field = label.end(), ":" in label[0]
+        # In "3.2 depends on 3.1", it is not the task that holds the line which waits.
+        is_own = is_field or not _NUMBER_AS_SUBJECT.search(line[: label.start()][-8:])
+        while match := _TASK_NUMBER.match(line, position):
             span = Span.on_line(outline.path, number, *match.span(2))
-            parsed = Id("TASK", parse_number(match[2]))
-            mentions.append(
-                Mention(parsed, f"Task {match[1]}", span, Form.SHORT, firm=":" in label[0], prerequisite=True)
-            )
+            parsed = Id("TASK", parse_number(match[3]), match[4] or "")
+            mentions.append(Mention(parsed, f"Task {match[1]}", span, Form.SHORT, firm=is_field, prerequisite=is_own))
             position = match.end()
     return mentions
 
@@ -149,6 +150,12 @@ class _Scanner:
                 break
             in_heading = line.lstrip().startswith("#")  # A heading's range may reserve numbers never used.
             run.append(following._replace(closes_range=is_range, firm=following.firm and not (is_range and in_heading)))
+        while run[-1].id.stem == "US" and (joint := _STORY_JOINT.match(line, run[-1].span.end_column)):
+            if not (short := _SHORT.match(line, joint.end())):
+                break
+            span = run[-1].span._replace(column=short.start(), end_column=short.end())
+            parsed = Id("US", parse_number(short["number"]), short["suffix"] or "")
+            run.append(Mention(parsed, f"US{short[0]}", span, Form.SHORT, firm=False))
         return run
 
     def _full(self, number: int, line: str, match: re.Match[str]) -> Mention:
@@ -173,36 +180,33 @@ class _Scanner:
         return prose.count('"', 0, span.column) % 2 == 1 and prose.find('"', span.end_column) >= 0
 
     def _in_context(self, first: Mention, line: str, whole: Span, previous: Mention | None) -> Mention:
+        columns = range(whole.column, whole.end_column)
         if previous and _LIST_GAP.fullmatch(line, previous.span.end_column, whole.column):
-            needed = previous.prerequisite and not _NEW_CLAUSE.match(line, whole.end_column)
+            needed = previous.prerequisite and carries_on(line, previous.span.end_column, columns)
             return previous._replace(firm=self._is_firm(line, whole), prerequisite=needed)
-        before = line[max(0, whole.column - _LOOK_BEHIND) : whole.column]
+        before = line[max(0, whole.column - LOOK_BEHIND) : whole.column]
         feature = _FEATURE_BEFORE.search(before) or _FEATURE_AFTER.match(line, whole.end_column)
         folder = _FOLDER_AFTER.match(line, whole.end_column) or _FOLDER_BEFORE.search(before)
-        depends = _DEPENDS_BEFORE.search(before)
-        is_after = (
-            first.id.stem in ("T", "TASK")
-            and _AFTER_BEFORE.search(before)
-            and not _ALREADY.search(before)
-            and _CLAUSE_END.match(line, whole.end_column)
-        )
-        verb_start = whole.column - len(before) + depends.start() if depends else 0
-        has_subject = depends and previous and not line[previous.span.end_column : verb_start].strip(" *`:")
+        is_kin = previous and previous.id.root == first.id.root
+        earlier = range(previous.span.column, previous.span.end_column) if previous else None
+        need = need_at(line, columns, earlier, is_task=first.id.stem in ("T", "TASK"))
+        if not is_kin and not need.is_needed:  # A tag such as `[US1]` is no subject.
+            need = need_at(line, columns, None, is_task=first.id.stem in ("T", "TASK"))
         return first._replace(
             firm=self._is_firm(line, whole),
             feature=(feature["number"] or feature["bare"]) if feature else None,
             folder=folder["folder"] if folder else None,
-            prerequisite=bool(depends or is_after),
-            subject=previous.id if previous and has_subject else None,
+            prerequisite=need.is_needed,
+            subject=previous.id if previous and need.by_previous else None,
         )
 
     def _is_firm(self, line: str, span: Span) -> bool:
         before = line[max(0, span.column - 200) : span.column]
         in_code = self.outline.code_span_at(span.line, span.column) and not _REFERENCE_LINE.search(before)
-        near_other_feature = any(found["number"] for found in _ANY_FEATURE.finditer(before[-_LOOK_BEHIND:]))
+        near_other_feature = any(found["number"] for found in _ANY_FEATURE.finditer(before[-LOOK_BEHIND:]))
         return (
             not in_code
-            and not _EXAMPLE.search(before[-_LOOK_BEHIND:])
+            and not _EXAMPLE.search(before[-LOOK_BEHIND:])
             and not (near_other_feature and not _FEATURE_BEFORE.search(before))
         )
 

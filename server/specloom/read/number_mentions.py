@@ -19,7 +19,8 @@ _LABEL = re.compile(
 # Much cheaper than the label, and rules out most lines.
 _HINT = re.compile(rf"[Rr]eq(?!ues)|REQ|alidates|alida\b|riteri|R\d|{OTHER_REQUIREMENT_WORDS}|Yêu Cầu")
 _TERM = re.compile(
-    rf"[*`]*(?:(?:{REQUIREMENT_WORD}) ?|R|AC (?=\d+\.))?(?P<number>{NUMBER})(?P<whole>\.[x*])?{END}(?![%+])[`]*",
+    rf"[*`]*(?:(?:{REQUIREMENT_WORD}) ?|R|AC (?=\d+\.))?(?P<number>{NUMBER})(?P<whole>\.[x*])?"
+    rf"(?:(?P<part>(?:(?<=\.\d)|(?<=\.\d\d))[a-h])|(?P<unknown>[a-z]\.\d{{1,3}}))?{END}(?![%+])[`]*",
     re.IGNORECASE,
 )
 _RANGE = re.compile(rf" ?(?:{RANGE_JOINT}) ?")
@@ -44,7 +45,7 @@ def number_mentions(outline: Outline, lines: range) -> list[Mention]:
         for index, cell in enumerate(block.cells if block.header else ()):
             if block.header and index in outline.derive(_requirement_columns, block.header.line):
                 found = list(_list(outline, block.line, cell.column, block.line + 1))
-                mentions |= {each.span: each._replace(firm=len(each.id.number) > 1) for each in found}
+                mentions |= {each.span: each._replace(firm=each.firm and len(each.id.number) > 1) for each in found}
         for number in range(block.line, block.end):
             if _HINT.search(outline.prose[number]):
                 for mention in _labelled(outline, number, block.end):
@@ -80,7 +81,7 @@ def _labelled(outline: Outline, number: int, block_end: int) -> Iterator[Mention
             continue  # "Requirements: 2 GB of memory"
         in_prose = not label["colon"] and label[0][:1] in ("R", "V")
         for each in found:
-            yield each._replace(firm=is_reference or (in_prose and len(each.id.number) > 1))
+            yield each._replace(firm=each.firm and (is_reference or (in_prose and len(each.id.number) > 1)))
         position = max(position, last.end_column) if last.line == number else len(line) + 1
 
 
@@ -100,7 +101,7 @@ def _list(outline: Outline, number: int, position: int, block_end: int) -> Itera
             run = first.span._replace(end_column=last.span.end_column)
             yield from (first._replace(run=run), last._replace(run=run, closes_range=True))
             position = closing.end()
-        else:
+        elif not term["unknown"]:  # `3a.1` is not requirement 3, but the list goes on after it.
             yield first
         if not (separator := _SEPARATOR.match(line, position)):
             return
@@ -109,7 +110,7 @@ def _list(outline: Outline, number: int, position: int, block_end: int) -> Itera
 
 def _mention(outline: Outline, number: int, term: re.Match[str]) -> Mention:
     span = Span.on_line(outline.path, number, *term.span("number"))
-    return Mention(Id(NUMBERED, parse_number(term["number"])), term["number"], span)
+    return Mention(Id(NUMBERED, parse_number(term["number"])), term["number"], span, firm=not term["part"])
 
 
 def _range_end(first: Mention, last: Mention) -> Mention | None:

@@ -8,8 +8,9 @@ from itertools import pairwise
 from specloom.markdown import Block, BlockKind, Outline, after_box
 from specloom.model import Kind, Naming, Tag
 from specloom.read.drafts import Definitions, Draft, build, section_titles
-from specloom.read.ids import END, NUMBER, NUMBERED, Id, Prefixes, kind_of, parse_number
+from specloom.read.ids import END, NUMBER, NUMBERED, Id, Prefixes, id_pattern, kind_of, parse_id, parse_number
 from specloom.read.prefixed import prefixed_drafts
+from specloom.read.repeats import settle_repeats
 from specloom.read.scope import scope_entries
 from specloom.text import Span, paths
 
@@ -169,11 +170,13 @@ def read_requirements(outline: Outline, prefixes: Prefixes) -> Definitions:
         return kind if kind in _OWN_KINDS else None if kind else Kind.NOTE
 
     drafts = prefixed_drafts(outline, prefixes, classify)
+    drafts += _closing_ids(outline, prefixes, drafts)
     has_requirements = any(draft.kind is Kind.REQUIREMENT for draft in drafts)
     numbered = numbered_drafts(outline, allow_bare_headings=not has_requirements)
     numbered = numbered or ([] if has_requirements else _free_criteria(outline))
     taken = {draft.span.line for draft in numbered}
     drafts = [draft for draft in drafts if draft.span.line not in taken] + numbered
+    drafts = settle_repeats(drafts, outline)
     if not has_requirements and not numbered:
         drafts += [] if _promote_notes(drafts, outline) else _unnamed_requirements(drafts, outline)
     for story in (draft for draft in drafts if draft.kind is Kind.STORY):
@@ -184,6 +187,26 @@ def read_requirements(outline: Outline, prefixes: Prefixes) -> Definitions:
         if _SCENARIO.search(text) or story.block.kind is not BlockKind.HEADING:  # A one-line story has no room for any.
             story.tags.add(Tag.HAS_SCENARIO)
     return build(drafts, outline)
+
+
+def _closing_ids(outline: Outline, prefixes: Prefixes, opening: list[Draft]) -> list[Draft]:
+    """`### Refunds (FR-2)` defines FR-2 where several headings do so, and no line opens with an ID like it."""
+    taken = {each.span.line for each in opening}
+    series = {(each.id.stem, len(each.id.number)) for each in opening if each.id}
+    heads = {Id(each.id.stem, each.id.number[:-1]) for each in opening if each.id}
+    found: dict[Id, Draft] = {}
+    for heading in (each for each in outline.headings if each.line not in taken):
+        line = outline.lines[heading.line].rstrip(" *#")
+        start = max(line.rfind("("), line.rfind("[")) + 1
+        match = id_pattern(prefixes).fullmatch(line, start, len(line) - 1) if line.endswith((")", "]")) else None
+        if not match or _GROUP.match(line, heading.column):
+            continue
+        parsed = parse_id(match)
+        if (kind := kind_of(parsed, prefixes)) in _OWN_KINDS and (parsed.stem, len(parsed.number)) not in series:
+            span = Span.on_line(outline.path, heading.line, *match.span())
+            kind = Kind.GROUP if parsed in heads and kind is Kind.REQUIREMENT else kind
+            found.setdefault(parsed, Draft(parsed, match[0], kind, heading, span, body=heading.column))
+    return list(found.values()) if len(found) > 1 else []
 
 
 def _sections(block: Block, outline: Outline) -> tuple[str, ...]:

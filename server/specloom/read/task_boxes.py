@@ -13,6 +13,8 @@ _IN_QUOTE = re.compile(r" *>[ >]*")
 _PLAIN = r"\[[ xX]\](?![(\[])"
 # In the middle of a sentence, as in "put [x] on what is done", a box is only spoken of.
 _TICKABLE = re.compile(rf"(?:^{_MARKERS}|[:|][ *]{{0,4}}|[^\w\x00-\x7f] ){_PLAIN}|{_PLAIN} *$")
+# A task that lost the line break before it.
+GLUED = re.compile(r"(?<=[^\s>*+-]) ?- \[[ xX]\] \**(?=[A-Z]{0,4}-?\d)")
 _KEY_TITLE = re.compile(r"\W*(?:\w+ )?(?:legend|key|markers|leyenda|legenda|l[eé]gende|凡例|图例|범례)\W*", re.I)
 _CHECKS = re.compile(
     r"check ?list|definition of done|\bdod\b|\b(?:acceptance|success|exit|completion|done) (?:criteria|when)"
@@ -101,7 +103,12 @@ def unread_boxes(outline: Outline, owned: set[int]) -> UnreadBoxes:
     """`owned` holds the lines of the tasks. Where there are none, the list may have been left inside a fence."""
     spans = []
     for number, written in enumerate(outline.source.lines):
-        if number in owned or "[" not in written:
+        if "[" not in written:
+            continue
+        if number in owned:
+            if written.count("- [") > 1 and (glued := GLUED.search(outline.prose[number])):
+                start = glued.start() + glued[0].index("[")
+                spans.append(Span.on_line(outline.path, number, start, start + 3))
             continue
         line = written if not owned and outline.fence_at(number) else outline.prose[number] or outline.lines[number]
         if (match := _TICKABLE.search(line)) and not _is_key(outline, number, match.end()):

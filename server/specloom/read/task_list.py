@@ -2,25 +2,25 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.markdown import Block, BlockKind, Box, Outline
 from specloom.model import Kind, Naming, State, Tag, Task
 from specloom.read.drafts import Definitions, Draft
-from specloom.read.ids import END, NUMBER, Id, Prefixes, id_pattern, kind_of, parse_id, parse_number
+from specloom.read.ids import END, NUMBER, PART, Id, Prefixes, id_pattern, kind_of, parse_id, parse_number
 from specloom.read.prefixed import prefixed_drafts, without_restatements
+from specloom.read.repeats import settle_repeats
 from specloom.read.task_boxes import UnreadBoxes, is_checklist, task_boxes, unread_boxes
-from specloom.read.task_series import opens_a_series, series_drafts
+from specloom.read.task_series import counts, opens_a_series, series_drafts
 from specloom.read.tasks import TaskSyntax, read_tasks
 from specloom.text import Span
 
-_TASK_NUMBER = re.compile(rf"(?:[ *_~]|[^\w\x00-\x7f])*+({NUMBER})([a-z])?{END}(?=[.:)*]|\s|[^\x00-\x7f])")
+_TASK_NUMBER = re.compile(rf"(?:[ *_~]|[^\w\x00-\x7f])*+({NUMBER})({PART})?{END}(?=[.:)*]|\s|[^\x00-\x7f])")
 _SYNTAX = TaskSyntax(any_mark=True, reads_signs=True)
 # It writes `[-]` while it works on a task, and `[~]` on those that are queued.
 _KIRO = TaskSyntax(dash=State.IN_PROGRESS, tilde=State.PENDING, any_mark=True, reads_signs=True)
-_VARIANT = re.compile(r"[-.][A-Za-z][\w-]*")
 _PHASE = re.compile(
     r"\b(?:phase|fase|step|stage|sprint|milestone|wave|story|tasks)\b|阶段|フェーズ|단계|этап|фаза", re.I
 )
@@ -80,37 +80,25 @@ def _named(outline: Outline, boxes: dict[Block, Box], prefixes: Prefixes, upstre
         if not is_step or draft.id.stem in ("T", "TASK"):
             (numbered if draft.shown[0].isdigit() else drafts).append(draft)
     _forget_restarted_numbers(sorted(numbered, key=lambda draft: draft.span))
-    _tell_variants_apart(drafts, outline)
     # `### Task 2` above `- [ ] 2. ...` is a title for it, as is a remark that opens with "Task 2".
     taken = {draft.id for draft in numbered}
-    return _without_remarks([draft for draft in drafts if draft.id not in taken] + numbered, boxes)
+    kept = _without_remarks([draft for draft in drafts if draft.id not in taken] + numbered, boxes)
+    return settle_repeats(kept, outline)
 
 
 def _established(drafts: list[Draft], prefixes: Prefixes) -> list[Draft]:
-    """A home-made ID has others of its series. One that starts again in each task only numbers its steps."""
+    """A home-made ID is of a series that counts, as `RSA-2048` is not. One that restarts in each task numbers steps."""
     series: dict[str, list[Id]] = defaultdict(list)
     for parsed in filter(None, (draft.id for draft in drafts)):
         series[parsed.stem].append(parsed)
-    sizes = {stem: len(set(ids)) for stem, ids in series.items()}
+    counting = {stem for stem, ids in series.items() if counts(set(ids), set(ids))}
     firsts = {stem: ids.count(ids[0]) for stem, ids in series.items()}
 
     def is_id(draft: Draft, parsed: Id) -> bool:
         is_step = parsed.root == "AC" or (firsts[parsed.stem] > 1 and draft.block.parent is not None)
-        return not is_step and (sizes[parsed.stem] > 1 or opens_a_series(draft.shown))
+        return not is_step and (parsed.stem in counting or opens_a_series(draft.shown))
 
     return [draft for draft in drafts if draft.id and (kind_of(draft.id, prefixes) or is_id(draft, draft.id))]
-
-
-def _tell_variants_apart(drafts: list[Draft], outline: Outline) -> None:
-    """`T010-test` and `T010-impl` are two tasks, and T010 names the first."""
-    counts = Counter(draft.id for draft in drafts)
-    for draft in drafts:
-        if (
-            draft.id
-            and counts[draft.id] > 1
-            and (tail := _VARIANT.match(outline.lines[draft.span.line], draft.span.end_column))
-        ):
-            draft.key = draft.id.key + tail[0].lower()
 
 
 def _text_start(block: Block, ticked: Box) -> int:
@@ -161,9 +149,8 @@ def _rows(outline: Outline, prefixes: Prefixes, upstream: frozenset[str]) -> lis
     found = [each for each in named if not each.shown.isdigit() or columns[each.block.header or each.block] is not None]
     _forget_restarted_numbers([each for each in found if each.shown[0].isdigit()])
     if found:
-        return without_restatements([each for each in found if each.id], outline) + [
-            each for each in found if not each.id
-        ]
+        kept = without_restatements([each for each in found if each.id], outline)
+        return settle_repeats(kept + [each for each in found if not each.id], outline)
     return [
         Draft.unnamed(Kind.TASK, row, outline, row.cells[column].column)
         for row in rows

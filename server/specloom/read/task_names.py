@@ -15,8 +15,8 @@ from specloom.text import Span
 
 T = TypeVar("T", bound=Task)
 _NUMBER = r"\d{1,4}(?:\.\d{1,3}){0,3}[a-z]?"
-PREFIXED_ID = rf"(?-i:T)(?:-?{_NUMBER}(?:-(?!T\d)[a-z]\w*)*+|(?:-[a-z]\w*)++)(?!\w)"
-TASK_ID = rf"(?:{PREFIXED_ID}|{_NUMBER}(?!\w))"
+PREFIXED_ID = rf"(?-i:T)(?:-?{_NUMBER}(?:-(?!T\d)[a-z]\w*)*+|(?:-[a-z]\w*)++)(?!\w|\.\d)"
+TASK_ID = rf"(?:{PREFIXED_ID}|{_NUMBER}(?![^\W_]|_\w|\.\d))"
 _LEADING = re.compile(rf"\W*+(?:(?:tasks?|step|t(?=[_\d]))[ _#-]*+)?({TASK_ID})(?![-–]T?\d|\.\.)", re.IGNORECASE)
 _LISTED = re.compile(
     rf"(?:(?P<range> ?(?:[–-]|\.\.) ?| to | through )|(?:[ ,&+/‖∥|*`#:()]|\b(?:and|with|tasks?)\b)*+)(?P<id>{TASK_ID})",
@@ -27,6 +27,7 @@ _CUE = re.compile(
     rf"(?:(?P<verb>{words.DEPENDS_ON})|(?P<label>{words.DEPENDENCIES})|{words.AFTER})[^\w|.;]{{0,6}}(?P<noun>tasks?\b)?",
     re.IGNORECASE,
 )
+_OWN_VERB = re.compile(rf"[ *`]*{words.DEPENDS_ON}", re.IGNORECASE)
 _ALREADY = re.compile(words.ALREADY, re.IGNORECASE)
 _LAST_WORD = re.compile(r"(?<![\w.-])[\w.-]{1,40}(?=[ *`]+$)")
 _CLAUSE_END = re.compile(words.CLAUSE_END)
@@ -134,8 +135,10 @@ def listed_needs(outline: Outline, task: Task, names: TaskNames[T], line: int, s
 
 
 def _is_aside(member: re.Match[str] | None) -> bool:
-    """As the second number of "1.1 (2 days)" is."""
-    return bool(member and member.start() and re.search(r"[():]|with", member[0]))
+    """As the second number of "1.1 (2 days)" is, and that of "1.1, 1.3 depends on 1.2"."""
+    if not member or not member.start():
+        return False
+    return bool(re.search(r"[():]|with", member[0]) or _OWN_VERB.match(member.string, member.end()))
 
 
 def _shape(written: str) -> tuple[bool, bool]:

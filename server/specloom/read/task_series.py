@@ -43,7 +43,9 @@ def series_drafts(
     found = shapes.pop("", [])
     for drafts in shapes.values():
         ids = [draft.id for draft in drafts if draft.id]
-        if _is_series(ids, known) or (len(set(ids)) > max(2, len(starts) // 2) and ids[0].stem != "TASK"):
+        # Tickets have gaps in their numbers, but no ticket comes twice, as the name of a product does.
+        are_tickets = len(ids) > max(2, len(starts) // 2) and len(set(ids)) == len(ids) and ids[0].stem != "TASK"
+        if _is_series(ids, known) or are_tickets:
             found += drafts
         else:
             found += [draft for draft in drafts if opens_a_series(draft.shown)]
@@ -82,12 +84,12 @@ def _is_series(ids: Iterable[Id], known: Collection[Id]) -> bool:
     if listed[0].stem == "TASK":
         has_parts = all(each.suffix and each._replace(suffix="") in heads for each in own)
         return has_parts or (
-            min(own).number == (1,) and (len(own) > 1 or not own.isdisjoint(heads)) and _counts(own, every | heads)
+            min(own).number == (1,) and (len(own) > 1 or not own.isdisjoint(heads)) and counts(own, every | heads)
         )
-    return _counts(own, every) or (len(own) > 1 and any(each.stem[-1].isdigit() for each in own))
+    return counts(own, every) or (len(own) > 1 and any(each.stem[-1].isdigit() for each in own))
 
 
-def _counts(own: set[Id], every: set[Id]) -> bool:
+def counts(own: set[Id], every: set[Id]) -> bool:
     return any(
         Id(each.stem, (*each.number[:-1], each.number[-1] + 1), suffix) in every
         or (each.suffix == "a" and each._replace(suffix="b") in every)

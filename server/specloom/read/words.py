@@ -42,8 +42,8 @@ CHORE_WORK = (
 )
 
 # That one task needs another: a verb, a label, and words that say so only of a task that ends their clause.
-DEPENDS_ON = r"(?<!not )(?<!never )\b(?:depends[ -]on|blocked by|depende de)\b"
-DEPENDENCIES = r"(?<!no )\b(?:dependenc(?:y|ies)|prerequisites?)\b"
+DEPENDS_ON = r"(?<!not )(?<!never )(?<![^\W_])(?:depends[ -]on|blocked by|depende de)\b"
+DEPENDENCIES = r"(?<!no )(?<![^\W_])(?:dependenc(?:y|ies)|prerequisites?)\b"
 AFTER = r"(?<!not )\b(?:after|requires|needs)\b"
 CLAUSE_END = r" *(?:$|[).,;—–|\]]|(?:is|are|has|have|lands|completes)\b)"
 ALREADY = r"\balready\b[^,;()]*$"  # Before "after", it tells of how things stand.

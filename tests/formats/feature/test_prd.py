@@ -185,6 +185,7 @@ def test_a_section_named_for_dependencies_may_define_requirements(project):
 )
 @pytest.mark.parametrize("heading", ["### Decision-1: Store", "### Decision: Store"])
 def test_a_decision_needs_a_rationale_and_alternatives(project, heading, body, missing):
+    project.put(PRD, "# Login\n")
     project.put(DESIGN, f"# Design\n\n{heading}\n\n{body}\n")
     assert [each.rule for each in project.findings() if each.pass_ == "Underspec"] == missing
     for rule in missing:

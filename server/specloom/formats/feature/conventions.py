@@ -17,6 +17,7 @@ _DESIGN_SHARE = 0.9
 _COVERS = re.compile(r"\bcovers\W{0,2}:\W{0,4}[A-Z]+-\d", re.IGNORECASE)
 _IMPLEMENTS = re.compile(r"\bimplements\W{0,2}:\W{0,4}[A-Z]\w{0,12}-\d")
 _QUOTED_COVERS = re.compile(r"`[^`\n]{0,40}covers[^`\n]{0,80}`")
+_PRD_NAME = re.compile(r"prd(?:\.|-v\d)", re.IGNORECASE)
 _MANY = 10
 _PASSING_SHARE = 0.25
 _TRACED = (Kind.STORY, Kind.REQUIREMENT, Kind.GROUP)
@@ -42,7 +43,7 @@ def judge_conventions(bundle: Bundle, index: Index) -> None:
         for role in (Role.DESIGN, Role.TASKS)
     }
     stories = bundle.live(Kind.STORY)
-    is_prd = any(document.name.lower().startswith("prd") for document in bundle.documents) and bundle.dialect == "prd"
+    is_prd = any(_PRD_NAME.match(document.name) for document in bundle.documents) and bundle.dialect == "prd"
     is_speckit = bundle.dialect == "speckit"
     found = bundle.conventions = Conventions(
         tasks_cite_requirements=shares[Role.TASKS] > 0.5 or (not is_speckit and _most_tasks_cite(bundle)),
@@ -104,14 +105,25 @@ def _most_tasks_cite(bundle: Bundle) -> bool:
 
 
 def _tasks_name_stories(bundle: Bundle) -> bool:
-    tagged = any(each.kind is Kind.STORY and each.source and each.source.kind is Kind.TASK for each in bundle.citations)
-    return tagged or any(link.target.kind is Kind.STORY for link in bundle.links)
+    """By tags or by phases. One task that speaks of a story in passing makes no habit."""
+    named = [each for each in bundle.citations if each.kind is Kind.STORY and each.source]
+    named = [each for each in named if each.source and each.source.kind is Kind.TASK]
+    is_common = len({each.source for each in named}) >= _PASSING_SHARE * max(1, len(bundle.of_kind(Kind.TASK)))
+    is_tagged = is_common or any(_is_tag(each, bundle) for each in named)
+    return is_tagged or any(link.target.kind is Kind.STORY for link in bundle.links)
+
+
+def _is_tag(citation: Citation, bundle: Bundle) -> bool:
+    outline = bundle.outline(citation.span.path)
+    before = outline.lines[citation.span.line][: citation.span.column] if outline else ""
+    return before.rstrip(" *`").endswith(("[", "(", ":", "|"))
 
 
 def link_phases(bundle: Bundle) -> None:
     tasks = sorted(bundle.of_kind(Kind.TASK), key=lambda task: task.span)
     starts = [task.span for task in tasks]
     own = {(citation.source, citation.kind) for citation in bundle.citations}
+    tagged = {each.target for each in bundle.citations if each.source and each.source.kind is Kind.TASK}
     for citation in bundle.citations:
         target, path = citation.target, citation.span.path
         if citation.source or not target or citation.kind not in _TRACED or not (heading := _phase(citation, bundle)):
@@ -120,8 +132,10 @@ def link_phases(bundle: Bundle) -> None:
         if first == end or starts[first] < citation.span:  # After the tasks come checkpoints and remarks.
             continue
         targets = [item for item in bundle.items if item.parent is target] if target.kind is Kind.GROUP else [target]
+        # A phase for several stories often tags its tasks with the first alone.
+        is_shared = citation.kind is Kind.STORY and citation.span.line == heading.line and target not in tagged
         for task in tasks[first:end]:
-            for each in targets if (task, citation.kind) not in own else ():
+            for each in targets if is_shared or (task, citation.kind) not in own else ():
                 bundle.add_link(Link(task, each))
 
 

@@ -13,7 +13,20 @@ _PROMPTS = r"(?:commands?|prompts?|_?templates?|skills|agents|rules|workflows|in
 # Right under `specs/`, a folder with such a name is a feature. So is one of a `skills/` or `agents/` that is a product.
 _TOOLING = re.compile(
     rf"/\.[\w-]+/(?:settings/)?{_PROMPTS}/"
+    r"|/\.(?!specs/)[\w-]+/(?:(?!specs?/|features/)[\w-]+/){0,3}(?:templates|prompts|facets|output-contracts)/"
+    # All of an `openspec/` folder is OpenSpec's, but for a change that it hands over as written for Spec Kit.
+    r"|/openspec/(?!changes/[^/]+/(?:contracts/)?$)"
     r"|(?<!/specs)(?<!/spec)(?<!\.specs)(?<!/features)/(?:(?:checklists?|commands|prompts)/|[._]?templates?/(?:specs?/)?)$"
+)
+# Before `-spec.md` and `-plan.md`, these name a kind of document and no feature.
+_NO_FEATURE = re.compile(
+    r"(?:templates?|original|old|bak|copy|reviews?|checklist|tests?|testing|qa|example"
+    r"|sample|create|generate|validate|verify|update|process)"
+)
+_ARCHIVE = re.compile(
+    r"[._]*(?:\d+[-_.])?(?:(?:old|archived?|legacy|deprecated)[-_](?:specs?|features|docs)|(?:(?:specs?|docs)[-_.])?"
+    r"(?:archive[ds]?|old|legacy|deprecated|obsolete|superseded|retired|abandoned|backups?|bak|attic|trash"
+    r"|归档|アーカイブ))(?:[-_.]v?\d[\d_.-]*)?"
 )
 _OWN_IDS = re.compile(
     r"^\W*(?:\d+\.\W+)?(?:\[[^\]\n]*\]\W*)?(?:N?FR-\d|REQ-\w|Decision-\d|Task\s#\d|T\d{3}\b|User\sStory\s\d|Requirement\s\d)"
@@ -33,17 +46,41 @@ def locate(path: str, project: Project) -> str | None:
     name = parse_name(paths.name(path), project.config)
     if (name or paths.name(folder) == "contracts") and _is_tooling(path, project):
         return None
-    if name is None and paths.name(folder) == "contracts":
-        folder = paths.parent(folder)
+    if paths.name(folder) == "contracts" and (name is None or name.prefix):
+        if path in bundle_files(paths.parent(folder), project):
+            folder, name = paths.parent(folder), None
+        elif name is None:
+            return None
     elif name is None:
         return None
-    elif name.prefix:
+    if name and name.prefix:
         files = prefixed_files(folder, name.prefix, project)
-        has_ids = any(project.derived(file, _has_own_ids) for file in files)
-        return next(iter(files)) if has_ids and len(set(files.values())) > 1 else None
+        return next(iter(files)) if _is_prefixed_bundle(folder, name.prefix, files, project) else None
     files = bundle_files(folder, project)
     is_member = path in files or (name is not None and name.role is not Role.SIDE)  # An older version is one too.
     return folder if is_member and _is_bundle(folder, files, project) else None
+
+
+def is_archived(location: str, project: Project) -> bool:
+    """Whether a folder above the feature says so. One that the user names, or names a part of, is checked."""
+    folder = paths.parent(location)
+    while folder != project.boundary and paths.is_within(folder, project.boundary):
+        if _ARCHIVE.fullmatch(paths.name(folder).lower()):
+            return not any(paths.is_within(each, folder) for each in project.options.named)
+        folder = paths.parent(folder)
+    return False
+
+
+def _is_prefixed_bundle(folder: str, prefix: str, files: dict[str, Role], project: Project) -> bool:
+    roles = set(files.values())
+    if len(roles) < 2 or _NO_FEATURE.fullmatch(prefix):
+        return False
+    # Beside a feature's own documents, a pair with no tasks only discusses them.
+    if Role.TASKS not in roles and len(set(bundle_files(folder, project).values()) - {Role.SIDE}) > 1:
+        return False
+    names = (parse_name(paths.name(path), project.config) for path in files)
+    is_planned_prd = Role.TASKS in roles and any(name and name.stem == "prd" for name in names)
+    return is_planned_prd or any(project.derived(file, _has_own_ids) for file in files)
 
 
 def _is_tooling(path: str, project: Project) -> bool:

@@ -1,11 +1,12 @@
 """Puts a feature's bundle together."""
 
 from specloom.formats.feature.conventions import dialect_of, judge_conventions, link_phases
-from specloom.formats.feature.layout import is_constitution
+from specloom.formats.feature.layout import is_archived, is_constitution
 from specloom.model import Bundle, Document, Kind, Project, Role, UnreadableFile
 from specloom.read.constitution import constitution_at
 from specloom.read.definitions import Index, add_definitions
 from specloom.read.documents import CORE_ROLES, add_document, bundle_files
+from specloom.read.foreign import excuse_foreign
 from specloom.read.ids import Id, id_pattern
 from specloom.read.mentions import Mention, fenced_mentions, series_mentions, task_number_mentions, written_mentions
 from specloom.read.number_mentions import number_mentions
@@ -27,7 +28,9 @@ def read(location: str, project: Project) -> Bundle:
     for path, role in bundle_files(location, project).items():
         add_document(bundle, project, path, role)
     bundle.documents = [with_template_slots(document) for document in bundle.documents]
-    return _fill(bundle, project)
+    bundle = _fill(bundle, project)
+    bundle.is_archived = is_archived(location, project)
+    return bundle
 
 
 def _fill(bundle: Bundle, project: Project) -> Bundle:
@@ -46,6 +49,7 @@ def _fill(bundle: Bundle, project: Project) -> Bundle:
             inside, outside = document.outline.derive(scope_entries)
             bundle.scope_in += inside
             bundle.scope_out += outside
+    excuse_foreign(bundle, index)
     link_phases(bundle)
     bundle.dialect = dialect_of(bundle, index)
     judge_conventions(bundle, index)

@@ -10,18 +10,18 @@ METADATA = ".openspec.yaml"
 SAVED_REVIEW = "plan-review.md"
 CHECKLIST = "checklists/requirements.md"
 CONFIG_NAMES = ("config.yaml", "config.yml")
-_PLACE = re.compile(r"(.*/openspec)/(specs|changes/archive|changes)/(.+)")
+_PLACE = re.compile(r"(.*/openspec)/(specs|changes/archive|changes|archive[ds]?)/(.+)")
 _SPEC_KIT_ID = re.compile(r"\b(?:FR|SC)-\d|^#+ User Story \d|^\s*[-*+] \[.\] T\d{3}", re.MULTILINE)
 
 
 class Place(NamedTuple):
     home: str  # The `openspec` folder.
-    area: str  # "specs", "changes" or "changes/archive".
+    area: str  # "specs", "changes", or an archive: "changes/archive", or one that was put beside those.
     rest: str
 
     @property
     def is_archived(self) -> bool:
-        return self.area == "changes/archive"
+        return self.area not in ("specs", "changes")
 
     @property
     def change(self) -> str:

@@ -16,6 +16,8 @@ from specloom.text import Span
 CHECK_FIELDS = ("verification", "run", "expected", "independent test")
 _ID = r"\d{1,4}(?:\.\d{1,4})+[A-Za-z]?|T-?\d{1,5}[a-z]?"
 _LEAD = re.compile(rf"(?:\*\*)?(?:({_ID})(?:\*\*)?[.:)]?(?:\*\*)?(?: +|$))?(\[P\] *)?")
+_ANY_BOX = re.compile(r"\[[ xX]\](?![(\[])")
+_TASK_WORD = re.compile(r"(?:Task (?=\d))?")
 _GROUP = re.compile(r"(\d+)\.(?: |$)")
 _NAMES = ("spec", *CHECK_FIELDS, "files", "file", "description", "priority", "depends on", "reason")
 
@@ -65,19 +67,21 @@ def checkboxes(outline: Outline) -> list[tuple[Block, Box]]:
 
 
 def read_task_file(outline: Outline) -> TaskFile:
-    definitions, tasks = read_tasks(outline, [_draft(outline, *each) for each in checkboxes(outline)], SYNTAX)
+    boxes = checkboxes(outline) or [(each, ticked) for each in outline.headings if (ticked := box(outline, each))]
+    definitions, tasks = read_tasks(outline, [_draft(outline, *each) for each in boxes], SYNTAX)
     found, names = TaskFile(tasks), TaskNames(tasks)
     for task, (item, _, block) in zip(tasks, definitions.found, strict=True):
         found.citations += stated_needs(outline, task, names, task.lines)
         if item.id[0].isdigit() and item.naming is Naming.WRITTEN and (group := _group(outline, block)):
             found.numbered.append(NumberedTask(item, group))
-    if not tasks:
+    if not tasks and not any(map(_ANY_BOX.search, outline.prose)):
         found.plain_steps = [outline.span(block) for block in outline.blocks if block.kind is BlockKind.ITEM]
     return found
 
 
 def _draft(outline: Outline, block: Block, ticked: Box) -> Draft:
-    lead = _LEAD.match(outline.lines[block.line], ticked.end)
+    word = _TASK_WORD.match(outline.lines[block.line], ticked.end) if block.level else None
+    lead = _LEAD.match(outline.lines[block.line], word.end() if word else ticked.end)
     assert lead
     if not lead[1]:
         return Draft.unnamed(Kind.TASK, block, outline, lead.end() if lead[2] else ticked.end)
