@@ -148,3 +148,10 @@ def test_the_tasks_of_a_change_may_be_headings(project):
     assert [task.id for task in project.bundle().of_kind(Kind.TASK)] == ["1.1"]
     assert project.bundle().stage is Stage.DONE
     assert not project.findings("tasks-without-checkboxes")
+
+
+def test_headings_of_a_home_made_series_are_tasks_where_nothing_else_is(project):
+    headed = "# Tasks\n### KLN-001: Probe\n- [ ] RS-232 reads\n### KLN-002: Latch\n- [ ] It shuts\n"
+    assert [task.id for task in put(project, tasks=headed).of_kind(Kind.TASK)] == ["KLN-001", "KLN-002"]
+    tasks = put(project, tasks=headed + "- [ ] T001 Paint\n").of_kind(Kind.TASK)
+    assert [task.id for task in tasks if task.key] == ["T001"]

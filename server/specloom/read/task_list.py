@@ -21,6 +21,7 @@ _TASK_NUMBER = re.compile(rf"(?:[ *_~]|[^\w\x00-\x7f])*+({NUMBER})({PART})?{END}
 _SYNTAX = TaskSyntax(any_mark=True, reads_signs=True)
 # It writes `[-]` while it works on a task, and `[~]` on those that are queued.
 _KIRO = TaskSyntax(dash=State.IN_PROGRESS, tilde=State.PENDING, any_mark=True, reads_signs=True)
+_ID_REACH = 24
 _PHASE = re.compile(
     r"\b(?:phase|fase|step|stage|sprint|milestone|wave|story|tasks)\b|阶段|フェーズ|단계|этап|фаза", re.I
 )
@@ -54,9 +55,13 @@ def _named(outline: Outline, boxes: dict[Block, Box], prefixes: Prefixes, upstre
     items = [block for block in boxes if block.kind is BlockKind.ITEM]
     numbers = {block: draft for block in items if (draft := _numbered(block, boxes[block], outline))}
 
+    def has_headed_tasks(stem: str) -> bool:
+        return not numbers and stem in outline.derive(_headed_series, prefixes, tuple(each.line for each in boxes))
+
     def classify(parsed: Id, block: Block) -> Kind | None:
         kind = kind_of(parsed, prefixes)
-        is_home_made = not kind and block in boxes and block not in numbers and parsed.root not in upstream
+        is_placed = block in boxes or (block.level > 1 and has_headed_tasks(parsed.stem))
+        is_home_made = not kind and is_placed and block not in numbers and parsed.root not in upstream
         return Kind.TASK if kind is Kind.TASK or is_home_made else None
 
     drafts = _established(prefixed_drafts(outline, prefixes, classify), prefixes)
@@ -84,6 +89,20 @@ def _named(outline: Outline, boxes: dict[Block, Box], prefixes: Prefixes, upstre
     taken = {draft.id for draft in numbered}
     kept = _without_remarks([draft for draft in drafts if draft.id not in taken] + numbered, boxes)
     return settle_repeats(kept, outline)
+
+
+def _headed_series(outline: Outline, prefixes: Prefixes, box_lines: tuple[int, ...]) -> set[str]:
+    """Headings such as `### PAY-001` are the tasks where no box or other heading has a task's ID."""
+    pattern = id_pattern(prefixes)
+    blocks = [*outline.headings, *filter(None, map(outline.block_at, box_lines))]
+    openings = [(each, pattern.search(outline.title(each)[:_ID_REACH])) for each in blocks]
+    named = [(block, match, parse_id(match)) for block, match in openings if match]
+    if any(
+        kind_of(parsed, prefixes) is Kind.TASK or (not block.level and opens_a_series(match[0]))
+        for block, match, parsed in named
+    ):
+        return set()
+    return {parsed.stem for block, match, parsed in named if block.level and opens_a_series(match[0])}
 
 
 def _established(drafts: list[Draft], prefixes: Prefixes) -> list[Draft]:
@@ -173,7 +192,7 @@ def _numbered(block: Block, ticked: Box, outline: Outline) -> Draft | None:
 def _number_at(line: str, column: int) -> tuple[Id, str, int] | None:
     match = _TASK_NUMBER.match(line, column)
     # "- [ ] 3 retries pass" is a sentence.
-    if match and ("." in match[1] or line[match.end() : match.end() + 1] in ".:)"):
+    if match and ("." in match[1] + (match[2] or "") or line[match.end() : match.end() + 1] in ".:)"):
         return Id("TASK", parse_number(match[1]), match[2] or ""), line[match.start(1) : match.end()], match.start(1)
     return None
 
