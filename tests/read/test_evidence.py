@@ -77,6 +77,8 @@ def test_only_a_peer_is_a_second_definition(project, spec, tasks, count):
         ("The 002 oven left its door (FR-009) alone.", 0),
         ("The door follows FR-009 of the oven feature.", 0),
         ("It is spec 002 FR-009.\n\nThe door follows FR-009.", 0),
+        ("FR-008 and FR-009 were dropped.", 0),
+        ("We gave up ~~FR-009~~.", 0),
         ("The next free number is T004.", 0),
         ("Later work is T004+ (glazes).", 0),
         ("- **NFR-1**: Answers at once\n- **NFR-2**: Is safe to repeat", 0),

@@ -19,6 +19,10 @@ _SENTENCE_END = re.compile(r"。|[.!?] (?=[A-Z])")
 _FEATURE_NUMBER = re.compile(r"(?<![A-Za-z0-9_/.~,:#–-])(?<!\d, )0\d\d(?![A-Za-z0-9_%]|[.,]\d)")
 _DOCUMENT = re.compile(r"[\w./-]{1,120}\.(?:md|pdf|docx?)\b")
 _OWN_DOCUMENT = re.compile(r"(?:\./|\.\./)?(?:spec|prd|requirements|design|plan|tasks|bugfix)(?:\.v\d+)?\.md", re.I)
+_GONE_AFTER = re.compile(
+    r"(?:[ ,/*–-]|and\b|[A-Z]{1,8}-?\d{1,9}+){0,40}+\(?(?:(?:was|were|is|are|has been|have been) )?"
+    r"(?:removed|dropped|deleted|merged|cancell?ed|retired|withdrawn|已删除|已移除|削除)"
+)
 _IS_TASK = re.compile(rf"[\s*+-]*{BOX}")
 _ELSEWHERE_BEFORE = re.compile(
     r"\b(?:(?:another|other|previous|prior|earlier|parent|sibling|upstream|original|separate|master|old)"
@@ -51,7 +55,7 @@ def excuse_foreign(bundle: Bundle, index: Index) -> None:
         own = set(_own_ids(document, bundle.config.id_prefixes, index))
         for each in dangling[document.path]:
             line = document.outline.lines[each.span.line]
-            if GLUED.search(line, max(0, each.span.column - 16), each.span.end_column):
+            if GLUED.search(line, max(0, each.span.column - 16), each.span.end_column) or _is_gone(line, each.span):
                 foreign.add(name_key(each.id))
             # Requirements are written before the tasks, so a task that they name is of an earlier feature.
             is_early = each.kind is Kind.TASK and document.role is Role.REQUIREMENTS
@@ -65,6 +69,11 @@ def excuse_foreign(bundle: Bundle, index: Index) -> None:
                 excused.add(each)
     excused |= {each for some in dangling.values() for each in some if name_key(each.id) in foreign}
     bundle.citations = [replace(each, firm=False) if each in excused else each for each in bundle.citations]
+
+
+def _is_gone(line: str, span: Span) -> bool:
+    """The text itself says that there is no such item any more."""
+    return line.count("~~", 0, span.column) % 2 == 1 or bool(_GONE_AFTER.match(line, span.end_column))
 
 
 def _is_put_elsewhere(line: str, span: Span, bundle: Bundle) -> bool:

@@ -97,12 +97,9 @@ def _headed_series(outline: Outline, prefixes: Prefixes, box_lines: tuple[int, .
     blocks = [*outline.headings, *filter(None, map(outline.block_at, box_lines))]
     openings = [(each, pattern.search(outline.title(each)[:_ID_REACH])) for each in blocks]
     named = [(block, match, parse_id(match)) for block, match in openings if match]
-    if any(
-        kind_of(parsed, prefixes) is Kind.TASK or (not block.level and opens_a_series(match[0]))
-        for block, match, parsed in named
-    ):
-        return set()
-    return {parsed.stem for block, match, parsed in named if block.level and opens_a_series(match[0])}
+    firsts = [(block, parsed) for block, match, parsed in named if opens_a_series(match[0])]
+    has_usual = any(kind_of(parsed, prefixes) is Kind.TASK for _, _, parsed in named)
+    return set() if has_usual or not all(block.level for block, _ in firsts) else {parsed.stem for _, parsed in firsts}
 
 
 def _established(drafts: list[Draft], prefixes: Prefixes) -> list[Draft]:
