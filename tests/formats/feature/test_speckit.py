@@ -104,10 +104,10 @@ def test_a_feature_that_is_absent_or_unwritten_cannot_be_checked(project):
     assert not project.findings("unknown-reference")
 
 
-def test_a_bare_id_of_a_strange_series_resolves_in_a_sibling_or_is_a_caution(project):
+def test_a_bare_id_of_a_strange_series_resolves_in_a_sibling_or_is_a_hint(project):
     project.put(SPEC, STORIES + "\nKeep to NFR-M-007.\n")
     assert [(each.severity.name, each.basis) for each in project.findings("unknown-reference")] == [
-        ("MEDIUM", "approximate")
+        ("LOW", "approximate")
     ]
     project.put("specs/001-coins/spec.md", "- **NFR-M-007**: Files stay short\n")
     assert not project.findings("unknown-reference")
