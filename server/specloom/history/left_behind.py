@@ -9,7 +9,7 @@ from specloom.model import Bundle, Intent, Project, Role, Stage, State
 
 _COMMITS = 10
 # Work that has not begun may only be waiting for its turn.
-_DAYS = {Stage.DRAFTING: 14, Stage.BUILDING: 3, Stage.DONE: 3}
+_DAYS = {Stage.DRAFTING: 14, Stage.BUILDING: 3, Stage.DONE: 1}
 _FEWEST_FILES = 4
 # A spec and its code often land in one commit. So does a first import, so that takes more files to tell.
 _FEWEST_IN_ONE_COMMIT = 8

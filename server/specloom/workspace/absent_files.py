@@ -9,6 +9,7 @@ from specloom.rules.missing_paths import missing_path
 from specloom.text import paths
 
 _SUGGESTIONS = 3
+_SERVED = (".html", ".txt", ".json", ".xml", ".png", ".svg")
 
 
 def add_absent_files(bundle: Bundle, project: Project) -> None:
@@ -41,7 +42,7 @@ def _is_claimed(mention: PathMention, bundle: Bundle) -> bool:
     task, span, outline = mention.item, mention.span, bundle.outline(mention.span.path)
     if not task or task.state is not State.DONE or not outline:
         return False
-    if mention.written.rfind("/") == 0:  # `/robots.txt` is a route.
+    if mention.written.startswith("/") and mention.written.endswith(_SERVED):  # `/help/index.html` is a route.
         return False
     line = outline.lines[span.line]
     return writes(line, span.column, span.end_column) and not is_called_off(line) and not _was_called_off(task)
