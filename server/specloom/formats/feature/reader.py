@@ -1,7 +1,8 @@
 """Puts a feature's bundle together."""
 
-from specloom.formats.feature.conventions import dialect_of, judge_conventions, link_phases
+from specloom.formats.feature.conventions import dialect_of, judge_conventions
 from specloom.formats.feature.layout import is_archived, is_constitution
+from specloom.formats.feature.phases import link_phases
 from specloom.model import Bundle, Document, Kind, Project, Role, UnreadableFile
 from specloom.read.constitution import constitution_at
 from specloom.read.definitions import Index, add_definitions
