@@ -14,7 +14,12 @@ from specloom.text import Read, paths
 
 # The rules whose messages or places are no longer those that baseline 1 knew, each with the rules that its findings
 # were then listed under. Such a baseline goes on hiding as many of them in a file as it did.
-CHANGED_SINCE_BASELINE_1: dict[str, Sequence[str]] = {}
+CHANGED_SINCE_BASELINE_1: dict[str, Sequence[str]] = {
+    "dropped-scenario": ["dropped-scenario"],
+    "no-deltas": ["no-deltas"],
+    "overlapping-change": ["overlapping-change"],
+    "placeholder-purpose": ["placeholder-purpose"],
+}
 
 # What changes when a line is moved or ticked.
 _LINE_NUMBERS = re.compile(r"(?<=\bline )\d+|(?<=\.md:)\d+")

@@ -122,23 +122,17 @@ def test_a_change_that_is_merged_already_is_one_finding(project):
     assert {finding.rule, *(each.rule for each in finding.folded)} == {"dropped-scenario", "unknown-requirement"}
 
 
-def test_overlaps_are_one_finding_for_each_change_and_low_in_a_finished_one(project):
+def test_overlaps_are_one_finding_that_links_every_other_copy(project):
     deltas = {DELTA: section("MODIFIED", each_with("It MUST log.")), RIVAL: section("MODIFIED", each_with("It MUST."))}
-    found = put_all(project, {MAIN: main(ALL), **deltas, **DONE}).findings("overlapping-change")
-    assert {each.span.path: each.severity for each in found} == {
-        project.path(DELTA): Severity.LOW,
-        project.path(RIVAL): Severity.MEDIUM,
-    }
-    assert len(found) == 2
+    (finding,) = put_all(project, {MAIN: main(ALL), **deltas}).findings("overlapping-change")
+    assert finding.span.path == project.path(RIVAL)
+    assert [each.span.path for each in finding.related].count(project.path(DELTA)) == 3
 
 
-@pytest.mark.parametrize(
-    ("tasks", "severity"),
-    [(None, Severity.MEDIUM), ("- [ ] 1.1 Log heat\n", Severity.HIGH), ("- [x] 1.1 Log heat\n", Severity.MEDIUM)],
-)
-def test_having_no_delta_is_an_error_while_the_work_is_under_way(project, tasks, severity):
+@pytest.mark.parametrize("tasks", [None, "- [ ] 1.1 Log heat\n", "- [x] 1.1 Log heat\n"])
+def test_having_no_delta_is_a_warning(project, tasks):
     put_all(project, {f"{CHANGE}/proposal.md": PROPOSAL, TASKS: tasks})
-    assert shown(project) == [("no-deltas", severity)]
+    assert shown(project) == [("no-deltas", Severity.MEDIUM)]
 
 
 @pytest.mark.parametrize(

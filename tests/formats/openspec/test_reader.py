@@ -143,11 +143,12 @@ def test_a_change_to_an_absent_requirement_offers_the_nearest(project):
     assert project.findings() == []
 
 
-def test_it_is_milder_when_another_change_adds_the_requirement(project):
+def test_a_change_may_build_on_what_another_adds(project):
     other = {"openspec/changes/logs/specs/kiln/spec.md": section("ADDED", req("Kiln Logs"))}
     put_all(project, {MAIN: main(req("Kiln Log")), DELTA: section("MODIFIED", req("Kiln Logs")), **other})
-    (finding,) = project.findings()
-    assert (finding.severity, finding.suggestion) == (Severity.LOW, "Archive logs first")
+    assert project.findings() == []
+    project.put(DELTA, section("RENAMED", rename("Kiln Logs", "Diary")) + section("MODIFIED", req("Diary")))
+    assert project.findings() == []
 
 
 def test_a_rename_of_an_absent_requirement_is_reported(project):
@@ -155,14 +156,14 @@ def test_a_rename_of_an_absent_requirement_is_reported(project):
     assert [(each.rule, marked(project, each)) for each in project.findings()] == [("unknown-requirement", "Glaze")]
 
 
-def test_two_changes_to_one_requirement_link_each_other(project):
+def test_two_changes_to_one_requirement_are_one_finding(project):
     a, b, old = (f"openspec/changes/{name}/specs/kiln/spec.md" for name in ("a", "b", "archive/2026-01-01-c"))
     put_all(project, {path: section("MODIFIED", req("Glaze", scenarios=["Hot", path])) for path in (a, b, old)})
     project.put(MAIN, main(GLAZE, req("Vent")))
     found = [
         (each.span.path, [one.span.path for one in each.related]) for each in project.findings("overlapping-change")
     ]
-    assert found == [(project.path(a), [project.path(b)]), (project.path(b), [project.path(a)])]
+    assert found == [(project.path(a), [project.path(b)])]
     project.put(b, section("MODIFIED", req("Vent")))
     assert project.findings("overlapping-change") == []
 

@@ -74,13 +74,14 @@ FAULTS = [
     ("placeholder-purpose", MEDIUM, purpose("TBD later"), "TBD later", False),
     ("placeholder-purpose", MEDIUM, purpose("todo: write"), "todo: write", False),
     ("placeholder-purpose", MEDIUM, purpose(STUB), STUB, False),
+    ("placeholder-purpose", MEDIUM, purpose("TBD - " + "k" * 50), "TBD - " + "k" * 50, True),
+    ("placeholder-purpose", MEDIUM, purpose("k" * 50 + STUB), "k" * 50 + STUB, True),
     ("short-purpose", LOW, purpose("k" * 49), "k" * 49, False),
     ("long-requirement", LOW, {MAIN: main(req("Glaze", "It SHALL " + "k" * 492))}, "Glaze", False),
     ("empty-requirement", HIGH, delta(section("ADDED", req("It SHALL vent", ""))), "It SHALL vent", True),
     ("missing-keyword", MEDIUM, {MAIN: main(req("Glaze", "The kiln shall log heat."))}, "Glaze", True),
     ("missing-keyword", MEDIUM, {MAIN: main(req("Glaze", "Logs MUSTARD.\n```\nSHALL\n```"))}, "Glaze", False),
-    ("no-deltas", HIGH, {DELTA: None}, "## Why", False),
-    ("no-deltas", LOW, {DELTA: None, META: SKIP}, "skip_specs: true", False),
+    ("no-deltas", MEDIUM, {DELTA: None}, "## Why", False),
     ("empty-delta", HIGH, delta("## Requirements\n", VENT), "## Requirements", True),
     ("empty-delta", HIGH, delta(section("ADDED")), "## ADDED Requirements", False),
     ("misplaced-delta", HIGH, {DELTA: None, f"{CHANGE}/specs/spec.md": "# Kiln\n"}, "# Kiln", False),
@@ -99,8 +100,8 @@ FAULTS = [
     ("conflicting-delta", HIGH, delta(RENAMED, section("ADDED", req("Slip"))), "Slip", False),
     ("conflicting-delta", HIGH, delta(RENAMED, section("REMOVED", "- `### Requirement: glaze`\n")), "glaze", False),
     ("unpaired-rename", HIGH, delta(RENAMED, "TO: ### Requirement: Coat\n"), "Coat", True),
-    ("dropped-scenario", HIGH, delta(section("MODIFIED", req("Glaze", scenarios=["Cold"]))), "Glaze", True),
-    ("dropped-scenario", HIGH, delta(RENAMED, section("MODIFIED", req("Slip", scenarios=["Cold"]))), "Slip", True),
+    ("dropped-scenario", MEDIUM, delta(section("MODIFIED", req("Glaze", scenarios=["Cold"]))), "Glaze", True),
+    ("dropped-scenario", MEDIUM, delta(RENAMED, section("MODIFIED", req("Slip", scenarios=["Cold"]))), "Slip", True),
     (
         "dropped-scenario",
         HIGH,
@@ -113,13 +114,6 @@ FAULTS = [
     ("unmergeable-delta", LOW, delta(section("ADDED", req("Glaze", "It MUST shine."))), "Glaze", False),
     ("unmergeable-delta", LOW, delta(section("REMOVED", "### Requirement: glaze\n")), "glaze", True),
     ("unmergeable-delta", LOW, {MAIN: main(GLAZE, req("Slip")), **delta(RENAMED)}, "Slip", False),
-    (
-        "unmergeable-delta",
-        LOW,
-        {MAIN: main(GLAZE, GLAZE), "specloom.toml": "[rules]\nduplicate-requirement = false\n"},
-        "## ADDED Requirements",
-        False,
-    ),
     ("nested-change", HIGH, {"openspec/changes/studio/mobile/dry/proposal.md": PROPOSAL}, "", False),
     ("tasks-without-checkboxes", MEDIUM, {TASKS: "- Vent\n- [a](b.md)\n"}, "Vent", True),
     ("task-numbering", LOW, {TASKS: "## 1. Work\n- [ ] 1.1 Vent\n- [x] 1.1 Dry\n"}, "1.1", True),
@@ -131,6 +125,7 @@ FAULTS = [
 
 NEAR_MISSES = [
     {},
+    {DELTA: None, META: SKIP},
     purpose("k" * 50),
     purpose("Todo lists of the studio are kept beside each firing, for every potter."),
     {MAIN: main(req("Glaze", "It SHALL " + "k" * 491))},
@@ -159,7 +154,6 @@ def structure(project):
 
 @pytest.mark.parametrize(("rule", "severity", "files", "text", "fixable"), FAULTS, ids=[row[0] for row in FAULTS])
 def test_a_fault_gives_one_finding(project, rule, severity, files, text, fixable):
-    # A broken main spec would also stop the merge of a change that the case is not about.
     put_all(project, ADVICE_ON | (files if files.keys() == {MAIN} else VALID | files))
     assert [(each.rule, each.severity, marked(project, each)) for each in structure(project)] == [
         (rule, severity, text)
@@ -199,3 +193,9 @@ def test_an_unreadable_main_spec_is_not_taken_for_an_empty_one(project):
     put_all(project, VALID | {MAIN: b"\xff\xff\xff", DELTA: section("MODIFIED", GLAZE), TASKS: None})
     assert [finding.rule for finding in project.findings()] == ["unreadable-file"]
     assert "could not be read" in project.not_checked()["unknown-requirement"]
+
+
+def test_a_malformed_main_spec_is_one_finding_and_leaves_the_merge_unchecked(project):
+    put_all(project, VALID | {MAIN: main(GLAZE, GLAZE)})
+    assert [each.rule for each in structure(project)] == ["duplicate-requirement"]
+    assert "malformed" in project.not_checked()["unmergeable-delta"]

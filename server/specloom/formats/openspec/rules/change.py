@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from specloom.formats.openspec.facts import ArchivedChange, BrokenSettings, Change, Metadata
-from specloom.formats.openspec.rules.habits import habit
+from specloom.formats.openspec.rules.habits import fading, habit
 from specloom.markdown.writing import delete_lines
 from specloom.model import Bundle, Family, Fix, Item, Kind, Pass, Related, Report, Severity, Stage, State
 from specloom.rules.registry import rule
@@ -13,30 +13,25 @@ _WHY_LENGTHS = range(50, 1001)
 _MAX_ENTRIES = 10
 
 
-@rule("no-deltas", Pass.STRUCTURE, Severity.HIGH)
+@rule("no-deltas", Pass.STRUCTURE, Severity.MEDIUM)
 def no_deltas(change: Change, bundle: Bundle) -> Iterator[Report]:
-    """A change has no delta. It is MEDIUM if the change has no tasks yet or is finished, and LOW with `skip_specs`.
+    """A change has no delta, and does not say with `skip_specs` that it needs none.
 
     ## Why it matters
-    Archiving it leaves the main specs as they were, so they fall behind the code.
+    `openspec validate` fails. If the change does alter behaviour, the main specs fall behind the code.
 
     ## Fix
-    Add `specs/<capability>/spec.md`. If no behaviour changes, set `skip_specs: true` in `.openspec.yaml`.
+    For a bug fix, tooling or a note, set `skip_specs: true` in `.openspec.yaml`. Else add `specs/<capability>/spec.md`.
     """
     has_unread_delta = any(file.path in change.spec_files for file in bundle.unreadable)
-    if change.deltas or change.misplaced or change.wrapped or has_unread_delta:
+    if change.deltas or change.misplaced or change.wrapped or has_unread_delta or change.metadata.skip_specs:
         return
-    if not (skip := change.metadata.skip_specs):
-        advice = "Add specs/<capability>/spec.md, or set skip_specs: true in .openspec.yaml"
-        fixes = [] if change.spec_files else list(_skip_fixes(change.metadata))
-        is_under_way = bundle.tasks and bundle.stage is not Stage.DONE
-        severity = None if is_under_way or change.spec_files else Severity.MEDIUM
-        yield Report(
-            change.anchor, f"The change {bundle.name} has no delta", advice, fixes, severity=severity, fades=True
-        )
-    elif not change.spec_files and not change.metadata.problem and bundle.stage is not Stage.DONE:
-        message = f"The change {bundle.name} has no delta, as skip_specs is set"
-        yield Report(skip, message, "Add a delta if any behaviour changes", severity=Severity.LOW)
+    message = f"openspec validate wants a delta or skip_specs in the change {bundle.name}"
+    advice = "If no requirement changes, set skip_specs: true in .openspec.yaml. Else add specs/<capability>/spec.md"
+    if change.spec_files:  # Beside them, the key would be an error.
+        yield Report(change.anchor, message, "Put its requirements in specs/<capability>/spec.md", fades=True)
+    else:
+        yield Report(change.anchor, message, advice, list(_skip_fixes(change.metadata)), fades=True)
 
 
 def _skip_fixes(metadata: Metadata) -> Iterator[Fix]:
@@ -66,7 +61,7 @@ def misplaced_delta(change: Change, bundle: Bundle) -> Iterator[Report]:
         stem = name.removeprefix("specs/").removesuffix(".md")
         capability = "<capability>" if stem == "spec" else stem.rpartition("/")[0] or stem
         advice, cause = f"Move it to specs/{capability}/spec.md", ("misplaced", bundle.path)
-        yield Report(span, f"The delta in {name} is never merged", advice, cause=cause)
+        yield from fading([Report(span, f"The delta in {name} is never merged", advice, cause=cause)], bundle)
 
 
 @rule("invalid-skip-specs", Pass.STRUCTURE, Severity.HIGH)

@@ -1,12 +1,12 @@
 """Faults within one delta file."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from specloom.formats.openspec.facts import Change, Delta, Operation, Requirement, SpecFile, folded
-from specloom.formats.openspec.rules.habits import Fault, habit, unless_synced
+from specloom.formats.openspec.rules.copies import lost_scenarios, successors
+from specloom.formats.openspec.rules.habits import Fault, fading, habit, unless_synced
 from specloom.formats.openspec.rules.mending import delta_section_fixes, heading_fixes
 from specloom.formats.openspec.rules.requirements import with_miswritten_scenarios
 from specloom.markdown.writing import delete_lines
@@ -19,7 +19,7 @@ _NAMED_AT_MOST = 3
 
 
 @rule("empty-delta", Pass.STRUCTURE, Severity.HIGH)
-def empty_delta(change: Change) -> Iterator[Report]:
+def empty_delta(change: Change, bundle: Bundle) -> Iterator[Report]:
     """A delta has no ADDED, MODIFIED, REMOVED or RENAMED section, or no entry in any.
 
     ## Why it matters
@@ -28,6 +28,10 @@ def empty_delta(change: Change) -> Iterator[Report]:
     ## Fix
     Put each `### Requirement:` under a heading such as `## ADDED Requirements`.
     """
+    yield from fading(_empty_deltas(change), bundle)
+
+
+def _empty_deltas(change: Change) -> Iterator[Report]:
     for delta in change.deltas:
         file = delta.file
         if not file.delta_sections:
@@ -49,7 +53,7 @@ def empty_delta(change: Change) -> Iterator[Report]:
 
 
 @rule("conflicting-delta", Pass.STRUCTURE, Severity.HIGH)
-def conflicting_delta(change: Change) -> Iterator[Report]:
+def conflicting_delta(change: Change, bundle: Bundle) -> Iterator[Report]:
     """A delta does two things to one requirement that cannot both be done.
 
     ## Why it matters
@@ -59,7 +63,7 @@ def conflicting_delta(change: Change) -> Iterator[Report]:
     Keep one operation. A requirement that is renamed and modified goes under MODIFIED by its new name.
     """
     for delta in change.deltas:
-        yield from habit(("conflict", delta.file.path), conflicts(delta.file), "Resolve each conflict")
+        yield from fading(habit(("conflict", delta.file.path), conflicts(delta.file), "Resolve each conflict"), bundle)
 
 
 def conflicts(file: SpecFile) -> Iterator[Report]:
@@ -86,7 +90,7 @@ def conflicts(file: SpecFile) -> Iterator[Report]:
 
 
 @rule("unpaired-rename", Pass.STRUCTURE, Severity.HIGH)
-def unpaired_rename(change: Change) -> Iterator[Report]:
+def unpaired_rename(change: Change, bundle: Bundle) -> Iterator[Report]:
     """A FROM line has no TO line after it, or a TO line has no FROM line before it.
 
     ## Why it matters
@@ -96,7 +100,7 @@ def unpaired_rename(change: Change) -> Iterator[Report]:
     Write each rename as a FROM line followed by its TO line.
     """
     for delta in change.deltas:
-        yield from habit(("rename", delta.file.path), _unpaired(delta.file), "Remove the lines")
+        yield from fading(habit(("rename", delta.file.path), _unpaired(delta.file), "Remove the lines"), bundle)
 
 
 def _unpaired(file: SpecFile) -> Iterator[Report]:
@@ -108,51 +112,55 @@ def _unpaired(file: SpecFile) -> Iterator[Report]:
 
 @rule("dropped-scenario", Pass.STRUCTURE, Severity.HIGH)
 def dropped_scenario(change: Change, bundle: Bundle) -> Results:
-    """A MODIFIED requirement lacks a scenario that the main spec has.
+    """A MODIFIED requirement lacks a scenario that the main spec has. It is MEDIUM if each is renamed or rewritten.
 
     ## Why it matters
     MODIFIED replaces the whole requirement, so the scenario would be lost. OpenSpec refuses to archive that.
 
     ## Fix
-    Copy the scenarios from the main spec, then edit them.
+    Copy the scenarios from the main spec, then edit them. One that is rewritten needs the same name in both.
     """
     for delta in change.deltas:
         if delta.base_problem and delta.file.under(Operation.MODIFIED):
             yield Unchecked(delta.base_problem)
         elif delta.base:
-            reports = habit(("dropped", delta.file.path), _dropped(delta, delta.base), "Copy all from the main spec")
-            yield from unless_synced(reports, change, bundle)
+            yield from unless_synced(_dropped(delta, delta.base, bundle), change, bundle)
 
 
-def _dropped(delta: Delta, base: SpecFile) -> Iterator[Report]:
+def _dropped(delta: Delta, base: SpecFile, bundle: Bundle) -> Iterator[Report]:
     unread = with_miswritten_scenarios(delta.file, delta.file.under(Operation.MODIFIED))
+    wiped, rewritten = [], []
     for each in delta.file.under(Operation.MODIFIED):
         # Its scenarios may all be there, in a form that `requirement-without-scenario` reports.
         if (each.has_scenario or each not in unread) and (lost := lost_scenarios(delta.original(each.name), each)):
-            names = [f'"{item.id}"' for item in lost[:_NAMED_AT_MOST]]
-            names += [f"{len(lost) - len(names)} more"] if len(lost) > len(names) else []
-            message = f'MODIFIED "{each.name}" drops {count(len(lost), "scenario")}: {listing(names)}'
-            fix = Fix.of("Copy from the main spec", copy_scenarios(base, lost, each))
-            related = [Related(item.span, f'"{item.id}" in the main spec') for item in lost]
-            dropped = Subject(" ".join(item.id for item in lost))
-            advice = "Copy what is missing from the main spec"
-            bare = [] if each.scenarios else [Fault.BARE_MODIFIED.of(delta.file)]
-            yield Report(each.span, message, advice, [fix], related, subject=dropped, explains=bare)
+            if paired := successors(delta, each):
+                rewritten.append(_rewritten(each, paired))
+            else:
+                fix = Fix.of("Copy from the main spec", copy_scenarios(base, lost, each))
+                report = _loss(each, "drops", lost, "Copy what is missing from the main spec", fix)
+                wiped.append(replace(report, explains=[] if each.scenarios else [Fault.BARE_MODIFIED.of(delta.file)]))
+    cause = Fault.DROPPED.of(delta.file)
+    yield from habit(cause, wiped, "Copy all from the main spec")
+    yield from fading(habit(cause, rewritten, "Keep the main spec's names"), bundle)
+
+
+def _rewritten(modified: Requirement, paired: dict[Item, Item]) -> Report:
+    fix = Fix.of("Keep the main spec's names", *(Edit(new.span, old.id) for old, new in paired.items()))
+    advice = "Archiving needs the old names: keep them, or change them in the main spec. Copy back what still holds"
+    return replace(_loss(modified, "renames or rewrites", list(paired), advice, fix), severity=Severity.MEDIUM)
+
+
+def _loss(modified: Requirement, verb: str, lost: list[Item], advice: str, fix: Fix) -> Report:
+    names = [f'"{item.id}"' for item in lost[:_NAMED_AT_MOST]]
+    names += [f"{len(lost) - len(names)} more"] if len(lost) > len(names) else []
+    message = f'MODIFIED "{modified.name}" {verb} {count(len(lost), "scenario")}: {listing(names)}'
+    related = [Related(item.span, f'"{item.id}" in the main spec') for item in lost]
+    return Report(modified.span, message, advice, [fix], related, subject=Subject(" ".join(item.id for item in lost)))
 
 
 def copy_scenarios(base: SpecFile, scenarios: list[Item], modified: Requirement) -> Edit:
     text = "".join(f"\n\n{base.source.slice(item.extent)}" for item in scenarios)
     return Edit(Span.point(modified.span.path, *modified.item.extent.end), text)
-
-
-def lost_scenarios(original: Requirement | None, modified: Requirement) -> list[Item]:
-    kept = Counter(scenario.item.id for scenario in modified.scenarios)
-    lost = []
-    for scenario in original.scenarios if original else ():
-        kept[scenario.item.id] -= 1
-        if kept[scenario.item.id] < 0:
-            lost.append(scenario.item)
-    return lost
 
 
 @rule("stray-heading", Pass.STRUCTURE, Severity.LOW)
@@ -175,8 +183,7 @@ def stray_heading(change: Change, bundle: Bundle) -> Iterator[Report]:
             Report(span, f'The heading "{title}" is not read as a requirement', advice)
             for title, span in file.stray_headings
         ]
-        yield from habit(
-            Fault.HEADINGS.of(file), (replace(each, fixes=fixes) for each in strays if each.span.line in meant)
-        )
+        miswritten = (replace(each, fixes=fixes) for each in strays if each.span.line in meant)
+        yield from fading(habit(Fault.HEADINGS.of(file), miswritten), bundle)
         if bundle.stage is not Stage.DONE:
             yield from habit(Fault.ASIDES.of(file), (each for each in strays if each.span.line not in meant))

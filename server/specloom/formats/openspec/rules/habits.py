@@ -16,6 +16,7 @@ class Fault(Enum):
     HEADINGS = auto()  # Requirements or scenarios are not written as the headings that it looks for.
     ASIDES = auto()  # A delta has `###` headings of its own.
     BARE_MODIFIED = auto()  # A MODIFIED requirement restates none of its scenarios.
+    DROPPED = auto()  # MODIFIED requirements lack scenarios of the main spec.
     NO_PURPOSE = auto()
     NOTHING_LISTED = auto()
 
@@ -36,16 +37,22 @@ def habit(cause: Hashable, reports: Iterable[Report], title: str = "") -> Iterat
         yield replace(each, cause=cause, suggestion=each.suggestion + more, fixes=joined or each.fixes)
 
 
-def is_synced(change: Change, bundle: Bundle) -> bool:
-    """Whether a finished change was merged and not archived: the main specs have all that it adds."""
+def fading(reports: Iterable[Report], bundle: Bundle) -> Iterator[Report]:
+    """Nobody mends the form of a finished change that was left behind. A main spec stays in use."""
+    is_finished = bundle.stage is Stage.DONE and bundle.fact(Change) is not None
+    return (replace(each, fades=is_finished) for each in reports)
+
+
+def adds_nothing_new(change: Change) -> bool:
+    """Whether it adds requirements, and the main specs have them all: a sign that it was merged and not archived."""
     added = [(delta.base, each.name) for delta in change.deltas for each in delta.file.under(Operation.ADDED)]
-    return bundle.stage is Stage.DONE and bool(added) and all(base and base.named(name) for base, name in added)
+    return bool(added) and all(base and base.named(name) for base, name in added)
 
 
 def unless_synced(reports: Iterable[Report], change: Change, bundle: Bundle) -> list[Report]:
     """Where a change is merged already, each mismatch with the main specs only says that they have moved on."""
     found = list(reports)
-    if not (found and is_synced(change, bundle)):
+    if not (found and bundle.stage is Stage.DONE and adds_nothing_new(change)):
         return found
     advice = f"All that it adds is in the main specs. If it is merged, run openspec archive {bundle.name} --skip-specs"
     return [replace(each, cause=("synced", bundle.path), suggestion=advice, fixes=()) for each in found]

@@ -9,12 +9,13 @@ from specloom.formats.openspec.rules.habits import Fault
 from specloom.formats.openspec.rules.mending import PURPOSE_STUB, add_purpose, main_section_fixes
 from specloom.model import Bundle, Fix, Pass, Related, Report, Severity
 from specloom.rules.registry import rule
-from specloom.text import Span
+from specloom.text import Edit, Span
 
 _MIN_PURPOSE = 50
 _MAX_BODY = 500
 _STUB_OPENING = re.compile(r"(?:TBD|TODO)(?!\w)|(?i:tbd|todo)(?= *(?:$|\n|[^\w\s]))")
 _STUB_START, _STUB_END = "TBD - created by archiving change ", ". Update Purpose after archive."
+_MARKER = re.compile(r"(?i:tbd|todo)[\s:：.,–—-]*+")
 
 
 def _top(file: SpecFile) -> Span:
@@ -96,7 +97,7 @@ def delta_in_main_spec(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
 
 @rule("placeholder-purpose", Pass.STRUCTURE, Severity.MEDIUM, supersedes=("placeholder",))
 def placeholder_purpose(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
-    """A main spec's Purpose is still `TBD`, `TODO` or the stub that archiving wrote.
+    """A main spec's Purpose starts with `TBD` or `TODO`, or holds the stub that archiving wrote.
 
     ## Why it matters
     A reader cannot tell what belongs in this capability, and `openspec validate --strict` fails.
@@ -105,9 +106,27 @@ def placeholder_purpose(main: MainSpec, bundle: Bundle) -> Iterator[Report]:
     Write the Purpose in the main spec. One in a delta is used only when the capability is new.
     """
     file = main.file
-    if file.purpose and _is_stub(file.purpose):
+    if not (file.purpose and _is_stub(file.purpose)):
+        return
+    span = _text_span(file, file.purpose)
+    text = file.source.slice(span)
+    marker = _leftover(text)
+    if marker and len(rest := text.replace(marker, "", 1).strip()) >= _MIN_PURPOSE:
+        message = f"The Purpose of {bundle.name} still has a placeholder's marker beside its text"
+        fix = Fix.of("Remove the marker", Edit(span, rest))
+        yield Report(span, message, "Remove the marker, on which openspec validate --strict fails", [fix], fades=True)
+    else:
         message = f"The Purpose of {bundle.name} is still a placeholder"
-        yield Report(_text_span(file, file.purpose), message, "Say what the capability is for", fades=True)
+        yield Report(span, message, "Say what the capability is for", fades=True)
+
+
+def _leftover(text: str) -> str:
+    """The stub that archiving wrote, or else the opening TBD or TODO."""
+    _, start, after = text.partition(_STUB_START)
+    change, end, _ = after.partition(_STUB_END)
+    if start:
+        return start + change + end
+    return marker[0] if (marker := _MARKER.match(text)) else ""
 
 
 @rule("short-purpose", Pass.STRUCTURE, Severity.LOW)

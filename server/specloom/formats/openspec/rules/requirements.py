@@ -9,12 +9,12 @@ from functools import partial
 from itertools import groupby
 
 from specloom.formats.openspec.facts import Delta, Name, Operation, Requirement, SpecFile, SpecFiles
-from specloom.formats.openspec.rules.habits import Fault, habit
+from specloom.formats.openspec.rules.habits import Fault, fading, habit
 from specloom.formats.openspec.rules.mending import delta_section_fixes, heading_fixes, main_section_fixes
 from specloom.markdown.writing import delete_lines
 from specloom.model import Bundle, Family, Fix, Kind, Pass, Related, Report, Severity, Stage
 from specloom.rules.registry import rule
-from specloom.text import Edit, Span
+from specloom.text import Edit, Span, count
 
 _KEYWORD = re.compile(r"\b(?:SHALL|MUST)\b", re.ASCII)
 _WEAK_KEYWORD = re.compile(r"\b(?:(shall|must)|should|will)\b", re.IGNORECASE)
@@ -31,7 +31,7 @@ def _stated(files: SpecFiles) -> Iterator[tuple[SpecFile, list[Requirement]]]:
 
 
 @rule("empty-requirement", Pass.STRUCTURE, Severity.HIGH)
-def empty_requirement(files: SpecFiles) -> Iterator[Report]:
+def empty_requirement(files: SpecFiles, bundle: Bundle) -> Iterator[Report]:
     """A requirement has no statement between its heading and its first scenario.
 
     ## Why it matters
@@ -42,7 +42,7 @@ def empty_requirement(files: SpecFiles) -> Iterator[Report]:
     """
     for file, requirements in _stated(files):
         empty = (_no_statement(file, each) for each in requirements if not each.body and each.is_labelled)
-        yield from habit(("statement", file.path), empty, "Add a statement to each")
+        yield from fading(habit(("statement", file.path), empty, "Add a statement to each"), bundle)
 
 
 def _no_statement(file: SpecFile, requirement: Requirement) -> Report:
@@ -55,7 +55,7 @@ def _no_statement(file: SpecFile, requirement: Requirement) -> Report:
 
 
 @rule("missing-keyword", Pass.STRUCTURE, Severity.MEDIUM)
-def missing_keyword(files: SpecFiles) -> Iterator[Report]:
+def missing_keyword(files: SpecFiles, bundle: Bundle) -> Iterator[Report]:
     """A requirement's statement has neither SHALL nor MUST.
 
     ## Why it matters
@@ -66,14 +66,22 @@ def missing_keyword(files: SpecFiles) -> Iterator[Report]:
     """
     for file, requirements in _stated(files):
         lacking = [each for each in requirements if each.body and each.is_labelled and not _KEYWORD.search(each.body)]
-        reports = (_no_keyword(file, each) for each in lacking)
-        yield from habit(("keyword", file.path), reports, "Write SHALL or MUST in each")
+        foreign = [each for each in lacking if _CJK.search(each.body)]
+        reports = (_no_keyword(file, each) for each in lacking if not _CJK.search(each.body))
+        cause = ("keyword", file.path)
+        yield from fading(habit(cause, reports, "Write SHALL or MUST in each"), bundle)
+        yield from fading([replace(_no_english_keyword(*foreign), cause=cause)] if foreign else [], bundle)
+
+
+def _no_english_keyword(first: Requirement, *others: Requirement) -> Report:
+    """One fault, as the file's language is one choice. Saved baselines hold one entry for it too."""
+    more = f" and {count(len(others), 'other')}" if others else ""
+    message = f'openspec validate --strict wants the English SHALL or MUST in "{first.name}"{more}'
+    related = [Related(each.span, f'Also "{each.name}"') for each in others]
+    return Report(first.span, message, "Add the keyword, or turn off missing-keyword", related=related)
 
 
 def _no_keyword(file: SpecFile, requirement: Requirement) -> Report:
-    if _CJK.search(requirement.body):
-        message = f'openspec validate --strict wants the English SHALL or MUST in "{requirement.name}"'
-        return Report(requirement.span, message, "Add the keyword, or turn off missing-keyword")
     message = f'The statement of "{requirement.name}" has neither SHALL nor MUST'
     return Report(requirement.span, message, "Say what the system SHALL do", list(_keyword_fixes(file, requirement)))
 
@@ -90,7 +98,7 @@ def _keyword_fixes(file: SpecFile, requirement: Requirement) -> Iterator[Fix]:
 
 
 @rule("requirement-without-scenario", Pass.STRUCTURE, Severity.HIGH, family=Family.NO_SCENARIO)
-def requirement_without_scenario(files: SpecFiles) -> Iterator[Report]:
+def requirement_without_scenario(files: SpecFiles, bundle: Bundle) -> Iterator[Report]:
     """A requirement has no `####` scenario with text under it.
 
     ## Why it matters
@@ -112,14 +120,14 @@ def requirement_without_scenario(files: SpecFiles) -> Iterator[Report]:
         reports = (
             replace(_no_scenario(file, each), suggestion=advice, fixes=fixes) for each in lacking if each in misread
         )
-        yield from habit(Fault.HEADINGS.of(file), reports)
+        yield from fading(habit(Fault.HEADINGS.of(file), reports), bundle)
         causes = defaultdict(list)
         for each in (each for each in lacking if each not in misread):
             is_copyable = not each.scenarios and each in restated
             cause = Fault.BARE_MODIFIED.of(file) if is_copyable else ("scenario", file.path, each.is_labelled)
             causes[cause].append(_no_scenario(file, each))
         for cause, alike in causes.items():
-            yield from habit(cause, alike, "Add a scenario to each")
+            yield from fading(habit(cause, alike, "Add a scenario to each"), bundle)
 
 
 def with_miswritten_scenarios(file: SpecFile, requirements: list[Requirement]) -> set[Requirement]:
@@ -175,7 +183,7 @@ def empty_scenario(files: SpecFiles, bundle: Bundle) -> Iterator[Report]:
 
 
 @rule("misplaced-requirement", Pass.STRUCTURE, Severity.HIGH)
-def misplaced_requirement(files: SpecFiles) -> Iterator[Report]:
+def misplaced_requirement(files: SpecFiles, bundle: Bundle) -> Iterator[Report]:
     """A requirement stands outside `## Requirements` (HIGH), or in a delta outside every delta section (MEDIUM).
 
     ## Why it matters
@@ -187,7 +195,7 @@ def misplaced_requirement(files: SpecFiles) -> Iterator[Report]:
     if files.main:
         yield from _outside_the_listing(files.main)
     for delta in files.deltas:
-        yield from habit(Fault.SECTIONS.of(delta.file), _outside_the_delta(delta))
+        yield from fading(habit(Fault.SECTIONS.of(delta.file), _outside_the_delta(delta)), bundle)
 
 
 def _outside_the_listing(file: SpecFile) -> Iterator[Report]:
@@ -202,7 +210,8 @@ def _outside_the_listing(file: SpecFile) -> Iterator[Report]:
     for section, run in groupby(outside, lambda each: each.section):
         places = [(each.span, f'"{each.name}" is outside the Requirements section, so it is ignored') for each in run]
         advice = "Move it under ## Requirements"
-        if section and section.span > listing.span and len(places) > 1:
+        is_first_fault = places[0][0] == outside[0].span and not file.delta_sections
+        if is_first_fault and section and section.span > listing.span and len(places) > 1:
             message = f'"{section.title}" cuts off {len(places)} requirements, so they are ignored'
             places.insert(0, (section.span, message))
             advice = "Remove the heading, or move the requirements above it"
@@ -219,7 +228,7 @@ def _outside_the_delta(delta: Delta) -> Iterator[Report]:
 
 
 @rule("duplicate-requirement", Pass.STRUCTURE, Severity.HIGH, family=Family.DEFINED_TWICE)
-def duplicate_requirement(files: SpecFiles) -> Iterator[Report]:
+def duplicate_requirement(files: SpecFiles, bundle: Bundle) -> Iterator[Report]:
     """A name is used twice in a main spec, or twice for one operation in a delta.
 
     ## Why it matters
@@ -232,7 +241,7 @@ def duplicate_requirement(files: SpecFiles) -> Iterator[Report]:
         repeats = _repeated_blocks(main, [each for each in main.listed() if each.is_labelled], "defined")
         yield from _by_kind_of_repeat(main, list(repeats))
     for delta in files.deltas:
-        yield from _by_kind_of_repeat(delta.file, list(repeats_in_delta(delta.file)))
+        yield from fading(_by_kind_of_repeat(delta.file, list(repeats_in_delta(delta.file))), bundle)
 
 
 def _by_kind_of_repeat(file: SpecFile, repeats: list[Report]) -> Iterator[Report]:
