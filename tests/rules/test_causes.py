@@ -107,7 +107,7 @@ def test_a_design_that_has_only_just_been_started_is_one_finding(project):
     project.put("docs/specs/mill/prd.md", "".join(f"- FR-00{number}: Rule {number}\n" for number in range(1, 7)))
     project.put("docs/specs/mill/design.md", "### Decision-1: Stones\n\nDecision-1 covers: FR-001\n")
     (finding,) = project.findings("undesigned-requirement")
-    assert finding.message.startswith("5 of the 6 requirements in prd.md have no design yet")
+    assert finding.message.startswith("5 of the 6 requirements in prd.md are cited by no decision")
 
 
 def test_many_dangling_citations_are_one_note_and_leave_coverage_unchecked(project):
@@ -153,3 +153,30 @@ def test_links_to_files_that_all_stand_in_one_other_folder_are_one_finding(proje
     assert len(project.findings("broken-link")) == 1
     project.fix("broken-link", "Correct 2 links")
     assert project.findings("broken-link") == []
+
+
+def test_a_criterion_that_the_design_describes_is_only_a_hint(project):
+    project.put(".kiro/specs/mill/design.md", "# Design\n\nA full sack has its weight stamped on a ticket.\n")
+    findings = mill(project, ("Grind", "1.1, 1.2"), ("Guard", "2.1"))
+    assert [each.severity for each in findings] == [Severity.LOW, Severity.HIGH]
+
+
+def test_citations_that_dangle_beside_definitions_that_are_mostly_uncited_are_a_doubt(project):
+    groups = (f"### Requirement {n}\n\n" + "".join(f"{m}. It SHALL work\n" for m in range(1, 10)) for n in range(1, 4))
+    project.put(REQUIREMENTS, "\n".join(groups))
+    project.put(TASKS, f"- [ ] 1. Grind\n  - _Requirements: {', '.join(f'1.{n}' for n in range(1, 15))}_\n")
+    assert [each.rule for each in project.findings()] == ["not-understood"]
+
+
+@pytest.mark.parametrize(("untagged", "severity"), [(0, Severity.HIGH), (5, Severity.LOW)])
+def test_a_story_may_be_served_by_the_many_tasks_that_name_none(project, untagged, severity):
+    project.put("specs/001-mill/spec.md", "### User Story 1 - Grind\n### User Story 2 - Sift\n")
+    others = "".join(f"- [ ] T01{number} Fit part {number}\n" for number in range(untagged))
+    project.put("specs/001-mill/tasks.md", f"- [ ] T001 [US1] Turn the stones\n{others}")
+    assert [each.severity for each in project.findings("uncovered-story")] == [severity]
+
+
+def test_tasks_with_ids_of_their_own_do_not_promise_to_cite_a_prd(project):
+    project.put("docs/mill/prd.md", "- FR-001: Grind the grain\n- FR-002: Sift the flour\n")
+    project.put("docs/mill/tasks.md", "- [ ] TASK-001 Grind the grain\n- [ ] TASK-002 Sift the flour\n")
+    assert project.findings() == []

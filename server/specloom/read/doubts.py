@@ -60,11 +60,17 @@ def _dangling_series(bundle: Bundle) -> Iterator[tuple[Kind, Doubt, bool]]:
             continue
         own = {series_of(item.id) for item in bundle.of_kind(kind) if item.key}
         is_known = series in own or lost < total
-        if not is_known or (lost >= _MANY_IDS and lost >= _MANY_SHARE * total):
+        if not is_known or (lost >= _MANY_IDS and (lost >= _MANY_SHARE * total or _is_mostly_uncited(kind, bundle))):
             reason = (
                 f"{lost} of the {total} cited {kind} IDs, such as {_examples(dangling)}, were not found in {home.name}"
             )
             yield kind, Doubt(dangling[0].span, reason, dangling), is_known or not own
+
+
+def _is_mostly_uncited(kind: Kind, bundle: Bundle) -> bool:
+    """With citations that dangle too, the two documents probably number things in different ways."""
+    items = bundle.live(kind) if kind is not Kind.TASK else []
+    return 2 * len(bundle.cited_in(Role.TASKS).intersection(items)) < len(items) and not bundle.why_missing(Role.TASKS)
 
 
 def _checked(bundle: Bundle) -> Iterator[Citation]:

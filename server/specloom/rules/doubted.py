@@ -9,8 +9,9 @@ from specloom.rules.registry import rule
 def not_understood(doubts: Doubts) -> Iterator[Report]:
     """Many citations of one series lead nowhere, or a requirements document yields no requirement.
 
-    That is five IDs and two fifths of those cited, or three of a series that the bundle does not have. It is more often
-    a form of writing that specloom does not know than so many slips.
+    That is three IDs of a series that the bundle does not have, or else five that are two fifths of those cited or
+    stand beside definitions that are mostly uncited. It is more often a
+    form of writing that specloom does not know than so many slips.
 
     ## Why it matters
     The rules that rest on those IDs are listed as not checked.

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from functools import partial
 
 from specloom.model.bundle import Bundle
-from specloom.model.documents import DEFINED_IN
+from specloom.model.documents import DEFINED_IN, Role
 from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Subject, Unchecked
 from specloom.model.items import Citation, Form, Item, Kind, Naming, Tag
 from specloom.model.stage import Stage
@@ -31,7 +31,8 @@ def unknown_reference(bundle: Bundle) -> Results:
     ## Why it matters
     The citing item looks traced, while what it meant may go unbuilt. IDs in code, comments, quotes and examples are
     taken for illustrations. It is LOW where nothing rests on it: an ID from a series that the bundle does not have, a
-    task that is named and not depended on, and the prose of a finished feature.
+    task that is named and not depended on, and, outside tasks and decisions, the end of a range, another feature's ID,
+    a remark among the requirements and anything in a finished feature.
 
     An ID gets one finding however often it is cited, and so do the IDs that carry on from it. Another ID is suggested
     only on evidence: two digits are swapped, or it is one edit away and the citing item has its words. The gap that
@@ -72,7 +73,7 @@ def unknown_reference(bundle: Bundle) -> Results:
                 subject=Subject(_label(citation), meant=meant.id if meant else ""),
                 cause=cause,
                 explains=gaps,
-                fades=not meant,
+                fades=True,
             )
 
 
@@ -83,7 +84,9 @@ def _is_in_passing(citation: Citation, bundle: Bundle, defined: set[Kind]) -> bo
     if citation.source and citation.source.kind in (Kind.TASK, Kind.DECISION):
         return False
     is_foreign = not defined & {citation.kind, Kind.GROUP if citation.kind is Kind.REQUIREMENT else None}
-    return is_foreign or bundle.stage is Stage.DONE
+    home = bundle.document(Role.REQUIREMENTS)
+    is_remark = not citation.source and home is not None and home.path == citation.span.path
+    return is_foreign or is_remark or bool(citation.run or citation.elsewhere) or bundle.stage is Stage.DONE
 
 
 def _gaps_left(meant: Item, citations: list[Citation], bundle: Bundle) -> list[Hashable]:

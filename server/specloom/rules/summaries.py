@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from specloom.model import Basis, Bundle, Family, Finding, Kind, Pass, Related, Severity, Stage
+from specloom.model.tracing import LiteralTrace
 from specloom.text import abridged, count, paths
 
 _FEWEST_OF_A_START = 4
-_LACKS = {Family.NO_TASK: ("task", "tasks"), Family.NO_DESIGN: ("design", "design")}
+_LONG_LIST = 8
+_LACKS = {Family.NO_TASK: ("task", "tasks"), Family.NO_DESIGN: ("decision", "design")}
 
 
 def summarised(findings: list[Finding], bundle: Bundle, *, is_left_behind: bool) -> list[Finding]:
@@ -18,12 +20,17 @@ def summarised(findings: list[Finding], bundle: Bundle, *, is_left_behind: bool)
         return findings
     is_history = is_left_behind or bundle.stage is Stage.DONE
     summaries = [_history(gaps, bundle)] if is_history else _starts(gaps, bundle)
-    taken = set(gaps) if is_history else {gap for each in summaries for gap in each.folded}
-    return sorted([*(each for each in findings if each not in taken), *summaries], key=lambda each: each.order)
+    taken = {(gap.rule, gap.span) for each in summaries for gap in (each, *each.folded)}
+    others = (each for each in findings if (each.rule, each.span) not in taken)
+    return sorted([*others, *summaries], key=lambda each: each.order)
+
+
+def _quiet(finding: Finding, bundle: Bundle) -> Finding:
+    return replace(finding, severity=bundle.config.severities.get(finding.rule, Severity.LOW))
 
 
 def _history(gaps: list[Finding], bundle: Bundle) -> Finding:
-    quiet = [replace(each, severity=bundle.config.severities.get(each.rule, Severity.LOW)) for each in gaps]
+    quiet = [_quiet(each, bundle) for each in gaps]
     if len(quiet) == 1:
         return quiet[0]
     state = "is finished" if bundle.stage is Stage.DONE else "has been left behind"
@@ -32,9 +39,9 @@ def _history(gaps: list[Finding], bundle: Bundle) -> Finding:
 
 
 def _starts(gaps: list[Finding], bundle: Bundle) -> list[Finding]:
-    by_rule = defaultdict(list)
+    by_rule: dict[str, list[Finding]] = defaultdict(list)
     for each in gaps:
-        by_rule[each.rule].append(each)
+        by_rule[each.rule] += [each] if each.basis is Basis.EXACT else []
     requirements = bundle.live(Kind.REQUIREMENT)
     weights = Counter(each.span for item in requirements for each in (item, item.parent) if each)
     summaries = []
@@ -44,8 +51,11 @@ def _starts(gaps: list[Finding], bundle: Bundle) -> list[Finding]:
             part, document = _LACKS[found[0].family or Family.NO_TASK]
             message = (
                 f"{lacking} of the {len(requirements)} requirements in {paths.name(found[0].span.path)} "
-                f"have no {part} yet: {_names(found)}"
+                f"are cited by no {part}: {_names(found)}"
             )
+            # A long task list that cites little is not a start: it cites in some other way, or for another document.
+            is_long = found[0].family is Family.NO_TASK and len(bundle.tasks) >= max(_LONG_LIST, lacking / 2)
+            found = [_quiet(each, bundle) for each in found] if is_long and not bundle.fact(LiteralTrace) else found
             summaries.append(
                 _summary(found, message, f"Finish the {document}, or cite the requirements that are served")
             )

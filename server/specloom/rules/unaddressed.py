@@ -62,12 +62,13 @@ def unaddressed_reports(bundle: Bundle, role: Role, answers: Sequence[str]) -> R
         )
         return
     for gap in found:
+        is_designed = role is Role.TASKS and known_share(bundle, gap, doers, Role.DESIGN) >= SPOKEN_OF
         yield Report(
             gap.item.span,
             f"Nothing in {name} cites or resembles {gap.name}",
             f"Add a {kind} for it, or name it in the {kind} that covers it",
             partial(closing_fixes, bundle, gap, kind),
-            severity=severity if known[gap.item] < _HARDLY_SPOKEN_OF else Severity.LOW,
+            severity=severity if known[gap.item] < _HARDLY_SPOKEN_OF and not is_designed else Severity.LOW,
             basis=Basis.APPROXIMATE,
             subject=Subject(headline=gap.item.label),
         )

@@ -10,16 +10,18 @@ from specloom.matching.wording import block_texts, wording
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.findings import Family, Pass, Related, Report, Severity, Subject, Unchecked
-from specloom.model.items import Item, Kind, State
+from specloom.model.items import Item, Kind, State, Tag
 from specloom.model.tracing import LiteralTrace
 from specloom.rules.gaps import SPOKEN_OF, Gap, closing_fixes, file_name, gaps, known_share, named, unavailable
 from specloom.rules.registry import Results, rule
 from specloom.rules.slips import gap_cause
 from specloom.rules.unaddressed import unaddressed_reports
 
+_MANY_LOOSE = 5
 _MOST_ONLY_IN_A_TABLE = 0.25
 # The share of a requirement's words that one task must have.
 _PLAINLY_DONE = 0.4
+_TOUCHED_ON = 0.5  # The same for the whole task list.
 _PLAINLY_A_STORY = 0.7  # Of its title, which has few words.
 
 
@@ -28,8 +30,8 @@ def uncovered_requirement(bundle: Bundle) -> Results:
     """No task covers a requirement.
 
     Where the tasks cite requirements, this is exact. Uncited is not unbuilt, so it is only a LOW hint where the tasks
-    have most of the requirement's words, where it only forbids something, and for a criterion whose neighbours are all
-    built. A bundle that says `implements:` or `covers:` demands the citation, and is held to it.
+    or the design have most of the requirement's words, where it only forbids something, and for a criterion whose
+    neighbours are all built. A bundle that says `implements:` or `covers:` demands the citation, and is held to it.
 
     Where the tasks cite none, it is approximate, and reports a requirement that no task resembles. That is above LOW
     only before any work is ticked, and when the task list has hardly a word of it.
@@ -81,12 +83,14 @@ def _uncited(bundle: Bundle, gap: Gap, doers: Doers | None) -> Report:
 
 
 def _is_plainly_unbuilt(bundle: Bundle, gap: Gap, doers: Doers) -> bool:
-    """A single criterion is usually built along with its neighbours, so it counts only while they are still open."""
-    if gap.needs_no_work or known_share(bundle, gap, doers) >= SPOKEN_OF:
+    """A detail is built in passing: along with its neighbours, or by whoever follows the design."""
+    if gap.needs_no_work or known_share(bundle, gap, doers) >= _TOUCHED_ON:
         return False
+    if gap.item.kind is Kind.GROUP:
+        return True
     neighbours = [each for each in bundle.items if gap.item.parent and each.parent is gap.item.parent]
     states = {link.source.state for each in neighbours for link in bundle.links_to(each)} - {None}
-    return states != {State.DONE}
+    return states != {State.DONE} and known_share(bundle, gap, doers, Role.DESIGN) < SPOKEN_OF
 
 
 def _only_in_a_table(bundle: Bundle) -> Iterator[Report]:
@@ -110,7 +114,7 @@ def _only_in_a_table(bundle: Bundle) -> Iterator[Report]:
 def uncovered_story(bundle: Bundle) -> Results:
     """No task belongs to a user story, in a bundle whose tasks name their stories.
 
-    It is LOW where a task has the words of the story's title, or the task list speaks of the story elsewhere.
+    It is LOW where the task list names the story or has the words of its title, and where many tasks name no story.
 
     ## Why it matters
     The story will not be built, though the task list looks complete.
@@ -128,7 +132,11 @@ def uncovered_story(bundle: Bundle) -> Results:
 
 
 def _without_a_task(bundle: Bundle, story: Item) -> Report:
-    doer = Doers(bundle, Kind.TASK).best([story]) if not is_too_large(bundle, Kind.TASK) else None
+    doers = Doers(bundle, Kind.TASK)
+    doer = doers.best([story]) if not is_too_large(bundle, Kind.TASK) else None
+    is_spoken_of = (
+        story in bundle.cited_in(Role.TASKS) or known_share(bundle, Gap(story, []), doers) >= _PLAINLY_A_STORY
+    )
     does_it = doer and doer.share >= _PLAINLY_A_STORY and doer.item
     return Report(
         story.span,
@@ -137,10 +145,17 @@ def _without_a_task(bundle: Bundle, story: Item) -> Report:
         if does_it
         else f"Add a task for {story.label}, or mark the story as deferred",
         partial(closing_fixes, bundle, Gap(story, []), Kind.TASK),
-        severity=Severity.LOW if does_it or story in bundle.cited_in(Role.TASKS) else None,
+        severity=Severity.LOW if is_spoken_of or _has_loose_tasks(bundle) else None,
         subject=Subject(headline=story.label),
         cause=gap_cause(story, Role.TASKS),
     )
+
+
+def _has_loose_tasks(bundle: Bundle) -> bool:
+    """Whether so many tasks name no story that they may be this one's, under tags that we do not know."""
+    tasks = [each for each in bundle.live(Kind.TASK) if Tag.CHORE not in each.tags and not each.parent]
+    loose = sum(not any(link.target.kind is Kind.STORY for link in bundle.links_from(each)) for each in tasks)
+    return loose >= max(_MANY_LOOSE, len(tasks) / 3)
 
 
 @rule("undesigned-requirement", Pass.COVERAGE, Severity.HIGH, family=Family.NO_DESIGN)

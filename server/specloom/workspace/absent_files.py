@@ -25,6 +25,8 @@ def add_absent_files(bundle: Bundle, project: Project) -> None:
         path = paths.join(bundle.root, mention.written.lstrip("/"))
         near = project.files_like(path)
         was_held = past.held(path) or bool(past.similar.like(path) or mention.namesakes)
+        # A file that was there as the task says, and has gone since, leaves the task right.
+        near = () if past.held(path) else near
         likely = [each for each in near[:_SUGGESTIONS] if _may_be(path, each) and not project.is_dir(each)]
         shown = tuple(paths.relative(each, bundle.root) for each in likely)
         files.append(AbsentFile(mention, was_held or bool(near), shown))

@@ -14,6 +14,7 @@ _DESIGN_SHARE = 0.9
 # A design that names a few of many requirements, and has no "covers" line, is not tracing them.
 _COVERS = re.compile(r"\bcovers\W{0,2}:\W{0,4}[A-Z]+-\d", re.IGNORECASE)
 _IMPLEMENTS = re.compile(r"\bimplements\W{0,2}:\W{0,4}[A-Z]\w{0,12}-\d")
+_OWN_ID = re.compile(r"#|[a-z]-")
 _QUOTED_COVERS = re.compile(r"`[^`\n]{0,40}covers[^`\n]{0,80}`")
 _PRD_NAME = re.compile(r"prd(?:\.|-v\d)", re.IGNORECASE)
 _MANY = 10
@@ -77,8 +78,8 @@ def _has_linkage(bundle: Bundle, is_prd: bool, defines_ids: bool) -> bool:
 
 
 def _uses_ids(bundle: Bundle, role: Role, kind: Kind) -> bool:
-    """`Task #1` and `Decision-1` count as IDs; the bare number of a checkbox does not."""
-    defines = any(item.naming is Naming.WRITTEN and ("#" in item.id or "-" in item.id) for item in bundle.of_kind(kind))
+    """`Task #1` and `Decision-1` are this format's IDs; a checkbox's number or a `TASK-001` promises nothing."""
+    defines = any(item.naming is Naming.WRITTEN and _OWN_ID.search(item.id) for item in bundle.of_kind(kind))
     return defines or any(
         item.kind in (Kind.REQUIREMENT, Kind.DECISION) for item in bundle.cited_in(role) if item.kind is not kind
     )
