@@ -1,5 +1,6 @@
 """Judges whether anything in one set of texts speaks of a text of another."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -16,7 +17,9 @@ _ENOUGH_SHARED = 0.5
 _LONG_LIST = 8
 _LEAST_STANDING_IN_LONG_LIST = 0.3
 _LEAST_OF_TYPICAL = 0.35
-_SCRIPTS = {"hangul": ("\uac00", "\ud7af"), "han and kana": ("\u3040", "\u9fff")}
+_WRITTEN_TOGETHER = {"HIRAGANA": "CJK", "KATAKANA": "CJK", "KATAKANA-HIRAGANA": "CJK", "IDEOGRAPHIC": "CJK"}
+_LATIN_FORMS = ("LATIN", "FULLWIDTH", "MODIFIER", "MASCULINE", "FEMININE")
+_FEWEST_LETTERS = 2  # One is a symbol, as in "5 μs".
 
 
 @lru_cache(maxsize=16)
@@ -51,11 +54,13 @@ def differ_in_language(first: Sequence[str], second: Sequence[str]) -> bool:
 
 @lru_cache(maxsize=64)
 def _tongue(texts: tuple[str, ...]) -> str:
-    scripts = Counter(map(_script, texts))
-    return next((name for name in _SCRIPTS if 3 * scripts[name] > len(texts)), None) or language_of(texts)
+    scripts = Counter(filter(None, map(_script, texts)))
+    return next((name for name, uses in scripts.most_common(1) if 3 * uses > len(texts)), None) or language_of(texts)
 
 
 @lru_cache(maxsize=1024)
 def _script(text: str) -> str | None:
-    letters = "" if text.isascii() else text
-    return next((name for name, (low, high) in _SCRIPTS.items() if any(low <= each <= high for each in letters)), None)
+    """Its commonest script but Latin, in which every language writes paths and names."""
+    names = (unicodedata.name(each, "").partition(" ")[0] for each in text if not each.isascii() and each.isalpha())
+    scripts = Counter(_WRITTEN_TOGETHER.get(name, name) for name in names if name not in _LATIN_FORMS)
+    return next((name for name, letters in scripts.most_common(1) if letters >= _FEWEST_LETTERS), None)

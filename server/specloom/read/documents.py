@@ -21,6 +21,7 @@ _CORE_NAME = re.compile(rf"(?:(.+)[-_.])?({'|'.join(_ROLES)})(?:[.-]v(\d{{1,6}})
 _KIND_FIRST = re.compile(r"(?:(?P<tasks>tasks)[-_])?(?P<number>\d+[-_])?(?P<prd>prd[-_])?(?P<name>.+)\.md")
 _SIDE_NAMES = ("research.md", "data-model.md", "quickstart.md")
 _KIND_FOLDER = re.compile(r"specs?|requirements|prds?|designs?|plans?|tasks", re.IGNORECASE)
+_DOCS_FOLDER = re.compile(r"docs?|documentation|documents", re.IGNORECASE)
 
 
 class DocumentName(NamedTuple):
@@ -60,10 +61,16 @@ def bundle_files(location: str, project: Project) -> dict[str, Role]:
 
 def prefixed_files(folder: str, prefix: str, project: Project) -> dict[str, Role]:
     """`specs/x-requirements.md`, `design/x-design.md` and `tasks/x-tasks.md`, or the three in one folder."""
-    folders = [folder]
-    if _KIND_FOLDER.fullmatch(paths.name(folder)) and project.contains(above := paths.parent(folder)):
-        folders = [paths.join(above, name) for name in project.children(above) if _KIND_FOLDER.fullmatch(name)]
-    return _newest(folders, prefix, project)
+    above, name = paths.parent(folder), paths.name(folder)
+    if not (_KIND_FOLDER.fullmatch(name) or _DOCS_FOLDER.fullmatch(name)) or not project.contains(above):
+        return _newest([folder], prefix, project)
+    siblings = project.children(above)
+    folders = [paths.join(above, each) for each in siblings if _KIND_FOLDER.fullmatch(each)]
+    # General documentation only fills gaps. With a document of a kind that is there already, it stands alone.
+    for docs in (paths.join(above, each) for each in siblings if _DOCS_FOLDER.fullmatch(each)):
+        if set(_newest([docs], prefix, project).values()).isdisjoint(_newest(folders, prefix, project).values()):
+            folders.append(docs)
+    return _newest(folders if folder in folders else [folder], prefix, project)
 
 
 def _newest(folders: list[str], prefix: str, project: Project) -> dict[str, Role]:

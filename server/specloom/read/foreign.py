@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from specloom.markdown import BOX, BlockKind, Outline
-from specloom.model import Bundle, Citation, Document, Kind, Role
+from specloom.model import Bundle, Citation, Document, Kind, Role, Tag
 from specloom.read.definitions import Index
 from specloom.read.drafts import Draft
 from specloom.read.ids import Prefixes, kind_of, name_key
 from specloom.read.prefixed import prefixed_drafts
+from specloom.read.removals import is_history, is_said_to_be_gone
 from specloom.read.task_boxes import GLUED
 from specloom.text import Span, paths
 
@@ -19,10 +20,6 @@ _SENTENCE_END = re.compile(r"。|[.!?] (?=[A-Z])")
 _FEATURE_NUMBER = re.compile(r"(?<![A-Za-z0-9_/.~,:#–-])(?<!\d, )0\d\d(?![A-Za-z0-9_%]|[.,]\d)")
 _DOCUMENT = re.compile(r"[\w./-]{1,120}\.(?:md|pdf|docx?)\b")
 _OWN_DOCUMENT = re.compile(r"(?:\./|\.\./)?(?:spec|prd|requirements|design|plan|tasks|bugfix)(?:\.v\d+)?\.md", re.I)
-_GONE_AFTER = re.compile(
-    r"(?:[ ,/*–-]|and\b|[A-Z]{1,8}-?\d{1,9}+){0,40}+\(?(?:(?:was|were|is|are|has been|have been) )?"
-    r"(?:removed|dropped|deleted|merged|cancell?ed|retired|withdrawn|已删除|已移除|削除)"
-)
 _IS_TASK = re.compile(rf"[\s*+-]*{BOX}")
 _ELSEWHERE_BEFORE = re.compile(
     r"\b(?:(?:another|other|previous|prior|earlier|parent|sibling|upstream|original|separate|master|old)"
@@ -55,7 +52,8 @@ def excuse_foreign(bundle: Bundle, index: Index) -> None:
         own = set(_own_ids(document, bundle.config.id_prefixes, index))
         for each in dangling[document.path]:
             line = document.outline.lines[each.span.line]
-            if GLUED.search(line, max(0, each.span.column - 16), each.span.end_column) or _is_gone(line, each.span):
+            is_glued = GLUED.search(line, max(0, each.span.column - 16), each.span.end_column)
+            if is_glued or is_said_to_be_gone(line, each.run or each.span):
                 foreign.add(name_key(each.id))
             # Requirements are written before the tasks, so a task that they name is of an earlier feature.
             is_early = each.kind is Kind.TASK and document.role is Role.REQUIREMENTS
@@ -71,9 +69,19 @@ def excuse_foreign(bundle: Bundle, index: Index) -> None:
     bundle.citations = [replace(each, firm=False) if each in excused else each for each in bundle.citations]
 
 
-def _is_gone(line: str, span: Span) -> bool:
-    """The text itself says that there is no such item any more."""
-    return line.count("~~", 0, span.column) % 2 == 1 or bool(_GONE_AFTER.match(line, span.end_column))
+def _recorded_removals(bundle: Bundle) -> Iterator[Citation]:
+    for each in bundle.citations:
+        is_retired = each.target is not None and Tag.RETIRED in each.target.tags
+        if each.firm and (is_retired or not each.target) and (outline := bundle.outline(each.span.path)):
+            span = each.run or each.span
+            if is_history(outline, span, is_retired=is_retired) or is_said_to_be_gone(outline.lines[span.line], span):
+                yield each
+
+
+def excuse_removals(bundle: Bundle) -> None:
+    """A record of a removal does not rely on what it names."""
+    if records := set(_recorded_removals(bundle)):
+        bundle.citations = [replace(each, firm=False) if each in records else each for each in bundle.citations]
 
 
 def _is_put_elsewhere(line: str, span: Span, bundle: Bundle) -> bool:

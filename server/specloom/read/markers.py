@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from specloom.markdown import Outline
+from specloom.markdown import BOX, Outline, box
 from specloom.read import words
 from specloom.text import Span
 
@@ -49,7 +49,9 @@ _NOUN_AFTER = re.compile(
 _NAMED_AS_ONE = re.compile(r" (?:placeholder|marker|stub)s?\b")
 _DENIED = re.compile(r"(?:\b(?:no|any|zero|remaining|without)|无|没有|(?:FIXME|TODO)(?:,| or| and)) ?$", re.I)
 _NOUN_BEFORE = re.compile(
-    r"(?:\b(?:an?|the|all|each|new|as|to|in|from|with|of|status|state|un|uma?|el)|//|\S #|/\*|[\u3040-\u9fff]) ?$", re.I
+    r"(?:\b(?:an?|the|all|each|new|as|to|in|from|with|of|status|state|still|remains?|marked|un|uma?|el)"
+    r"|//|\S #|/\*|[\u3040-\u9fff]) ?$",
+    re.I,
 )
 _NOTE_AFTER = re.compile(r"[*_]{0,2}[:：]|\([\w -]{1,40}\)")
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2}|[^\W\d_]{2,}")
@@ -75,6 +77,7 @@ _LEDGER = re.compile(
     r"traceab|complexity|progress|tracking|sign-?off|approval|timeline|history|change ?log|追溯|进度|進捗", re.I
 )
 _LABEL = re.compile(r"(?:^|[|,;])[\s>*_+-]*([^:：|*,;]{1,30})[*_]*[:：][\s*_\[@]*$")
+_OPENS_BOX = re.compile(rf"[\s*+-]*{BOX}(?:[\W\d_]|[A-Z]{{1,4}}-?\d|P\])*")
 _LONGEST_LABEL = 3  # Words.
 
 
@@ -84,7 +87,8 @@ def clarification_markers(outline: Outline) -> list[tuple[Span, str]]:
 
 
 def placeholders(outline: Outline) -> list[Span]:
-    return [span for span in outline.scan(_placeholders) if not _is_bookkeeping(outline, span)]
+    spans = outline.scan(_placeholders)
+    return [span for span in spans if not (_is_bookkeeping(outline, span) or _is_remark_on_done_work(outline, span))]
 
 
 def _markers(outline: Outline, lines: range) -> Iterator[tuple[Span, str]]:
@@ -139,6 +143,10 @@ def _is_noun(before: str, after: str) -> bool:
     """Whether "TODO" is a product, a status, a heading or a comment in code, and no note to the author."""
     if _NOUN_AFTER.match(after) or _DENIED.search(before[-20:]) or _SPEAKS_OF_MARKERS.search(before[-30:]):
         return True
+    if before.rstrip(" *_").endswith("|") and after.lstrip(" *_").startswith("|"):  # A state, or a field's default.
+        return True
+    if _NOTE_AFTER.match(after) and _OPENS_BOX.fullmatch(before) and len(_WORD.findall(after)) >= _FEWEST_WORDS:
+        return True
     if _NOTE_AFTER.match(after):  # Beside what is written it is a note. Alone, it stands for what is not.
         return bool(re.search(r"(?://|\S #|/\*) ?$", before) or _is_written(before) or _OPENS_NOTE.search(before))
     if re.search(r"[\s~]\d+ $", before[-20:]) and re.match(r" [a-z]", after):
@@ -158,6 +166,17 @@ def is_aside(outline: Outline, span: Span) -> bool:
     opening = _OPEN_BRACKET.search(line, max(0, span.column - _REACH), span.column)
     is_last = _CLOSES_SENTENCE.match(line[span.end_column : span.end_column + _REACH])
     return bool(opening and is_last and _is_written(outline.visible[span.line][: opening.start()][-_REACH:]))
+
+
+def _is_remark_on_done_work(outline: Outline, span: Span) -> bool:
+    """Whether it follows the words of a ticked box, or stands in a note under one."""
+    own = block = outline.block_at(span.line)
+    while block and not box(outline, block):
+        block = block.parent
+    if not block or not (ticked := box(outline, block)) or ticked.mark != "x":
+        return False
+    before = outline.visible[span.line][max(0, span.column - _REACH) : span.column]
+    return block is not own or span.line > block.line or len(_WORD.findall(before)) >= _FEWEST_WORDS
 
 
 def _is_bookkeeping(outline: Outline, span: Span) -> bool:

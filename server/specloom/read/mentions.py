@@ -224,8 +224,13 @@ def _short(previous: Mention, line: str, joint: re.Match[str]) -> Mention | None
         return None
     if not is_padded and re.match(r"0\d", match["number"]):  # `US1-006` names a task.
         return None
+    is_story = previous.id.stem == "US"
+    if is_story and match["series"] == "S":  # `US2-S5` is a scenario.
+        return None
+    # So may `US2-5` and `US2/5` be.
+    firm = previous.firm and not (is_story and joint[0] in ("-", "/"))
     number = parse_number(match["number"])
     parsed = Id(previous.id.stem, (*previous.id.number[: -len(number)], *number), match["suffix"] or "")
     kept = previous.shown[: written.start()] + "".join(f"{part}." for part in written[1].split(".")[: -len(number)])
     span = previous.span._replace(column=match.start("number"), end_column=match.end())
-    return Mention(parsed, kept + line[span.column : span.end_column], span, Form.SHORT, firm=previous.firm)
+    return Mention(parsed, kept + line[span.column : span.end_column], span, Form.SHORT, firm=firm)

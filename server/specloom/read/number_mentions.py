@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from specloom.markdown import Outline
+from specloom.markdown import BlockKind, Outline
 from specloom.model import Form
 from specloom.read.ids import END, NUMBER, NUMBERED, START, Id, parse_number
 from specloom.read.mentions import RANGE_JOINT, Mention
@@ -37,6 +37,35 @@ _LIST_END = re.compile(r"\s*(?:$|[_*)(|.:—–-])")
 _COLUMN = re.compile(
     rf"\W*(?:\w+ )?(?:{REQUIREMENT_WORD}|Criteri(?:on|a)|Validates)(?: ?(?:IDs?|covered|#|No\.?))?\W*", re.I
 )
+_EXCUSES = re.compile(
+    r"defer|postpon|out.of.scope|non-goal|exclu|skipp|waive|future|already|no task|uncovered|not (?:\w+ )?(?:covered"
+    r"|implemented|planned|addressed|needed|in scope)|diferid|adiad|pospuest|fuera de|fora d|reporté"
+    r"|zurückgestellt|отлож"
+    r"|延期|延[后後]|暂[缓不]|暫[緩不]|排除|未覆[盖蓋]|先送り|見送|保留|対象外|除外|スコープ外|将来|未対応|対応済|보류|제외|향후",
+    re.IGNORECASE,
+)
+_OF_TASKS = re.compile(r"\btasks\b|tareas|tarefas|задачи|任[务務]|タスク|작업", re.IGNORECASE)
+_LONGEST_LABEL = 120
+
+
+def excused_mentions(outline: Outline) -> list[Mention]:
+    """The numbers that open the entries of a task list's "Deferred requirements", under a heading or a label."""
+    mentions: list[Mention] = []
+    in_section = in_list = False
+    for block in outline.blocks:
+        if block.level:
+            in_section = in_list = block is not outline.headings[0] and _excuses(outline.title(block))
+        elif block.kind is BlockKind.PARAGRAPH and not block.parent:
+            in_list = in_section or _excuses(outline.lines[block.end - 1])
+        elif in_list and not block.parent:
+            mentions += _list(outline, block.line, block.column, block.line + 1)
+    return [each._replace(firm=False) for each in mentions]
+
+
+def _excuses(title: str) -> bool:
+    if len(title) > _LONGEST_LABEL or not _EXCUSES.search(title):
+        return False
+    return not _OF_TASKS.search(title) or bool(re.search(REQUIREMENT_WORD, title, re.IGNORECASE))
 
 
 def number_mentions(outline: Outline, lines: range) -> list[Mention]:

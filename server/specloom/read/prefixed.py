@@ -24,10 +24,7 @@ _DECORATION = re.compile(
 _SUB_NUMBER = re.compile(rf"-(\d{{1,3}}){END}")
 _AFTER_ID = re.compile(r"[*_`~\]]*\s*(?:[:.|(\[—–-]|$|implements\b|covers\b)|[*_`~\]]+\s")
 _MORE_IDS = re.compile(r"[*_`]*\s*(?P<joint>/|,|&|\+|~(?!~)|\.{2,3}|…|–|-|→|->|to\b|through\b|and\b)\s*[*_`]*")
-_GONE = (
-    r"removed|retired|deprecated|withdrawn|superseded|obsolete|dropped|deleted|moved|descoped|cancell?ed"
-    r"|已?删除|已?移除|已?废弃|移至|削除|廃止|삭제|폐기|removido|eliminado"
-)
+_GONE = words.REMOVED
 _RETIRED_LABEL = re.compile(
     rf"[\s*_:—–-]*(?:[(\[](?:{_GONE})\b[^)\]]*[)\]]|(?:{_GONE})[*_]*(?:$|[.:;(]| [—–(-]| (?:by|to|in) ))", re.I
 )

@@ -1,17 +1,25 @@
 """Tells a real second definition of an ID from a remark, a variant, and numbering that starts again."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 
 from specloom.markdown import BlockKind, Outline, box
 from specloom.model import Kind, Naming, Tag
 from specloom.read.drafts import Draft
 from specloom.read.ids import NUMBERED, Id
+from specloom.text import Span
 
 _VARIANT = re.compile(r"[-._][A-Za-z][\w-]*|['′+](?!\w)|\([a-z]\)| ?bis\b")
 _GOES_ON = re.compile(r"[\s*_:—–-]*[(\[](?:cont|revis|updat|amend|part|redo|retry|follow|续|続|계속)", re.IGNORECASE)
 _JOINT = re.compile(r"[*_`\]]*(?: ?[(\[][^)\]]{0,40}[)\]])?[*_]* ?(:?)")
+_POINTS_ELSEWHERE = re.compile(
+    r"\b(?:see|as|listed|defined|described|detailed|tracked|covered|done) (?:\w+ ){0,3}(?:above|below|earlier)\b"
+    r"|\((?:above|below|recap|repeated|duplicate)\)|\b(?:see|(?:moved|carried over) (?:to|from)) (?:phase|section)\b"
+    r"|\b(?:ver|véase|veja|voir|siehe|vedi|см\.?) (?:arriba|abajo|acima|abaixo|ci-dess|oben|unten|sopra|выше|ниже)"
+    r"|[见見][上下前]|同上|[上下]記参照|前述|再掲|(?:위|상기|아래) 참[조고]",
+    re.IGNORECASE,
+)
 _SAME_WORDS = 0.6
 
 
@@ -21,7 +29,9 @@ def settle_repeats(drafts: Sequence[Draft], outline: Outline) -> list[Draft]:
     live = [each for each in drafts if each.id and each.kind is not Kind.NOTE and Tag.RETIRED not in each.tags]
     if len({each.id for each in live}) == len(live):
         return drafts
-    repeats, remarks, settled_until = _Repeats(live, outline), set(), 0
+    remarks = _recaps(live, outline)
+    live = [each for each in live if each.span not in remarks]
+    repeats, settled_until = _Repeats(live, outline), 0
     restarted: set[Hashable] = set()
     unnamed: list[Draft] = []
     is_in_duplicate = False
@@ -49,6 +59,19 @@ def settle_repeats(drafts: Sequence[Draft], outline: Outline) -> list[Draft]:
     for draft in unnamed:
         draft.id, draft.shown, draft.naming = None, "", Naming.NONE
     return [draft for draft in drafts if draft.span not in remarks]
+
+
+def _recaps(drafts: Sequence[Draft], outline: Outline) -> set[Span]:
+    """Lines that take several IDs together, or point to another place, where those IDs have lines of their own."""
+    on_line, uses = Counter(each.span.line for each in drafts), Counter(each.id for each in drafts)
+    repeated = [each for each in drafts if uses[each.id] > 1]
+    pointing = {
+        each.span
+        for each in repeated
+        if on_line[each.span.line] > 1 or _POINTS_ELSEWHERE.search(outline.prose[each.span.line])
+    }
+    defined = {each.id for each in repeated if each.span not in pointing}
+    return {each.span for each in repeated if each.span in pointing and each.id in defined}
 
 
 class _Repeats:

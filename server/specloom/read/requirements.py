@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from specloom.markdown import Block, BlockKind, Outline, after_box
 from specloom.model import Kind, Naming, Tag
+from specloom.read import words
 from specloom.read.drafts import Definitions, Draft, build, section_titles
 from specloom.read.ids import END, NUMBER, NUMBERED, Id, Prefixes, id_pattern, kind_of, parse_id, parse_number
 from specloom.read.prefixed import prefixed_drafts
@@ -37,8 +38,8 @@ _REQUIREMENT_SECTION = re.compile(
 _OTHER_SECTION = re.compile(
     r"\b(?:scope|goals?|risks?|questions?|assumptions?|background|context|glossary|references?|success|metrics|done"
     r"|dependenc\w+|users?(?! stor)|personas?|who|why|overview|timeline|notes|edge cases|entities|change ?log"
-    r"|contents)\b"
-    r"|范围|风险|背景|术语|用語|参考|成功",
+    r"|contents|clarifications?|faq|q ?& ?a|(?:revision|version) history)\b"
+    r"|澄清|釐清|明確化|範圍|風險|術語|參考|范围|风险|背景|术语|用語|参考|成功",
     re.IGNORECASE,
 )
 _SCENARIO = re.compile(
@@ -129,16 +130,22 @@ def _is_label(outline: Outline, block: Block) -> bool:
 
 def _criteria(outline: Outline, blocks: list[Block], group: tuple[int, ...]) -> Iterator[Draft]:
     label = next((block for block in blocks if _is_label(outline, block) and not block.marker[:1].isdigit()), None)
+    later: list[Block] = []
     if label:
         stops = [each.line for each in blocks if each.line > label.line and 0 < each.level <= label.level]
-        blocks = [block for block in blocks if label.line <= block.line < min(stops, default=len(outline.lines))]
+        stop = min(stops, default=len(outline.lines))
+        later = [block for block in blocks if block.line >= stop]
+        blocks = [block for block in blocks if label.line <= block.line < stop]
     if written := list(_written_criteria(outline, blocks, group)):
+        known = {each.id for each in written}
         yield from written
+        yield from (each for each in _written_criteria(outline, later, group) if each.id not in known)
         return
     items = [
         each for each in blocks if each.kind is BlockKind.ITEM and each is not label and each.parent in (None, label)
     ]
     ordered = [item for item in items if item.marker[0].isdigit()]
+    ordered += _counting_on(later, int(ordered[-1].marker[:-1])) if ordered else ()
     numbers = [int(item.marker[:-1]) for item in ordered]
     # `1. 1. 1.` and lists that start again render by position; otherwise what is written is what was cited.
     by_position = len(set(numbers)) == 1 < len(numbers) or any(b == 1 < a for a, b in pairwise(numbers))
@@ -151,6 +158,17 @@ def _criteria(outline: Outline, blocks: list[Block], group: tuple[int, ...]) -> 
             draft.naming = Naming.POSITION
         draft.id, draft.shown = parsed, ".".join(map(str, parsed.number))
         yield draft
+
+
+def _counting_on(blocks: list[Block], last: int) -> Iterator[Block]:
+    """The lists under later subheadings that start where the criteria stopped."""
+    items = (each for each in blocks if each.marker[:1].isdigit() and not each.parent)
+    for _, section in groupby(items, key=lambda item: item.heading):
+        for item in section:
+            if int(item.marker[:-1]) != last + 1:
+                break
+            last += 1
+            yield item
 
 
 def _written_criteria(outline: Outline, blocks: list[Block], group: tuple[int, ...]) -> Iterator[Draft]:
@@ -242,7 +260,10 @@ def _unnamed_requirements(named: list[Draft], outline: Outline) -> list[Draft]:
             is_metadata = not _sections(block, outline) and re.match(
                 r"\*\*[^*]{1,20}(?:\*\*:|:\*\*)", outline.first_line(block)
             )
-            items += [] if is_metadata else [(block, [*_sections(block, outline), *filter(None, [label])])]
+            is_question = re.match(words.QUESTION_OR_ANSWER, outline.title(block))
+            items += (
+                [] if is_metadata or is_question else [(block, [*_sections(block, outline), *filter(None, [label])])]
+            )
     neutral = [(block, titles) for block, titles in items if not _is_other(titles)]
     chosen = [block for block, titles in neutral if any(map(_REQUIREMENT_SECTION.search, titles))]
     return [

@@ -182,7 +182,8 @@ class Resolver:
     def _is_expected(self, mention: Mention, kind: Kind, index: Index, root: str) -> bool:
         """Whether an ID of this family has to be defined where it was looked up."""
         if index is not self._index:
-            return root in index.families
+            # Features get renumbered, so one without the series is probably not the one that was meant.
+            return mention.id.stem in index.series
         if (
             kind not in DEFINED_IN
             or not mention.id.number

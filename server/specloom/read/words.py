@@ -17,6 +17,14 @@ RATIONALE = (
 BECAUSE = r"because|since|so that|in order to|due to|to avoid|to keep|porque"
 ALTERNATIVES = r"alternativ|options\b|rejected\b"
 WITHDRAWN = r"deprecat|supersed|reject|obsolet|withdrawn|substitu|reemplaz|rejeit|rechaz|descontinu"
+# What is said of an item that the spec has given up.
+REMOVED = (
+    r"removed|retired|deprecated|withdrawn|superseded|obsolete|dropped|deleted|moved|descoped|cancell?ed"
+    r"|(?:removid|eliminad|retirad|descartad)[oa]s?|supprimée?s?|retirée?s?|entfernt|gestrichen|entfällt|rimoss[oaie]"
+    r"|(?:удал[её]н|исключ[её]н|отмен[её]н)[аоы]?|видалено|usunięt[oaey]|verwijderd|kaldırıldı|dihapus|đã (?:xóa|bỏ)"
+    r"|已?(?:删除|移除|废弃)|已(?:刪除|廢棄|[废廢][除止]|作[废廢]|取消)|移至|(?:削除|廃止)(?:済み?)?|(?:삭제|폐기)됨?"
+)
+QUESTION_OR_ANSWER = r"(?:[QA]\d{0,3}|Question|Answer|Pregunta|Pergunta|Вопрос|Ответ|[问問答]|質問|回答|질문)[*_ ]*:"
 VAGUE = (
     r"(?<![\w-])(?<!fail )(?<!fails )(?:fast|quick(?:ly)?|scalable|intuitive(?:ly)?|robust|user-friendly"
     r"|efficient(?:ly)?|easy|easily|seamless(?:ly)?|performant|reasonabl[ey]|promptly|timely"
@@ -28,10 +36,11 @@ VAGUE = (
 CHORE_PHASE = (
     r"\b(?:set ?up|foundational|polish|checkpoint|cross-cutting|scaffolding|wrap.up)\b"
     r"|初始化|准备|基础设施|收尾|打磨|检查点|セットアップ|チェックポイント|설정|마무리|configura[cç]|pulido|polimento"
+    r"|準備|基礎[設建]|檢查點|настройк|подготовк|полировк|контрольн"
 )
 CHORE_VERB = (
     r"(?:(?:re-?)?run|verify|validate|confirm|check|review|smoke|manual(?:ly)?|lint|format|commit|archive|release)\b"
-    r"|运行|验证|确认"
+    r"|运行|验证|确认|運行|驗證|確認|запустить|проверить|убедиться"
 )
 CHORE_WORK = (
     r"\b(?:set ?up|scaffold\w*|bootstrap|initiali[sz]e|install|dependenc\w+|(?:py|vi)?test(?:s|ing|es?)?|verify|lint\w*"
@@ -39,6 +48,9 @@ CHORE_WORK = (
     r"|checkpoint|commit|pull request|pr|qa|run|confirm"
     r"|typos?|pruebas?|todo|compiles?|errors|warnings|changeset|guide|suite|prove|branch|stage|\w*fmt)\b"
     r"|测试|验证|文档|检查|提交|テスト|検証|確認|ドキュメント|테스트|문서|검증"
+    r"|測試|驗證|文檔|檢查|[注註][释釋解]|部署|安[装裝]|發[佈布]版|[审審]查|\.md\b"
+    r"|\b(?:тест|протестир|провер[ик]|убедит|документаци|задокументир|настро[ий]|установить|зависимост|рефактор|линт|ревью"
+    r"|релиз|депло|разв[её]рт|коммит|запустить)"
 )
 
 # That one task needs another: a verb, a label, and words that say so only of a task that ends their clause.

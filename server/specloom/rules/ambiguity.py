@@ -115,9 +115,10 @@ def placeholder(bundle: Bundle) -> Iterator[Report]:
 
     ## Why it matters
     The spec looks finished and is not. These do not count: code, comments and quotations, masks such as `FR-XXX`,
-    "TODO" as a noun, a status or a note after written text, a mention of a settled point, and owners, dates and results
-    that are yet to be filled in. Those of one table are one finding. It is LOW in a finished feature, in research, in a
-    list of open questions, and in brackets after a written sentence.
+    "TODO" as a noun, a status, a table's value, the prefix of a written box or a note after written text, a remark on a
+    ticked task, a mention of a settled point, and owners, dates and results that are yet to be filled in. Those of one
+    table are one finding. It is LOW in a finished feature, in research, in a list of open questions, and in brackets
+    after a written sentence.
 
     ## Fix
     Write what belongs there.

@@ -34,6 +34,7 @@ _UPKEEP = (
     r"|audit(?! (?:log|trail))|harden\w*|optimi[sz]\w+|vulnerabilit\w+|bugs?|debt|smells?|(?:unused|dead) code"
     r"|type hints|docstrings?|error (?:messages?|handling)|edge cases?|static analysis|[a-z]{1,12}lint)\b"
     r"|优化|重构|清理|静态|最適化|リファクタ|静的解析|コミット|최적화|리팩"
+    r"|優化|最佳化|重構|靜態|完成[標标][準准]|[驗验]收|оптимиз|очистк|логирован|чек-?лист|критери"
 )
 _CHORE = re.compile(f"{words.CHORE_WORK}|{_UPKEEP}")
 

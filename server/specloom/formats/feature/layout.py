@@ -23,6 +23,13 @@ _NO_FEATURE = re.compile(
     r"(?:templates?|original|old|bak|copy|reviews?|checklist|tests?|testing|qa|example"
     r"|sample|create|generate|validate|verify|update|process)"
 )
+# With nothing of the same name beside it, `write-prd.md` or `prd-gap-analysis.md` only speaks of a PRD.
+_ABOUT_A_PRD = re.compile(
+    r"(?:\d+[-_.])?(?:create|generate|write|writing|make|draft|edit|parse|validate|verify|update|review|how|to)(?:[-_.].*)?"
+    r"|(?:.*[-_.])?(?:template|example|sample|review|report|analysis|validation|check(?:list)?|audit|summary|notes"
+    r"|feedback|questions|changelog|guide(?:lines)?|prompt|instructions|writer|generator|creator|format|index|readme"
+    r"|old|bak|backup|copy)"
+)
 _ARCHIVE = re.compile(
     r"[._]*(?:\d+[-_.])?(?:(?:old|archived?|legacy|deprecated)[-_](?:specs?|features|docs)|(?:(?:specs?|docs)[-_.])?"
     r"(?:archive[ds]?|old|legacy|deprecated|obsolete|superseded|retired|abandoned|backups?|bak|attic|trash"
@@ -73,14 +80,15 @@ def is_archived(location: str, project: Project) -> bool:
 
 def _is_prefixed_bundle(folder: str, prefix: str, files: dict[str, Role], project: Project) -> bool:
     roles = set(files.values())
-    if len(roles) < 2 or _NO_FEATURE.fullmatch(prefix):
+    if _NO_FEATURE.fullmatch(prefix):
         return False
     # Beside a feature's own documents, a pair with no tasks only discusses them.
     if Role.TASKS not in roles and len(set(bundle_files(folder, project).values()) - {Role.SIDE}) > 1:
         return False
     names = (parse_name(paths.name(path), project.config) for path in files)
-    is_planned_prd = Role.TASKS in roles and any(name and name.stem == "prd" for name in names)
-    return is_planned_prd or any(project.derived(file, _has_own_ids) for file in files)
+    if any(name and name.stem == "prd" for name in names):
+        return len(roles) > 1 or not _ABOUT_A_PRD.fullmatch(prefix)
+    return len(roles) > 1 and any(project.derived(file, _has_own_ids) for file in files)
 
 
 def _is_tooling(path: str, project: Project) -> bool:

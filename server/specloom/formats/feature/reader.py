@@ -3,14 +3,15 @@
 from specloom.formats.feature.conventions import dialect_of, judge_conventions
 from specloom.formats.feature.layout import is_archived, is_constitution
 from specloom.formats.feature.phases import link_phases
+from specloom.formats.feature.stories import link_untagged_stories
 from specloom.model import Bundle, Document, Kind, Project, Role, UnreadableFile
 from specloom.read.constitution import constitution_at
 from specloom.read.definitions import Index, add_definitions
 from specloom.read.documents import CORE_ROLES, add_document, bundle_files
-from specloom.read.foreign import excuse_foreign
-from specloom.read.ids import Id, id_pattern
+from specloom.read.foreign import excuse_foreign, excuse_removals
+from specloom.read.ids import NUMBERED, Id, id_pattern
 from specloom.read.mentions import Mention, fenced_mentions, series_mentions, task_number_mentions, written_mentions
-from specloom.read.number_mentions import number_mentions
+from specloom.read.number_mentions import excused_mentions, number_mentions
 from specloom.read.resolve import Resolver
 from specloom.read.scope import scope_entries
 from specloom.read.style import FeatureStyle
@@ -51,9 +52,11 @@ def _fill(bundle: Bundle, project: Project) -> Bundle:
             bundle.scope_in += inside
             bundle.scope_out += outside
     excuse_foreign(bundle, index)
+    excuse_removals(bundle)
     link_phases(bundle)
     bundle.dialect = dialect_of(bundle, index)
     judge_conventions(bundle, index)
+    link_untagged_stories(bundle)  # These links show no habit of naming stories, so they come after the judging.
     bundle.style = FeatureStyle(bundle, index)
     return bundle
 
@@ -65,6 +68,9 @@ def _mentions(document: Document, bundle: Bundle, index: Index) -> list[Mention]
         mentions += outline.derive(fenced_mentions, *arguments)
     if document.role is Role.TASKS:
         mentions += outline.scan(task_number_mentions)
+        if NUMBERED in index.families and (excused := outline.derive(excused_mentions)):
+            taken = {each.span for each in mentions}
+            mentions += [each for each in excused if each.span not in taken]
         if own := _own_shapes(bundle, index):
             mentions = _with_series(mentions, outline.scan(series_mentions, own))
     return mentions
