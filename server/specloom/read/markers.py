@@ -169,7 +169,9 @@ def is_aside(outline: Outline, span: Span) -> bool:
 
 
 def _is_remark_on_done_work(outline: Outline, span: Span) -> bool:
-    """Whether it follows the words of a ticked box, or stands in a note under one."""
+    """Whether it is inside the words of a ticked box, or of a note under one. One that ends its line is still open."""
+    if not outline.visible[span.line][span.end_column :].strip():
+        return False
     own = block = outline.block_at(span.line)
     while block and not box(outline, block):
         block = block.parent

@@ -110,7 +110,8 @@ def test_a_file_named_as_a_prd_is_a_bundle(project, names, bundles):
         ("- [ ] **TODO**: measure the draught in the flue", False),
         ("- [ ] T001 TODO", True),
         ("- [x] T001 Stub the vent (its curve TBD next year)", False),
-        ("- [ ] T001 Stub the vent with a curve TBD", True),
+        ("- [ ] T001 Stub the vent with a curve TBD next year", True),
+        ("- [x] T001 Stub the vent with a curve TBD", True),
         ("The coil works. The vent is still TODO.", False),
     ],
 )
