@@ -66,11 +66,18 @@ def test_a_repeated_number_explains_the_citations_of_the_number_that_it_should_h
     assert project.findings() == []
 
 
-@pytest.mark.parametrize(("task", "left"), [("2. Sell", 0), ("3. Bill", 1)])
-def test_an_ignore_comment_has_its_use_on_any_place_of_a_cause(project, task, left):
+@pytest.mark.parametrize("task", ["2. Sell", "3. Bill"])
+def test_an_ignore_comment_silences_its_own_place_of_a_cause(project, task):
     mill(project, ("Grind", "1, 2"), ("Sell", "3.1"), ("Bill", "3.1"))
     project.put(TASKS, project.read(TASKS).replace(task, f"{task}\n  <!-- specloom: ignore unknown-reference -->"))
-    assert [(each.rule, each.related) for each in project.findings()] == [("unknown-reference", ())] * left
+    assert [(each.rule, each.related) for each in project.findings()] == [("unknown-reference", ())]
+
+
+@pytest.mark.parametrize(("rule", "cited"), [("unknown-reference", "1, 2, 3.1"), ("uncovered-requirement", "1.1, 2.1")])
+def test_the_fix_that_ignores_a_finding_covers_all_its_places(project, rule, cited):
+    mill(project, ("Sell", cited), ("Bill", cited), mark="x")
+    project.fix(rule, "Ignore")
+    assert project.findings() == []
 
 
 def test_a_task_that_does_the_work_uncited_gets_a_hint_with_the_fix(project):

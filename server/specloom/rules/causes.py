@@ -26,13 +26,14 @@ def without_echoes(findings: list[Finding], bundle: Bundle, rules: Mapping[str, 
     return [each for each in shown if not (superseding and is_superseded(each))]
 
 
-def by_cause(findings: Sequence[Finding]) -> dict[Finding, list[Finding]]:
-    """Each finding that stands, with those that are due to it. The gravest of one cause stands, and then the first."""
+def one_per_cause(findings: Sequence[Finding]) -> list[Finding]:
+    """A finding that explains others stands for them. Of those with one cause it is the gravest, then the first."""
     ranked = sorted(findings, key=lambda each: (not each.counts(strict=False), -each.severity, each.order))
     leads: dict[Hashable, Finding] = {}
     for finding in reversed(ranked):
         leads |= dict.fromkeys(finding.explains, finding)
     regions = [key for key in leads if isinstance(key, Span)]
+    region_at = {(each.path, line): each for each in regions for line in range(each.line, each.end_line + 1)}
     above: dict[Finding, Finding] = {}
 
     def top(finding: Finding) -> Finding:
@@ -41,7 +42,8 @@ def by_cause(findings: Sequence[Finding]) -> dict[Finding, list[Finding]]:
         return finding
 
     for finding in ranked:
-        holders = [leads[region] for region in regions if region.overlaps(finding.span)]
+        region = region_at.get(finding.span[:2])
+        holders = [leads[region]] if region and region.overlaps(finding.span) else []
         if finding.cause is not None:
             holders.append(leads.setdefault(finding.cause, finding))
         if lead := next((each for each in holders if top(each) is not finding), None):
@@ -49,10 +51,10 @@ def by_cause(findings: Sequence[Finding]) -> dict[Finding, list[Finding]]:
     groups: dict[Finding, list[Finding]] = {each: [] for each in findings if each not in above}
     for finding in (each for each in findings if each in above):
         groups[top(finding)].append(finding)
-    return groups
+    return [_folded(lead, others) for lead, others in groups.items()]
 
 
-def folded(lead: Finding, others: Sequence[Finding]) -> Finding:
+def _folded(lead: Finding, others: Sequence[Finding]) -> Finding:
     if not others:
         return lead
     known = {lead.span, *(each.span for each in lead.related)}

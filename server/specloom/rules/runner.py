@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from specloom.model import Bundle, Finding, Fix, NotChecked, Pass, Unchecked, failure
-from specloom.rules.causes import by_cause, folded, without_echoes
+from specloom.rules.causes import one_per_cause, without_echoes
 from specloom.rules.fading import faded
 from specloom.rules.registry import Rule
 from specloom.rules.summaries import summarised
@@ -36,8 +36,10 @@ def run_rules(
     outcome.findings = _without_hidden_fixes(without_echoes(outcome.findings, bundle, rules), bundle)
     completed = {rule.name for rule in applying} - {each.rule for each in outcome.not_checked}
     _apply_suppressions(outcome, bundle, completed, all_rules)
-    _one_per_cause(outcome)
-    findings, outcome.left_behind = faded(outcome.findings, bundle, why_left_behind)
+    # An ignore comment speaks for its own place only, so the others of that cause still show.
+    kept = (finding for finding in dict.fromkeys(outcome.findings) if finding not in outcome.silenced)
+    findings = one_per_cause(sorted(kept, key=lambda finding: finding.order))
+    findings, outcome.left_behind = faded(findings, bundle, why_left_behind)
     outcome.findings = summarised(findings, bundle, is_left_behind=bool(outcome.left_behind))
     return outcome
 
@@ -54,18 +56,6 @@ def _run(rule: Rule, bundle: Bundle, outcome: Outcome) -> None:
             outcome.findings.append(rule.finding(result, bundle.path, bundle.config.severities.get(rule.name)))
         elif (entry := NotChecked(bundle.path, rule.name, *result)) not in outcome.not_checked:
             outcome.not_checked.append(entry)
-
-
-def _one_per_cause(outcome: Outcome) -> None:
-    """After the ignore comments, so that one on any place of a cause still has its use."""
-    groups = by_cause(sorted(dict.fromkeys(outcome.findings), key=lambda finding: finding.order))
-    outcome.findings = []
-    for lead, others in groups.items():
-        whole = folded(lead, [each for each in others if each not in outcome.silenced])
-        if comment := outcome.silenced.pop(lead, None):
-            outcome.silenced[whole] = comment
-        else:
-            outcome.findings.append(whole)
 
 
 def _without_hidden_fixes(findings: list[Finding], bundle: Bundle) -> list[Finding]:

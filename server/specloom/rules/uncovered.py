@@ -1,6 +1,7 @@
 """Requirements and stories that no task or no design serves."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -51,7 +52,8 @@ def uncovered_requirement(bundle: Bundle) -> Results:
         found = gaps(bundle, [each for each in open_requirements(bundle) if each not in cited])
         is_literal = bundle.fact(LiteralTrace) or is_too_large(bundle, Kind.TASK)
         doers = Doers(bundle, Kind.TASK) if found and not is_literal else None
-        yield from (_uncited(bundle, gap, doers) for gap in found)
+        built = _built_groups(bundle) if doers else ()
+        yield from (_uncited(bundle, gap, doers, built) for gap in found)
         yield from _only_in_a_table(bundle)
     elif open_requirements(bundle):
         tasks = bundle.of_kind(Kind.TASK)
@@ -61,7 +63,7 @@ def uncovered_requirement(bundle: Bundle) -> Results:
         yield from unaddressed_reports(bundle, Role.TASKS, [wording(task) for task in tasks])
 
 
-def _uncited(bundle: Bundle, gap: Gap, doers: Doers | None) -> Report:
+def _uncited(bundle: Bundle, gap: Gap, doers: Doers | None, built: Collection[Item] = ()) -> Report:
     report = Report(
         gap.item.span,
         f"No task in {file_name(bundle, Role.TASKS)} cites {gap.name}{gap.extent}",
@@ -79,18 +81,26 @@ def _uncited(bundle: Bundle, gap: Gap, doers: Doers | None) -> Report:
             related=[Related(doer.item.span, f"{doer.item.label} is here")],
             severity=Severity.LOW,
         )
-    return report if not doers or _is_plainly_unbuilt(bundle, gap, doers) else replace(report, severity=Severity.LOW)
+    is_error = not doers or _is_plainly_unbuilt(bundle, gap, doers, built)
+    return report if is_error else replace(report, severity=Severity.LOW)
 
 
-def _is_plainly_unbuilt(bundle: Bundle, gap: Gap, doers: Doers) -> bool:
+def _is_plainly_unbuilt(bundle: Bundle, gap: Gap, doers: Doers, built: Collection[Item]) -> bool:
     """A detail is built in passing: along with its neighbours, or by whoever follows the design."""
     if gap.needs_no_work or known_share(bundle, gap, doers) >= _TOUCHED_ON:
         return False
     if gap.item.kind is Kind.GROUP:
         return True
-    neighbours = [each for each in bundle.items if gap.item.parent and each.parent is gap.item.parent]
-    states = {link.source.state for each in neighbours for link in bundle.links_to(each)} - {None}
-    return states != {State.DONE} and known_share(bundle, gap, doers, Role.DESIGN) < SPOKEN_OF
+    return gap.item.parent not in built and known_share(bundle, gap, doers, Role.DESIGN) < SPOKEN_OF
+
+
+def _built_groups(bundle: Bundle) -> set[Item]:
+    """The requirements whose criteria have tasks, all of them ticked."""
+    states = defaultdict(set)
+    for link in bundle.links:
+        if link.source.kind is Kind.TASK and link.target.parent:
+            states[link.target.parent].add(link.source.state)
+    return {group for group, found in states.items() if found == {State.DONE}}
 
 
 def _only_in_a_table(bundle: Bundle) -> Iterator[Report]:
@@ -127,16 +137,18 @@ def uncovered_story(bundle: Bundle) -> Results:
     if (unchecked := unavailable(bundle, Role.TASKS, Kind.STORY)) is not None:
         yield from unchecked
     elif bundle.conventions.tasks_cite_stories:
-        lacking = [story for story in stories if not bundle.has_task(story, inferred=False)]
-        yield from (_without_a_task(bundle, story) for story in lacking)
+        if lacking := [story for story in stories if not bundle.has_task(story, inferred=False)]:
+            doers, named_at_all, is_loose = (
+                Doers(bundle, Kind.TASK),
+                bundle.cited_in(Role.TASKS),
+                _has_loose_tasks(bundle),
+            )
+            yield from (_without_a_task(bundle, each, doers, is_loose or each in named_at_all) for each in lacking)
 
 
-def _without_a_task(bundle: Bundle, story: Item) -> Report:
-    doers = Doers(bundle, Kind.TASK)
-    doer = doers.best([story]) if not is_too_large(bundle, Kind.TASK) else None
-    is_spoken_of = (
-        story in bundle.cited_in(Role.TASKS) or known_share(bundle, Gap(story, []), doers) >= _PLAINLY_A_STORY
-    )
+def _without_a_task(bundle: Bundle, story: Item, doers: Doers, is_doubtful: bool) -> Report:
+    is_spoken_of = known_share(bundle, Gap(story, []), doers) >= _PLAINLY_A_STORY
+    doer = doers.best([story]) if is_spoken_of else None
     does_it = doer and doer.share >= _PLAINLY_A_STORY and doer.item
     return Report(
         story.span,
@@ -145,7 +157,7 @@ def _without_a_task(bundle: Bundle, story: Item) -> Report:
         if does_it
         else f"Add a task for {story.label}, or mark the story as deferred",
         partial(closing_fixes, bundle, Gap(story, []), Kind.TASK),
-        severity=Severity.LOW if is_spoken_of or _has_loose_tasks(bundle) else None,
+        severity=Severity.LOW if is_spoken_of or is_doubtful else None,
         subject=Subject(headline=story.label),
         cause=gap_cause(story, Role.TASKS),
     )

@@ -22,10 +22,14 @@ def own_fixes(finding: Finding) -> list[Fix]:
 
 
 def offered_fixes(finding: Finding, analysis: Analysis) -> list[Fix]:
-    """The finding's own fixes, best first, and then the one that silences it."""
-    outline = analysis.bundle.outline(finding.span.path)
-    silence = silencing_fix(finding, outline) if outline else None
-    return [*own_fixes(finding), *([silence] if silence else [])]
+    """The finding's own fixes, best first, and then the one that silences it in all its places."""
+    places = ((each, analysis.bundle.outline(each.span.path)) for each in finding.unfolded() if not each.is_summary)
+    silences = [fix for each, outline in places if outline and (fix := silencing_fix(each, outline))]
+    if not silences:
+        return own_fixes(finding)
+    edits = dict.fromkeys(edit for fix in silences for edit in fix.edits)
+    title = silences[0].title if len(edits) == 1 else f"Ignore {finding.rule} in {len(edits)} places"
+    return [*own_fixes(finding), Fix.of(title, *edits)]
 
 
 def safe_edits(findings: Iterable[Finding]) -> dict[str, list[Edit]]:
