@@ -133,7 +133,7 @@ def test_a_requirements_document_that_yields_nothing_is_one_note(project):
 
 def test_a_requirement_that_only_a_summary_table_still_names_gets_a_hint(project):
     mill(project, ("Grind", "1.1, 1.2, 2"))
-    project.put(TASKS, project.read(TASKS) + "\n## Coverage\n\n| Requirement | Tasks |\n|---|---|\n| 1.3 | 2 |\n")
+    project.put(TASKS, project.read(TASKS) + "\n## Coverage\n\n| Requirement | Tasks |\n|---|---|\n| 1.3 | 1 |\n")
     (hint,) = project.findings()
     assert (hint.severity, hint.span.line, hint.related[0].span.line) == (Severity.LOW, 6, 7)
 

@@ -88,9 +88,9 @@ def _fixes(places: Sequence[Span], suggestions: Sequence[str]) -> list[Fix]:
 
 
 def _is_kept_apart(bundle: Bundle, absent: AbsentFiles) -> bool:
-    lost = {each.mention.written for each in absent.files if not each.has_trace}
-    found = {each.written for each in bundle.path_mentions if each.exists}
+    found = {each.written for each in bundle.path_mentions if each.exists or each.namesakes}
     found |= {each.mention.written for each in absent.files if each.has_trace}
+    lost = {each.written for each in bundle.path_mentions if each.item and each.item.state is State.DONE} - found
     return len(lost) >= _MANY_FILES and sum(not each.endswith(".md") for each in found) < _FEW_FOUND * len(lost)
 
 

@@ -140,6 +140,7 @@ def retired_reference(bundle: Bundle) -> Iterator[Report]:
         target = citation.target
         if (
             target
+            and citation.firm
             and Tag.RETIRED in target.tags
             and citation.form is not Form.IMPLIED
             and not _is_aware(citation, bundle)

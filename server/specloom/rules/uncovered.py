@@ -1,17 +1,18 @@
 """Requirements and stories that no task or no design serves."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from specloom.matching.candidates import is_too_large, open_requirements
+from specloom.markdown import Outline
+from specloom.matching.candidates import MOST_PAIRS, is_too_large, open_requirements
 from specloom.matching.doing import Doers
 from specloom.matching.wording import block_texts, wording
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.findings import Family, Pass, Related, Report, Severity, Subject, Unchecked
-from specloom.model.items import Item, Kind, State, Tag
+from specloom.model.items import Citation, Item, Kind, State, Tag
 from specloom.model.tracing import LiteralTrace
 from specloom.rules.gaps import SPOKEN_OF, Gap, closing_fixes, file_name, gaps, known_share, named, unavailable
 from specloom.rules.registry import Results, rule
@@ -109,8 +110,9 @@ def _only_in_a_table(bundle: Bundle) -> Iterator[Report]:
     loose = [each for each in requirements if not bundle.has_task(each, inferred=False)]
     if not tasks or not loose or len(loose) > _MOST_ONLY_IN_A_TABLE * len(requirements):
         return
-    own = (each for each in bundle.citations if each.span.path == tasks.path and not each.source)
-    rows = {each.target: each for each in own if (block := tasks.outline.block_at(each.span.line)) and block.cells}
+    own = [each for each in bundle.citations if each.span.path == tasks.path and not each.source]
+    names = {task.item.id for task in bundle.tasks}
+    rows = {each.target: each for each in own if _is_assigned(each, tasks.outline, names)}
     for gap in gaps(bundle, [each for each in loose if each in rows]):
         yield replace(
             _uncited(bundle, gap, None),
@@ -118,6 +120,15 @@ def _only_in_a_table(bundle: Bundle) -> Iterator[Report]:
             related=[Related(rows[gap.requirements[0]].span, "The table names it here")],
             severity=Severity.LOW,
         )
+
+
+def _is_assigned(citation: Citation, outline: Outline, tasks: set[str]) -> bool:
+    """Whether it stands in a row that names a task. Another row may say why it needs none."""
+    row = outline.block_at(citation.span.line)
+    others = (
+        cell for cell in (row.cells if row else ()) if not 0 <= citation.span.column - cell.column < len(cell.text)
+    )
+    return any(word in tasks for cell in others for word in cell.text.replace(",", " ").split())
 
 
 @rule("uncovered-story", Pass.COVERAGE, Severity.HIGH, family=Family.NO_TASK)
@@ -137,18 +148,21 @@ def uncovered_story(bundle: Bundle) -> Results:
     if (unchecked := unavailable(bundle, Role.TASKS, Kind.STORY)) is not None:
         yield from unchecked
     elif bundle.conventions.tasks_cite_stories:
-        if lacking := [story for story in stories if not bundle.has_task(story, inferred=False)]:
-            doers, named_at_all, is_loose = (
-                Doers(bundle, Kind.TASK),
-                bundle.cited_in(Role.TASKS),
-                _has_loose_tasks(bundle),
-            )
-            yield from (_without_a_task(bundle, each, doers, is_loose or each in named_at_all) for each in lacking)
+        yield from _stories_without_tasks(
+            bundle, [each for each in stories if not bundle.has_task(each, inferred=False)]
+        )
 
 
-def _without_a_task(bundle: Bundle, story: Item, doers: Doers, is_doubtful: bool) -> Report:
-    is_spoken_of = known_share(bundle, Gap(story, []), doers) >= _PLAINLY_A_STORY
-    doer = doers.best([story]) if is_spoken_of else None
+def _stories_without_tasks(bundle: Bundle, stories: Sequence[Item]) -> Iterator[Report]:
+    if stories:
+        doers = Doers(bundle, Kind.TASK) if len(stories) * len(bundle.tasks) <= MOST_PAIRS else None
+        doubtful = set(stories) if _has_loose_tasks(bundle) else bundle.cited_in(Role.TASKS)
+        yield from (_without_a_task(bundle, each, doers, each in doubtful) for each in stories)
+
+
+def _without_a_task(bundle: Bundle, story: Item, doers: Doers | None, is_doubtful: bool) -> Report:
+    is_spoken_of = doers and known_share(bundle, Gap(story, []), doers) >= _PLAINLY_A_STORY
+    doer = doers.best([story]) if doers and is_spoken_of else None
     does_it = doer and doer.share >= _PLAINLY_A_STORY and doer.item
     return Report(
         story.span,
