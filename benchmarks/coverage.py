@@ -6,6 +6,7 @@ are deleted. A finding is right if, by the authors' own citations, no task is le
 
 from collections import Counter
 
+from benchmarks.corpus import unfolded
 from benchmarks.variants import Sample, findings, print_untouched, samples, share
 from specloom.matching.candidates import parents
 from specloom.model.documents import Role
@@ -44,7 +45,7 @@ def is_found(sample: Sample, text: str) -> bool:
     path = sample.bundle.document(Role.REQUIREMENTS).path
     lines, after = sample.lines(path), sample.bundle.live(Kind.REQUIREMENT)[-1].extent.end_line + 1
     analysis = sample.edited({path: [*lines[:after], f"- **FR-999**: {text}", *lines[after:]]})
-    return any(finding.span.line == after for finding in findings(analysis, _RULE))
+    return any(each.span.line == after and each.rule == _RULE for each in unfolded(analysis.findings))
 
 
 def main() -> None:

@@ -57,7 +57,8 @@ async def test_a_duplicate_points_at_the_first_definition(project, launch):
     editor = await launch()
     await editor.settle()
     (diagnostic,) = editor.shown(PRD, "duplicate-id")
-    assert [editor.place(each.location) for each in diagnostic.related_information] == [("prd.md", 6, "FR-002")]
+    first, *orphaned = [editor.place(each.location) for each in diagnostic.related_information]
+    assert (first, {text for _, _, text in orphaned}) == (("prd.md", 6, "FR-002"), {"FR-003"})
 
 
 async def test_hover_links_to_the_trace_both_ways(project, launch, profile):

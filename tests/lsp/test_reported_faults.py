@@ -13,7 +13,7 @@ from tests.lsp.profiles import EDITORS, PLAIN
 
 
 async def test_crlf_gives_the_same_ranges_and_a_fix_changes_only_its_own_bytes(project, launch, profile):
-    project.write(KIRO.replace("Requirements: 2.1", "Requirements: 2.1, 2.3"))
+    project.write(KIRO.replace("Requirements: 2.1", "Requirements: 2.1, 2.3").replace("door\n", "probe alarm\n"))
     editor = await launch(profile)
     editor.open(PLAN)
     await editor.settle()

@@ -145,7 +145,8 @@ def _is_noun(before: str, after: str) -> bool:
         return True
     if before.rstrip(" *_").endswith("|") and after.lstrip(" *_").startswith("|"):  # A state, or a field's default.
         return True
-    if _NOTE_AFTER.match(after) and _OPENS_BOX.fullmatch(before) and len(_WORD.findall(after)) >= _FEWEST_WORDS:
+    opens_box = _OPENS_BOX.fullmatch(before) and not before.endswith("[")  # In brackets it is a template's slot.
+    if _NOTE_AFTER.match(after) and opens_box and len(_WORD.findall(after)) >= _FEWEST_WORDS:
         return True
     if _NOTE_AFTER.match(after):  # Beside what is written it is a note. Alone, it stands for what is not.
         return bool(re.search(r"(?://|\S #|/\*) ?$", before) or _is_written(before) or _OPENS_NOTE.search(before))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
-from specloom.model import Bundle, Finding, Related
+from specloom.model import Bundle, Finding, Related, Role
 from specloom.rules.ambiguity import unfilled_template
 from specloom.rules.registry import Rule
 from specloom.text import Span
@@ -26,9 +26,14 @@ def without_echoes(findings: list[Finding], bundle: Bundle, rules: Mapping[str, 
     return [each for each in shown if not (superseding and is_superseded(each))]
 
 
-def one_per_cause(findings: Sequence[Finding]) -> list[Finding]:
+def one_per_cause(findings: Sequence[Finding], bundle: Bundle) -> list[Finding]:
     """A finding that explains others stands for them. Of those with one cause it is the gravest, then the first."""
-    ranked = sorted(findings, key=lambda each: (not each.counts(strict=False), -each.severity, each.order))
+    # The task list comes first, since that is what people work from.
+    tasks = {document.path for document in bundle.documents if document.role is Role.TASKS}
+    ranked = sorted(
+        findings,
+        key=lambda each: (not each.counts(strict=False), -each.severity, each.span.path not in tasks, each.order),
+    )
     leads: dict[Hashable, Finding] = {}
     for finding in reversed(ranked):
         leads |= dict.fromkeys(finding.explains, finding)

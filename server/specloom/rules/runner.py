@@ -38,7 +38,7 @@ def run_rules(
     _apply_suppressions(outcome, bundle, completed, all_rules)
     # An ignore comment speaks for its own place only, so the others of that cause still show.
     kept = (finding for finding in dict.fromkeys(outcome.findings) if finding not in outcome.silenced)
-    findings = one_per_cause(sorted(kept, key=lambda finding: finding.order))
+    findings = one_per_cause(sorted(kept, key=lambda finding: finding.order), bundle)
     findings, outcome.left_behind = faded(findings, bundle, why_left_behind)
     outcome.findings = summarised(findings, bundle, is_left_behind=bool(outcome.left_behind))
     return outcome
