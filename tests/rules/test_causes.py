@@ -187,3 +187,12 @@ def test_tasks_with_ids_of_their_own_do_not_promise_to_cite_a_prd(project):
     project.put("docs/mill/prd.md", "- FR-001: Grind the grain\n- FR-002: Sift the flour\n")
     project.put("docs/mill/tasks.md", "- [ ] TASK-001 Grind the grain\n- [ ] TASK-002 Sift the flour\n")
     assert project.findings() == []
+
+
+def test_tasks_that_leave_many_criteria_uncited_cite_only_the_main_ones(project):
+    criteria = "".join(
+        f"{n}. It SHALL {verb}\n" for n, verb in enumerate(["grind", "sift", "weigh", "sell", "bill"], 1)
+    )
+    project.put(REQUIREMENTS, f"### Requirement 1\n\n{criteria}\n### Requirement 2\n\n{criteria}")
+    project.put(TASKS, "- [ ] 1. Start\n  - _Requirements: 1.1-1.3, 2.1-2.3_\n")
+    assert [each.severity for each in project.findings("uncovered-requirement")] == [Severity.LOW] * 4

@@ -1,7 +1,9 @@
 """Finds the task that does a requirement's work without citing it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from math import fsum
 from typing import NamedTuple
 
 from specloom.markdown import Outline
@@ -32,24 +34,29 @@ class Doers:
         }
 
     def best(self, requirements: Sequence[Item]) -> Doer | None:
-        return max((Doer(each, self.share(each, requirements)) for each in self._terms), key=_share, default=None)
+        weights = self._weights(requirements)
+        doers = (Doer(each, _share(weights, terms)) for each, terms in self._terms.items())
+        return max(doers, key=lambda doer: doer.share, default=None)
 
     def share(self, source: Item, requirements: Sequence[Item]) -> float:
-        """For several requirements, the mean."""
         own = self._terms.get(source) or key_terms(wording(source), self._index.language)
-        return sum(self._share_of(each, own) for each in requirements) / max(1, len(requirements))
+        return _share(self._weights(requirements), own)
 
     def share_of_document(self, outline: Outline, requirements: Sequence[Item]) -> float:
         """The same for all the words of a document, wherever they stand."""
-        known = outline.derive(passages, self._index.language).vocabulary
-        return sum(self._share_of(each, known) for each in requirements) / max(1, len(requirements))
+        return _share(self._weights(requirements), outline.derive(passages, self._index.language).vocabulary)
 
-    def _share_of(self, requirement: Item, own: frozenset[str]) -> float:
-        # A story's scenarios name much that its tasks need not.
-        wanted = key_terms(self._texts.get(requirement) or _PRIORITY.sub("", requirement.title), self._index.language)
-        shared = wanted & own
-        return sum(map(self._index.rarity, shared)) / sum(map(self._index.rarity, wanted)) if shared else 0.0
+    def _weights(self, requirements: Sequence[Item]) -> dict[str, float]:
+        """They add up to 1, and each requirement has an equal part."""
+        weights: dict[str, float] = defaultdict(float)
+        for each in requirements:
+            # A story's scenarios name much that its tasks need not.
+            wanted = key_terms(self._texts.get(each) or _PRIORITY.sub("", each.title), self._index.language)
+            total = fsum(map(self._index.rarity, wanted)) * len(requirements)
+            for term in wanted:
+                weights[term] += self._index.rarity(term) / total
+        return weights
 
 
-def _share(doer: Doer) -> float:
-    return doer.share
+def _share(weights: dict[str, float], terms: frozenset[str]) -> float:
+    return fsum(map(weights.__getitem__, terms.intersection(weights)))  # Exact, so the order of a set plays no part.

@@ -167,9 +167,6 @@ class Bundle:
         served = with_tasks(self.items, self.links)
         return tuple(tally(unit, items, served) for unit, items in counted if items)
 
-    def coverage(self) -> float | None:
-        return next((each.share for each in self.tallies()), None)
-
 
 def _has_live_parent(item: Item) -> bool:
     return item.parent is None or item.parent.tags.isdisjoint(_NOT_LIVE)

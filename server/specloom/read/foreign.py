@@ -11,7 +11,6 @@ from specloom.read.definitions import Index
 from specloom.read.drafts import Draft
 from specloom.read.ids import Prefixes, kind_of, name_key
 from specloom.read.prefixed import prefixed_drafts
-from specloom.read.removals import is_history, is_said_to_be_gone
 from specloom.read.task_boxes import GLUED
 from specloom.text import Span, paths
 
@@ -44,6 +43,8 @@ def excuse_foreign(bundle: Bundle, index: Index) -> None:
             dangling[each.span.path].append(each)
     if not dangling:
         return
+    from specloom.read.removals import is_said_to_be_gone  # Its patterns take a while to compile.
+
     # What one sentence puts in another feature is that feature's wherever it is named.
     foreign = {name_key(each.id) for each in bundle.citations if each.elsewhere}
     numbers = [task.id[0].isdigit() for task in bundle.of_kind(Kind.TASK) if task.key]
@@ -73,6 +74,8 @@ def _recorded_removals(bundle: Bundle) -> Iterator[Citation]:
     for each in bundle.citations:
         is_retired = each.target is not None and Tag.RETIRED in each.target.tags
         if each.firm and (is_retired or not each.target) and (outline := bundle.outline(each.span.path)):
+            from specloom.read.removals import is_history, is_said_to_be_gone
+
             span = each.run or each.span
             if is_history(outline, span, is_retired=is_retired) or is_said_to_be_gone(outline.lines[span.line], span):
                 yield each

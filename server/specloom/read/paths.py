@@ -88,7 +88,7 @@ def _trim(token: str) -> str | None:
     ):
         return None
     path = match[1]
-    is_foreign = "//" in path or path.startswith("@") or _HOST.match(path) or _SYSTEM_FOLDER.match(path)
+    is_foreign = "//" in path or path.startswith(("@", "-")) or _HOST.match(path) or _SYSTEM_FOLDER.match(path)
     stand_in = _STAND_IN.search(path)
     names_two_files = stand_in and stand_in[0][1:].partition("/")[0].lower() in _EXTENSIONS
     return None if is_foreign or names_two_files or (stand_in and not re.match(r"\.\w", stand_in[0])) else path

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from specloom.markdown import Block, BlockKind, Box, Outline, box
 from specloom.text import Span
@@ -35,11 +36,12 @@ class UnreadBoxes:
 def task_boxes(outline: Outline) -> dict[Block, Box]:
     """In order. A box that opens no block, as in a quote or a later cell, gets a block of its own."""
     found: dict[Block, Box] = {}
-    for block in outline.blocks:
+    for block in (each for each in outline.blocks if each.end > each.line + 1 or "[" in outline.lines[each.line]):
         if ticked := _box(outline, block):
             # Lines with a box and no bullet make one paragraph.
             found |= {} if block.kind is BlockKind.PARAGRAPH else {block: ticked}
-        found |= {each: ticked for each in _inner(outline, block, block in found) if (ticked := _box(outline, each))}
+        if block not in found or block.end > block.line + 1:
+            found |= {each: inner for each in _inner(outline, block, block in found) if (inner := _box(outline, each))}
     return {block: ticked for block, ticked in found.items() if not _is_key(outline, block.line, ticked.end)}
 
 
@@ -73,8 +75,13 @@ def _is_key(outline: Outline, line: int, after: int) -> bool:
     """A legend says what the marks mean."""
     block = outline.block_at(line)
     return outline.lines[line][after:].lstrip().startswith("= ") or bool(
-        block and any(_KEY_TITLE.fullmatch(title) for title in _titles(outline, block))
+        block and any(map(_is_key_title, _titles(outline, block)))
     )
+
+
+@lru_cache(maxsize=256)
+def _is_key_title(title: str) -> bool:
+    return bool(_KEY_TITLE.fullmatch(title))
 
 
 def is_checklist(outline: Outline, block: Block) -> bool:

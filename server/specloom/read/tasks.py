@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from specloom.markdown import Block, Box, Field, Outline, box
 from specloom.markdown.labels import Labelled, Labels
@@ -97,7 +98,7 @@ def _describe(outline: Outline, draft: Draft, syntax: TaskSyntax) -> None:
         draft.state = draft.state or _stated(draft, outline) or _of_steps(steps)
     if "[P]" in line or "(P)" in line:
         draft.tags.add(Tag.PARALLEL)
-    if _HAS_BASIS.search(" ".join(outline.lines[draft.span.line : block.end][:6])) or (
+    if _has_basis(" ".join(outline.lines[draft.span.line : block.end][:6])) or (
         block.level and any("scope_in" in each for each in outline.lines[block.line : block.extent])
     ):
         draft.tags.add(Tag.IN_SCOPE)
@@ -105,6 +106,11 @@ def _describe(outline: Outline, draft: Draft, syntax: TaskSyntax) -> None:
     in_phase = syntax.has_phases and outline.derive(_is_chore_section, block.heading)
     if in_phase or (_CHORE_PHASE if syntax.has_phases else _CHORE_VERB).match(title):
         draft.tags.add(Tag.CHORE)
+
+
+@lru_cache(maxsize=1024)
+def _has_basis(text: str) -> bool:
+    return bool(_HAS_BASIS.search(text))
 
 
 def _is_chore_section(outline: Outline, heading: Block | None) -> bool:

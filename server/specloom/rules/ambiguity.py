@@ -8,7 +8,7 @@ from specloom.model import Basis, Bundle, Family, Kind, Pass, Related, Report, S
 from specloom.model.documents import Document, Role
 from specloom.model.stage import Stage
 from specloom.read import words
-from specloom.read.markers import clarification_markers, is_aside, placeholders
+from specloom.read.markers import clarification_markers, placeholders
 from specloom.rules.registry import rule
 from specloom.text import Message, Span, count, shorten
 
@@ -126,6 +126,8 @@ def placeholder(bundle: Bundle) -> Iterator[Report]:
     for document in bundle.documents:
         outline = document.outline
         for span in (each for each in outline.derive(placeholders) if not _is_answered(document, each)):
+            from specloom.read.marker_context import is_aside
+
             can_wait = bundle.stage is Stage.DONE or _is_research(document) or _is_listed_as_open(outline, span)
             yield Report(
                 span,

@@ -1,7 +1,7 @@
 """Requirements and stories that no task or no design serves."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -19,6 +19,7 @@ from specloom.rules.registry import Results, rule
 from specloom.rules.slips import gap_cause
 from specloom.rules.unaddressed import unaddressed_reports
 
+_CITES_SELECTIVELY = 4  # Uncited criteria.
 _MANY_LOOSE = 5
 _MOST_ONLY_IN_A_TABLE = 0.25
 # The share of a requirement's words that one task must have.
@@ -33,7 +34,8 @@ def uncovered_requirement(bundle: Bundle) -> Results:
 
     Where the tasks cite requirements, this is exact. Uncited is not unbuilt, so it is only a LOW hint where the tasks
     or the design have most of the requirement's words, where it only forbids something, and for a criterion whose
-    neighbours are all built. A bundle that says `implements:` or `covers:` demands the citation, and is held to it.
+    neighbours are all built or that is one of four or more. A
+    bundle that says `implements:` or `covers:` demands the citation, and is held to it.
 
     Where the tasks cite none, it is approximate, and reports a requirement that no task resembles. That is above LOW
     only before any work is ticked, and when the task list has hardly a word of it.
@@ -53,8 +55,8 @@ def uncovered_requirement(bundle: Bundle) -> Results:
         found = gaps(bundle, [each for each in open_requirements(bundle) if each not in cited])
         is_literal = bundle.fact(LiteralTrace) or is_too_large(bundle, Kind.TASK)
         doers = Doers(bundle, Kind.TASK) if found and not is_literal else None
-        built = _built_groups(bundle) if doers else ()
-        yield from (_uncited(bundle, gap, doers, built) for gap in found)
+        in_passing = _built_in_passing(bundle, found) if doers else ()
+        yield from (_uncited(bundle, gap, doers, gap.item in in_passing) for gap in found)
         yield from _only_in_a_table(bundle)
     elif open_requirements(bundle):
         tasks = bundle.of_kind(Kind.TASK)
@@ -64,7 +66,7 @@ def uncovered_requirement(bundle: Bundle) -> Results:
         yield from unaddressed_reports(bundle, Role.TASKS, [wording(task) for task in tasks])
 
 
-def _uncited(bundle: Bundle, gap: Gap, doers: Doers | None, built: Collection[Item] = ()) -> Report:
+def _uncited(bundle: Bundle, gap: Gap, doers: Doers | None, is_a_detail: bool = False) -> Report:
     report = Report(
         gap.item.span,
         f"No task in {file_name(bundle, Role.TASKS)} cites {gap.name}{gap.extent}",
@@ -82,26 +84,26 @@ def _uncited(bundle: Bundle, gap: Gap, doers: Doers | None, built: Collection[It
             related=[Related(doer.item.span, f"{doer.item.label} is here")],
             severity=Severity.LOW,
         )
-    is_error = not doers or _is_plainly_unbuilt(bundle, gap, doers, built)
+    is_error = not doers or (not is_a_detail and _is_plainly_unbuilt(bundle, gap, doers))
     return report if is_error else replace(report, severity=Severity.LOW)
 
 
-def _is_plainly_unbuilt(bundle: Bundle, gap: Gap, doers: Doers, built: Collection[Item]) -> bool:
-    """A detail is built in passing: along with its neighbours, or by whoever follows the design."""
+def _is_plainly_unbuilt(bundle: Bundle, gap: Gap, doers: Doers) -> bool:
     if gap.needs_no_work or known_share(bundle, gap, doers) >= _TOUCHED_ON:
         return False
-    if gap.item.kind is Kind.GROUP:
-        return True
-    return gap.item.parent not in built and known_share(bundle, gap, doers, Role.DESIGN) < SPOKEN_OF
+    # Whoever follows the design builds the details that it describes.
+    return gap.item.kind is Kind.GROUP or known_share(bundle, gap, doers, Role.DESIGN) < SPOKEN_OF
 
 
-def _built_groups(bundle: Bundle) -> set[Item]:
-    """The requirements whose criteria have tasks, all of them ticked."""
+def _built_in_passing(bundle: Bundle, found: Sequence[Gap]) -> set[Item]:
+    """The criteria whose neighbours are all built, or all of them where the tasks cite only the main ones."""
+    criteria = {gap.item for gap in found if gap.item.parent and gap.item.parent.kind is Kind.GROUP}
+    if len(criteria) >= _CITES_SELECTIVELY:
+        return criteria
     states = defaultdict(set)
-    for link in bundle.links:
-        if link.source.kind is Kind.TASK and link.target.parent:
-            states[link.target.parent].add(link.source.state)
-    return {group for group, found in states.items() if found == {State.DONE}}
+    for link in (each for each in bundle.links if each.source.kind is Kind.TASK) if criteria else ():
+        states[link.target.parent].add(link.source.state)
+    return {each for each in criteria if states[each.parent] == {State.DONE}}
 
 
 def _only_in_a_table(bundle: Bundle) -> Iterator[Report]:

@@ -130,7 +130,7 @@ def test_micro_specs_link_to_what_they_claim_and_hover_tells_the_state(project):
     second = bundle.fact(Audit).specs[1].item
     assert [link.target.id for link in bundle.links_from(second)] == ["FR-002", "AC-001"]
     assert ("Group 1", "still being built; the audit waits for MS-02") in [note[:2] for note in bundle.notes[second]]
-    assert bundle.coverage() == 0.75
+    assert bundle.tallies()[0].share == 0.75
 
 
 def test_half_typed_text_is_read(project):

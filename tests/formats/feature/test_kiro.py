@@ -138,11 +138,11 @@ def test_a_repeated_number_is_a_duplicate_unless_all_are_the_same(project):
 def test_the_scheme_comes_from_the_content(project, heading, cite):
     project.put(REQUIREMENTS, f"# Kiln\n\n{heading}\n")
     project.put(TASKS, f"- [ ] 1. Fire\n  - _Requirements: {cite}_\n")
-    assert project.bundle().coverage() == 1.0
+    assert project.bundle().tallies()[0].share == 1.0
 
 
 def test_phases_may_each_count_from_one_and_a_version_is_no_criterion(project):
     project.put(REQUIREMENTS, KILN)
     phases = "## Heat\n- [ ] 1. Fire\n  - _Requirements: 1_\n## Cool\n- [ ] 1. Vent\n  - _Requirements: 2_\n"
     project.put(TASKS, phases + "\n**Requirements:** 4.0 GB of memory\n")
-    assert (project.findings(), project.bundle().coverage()) == ([], 1.0)
+    assert (project.findings(), project.bundle().tallies()[0].share) == ([], 1.0)

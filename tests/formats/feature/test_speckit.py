@@ -32,7 +32,7 @@ def test_tracing_by_story_asks_nothing_of_requirements_or_outcomes(project):
         TASKS, "- [ ] T001 Set up\n- [x] **T002** [P] [US1/US2] Drive the printer (FR-001)\n- [P] means parallel\n"
     )
     bundle = project.bundle()
-    assert (bundle.dialect, bundle.coverage(), rules(project)) == ("speckit", 1.0, [])
+    assert (bundle.dialect, bundle.tallies()[0].share, rules(project)) == ("speckit", 1.0, [])
     assert [task.title for task in bundle.of_kind("task")] == ["Set up", "Drive the printer (FR-001)"]
 
 
@@ -213,7 +213,7 @@ def test_side_documents_are_checked_and_checklists_are_not(project):
 def test_translated_stories_resolve(project, heading):
     project.put(SPEC, f"# Kiosk\n\n### {heading}\n")
     project.put(TASKS, "- [ ] T001 [US2] Refund\n")
-    assert project.bundle().coverage() == 1.0
+    assert project.bundle().tallies()[0].share == 1.0
 
 
 def test_what_real_files_repeat_or_abbreviate_is_no_fault(project):
