@@ -196,3 +196,36 @@ def test_tasks_that_leave_many_criteria_uncited_cite_only_the_main_ones(project)
     project.put(REQUIREMENTS, f"### Requirement 1\n\n{criteria}\n### Requirement 2\n\n{criteria}")
     project.put(TASKS, "- [ ] 1. Start\n  - _Requirements: 1.1-1.3, 2.1-2.3_\n")
     assert [each.severity for each in project.findings("uncovered-requirement")] == [Severity.LOW] * 4
+
+
+def test_a_new_requirement_opens_a_finished_feature_again(project):
+    mill(project, ("Grind", "1"), ("Guard", "2.1, 2.2"), mark="x")
+    project.commit()
+    project.put(REQUIREMENTS, MILL + "3. WHEN a river floods THEN the mill SHALL lift its wheel\n")
+    assert project.bundle().stage is Stage.BUILDING
+    assert [(each.rule, each.severity) for each in project.findings()] == [("uncovered-requirement", Severity.HIGH)]
+    project.commit()
+    assert [each.severity for each in project.findings()] == [Severity.LOW]
+
+
+def test_a_marker_that_the_last_open_task_waits_for_is_no_leftover(project):
+    project.put("specs/001-mill/spec.md", "- **FR-001**: Grind\n- **FR-002**: Sift [NEEDS CLARIFICATION: how fine?]\n")
+    done = "".join(f"- [x] T00{number} Grind (FR-001)\n" for number in range(1, 10))
+    project.put("specs/001-mill/tasks.md", f"{done}- [ ] T010 Sift (FR-002)\n")
+    assert project.bundle().stage is Stage.DONE
+    assert [each.severity for each in project.findings("needs-clarification")] == [Severity.CRITICAL]
+
+
+def test_a_task_with_the_words_of_a_prohibition_is_not_said_to_meet_it(project):
+    project.put(
+        "specs/001-mill/spec.md", "- FR-001: Sell flour\n- FR-002: Sift\n- FR-003: It MUST NOT sell damp flour\n"
+    )
+    project.put("specs/001-mill/tasks.md", "- [ ] T001 Sell flour, damp or dry (FR-001, FR-002)\n")
+    (hint,) = project.findings("uncovered-requirement")
+    assert hint.suggestion.startswith("Add a task")
+
+
+def test_tasks_that_say_covers_are_held_to_every_citation(project):
+    project.put("docs/mill/prd.md", "- FR-001: Grind the grain\n- FR-002: Sift the flour\n")
+    project.put("docs/mill/tasks.md", "- [ ] T001 Grind, covers: FR-001\n- [ ] T002 Sift the flour\n")
+    assert [each.severity for each in project.findings("uncovered-requirement")] == [Severity.HIGH]

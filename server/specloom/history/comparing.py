@@ -1,6 +1,7 @@
 """Adds what has changed since a commit, which is HEAD unless the user names another."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar, cast
 
@@ -8,7 +9,7 @@ from specloom.git.repository import GitError, Repository, repository_at
 from specloom.git.snapshot import Snapshot
 from specloom.history.changes import Comparison, Past, full_texts, summarise
 from specloom.markdown import Outline
-from specloom.model import Bundle, Note, Project
+from specloom.model import Bundle, Note, Project, Role, Stage
 from specloom.model.history import CAN_GO_STALE, History, wording_diff
 from specloom.text import Source, UnreadableError, paths
 
@@ -27,6 +28,18 @@ def add_history(bundle: Bundle, project: Project, read: Reread) -> None:
     bundle.add_fact(history)
     if history.reworded:
         _add_notes(bundle, history)
+
+
+def reopen_if_revised(bundle: Bundle, project: Project) -> None:
+    """Its ticks were for the requirements as they stood. Where git cannot tell, they are taken at their word."""
+    if bundle.stage is not Stage.DONE or bundle.is_archived or not bundle.tasks:
+        return
+    project.depend_on("git")
+    with suppress(GitError):
+        before = _snapshot(bundle, project)
+        stated = (each.outline.source for each in bundle.documents if each.role is Role.REQUIREMENTS)
+        if any(before.has(source.path) and not before.equals(source) for source in stated):
+            bundle.stage = Stage.BUILDING
 
 
 def history_of(bundle: Bundle, project: Project, watched: Collection[str], read: Reread) -> History:

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from specloom.markdown import Outline
 from specloom.model import Basis, Bundle, Family, Kind, Pass, Related, Report, Severity
 from specloom.model.documents import Document, Role
+from specloom.model.items import LinkBasis, State
 from specloom.model.stage import Stage
 from specloom.read import words
 from specloom.read.markers import clarification_markers, placeholders
@@ -63,6 +64,14 @@ def _says_all_are_resolved(outline: Outline) -> bool:
     return any("CLARIF" in line and _ALL_RESOLVED.search(line) for line in outline.lines)
 
 
+def _is_awaited(span: Span, bundle: Bundle) -> bool:
+    """Whether it is in a requirement that one of a finished feature's last open tasks cites."""
+    links = (each for each in bundle.links if each.source.state is State.PENDING and each.basis is LinkBasis.CITED)
+    return bundle.stage is Stage.DONE and any(
+        each.target.kind is Kind.REQUIREMENT and each.target.extent.overlaps(span) for each in links
+    )
+
+
 def _cause(bundle: Bundle, outline: Outline, span: Span, question: str = "") -> Hashable:
     """All that a finished feature left, one question, one table, or one line that is repeated."""
     if bundle.stage is Stage.DONE:
@@ -104,7 +113,9 @@ def needs_clarification(bundle: Bundle) -> Iterator[Report]:
                 span,
                 message,
                 "Replace the marker with the answer",
-                severity=Severity.LOW if is_past or (is_field and is_researched) else None,
+                severity=Severity.LOW
+                if (is_past and not _is_awaited(span, bundle)) or (is_field and is_researched)
+                else None,
                 cause=("needs-clarification", _cause(bundle, document.outline, span, question)),
             )
 

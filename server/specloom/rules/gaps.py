@@ -10,6 +10,7 @@ from specloom.matching.doing import Doers
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.findings import Fix, Unchecked
+from specloom.model.history import History
 from specloom.model.items import Item, Kind, Naming, Tag
 from specloom.rules.doubted import why_doubted
 from specloom.text import shorten
@@ -87,6 +88,12 @@ def closing_fixes(bundle: Bundle, gap: Gap, kind: Kind, doer: Item | None = None
                 yield Fix.of(f"Cite {gap.item.label} from {named(source)}", edit)
     if edit := style.add(kind, gap.item):
         yield Fix.of(f"Add a {kind} for {gap.item.label}", edit)
+
+
+def newly_added(bundle: Bundle) -> set[Item]:
+    """What the last commit did not have, and so cannot have been built in passing."""
+    history = bundle.fact(History)
+    return history.added if history else set()
 
 
 def known_share(bundle: Bundle, gap: Gap, doers: Doers, role: Role = Role.TASKS) -> float:

@@ -12,7 +12,7 @@ from specloom.model.documents import Role
 from specloom.model.findings import Basis, Related, Report, Severity, Subject, Unchecked
 from specloom.model.items import Item, Kind
 from specloom.model.stage import Stage
-from specloom.rules.gaps import SPOKEN_OF, Gap, closing_fixes, file_name, known_share
+from specloom.rules.gaps import SPOKEN_OF, Gap, closing_fixes, file_name, known_share, newly_added
 from specloom.rules.registry import Results
 from specloom.text import count
 
@@ -48,27 +48,27 @@ def unaddressed_reports(bundle: Bundle, role: Role, answers: Sequence[str]) -> R
     found = [gap for gap in found if known[gap.item] < SPOKEN_OF]
     # Where stories carry the trace, a requirement that no task names is less likely to be forgotten.
     severity = Severity.MEDIUM if bundle.conventions.tasks_cite_stories else None
-    if bundle.stage is not Stage.DRAFTING:  # By now it may have been built in passing.
-        severity = Severity.LOW
+    is_begun, added = bundle.stage is not Stage.DRAFTING, newly_added(bundle)
     if len(found) > max(_MOST_SEPARATE_FINDINGS, len(needs) // 2):
         yield Report(
             found[0].item.span,
             f"Nothing in {name} resembles {found[0].name} or {count(len(found) - 1, 'other requirement')}",
             f"Finish {name}, or cite the requirements that it serves",
             related=[Related(gap.item.span, f"Nothing resembles {gap.item.label}") for gap in found[1:]],
-            severity=severity,
+            severity=Severity.LOW if is_begun else severity,
             basis=Basis.APPROXIMATE,
             subject=Subject(headline=count(len(found), "requirement")),
         )
         return
     for gap in found:
         is_designed = role is Role.TASKS and known_share(bundle, gap, doers, Role.DESIGN) >= SPOKEN_OF
+        may_be_built = is_designed or (is_begun and gap.item not in added)
         yield Report(
             gap.item.span,
             f"Nothing in {name} cites or resembles {gap.name}",
             f"Add a {kind} for it, or name it in the {kind} that covers it",
             partial(closing_fixes, bundle, gap, kind),
-            severity=severity if known[gap.item] < _HARDLY_SPOKEN_OF and not is_designed else Severity.LOW,
+            severity=severity if known[gap.item] < _HARDLY_SPOKEN_OF and not may_be_built else Severity.LOW,
             basis=Basis.APPROXIMATE,
             subject=Subject(headline=gap.item.label),
         )

@@ -14,7 +14,17 @@ from specloom.model.documents import Role
 from specloom.model.findings import Family, Pass, Related, Report, Severity, Subject, Unchecked
 from specloom.model.items import Citation, Item, Kind, State, Tag
 from specloom.model.tracing import LiteralTrace
-from specloom.rules.gaps import SPOKEN_OF, Gap, closing_fixes, file_name, gaps, known_share, named, unavailable
+from specloom.rules.gaps import (
+    SPOKEN_OF,
+    Gap,
+    closing_fixes,
+    file_name,
+    gaps,
+    known_share,
+    named,
+    newly_added,
+    unavailable,
+)
 from specloom.rules.registry import Results, rule
 from specloom.rules.slips import gap_cause
 from specloom.rules.unaddressed import unaddressed_reports
@@ -38,7 +48,8 @@ def uncovered_requirement(bundle: Bundle) -> Results:
     bundle that says `implements:` or `covers:` demands the citation, and is held to it.
 
     Where the tasks cite none, it is approximate, and reports a requirement that no task resembles. That is above LOW
-    only before any work is ticked, and when the task list has hardly a word of it.
+    only before any work is ticked or for a new requirement, and
+    when the task list has hardly a word of it.
 
     Retired and deferred requirements need no task. A finished feature's gaps are one LOW summary.
 
@@ -75,7 +86,8 @@ def _uncited(bundle: Bundle, gap: Gap, doers: Doers | None, is_a_detail: bool = 
         subject=Subject(headline=gap.item.label),
         cause=gap_cause(gap.item, Role.TASKS),
     )
-    doer = doers.best(gap.requirements) if doers else None
+    # A task with the words of a prohibition may well do what it forbids.
+    doer = doers.best(gap.requirements) if doers and not gap.needs_no_work else None
     if doer and doer.share >= _PLAINLY_DONE:
         return replace(
             report,
@@ -98,6 +110,7 @@ def _is_plainly_unbuilt(bundle: Bundle, gap: Gap, doers: Doers) -> bool:
 def _built_in_passing(bundle: Bundle, found: Sequence[Gap]) -> set[Item]:
     """The criteria whose neighbours are all built, or all of them where the tasks cite only the main ones."""
     criteria = {gap.item for gap in found if gap.item.parent and gap.item.parent.kind is Kind.GROUP}
+    criteria -= newly_added(bundle)
     if len(criteria) >= _CITES_SELECTIVELY:
         return criteria
     states = defaultdict(set)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from specloom.formats import FORMATS, all_rules, rules_of
-from specloom.history.comparing import add_history
+from specloom.history.comparing import add_history, reopen_if_revised
 from specloom.history.left_behind import why_left_behind
 from specloom.judge.folder import TOPIC, read_stamp
 from specloom.judge.model_rule import agenda_of
@@ -44,6 +44,7 @@ def _analyse(location: Location, view: View) -> Analysis:
     rules, failures = rules_of(FORMATS[location.reader]), []
     # Each adds to a bundle of any format. When it fails, its name stands for the rules that it feeds.
     steps: dict[str, Callable[[], None]] = {
+        "stage": lambda: reopen_if_revised(bundle, view),
         "cited-links": lambda: add_cited_links(bundle),
         "broken-link": lambda: add_file_links(bundle, view),
         "missing-path": lambda: _add_paths(bundle, view),

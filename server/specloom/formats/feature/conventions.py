@@ -13,7 +13,7 @@ from specloom.text import paths
 _DESIGN_SHARE = 0.9
 # A design that names a few of many requirements, and has no "covers" line, is not tracing them.
 _COVERS = re.compile(r"\bcovers\W{0,2}:\W{0,4}[A-Z]+-\d", re.IGNORECASE)
-_IMPLEMENTS = re.compile(r"\bimplements\W{0,2}:\W{0,4}[A-Z]\w{0,12}-\d")
+_IMPLEMENTS = re.compile(r"\b(?:implements|covers)\W{0,2}:\W{0,4}[A-Z][A-Za-z]{0,12}-?\d")
 _OWN_ID = re.compile(r"#|[a-z]-")
 _QUOTED_COVERS = re.compile(r"`[^`\n]{0,40}covers[^`\n]{0,80}`")
 _PRD_NAME = re.compile(r"prd(?:\.|-v\d)", re.IGNORECASE)
@@ -90,7 +90,7 @@ def _says_covers(bundle: Bundle) -> bool:
 
 
 def _says_implements(bundle: Bundle) -> bool:
-    return any(_IMPLEMENTS.search(task.text) for task in bundle.of_kind(Kind.TASK) if "implements" in task.text)
+    return any(_IMPLEMENTS.search(task.text) for task in bundle.of_kind(Kind.TASK))
 
 
 def _most_tasks_cite(bundle: Bundle) -> bool:
