@@ -121,13 +121,15 @@ def _built_in_passing(bundle: Bundle, found: Sequence[Gap]) -> set[Item]:
 
 def _only_in_a_table(bundle: Bundle) -> Iterator[Report]:
     """Where the tasks themselves carry the trace, a summary table can outlive the task that it names."""
-    requirements, tasks = open_requirements(bundle), bundle.document(Role.TASKS)
-    loose = [each for each in requirements if not bundle.has_task(each, inferred=False)]
-    if not tasks or not loose or len(loose) > _MOST_ONLY_IN_A_TABLE * len(requirements):
+    if not (tasks := bundle.document(Role.TASKS)):
         return
-    own = [each for each in bundle.citations if each.span.path == tasks.path and not each.source]
+    own = (each for each in bundle.citations if not each.source and each.span.path == tasks.path)
     names = {task.item.id for task in bundle.tasks}
     rows = {each.target: each for each in own if _is_assigned(each, tasks.outline, names)}
+    requirements = open_requirements(bundle) if rows else []
+    loose = [each for each in requirements if not bundle.has_task(each, inferred=False)]
+    if len(loose) > _MOST_ONLY_IN_A_TABLE * len(requirements):
+        return
     for gap in gaps(bundle, [each for each in loose if each in rows]):
         yield replace(
             _uncited(bundle, gap, None),

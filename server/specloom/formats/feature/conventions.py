@@ -90,7 +90,8 @@ def _says_covers(bundle: Bundle) -> bool:
 
 
 def _says_implements(bundle: Bundle) -> bool:
-    return any(_IMPLEMENTS.search(task.text) for task in bundle.of_kind(Kind.TASK))
+    texts = (task.text for task in bundle.of_kind(Kind.TASK))
+    return any(_IMPLEMENTS.search(text) for text in texts if "implements" in text or "covers" in text)
 
 
 def _most_tasks_cite(bundle: Bundle) -> bool:
