@@ -68,7 +68,7 @@ def test_the_tree_shows_coverage_and_opens_an_item(code):
     code.tree_row("loans").click()
     expect(code.tree_row("FR-013").locator(".codicon-warning")).to_be_visible()
     expect(code.tree_row("FR-011").locator(".codicon-check")).to_be_visible()
-    expect(code.tree_row("Tasks")).to_contain_text("1 of 2 done")
+    expect(code.tree_row(re.compile("^Tasks"))).to_contain_text("1 of 2 done")
     code.tree_row("FR-013").click()
     code.expect_cursor("prd.md", position(PRD, "FR-013")[0])
 
