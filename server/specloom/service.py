@@ -1,15 +1,13 @@
 """What the command line and the server call. They only parse requests and present the answers."""
 
 import pkgutil
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from threading import Event
 from typing import TYPE_CHECKING
 
 from specloom.formats import FORMATS, all_rules, rules_of
 from specloom.history.comparing import history_of
-from specloom.judge.model_rule import agenda_of
 from specloom.model import Analysis, Basis, Cause, Location, NotChecked, Result, Severity, Unchecked, UserError
 from specloom.rules.input import INVALID_CONFIG
 from specloom.rules.registry import Rule
@@ -24,7 +22,6 @@ from specloom.workspace.writing import save, write_file
 
 if TYPE_CHECKING:
     from specloom.gates.base import Gate, GateRequest, GateResult
-    from specloom.judge.review import Agenda, Review
 
 # Reports, gates and the judge are imported where they are used, as the editor's start needs none of them.
 
@@ -155,44 +152,3 @@ def _in_full(analysis: Analysis, rules: Sequence[str]) -> Analysis:
     return replace(
         analysis, findings=sorted(findings, key=lambda each: each.order), not_checked=analysis.not_checked + off
     )
-
-
-def model_review(
-    workspace: Workspace, locations: Sequence[Location], model: str, only: Collection[str] = ()
-) -> "Review":
-    from specloom.judge.review import Review
-
-    def as_gated(location: Location) -> Workspace:
-        """A gate holds a bundle to more than `check` does, and its questions must be answerable too."""
-        options, gate = replace(workspace.options, llm_model=model), FORMATS[location.reader].gate
-        return workspace.fork(replace(options, gate=gate[0], named=frozenset([location.path])) if gate else options)
-
-    def agenda(location: Location) -> "Agenda":
-        fork = as_gated(location)
-        return agenda_of(fork.analysis(location).bundle, fork.view(location.path), rules_of(FORMATS[location.reader]))
-
-    return Review(locations, model, only or model_rules(), agenda, lambda each: as_gated(each).analysis(each).result())
-
-
-def judge(
-    workspace: Workspace, request: "GateRequest", progress: Callable[[int, int], object], cancel: Event
-) -> "GateResult":
-    """The editor's "Judge this spec". It blocks, so call it in a thread, on a workspace that no other thread uses."""
-    from specloom.gates.base import GateResult
-    from specloom.judge.endpoint import Limits, endpoint_of, model_of
-    from specloom.reports.judge_run import judge_markdown, tally_json
-
-    own = workspace.location_of(request.target)
-    workspace.disk.configs.require_good(request.base)
-    endpoint, model = endpoint_of(workspace.options), model_of(workspace.options)
-    around = workspace.fork(workspace.options)
-    around.discover(request.target)
-    if not (locations := [own] if own else around.locations()):
-        shown = paths.relative(request.target, request.base)
-        raise UserError(f"Found nothing to judge: {shown} is no part of a spec. Open one of the spec's documents first")
-    review = model_review(workspace, locations, model)
-    tally = review.ask(endpoint, Limits.from_environment(), progress, cancel)
-    if tally.error:
-        raise UserError(tally.error)
-    results = review.results()
-    return GateResult("", False, judge_markdown(results, tally, request.base), results, {"judge": tally_json(tally)})

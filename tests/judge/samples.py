@@ -1,4 +1,4 @@
-from tests.judge.server import spots
+from tests.judge.server import claim, spots
 
 KEY = "sk-test-4f9c2e71b0a8"
 PRD, DESIGN, TASKS = (f"docs/specs/login/{name}.md" for name in ("prd", "design", "tasks"))
@@ -28,6 +28,9 @@ A counter on the account row locks it.
 """
 REQUIRED, DESIGNED = "15 minutes** without activity", "expires a session after 60 minutes"
 spots_timeout = spots("contradiction", REQUIRED, DESIGNED)
+TIMEOUT = claim(("prd.md", REQUIRED), ("design.md", DESIGNED))
+REPORT = claim(("prd.md", "Auditors MUST get a monthly report"), rule="uncovered-behaviour", message="No task reports.")
+ON_DOCUMENTS = {"contradiction", "scope-drift", "uncovered-behaviour", "hidden-prerequisite", "missing-detail"}
 
 
 def by_model(report):

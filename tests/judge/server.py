@@ -1,6 +1,7 @@
 """A chat server on loopback that answers as a test tells it to."""
 
 import json
+import re
 import threading
 import time
 from contextlib import suppress
@@ -8,7 +9,6 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from specloom import service
-from specloom.formats import all_rules
 
 
 @dataclass
@@ -23,8 +23,9 @@ class Request:
         return self.body["messages"][-1]["content"]
 
     @property
-    def rule(self):
-        return next(name for name in service.model_rules() if self.text.endswith(all_rules()[name].brief.check))
+    def rules(self):
+        whole = "\n".join(message["content"] for message in self.body["messages"])
+        return {name for name in service.model_rules() if f"\n{name}: " in whole or f"\nCheck {name}: " in whole}
 
 
 @dataclass
@@ -39,24 +40,32 @@ def says(content, finish_reason="stop"):
     return Reply({"choices": [{"message": {"role": "assistant", "content": content}, "finish_reason": finish_reason}]})
 
 
-def claim(quote_a, quote_b="", **more):
-    return {"reasoning": "They differ.", "quote_a": quote_a, "quote_b": quote_b, "conviction": 85, **more}
+def claim(*places, rule="contradiction", **more):
+    """Each place is a file and a quote, and perhaps a replacement."""
+    listed = [dict(zip(("file", "quote", "replacement"), place, strict=False)) for place in places]
+    return {"rule": rule, "conviction": 85, "message": "They differ.", "places": listed, **more}
 
 
 def finds(*claims):
-    return says(json.dumps({"analysis": "Read.", "findings": claims}))
+    return says(json.dumps({"findings": claims}))
+
+
+def placed(text, *quotes):
+    """Each quote with the file that a request shows it in."""
+    return [([None, *re.findall("^=== (.*)", text[: text.index(each)], re.MULTILINE)][-1], each) for each in quotes]
 
 
 def refuses(status, message="", **headers):
     return Reply({"error": {"message": message}}, status, {name.replace("_", "-"): v for name, v in headers.items()})
 
 
-def spots(rule, quote_a, quote_b="", **more):
-    """A model that reports one fault, but only to a question that shows it the evidence."""
+def spots(rule, *quotes, **more):
+    """A model that reports one fault, but only to a request that shows it the evidence."""
 
     def answer(request):
-        sees_it = request.rule == rule and quote_a in request.text and quote_b in request.text
-        return finds(claim(quote_a, quote_b, **more)) if sees_it else finds()
+        if rule not in request.rules or not all(each in request.text for each in quotes):
+            return finds()
+        return finds(claim(*placed(request.text, *filter(None, quotes)), rule=rule, **more))
 
     return answer
 

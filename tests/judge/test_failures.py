@@ -13,20 +13,27 @@ from threading import Event
 
 import pytest
 
-from specloom import service
+from specloom import judging
 from specloom.gates.base import GateRequest
 from specloom.judge.folder import cache_folder
 from specloom.model.findings import UserError
 from specloom.workspace.targets import options_from_environment
-from tests.judge.samples import DESIGNED, KEY, LOGIN, PRD, REQUIRED, awaiting, spots_timeout
+from tests.judge.samples import DESIGNED, KEY, LOGIN, ON_DOCUMENTS, PRD, REQUIRED, awaiting, spots_timeout
 from tests.judge.server import ChatServer, Reply, finds, refuses, says, spots
 
-BOTH = {"contradiction", "scope-drift"}
+OTHERS = "abcd"
 
 
 @pytest.fixture(autouse=True)
 def login(project):
     project.write(LOGIN)
+
+
+@pytest.fixture
+def several(project):
+    """More bundles, so that a run has several requests."""
+    for name in OTHERS:
+        project.write(LOGIN.replace("/login/", f"/more-{name}/").replace("monthly", f"yearly {name}"))
 
 
 def cached():
@@ -93,20 +100,21 @@ def test_a_name_that_is_no_spec_is_an_error(server, cli):
         (refuses(404, "model 'tiny' not found"), "model 'tiny' not found", 1),
         (refuses(429, "quota", Retry_After="3600"), "asks for a wait of 3600 s", 1),
         (refuses(500, f"crashed on Bearer {KEY}"), "answered 500 (crashed on Bearer [key]), 4 times", 12),
-        (refuses(402, "no credit"), "answered 402 (no credit)", 3),
+        (refuses(418, "teapot"), "answered 418 (teapot)", 3),
+        (says("Hello"), "was told so and failed again", 6),
         (Reply(f"<html>{KEY}</html>"), "no chat completion", 3),
         (Reply({"choices": []}), "no chat completion", 3),
         (Reply("x" * 2_100_000), "The reply is larger than", 3),
         (replace(finds(), is_cut=True), "The connection broke", 12),
     ],
 )
-def test_a_failing_server_stops_the_run(server, cli, reply, message, requests):
+def test_a_failing_server_stops_the_run(several, server, cli, reply, message, requests):
     server.answer = lambda request: reply
     done = cli("judge", "--jobs", "1", "--format", "json")
     assert (done.exit_code, len(server.requests)) == (2, requests)
     assert message in done.stderr
     assert KEY[:12] not in done.output
-    assert awaiting(done.json) == BOTH
+    assert awaiting(done.json) == ON_DOCUMENTS
     assert not cached()
 
 
@@ -115,7 +123,7 @@ def test_a_dead_server(server, cli):
     done = cli("judge", "--format", "json")
     assert done.exit_code == 2
     assert f"Could not connect to {server.url}" in done.stderr
-    assert awaiting(done.json) == BOTH
+    assert awaiting(done.json) == ON_DOCUMENTS
 
 
 def test_a_silent_server_times_out(server, cli):
@@ -123,7 +131,7 @@ def test_a_silent_server_times_out(server, cli):
     done = cli("judge", "--timeout", "0.2", "--format", "json")
     assert done.exit_code == 2
     assert "timed out after 0.2 s" in done.stderr
-    assert awaiting(done.json) == BOTH
+    assert awaiting(done.json) == ON_DOCUMENTS
 
 
 @pytest.mark.parametrize(
@@ -131,7 +139,7 @@ def test_a_silent_server_times_out(server, cli):
     [
         (says('{"findings": [', "length"), "cut off"),
         (says('{"findings": []}', "length"), "cut off"),
-        (says('{"findings": [{"quote_a": "x"'), "malformed"),
+        (says('{"findings": [{"rule": "x"'), "malformed"),
         (says("Looks fine to me."), "malformed"),
         (says(None), "malformed: it is empty"),
         (says('{"findings": "none"}'), "malformed"),
@@ -142,17 +150,17 @@ def test_a_silent_server_times_out(server, cli):
         (Reply("", 413), "prompt is too long"),
     ],
 )
-def test_a_failed_question_stays_not_checked_and_the_rest_are_kept(server, cli, reply, message):
-    server.answer = lambda request: reply if request.rule == "scope-drift" else spots_timeout(request)
+def test_a_failed_request_stays_not_checked_and_the_rest_are_kept(several, server, cli, reply, message):
+    server.answer = lambda request: reply if "monthly" in request.text else spots_timeout(request)
     done = cli("judge", "--format", "json")
     (failure,) = done.json["judge"]["failures"]
-    assert (done.exit_code, len(done.json["findings"])) == (0, 1)
+    assert (done.exit_code, len(done.json["findings"])) == (0, len(OTHERS))
     assert message in failure["reason"]
-    assert awaiting(cli("check", "--format", "json").json) == {"scope-drift"}
+    assert awaiting(cli("check", "--format", "json").json) == ON_DOCUMENTS
     server.requests.clear()
     server.answer = spots_timeout
     assert not awaiting(cli("judge", "--format", "json").json)
-    assert [request.rule for request in server.requests] == ["scope-drift"] * failure["questions"]
+    assert ["monthly" in request.text for request in server.requests] == [True]
 
 
 def test_a_run_with_no_answer_at_all_fails(server, cli):
@@ -160,7 +168,7 @@ def test_a_run_with_no_answer_at_all_fails(server, cli):
     assert cli("judge").exit_code == 2
 
 
-def test_answers_received_before_a_failure_are_kept(server, cli):
+def test_answers_received_before_a_failure_are_kept(several, server, cli):
     server.answer = after(server, 2, lambda request: refuses(401))
     assert cli("judge", "--jobs", "1").exit_code == 2
     server.answer = spots_timeout
@@ -194,10 +202,10 @@ def test_a_passing_fault_is_retried(server, cli, reply):
         (lambda body: len(body["messages"]) > 1, refuses(400, "System role not supported"), 1),
     ],
 )
-def test_a_refused_field_is_left_out_from_then_on(server, cli, is_refused, refusal, extra):
+def test_a_refused_field_is_left_out_from_then_on(several, server, cli, is_refused, refusal, extra):
     server.answer = lambda request: refusal if is_refused(request.body) else spots_timeout(request)
     report = cli("judge", "--format", "json").json
-    assert len(report["findings"]) == 1
+    assert len(report["findings"]) == 1 + len(OTHERS)
     assert len(server.requests) == report["judge"]["questions"] + extra
 
 
@@ -224,14 +232,14 @@ def test_a_local_server_is_not_reached_through_a_proxy(server, cli, monkeypatch)
 
 def test_an_echoed_key_reaches_no_log_cache_or_message(server, cli, caplog):
     caplog.set_level(logging.DEBUG)
-    echo = spots("contradiction", REQUIRED, DESIGNED, reasoning=f"I was given {KEY}")
+    echo = spots("contradiction", REQUIRED, DESIGNED, message=f"I was given {KEY}")
     server.answer = lambda request: replace(echo(request), headers={"X-Echo": KEY})
     said = cli("judge", "--dry-run", "--format", "json").output + cli("judge", "--format", "json").output
     assert "I was given [key]" in said
     assert KEY not in said + caplog.text + "".join(cached())
 
 
-def test_no_more_requests_run_at_once_than_allowed(server, cli):
+def test_no_more_requests_run_at_once_than_allowed(several, server, cli):
     server.answer = lambda request: time.sleep(0.1) or finds()
     cli("judge", "--jobs", "2")
     assert server.most_at_once == 2
@@ -246,11 +254,11 @@ def test_a_cache_that_cannot_be_written(project, server, cli, monkeypatch):
 
 def from_editor(project, **arguments):
     project.options = options_from_environment()
-    request = GateRequest(project.path(PRD), project.path("."), surface="editor")
-    return service.judge(project.workspace(), request, **{"progress": lambda *_: None, "cancel": Event(), **arguments})
+    request = GateRequest(project.path("docs"), project.path("."), surface="editor")
+    return judging.judge(project.workspace(), request, **{"progress": lambda *_: None, "cancel": Event(), **arguments})
 
 
-def test_the_editor_gets_progress_and_a_report(project, server):
+def test_the_editor_gets_progress_and_a_report(project, several, server):
     server.answer, steps = spots_timeout, []
     result = from_editor(project, progress=lambda *step: steps.append(step))
     assert steps == [(done, len(server.requests)) for done in range(len(server.requests) + 1)]
@@ -264,7 +272,7 @@ def test_the_editor_gets_an_error_that_names_the_cause(project, server):
         from_editor(project)
 
 
-def test_cancelling_drops_the_requests_in_flight_and_keeps_the_answers(project, server):
+def test_cancelling_drops_the_requests_in_flight_and_keeps_the_answers(project, several, server):
     cancel = threading.Event()
     server.answer = after(server, 1, lambda request: cancel.set() or server.hang())
     assert "Cancelled" in from_editor(project, cancel=cancel).report
@@ -272,7 +280,7 @@ def test_cancelling_drops_the_requests_in_flight_and_keeps_the_answers(project, 
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="SIGINT cannot be sent to one process")
-def test_an_interrupt_keeps_the_answers(project, server):
+def test_an_interrupt_keeps_the_answers(project, several, server):
     waiting = threading.Event()
     server.answer = after(server, 1, lambda request: waiting.set() or server.hang())
     with subprocess.Popen(

@@ -5,10 +5,12 @@ import shutil
 import pytest
 
 from specloom.formats import all_rules
+from specloom.judge.model_rule import ExcerptRule
 from specloom.model.findings import Basis
 from tests.conftest import REPOSITORY
+from tests.judge.conftest import Carrier
 from tests.judge.samples import awaiting, by_model
-from tests.judge.server import spots
+from tests.judge.server import claim, spots
 
 CHANGE = """
 === openspec/memory/constitution.md
@@ -97,6 +99,8 @@ PLANTED = [
     ("review", "hidden-prerequisite", "from the calibrated probe", "Calibrate the heat probe"),
     ("review", "skip-hides-blocker", "the supplier never sent the table", ""),
     ("review", "weak-consistency", "a reading is added", ""),
+    ("review", "uncovered-behaviour", "a phone app can switch off", ""),
+    ("review", "missing-detail", "log its heat each minute", ""),
     ("drift", "scope-drift", "Describe the columns", ""),
     ("drift", "unjustified-decision", "csv.DictReader(file)", ""),
     ("drift", "contradiction", "departures fit on the board? Three", "sees the next three departures"),
@@ -155,21 +159,45 @@ def test_a_cached_finding_is_a_caution_that_blocks_under_strict(project, server,
     (finding,) = by_model(cli(*GATES[gate], "--format", "json").json)
     assert finding["rule"] == rule
     for report in (lenient.stdout, strict.stdout):
-        assert all(text.strip('")') in report.replace("\\", "") for text in (quote, other, "tiny"))
+        quotes = (quote, other) if isinstance(all_rules()[rule], ExcerptRule) else ()
+        assert all(text.strip('")') in report.replace("\\", "") for text in (*quotes, "They differ", "tiny"))
 
 
-def test_a_breach_names_its_principle(project, server, cli):
-    set_up(project, "review")
-    server.answer = spots("constitution-violation", "binary heat log", "Every record is a CSV file")
+@pytest.mark.parametrize(("gate", "rule", "quote", "other"), [PLANTED[0], *PLANTED[8:9], *PLANTED[17:18], PLANTED[-1]])
+def test_a_hint_blocks_no_gate(project, server, cli, gate, rule, quote, other):
+    set_up(project, gate)
+    server.answer = spots(rule, quote, other, conviction=69)
+    assert len(cli("judge", "--format", "json").json["findings"]) == 1
+    assert cli(*GATES[gate], "--strict").exit_code == 0
+
+
+def test_saving_an_audit_leaves_the_review_as_it_is(project, server, cli):
+    set_up(project, "audit")
     cli("judge")
-    assert "P1 (Plain records)" in cli(*GATES["review"], "--strict").stdout
+    cli("audit", "1", "--save")
+    assert not awaiting(cli("check", "--format", "json").json)
+
+
+def test_questions_on_code_can_be_carried_saved_and_dismissed(project, cli, monkeypatch):
+    set_up(project, "audit")
+    carrier = Carrier(project, cli)
+    for request in carrier.requests():
+        is_it = "Check unspecified-behaviour" in request["prompt"]
+        found = [claim(("src/export.py", "send_to_printer(week)"), rule="unspecified-behaviour")] * is_it
+        assert carrier.reply(request, *found, flags=["--save"]).exit_code == 0
+    monkeypatch.setenv("XDG_CACHE_HOME", project.path("colleague"))
+    (finding,) = by_model(carrier.check())
+    assert (finding["path"], carrier.requests()) == ("src/export.py", [])
+    cli("judge", "--dismiss", finding["details"]["id"])
+    assert not carrier.rules()
 
 
 def test_a_constitution_that_is_switched_off_is_noted_and_not_sent(project, server, cli):
     set_up(project, "review")
     project.put("openspec/config.yaml", "rules:\n  constitution:\n    enforce_check: false\n")
     assert "constitution.enforce_check is false" in cli("judge").stdout
-    assert "constitution-violation" not in {request.rule for request in server.requests}
+    assert "constitution-violation" not in server.requests[0].rules
+    assert "Every record is a CSV file" not in server.requests[0].text
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,13 @@ from pathlib import Path
 
 from specloom.judge.folder import watched_folder
 from specloom.judge.scoring import cases
-from tests.judge.server import claim, finds, says
+from tests.judge.server import claim, finds, placed, says
 
 PLANTED = [case.planted for case in cases().values() if case.planted]
+
+
+def among(request, pairs):
+    return finds(*(claim(*placed(request.text, *pair)) for pair in pairs if all(x in request.text for x in pair)))
 
 
 def score(cli):
@@ -13,7 +17,7 @@ def score(cli):
 
 
 def test_every_planted_pair_is_put_before_the_model(server, cli):
-    server.answer = lambda request: finds(*(claim(*pair) for pair in PLANTED if all(x in request.text for x in pair)))
+    server.answer = lambda request: among(request, PLANTED)
     assert score(cli) == {"found": 12, "quiet": 12, "false_alarms": 0, "unanswered": 0}
     assert not list(Path(watched_folder()).iterdir())
 
@@ -25,7 +29,7 @@ def test_a_model_that_finds_nothing_scores_nothing(server, cli):
 
 
 def test_the_wrong_pair_is_a_false_alarm(server, cli):
-    server.answer = lambda request: finds(claim("reset link MUST be valid", "The session store expires"))
+    server.answer = lambda request: among(request, [("reset link MUST be valid", "The session store expires")])
     assert score(cli) == {"found": 0, "quiet": 11, "false_alarms": 2, "unanswered": 0}
 
 

@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from specloom.ide.hover import Card
 from specloom.ide.relations import Relation
 from specloom.lsp.hover_text import HoverText
+from specloom.model import LinkBasis
 from specloom.model.items import Item, Kind, Note
 from specloom.text.span import Span
 
@@ -38,7 +39,7 @@ PIECES = [
 def hover(text):
     item = Item(text or "x", Kind.REQUIREMENT, PLACE, PLACE, text, text)
     notes = [Note(text, text, places=((text, PLACE),)), Note("Diff", text, is_diff=True)]
-    related = [Relation(item, True, None)]
+    related = [Relation(item, LinkBasis.INFERRED, None)]
     return HoverText(plain=False).of_card(Card(item, [item], related, related, notes, [text]))
 
 

@@ -8,8 +8,9 @@ from specloom.boundaries.breaches import breaches
 from specloom.boundaries.facts import Architecture, CodeMap, Implementation, Topic
 from specloom.boundaries.reporting import VIOLATION, cited, is_held, record_dependency, report
 from specloom.boundaries.sampling import describes, held_to, section_of
-from specloom.judge.model_rule import Entries, Shelf, judged
+from specloom.judge.model_rule import Entries, judged
 from specloom.judge.question import on_code
+from specloom.judge.shelf import Shelf
 from specloom.model import Bundle, Family, Pass, Report, Severity
 from specloom.rules.registry import rule
 

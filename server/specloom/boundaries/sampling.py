@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from specloom.boundaries.facts import CodeMap, Implementation, Topic
 from specloom.code.languages import language_of
-from specloom.judge.model_rule import Entries, Shelf
+from specloom.judge.model_rule import Entries
 from specloom.judge.passages import EvenIndex, Passage, Pool, batches, code_pool, nearest, words_of
 from specloom.judge.question import SIDE_SIZE, fitting
+from specloom.judge.shelf import Shelf
 from specloom.model import Unchecked
 from specloom.rules.registry import Condition
 

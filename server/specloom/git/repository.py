@@ -6,13 +6,13 @@ fetches missing objects. All of these are turned off here.
 
 import os
 import re
-import shutil
 import threading
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from specloom.text import paths
+from specloom.text.programs import find_program
 
 TIME_LIMIT = 10  # Seconds.
 OUTPUT_LIMIT = 64_000_000  # Bytes.
@@ -131,11 +131,8 @@ def _version(path: str) -> tuple[int, int, int] | None:
 
 
 def _program() -> str:
-    """Only absolute entries of PATH count: Windows would otherwise take a git.exe from the repository itself."""
-    name = "git.exe" if os.name == "nt" else "git"
-    for folder in filter(os.path.isabs, os.get_exec_path()):
-        if found := shutil.which(os.path.join(folder, name)):
-            return found
+    if found := find_program("git.exe" if os.name == "nt" else "git"):
+        return found
     raise GitError("git is not installed")
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from specloom.ide.cursor import analyses_of, own_bundle
 from specloom.ide.small_edits import edits_between
-from specloom.model import Bundle, Finding, Fix, Item, LinkBasis
+from specloom.model import Analysis, Basis, Bundle, Finding, Fix, Item, LinkBasis
 from specloom.text import Edit, Span, count, listing
 from specloom.workspace.fixes import offered_fixes, own_fixes, safe_edits
 from specloom.workspace.workspace import Workspace
@@ -27,8 +27,8 @@ class Rewrite(NamedTuple):
     needs_index: bool = False  # Whether it reaches into other bundles.
 
 
-def quick_fixes(workspace: Workspace, selection: Span) -> list[QuickFix]:
-    """For the findings on the selected lines, those under the cursor first."""
+def _findings_at(workspace: Workspace, selection: Span) -> list[tuple[Finding, Analysis]]:
+    """Those under the cursor, or else those on the selected lines."""
     here = [
         (finding, analysis)
         for analysis in analyses_of(workspace, selection.path)
@@ -37,10 +37,17 @@ def quick_fixes(workspace: Workspace, selection: Span) -> list[QuickFix]:
         and finding.span.line <= selection.end_line
         and selection.line <= finding.span.end_line
     ]
-    here = [each for each in here if each[0].span.overlaps(selection)] or here
+    return ([each for each in here if each[0].span.overlaps(selection)] or here)[:_MOST_FINDINGS]
+
+
+def dismissible(workspace: Workspace, selection: Span) -> list[Finding]:
+    return [finding for finding, _ in _findings_at(workspace, selection) if finding.basis is Basis.MODEL]
+
+
+def quick_fixes(workspace: Workspace, selection: Span) -> list[QuickFix]:
     view = workspace.view(selection.path)
     offered: dict[Fix, QuickFix] = {}
-    for finding, analysis in here[:_MOST_FINDINGS]:
+    for finding, analysis in _findings_at(workspace, selection):
         for rank, fix in enumerate(offered_fixes(finding, analysis)):
             if not any(view.exists(path) for path in fix.creates):
                 offered.setdefault(fix, QuickFix(fix, finding, rank == 0 and fix.safe))
@@ -66,11 +73,11 @@ def fix_all(workspace: Workspace, path: str) -> Rewrite | None:
 
 
 def citation_rewrites(workspace: Workspace, selection: Span) -> Iterator[Rewrite]:
-    """Turns inferred links into citations: those of the item at the cursor, and those of the whole file."""
+    """Turns guessed links into citations: those of the item at the cursor, and those of the whole file."""
     bundle = own_bundle(workspace, selection.path)
     inferred: dict[Item, list[Item]] = defaultdict(list)
     for link in bundle.links if bundle else ():
-        if link.basis is LinkBasis.INFERRED and link.source.span.path == selection.path:
+        if link.basis is not LinkBasis.CITED and link.source.span.path == selection.path:
             inferred[link.source].append(link.target)
     around = [item for item in inferred if item.extent.overlaps(selection)]
     if not bundle or not bundle.style or not around:
@@ -81,7 +88,8 @@ def citation_rewrites(workspace: Workspace, selection: Span) -> Iterator[Rewrite
         if edit := bundle.style.cite(item, targets):
             yield _ready(f"Cite {listing(each.label for each in targets)} in {item.label}", [edit])
     if len(inferred) > 1:
-        links = count(sum(map(len, inferred.values())), "inferred link")
+        has_models = any(link.basis is LinkBasis.MODEL for item in inferred for link in bundle.links_from(item))
+        links = count(sum(map(len, inferred.values())), "uncited link" if has_models else "inferred link")
         yield Rewrite(f"Write this file's {links} as citations", lambda: _cite_all(bundle, inferred))
 
 

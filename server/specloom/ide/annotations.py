@@ -7,6 +7,7 @@ from specloom.ide.cursor import own_bundle
 from specloom.ide.relations import GOALS, served_by, summary
 from specloom.model import Family, Form, Item, Kind, Naming, Role, Tag
 from specloom.model.gaps import gap_findings
+from specloom.model.judgement import Judgement
 from specloom.text import Span, shorten
 from specloom.workspace.workspace import Workspace
 
@@ -33,6 +34,8 @@ def lenses(workspace: Workspace, path: str) -> list[Lens]:
         return []
     analysis = workspace.analysis(location)
     bundle, found = analysis.bundle, []
+    if (judgement := bundle.fact(Judgement)) and judgement.standing and bundle.outline(path):
+        found.append(Lens(Span.point(path), str(judgement.standing), list(judgement.changed)))
     # Where no task cites any requirement, a "no tasks" on each would say nothing.
     shows_gaps = {
         kind: bool(bundle.document(Role.TASKS)) and any(bundle.has_task(each) for each in bundle.of_kind(kind))

@@ -17,7 +17,7 @@ _PLURALS = {Kind.STORY: "stories", Kind.PROPERTY: "properties"}
 
 class Relation(NamedTuple):
     item: Item
-    is_inferred: bool
+    basis: LinkBasis
     analysis: Analysis  # The bundle that knows of the link.
 
 
@@ -65,22 +65,21 @@ def summary(relations: Sequence[Relation]) -> str:
         part = counted(len(of_kind), kind)
         if done := sum(each.item.state is State.DONE for each in of_kind):
             part += f", {done} done"
-        if inferred := sum(each.is_inferred for each in of_kind):
-            part += " (inferred)" if inferred == len(of_kind) else f" ({inferred} inferred)"
+        bases = Counter(each.basis for each in of_kind)
+        for basis in (each for each in LinkBasis if each.remark and bases[each]):
+            part += f" ({basis.remark})" if len(bases) == 1 else f" ({bases[basis]} {basis.remark})"
         parts.append(part)
     return " · ".join(parts)
 
 
 def _relations(ends: Iterable[tuple[Item, Link]], analysis: Analysis) -> list[Relation]:
-    inferred: dict[Item, bool] = {}
-    for item, link in ends:
-        inferred[item] = inferred.get(item, True) and link.basis is LinkBasis.INFERRED
-    return [Relation(item, inferred[item], analysis) for item in sorted(inferred, key=lambda each: each.span)]
+    surest = {item: link.basis for item, link in sorted(ends, key=lambda each: -each[1].basis.doubt)}
+    return [Relation(item, surest[item], analysis) for item in sorted(surest, key=lambda each: each.span)]
 
 
 class Branch(NamedTuple):
     end: Item | str  # An item, or the path of a file.
-    is_inferred: bool
+    basis: LinkBasis
     places: list[Span]  # Where the link is written.
 
 
@@ -90,14 +89,14 @@ def below(workspace: Workspace, mention: Mention) -> list[Branch]:
     files = dict.fromkeys(each.resolved for each in home.bundle.path_mentions if each.item is item and each.resolved)
     view = workspace.view(item.span.path)
     return [
-        *(Branch(each.item, each.is_inferred, _written(each, each.item, item)) for each in relations),
-        *(Branch(path, False, [Span.point(path)]) for path in files if not view.is_dir(path)),
+        *(Branch(each.item, each.basis, _written(each, each.item, item)) for each in relations),
+        *(Branch(path, LinkBasis.CITED, [Span.point(path)]) for path in files if not view.is_dir(path)),
     ]
 
 
 def above(workspace: Workspace, mention: Mention) -> list[Branch]:
     home, item = home_of(workspace, mention.items[0], mention.analysis)
-    return [Branch(each.item, each.is_inferred, _written(each, item, each.item)) for each in serves(home, item)]
+    return [Branch(each.item, each.basis, _written(each, item, each.item)) for each in serves(home, item)]
 
 
 def _written(relation: Relation, source: Item, target: Item) -> list[Span]:

@@ -1,1 +1,1 @@
-"""The opt-in model review: small questions, cached answers, and findings whose quotes are in the files."""
+"""The opt-in model review: what is asked, who answers, and findings whose quotes are in the files."""

@@ -1,42 +1,69 @@
-"""Answers on disk, one file each, so that no run can lose another's."""
+"""Replies and open requests on disk, one file each, so that no run can lose another's."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+import os
+import re
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
-from specloom.judge.folder import Stamp, cache_folder, digest, read_entry, write_entry
-from specloom.judge.question import Question
-from specloom.judge.replies import Claim, MalformedReplyError, claims_of
+from specloom.judge.dossier import Paragraph, Sheet
+from specloom.judge.errors import BadReplyError
+from specloom.judge.folder import cache_folder, digest, read_entry, write_entry
+from specloom.judge.reading import Reading
+from specloom.judge.replies import Reply, reply_json, reply_of
+from specloom.model import Role
 
-Answer = tuple[Claim, ...]
+_ID = re.compile(r"[0-9a-f]{1,64}")
+_SECONDS_KEPT = 30 * 24 * 3600
 
 
-def answer_key(model: str, question: Question) -> str:
-    return digest(f"{model}\0{question.key}")
-
-
-def read_answer(key: str) -> Answer | None:
+def read_reply(model: str, key: str) -> Reply | None:
     try:
-        return claims_of(read_entry(_path(key)))
-    except MalformedReplyError:
+        return reply_of(read_entry(_reply_path(model, key)) or {})
+    except (BadReplyError, KeyError):
         return None
 
 
-def write_answer(key: str, model: str, rule: str, claims: Sequence[Claim]) -> None:
-    write_entry(_path(key), model=model, rule=rule, findings=[claim._asdict() for claim in claims])
+def write_reply(model: str, key: str, reply: Reply) -> None:
+    write_entry(_reply_path(model, key), **reply_json(reply))
 
 
-def remembered_answer(key: str, stamp: Stamp) -> Answer | None:
-    """Spares a keystroke the disk, for as long as the bundle is not judged again."""
-    known = _memory(stamp)
-    if key not in known and (answer := read_answer(key)) is not None:
-        known[key] = answer
-    return known.get(key)
+def _reply_path(model: str, key: str) -> str:
+    name = digest(f"{model}\0{key}")
+    return f"{cache_folder()}/answers/{name[:2]}/{name[2:]}.json"
 
 
-@lru_cache(maxsize=16)
-def _memory(stamp: Stamp) -> dict[str, Answer]:
-    return {}
+def write_request(request_id: str, bundle: str, reading: Reading) -> None:
+    """With the text that it shows, as the files may be edited before the reply comes."""
+    sheets = [[each.name, each.role, each.paragraphs] for each in reading.dossier.values()]
+    fields = vars(reading) | {"dossier": sheets}
+    write_entry(
+        _request_path(request_id), bundle=bundle, reading={name: fields[name] for name in Reading.__match_args__}
+    )
 
 
-def _path(key: str) -> str:
-    return f"{cache_folder()}/answers/{key[:2]}/{key[2:]}.json"
+def read_request(request_id: str) -> tuple[str, Reading] | None:
+    """Its bundle's name, and the request."""
+    if not _ID.fullmatch(request_id) or not (entry := read_entry(_request_path(request_id))):
+        return None
+    try:
+        reading = Reading(**entry["reading"])
+        dossier = {
+            name: Sheet(name, name, Role(role), [Paragraph(key, line, tuple(lines)) for key, line, lines in paragraphs])
+            for name, role, paragraphs in entry["reading"]["dossier"]
+        }
+        return entry["bundle"], replace(reading, dossier=dossier)
+    except (KeyError, TypeError, ValueError):
+        return None
+
+
+def forget_old_requests() -> None:
+    for path in Path(_request_path("any")).parent.glob("*.json"):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _SECONDS_KEPT:
+                os.remove(path)
+
+
+def _request_path(request_id: str) -> str:
+    return f"{cache_folder()}/requests/{request_id}.json"

@@ -2,7 +2,8 @@
 
 import ipaddress
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from math import ceil
 from urllib.parse import urlsplit
 
 from specloom.model import Options, UserError
@@ -11,24 +12,38 @@ _PATH = "/chat/completions"
 _EXAMPLE = "such as http://localhost:11434/v1 for Ollama"
 # A shorter key is a stand-in such as "none", and hiding that word would spoil quotes.
 _SHORTEST_SECRET = 8
+_REPLY_TOKENS = 16_000  # A reasoning model spends most of them on its thoughts.
 
 
 @dataclass(frozen=True)
 class Limits:
     jobs: int = 4
-    timeout: float = 120  # Seconds for one request.
-    max_tokens: int = 1500
+    timeout: float = 600  # Seconds for one request.
+    max_tokens: int = 0  # For one reply. With 0, the client raises or lowers it as the server needs.
+    context: int = 128_000  # The tokens that the model reads and writes.
 
     @classmethod
-    def from_environment(cls) -> "Limits":
-        def number(name: str, default: float) -> float:
-            text = os.environ.get(f"SPECLOOM_LLM_{name}") or str(default)
+    def of(cls, options: Options) -> "Limits":
+        """An editor's settings win over the environment."""
+
+        def number(name: str) -> float:
+            if not (text := os.environ.get(variable := f"SPECLOOM_LLM_{name.upper()}")):
+                return float(getattr(cls, name))
             if not text.replace(".", "", 1).isdecimal() or float(text) <= 0:
-                raise UserError(f"Could not use SPECLOOM_LLM_{name}: it is no number above 0. Correct or unset it")
+                raise UserError(f"Could not use {variable}: it is no number above 0. Correct or unset it")
             return float(text)
 
-        jobs, tokens = number("JOBS", cls.jobs), number("MAX_TOKENS", cls.max_tokens)
-        return cls(max(1, int(jobs)), number("TIMEOUT", cls.timeout), max(1, int(tokens)))
+        values = {each.name: number(each.name) for each in fields(cls)} | dict(options.llm_limits)
+        return cls(ceil(values["jobs"]), values["timeout"], ceil(values["max_tokens"]), ceil(values["context"]))
+
+    @property
+    def reply_tokens(self) -> int:
+        return self.max_tokens or max(1, min(_REPLY_TOKENS, self.context // 4))
+
+    @property
+    def room(self) -> int:
+        """The tokens that a request may have."""
+        return self.context - min(self.reply_tokens, self.context // 2)
 
 
 @dataclass(frozen=True)
@@ -54,13 +69,8 @@ def model_of(options: Options) -> str:
 
 def endpoint_of(options: Options) -> Endpoint:
     """No message repeats the address as it was given, as it may hold a secret."""
-    if not options.llm_url:
-        raise UserError(
-            "No language model is set up, so nothing was sent. Set SPECLOOM_LLM_URL and SPECLOOM_LLM_MODEL, or "
-            f"specloom.llm.url and .model in your editor's user settings, to an OpenAI-compatible server, {_EXAMPLE}"
-        )
     try:
-        parts = urlsplit(options.llm_url.strip())
+        parts = urlsplit((options.llm_url or "").strip())
         is_valid = parts.scheme in ("http", "https") and parts.port != 0 and parts.geturl().isprintable()
     except ValueError:
         is_valid = False

@@ -1,4 +1,4 @@
-"""Where the cache lies, and which bundles have been judged.
+"""Where the cache and a saved review lie, and which bundles have been judged.
 
 Every check reads this, so it imports nothing dear. That is also why it does not use platformdirs.
 """
@@ -7,21 +7,25 @@ import json
 import os
 import sys
 from contextlib import suppress
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from specloom.model import Project
 from specloom.text import paths
 from specloom.text.disk import write_atomically
 
 TOPIC = "judge"
-FORMAT = 1
+FORMAT = 2
+_SAVED = ".specloom"
 
 
-class Stamp(NamedTuple):
-    """A bundle's last run."""
+class Own(NamedTuple):
+    """The user's own review of a bundle."""
 
-    model: str
-    run: str  # Differs each time, so that answers kept in memory are read again.
+    record: str
+    chosen: str  # The model that their settings named. Naming another asks afresh.
+    over: str  # The digest of the saved review that was there when this was written.
 
 
 def cache_folder() -> str:
@@ -37,6 +41,20 @@ def watched_folder() -> str:
     return f"{cache_folder()}/bundles"
 
 
+def home_of(bundle: str, project: Project) -> str:
+    return project.root if paths.is_within(bundle, project.root) else project.boundary
+
+
+def saved_path(bundle: str, project: Project) -> str:
+    home = home_of(bundle, project)
+    name = bundle[len(home) :].strip("/").replace("/", "--").lstrip(".")
+    return paths.join(home, f"{_SAVED}/reviews/{name or 'root'}.json")
+
+
+def has_saved(bundle: str, project: Project) -> bool:
+    return project.is_dir(paths.join(home_of(bundle, project), _SAVED)) and project.exists(saved_path(bundle, project))
+
+
 def digest(text: str) -> str:
     return sha256(text.encode(errors="surrogatepass")).hexdigest()
 
@@ -45,8 +63,16 @@ def read_entry(path: str) -> dict[str, Any] | None:
     """A file that is damaged, or of another version, is as good as none."""
     try:
         with open(path, "rb") as file:
-            data = json.load(file)
-    except (OSError, ValueError, RecursionError):
+            return _entry(file.read())
+    except OSError:
+        return None
+
+
+@lru_cache(maxsize=8)
+def _entry(content: bytes) -> dict[str, Any] | None:
+    try:
+        data = json.loads(content)
+    except (ValueError, RecursionError):
         return None
     return data if isinstance(data, dict) and data.get("version") == FORMAT else None
 
@@ -57,21 +83,21 @@ def write_entry(path: str, **fields: object) -> None:
     write_atomically(path, json.dumps({"version": FORMAT, **fields}).encode())
 
 
-def read_stamp(bundle: str) -> Stamp | None:
-    data = read_entry(_stamp_path(bundle)) or {}
-    model, run = data.get("model"), data.get("run")
-    return Stamp(model, run) if isinstance(model, str) and isinstance(run, str) else None
+def read_own(bundle: str) -> Own | None:
+    data = read_entry(_own_path(bundle)) or {}
+    values = [value for name in Own._fields if isinstance(value := data.get(name), str)]
+    return Own(*values) if len(values) == len(Own._fields) else None
 
 
-def write_stamp(bundle: str, model: str) -> None:
-    write_entry(_stamp_path(bundle), bundle=bundle, model=model, run=os.urandom(8).hex())
+def write_own(bundle: str, own: Own) -> None:
+    write_entry(_own_path(bundle), bundle=bundle, **own._asdict())
 
 
-def forget_stamp(bundle: str) -> None:
+def forget_own(bundle: str) -> None:
     with suppress(OSError):
-        os.remove(_stamp_path(bundle))
+        os.remove(_own_path(bundle))
 
 
-def _stamp_path(bundle: str) -> str:
+def _own_path(bundle: str) -> str:
     # An editor and a shell may reach one folder by different links, or spell its drive differently.
     return f"{watched_folder()}/{digest(os.path.normcase(os.path.realpath(bundle)))}.json"

@@ -138,12 +138,6 @@ def code_passages(source: Source) -> list[Passage]:
     return [Passage(source.path, part, is_code=True) for group in groups for part in _parts(group)]
 
 
-def passage_of(source: Source, span: Span, label: str) -> Passage | None:
-    """Text that is in no block, such as a key in a comment, under a label that is not in the file."""
-    body = tuple(_pieces(span.line, span.column, source.slice(span).partition("\n")[0]))
-    return Passage(source.path, body[:1], (Piece(-1, 0, label),)) if body else None
-
-
 def _pieces(line: int, column: int, text: str) -> Iterator[Piece]:
     text, start = text.rstrip(), 0
     while start < len(text):

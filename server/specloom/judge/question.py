@@ -1,4 +1,4 @@
-"""One request to the model: its brief, text A to examine, and text B to hold it against.
+"""One request about code: its brief, text A to examine, and text B to hold it against.
 
 A change to the words of a brief asks its questions again.
 """
@@ -10,6 +10,7 @@ from itertools import groupby
 
 from specloom.judge.folder import digest
 from specloom.judge.passages import Passage, batches
+from specloom.judge.prompt import Prompt
 from specloom.text import paths
 
 _INSTRUCTIONS = """\
@@ -20,16 +21,15 @@ Report only what the excerpts prove. They are not the whole project, and most ch
 worse than a miss.
 
 Reply with one JSON object and nothing else:
-{{"analysis": "one or two sentences", "findings": [{{"reasoning": "why it is a fault, in one or two sentences", \
-"quote_a": "...", "quote_b": "...", "conviction": 0 to 100{more}}}]}}
+{"request": "the ID on the last line of this request", "model": "your model's name", "findings": [{"rule": "the \
+check's name", "places": [{"file": "...", "quote": "from A"}, {"file": "...", "quote": "from B"}], "message": "why it \
+is a fault, in one or two sentences", "conviction": 0 to 100, "at_fault": "..."}]}
 
-quote_a is from A and quote_b is from B. Copy each character for character, as one short unbroken phrase or line. \
-quote_b is "" where the check allows it. With no fault, "findings" is []."""
-_FOR_DOCUMENTS = _INSTRUCTIONS.format(more="")
-_FOR_CODE = _INSTRUCTIONS.format(more=', "at_fault": "..."') + (
-    '\n\nat_fault is "code" if the code is wrong, "document" if the document is out of date, "both" if both must '
-    'change, and "either" if the excerpts do not show which. Never assume that it is the code.'
-)
+Copy each quote character for character, as one short unbroken phrase or line. Leave out the second place where the \
+check allows it. With no fault, "findings" is [].
+
+at_fault is "code" if the code is wrong, "document" if the document is out of date, "both" if both must change, and \
+"either" if the excerpts do not show which. Never assume that it is the code."""
 _SAMPLE = "A is a sample, so that something is absent from it proves nothing."
 # With the instructions and the reply, two sides of this many characters fit a context of 4,096 tokens in English.
 SIDE_SIZE = 4000
@@ -41,12 +41,6 @@ class Brief:
     message: str  # With {a} and {b} for the quotes, and {subject}.
     suggestion: str
     alone: str = ""  # The message without a quote from B. Empty where that quote is required.
-    about_code: bool = False
-    b_may_be_in_a: bool = False
-
-    @property
-    def instructions(self) -> str:
-        return _FOR_CODE if self.about_code else _FOR_DOCUMENTS
 
 
 def on_code(what: str, fault: str, named: str) -> Brief:
@@ -54,7 +48,6 @@ def on_code(what: str, fault: str, named: str) -> Brief:
         f"A is code, and B {what}. Does the code {fault}? {_SAMPLE} Quote the code, and the words that it breaks.",
         f"{{a}} departs from {named}: {{b}}",
         "Change the code or the document",
-        about_code=True,
     )
 
 
@@ -72,20 +65,16 @@ class Question:
     @cached_property
     def text(self) -> str:
         sides = [*self._side("A", self.a), *self._side("B", self.b)]
-        return "\n\n".join([*sides, *filter(None, [self.note]), f"Check: {self.brief.check}"])
+        return "\n\n".join([*sides, *filter(None, [self.note]), f"Check {self.rule}: {self.brief.check}"])
 
     @cached_property
     def key(self) -> str:
         """It holds no line numbers, so an answer outlives edits elsewhere in its files."""
-        return digest(f"{self.brief.instructions}\0{self.text}")
+        return digest(f"{_INSTRUCTIONS}\0{self.text}")[:16]
 
     @property
-    def messages(self) -> list[dict[str, str]]:
-        return [{"role": "system", "content": self.brief.instructions}, {"role": "user", "content": self.text}]
-
-    @property
-    def size(self) -> int:
-        return len(self.brief.instructions) + len(self.text)
+    def prompt(self) -> Prompt:
+        return Prompt([self.rule], _INSTRUCTIONS, self.text, about_code=True)
 
     def _side(self, name: str, passages: Sequence[Passage]) -> Iterator[str]:
         for path, own in groupby(passages, key=lambda passage: passage.path):

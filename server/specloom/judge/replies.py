@@ -1,85 +1,176 @@
-"""From a model's words to claims. Nothing else is ever taken from a reply."""
+"""From a model's words to claims and links. A saved review is no more trusted, and is read the same way."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
+from specloom.judge.errors import BadReplyError
+from specloom.text import one_line, shorten
+
 FAULTS = ("code", "document", "both", "either")
-_ASKED_CLAIMS, _ASKED_LENGTH = 4, 300
-_MOST_CLAIMS = 20
+MOST_CLAIMS = 500
+_MOST_PLACES = 12
+_ASKED_CLAIMS, _ASKED_PLACES, _ASKED_LINKS, _ASKED_LENGTH = 60, 4, 200, 400
 _LONGEST_TEXT = 2000
+_LONGEST_NAME = 80
 _OPENINGS_TRIED = 20
 _UNSTATED_CONVICTION = 50
 _OPENING = re.compile(r'\{\s*"')
 
 
+class Place(NamedTuple):
+    file: str
+    quote: str
+    line: int = 0  # In a reply, of the file and from 1. Once kept, of its passage and from 0.
+    replacement: str = ""
+    passage: str = ""  # Once kept: the key of the passage that it was found in.
+
+
 class Claim(NamedTuple):
-    reasoning: str
-    quote_a: str
-    quote_b: str
+    rule: str
     conviction: int
-    at_fault: str
+    message: str
+    places: tuple[Place, ...]
+    at_fault: str = ""
+    model: str = ""  # Once kept.
 
 
-class MalformedReplyError(Exception):
-    """The text completes the sentence "the reply ..."."""
+class Reply(NamedTuple):
+    request: str
+    model: str
+    claims: tuple[Claim, ...]
+    links: tuple[tuple[str, str], ...] = ()  # A requirement, and a task that serves it.
+    settled: tuple[str, ...] = ()  # The IDs of open findings that no longer hold.
 
 
-def reply_schema(about_code: bool, is_bounded: bool) -> dict[str, Any]:
-    """Reasons come before verdicts, as a model writes in this order. Bounds keep a small one from going on for ever."""
+def reply_schema(rules: Sequence[str], *, about_code: bool, is_bounded: bool) -> dict[str, Any]:
+    """A model writes in this order, so evidence comes before conviction. Bounds keep a small one from looping."""
     text = {"type": "string", **({"maxLength": _ASKED_LENGTH} if is_bounded else {})}
-    fields: dict[str, Any] = {"reasoning": text, "quote_a": text, "quote_b": text, "conviction": {"type": "integer"}}
+
+    def several(items: dict[str, Any], most: int) -> dict[str, Any]:
+        return {"type": "array", "items": items, **({"maxItems": most} if is_bounded else {})}
+
+    place = {"file": text, "line": {"type": "integer"}, "quote": text} | ({} if about_code else {"replacement": text})
+    finding = {
+        "rule": {"type": "string", "enum": list(rules)},
+        "places": several(_closed(place), _ASKED_PLACES),
+        "message": text,
+        "conviction": {"type": "integer"},
+    }
     if about_code:
-        fields["at_fault"] = {"type": "string", "enum": list(FAULTS)}
-    findings = {"type": "array", "items": _closed(fields), **({"maxItems": _ASKED_CLAIMS} if is_bounded else {})}
-    return _closed({"analysis": text, "findings": findings})
+        finding["at_fault"] = {"type": "string", "enum": list(FAULTS)}
+        return _closed({"findings": several(_closed(finding), _ASKED_PLACES)})
+    names = several(text, _ASKED_CLAIMS)
+    links = several(_closed({"requirement": text, "tasks": names}), _ASKED_LINKS)
+    return _closed({"links": links, "findings": several(_closed(finding), _ASKED_CLAIMS), "settled": names})
 
 
 def _closed(fields: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
-def parse_reply(text: str) -> tuple[Claim, ...]:
+def parse_reply(text: str) -> Reply:
     """Without structured output, the object may stand in a fence, among prose, or after the model's thoughts."""
     start = text.lstrip()
     answer = start if start.startswith("{") else start.rpartition("</think>")[2]
     if not answer.strip():
-        raise MalformedReplyError("is empty")
-    found = [each for each in _objects(answer) if "findings" in each]
-    if not found:
-        raise MalformedReplyError("holds no JSON object with `findings`")
-    return claims_of(found[-1])
+        raise _malformed("it is empty", "Send the JSON object that the request describes")
+    objects = list(_objects(answer))
+    if found := [each for each in objects if isinstance(each, dict) and "findings" in each]:
+        return reply_of(found[-1])
+    if broken := next((each for each in objects if isinstance(each, json.JSONDecodeError)), None):
+        where = f'line {broken.lineno}, near "{shorten(answer[max(0, broken.pos - 30) : broken.pos + 30], 70)}"'
+        raise _malformed(f"its JSON breaks at {where} ({broken.msg})", "Send the whole object again, as valid JSON")
+    raise _malformed('it holds no JSON object with "findings"', 'Send one, with "findings": [] if there are none')
 
 
-def _objects(text: str) -> Iterator[dict[str, Any]]:
+def _malformed(fault: str, remedy: str) -> BadReplyError:
+    return BadReplyError(f"The reply is malformed: {fault}. {remedy}")
+
+
+def _objects(text: str) -> Iterator[dict[str, Any] | Exception]:
     done = 0
     for opening in islice(_OPENING.finditer(text), _OPENINGS_TRIED):
         if opening.start() >= done:
             try:
                 found, done = json.JSONDecoder(strict=False).raw_decode(text, opening.start())
-            except (ValueError, RecursionError):
-                continue
+            except (ValueError, RecursionError) as error:
+                found = error
             yield found
 
 
-def claims_of(data: dict[str, Any] | None) -> tuple[Claim, ...]:
-    entries = data.get("findings") if data else None
-    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-        raise MalformedReplyError("has `findings` that are not a list of objects")
-    if any("quote_a" not in entry and "quote_b" not in entry for entry in entries):
-        raise MalformedReplyError("has a finding with no quote")
-    return tuple(map(_claim, entries[:_MOST_CLAIMS]))
+def reply_of(data: dict[str, Any]) -> Reply:
+    links = data.get("links") or []
+    if not _are_objects(links) or not all(isinstance(each.get("tasks"), list) for each in links):
+        raise _malformed('"links" has another shape', 'Write each as {"requirement": "ID", "tasks": ["ID"]}')
+    pairs = tuple((_text(each.get("requirement")), _text(task)) for each in links for task in each["tasks"])
+    settled = tuple(map(_text, listed)) if isinstance(listed := data.get("settled"), list) else ()
+    return Reply(_text(data.get("request")), name_of(data.get("model")), claims_of(data["findings"]), pairs, settled)
 
 
-def _claim(entry: dict[str, Any]) -> Claim:
-    def text(name: str) -> str:
-        value = entry.get(name)
-        return value[:_LONGEST_TEXT] if isinstance(value, str) else ""
+def reply_json(reply: Reply) -> dict[str, Any]:
+    links = [{"requirement": requirement, "tasks": [task]} for requirement, task in reply.links]
+    findings = list(map(claim_json, reply.claims))
+    return {"model": reply.model, "findings": findings, "links": links, "settled": list(reply.settled)}
 
-    fault = text("at_fault") if text("at_fault") in FAULTS else "either"
-    return Claim(text("reasoning"), text("quote_a"), text("quote_b"), _conviction(entry.get("conviction")), fault)
+
+def claim_json(claim: Claim) -> dict[str, Any]:
+    places = [{name: value for name, value in each._asdict().items() if value} for each in claim.places]
+    return {name: value for name, value in (claim._asdict() | {"places": places}).items() if value != ""}
+
+
+def claims_of(entries: Any) -> tuple[Claim, ...]:
+    if not _are_objects(entries):
+        raise _malformed('"findings" is not a list of objects', "Make it one, or [] if there are none")
+    if len(entries) > MOST_CLAIMS:
+        raise _malformed(f"it has over {MOST_CLAIMS} findings", "Keep those that matter most")
+    return tuple(_claim(entry, f"finding {number}") for number, entry in enumerate(entries, 1))
+
+
+def _claim(entry: dict[str, Any], name: str) -> Claim:
+    places: Any = entry.get("places")
+    if not places or not _are_objects(places) or not all(_text(each.get("quote")).strip() for each in places):
+        raise _malformed(f"{name} has no quote", 'Give it "places": [{"file": "...", "line": 1, "quote": "..."}]')
+    if not (message := one_line(_text(entry.get("message"))).strip()):
+        raise _malformed(f'{name} has no "message"', "Say in one sentence what is wrong")
+    return Claim(
+        name_of(entry.get("rule")),
+        _conviction(entry.get("conviction")),
+        message,
+        tuple(map(_place, places[:_MOST_PLACES])),
+        fault if (fault := _text(entry.get("at_fault"))) in FAULTS else "",
+        name_of(entry.get("model")),
+    )
+
+
+def _place(entry: dict[str, Any]) -> Place:
+    line, quote, replacement = entry.get("line"), entry["quote"], entry.get("replacement")
+    # An edit made from text that was cut short would do harm.
+    is_whole = isinstance(replacement, str) and replacement == _text(replacement) and quote == _text(quote)
+    return Place(
+        _text(entry.get("file")),
+        _text(quote),
+        line if isinstance(line, int) else 0,
+        _text(replacement) if is_whole else "",
+        _text(entry.get("passage")),
+    )
+
+
+def _are_objects(entries: object) -> bool:
+    return isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)
+
+
+def _text(value: object) -> str:
+    """A model may write the ID 1.2 as a number. JSON can hold half a surrogate pair, which no file can."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return ""
+    return str(value)[:_LONGEST_TEXT].encode(errors="replace").decode()
+
+
+def name_of(value: object) -> str:
+    return shorten(one_line(_text(value)), _LONGEST_NAME)
 
 
 def _conviction(value: object) -> int:

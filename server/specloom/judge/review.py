@@ -1,26 +1,30 @@
 """One run of the judge over some bundles: what to ask, asking it, and what came of it."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from threading import Event
 
-from specloom.judge.cache import Answer, answer_key, read_answer, write_answer
-from specloom.judge.endpoint import Endpoint, Limits
-from specloom.judge.findings import evidence_for
-from specloom.judge.folder import cache_folder, write_stamp
-from specloom.judge.question import Question
-from specloom.model import Basis, Location, Result, Unchecked
+from specloom.judge.cache import read_reply, write_reply
+from specloom.judge.docket import Docket, Request, cache_error
+from specloom.judge.endpoint import Limits
+from specloom.judge.errors import BadReplyError
+from specloom.judge.models import Choice
+from specloom.judge.prompt import Sifted
+from specloom.judge.reading import Reading
+from specloom.judge.replies import parse_reply
+from specloom.model import Basis, Location, Result
 
 Progress = Callable[[int, int], object]
-Agenda = Mapping[str, Sequence[Question | Unchecked]]
+UNNAMED = "a language model"
+_SMALLEST_CONTEXT = 4000  # Tokens. Below it the instructions leave no room for a bundle.
 
 
 @dataclass
 class Tally:
     model: str
-    questions: int
+    questions: int = 0
     cached: int = 0  # Answered before this run.
     sent: int = 0
     unanswered: int = 0
@@ -28,57 +32,77 @@ class Tally:
     failures: Counter[str] = field(default_factory=Counter)
     stopped: str = ""
     is_cancelled: bool = False
+    notes: list[str] = field(default_factory=list)
 
     @property
     def error(self) -> str:
         """Why the run did not do its job, if it did not."""
-        has_nothing = self.failures and self.questions in (self.unanswered, self.failures.total())
+        has_nothing = self.failures and self.questions == self.unanswered
         return self.stopped or (self.failures.most_common(1)[0][0] if has_nothing else "")
+
+    def add(self, sifted: Sifted) -> None:
+        self.dropped += len(sifted.faults)
+        self.notes = list(dict.fromkeys([*self.notes, *sifted.faults, *sifted.notes]))
 
 
 class Review:
     def __init__(
         self,
         locations: Sequence[Location],
-        model: str,
         rules: Collection[str],
-        agenda: Callable[[Location], Agenda],
+        docket: Callable[[Location], Docket],
         result: Callable[[Location], Result],
     ) -> None:
-        self.model = model
-        self._locations, self._rules, self._result = locations, rules, result
-        self.questions: dict[str, Question] = {}  # By key, so that the same one is asked once.
-        self._bundles: dict[str, set[str]] = defaultdict(set)
-        self._stamped: set[str] = set()
-        for location in locations:
-            for question in self._questions(agenda(location)):
-                self.questions.setdefault(question.key, question)
-                self._bundles[question.key].add(location.path)
+        self.locations, self.docket = locations, docket
+        self._rules, self._result = rules, result
 
-    def due(self, refresh: bool = False) -> list[Question]:
-        return [question for question in self.questions.values() if refresh or self.answer(question) is None]
+    @cached_property
+    def dockets(self) -> list[Docket]:
+        return list(map(self.docket, self.locations))
 
-    def answer(self, question: Question) -> Answer | None:
-        return read_answer(answer_key(self.model, question))
+    def of(self, bundle: str) -> "Review":
+        return Review([each for each in self.locations if each.path == bundle], self._rules, self.docket, self._result)
 
-    def ask(
-        self, endpoint: Endpoint, limits: Limits, progress: Progress, cancel: Event, *, refresh: bool = False
-    ) -> Tally:
-        due = self.due(refresh)
-        tally = Tally(self.model, len(self.questions), cached=len(self.questions) - len(due))
-        if due:
-            from specloom.judge.asking import Asking
+    def plan(self, limits: Limits, chosen: str = "", *, refresh: bool = False) -> tuple[list[Request], Tally]:
+        """The requests that are due, and the tally before any is answered."""
+        requests: list[Request] = []
+        tally = Tally(chosen or next((each.record.model for each in self.dockets if each.record.model), ""))
+        for docket in self.dockets:
+            own, answered = docket.requests(limits.room, afresh=refresh or docket.was_judged_by_other_than(chosen))
+            requests += own
+            tally.cached += answered
+            if (parts := sum(isinstance(each.content, Reading) for each in own)) > 1:
+                tally.notes.append(
+                    f"{docket.name} does not fit {limits.context:,} tokens, and is read in {parts} parts"
+                )
+            tally.notes += [f"{rule} is not asked of {docket.name}: its tasks do not fit" for rule in docket.left_out]
+        tally.questions, tally.unanswered = tally.cached + len(requests), len(requests)
+        return requests, tally
 
-            asking = Asking(due, self._keep, progress)
-            asking.run(endpoint, self.model, limits, cancel)
-            tally.sent, tally.failures = asking.sent, Counter(asking.failures.values())
-            tally.stopped, tally.is_cancelled = asking.stopped, asking.is_cancelled
-        self._conclude(tally)
+    def ask(self, choice: Choice, limits: Limits, progress: Progress, cancel: Event, *, refresh: bool = False) -> Tally:
+        from specloom.judge.asking import Asking
+
+        requests, tally = self.plan(limits, choice.setting, refresh=refresh)
+        due = [each for each in requests if refresh or not self._recall(each, choice, tally)]
+        if not due:
+            return tally
+        asking = Asking(due, lambda request, text: self._take(request, text, choice, tally), progress)
+        asking.run(lambda: choice.open(limits), limits.jobs, cancel)
+        tally.sent, tally.failures = asking.sent, Counter(asking.failures.values())
+        tally.stopped, tally.is_cancelled = asking.stopped, asking.is_cancelled
+        if (
+            asking.context
+            and _SMALLEST_CONTEXT <= asking.context < limits.context
+            and not (tally.stopped or tally.is_cancelled)
+        ):
+            # The server has said how much it reads, so what did not fit can be split.
+            again = self.ask(choice, replace(limits, context=asking.context), progress, cancel, refresh=refresh)
+            return replace(again, sent=again.sent + tally.sent, dropped=again.dropped + tally.dropped)
         return tally
 
     def results(self) -> list[Result]:
         """Of the rules of judgement alone."""
-        results = map(self._result, self._locations)
+        results = map(self._result, self.locations)
         return [
             replace(
                 each,
@@ -88,33 +112,24 @@ class Review:
             for each in results
         ]
 
-    def _questions(self, agenda: Agenda) -> Iterator[Question]:
-        for rule, entries in agenda.items():
-            yield from (each for each in entries if isinstance(each, Question) and rule in self._rules)
-
-    def _keep(self, question: Question, answer: Answer) -> None:
-        from specloom.judge.client import FatalError
-
+    def _recall(self, request: Request, choice: Choice, tally: Tally) -> bool:
+        """The same model may have answered the same text in another checkout."""
+        if not choice.setting or not (reply := read_reply(choice.setting, request.content.key)):
+            return False
         try:
-            write_answer(answer_key(self.model, question), self.model, question.rule, answer)
-            # Now, and not only at the end, so that the answers show even if the run is killed.
-            for bundle in self._bundles[question.key] - self._stamped:
-                write_stamp(bundle, self.model)
-                self._stamped.add(bundle)
-        except OSError as error:
-            advice = "Make it writable, or set XDG_CACHE_HOME"
-            raise FatalError(f"Could not save an answer in {cache_folder()}: {error.strerror}. {advice}") from None
+            tally.add(request.docket.take(request.content, reply, choice.setting))
+        except BadReplyError:
+            return False
+        tally.cached, tally.unanswered = tally.cached + 1, tally.unanswered - 1
+        return True
 
-    def _conclude(self, tally: Tally) -> None:
-        answered, waiting = set(), set()
-        for key, question in self.questions.items():
-            if (answer := self.answer(question)) is None:
-                tally.unanswered += 1
-                waiting |= self._bundles[key]
-            else:
-                tally.dropped += sum(evidence_for(claim, question) is None for claim in answer)
-                answered |= self._bundles[key]
-        # A model that answered nothing, such as a mistyped one, must not displace the last that did.
-        for bundle in {location.path for location in self._locations} - (waiting - answered):
-            with suppress(OSError):  # The bundle then stays not checked.
-                write_stamp(bundle, self.model)
+    def _take(self, request: Request, text: str, choice: Choice, tally: Tally) -> None:
+        reply = parse_reply(text)
+        reply = reply._replace(model=choice.name or reply.model or UNNAMED)
+        tally.add(request.docket.take(request.content, reply, choice.setting))
+        tally.model, tally.unanswered = reply.model, tally.unanswered - 1
+        try:
+            if choice.setting:
+                write_reply(choice.setting, request.content.key, reply)
+        except OSError as error:
+            raise cache_error(error) from None

@@ -1,56 +1,53 @@
-"""The rules of judgement that any format gets: contradictions, scope drift and the constitution."""
+"""The rules of judgement that any format gets. One reading of the whole bundle answers them all."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-
-from specloom.judge.model_rule import Entries, Shelf, Unit, judged, written
-from specloom.judge.passages import Passage, Pool, batches, document_pool, passage_of
-from specloom.judge.question import SIDE_SIZE, Brief, Question, fitting
-from specloom.markdown import Outline
-from specloom.model import Bundle, Kind, Pass, Role, Severity, State, Tag, Unchecked
+from specloom.judge.model_rule import CONSTITUTION_RULE, Query, read_for
+from specloom.model import Bundle, Kind, Pass, Role, Severity, State, Unchecked
 from specloom.model.documents import Constitution
-from specloom.model.judgement import Agreed
-from specloom.text import Span, shorten
-
-_STATEMENTS = (Kind.REQUIREMENT, Kind.OUTCOME, Kind.DECISION, Kind.PROPERTY, Kind.CLARIFICATION)
-_AGREED = (Kind.REQUIREMENT, Kind.STORY, Kind.OUTCOME, Kind.CLARIFICATION)
-_RELATED = 0.12  # The least likeness of a passage in another document.
-_RELATED_AT_HOME = 0.25  # Passages of one document share more words by chance.
-_SHORT_DOCUMENT = 1500  # Characters. It can be shown whole.
-_TASKS_A_QUESTION = 4
-_OPENING_SIZE = 1200
-_OPENING_PASSAGES = 2
+from specloom.model.judgement import OwnScope
 
 
-def _has_text(bundle: Bundle) -> bool:
-    return bool(written(bundle))
+def _has_text(bundle: Bundle, *roles: Role) -> bool:
+    return any(not each.is_blank_template and (not roles or each.role in roles) for each in bundle.documents)
 
 
-def _has_planned_work(bundle: Bundle) -> bool | Unchecked:
-    if not any(each.role in (Role.DESIGN, Role.TASKS) for each in written(bundle)):
-        return False
-    states_own_scope = bundle.fact(Agreed) or bundle.scope_in or bundle.scope_out
-    reason = None if states_own_scope else bundle.why_missing(Role.REQUIREMENTS)
-    return Unchecked(reason) if reason else True
-
-
-def _has_principles(constitution: Constitution, bundle: Bundle) -> bool:
-    return constitution.is_written and _has_text(bundle)
-
-
-_CONTRADICTION = Brief(
-    "Does a statement in A contradict one in B, or another in A, so that no system could satisfy both? More "
-    "detail, an omission, a different case, a rejected alternative and a description of how things were before "
-    "are not contradictions. Quote both statements.",
-    "{a} contradicts {b}",
-    "Decide which is right, and change the other",
-    b_may_be_in_a=True,
+_UNCOVERED = Query(
+    "Take every requirement, success criterion, edge case and acceptance scenario, and everything that the design, "
+    "data model or contracts introduce. Which task builds it, wholly? Go by what the tasks say that they do, not by "
+    "the IDs that they cite. Report what no task builds; a clause, case, field or endpoint that its tasks leave out; "
+    "and a measurable target that no task measures. Quote it, then the closest task if there is one.",
+    "Add a task for it, widen one, or take it out",
+    rank=1,
 )
 
 
-@judged("contradiction", Pass.INCONSISTENCY, Severity.HIGH, _CONTRADICTION, when=_has_text)
-def contradiction(shelf: Shelf) -> Entries:
-    """Two statements cannot both hold, in a language model's opinion.
+@read_for("uncovered-behaviour", Pass.COVERAGE, Severity.MEDIUM, _UNCOVERED)
+def uncovered_behaviour(bundle: Bundle) -> bool:
+    """No task wholly builds a requirement, criterion, edge case or designed thing, in a language model's opinion.
+
+    ## Why it matters
+    A task can cite a requirement and build half of it. Every task is then ticked, and the feature is not done.
+
+    ## Fix
+    Add a task, widen one, or take the promise out.
+    """
+    return bool(bundle.of_kind(Kind.TASK)) and _has_text(bundle, Role.REQUIREMENTS, Role.DESIGN)
+
+
+_CONTRADICTION = Query(
+    "Where do two places disagree, in one document or across two: in meaning, a number, a name, the members of a list, "
+    "a technology, a path or a status? Compare every value, name and list that is stated more than once, and check "
+    "each count against what it counts. Look for text that a later decision or clarification left behind. More detail, "
+    "a rejected alternative and an account of how things were before are no disagreement. Quote both places, first "
+    "the one that is likelier wrong.",
+    "Decide which is right, and change the other",
+    rank=2,
+    rests_on_quotes=True,
+)
+
+
+@read_for("contradiction", Pass.INCONSISTENCY, Severity.HIGH, _CONTRADICTION)
+def contradiction(bundle: Bundle) -> bool:
+    """Two places disagree in meaning, a number, a name, a list, a path or a status, in a language model's opinion.
 
     ## Why it matters
     Whoever builds the feature follows one of them, and breaks the other.
@@ -58,38 +55,64 @@ def contradiction(shelf: Shelf) -> Entries:
     ## Fix
     Decide which is right, and change the other.
     """
-    # Each statement, against what the trace links to it and what is most like it in each kind of document.
-    everything = shelf.pools()
-    by_role = [shelf.pools(role) for role in Role]
-    # In a plan that is one file, the tasks would crowd out what was agreed.
-    agreed = [Pool(_scope(shelf)[0])] if _in_force(shelf) is not None else []
-    for unit in _statements(shelf):
-        home = shelf.pool(unit.passages[0].path)
-        others = shelf.linked(unit.item) + shelf.nearest(agreed, unit.passages, 3)
-        for pools in by_role:
-            others += shelf.nearest((each for each in pools if each is not home), unit.passages, 2, _RELATED)
-        # A contradiction in quite other words is found only by reading everything, which a short bundle allows.
-        others = others or [each for pool in everything if pool is not home for each in _if_short(pool, shelf)]
-        limit, least = (2, _RELATED_AT_HOME) if len(everything) > 1 else (5, _RELATED)
-        others += shelf.nearest([home] if home else [], unit.passages, limit, least)
-        if others or len(unit.passages) > 1:
-            yield from shelf.ask(unit.id, unit.passages, others, shelf.bundle.path)
-    yield from _task_contradictions(shelf)
+    return _has_text(bundle)
 
 
-_SCOPE_DRIFT = Brief(
-    "A is planned work. B is the agreed scope, with the requirements closest to A. Does A add a capability that B "
-    "excludes, in any words, or one that B plainly does not call for? Set-up, tests, documentation, refactoring, "
-    "technical means to an agreed end and work marked as deferred are not drift. Quote the addition, and the "
-    "exclusion if there is one.",
-    "{a} goes outside the scope: {b}",
-    "Remove it, or add it to the scope",
-    alone="{a} adds behaviour that the scope does not call for",
+_HIDDEN_PREREQUISITE = Query(
+    "Which task needs what a later or a parallel task makes, or an access, service or data that the plan says is not "
+    "there? Hold the stated dependencies and the marks of parallel work against what each task really uses and edits. "
+    "A test written before its code is no fault. Quote the task, then the one that it needs.",
+    "Reorder the tasks, or add one for the prerequisite",
+    rank=3,
 )
 
 
-@judged("scope-drift", Pass.DRIFT, Severity.MEDIUM, _SCOPE_DRIFT, when=_has_planned_work)
-def scope_drift(shelf: Shelf) -> Entries:
+@read_for("hidden-prerequisite", Pass.INCONSISTENCY, Severity.HIGH, _HIDDEN_PREREQUISITE)
+def hidden_prerequisite(bundle: Bundle) -> bool:
+    """A task needs a later or parallel task, or something that no task provides, in a language model's opinion.
+
+    ## Why it matters
+    Whoever works down the list stops here, or builds on a guess.
+
+    ## Fix
+    Reorder the tasks, or add one for the prerequisite.
+    """
+    return any(task.state not in (State.DONE, State.SKIPPED) for task in bundle.of_kind(Kind.TASK))
+
+
+_MISSING_DETAIL = Query(
+    "What must an implementer guess? Report a behaviour, value, format, term or failure case that the work depends on "
+    "and no document settles, where two sensible guesses give results that a user or a test can tell apart. What any "
+    "competent implementer may choose freely is no fault. Quote the place that leaves it open.",
+    "Say what it leaves open",
+    rank=4,
+)
+
+
+@read_for("missing-detail", Pass.UNDERSPEC, Severity.MEDIUM, _MISSING_DETAIL)
+def missing_detail(bundle: Bundle) -> bool:
+    """An implementer must guess something that changes the result, in a language model's opinion.
+
+    ## Why it matters
+    The guess becomes the product's behaviour, and nobody has agreed to it.
+
+    ## Fix
+    Say what the text leaves open.
+    """
+    return _has_text(bundle)
+
+
+_SCOPE_DRIFT = Query(
+    "Which planned work is excluded, in any words, or is asked for by nothing? Set-up, tests, documentation, technical "
+    "means to an agreed end and work marked as deferred are no fault. Quote the work, then the exclusion if there is "
+    "one.",
+    "Remove it, or add it to the scope",
+    rank=5,
+)
+
+
+@read_for("scope-drift", Pass.DRIFT, Severity.MEDIUM, _SCOPE_DRIFT)
+def scope_drift(bundle: Bundle) -> bool | Unchecked:
     """A task or the design adds behaviour that is excluded or that nothing asks for, in a language model's opinion.
 
     ## Why it matters
@@ -98,31 +121,25 @@ def scope_drift(shelf: Shelf) -> Entries:
     ## Fix
     Remove the work, or widen the scope on purpose.
     """
-    # A few tasks or one decision, against the exclusions, the purpose and the requirements that they serve.
-    scope, agreed = _scope(shelf)
-    if not scope and not any(pool.passages for pool in agreed):
-        yield Unchecked("no scope, goal or requirement is written yet")
-        return
-    fixed = fitting(scope, SIDE_SIZE // 2)
-    stated = [Pool(scope)] if len(fixed) < len(scope) else []
-    for units in (*_planned(shelf, Role.DESIGN, scope), *_planned(shelf, Role.TASKS, scope)):
-        served = [each for unit in units for each in shelf.linked(unit.item, *_AGREED)]
-        for unit in units:
-            served += shelf.nearest(stated, unit.passages, 2) + shelf.nearest(agreed, unit.passages, 2)
-        work = [passage for unit in units for passage in unit.passages]
-        yield from shelf.ask("", work, [*fixed, *served], shelf.bundle.path)
+    if not _has_text(bundle, Role.DESIGN, Role.TASKS):
+        return False
+    if own := bundle.fact(OwnScope):
+        return own.is_written or Unchecked("no scope, goal or requirement is written yet")
+    reason = None if bundle.scope_in or bundle.scope_out else bundle.why_missing(Role.REQUIREMENTS)
+    return Unchecked(reason) if reason else True
 
 
-_CONSTITUTION_VIOLATION = Brief(
-    "B is a principle of the project's constitution. Does something that A plans or requires break it? Silence on "
-    "the principle, and an exception that A justifies, are not breaches. Quote the breach, and the rule in B.",
-    "{a} breaks {subject}: {b}",
+_CONSTITUTION_VIOLATION = Query(
+    "Take each principle of the project's constitution. Does something that is planned or required break it, or is a "
+    "step that it demands of such work missing from the tasks? An exception that the plan justifies is no fault. Name "
+    "the principle. Quote the breach, then the principle's words. Report no other fault of the constitution's own.",
     "Change the plan, or record a justified exception",
+    rank=6,
 )
 
 
-@judged("constitution-violation", Pass.INCONSISTENCY, Severity.HIGH, _CONSTITUTION_VIOLATION, when=_has_principles)
-def constitution_violation(constitution: Constitution, shelf: Shelf) -> Entries:
+@read_for(CONSTITUTION_RULE, Pass.INCONSISTENCY, Severity.HIGH, _CONSTITUTION_VIOLATION)
+def constitution_violation(constitution: Constitution, bundle: Bundle) -> bool:
     """A spec, design or task breaks a principle of the project's constitution, in a language model's opinion.
 
     ## Why it matters
@@ -131,94 +148,4 @@ def constitution_violation(constitution: Constitution, shelf: Shelf) -> Entries:
     ## Fix
     Change the plan, record a justified exception, or amend the constitution.
     """
-    # Each principle, against the opening of the design and what is most like it in each kind of document.
-    plans = shelf.pools(Role.DESIGN) or shelf.pools(Role.TASKS) or shelf.pools()
-    opening = next(batches([each for each in plans[0].passages if each not in shelf.retired], _OPENING_SIZE), [])
-    for name, rules in _principles(constitution):
-        for part in batches(rules, SIDE_SIZE):
-            close = shelf.nearest(shelf.pools(Role.DESIGN), part, 5)
-            close += shelf.nearest(shelf.pools(Role.TASKS), part, 4)
-            close += shelf.nearest(shelf.pools(Role.REQUIREMENTS, Role.SIDE), part, 3)
-            short = [each for pool in shelf.pools() for each in _if_short(pool, shelf)]
-            planned = fitting(each for each in (*opening, *close, *short) if each.path != constitution.outline.path)
-            yield from shelf.ask(name, planned, part, shelf.bundle.path)
-
-
-def _in_force(shelf: Shelf) -> set[Passage] | None:
-    stated = shelf.bundle.fact(Agreed)
-    return set(shelf.within(*stated.in_force)) if stated and stated.in_force is not None else None
-
-
-def _task_contradictions(shelf: Shelf) -> Iterator[Question]:
-    """A requirement shows only its closest tasks, so the tasks also get a turn of their own."""
-    upstream = shelf.pools(Role.REQUIREMENTS, Role.DESIGN)
-    for units in _planned(shelf, Role.TASKS) if upstream else ():
-        others = [each for unit in units for each in shelf.nearest(upstream, unit.passages, 2, _RELATED)]
-        others += [each for unit in units for each in shelf.linked(unit.item, *_STATEMENTS)]
-        work = [passage for unit in units for passage in unit.passages]
-        yield from shelf.ask("", work, others, shelf.bundle.path) if others else ()
-
-
-def _statements(shelf: Shelf) -> Iterator[Unit]:
-    if (in_force := _in_force(shelf)) is not None:
-        units = shelf.units(shelf.pools(), Kind.TASK, *_STATEMENTS)
-        return (unit for unit in units if unit.passages[0] in in_force)
-    # A proposal is a side document that sets the scope.
-    scoping = [shelf.pool(entry.span.path) for entry in (*shelf.bundle.scope_in, *shelf.bundle.scope_out)]
-    pools = dict.fromkeys([*shelf.pools(Role.REQUIREMENTS, Role.DESIGN), *filter(None, scoping)])
-    units = shelf.units(pools or shelf.pools(), *_STATEMENTS)
-    return (unit for unit in units if not all(passage.is_code for passage in unit.passages))
-
-
-def _if_short(pool: Pool, shelf: Shelf) -> list[Passage]:
-    is_short = sum(passage.size for passage in pool.passages) <= _SHORT_DOCUMENT
-    return [each for each in pool.passages if each not in shelf.retired] if is_short else []
-
-
-def _scope(shelf: Shelf) -> tuple[list[Passage], list[Pool]]:
-    """What states the scope, most telling first, and where else to look for what was agreed."""
-    bundle = shelf.bundle
-    found = []
-    for label, entries in (("Out of scope:", bundle.scope_out), ("In scope:", bundle.scope_in)):
-        for entry in entries:
-            outline = bundle.outline(entry.span.path)
-            hidden = outline.derive(_hidden_entry, entry.span, label) if outline else None
-            found += [hidden] if hidden else shelf.within(entry.span)
-    if stated := bundle.fact(Agreed):
-        found += shelf.within(*stated.scope)
-    agreed = shelf.pools(Role.REQUIREMENTS)
-    owned = set(shelf.within(*(item.extent for item in bundle.of_kind(Kind.REQUIREMENT))))
-    purpose = [each for pool in agreed[:1] for each in pool.passages[:_OPENING_PASSAGES] if each not in owned]
-    return list(dict.fromkeys([*found, *purpose])), agreed
-
-
-def _hidden_entry(outline: Outline, span: Span, label: str) -> Passage | None:
-    """A scope entry in a comment or in front matter."""
-    is_visible = outline.visible[span.line][span.column : span.end_column].strip()
-    return None if is_visible else passage_of(outline.source, span, label)
-
-
-def _planned(shelf: Shelf, role: Role, scope: Sequence[Passage] = ()) -> Iterator[Sequence[Unit]]:
-    """The work that documents plan, a few items of one section at a time."""
-    units = list(shelf.units(shelf.pools(role), Kind.TASK, Kind.DECISION, Kind.COMPONENT))
-    # Where there are items, they are the plan. A design in plain prose is read by section.
-    units = [each for each in units if each.item] or [each for each in units if each.passages[0] not in scope]
-    for _, run in groupby(filter(_is_planned, units), key=lambda unit: (unit.passages[0].path, unit.passages[0].lead)):
-        together = list(run)
-        step = _TASKS_A_QUESTION if together[0].item else 1
-        yield from (together[start : start + step] for start in range(0, len(together), step))
-
-
-def _is_planned(unit: Unit) -> bool:
-    if unit.item is None:
-        return not all(passage.is_code for passage in unit.passages)
-    return unit.item.tags.isdisjoint({Tag.DEFERRED, Tag.DEFECT}) and unit.item.state is not State.SKIPPED
-
-
-def _principles(constitution: Constitution) -> Iterator[tuple[str, Sequence[Passage]]]:
-    pool = constitution.outline.derive(document_pool)
-    for item in constitution.principles:
-        name = item.label if item.title in ("", item.id) else f"{item.label} ({shorten(item.title)})"
-        yield name, pool.within(item.extent)
-    for lead, run in groupby(() if constitution.principles else pool.passages, key=lambda passage: passage.lead):
-        yield f'the constitution\'s "{lead[-1].text.strip("#*: ")}"' if lead else "the constitution", list(run)
+    return constitution.is_written and _has_text(bundle)

@@ -1,6 +1,6 @@
 """Scores a model on small bundles with planted contradictions, and on clean ones that look alike.
 
-The bundles go through the same picking, asking and locating as a user's own.
+The bundles go through the same asking and locating as a user's own.
 """
 
 import tempfile
@@ -13,7 +13,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from specloom.judge.folder import forget_stamp
+from specloom.judge.folder import forget_own
 from specloom.model import Finding, Result
 from specloom.text import Source, Span, paths
 
@@ -61,7 +61,7 @@ def labelled_cases() -> Iterator[str]:
             yield paths.normal(folder)
         finally:
             for name in cases():
-                forget_stamp(paths.normal(Path(folder, "docs", "specs", name)))
+                forget_own(paths.normal(Path(folder, "docs", "specs", name)))
 
 
 def score_json(results: Sequence[Result]) -> dict[str, Any]:

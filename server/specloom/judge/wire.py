@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from specloom.judge.question import Question
+from specloom.judge.prompt import Prompt
 from specloom.judge.replies import reply_schema
 
 _FORMAT_WORDS = ("response_format", "json_schema", "json_object", "grammar", "structured output", "json mode")
@@ -18,17 +18,17 @@ class Wire:
     sets_temperature: bool = True
     has_system_role: bool = True
 
-    def body(self, question: Question, model: str, max_tokens: int) -> dict[str, Any]:
-        messages = question.messages
+    def body(self, prompt: Prompt, model: str, max_tokens: int) -> dict[str, Any]:
+        messages = prompt.messages
         if not self.has_system_role:
-            messages = [{"role": "user", "content": "\n\n".join(each["content"] for each in messages)}]
+            messages = [{"role": "user", "content": prompt.whole}]
         body: dict[str, Any] = {"model": model, "messages": messages, "stream": False, self.limit_name: max_tokens}
         if self.sets_temperature:
             body["temperature"] = 0
         if self.format:
             body["response_format"] = {"type": self.format}
         if self.format == "json_schema":
-            schema = reply_schema(question.brief.about_code, self.is_bounded)
+            schema = reply_schema(prompt.rules, about_code=prompt.about_code, is_bounded=self.is_bounded)
             body["response_format"]["json_schema"] = {"name": "findings", "strict": True, "schema": schema}
         return body
 

@@ -1,7 +1,9 @@
 """What the editor can do and what its user has set, each read once into plain values."""
 
+import math
 import os
 from dataclasses import dataclass, replace
+from types import UnionType
 from typing import Any, Self
 
 from specloom.lsp.buffer import Encoding
@@ -64,7 +66,7 @@ def read_settings(data: object, defaults: Options) -> tuple[Settings, list[str]]
     ours = dig(data, "specloom") or data
     complaints = []
 
-    def value(name: str, kind: type, described: str) -> Any:
+    def value(name: str, kind: type | UnionType, described: str) -> Any:
         found = dig(ours, name)
         if found is None or isinstance(found, kind):
             return found
@@ -77,6 +79,15 @@ def read_settings(data: object, defaults: Options) -> tuple[Settings, list[str]]
     def path(name: str) -> str | None:
         return paths.normal(os.path.expanduser(written)) if (written := text(name)) else None
 
+    def limit(name: str) -> float:
+        number = value(name, int | float, "a number") or 0
+        return number if 0 < number < math.inf else 0
+
+    def command() -> str | tuple[str, ...] | None:
+        given = value("llm.command", str | list, "a string or a list of strings")
+        return tuple(map(str, given)) if isinstance(given, list) else (given or "").strip()
+
+    limits = {"max_tokens": limit("llm.maxTokens"), "timeout": limit("llm.timeout"), "context": limit("llm.context")}
     options = replace(
         defaults,
         since=text("since") or defaults.since,
@@ -85,6 +96,8 @@ def read_settings(data: object, defaults: Options) -> tuple[Settings, list[str]]
         llm_url=text("llm.url") or defaults.llm_url,
         llm_model=text("llm.model") or defaults.llm_model,
         llm_api_key=text("llm.apiKey") or defaults.llm_api_key,
+        llm_command=command() or defaults.llm_command,
+        llm_limits=tuple((name, number) for name, number in limits.items() if number),
     )
     lens, hints = (value(name, bool, "true or false") is not False for name in ("codeLens", "inlayHints"))
     return Settings(options, lens, hints), complaints

@@ -27,7 +27,9 @@ def diagnostic(finding: Finding, documents: Documents) -> types.Diagnostic:
 
 
 def _level(finding: Finding) -> types.DiagnosticSeverity:
-    if finding.severity is Severity.LOW:
+    if finding.is_doubted:
+        return types.DiagnosticSeverity.Hint
+    if finding.severity is Severity.LOW and finding.basis is not Basis.MODEL:
         return types.DiagnosticSeverity.Information
     is_error = finding.severity >= Severity.HIGH and finding.basis is Basis.EXACT
     return types.DiagnosticSeverity.Error if is_error else types.DiagnosticSeverity.Warning

@@ -1,7 +1,7 @@
 """A hover as Markdown. Spec text keeps its bold and code spans, and can make no link, image or HTML."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from specloom.ide.hover import Card
@@ -59,12 +59,12 @@ class HoverText:
         ranked = sorted(relations, key=lambda each: order.index(each.item.kind))
         for kind, group in groupby(ranked, key=lambda each: each.item.kind):
             found = list(group)
-            inferred = frozenset(each.item for each in found if each.is_inferred)
+            remarks = {each.item: f" ({each.basis.remark})" for each in found if each.basis.remark}
             yield self._bold(f"{label} {counted(len(found), kind)}")
-            yield self._entries([each.item for each in found], inferred)
+            yield self._entries([each.item for each in found], remarks)
 
-    def _entries(self, items: Sequence[Item], inferred: frozenset[Item] = frozenset()) -> str:
-        lines = [f"- {self._entry(item)}{' (inferred)' * (item in inferred)}" for item in items[:_MOST_ENTRIES]]
+    def _entries(self, items: Sequence[Item], remarks: Mapping[Item, str] | None = None) -> str:
+        lines = [f"- {self._entry(item)}{(remarks or {}).get(item, '')}" for item in items[:_MOST_ENTRIES]]
         return "\n".join(lines + [f"- and {len(items) - _MOST_ENTRIES} more"] * (len(items) > _MOST_ENTRIES))
 
     def _entry(self, item: Item) -> str:

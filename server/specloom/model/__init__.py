@@ -15,6 +15,7 @@ from specloom.model.documents import (
     UnreadableFile,
 )
 from specloom.model.findings import (
+    CONVINCED,
     Basis,
     Cause,
     Family,
@@ -36,6 +37,7 @@ from specloom.model.stage import Stage
 from specloom.model.tasks import Task
 
 __all__ = [
+    "CONVINCED",
     "DEFINED_IN", "Analysis", "Basis", "Bundle", "Cause", "Citation", "Config", "Constitution", "Conventions",
     "Document", "Family", "FileLink", "Finding", "Fix", "Form", "Intent", "Item", "Kind", "Link", "LinkBasis",
     "Location", "Naming", "NotChecked", "Note", "Options", "Pass", "PathMention", "Project", "Related", "Report",

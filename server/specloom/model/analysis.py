@@ -9,6 +9,7 @@ from specloom.model.coverage import Tally, Unit
 from specloom.model.documents import Role
 from specloom.model.findings import Finding, NotChecked, Pass
 from specloom.model.items import Item, Kind, State
+from specloom.model.judgement import Judgement, Standing
 from specloom.model.stage import Stage
 from specloom.text import Span, shorten
 
@@ -56,6 +57,7 @@ class Result:
     has_stage: bool = False  # False for what is never built by tasks, such as a living spec.
     lacks_tasks: bool = False
     left_behind: str = ""
+    review: Standing | None = None  # None where no model has reviewed it.
 
     @property
     def coverage_of(self) -> Unit | None:
@@ -94,6 +96,7 @@ class Analysis:
             whole.stage is not Stage.DRAFTING or Role.TASKS in whole.expected or has_tasks,
             not has_tasks,
             whole.left_behind,
+            judgement.standing if (judgement := whole.fact(Judgement)) else None,
         )
 
 

@@ -39,6 +39,8 @@ class Options:
     llm_url: str | None = None
     llm_model: str | None = None
     llm_api_key: str | None = field(default=None, repr=False)
+    llm_command: str | tuple[str, ...] | None = field(default=None, repr=False)
+    llm_limits: tuple[tuple[str, float], ...] = ()  # From an editor's settings, by their names in `Limits`.
     # Files and folders that the user named, which are read as specs on weaker evidence.
     named: frozenset[str] = frozenset()
     # The gate that is being run. Its rules apply even where the editor would stay quiet about them.

@@ -17,7 +17,7 @@ class Tally(NamedTuple):
     unit: Unit
     share: float  # Of those that a task cites. A guess does not raise it.
     total: int | None = None  # None where a format states only the share.
-    inferred: int = 0  # How many more a task only resembles.
+    inferred: int = 0  # How many more a task only resembles, or serves in a model's opinion.
 
 
 @dataclass(frozen=True)

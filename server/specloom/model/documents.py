@@ -30,6 +30,7 @@ class Document:
     outline: Outline
     is_blank_template: bool = False  # It counts as not written, and gets one finding.
     slots: tuple[Span, ...] = ()  # What is left of its template.
+    is_about_bundle: bool = False  # A report or a checklist on the other documents, which a model is not shown.
 
     @property
     def path(self) -> str:

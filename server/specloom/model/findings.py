@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from specloom.text import Edit, Span
 
+CONVINCED = 70  # A model's finding with less conviction is a hint.
+
 
 class Severity(IntEnum):
     LOW = 1
@@ -156,6 +158,15 @@ class Finding:
         """Whether it only speaks for those that it holds, and is no fault of its own."""
         return any((each.rule, each.span) == (self.rule, self.span) for each in self.folded)
 
+    @property
+    def is_doubted(self) -> bool:
+        """Whether it is a model's, and the model was not convinced."""
+        return self.basis is Basis.MODEL and int(self.details.get("conviction", CONVINCED)) < CONVINCED
+
+    @property
+    def is_hint(self) -> bool:
+        return self.is_doubted and self.severity is Severity.LOW
+
     def unfolded(self) -> "list[Finding]":
         """Itself, and all that it stands for."""
         return [self, *(part for each in self.folded for part in each.unfolded())]
@@ -165,7 +176,7 @@ class Finding:
 
     def counts(self, strict: bool) -> bool:
         """Whether this can fail a run or a gate."""
-        return strict or self.basis is Basis.EXACT
+        return self.basis is Basis.EXACT or (strict and not self.is_hint)
 
     def without_fixes(self) -> "Finding":
         """A copy that keeps no parsed document alive."""

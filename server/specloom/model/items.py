@@ -107,8 +107,20 @@ class Citation:
 
 
 class LinkBasis(StrEnum):
+    """The surest first."""
+
     CITED = "cited"
+    MODEL = "model"
     INFERRED = "inferred"
+
+    @property
+    def doubt(self) -> int:
+        return list(LinkBasis).index(self)
+
+    @property
+    def remark(self) -> str:
+        """What is said beside a link that the authors did not write."""
+        return {LinkBasis.MODEL: "by the model", LinkBasis.INFERRED: "inferred"}.get(self, "")
 
 
 class Link(NamedTuple):

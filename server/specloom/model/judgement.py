@@ -2,26 +2,42 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from specloom.model.findings import Cause, Report, Unchecked
-from specloom.text import Message, Span
+from specloom.model.items import Link
+from specloom.text import Message, Span, count
 
 NEEDS_JUDGE = Unchecked(Message("needs specloom judge"), Cause.UNJUDGED)
 
 
 @dataclass(frozen=True)
-class Agreed:
+class OwnScope:
     """The fact of a document that states its own scope in sections."""
 
-    scope: Sequence[Span]
-    in_force: Sequence[Span] | None = None  # Where one file holds a whole plan: the parts that are not background.
+    is_written: bool
+
+
+class Standing(NamedTuple):
+    """How far a model's review holds for the text as it is now."""
+
+    model: str
+    changed: int  # Passages that were written, moved or removed since.
+    is_whole: bool  # Every rule of judgement has its answer.
+
+    def __str__(self) -> str:
+        if self.changed:
+            return f"{count(self.changed, 'passage')} changed since the review"
+        return "reviewed" if self.is_whole else "partly reviewed"
 
 
 @dataclass
 class Judgement:
-    """The cached answers that are about a bundle's present text."""
+    """What a model has said that is about a bundle's present text."""
 
-    model: str
     results: Mapping[str, Sequence[Report | Unchecked]]  # By rule.
-    # Each rule with the items and components of which all its questions are answered, by ID.
+    standing: Standing | None = None
+    changed: Sequence[Span] = ()
+    links: Sequence[Link] = ()
+    # Each rule on code with the items and components of which all its questions are answered, by ID.
     settled: set[tuple[str, str]] = field(default_factory=set)

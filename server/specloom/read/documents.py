@@ -93,7 +93,9 @@ def _newest(folders: list[str], prefix: str, project: Project) -> dict[str, Role
     return files
 
 
-def add_document(bundle: Bundle, project: Project, path: str, role: Role) -> Document | None:
+def add_document(
+    bundle: Bundle, project: Project, path: str, role: Role, *, is_about_bundle: bool = False
+) -> Document | None:
     """Adds a file to the bundle, or records why it cannot be read."""
     try:
         outline = project.outline(path)
@@ -102,5 +104,5 @@ def add_document(bundle: Bundle, project: Project, path: str, role: Role) -> Doc
         return None
     if outline is None:
         return None
-    bundle.documents.append(Document(role, outline))
+    bundle.documents.append(Document(role, outline, is_about_bundle=is_about_bundle))
     return bundle.documents[-1]

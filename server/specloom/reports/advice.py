@@ -16,7 +16,8 @@ def advice(results: Sequence[Result]) -> str:
     listed = [each for each in results if each.is_listed]
     causes = {each.cause for result in listed for each in result.not_checked}
     limit = ", as far as it was checked" if causes - {Cause.UNJUDGED} else ""
-    meaning = " Meaning was not reviewed: `specloom judge` does that." if Cause.UNJUDGED in causes else ""
+    what = "Some of the meaning" if any(each.review for each in listed) else "Meaning"
+    meaning = f" {what} was not reviewed: `specloom judge` does that." if Cause.UNJUDGED in causes else ""
     return f"{_next_step(listed)}{limit}.{meaning}"
 
 

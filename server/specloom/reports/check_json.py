@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from specloom.model import Finding, Result
+from specloom.model.judgement import Standing
 from specloom.text import Span, paths
 
 SCHEMA = 1
@@ -49,7 +50,12 @@ def bundle_json(result: Result, base: str | None) -> dict[str, Any]:
         "coverage_of": result.coverage_of and result.coverage_of.value,
         "stage": result.stage.value,
         **({"left_behind": result.left_behind} if result.left_behind else {}),
+        **({"review": _review_json(result.review)} if result.review else {}),
     }
+
+
+def _review_json(review: Standing) -> dict[str, Any]:
+    return {"model": review.model, "changed_passages": review.changed, "complete": review.is_whole}
 
 
 def check_json(results: Sequence[Result], base: str | None) -> dict[str, Any]:

@@ -112,6 +112,9 @@ def finding_lines(finding: Finding, base: str, read: Read, *, show_all: bool = T
     if more := len(finding.related) - len(shown):
         yield f"    +{count(more, 'more place')} (--all shows them)"
     yield f"    fix: {one_line(finding.suggestion)}"
+    if finding.basis is Basis.MODEL:
+        conviction = f"{'a hint, ' * finding.is_hint}conviction {finding.details['conviction']}"
+        yield style(f"    {conviction}; if it is wrong: specloom judge --dismiss {finding.details['id']}", dim=True)
 
 
 def _excerpt(line: str, span: Span) -> tuple[str, str]:

@@ -1,32 +1,28 @@
-"""What a run of the judge says, and what a dry run would send."""
+"""What a run of the judge says."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from click import style
 
-from specloom.judge.endpoint import Limits
-from specloom.judge.question import Question
-from specloom.judge.review import Review, Tally
-from specloom.judge.wire import Wire
+from specloom.judge.review import Tally
 from specloom.model import Result
 from specloom.reports import summary
 from specloom.reports.check_text import finding_lines
-from specloom.text import Read, count, markdown_text, one_line, paths, printable
-
-_BYTES_A_TOKEN = 4
+from specloom.text import Read, count, listing, markdown_text, one_line, paths
 
 
 def tally_json(tally: Tally) -> dict[str, Any]:
     counts = {name: getattr(tally, name) for name in ("model", "questions", "cached", "sent", "unanswered", "dropped")}
     failures = [{"reason": reason, "questions": number} for reason, number in tally.failures.items()]
-    return {**counts, "failures": failures, "stopped": tally.stopped or None, "cancelled": tally.is_cancelled}
+    ending = {"stopped": tally.stopped or None, "cancelled": tally.is_cancelled, "notes": tally.notes}
+    return {**counts, "failures": failures, **ending}
 
 
 def judge_text(results: Sequence[Result], tally: Tally, base: str, read: Read) -> str:
     lines = []
     for result in summary.reported(results):
-        lines.append(style(one_line(paths.relative(result.path, base)), bold=True))
+        lines.append(style(one_line(paths.relative(result.path, base)), bold=True) + _standing(result))
         for finding in summary.shown_findings(result, show_all=True)[0]:
             lines += ["", *finding_lines(finding, base, read)]
         lines += [""] if result.findings else ["  No findings"] * (not result.not_checked)
@@ -34,16 +30,21 @@ def judge_text(results: Sequence[Result], tally: Tally, base: str, read: Read) -
     return "\n".join([*lines, *map(one_line, _closing(results, tally))]).replace("\n\n\n", "\n\n")
 
 
-def judge_markdown(results: Sequence[Result], tally: Tally, base: str) -> str:
+def judge_markdown(results: Sequence[Result], tally: Tally, base: str, saved: Sequence[str] = ()) -> str:
     lines = ["# Model review", ""]
     for result in summary.reported(results):
-        lines += [f"## {markdown_text(paths.relative(result.path, base))}", ""]
+        lines += [f"## {markdown_text(paths.relative(result.path, base))}{_standing(result)}", ""]
         for each in summary.shown_findings(result, show_all=True)[0]:
             lines.append(f"- **{each.severity.name} {each.rule}**, {markdown_text(summary.place(each.span, base))}")
             lines += [f"  - {markdown_text(each.message)}", f"  - Fix: {markdown_text(each.suggestion)}"]
         lines += [""] if result.findings else ["No findings", ""] * (not result.not_checked)
         lines += [f"{markdown_text(each)}\n" for each in _not_checked(result)]
-    return "\n".join([*lines, "## Summary", "", *(f"- {markdown_text(each)}" for each in _closing(results, tally))])
+    closing = [*_closing(results, tally), *(f"Saved {paths.relative(path, base)}" for path in saved)]
+    return "\n".join([*lines, "## Summary", "", *(f"- {markdown_text(each)}" for each in closing)])
+
+
+def _standing(result: Result) -> str:
+    return f" ({result.review})" if result.review else ""
 
 
 def _not_checked(result: Result) -> Iterator[str]:
@@ -53,16 +54,20 @@ def _not_checked(result: Result) -> Iterator[str]:
 
 def _closing(results: Sequence[Result], tally: Tally) -> Iterator[str]:
     """It leaves out how many were sent, so that a run from the cache says the same."""
-    found, answered = sum(len(result.findings) for result in results), tally.questions - tally.unanswered
-    yield f"{count(found, 'finding')} from {tally.model}: {answered} of {count(tally.questions, 'question')} answered"
+    found, answered = [each for result in results for each in result.findings], tally.questions - tally.unanswered
+    hints = f" ({count(number, 'hint')})" if (number := sum(each.is_hint for each in found)) else ""
+    models = listing(dict.fromkeys(str(each.details["model"]) for each in found)) or tally.model or "no model"
+    requests = f"{answered} of {count(tally.questions, 'request')} answered"
+    yield f"{count(len(found), 'finding')}{hints} from {models}: {requests}"
     yield from trouble_lines(tally)
 
 
 def trouble_lines(tally: Tally) -> Iterator[str]:
     if tally.dropped:
         yield f"{count(tally.dropped, 'finding')} dropped: the quoted evidence is not in the files"
+    yield from tally.notes
     for reason, number in tally.failures.most_common():
-        yield f"{count(number, 'question')} not checked: {reason}"
+        yield f"{count(number, 'request')} not checked: {reason}"
     if tally.is_cancelled:
         yield "Cancelled. The answers received are kept, and the next run asks the rest"
 
@@ -80,36 +85,3 @@ def score_text(scores: dict[str, Any], tally: Tally) -> str:
         *(f"- {line}" for line in trouble_lines(tally)),
     ]
     return "\n".join(map(one_line, [*lines, *(["", "Cases that it did not get right:", *wrong] if wrong else [])]))
-
-
-def dry_run_json(review: Review, due: Sequence[Question], url: str | None, limits: Limits) -> dict[str, Any]:
-    size = sum(len(message["content"].encode(errors="replace")) for each in due for message in each.messages)
-    return {
-        "url": url,
-        "model": review.model,
-        "questions": len(review.questions),
-        "cached": len(review.questions) - len(due),
-        "characters": sum(each.size for each in due),
-        "estimated_tokens": size // _BYTES_A_TOKEN,
-        "requests": [{"rule": each.rule, "body": Wire().body(each, review.model, limits.max_tokens)} for each in due],
-    }
-
-
-def dry_run_text(plan: dict[str, Any]) -> str:
-    requests = plan["requests"]
-    closing = (
-        f"Would send {count(len(requests), 'question')} to {plan['model']} at {plan['url'] or '(no address is set)'}: "
-        f"{plan['characters']:,} characters, roughly {plan['estimated_tokens']:,} tokens. "
-        f"{plan['cached']} more are answered in the cache. Nothing was sent."
-    )
-    return printable("\n".join([*_messages(requests), closing]))
-
-
-def _messages(requests: Sequence[dict[str, Any]]) -> Iterator[str]:
-    shown: dict[str, int] = {}
-    for number, request in enumerate(requests, 1):
-        system, user = (message["content"] for message in request["body"]["messages"])
-        first = shown.setdefault(system, number)
-        yield f"=== Question {number} of {len(requests)}: {request['rule']}"
-        yield f"--- system\n{system}" if first == number else f"--- system: as in question {first}"
-        yield f"--- user\n{user}\n"

@@ -51,6 +51,7 @@ def describe(result: Result) -> str:
         result.stage if result.has_stage else "",
         result.left_behind,
         coverage_text(result.tallies),
+        str(result.review or ""),
     ]
     return f"({', '.join(filter(None, facts))})" if result.is_listed else ""
 

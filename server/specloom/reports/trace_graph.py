@@ -70,6 +70,7 @@ class Edge(NamedTuple):
     left: Node
     right: Node
     score: float | None  # None for a cited link.
+    basis: LinkBasis
 
 
 @dataclass
@@ -109,14 +110,14 @@ def _holder(item: Item | None, nodes: dict[Item, Node]) -> Node | None:
 
 
 def _edges(bundle: Bundle, nodes: dict[Item, Node]) -> list[Edge]:
-    """One edge for each pair of linked nodes in different columns. A cited link outranks an inferred one."""
+    """One edge for each pair of linked nodes in different columns. The surest link stands for them."""
     edges: dict[tuple[Node, Node], Edge] = {}
-    for link in sorted(bundle.links, key=lambda link: link.basis is LinkBasis.INFERRED):
+    for link in sorted(bundle.links, key=lambda link: link.basis.doubt):
         source, target = _holder(link.source, nodes), _holder(link.target, nodes)
         if source and target and source.column is not target.column:
             left, right = sorted((source, target), key=lambda node: node.column)
-            score = round(link.score, 2) if link.basis is LinkBasis.INFERRED else None
-            edges.setdefault((left, right), Edge(left, right, score))
+            score = None if link.basis is LinkBasis.CITED else round(link.score, 2)
+            edges.setdefault((left, right), Edge(left, right, score, link.basis))
     return list(edges.values())
 
 

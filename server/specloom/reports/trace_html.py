@@ -40,7 +40,7 @@ class _Section:
 
     @property
     def edges_json(self) -> str:
-        edges = [(edge.left.key, edge.right.key, edge.score) for edge in self.graph.edges]
+        edges = [(edge.left.key, edge.right.key, edge.score, edge.basis.value) for edge in self.graph.edges]
         return json.dumps(edges, separators=(",", ":"))
 
     def total(self, kind: str) -> int:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from specloom.model import Analysis, State
+from specloom.model import Analysis, LinkBasis, State
 from specloom.reports import summary
 from specloom.reports.trace_graph import Column, Edge, Graph, Node, trace_graph
 from specloom.text import count, one_line, paths, shorten
@@ -13,6 +13,7 @@ from specloom.text import count, one_line, paths, shorten
 MOST_EDGES = 500
 MOST_CHARACTERS = 50_000
 
+_ARROWS = {LinkBasis.CITED: "-->", LinkBasis.MODEL: "-. model .->", LinkBasis.INFERRED: "-.->"}
 _SHAPES = {Column.REQUIREMENTS: '["{}"]', Column.DECISIONS: '{{{{"{}"}}}}', Column.TASKS: '(["{}"])'}
 # Only outlines are coloured, so that both of Mermaid's themes stay readable.
 _CLASSES = ["  classDef gap stroke:#d1242f,stroke-width:3px", "  classDef done stroke:#2da44e,stroke-width:2px"]
@@ -46,8 +47,8 @@ def _diagram(graphs: Sequence[tuple[str, Graph]], draw: Drawing) -> str:
 
 def _everything(graph: Graph, prefix: str) -> Iterator[str]:
     yield from (_node(node, prefix) for node in graph.nodes)
-    for left, right, score in _drawn_edges(graph):
-        yield f"{prefix}{left.key} {'-->' if score is None else '-.->'} {prefix}{right.key}"
+    for left, right, _, basis in _drawn_edges(graph):
+        yield f"{prefix}{left.key} {_ARROWS[basis]} {prefix}{right.key}"
 
 
 def _gaps_only(graph: Graph, prefix: str) -> Iterator[str]:

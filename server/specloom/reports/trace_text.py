@@ -30,8 +30,8 @@ def _lines(bundle: Bundle) -> Iterator[str]:
         yield f"  {describe(item)}"
         links = sorted(bundle.links_to(item), key=lambda link: link.source.kind is Kind.TASK)
         for link in links:
-            inferred = f" (inferred, {link.score:.2f})" if link.basis is LinkBasis.INFERRED else ""
-            yield f"    <- {describe(link.source)}{inferred}"
+            remark = link.basis.remark + f", {link.score:.2f}" * (link.basis is LinkBasis.INFERRED)
+            yield f"    <- {describe(link.source)}{f' ({remark})' if remark else ''}"
         needs_task = item.kind in (Kind.REQUIREMENT, Kind.STORY) and Tag.RETIRED not in item.tags
         if has_tasks and needs_task and item not in served:
             yield "    no task"
@@ -64,7 +64,7 @@ def _dependents(item: Item, bundle: Bundle, history: History, seen: set[Item], d
     links = [link for link in bundle.links_to(item) if link.source not in seen]
     seen.update(link.source for link in links)
     for link in links:
-        remarks = [history.change_of(link.source) or "unchanged"] + ["inferred"] * (link.basis is LinkBasis.INFERRED)
+        remarks = filter(None, [history.change_of(link.source) or "unchanged", link.basis.remark])
         yield f"{'  ' * depth}<- {describe(link.source)} ({', '.join(remarks)})"
         if link.source.kind is not Kind.TASK and depth < _DEEPEST:
             yield from _dependents(link.source, bundle, history, seen, depth + 1)

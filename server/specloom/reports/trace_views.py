@@ -14,7 +14,7 @@ def with_suggestions(analysis: Analysis, limit: int) -> Analysis:
     if not (bundle.of_kind(Kind.TASK) and bundle.of_kind(Kind.REQUIREMENT)):
         return analysis
     candidates = Candidates(bundle, Kind.TASK)
-    kept = [link for link in bundle.links if link.basis is LinkBasis.CITED or link.source.kind is not Kind.TASK]
+    kept = [link for link in bundle.links if link.basis is not LinkBasis.INFERRED or link.source.kind is not Kind.TASK]
     suggested = [link for task in bundle.of_kind(Kind.TASK) for link in candidates.best(task, limit)]
     return _view(analysis, bundle.items, [*kept, *suggested])
 

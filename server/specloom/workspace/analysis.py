@@ -7,9 +7,9 @@ from functools import partial
 from specloom.formats import FORMATS, all_rules, rules_of
 from specloom.history.comparing import add_history, reopen_if_revised
 from specloom.history.left_behind import why_left_behind
-from specloom.judge.folder import TOPIC, read_stamp
-from specloom.judge.model_rule import agenda_of
+from specloom.judge.folder import TOPIC, has_saved, read_own
 from specloom.model import Analysis, Bundle, Location, NotChecked, Project, failure
+from specloom.model.judgement import Judgement
 from specloom.read.exports import cite_exports
 from specloom.read.paths import add_path_mentions
 from specloom.rules.registry import Rule
@@ -17,7 +17,7 @@ from specloom.rules.runner import run_rules
 from specloom.workspace.absent_files import add_absent_files
 from specloom.workspace.baseline import without_accepted
 from specloom.workspace.file_links import add_file_links
-from specloom.workspace.links import add_cited_links, add_inferred_links
+from specloom.workspace.links import add_cited_links, add_inferred_links, add_model_links
 from specloom.workspace.view import View
 
 _log = logging.getLogger(__name__)
@@ -59,6 +59,8 @@ def _analyse(location: Location, view: View) -> Analysis:
             _log.exception("%s failed on %s", name, location.path)
             failures.append(NotChecked(bundle.path, name, *failure(error)))
     outcome = run_rules(bundle, rules, all_rules, partial(why_left_behind, bundle, view))
+    if judgement := bundle.fact(Judgement):  # After the rules, so that a review changes no other finding.
+        add_model_links(bundle, judgement.links)
     findings, hidden = without_accepted(outcome.findings, bundle, view)
     not_checked = failures + outcome.not_checked
     bundle.left_behind = outcome.left_behind
@@ -71,13 +73,9 @@ def _add_paths(bundle: Bundle, project: Project) -> None:
 
 
 def _add_judgement(bundle: Bundle, project: Project, rules: Mapping[str, Rule]) -> None:
-    """The cached answers of `specloom judge`. For a bundle that was never judged, that is one failed `open`."""
+    """What `specloom judge` has kept. For a bundle that was never judged, that is one failed `open`."""
     project.depend_on(TOPIC)
-    if not (stamp := read_stamp(bundle.path)):
-        return
-    from specloom.judge.cache import answer_key, remembered_answer
-    from specloom.judge.findings import judgement_of
+    if read_own(bundle.path) or has_saved(bundle.path, project):
+        from specloom.judge.opinions import judgement_of
 
-    model = project.options.llm_model or stamp.model
-    agenda = agenda_of(bundle, project, rules)
-    bundle.add_fact(judgement_of(bundle, agenda, model, lambda each: remembered_answer(answer_key(model, each), stamp)))
+        bundle.add_fact(judgement_of(bundle, project, rules))

@@ -1,9 +1,10 @@
-"""Links a bundle's items, by their citations or else by their text."""
+"""Links a bundle's items, by their citations, or else by a model's review or their text."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from specloom.matching.candidates import Candidates, is_too_large, parents
-from specloom.model import Bundle, Item, Kind, Link, Tag
+from specloom.model import Bundle, Item, Kind, Link, LinkBasis, Tag
 
 
 def add_cited_links(bundle: Bundle) -> None:
@@ -30,6 +31,17 @@ def add_inferred_links(bundle: Bundle) -> None:
             candidates = Candidates(bundle, kind)
             for link in [link for source in sources for link in candidates.likely(source)]:
                 bundle.add_link(link)
+
+
+def add_model_links(bundle: Bundle, links: Sequence[Link]) -> None:
+    """Where the model has spoken of a task or a requirement, a guess from shared words adds nothing."""
+    spoken = {end for link in links for end in (link.source, link.target)}
+    guesses = [each for each in bundle.links if each.basis is LinkBasis.INFERRED and each.source.kind is Kind.TASK]
+    for link in guesses:
+        if link.source in spoken or link.target in spoken:
+            bundle.remove_link(link)
+    for link in links:
+        bundle.add_link(link)
 
 
 def unlinked(bundle: Bundle, kind: Kind) -> list[Item]:

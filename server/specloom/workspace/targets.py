@@ -32,6 +32,7 @@ def options_from_environment() -> Options:
         llm_url=os.environ.get("SPECLOOM_LLM_URL") or None,
         llm_model=os.environ.get("SPECLOOM_LLM_MODEL") or None,
         llm_api_key=os.environ.get("SPECLOOM_LLM_API_KEY") or None,
+        llm_command=os.environ.get("SPECLOOM_LLM_COMMAND", "").strip() or None,
     )
 
 

@@ -15,7 +15,7 @@ from specloom.code.manifests import is_manifest
 from specloom.formats.arch.layout import SUFFIX
 from specloom.markdown import Outline, strip_markup
 from specloom.model import Bundle, Citation, Item, Kind, Link, Naming, Note, Project, Role
-from specloom.model.judgement import Agreed
+from specloom.model.judgement import OwnScope
 from specloom.read.documents import add_document
 from specloom.text import Span, UnreadableError, count, paths
 
@@ -44,12 +44,13 @@ def read(path: str, project: Project) -> Bundle:
     bundle.add_fact(architecture)
     bundle.add_fact(code)
     _add_items(bundle, document.outline, architecture, code)
-    bundle.add_fact(Agreed([architecture.sections[topic] for topic in _SCOPE if topic in architecture.sections]))
+    bundle.add_fact(OwnScope(any(topic in architecture.sections for topic in _SCOPE)))
     if is_held(architecture, code):
         files = [module.path for module in code.placed]
         bundle.add_fact(Implementation(architecture, code.root, files, dict.fromkeys(bundle.live(Kind.DECISION), ())))
     bundle.conventions.decisions_are_argued = bool(architecture.decisions)
     bundle.waived.add("missing-alternatives")  # The template has no place for them.
+    bundle.waived.add("missing-detail")  # weak-architecture-doc asks that.
     return bundle
 
 

@@ -150,7 +150,7 @@ def _cite_micro_specs(bundle: Bundle, specs: Sequence[MicroSpec]) -> None:
 
 def _read_reports(bundle: Bundle, citing: Citing, project: Project) -> Iterator[tuple[str, SavedReport]]:
     for scope, path in layout.reports(bundle.path, "a1", project).items():
-        if document := add_document(bundle, project, path, Role.SIDE):
+        if document := add_document(bundle, project, path, Role.SIDE, is_about_bundle=True):
             report = document.outline.derive(read_report)
             fields = tuple(each.fields["Requirement"].span for each in report.findings if "Requirement" in each.fields)
             bundle.citations += citing.in_fields(document.outline, fields)

@@ -16,14 +16,14 @@ from specloom.formats.loop.task_paths import paths_of
 from specloom.formats.loop.tasks import files_in, find_tasks
 from specloom.markdown import Field, Outline, is_stub
 from specloom.model import Bundle, Item, Project, Role
-from specloom.model.judgement import Agreed
+from specloom.model.judgement import OwnScope
 from specloom.read.documents import add_document
 from specloom.read.task_names import TaskNames
 from specloom.text import Span, paths
 
 # The plan's own rules do the job of the first; its links are not relative to where it is kept.
 _WAIVED = frozenset({"missing-path", "broken-link"})
-_WAIVED_IN_A_DRAFT = ("contradiction", "scope-drift", "constitution-violation")
+_WAIVED_IN_A_DRAFT = ("contradiction", "scope-drift", "constitution-violation", "missing-detail")
 _SCOPE = (Part.STATEMENT, Part.GOAL, Part.CLARIFICATIONS)
 
 
@@ -51,7 +51,7 @@ def read(path: str, project: Project) -> Bundle:
         bundle.path_mentions += task.paths
     bundle.tasks = list(plan.tasks)
     bundle.add_fact(plan)
-    bundle.add_fact(_agreed(plan))
+    bundle.add_fact(OwnScope(any(each.is_written for part in _SCOPE for each in plan.sections.get(part, ()))))
     bundle.waived.update(_WAIVED_IN_A_DRAFT if plan.is_draft else ())
     return bundle
 
@@ -117,12 +117,3 @@ def _add_orchestration(bundle: Bundle, plan: LoopPlan, project: Project) -> None
         else:
             plan.agents = found
         add_agents(bundle, plan)
-
-
-def _agreed(plan: LoopPlan) -> Agreed:
-    def spans(*parts: Part) -> list[Span]:
-        written = [section.lines for part in parts for section in plan.sections.get(part, ()) if section.is_written]
-        return [Span(plan.outline.path, lines.start, 0, lines.stop - 1, 0) for lines in written]
-
-    whole = [plan.outline.lines_span(0, len(plan.outline.lines))]
-    return Agreed(spans(*_SCOPE), whole if plan.is_free_form else spans(*_SCOPE, Part.PLAN, Part.ARCHITECTURE))

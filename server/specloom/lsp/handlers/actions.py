@@ -8,15 +8,16 @@ from itertools import islice
 from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
-from specloom.ide.actions import Rewrite, citation_rewrites, fix_all, quick_fixes
+from specloom.ide.actions import Rewrite, citation_rewrites, dismissible, fix_all, quick_fixes
 from specloom.ide.renumber import renumbering, saved_and_committed
 from specloom.lsp.buffer import BOM
 from specloom.lsp.client import dig
 from specloom.lsp.diagnostics import diagnostic
+from specloom.lsp.handlers.judge import DISMISS
 from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.session import Session
 from specloom.model import UserError
-from specloom.text import Source, Span, one_line
+from specloom.text import Source, Span, one_line, shorten
 
 QUICK_FIX = "quickfix"
 REWRITE = "refactor.rewrite"
@@ -72,6 +73,20 @@ def _quick_fixes(session: Session, selection: Span) -> Iterator[types.CodeAction
                 is_preferred=is_preferred or None,
                 edit=session.documents.workspace_edit(fix.edits, fix.creates),
             )
+    opinions = dismissible(session.workspace, selection)
+    for finding in opinions:
+        title, arguments = (
+            "Dismiss this finding",
+            {"uri": session.documents.uri(selection.path), "id": finding.details["id"]},
+        )
+        if len(opinions) > 1:
+            title = one_line(f'Dismiss "{shorten(finding.subject.headline)}"')
+        yield types.CodeAction(
+            title=title,
+            kind=QUICK_FIX,
+            diagnostics=[diagnostic(finding, session.documents)],
+            command=types.Command(title, DISMISS, arguments=[arguments]),
+        )
 
 
 def _rewrites(session: Session, kind: str, selection: Span) -> Iterator[Rewrite]:

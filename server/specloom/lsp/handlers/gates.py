@@ -1,7 +1,6 @@
 """The commands that give a verdict. Each runs in a thread on a copy of the workspace, so typing never waits."""
 
 import asyncio
-import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +9,6 @@ from lsprotocol import types
 from specloom import service
 from specloom.gates.base import GateRequest, GateResult
 from specloom.ide.small_edits import edits_between
-from specloom.judge.folder import TOPIC as JUDGE_TOPIC
 from specloom.lsp.handlers.reports import report_base
 from specloom.lsp.handlers.request import Request, progress_bar
 from specloom.lsp.session import Session
@@ -23,34 +21,14 @@ _SHARED_ARGUMENTS = ("uri", "strict", "save", "override")
 
 
 async def run_gate(name: str, session: Session, request: Request) -> dict[str, Any]:
-    asked, copy = _gate_request(name, session, request), session.workspace.snapshot()
+    asked, copy = gate_request(name, session, request), session.workspace.snapshot()
     with progress_bar(session, request, f"specloom {name}"):
         result = await asyncio.to_thread(service.run_gate, name, copy, asked)
-    await _write(session, copy, result.writes)
-    return _answer(result)
+    await write_files(session, copy, result.writes)
+    return gate_answer(result)
 
 
-async def judge(session: Session, request: Request) -> dict[str, Any]:
-    asked, copy = _gate_request("judge", session, request), session.workspace.snapshot()
-    loop, cancel = asyncio.get_running_loop(), threading.Event()
-
-    def report(done: int, total: int) -> None:
-        loop.call_soon_threadsafe(bar.report, done, total, "questions")
-
-    def ask() -> GateResult:
-        try:
-            return service.judge(copy, asked, report, cancel)
-        finally:  # Answers that came before a failure or a cancellation are kept, so show them.
-            loop.call_soon_threadsafe(session.scheduler.changed_on_disk, (), [JUDGE_TOPIC])
-
-    with progress_bar(session, request, "Judging the spec") as bar:
-        try:
-            return _answer(await asyncio.to_thread(ask))
-        finally:
-            cancel.set()
-
-
-def _gate_request(name: str, session: Session, request: Request) -> GateRequest:
+def gate_request(name: str, session: Session, request: Request) -> GateRequest:
     arguments, roots = request.arguments, session.workspace.disk.roots
     if not (target := request.path or (roots[0] if roots and name == "arch" else None)):
         raise UserError(f"specloom {name} needs a file to start from. Open one of the spec's documents and try again.")
@@ -65,11 +43,11 @@ def _gate_request(name: str, session: Session, request: Request) -> GateRequest:
     )
 
 
-def _answer(result: GateResult) -> dict[str, Any]:
+def gate_answer(result: GateResult) -> dict[str, Any]:
     return {"verdict": result.verdict or None, "blocked": result.blocked, "report": result.report}
 
 
-async def _write(session: Session, copy: Workspace, writes: Sequence[Source]) -> None:
+async def write_files(session: Session, copy: Workspace, writes: Sequence[Source]) -> None:
     for source in writes:
         name, buffer = paths.name(source.path), session.documents.open.get(source.path)
         seen = copy.disk.store.buffers.get(source.path)

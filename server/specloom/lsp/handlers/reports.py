@@ -98,6 +98,7 @@ def _bundle_node(session: Session, result: Result) -> dict[str, Any]:
         "coverage_text": coverage_text(result.tallies),
         "stage": result.stage.value if result.has_stage else None,
         "findings": len(result.findings),
+        "review": str(result.review) if result.review else None,
         "items": items,
     }
 

@@ -10,7 +10,7 @@ from specloom.ide.relations import noun
 from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.session import Session
 from specloom.lsp.uris import path_of
-from specloom.model import Item, Kind
+from specloom.model import Item, Kind, LinkBasis
 from specloom.text import Span, one_line, paths, shorten
 
 _NAME_WIDTH = 100
@@ -61,20 +61,16 @@ def prepare_hierarchy(
 def incoming(session: Session, params: types.CallHierarchyIncomingCallsParams) -> list[types.CallHierarchyIncomingCall]:
     mention = _mention_of(session, params.item)
     return [
-        types.CallHierarchyIncomingCall(
-            _node(session, end, inferred), [session.documents.range(each) for each in places]
-        )
-        for end, inferred, places in (relations.below(session.workspace, mention) if mention else ())
+        types.CallHierarchyIncomingCall(_node(session, end, basis), [session.documents.range(each) for each in places])
+        for end, basis, places in (relations.below(session.workspace, mention) if mention else ())
     ]
 
 
 def outgoing(session: Session, params: types.CallHierarchyOutgoingCallsParams) -> list[types.CallHierarchyOutgoingCall]:
     mention = _mention_of(session, params.item)
     return [
-        types.CallHierarchyOutgoingCall(
-            _node(session, end, inferred), [session.documents.range(each) for each in places]
-        )
-        for end, inferred, places in (relations.above(session.workspace, mention) if mention else ())
+        types.CallHierarchyOutgoingCall(_node(session, end, basis), [session.documents.range(each) for each in places])
+        for end, basis, places in (relations.above(session.workspace, mention) if mention else ())
     ]
 
 
@@ -94,7 +90,7 @@ def _mention_of(session: Session, node: types.CallHierarchyItem) -> Mention | No
     return next((Mention(item.span, (item,), analysis) for item in here), None)
 
 
-def _node(session: Session, end: Item | str, is_inferred: bool = False) -> types.CallHierarchyItem:
+def _node(session: Session, end: Item | str, basis: LinkBasis = LinkBasis.CITED) -> types.CallHierarchyItem:
     documents = session.documents
     if isinstance(end, str):
         top = documents.range(Span.point(end))
@@ -108,7 +104,7 @@ def _node(session: Session, end: Item | str, is_inferred: bool = False) -> types
         uri=documents.uri(end.span.path),
         range=documents.range(symbols.whole_extent(end)),
         selection_range=documents.range(end.span),
-        detail=_detail(end) + ", inferred" * is_inferred,
+        detail=", ".join(filter(None, [_detail(end), basis.remark])),
     )
 
 

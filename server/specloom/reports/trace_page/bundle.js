@@ -13,8 +13,8 @@ class Bundle {
       }
     }
     const byKey = new Map(this.nodes.map((node) => [Number(node.key), node]));
-    for (const [left, right, score] of JSON.parse(element.dataset.edges)) {
-      const edge = { left: byKey.get(left), right: byKey.get(right), score, inferred: score !== null };
+    for (const [left, right, score, basis] of JSON.parse(element.dataset.edges)) {
+      const edge = { left: byKey.get(left), right: byKey.get(right), score, basis, inferred: score !== null };
       edge.left.edges.push(edge);
       edge.right.edges.push(edge);
     }

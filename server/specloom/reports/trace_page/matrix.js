@@ -77,8 +77,8 @@ function relationsOf(requirement, filters) {
       else offer(second.right, "indirect", through);
     }
   }
-  for (const { right, inferred, score } of edges) {
-    if (inferred) offer(right, "inferred", `inferred, score ${score}`);
+  for (const { right, inferred, score, basis } of edges) {
+    if (inferred) offer(right, "inferred", basis === "model" ? "by the model" : `inferred, score ${score}`);
     else offer(right, "cited", "cited");
   }
   return relations;

@@ -110,7 +110,7 @@ def assess(
     grouped: dict[tuple[Level, object], list[Finding]] = defaultdict(list)
     for finding in findings:
         is_on_code = finding.pass_ is Pass.ARCHITECTURE and finding.rule != UNVERIFIED_RULE
-        if is_on_code or (strict and finding.basis is Basis.MODEL):
+        if is_on_code or (finding.basis is Basis.MODEL and finding.counts(strict)):
             about = [finding.details.get(key, finding.message) for key in ("subject", "object")]
             grouped[_level(finding, strict), (finding.rule, finding.basis, *about)].append(finding)
     unread = [each.statement for each in unverified(architecture, code)]
@@ -148,7 +148,7 @@ def _lies_in(finding: Finding, folder: str) -> bool:
 
 
 def _level(finding: Finding, strict: bool) -> Level:
-    if finding.severity is Severity.LOW and not (strict and finding.basis is Basis.MODEL):
+    if finding.severity is Severity.LOW and not (finding.basis is Basis.MODEL and finding.counts(strict)):
         return Level.OBSERVATION
     is_violation = finding.severity >= Severity.HIGH and finding.basis is Basis.EXACT
     return Level.VIOLATION if is_violation or strict else Level.WARNING

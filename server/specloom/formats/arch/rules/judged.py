@@ -6,10 +6,11 @@ from specloom.boundaries.facts import Architecture, CodeMap, Implementation, Int
 from specloom.boundaries.sampling import describes, held_to, pools_of, section_of
 from specloom.code.packages import provides
 from specloom.code.products import product_of, products_in
-from specloom.judge.model_rule import Entries, Shelf, judged
+from specloom.judge.model_rule import Entries, Query, judged, read_for
 from specloom.judge.passages import Passage
 from specloom.judge.question import Brief, Question, on_code
-from specloom.model import Kind, Pass, Severity, Unchecked
+from specloom.judge.shelf import Shelf
+from specloom.model import Pass, Severity, Unchecked
 from specloom.text import paths
 
 # Code seldom has the design's words for these.
@@ -17,16 +18,6 @@ _HINTS = {
     Topic.COMMUNICATION: "publish subscribe emit event queue send request client call await",
     Topic.ERRORS: "error err exception raise throw catch except panic result",
 }
-_REVIEWED_TOPICS = (
-    Topic.CONTEXT,
-    Topic.GOALS,
-    Topic.CONSTRAINTS,
-    Topic.BOUNDARIES,
-    Topic.COMMUNICATION,
-    Topic.ERRORS,
-    Topic.FLOW,
-    Topic.QUALITIES,
-)
 
 
 def _has_integrations(architecture: Architecture) -> bool:
@@ -116,7 +107,6 @@ _DEBT_COMMENT_MEANING = Brief(
     "{a} admits to a departure from {b}",
     "Pay the debt, or record it in the spec",
     alone="{a} admits to architectural debt",
-    about_code=True,
 )
 
 
@@ -138,18 +128,16 @@ def debt_comment_meaning(built: Implementation, code: CodeMap, shelf: Shelf) -> 
             yield from shelf.ask(paths.relative(module.path, root), marked, rules, root)
 
 
-_WEAK_ARCHITECTURE_DOC = Brief(
-    "A is a part of an architecture spec, and B is related parts. Is A too weak to build from: a rationale that "
-    "gives no reason, a goal or constraint that rules nothing out, components with the same responsibility, or a "
-    "convention or flow that leaves its main case open? Brevity is no fault. Quote A, and B if it is involved.",
-    "{a} is too weak to build from, given {b}",
+_WEAK_ARCHITECTURE_DOC = Query(
+    "Which part of the architecture spec is too weak to build from: a rationale that gives no reason, a goal or "
+    "constraint that rules nothing out, components with the same responsibility, or a convention or flow that leaves "
+    "its main case open? Brevity is no fault.",
     "Say what it leaves open",
-    alone="{a} is too weak to build from",
 )
 
 
-@judged("weak-architecture-doc", Pass.UNDERSPEC, Severity.LOW, _WEAK_ARCHITECTURE_DOC)
-def weak_architecture_doc(architecture: Architecture, shelf: Shelf) -> Entries:
+@read_for("weak-architecture-doc", Pass.UNDERSPEC, Severity.LOW, _WEAK_ARCHITECTURE_DOC)
+def weak_architecture_doc(architecture: Architecture) -> bool:
     """A part of an architecture spec is there, but too weak to build from, in a language model's opinion.
 
     ## Why it matters
@@ -158,12 +146,7 @@ def weak_architecture_doc(architecture: Architecture, shelf: Shelf) -> Entries:
     ## Fix
     Say what the part leaves open.
     """
-    sections = architecture.sections
-    parts = [(item.id, shelf.within(item.extent)) for item in shelf.bundle.live(Kind.DECISION)]
-    parts += [(topic.value, shelf.within(sections[topic])) for topic in _REVIEWED_TOPICS if topic in sections]
-    for name, passages in parts:
-        related = shelf.nearest(shelf.pools(), passages, 2)
-        yield from shelf.ask(name, passages, related, shelf.bundle.path)
+    return bool(architecture.sections or architecture.decisions)
 
 
 def _by_component(topic: Topic, built: Implementation, code: CodeMap, shelf: Shelf) -> Entries:

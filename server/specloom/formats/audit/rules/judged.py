@@ -4,9 +4,10 @@ from specloom.boundaries.sampling import held_to, pools_of, sendable
 from specloom.code.manifests import is_manifest, read_manifest
 from specloom.code.read import parse
 from specloom.formats.audit.facts import Audit, MicroSpec, Mode, files_of
-from specloom.judge.model_rule import Entries, Shelf, judged
+from specloom.judge.model_rule import Entries, judged
 from specloom.judge.passages import Passage, Piece, batches
 from specloom.judge.question import SIDE_SIZE, Brief
+from specloom.judge.shelf import Shelf
 from specloom.model import Item, Pass, Role, Severity, Unchecked
 from specloom.text import Source, paths
 
@@ -31,7 +32,6 @@ _UNBUILT_BEHAVIOUR = Brief(
     "falls short, and the part of the requirement.",
     "{a} does not build {subject}: {b}",
     "Build the behaviour, or correct the requirement",
-    about_code=True,
 )
 
 
@@ -62,7 +62,6 @@ _UNSPECIFIED_BEHAVIOUR = Brief(
     "{a} does what the spec excludes: {b}",
     "Remove the behaviour, or specify it",
     alone="{a} does something that no spec asks for",
-    about_code=True,
 )
 
 
@@ -96,7 +95,6 @@ _BANNED_DEPENDENCY_MEANING = Brief(
     "bans? Leave out any that B bans by its own name. Quote the dependency's line, and the ban.",
     "{a} falls under the ban {b}",
     "Remove the dependency, or lift the ban",
-    about_code=True,
 )
 
 

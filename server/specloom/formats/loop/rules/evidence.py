@@ -8,9 +8,7 @@ from functools import partial
 from specloom.formats.loop.facts import LoopPlan, Part
 from specloom.formats.loop.rules.base import Mentions, not_asked, offender, ready
 from specloom.formats.loop.rules.edits import add_to_task
-from specloom.judge.model_rule import Entries, Shelf, judged
-from specloom.judge.passages import Pool
-from specloom.judge.question import Brief
+from specloom.judge.model_rule import Query, read_for
 from specloom.matching.index import index_of
 from specloom.model import Basis, Bundle, Citation, Family, Fix, Item, Kind, Pass, Report, Severity
 from specloom.rules.registry import Results, rule
@@ -179,23 +177,16 @@ def _research_fixes(plan: LoopPlan, item: Item) -> Iterator[Fix]:
     yield Fix.of(f"Reject {item.id}", Edit(Span.point(item.span.path, item.span.line, end), " — rejected because TODO"))
 
 
-def _is_past_drafting(plan: LoopPlan) -> bool:
-    return not plan.is_draft
-
-
-_UNJUSTIFIED_DECISION = Brief(
-    "A is a task, and B holds related clarifications and research. Does A pick a library, structure, pattern or "
-    "method where there was a real choice, without citing a source for that pick, such as 'per clarification 1', "
-    "'per research finding 2' or 'per user choice'? File names, test details and routine steps are not picks. "
-    "Quote the pick, and the entry in B that it could cite if there is one.",
-    "{a} is a design choice that cites no source, though it could cite {b}",
+_UNJUSTIFIED_DECISION = Query(
+    "Which task picks a library, structure, pattern or method where there was a real choice, without citing a source "
+    "for that pick, such as 'per clarification 1', 'per research finding 2' or 'per user choice'? File names, test "
+    "details and routine steps are not picks. Quote the pick, then the entry that it could cite if there is one.",
     "Add `per clarification N`, `per research finding N` or `per user choice`",
-    alone="{a} is a design choice that cites no source",
 )
 
 
-@judged("unjustified-decision", Pass.PLAN, Severity.MEDIUM, _UNJUSTIFIED_DECISION, when=_is_past_drafting)
-def unjustified_decision(plan: LoopPlan, shelf: Shelf) -> Entries:
+@read_for("unjustified-decision", Pass.PLAN, Severity.MEDIUM, _UNJUSTIFIED_DECISION)
+def unjustified_decision(plan: LoopPlan) -> bool:
     """A task picks a library, structure, pattern or method and cites no reason, in a language model's opinion.
 
     ## Why it matters
@@ -204,8 +195,4 @@ def unjustified_decision(plan: LoopPlan, shelf: Shelf) -> Entries:
     ## Fix
     Add `per clarification N`, `per research finding N` or `per user choice`, or ask the question first.
     """
-    sources = [Pool(shelf.within(*(item.extent for item in (*plan.clarifications, *plan.research))))]
-    for item in (task.item for task in plan.tasks):
-        task = shelf.within(item.extent)
-        related = shelf.linked(item, Kind.CLARIFICATION, Kind.RESEARCH) + shelf.nearest(sources, task, 3)
-        yield from shelf.ask(item.id, task, related, shelf.bundle.path)
+    return bool(plan.tasks)

@@ -41,7 +41,7 @@ def add_review(bundle: Bundle, change: Change, settings: Settings, home: str, pr
     )
     bundle.tasks = list(review.tasks)
     _add_principles(bundle, review, project)
-    if checklist := add_document(bundle, project, f"{bundle.path}/{CHECKLIST}", Role.SIDE):
+    if checklist := add_document(bundle, project, f"{bundle.path}/{CHECKLIST}", Role.SIDE, is_about_bundle=True):
         review.checklist = checklist.outline.derive(_checklist)
     covered, total = review.coverage()
     bundle.has_linkage = review.has_tags

@@ -23,6 +23,7 @@ WHY_IT_BLOCKS = {
     "late-prerequisite": _CANNOT_START,
     "hidden-prerequisite": _CANNOT_START,
     "unplanned-requirement": "the spec would promise what nobody builds",
+    "uncovered-behaviour": "the spec would promise what nobody builds",
     "baseless-task": "it is work that nobody agreed to",
     "scope-conflict": _CONTRADICTS,
     "out-of-scope": _CONTRADICTS,
@@ -37,16 +38,19 @@ WHY_IT_BLOCKS = {
     "skip-hides-blocker": "work that is still needed has been skipped",
     "test-after-code": "the project asks for each test to be written first",
     "design-gap": "how the requirement is met is left to the implementer",
+    "missing-detail": "the implementer has to guess",
     "weak-consistency": "the documents can be read in more than one way",
 }
 _CONSISTENCY = (
     "unplanned-requirement",
+    "uncovered-behaviour",
     "baseless-task",
     "scope-conflict",
     "out-of-scope",
     "scope-drift",
     "contradiction",
     "design-gap",
+    "missing-detail",
     "weak-consistency",
 )
 _CONSTITUTION = ("failed-principle", "constitution-violation", "unaddressed-principle")
