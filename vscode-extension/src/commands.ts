@@ -11,6 +11,9 @@ import {
 } from "vscode";
 import type * as lsp from "vscode-languageclient/node";
 import { Gates } from "./gates";
+import type { ModelChoice } from "./judge/choice";
+import { Judge } from "./judge/judge";
+import type { ModelLender } from "./judge/lender";
 import { REPORT_SCHEME, Reports } from "./reports";
 import type { Connection } from "./server/connection";
 import { messageOf } from "./text";
@@ -18,9 +21,15 @@ import { TracePanel } from "./tracePanel";
 import { BundleNode } from "./tree";
 
 /** The client registers the server's own commands (`specloom.review` and so on), so ours have other names. */
-export function registerCommands(connection: Connection, log: LogOutputChannel): Disposable[] {
+export function registerCommands(
+  connection: Connection,
+  choice: ModelChoice,
+  lender: ModelLender,
+  log: LogOutputChannel,
+): Disposable[] {
   const reports = new Reports();
   const gates = new Gates(connection, reports);
+  const judge = new Judge(connection, reports, choice, lender);
   const trace = new TracePanel(connection, log);
   const handlers: Record<string, (target: unknown) => unknown> = {
     showTrace: (target) => trace.show(subject(target)),
@@ -34,7 +43,10 @@ export function registerCommands(connection: Connection, log: LogOutputChannel):
     runArch: () => gates.arch(currentFile()),
     runAudit: (target) => gates.audit(subject(target)),
     saveAudit: (target) => gates.audit(subject(target), { save: true }),
-    judgeSpec: (target) => gates.run("judge", subject(target)),
+    judgeSpec: (target) => judge.run(subject(target)),
+    judgeAfresh: (target) => judge.run(subject(target), { refresh: true }),
+    judgeAndSave: (target) => judge.run(subject(target), { save: true }),
+    chooseModel: () => judge.chooseModel(),
     installServer: () => connection.install(),
     restartServer: () => connection.restart(),
     showLog: () => log.show(),

@@ -1,5 +1,7 @@
 import { type ExtensionContext, window, workspace } from "vscode";
 import { registerCommands } from "./commands";
+import { ModelChoice } from "./judge/choice";
+import { ModelLender } from "./judge/lender";
 import { Connection } from "./server/connection";
 import { RESTARTING_SETTINGS } from "./settings";
 import { createStatusBar } from "./statusBar";
@@ -9,11 +11,12 @@ let running: Connection | undefined;
 
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("specloom", { log: true });
-  const connection = new Connection(context, log);
+  const lender = new ModelLender();
+  const connection = new Connection(context, log, (question, token) => lender.answer(question, token));
   running = connection;
   context.subscriptions.push(
     log,
-    ...registerCommands(connection, log),
+    ...registerCommands(connection, new ModelChoice(context.globalState), lender, log),
     ...createStatusBar(connection),
     ...createTree(connection, log),
     workspace.onDidGrantWorkspaceTrust(() => connection.restart()),

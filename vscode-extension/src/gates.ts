@@ -1,7 +1,9 @@
-// The commands that give a verdict, and the judge.
-import { ProgressLocation, type TextDocument, type Uri, window, workspace } from "vscode";
+// The commands that give a verdict.
+import { ProgressLocation, type Uri, window } from "vscode";
+import { withCancel } from "./progress";
 import type { Gate, GateArguments, GateResult } from "./protocol";
 import type { Reports } from "./reports";
+import { saveSpecs, saveSpecsFirst } from "./saving";
 import type { Connection } from "./server/connection";
 import { isStrict } from "./settings";
 import { messageOf } from "./text";
@@ -11,7 +13,6 @@ const TITLES: Record<Gate, string> = {
   drift: "Drift check",
   arch: "Architecture check",
   audit: "Design audit",
-  judge: "Model review",
 };
 
 export class Gates {
@@ -24,7 +25,7 @@ export class Gates {
 
   async run(gate: Gate, uri: Uri | undefined, options: GateArguments = {}): Promise<void> {
     const writes = options.save || options.override;
-    if (writes && !(await saveSpecsFirst())) return;
+    if (writes && !(await saveSpecsFirst("verdict"))) return;
     const result = await this.execute(gate, { uri: uri?.toString(), strict: isStrict(), ...options });
     if (!result) return;
     // The server records a verdict in an open file by editing it.
@@ -74,37 +75,7 @@ export class Gates {
     }
   }
 
-  /** The result, or nothing if the user cancelled. */
   private async execute(gate: Gate, argument: GateArguments): Promise<GateResult | undefined> {
-    const location = gate === "judge" ? ProgressLocation.Notification : ProgressLocation.Window;
-    return window.withProgress({ title: TITLES[gate], location, cancellable: true }, (_progress, token) =>
-      this.connection.execute(gate, argument, token).catch((error) => {
-        if (token.isCancellationRequested) return undefined;
-        throw error;
-      }),
-    );
+    return withCancel(TITLES[gate], ProgressLocation.Window, (token) => this.connection.execute(gate, argument, token));
   }
-}
-
-function unsavedSpecs(): TextDocument[] {
-  return workspace.textDocuments.filter(
-    ({ isDirty, languageId, uri }) =>
-      isDirty && uri.scheme === "file" && (languageId === "markdown" || uri.path.endsWith(".state.json")),
-  );
-}
-
-async function saveSpecs(): Promise<boolean> {
-  return (await Promise.all(unsavedSpecs().map((document) => document.save()))).every(Boolean);
-}
-
-/** A recorded verdict is about the files on disk, and may rewrite one, so unsaved edits must be saved first. */
-async function saveSpecsFirst(): Promise<boolean> {
-  const detail = unsavedSpecs()
-    .map((document) => workspace.asRelativePath(document.uri))
-    .join("\n");
-  if (!detail) return true;
-  const question = "The verdict is recorded for the files on disk. Save these first?";
-  return (
-    Boolean(await window.showWarningMessage(question, { modal: true, detail }, "Save and Continue")) && saveSpecs()
-  );
 }

@@ -1,6 +1,7 @@
 // What the server adds to the Language Server Protocol. docs/editors.md describes it.
 
 export const STATUS_NOTIFICATION = "specloom/status";
+export const ASK_MODEL_REQUEST = "specloom/askModel";
 
 export interface Status {
   bundles: number;
@@ -25,9 +26,10 @@ export interface Bundle {
   uri: string;
   dialect: string;
   coverage: number | null;
-  // An older server sends neither of these.
+  // An older server sends none of these.
   coverage_text?: string;
   stage?: string | null;
+  review?: string | null;
   findings: number;
   items: Item[];
 }
@@ -47,10 +49,26 @@ export interface GateResult {
   report: string;
 }
 
-export type Gate = "review" | "drift" | "arch" | "audit" | "judge";
+export type Gate = "review" | "drift" | "arch" | "audit";
+
+export interface JudgeArguments {
+  uri: string;
+  editorModel?: { name: string; maxInputTokens: number };
+  refresh?: boolean;
+  save?: boolean;
+}
+
+export interface ModelQuestion {
+  prompt: string;
+}
+
+export interface ModelAnswer {
+  text: string;
+}
 
 /** Each `specloom.NAME` command's argument and result. */
 export type Commands = Record<Gate, [GateArguments, GateResult]> & {
+  judge: [JudgeArguments, GateResult];
   tree: [object, { bundles: Bundle[] }];
   trace: [{ uri?: string; format: "html" }, { content: string }];
 };

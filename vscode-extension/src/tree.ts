@@ -39,7 +39,8 @@ export class BundleNode extends TreeItem {
     this.id = `${bundle.dialect} ${bundle.uri}`;
     this.contextValue = "bundle";
     // A narrow sidebar cuts off the end, so what needs doing comes first.
-    const facts = [bundle.findings ? count(bundle.findings, "finding") : "", bundle.stage, bundle.coverage_text];
+    const findings = bundle.findings ? count(bundle.findings, "finding") : "";
+    const facts = [findings, bundle.review, bundle.stage, bundle.coverage_text];
     this.description = facts.filter(Boolean).join(" · ");
     this.tooltip = [`${bundle.path} (${bundle.dialect})`, ...facts].filter(Boolean).join("\n");
     this.iconPath = new ThemeIcon("book", bundle.findings ? WARNING : undefined);

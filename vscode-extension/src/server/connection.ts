@@ -16,7 +16,14 @@ import {
   RevealOutputChannelOn,
   State,
 } from "vscode-languageclient/node";
-import { type Commands, STATUS_NOTIFICATION, type Status } from "../protocol";
+import {
+  ASK_MODEL_REQUEST,
+  type Commands,
+  type ModelAnswer,
+  type ModelQuestion,
+  STATUS_NOTIFICATION,
+  type Status,
+} from "../protocol";
 import { serverEnvironment, serverSettings } from "../settings";
 import { messageOf } from "../text";
 import { Environment } from "./environment";
@@ -58,6 +65,7 @@ export class Connection {
   constructor(
     private readonly context: ExtensionContext,
     private readonly log: LogOutputChannel,
+    private readonly askModel: (question: ModelQuestion, token: CancellationToken) => Promise<ModelAnswer>,
   ) {
     this.environment = new Environment(context, log);
   }
@@ -119,6 +127,7 @@ export class Connection {
       this.status = status;
       this.changed.fire();
     });
+    client.onRequest(ASK_MODEL_REQUEST, this.askModel);
     // The client restarts a crashed server by itself, a few times.
     client.onDidChangeState(({ newState }) => {
       if (client !== this.client) return;
