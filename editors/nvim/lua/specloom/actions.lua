@@ -40,10 +40,14 @@ local function gate(name, call, extra)
   local writes = argument.save or argument.override
   local unsaved = writes and unsaved_specs(call.client)[1]
   if unsaved then
-    return ui.error(('Write %s first: the verdict is recorded for the files on disk'):format(vim.fn.bufname(unsaved)))
+    return ui.error(('Write %s first: the result is recorded for the files on disk'):format(vim.fn.bufname(unsaved)))
+  end
+  if name == 'judge' then
+    ui.info('Asking the model. :Specloom cancel stops it')
   end
   requests.execute(call.client, name, argument, function(result)
-    if writes then
+    -- A model's review edits no spec, and what the user typed while waiting is not ours to write.
+    if writes and name ~= 'judge' then
       keep_recorded_verdict(call.client)
     end
     ui.report(name, result.report, 'markdown', call.file)
@@ -115,7 +119,6 @@ function M.audit(call)
 end
 
 function M.judge(call)
-  ui.info('Asking the model. :Specloom cancel stops it')
   gate('judge', call)
 end
 

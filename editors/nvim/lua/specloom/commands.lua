@@ -13,7 +13,7 @@ local SUBCOMMANDS = {
   override = { flags = { '--strict' }, words = math.huge, choices = { 'review', 'drift' } },
   arch = { flags = { '--strict', '--allow-draft' }, words = 0 },
   audit = { flags = { '--save', '--strict' }, words = 1 },
-  judge = { flags = {}, words = 0 },
+  judge = { flags = { '--refresh', '--save' }, words = 0 },
   cancel = { flags = {}, words = 0 },
 }
 

@@ -41,7 +41,7 @@ end
 function M.show_locations(command, context)
   local client = assert(vim.lsp.get_client_by_id(context.client_id))
   local items = vim.lsp.util.locations_to_items(command.arguments[3], client.offset_encoding)
-  require('specloom.quickfix').show(command.title, items, 'Nothing cites this yet')
+  require('specloom.quickfix').show(command.title, items, command.title .. ': no places to list')
 end
 
 return M
