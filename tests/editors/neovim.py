@@ -68,6 +68,11 @@ class Neovim:
     def wait_diagnostic(self, code):
         return wait_for(lambda: self.diagnostics(code), f"a diagnostic {code}")[0]
 
+    def wait_lens(self, title):
+        # Neovim 0.12 changed the argument.
+        lenses = "vim.lsp.codelens.get(vim.fn.has('nvim-0.12') == 1 and { bufnr = 0 } or 0)"
+        wait_for(lambda: title in json.dumps(self.lua(lenses)), lambda: f"{title!r} in {self.lua(lenses)}")
+
     def quickfix(self):
         """The quickfix list once it has entries, each with the `name` of its file."""
         entries = self.wait("vim.fn.getqflist()")

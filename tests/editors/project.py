@@ -3,6 +3,8 @@
 PRD = "docs/specs/loans/prd.md"
 DESIGN = "docs/specs/loans/design.md"
 TASKS = "docs/specs/loans/tasks.md"
+HOLDS_PRD = "docs/specs/holds/prd.md"
+HOLDS_DESIGN = "docs/specs/holds/design.md"
 CHANGE_TASKS = "openspec/changes/add-reminders/tasks.md"
 PLAN = "plans/timetable.md"
 SOURCE = "src/library/rules/fees.py"
@@ -38,6 +40,31 @@ Decision-1 covers: FR-011, FR-012, FR-013
 - [x] Task #1 implements: Decision-1 (FR-011, FR-012) Record a loan
 - [ ] Task #2 Renew a loan 📚 né, implements: Decision-1 (FR-102)
 """,
+    # Only a model sees that the design does not keep a book for the week that FR-021 promises.
+    HOLDS_PRD: """\
+# Holds
+
+## Requirements
+
+- **FR-021**: A book on hold is kept for a week.
+- **FR-022**: A member is told when the book arrives.
+""",
+    HOLDS_DESIGN: """\
+# Holds: design
+
+### Decision-1: Clear the shelf each night
+
+Decision-1 covers: FR-021, FR-022
+
+A nightly job puts an unclaimed book back after three days.
+
+**Rationale**: Nobody has to remember it.
+
+**Option A**: A nightly job.
+
+**Option B**: A librarian's round.
+""",
+    "docs/specs/holds/tasks.md": "# Holds: tasks\n\n- [ ] Task #1 implements: Decision-1 (FR-021, FR-022) Add a job\n",
     "openspec/config.yaml": "schema: spec-driven\n",
     "openspec/changes/add-reminders/proposal.md": """\
 # Add reminders

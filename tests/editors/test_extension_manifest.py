@@ -58,6 +58,12 @@ def test_a_repository_cannot_set_a_program_a_path_or_an_address():
         assert (setting["scope"] == "machine") == bool(re.match(r"specloom\.(path|plan|llm)", name)), name
 
 
+def test_a_setting_of_the_users_is_never_read_with_the_workspaces_merged_in():
+    sources = "".join(path.read_text(encoding="utf-8") for path in (EXTENSION / "src").rglob("*.ts"))
+    merged = {f"specloom.{name}" for name in re.findall(r"""\.get(?:<\w+>)?\(["`]([\w.]+)""", sources)}
+    assert merged == {name for name, setting in SETTINGS.items() if setting["scope"] != "machine"}
+
+
 def test_the_declared_commands_are_those_that_have_a_handler():
     handlers = re.findall(r"^    (\w+): \(", (EXTENSION / "src/commands.ts").read_text(encoding="utf-8"), re.MULTILINE)
     assert {f"specloom.{name}" for name in handlers} == {command["command"] for command in COMMANDS}

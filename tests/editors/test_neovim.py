@@ -1,11 +1,24 @@
 """The plugin in real Neovim, loaded from the repository's root as a plugin manager loads it."""
 
 import json
+import sys
 
 import pytest
 
-from tests.editors import neovim
-from tests.editors.project import CHANGE_TASKS, DESIGN, FILES, MICRO_SPEC, PLAN, PRD, SOURCE, TASKS, position
+from tests.editors import command_model, neovim
+from tests.editors.project import (
+    CHANGE_TASKS,
+    DESIGN,
+    FILES,
+    HOLDS_DESIGN,
+    HOLDS_PRD,
+    MICRO_SPEC,
+    PLAN,
+    PRD,
+    SOURCE,
+    TASKS,
+    position,
+)
 from tests.editors.support import REPOSITORY, wait_for
 
 # Headless Neovim has nobody to ask, so each prompt is recorded and given a prepared answer.
@@ -84,9 +97,7 @@ def test_check_without_a_path_covers_the_workspace(nvim):
 
 def test_a_code_lens_is_shown_and_lists_the_places_that_it_counts(nvim):
     nvim.open(PRD, at="FR-011")
-    # Neovim 0.12 changed the argument.
-    shown = nvim.wait("vim.lsp.codelens.get(vim.fn.has('nvim-0.12') == 1 and { bufnr = 0 } or 0)")
-    assert "1 decision" in json.dumps(shown)
+    nvim.wait_lens("1 decision")
     nvim.lua("vim.lsp.codelens.run()")
     assert [(entry["name"], entry["lnum"]) for entry in nvim.quickfix()] in (
         [("design.md", line), ("tasks.md", position(TASKS, "FR-011")[0])] for line in (3, 5)
@@ -148,6 +159,67 @@ def test_the_judge_uses_the_settings_and_can_be_cancelled(project, tmp_path, env
         nvim.keys(":Specloom cancel<CR>")
         nvim.wait_message("Cancelled")
         wait_for(model.hung_up.is_set, "the server to drop its question")
+
+
+@pytest.fixture
+def prompts(tmp_path):
+    """The file that gains a line each time that the command is run."""
+    return tmp_path / "prompts"
+
+
+@pytest.fixture
+def judged(project, tmp_path, env, prompts):
+    """Neovim on a finding that came from a command."""
+    words = ", ".join(json.dumps(str(word)) for word in (sys.executable, command_model.__file__, prompts))
+    init = f"vim.lsp.config('specloom', {{ settings = {{ specloom = {{ llm = {{ command = {{ {words} }} }} }} }} }})"
+    with neovim.start(project, tmp_path, env, init=ANSWERS + init) as nvim:
+        nvim.open(HOLDS_DESIGN, at="three days")
+        assert not prompts.exists()
+        nvim.keys(":Specloom judge<CR>")
+        nvim.wait_text("three days", "specloom://judge")
+        nvim.keys("q")
+        nvim.wait_diagnostic("contradiction")
+        yield nvim
+
+
+def test_a_finding_from_a_command_follows_edits_and_its_replacement_mends_it(judged, prompts):
+    [found] = judged.diagnostics("contradiction")
+    assert command_model.MESSAGE in found["message"]
+    assert found["severity"] == judged.lua("vim.diagnostic.severity.WARN")
+    judged.wait_lens("reviewed")
+
+    judged.keys("ggo<CR>Holds wait on a shelf by the desk.<Esc>")
+    wait_for(lambda: [each["lnum"] for each in judged.diagnostics("contradiction")] == [found["lnum"] + 2], "the move")
+    judged.wait_lens("1 passage changed since the review")
+    judged.keys("gg")
+    judged.lua("vim.lsp.codelens.run()")
+    assert [(entry["name"], entry["lnum"]) for entry in judged.quickfix()] == [("design.md", 3)]
+
+    judged.keys(":cclose<CR>/three days<CR>")
+    answer(judged, "after a week")
+    judged.keys("gra")
+    judged.wait_text("puts an unclaimed book back after a week.")
+    wait_for(lambda: not judged.diagnostics("contradiction"), "the finding to go")
+    assert len(prompts.read_text().splitlines()) == 1
+
+
+def test_a_dismissed_finding_stays_away_from_a_fresh_review_that_is_saved(judged, project, prompts):
+    judged.wait_lens("reviewed")
+    judged.keys("gg")
+    judged.lua("vim.lsp.codelens.run()")
+    judged.wait_message("reviewed: no places to list")
+
+    judged.open(HOLDS_DESIGN, at="three days")
+    answer(judged, "Dismiss this finding")
+    judged.keys("gra")
+    wait_for(lambda: not judged.diagnostics("contradiction"), judged.messages)
+
+    judged.keys(":Specloom judge --refresh --save<CR>")
+    assert command_model.MESSAGE not in judged.wait_text(command_model.DOUBT, "specloom://judge")
+    assert ["unclaimed book" in prompt for prompt in prompts.read_text().splitlines()] == [True, True]
+    assert any(command_model.DOUBT in path.read_text() for path in (project / ".specloom").rglob("*.json"))
+    judged.open(HOLDS_PRD)
+    assert judged.wait_diagnostic(command_model.DOUBT_RULE)["severity"] == judged.lua("vim.diagnostic.severity.HINT")
 
 
 def test_a_forbidden_import_is_underlined_before_it_is_saved(nvim):

@@ -1,14 +1,29 @@
 """The packaged extension in real VS Code, with the server on PATH. One window serves every test."""
 
 import contextlib
+import json
 import re
+import shutil
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.editors import command_model, vscode
 from tests.editors import project as sample
-from tests.editors import vscode
-from tests.editors.project import CHANGE_TASKS, DESIGN, MICRO_SPEC, PLAN, PRD, SOURCE, TASKS, position
+from tests.editors.editor_models import EditorModels
+from tests.editors.project import (
+    CHANGE_TASKS,
+    DESIGN,
+    HOLDS_DESIGN,
+    HOLDS_PRD,
+    MICRO_SPEC,
+    PLAN,
+    PRD,
+    SOURCE,
+    TASKS,
+    position,
+)
 from tests.editors.support import environment, wait_for
 
 
@@ -18,16 +33,23 @@ def project(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def window(browser, vsix, project):
-    with vscode.start(browser, vsix, project, project.parent, environment(project.parent / "home")) as started:
+def models(project):
+    return EditorModels(project.parent / "models")
+
+
+@pytest.fixture(scope="module")
+def window(browser, vsix, project, models):
+    env = environment(project.parent / "home") | models.env
+    with vscode.start(browser, vsix, project, project.parent, env, others=[models.vsix]) as started:
         expect(started.status).to_contain_text("findings")
         yield started
 
 
 @pytest.fixture
-def code(window, project):
+def code(window, project, models):
     yield window
     window.reset()
+    models.reset()
     sample.write(project)
 
 
@@ -112,7 +134,108 @@ def test_an_audit_asks_for_its_group(code):
 def test_judging_with_no_model_says_what_to_set(code):
     code.open(PRD)
     code.command("specloom: Judge This Spec")
-    expect(code.notification(re.compile("SPECLOOM_LLM_URL|llm.url"))).to_be_visible()
+    expect(code.notification("Sign in to a model provider")).to_contain_text(re.compile("llm.command.*judge --request"))
+
+
+def test_a_finding_of_the_editors_model_is_shown_saved_and_dismissed(code, project, models):
+    models.offer({"name": "Reader", "reply": command_model.REPLY})
+    code.open(HOLDS_DESIGN)
+    assert models.asked() == []
+    code.command("specloom: Judge This Spec and Save the Review")
+    expect(code.webview().locator("body")).to_contain_text("three days")
+    [request] = models.requests()
+    assert "A book on hold is kept for a week" in request["prompt"]
+    assert any(command_model.MESSAGE in path.read_text() for path in (project / ".specloom").rglob("*.json"))
+
+    code.command("View: Close All Editors")
+    code.status.click()
+    code.open(HOLDS_DESIGN, *position(HOLDS_DESIGN, "three days"))
+    lens, warnings = code.editor.locator(".codelens-decoration a").first, code.editor.locator(".squiggly-warning")
+    expect(lens).to_have_text("reviewed")
+    expect(code.tree_row("holds")).to_contain_text("reviewed")
+    expect(warnings).to_have_count(1)
+    expect(code.hover(command_model.MESSAGE)).to_contain_text("Reader")
+    code.page.keyboard.press("Escape")
+    code.quick_fix("Dismiss this finding")
+    expect(warnings).to_have_count(0)
+
+    code.page.keyboard.press("Control+End")
+    code.page.keyboard.insert_text("\nThe job runs at midnight.\n")
+    expect(code.tree_row("holds")).to_contain_text("1 passage changed since the review")
+    expect(lens).to_have_text("1 passage changed since the review")
+    lens.click()
+    expect(code.page.locator(".peekview-widget .ref-tree")).to_contain_text("midnight")
+
+    code.command("Judge Without the User")
+    expect(code.page.get_by_text("Nothing was sent").first).to_be_visible()
+    assert models.asked() == ["Reader"]
+
+
+def test_the_model_is_picked_once_and_each_way_to_get_no_reply_is_explained(code, models):
+    models.offer(
+        {"name": "Busy", "blocked": "Too many requests."}, {"name": "Slow"}, {"name": "Guarded", "needsConsent": True}
+    )
+    code.open(HOLDS_PRD)
+    code.command("specloom: Judge This Spec Afresh")
+    code.choose("Which model", "Busy")
+    expect(code.notification("Busy blocked the request: Too many requests.")).to_be_visible()
+
+    code.command("specloom: Choose the Judge's Model…")
+    code.choose("Which model", "Guarded")
+    code.command("specloom: Judge This Spec Afresh")
+    code.page.locator(".monaco-dialog-box", has_text="Test Models").get_by_role("button", name="Cancel").click()
+    expect(code.notification("not allowed to use Guarded")).to_be_visible()
+
+    # The remembered model is gone, and the only other one is not used unasked.
+    models.offer({"name": "Slow"})
+    code.command("specloom: Judge This Spec Afresh")
+    code.choose("Which model", "Slow")
+    wait_for(lambda: models.asked() == ["Busy", "Slow"], models.requests)
+    code.notification("Model review by Slow").get_by_role("button", name="Cancel").click()
+    expect(code.notification("Model review: cancelled")).to_be_visible()
+
+    # The cancelled run does not hold up the next, though its model never answered.
+    models.offer({"name": "Busy"}, {"name": "Slow"})
+    lenses = code.editor.locator(".codelens-decoration a")
+    expect(lenses.first).to_be_visible()
+    try:
+        # The lenses show when the settings have been read.
+        code.configure({"specloom.llm.timeout": 1, "specloom.codeLens": False})
+        expect(lenses).to_have_count(0)
+        code.command("specloom: Judge This Spec Afresh")
+        expect(code.notification("timed out after 1 s")).to_be_visible()
+        assert models.asked() == ["Busy", "Slow", "Slow"]
+    finally:
+        code.configure({})
+
+
+def test_only_the_user_can_set_the_command(code, project, models, tmp_path):
+    theirs, ours = tmp_path / "theirs", tmp_path / "ours"
+    command = [sys.executable, command_model.__file__]
+    planted = {"command": [*command, str(theirs)]}
+    lenses = code.editor.locator(".codelens-decoration a")
+    code.open(PRD)
+    expect(lenses).to_have_count(3)
+    # VS Code checks the scope of the dotted name only. The lenses show when the file has been read.
+    settings = {"specloom.llm": planted, "specloom.llm.command": planted["command"], "specloom.codeLens": False}
+    (project / ".vscode").mkdir()
+    try:
+        (project / ".vscode/settings.json").write_text(json.dumps(settings))
+        expect(lenses).to_have_count(0)
+        code.open(HOLDS_PRD)
+        code.command("specloom: Judge This Spec Afresh")
+        wait_for(lambda: theirs.exists() or code.notification("has no language model").is_visible(), "the run to end")
+        assert not theirs.exists()
+
+        models.offer({"name": "Reader", "reply": command_model.REPLY})
+        code.configure({"specloom.llm.command": [*command, str(ours)]})
+        code.attempt(lambda: code.command("specloom: Choose the Judge's Model…"), code.notification("that you set"))
+        code.command("specloom: Judge This Spec Afresh")
+        expect(code.webview().locator("body")).to_contain_text("Holds", ignore_case=True)
+        assert (ours.exists(), theirs.exists(), models.asked()) == (True, False, [])
+    finally:
+        shutil.rmtree(project / ".vscode")
+        code.configure({})
 
 
 def test_the_judge_uses_the_settings_and_can_be_cancelled(code, model):

@@ -31,7 +31,9 @@ def test_from_an_untrusted_folder_with_no_python_to_a_diagnostic(browser, vsix, 
     # Neither of these may take the place of the real server.
     (project / "specloom.py").write_text("raise SystemExit('This is the repository, not the server')")
     (project / ".vscode").mkdir()
-    (project / ".vscode/settings.json").write_text(json.dumps({"specloom.path": str(project / "specloom.py")}))
+    planted = str(project / "specloom.py")
+    settings = {"specloom.path": planted, "specloom": {"path": planted}}
+    (project / ".vscode/settings.json").write_text(json.dumps(settings))
 
     with vscode.start(browser, vsix, project, tmp_path, env | {"PATH": str(programs)}, trusted=False) as code:
         nothing_starts_until_the_folder_is_trusted(code)

@@ -40,15 +40,16 @@ def package(folder):
 
 
 @contextlib.contextmanager
-def start(browser, vsix, project, scratch, env, *, trusted=True, settings=None, size=(1400, 900)):
-    """A new VS Code with the extension installed and the project open."""
+def start(browser, vsix, project, scratch, env, *, trusted=True, settings=None, size=(1400, 900), others=()):
+    """A new VS Code with the extension and any `others` installed, and the project open."""
     require_posix()
     data, log, password = scratch / "data", scratch / "code-server.log", secrets.token_hex()
     # Without VSCODE_CLI, extensions get the PATH of a login shell in place of ours.
     env = env | {"EXTENSIONS_GALLERY": "{}", "PASSWORD": password, "VSCODE_CLI": "1"}
     command = [require("code-server"), "--user-data-dir", data, "--extensions-dir", scratch / "extensions"]
     command += ["--disable-telemetry", "--disable-update-check"]
-    subprocess.run([*command, "--install-extension", vsix], env=env, check=True)
+    installs = [word for package in (vsix, *others) for word in ("--install-extension", package)]
+    subprocess.run([*command, *installs], env=env, check=True)
     for scope, values in {"User": SETTINGS | (settings or {}), "Machine": {}}.items():
         (data / scope).mkdir(parents=True, exist_ok=True)
         (data / scope / "settings.json").write_text(json.dumps(values))
@@ -98,6 +99,11 @@ class VSCode:
 
     def command(self, title):
         self._pick(f">{title}", self.page.get_by_text(title, exact=True))
+
+    def choose(self, prompt, label):
+        picker = self.page.locator(".quick-input-widget")
+        expect(picker).to_contain_text(prompt)
+        picker.locator(".monaco-list-row", has_text=label).click()
 
     def answer(self, prompt, text):
         expect(self.page.locator(".quick-input-widget")).to_contain_text(prompt)
