@@ -106,6 +106,8 @@ def judge(
     )
     if tally.error:
         raise UserError(tally.error)
+    if not tally.sent and not tally.unanswered:
+        tally.notes.append("Nothing has changed since the review, so nothing was sent")
     results, writes = review.results(), files_to_save(review) if request.save else []
     report = judge_markdown(results, tally, request.base, [each.path for each in writes])
     return GateResult("", False, report, results, {"judge": tally_json(tally)}, writes)

@@ -46,7 +46,7 @@ def test_a_bad_reply_is_corrected_once(carrier, cli, program):
     ("code", "message"),
     [
         ("sys.exit('Please log in')", "exited with status 1 (Please log in)"),
-        ("print('All good!')", "told so and failed again"),
+        ("print('All good!')", "gave two bad replies"),
         ("while True: print('x' * 9999)", "The reply is larger than"),
     ],
 )

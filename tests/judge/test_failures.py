@@ -101,7 +101,7 @@ def test_a_name_that_is_no_spec_is_an_error(server, cli):
         (refuses(429, "quota", Retry_After="3600"), "asks for a wait of 3600 s", 1),
         (refuses(500, f"crashed on Bearer {KEY}"), "answered 500 (crashed on Bearer [key]), 4 times", 12),
         (refuses(418, "teapot"), "answered 418 (teapot)", 3),
-        (says("Hello"), "was told so and failed again", 6),
+        (says("Hello"), "gave two bad replies", 6),
         (Reply(f"<html>{KEY}</html>"), "no chat completion", 3),
         (Reply({"choices": []}), "no chat completion", 3),
         (Reply("x" * 2_100_000), "The reply is larger than", 3),

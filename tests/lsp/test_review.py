@@ -76,7 +76,8 @@ async def test_links_show_as_the_models_and_cite_writes_them(editor):
 
 
 async def test_saving_needs_no_model(project, editor):
-    assert "Saved .specloom/reviews/" in (await editor.command("judge", PRD, save=True))["report"]
+    report = (await editor.command("judge", PRD, save=True))["report"]
+    assert "Saved .specloom/reviews/" in report and "nothing was sent" in report
     assert "They differ" in project.read(".specloom/reviews/docs--specs--login.json")
 
 

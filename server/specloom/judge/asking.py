@@ -85,4 +85,4 @@ class Asking:
         try:
             self.take(request, await model.ask(request.content.prompt.followed_by(correction)))
         except BadReplyError as error:
-            raise ServerError(f"{error}. The model was told so and failed again: try another") from None
+            raise ServerError(f"The model gave two bad replies, so try another. What it was told: {error}") from None

@@ -56,7 +56,7 @@ class Docket:
     @property
     def record(self) -> Record:
         """Read each time, as another run may have added to it."""
-        return record_of(self.path, self._project, self._dossier, self._due)
+        return record_of(self.path, self._project, read_own(self.path), self._dossier, self._due)
 
     def was_judged_by_other_than(self, model: str) -> bool:
         own = read_own(self.path)

@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
-from specloom.judge.passages import Piece
 from specloom.judge.quotes import TICK
 from specloom.markdown import Outline
 from specloom.model import Bundle, Project, Role
@@ -20,6 +20,7 @@ _ROLES = list(Role)
 # A heading, a list item, a table row, or an outer key of YAML or JSON.
 _STARTS = re.compile(r"\s*(?:[-*+] |\d{1,9}[.)] |\|)|#| {0,4}\S.*[:{]\s*$")
 _HEADING = re.compile(r"(#{1,6}) ")
+_PADDING = re.compile(r"\s+|(?<=--)-+")
 _MOST_LINES = 40
 _SUBHEADING = 4
 
@@ -30,9 +31,6 @@ class Paragraph(NamedTuple):
     key: str  # From its file, its heading and its words.
     line: int
     lines: tuple[str, ...]
-
-    def pieces(self) -> list[Piece]:
-        return [Piece(line, 0, text) for line, text in enumerate(self.lines, self.line)]
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ class Sheet:
         return [each.line for each in self.paragraphs]
 
     def at(self, line: int) -> Paragraph:
-        return self.paragraphs[max(0, bisect_right(self._lines, line) - 1)]
+        return self.paragraphs[bisect_right(self._lines, line, 1) - 1]
 
     def span(self, paragraph: Paragraph) -> Span:
         return Span(self.path, paragraph.line, 0, paragraph.line + len(paragraph.lines) - 1, len(paragraph.lines[-1]))
@@ -117,7 +115,6 @@ def _verbatim(folder: str) -> Callable[[Source], Sheet]:
 def _paragraphs(name: str, lines: Sequence[str], headings: set[int]) -> list[Paragraph]:
     """Text that moves under another heading, such as "Out of scope", means something else, and so has another key."""
     found: list[Paragraph] = []
-    taken: set[str] = set()
     starts, section, above = sorted(headings | {0}), "", ""
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
         level = len(marks[1]) if start in headings and (marks := _HEADING.match(lines[start])) else 0
@@ -125,18 +122,21 @@ def _paragraphs(name: str, lines: Sequence[str], headings: set[int]) -> list[Par
             section = above = lines[start] * (level > 1)
         elif level:
             above = section + lines[start]
-        for key, offset, body in _section(name + above, tuple(lines[start:end])):
-            unique = key
-            while unique in taken:
-                unique = _key(unique)
-            taken.add(unique)
-            found.append(Paragraph(unique, start + offset, body))
-    return found
+        found += _section(name + above, start, tuple(lines[start:end]))
+    return found if len({each.key for each in found}) == len(found) else list(_told_apart(found))
 
 
-@lru_cache(maxsize=1024)  # A keystroke cuts only the section that it is in.
-def _section(above: str, lines: tuple[str, ...]) -> list[tuple[str, int, tuple[str, ...]]]:
-    return [(_key(TICK.sub("[ ]", " ".join([above, *body]))), start, body) for start, body in _runs(lines)]
+def _told_apart(paragraphs: Sequence[Paragraph]) -> Iterator[Paragraph]:
+    seen: Counter[str] = Counter()
+    for each in paragraphs:
+        yield each._replace(key=f"{_checksum((each.key, str(seen[each.key]))):08x}") if seen[each.key] else each
+        seen[each.key] += 1
+
+
+@lru_cache(maxsize=512)  # A keystroke cuts only the section that it is in.
+def _section(above: str, start: int, lines: tuple[str, ...]) -> list[Paragraph]:
+    seed = _checksum((above,))
+    return [Paragraph(f"{(_checksum(body) + seed) % 2**32:08x}", start + offset, body) for offset, body in _runs(lines)]
 
 
 def _runs(lines: Sequence[str]) -> Iterator[tuple[int, tuple[str, ...]]]:
@@ -149,9 +149,7 @@ def _runs(lines: Sequence[str]) -> Iterator[tuple[int, tuple[str, ...]]]:
             run.append(line)
 
 
-_PADDING = re.compile(r"\s+|(?<=--)-+")
-
-
-def _key(text: str) -> str:
-    """Rewrapping a paragraph or aligning a table keeps it."""
-    return f"{crc32(_PADDING.sub('', text).encode(errors='replace')):08x}"
+@lru_cache(maxsize=2048)
+def _checksum(lines: tuple[str, ...]) -> int:
+    """Ticking a box, rewrapping a paragraph or aligning a table keeps it."""
+    return crc32(_PADDING.sub("", TICK.sub("[]", "".join(lines))).encode(errors="replace"))

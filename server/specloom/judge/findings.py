@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from specloom.judge.model_rule import Agenda
@@ -19,6 +20,7 @@ from specloom.model import Bundle, Item, Related, Report, Subject, Unchecked
 from specloom.model.judgement import NEEDS_JUDGE
 from specloom.text import Span, paths, shorten
 
+_EXTENT = attrgetter("extent")
 _QUOTE_WIDTH = 120
 _REASONING_WIDTH = 300
 # By what is at fault: the reading that a finding assumes, and its advice.
@@ -37,18 +39,14 @@ class Holders:
 
     @cached_property
     def _items(self) -> list[Item]:
-        return sorted(self._bundle.items, key=_start)
+        return sorted(self._bundle.items, key=_EXTENT)
 
     def at(self, span: Span) -> str | None:
-        position = bisect_right(self._items, span[:3], key=_start)
+        position = bisect_right(self._items, (span.path, span.line + 1), key=_EXTENT)
         item = self._items[position - 1] if position else None
         while item and not item.extent.overlaps(span):
             item = item.parent
         return item.id if item else None
-
-
-def _start(item: Item) -> tuple[str, int, int]:
-    return item.extent.path, item.extent.line, 0
 
 
 def locate(quote: str, passages: Sequence[Passage]) -> Iterator[Quote]:

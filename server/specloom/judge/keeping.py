@@ -26,9 +26,9 @@ def _parsed(source: Source) -> Record | UnreadableError:
     return parse_record(source.text)
 
 
-def record_of(bundle: str, project: Project, dossier: Dossier, rules: Collection[str]) -> Record:
+def record_of(bundle: str, project: Project, own: Own | None, dossier: Dossier, rules: Collection[str]) -> Record:
     """Of two, the one that fits the text better, and then the later. Dismissals and answers on code come from both."""
-    saved, own = saved_record(bundle, project), read_own(bundle)
+    saved = saved_record(bundle, project)
     mine = parse_record(own.record) if own else None
     if not own or not isinstance(mine, Record):
         return saved if isinstance(saved, Record) else Record()

@@ -1,15 +1,16 @@
 """A kept review, held against today's text: its findings, its links and how far it still holds."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from specloom.judge.anchors import Spot, follow
 from specloom.judge.changes import Changes, changes_since
 from specloom.judge.dossier import Dossier, dossier_of
 from specloom.judge.findings import Holders, answered, details_of, related_to
-from specloom.judge.folder import home_of, saved_path
+from specloom.judge.folder import Own, home_of, saved_path
 from specloom.judge.keeping import record_of, saved_record
 from specloom.judge.model_rule import CONSTITUTION_RULE, ReadingRule, agenda_of, due
-from specloom.judge.record import End, Record, id_of
+from specloom.judge.record import Record, id_of
 from specloom.judge.replies import Claim
 from specloom.model import (
     CONVINCED,
@@ -34,10 +35,10 @@ _MESSAGE_WIDTH = 500
 _FIX_WIDTH = 80
 
 
-def judgement_of(bundle: Bundle, project: Project, rules: Mapping[str, Rule]) -> Judgement:
+def judgement_of(bundle: Bundle, project: Project, rules: Mapping[str, Rule], own: Own | None) -> Judgement:
     asked = due(ReadingRule, bundle, rules)
     dossier, unread = dossier_of(bundle, project, with_constitution=CONSTITUTION_RULE in asked)
-    record, holders = record_of(bundle.path, project, dossier, asked), Holders(bundle)
+    record, holders = record_of(bundle.path, project, own, dossier, asked), Holders(bundle)
     results, settled = answered(agenda_of(bundle, project, rules), record, holders)
     changes = changes_by_rule(record, dossier, asked)
     for name in asked:
@@ -45,7 +46,7 @@ def judgement_of(bundle: Bundle, project: Project, rules: Mapping[str, Rule]) ->
     for claim in record.findings:
         is_open = claim.rule in changes and id_of(claim) not in record.dismissed
         if is_open and (spots := follow(claim, dossier, changes[claim.rule])):
-            results[claim.rule].append(_report(claim, spots, asked[claim.rule], holders))
+            results[claim.rule].append(_report(claim, spots, asked[claim.rule], holders.at(spots[0].span)))
     if record.is_empty:
         return Judgement(_with_cause(results, bundle, project))
     if unread and asked:
@@ -78,14 +79,15 @@ def _with_cause(
     return {rule: [cause if each is NEEDS_JUDGE else each for each in entries] for rule, entries in results.items()}
 
 
-def _report(claim: Claim, spots: Sequence[Spot], rule: ReadingRule, holders: Holders) -> Report:
+@lru_cache(maxsize=1024)  # A keystroke moves few of them.
+def _report(claim: Claim, spots: tuple[Spot, ...], rule: ReadingRule, holder: str | None) -> Report:
     first, *others = spots
-    subject, fault = holders.at(first.span) or shorten(first.text), shorten(claim.message, _MESSAGE_WIDTH).rstrip(".")
+    subject, fault = holder or shorten(first.text), shorten(claim.message, _MESSAGE_WIDTH).rstrip(".")
     return Report(
         first.span,
         f"{fault} (according to {claim.model})",
         rule.query.suggestion,
-        lambda: _replacements(claim, spots),
+        tuple(_replacements(claim, spots)),
         [related_to(each.span, each.text) for each in others],
         Severity.LOW if claim.conviction < CONVINCED else None,
         details=details_of(claim, subject, [each.text for each in spots]),
@@ -103,10 +105,11 @@ def _replacements(claim: Claim, spots: Sequence[Spot]) -> Iterator[Fix]:
             yield Fix.of(title, Edit(spot.span, text))
 
 
-def ends_of(bundle: Bundle, dossier: Dossier, *kinds: Kind) -> dict[End, Item]:
+def ends_of(bundle: Bundle, dossier: Dossier, *kinds: Kind) -> dict[tuple[str, str], Item]:
+    """By ID and the key of its paragraph."""
     sheets = {each.path: each for each in dossier.values()}
     return {
-        End(item.id, sheet.at(item.span.line).key): item
+        (item.id, sheet.at(item.span.line).key): item
         for item in bundle.live(*kinds)
         if (sheet := sheets.get(item.span.path))
     }

@@ -92,14 +92,18 @@ class Planner:
         bereft = {served.id for served, task in self._record.links if self._tasks.get(task.id) != task.key}
         return changes.keys | changes.beside_removed | {self._served[each] for each in bereft & self._served.keys()}
 
+    def _keys_at(self, claim: Claim, spots: Sequence[Spot]) -> set[str]:
+        pairs = zip(claim.places, spots, strict=False)
+        return {self._dossier[place.file].at(spot.span.line).key for place, spot in pairs}
+
     def _is_touched(self, claim: Claim, spots: Sequence[Spot]) -> bool:
         changed = self._changes.get(claim.rule, Changes()).keys
-        return self._afresh or not spots or any(each.paragraph.key in changed for each in spots)
+        return self._afresh or not spots or not changed.isdisjoint(self._keys_at(claim, spots))
 
     def _reading(self, part: Part, asked: Mapping[str, set[str]], *, is_first: bool) -> Reading:
         reopened, listed, dismissed = [], [], []
         for claim, spots in self._open:
-            keys = {each.paragraph.key for each in spots}
+            keys = self._keys_at(claim, spots)
             if claim.rule not in asked or not keys <= part.shown:
                 continue
             if id_of(claim) in self._record.dismissed:

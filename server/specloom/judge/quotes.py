@@ -24,6 +24,7 @@ class Quote(NamedTuple):
     text: str  # As the file has it, on one line.
 
 
+@lru_cache(maxsize=2048)
 def essence(quote: str) -> str:
     """What must be in the file. It is empty for a quote that is too short to prove anything."""
     wanted = _folded(_ELLIPSIS_AT_EDGE.sub("", quote.strip()).replace(_GAP, ""))[0].rstrip(".。")

@@ -79,7 +79,7 @@ class Reading:
             return f"the quote {shown} is not in {sheet.name}" + (f", but in {other}" if other else "")
 
         def distance(spot: Spot) -> tuple[int, bool]:
-            return abs(spot.span.line + 1 - place.line) if place.line else 0, spot.paragraph.key not in focus
+            return abs(spot.span.line + 1 - place.line) if place.line else 0, sheet.at(spot.span.line).key not in focus
 
         return tied(place, sheet, min(spots, key=distance))
 

@@ -14,7 +14,7 @@ _UNCOVERED = Query(
     "Take every requirement, success criterion, edge case and acceptance scenario, and everything that the design, "
     "data model or contracts introduce. Which task builds it, wholly? Go by what the tasks say that they do, not by "
     "the IDs that they cite. Report what no task builds; a clause, case, field or endpoint that its tasks leave out; "
-    "and a measurable target that no task measures. Quote it, then the closest task if there is one.",
+    "and a success criterion or a limit that no task checks. Quote it, then the closest task if there is one.",
     "Add a task for it, widen one, or take it out",
     rank=1,
 )
@@ -36,9 +36,9 @@ def uncovered_behaviour(bundle: Bundle) -> bool:
 _CONTRADICTION = Query(
     "Where do two places disagree, in one document or across two: in meaning, a number, a name, the members of a list, "
     "a technology, a path or a status? Compare every value, name and list that is stated more than once, and check "
-    "each count against what it counts. Look for text that a later decision or clarification left behind. More detail, "
-    "a rejected alternative and an account of how things were before are no disagreement. Quote both places, first "
-    "the one that is likelier wrong.",
+    "each count, table and diagram against what it sums up. Look for one thing under two names, and for text that a "
+    "later decision or clarification left behind. More detail, a rejected alternative and an account of how things "
+    "were before are no disagreement. Quote both places, first the one that is likelier wrong.",
     "Decide which is right, and change the other",
     rank=2,
     rests_on_quotes=True,

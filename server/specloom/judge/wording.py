@@ -25,11 +25,14 @@ _CONVICTION = """\
 Before you report a fault, search the documents for text that settles it. Give one finding for one cause, with all its \
 places. Leave out style, wording, formatting and advice of your own.
 
-"conviction" is the chance, from 0 to 100, that the authors would change the documents if they saw the finding.
+"conviction", from 0 to 100, is how sure you are that the authors would change the documents if they saw the finding.
 - 70 or more is shown as a warning, and a false alarm costs more than a miss. Give it only where the quotes prove the \
-fault, and following the documents as they stand would build the wrong thing, leave a promise unbuilt or stop the work.
-- Under 70 is shown as a quiet hint. Give it to a fault that is real but small, that a careful implementer would get \
-right anyway, that some task may cover without saying so, or that you doubt. Do report these, down to 30."""
+fault, and following the documents as they stand would build the wrong thing, leave a promise unbuilt or stop the \
+work. First think of the authors' best answer. Stay under 70 if it could be "the code, the tests or the platform \
+already do that", "we chose that on purpose", "that task plainly includes it", "we say which of the two prevails" or \
+"that principle is not meant for this case".
+- Under 70 is shown as a quiet hint. Give it to those, to a fault that is real but small, and to one that a careful \
+implementer would get right anyway. Do report these, down to 30."""
 
 _REPLY = """\
 Reply with one JSON object and nothing else:
@@ -37,8 +40,9 @@ Reply with one JSON object and nothing else:
  "findings": [{{"rule": "a rule from above", "places": [{{"file": "as named after ===", "line": 1, "quote": "...", \
 "replacement": ""}}], "message": "...", "conviction": 0}}]}}
 
-- "quote": a short unbroken phrase of one line, copied character for character, without the line's number. Each is \
-checked, and a finding with a quote that is not in its file is dropped. The finding is shown on its first place.
+- "quote": an unbroken phrase of one line, about 4 to 15 words, copied character for character, without the line's \
+number. Each is checked, and a finding with a quote that is not in its file is dropped. The finding is shown on its \
+first place.
 - "replacement": the text to put in place of exactly that quote, where one small edit plainly mends the fault. \
 Otherwise leave it empty.
 - "message": one sentence that says what is wrong and can be understood alone, in the language of the documents. Name \

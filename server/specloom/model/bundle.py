@@ -103,10 +103,11 @@ class Bundle:
             self._incoming[link.target].append(link)
             self.links.append(link)
 
-    def remove_link(self, link: Link) -> None:
-        del self._outgoing[link.source][link.target]
-        self._incoming[link.target].remove(link)
-        self.links.remove(link)
+    def remove_links(self, links: set[Link]) -> None:
+        for link in links:
+            del self._outgoing[link.source][link.target]
+            self._incoming[link.target].remove(link)
+        self.links = [each for each in self.links if each not in links] if links else self.links
 
     def links_from(self, item: Item) -> Sequence[Link]:
         return list(self._outgoing.get(item, {}).values())

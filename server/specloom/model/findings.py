@@ -180,6 +180,8 @@ class Finding:
 
     def without_fixes(self) -> "Finding":
         """A copy that keeps no parsed document alive."""
+        if not self.fix_source and not self.folded:
+            return self
         return replace(self, fix_source=(), folded=tuple(each.without_fixes() for each in self.folded))
 
 

@@ -75,7 +75,7 @@ def _add_paths(bundle: Bundle, project: Project) -> None:
 def _add_judgement(bundle: Bundle, project: Project, rules: Mapping[str, Rule]) -> None:
     """What `specloom judge` has kept. For a bundle that was never judged, that is one failed `open`."""
     project.depend_on(TOPIC)
-    if read_own(bundle.path) or has_saved(bundle.path, project):
+    if (own := read_own(bundle.path)) or has_saved(bundle.path, project):
         from specloom.judge.opinions import judgement_of
 
-        bundle.add_fact(judgement_of(bundle, project, rules))
+        bundle.add_fact(judgement_of(bundle, project, rules, own))

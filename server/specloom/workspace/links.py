@@ -37,9 +37,7 @@ def add_model_links(bundle: Bundle, links: Sequence[Link]) -> None:
     """Where the model has spoken of a task or a requirement, a guess from shared words adds nothing."""
     spoken = {end for link in links for end in (link.source, link.target)}
     guesses = [each for each in bundle.links if each.basis is LinkBasis.INFERRED and each.source.kind is Kind.TASK]
-    for link in guesses:
-        if link.source in spoken or link.target in spoken:
-            bundle.remove_link(link)
+    bundle.remove_links({each for each in guesses if each.source in spoken or each.target in spoken})
     for link in links:
         bundle.add_link(link)
 
