@@ -13,8 +13,9 @@ def _has_text(bundle: Bundle, *roles: Role) -> bool:
 _UNCOVERED = Query(
     "Take every requirement, success criterion, edge case and acceptance scenario, and everything that the design, "
     "data model or contracts introduce. Which task builds it, wholly? Go by what the tasks say that they do, not by "
-    "the IDs that they cite. Report what no task builds; a clause, case, field or endpoint that its tasks leave out; "
-    "and a success criterion or a limit that no task checks. Quote it, then the closest task if there is one.",
+    "the IDs that they cite. Report what no task builds; a clause, case, field or endpoint that its tasks leave out; a "
+    "success criterion or a limit that no task checks; and, where the tasks list their tests, an edge case that has "
+    "none. Quote it, then the closest task if there is one.",
     "Add a task for it, widen one, or take it out",
     rank=1,
 )
@@ -35,10 +36,11 @@ def uncovered_behaviour(bundle: Bundle) -> bool:
 
 _CONTRADICTION = Query(
     "Where do two places disagree, in one document or across two: in meaning, a number, a name, the members of a list, "
-    "a technology, a path or a status? Compare every value, name and list that is stated more than once, and check "
-    "each count, table and diagram against what it sums up. Look for one thing under two names, and for text that a "
-    "later decision or clarification left behind. More detail, a rejected alternative and an account of how things "
-    "were before are no disagreement. Quote both places, first the one that is likelier wrong.",
+    "a technology, a path or a status? Compare every value, type, name and list that is stated more than once. Hold "
+    "each count, table, diagram, sample and header against what it stands for, and the spec's entities against the "
+    "data model. Look for one thing under two names, one name for two things, and text that a later decision or "
+    "clarification left behind. More detail, a rejected alternative and an account of how things were before are no "
+    "disagreement. Quote both places, first the one that is likelier wrong.",
     "Decide which is right, and change the other",
     rank=2,
     rests_on_quotes=True,
@@ -82,8 +84,10 @@ def hidden_prerequisite(bundle: Bundle) -> bool:
 
 _MISSING_DETAIL = Query(
     "What must an implementer guess? Report a behaviour, value, format, term or failure case that the work depends on "
-    "and no document settles, where two sensible guesses give results that a user or a test can tell apart. What any "
-    "competent implementer may choose freely is no fault. Quote the place that leaves it open.",
+    "and no document settles, where two sensible guesses give results that a user or a test can tell apart. Then take "
+    "each requirement and success criterion alone: could a tester tell from its own words whether it is met? If it "
+    "rests on a vague word, an unnamed value or an undefined baseline, report it, as a hint if only the design makes "
+    "the choice. Quote the place that leaves it open.",
     "Say what it leaves open",
     rank=4,
 )

@@ -23,7 +23,7 @@ its rule."""
 
 _CONVICTION = """\
 Before you report a fault, search the documents for text that settles it. Give one finding for one cause, with all its \
-places. Leave out style, wording, formatting and advice of your own.
+places. Leave out style, formatting and advice of your own.
 
 "conviction", from 0 to 100, is how sure you are that the authors would change the documents if they saw the finding.
 - 70 or more is shown as a warning, and a false alarm costs more than a miss. Give it only where the quotes prove the \
@@ -32,7 +32,7 @@ work. First think of the authors' best answer. Stay under 70 if it could be "the
 already do that", "we chose that on purpose", "that task plainly includes it", "we say which of the two prevails" or \
 "that principle is not meant for this case".
 - Under 70 is shown as a quiet hint. Give it to those, to a fault that is real but small, and to one that a careful \
-implementer would get right anyway. Do report these, down to 30."""
+implementer would get right anyway. Authors mend many such slips, so report them all, down to 20."""
 
 _REPLY = """\
 Reply with one JSON object and nothing else:
