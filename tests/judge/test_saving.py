@@ -152,7 +152,7 @@ def test_a_link_out_of_the_workspace_is_neither_read_nor_written(project, carrie
 
 
 def test_the_example_has_a_review_that_is_up_to_date(project, cli):
-    shutil.copytree(REPOSITORY / "examples", project.root, dirs_exist_ok=True)
-    report = cli("check", "locker-pickup", "--format", "json").json
+    shutil.copytree(REPOSITORY / "examples/review", project.root, dirs_exist_ok=True)
+    report = cli("check", "001-locker-pickup", "--format", "json").json
     assert len(by_model(report)) >= 3
-    assert (awaiting(report), Carrier(project, cli).requests("locker-pickup")) == (set(), [])
+    assert (awaiting(report), Carrier(project, cli).requests("001-locker-pickup")) == (set(), [])
