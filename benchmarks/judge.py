@@ -21,7 +21,7 @@ from specloom.text import Edit, Source, Span, paths
 from specloom.workspace.workspace import Workspace
 
 KEYSTROKES = 15
-# A few more than a capable model gives, in `benchmarks.review`.
+# About as many as a capable model gives, in `benchmarks.review`.
 BYTES_A_FINDING, FEWEST_FINDINGS = 2500, 10
 SHORTEST_QUOTE = 30
 

@@ -27,8 +27,8 @@ REPLIES = Path(__file__).parent / "replies"
 class Replay(NamedTuple):
     repository: str
     found: list[bool]  # For each fault that the authors fixed.
-    labels: list[str]  # Of the warnings.
-    hints: int
+    warnings: list[str]  # Their labels.
+    hints: list[str | None]  # A sample has labels.
     dropped: int
 
 
@@ -66,9 +66,10 @@ def replay(snapshot: dict[str, Any], checkouts: Path) -> Replay:
         report = judge(root, cache, bundle, "--answer", "-", given=reply)
     shown = [claims[int(each["details"]["reasoning"])] for each in report["findings"]]
     found = {fault for each in shown for fault in each.get("reports", ())}
-    labels = [each["label"] for each in shown if each["conviction"] >= CONVINCED]
+    warnings = [each["label"] for each in shown if each["conviction"] >= CONVINCED]
+    hints = [each.get("label") for each in shown if each["conviction"] < CONVINCED]
     faults = [each in found for each in snapshot["faults"]]
-    return Replay(snapshot["repository"], faults, labels, len(shown) - len(labels), len(claims) - len(shown))
+    return Replay(snapshot["repository"], faults, warnings, hints, len(claims) - len(shown))
 
 
 def share(pairs: Iterable[tuple[str, bool]]) -> str:
@@ -81,14 +82,15 @@ def share(pairs: Iterable[tuple[str, bool]]) -> str:
 
 
 def row(name: str, replays: Sequence[Replay]) -> str:
-    labels = [(each.repository, label) for each in replays for label in each.labels]
+    warnings = [(each.repository, label) for each in replays for label in each.warnings]
     cells = [
         name,
         f"{len(replays)} in {len({each.repository for each in replays})} repositories",
         share((each.repository, found) for each in replays for found in each.found),
-        share((repository, label == "useful") for repository, label in labels),
-        sum(label == "false" for _, label in labels),
-        f"{median(len(each.labels) for each in replays):g} and {median(each.hints for each in replays):g}",
+        share((repository, label == "useful") for repository, label in warnings),
+        sum(label == "false" for _, label in warnings),
+        share((each.repository, label == "useful") for each in replays for label in each.hints if label),
+        f"{median(len(each.warnings) for each in replays):g} and {median(len(each.hints) for each in replays):g}",
         sum(each.dropped for each in replays),
     ]
     return f"| {' | '.join(map(str, cells))} |"
@@ -97,8 +99,8 @@ def row(name: str, replays: Sequence[Replay]) -> str:
 @click.command(help=__doc__)
 @click.argument("checkouts", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(checkouts: Path) -> None:
-    print("| Set | Bundles | Faults found | Warnings useful | False | Median warnings and hints | Dropped |")
-    print("|---|---|---|---|---|---|---|")
+    print("| Set | Bundles | Faults found | Warnings useful | False | Hints useful | Warnings and hints | Dropped |")
+    print("|---|---|---|---|---|---|---|---|")
     for path in sorted(REPLIES.glob("*.json")):
         snapshots = json.loads(path.read_text(encoding="utf-8"))
         print(row(path.stem, [replay(each, checkouts) for each in snapshots]))
