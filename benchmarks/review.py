@@ -22,11 +22,13 @@ from specloom.text import Span
 from specloom.text.disk import read_source
 
 REPLIES = Path(__file__).parent / "replies"
+MISSED = -1
+COLUMNS = ("Set", "Bundles", "Faults found", "By a warning", "Warnings useful", "Hints useful", "A bundle", "Dropped")
 
 
 class Replay(NamedTuple):
     repository: str
-    found: list[bool]  # For each fault that the authors fixed.
+    faults: list[int]  # For each that the authors fixed, the highest conviction that reports it, or MISSED.
     warnings: list[str]  # Their labels.
     hints: list[str | None]  # A sample has labels.
     dropped: int
@@ -65,10 +67,12 @@ def replay(snapshot: dict[str, Any], checkouts: Path) -> Replay:
         reply = json.dumps({"request": request["id"], "model": snapshot["model"], "findings": findings})
         report = judge(root, cache, bundle, "--answer", "-", given=reply)
     shown = [claims[int(each["details"]["reasoning"])] for each in report["findings"]]
-    found = {fault for each in shown for fault in each.get("reports", ())}
     warnings = [each["label"] for each in shown if each["conviction"] >= CONVINCED]
     hints = [each.get("label") for each in shown if each["conviction"] < CONVINCED]
-    faults = [each in found for each in snapshot["faults"]]
+    faults = [
+        max((each["conviction"] for each in shown if fault in each.get("reports", ())), default=MISSED)
+        for fault in snapshot["faults"]
+    ]
     return Replay(snapshot["repository"], faults, warnings, hints, len(claims) - len(shown))
 
 
@@ -82,15 +86,15 @@ def share(pairs: Iterable[tuple[str, bool]]) -> str:
 
 
 def row(name: str, replays: Sequence[Replay]) -> str:
-    warnings = [(each.repository, label) for each in replays for label in each.warnings]
     cells = [
         name,
         f"{len(replays)} in {len({each.repository for each in replays})} repositories",
-        share((each.repository, found) for each in replays for found in each.found),
-        share((repository, label == "useful") for repository, label in warnings),
-        sum(label == "false" for _, label in warnings),
+        share((each.repository, conviction != MISSED) for each in replays for conviction in each.faults),
+        sum(conviction >= CONVINCED for each in replays for conviction in each.faults),
+        share((each.repository, label == "useful") for each in replays for label in each.warnings),
         share((each.repository, label == "useful") for each in replays for label in each.hints if label),
-        f"{median(len(each.warnings) for each in replays):g} and {median(len(each.hints) for each in replays):g}",
+        f"{median(len(each.warnings) for each in replays):g} warnings, "
+        f"{median(len(each.hints) for each in replays):g} hints",
         sum(each.dropped for each in replays),
     ]
     return f"| {' | '.join(map(str, cells))} |"
@@ -99,8 +103,7 @@ def row(name: str, replays: Sequence[Replay]) -> str:
 @click.command(help=__doc__)
 @click.argument("checkouts", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(checkouts: Path) -> None:
-    print("| Set | Bundles | Faults found | Warnings useful | False | Hints useful | Warnings and hints | Dropped |")
-    print("|---|---|---|---|---|---|---|---|")
+    print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
     for path in sorted(REPLIES.glob("*.json")):
         snapshots = json.loads(path.read_text(encoding="utf-8"))
         print(row(path.stem, [replay(each, checkouts) for each in snapshots]))
