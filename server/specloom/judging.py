@@ -53,7 +53,8 @@ def ask(
         raise UserError(str(error)) from None
     requests, tally = review.plan(limits, refresh=refresh)
     if requests and (refresh or not save or all(each.record.is_empty for each in review.dockets)):
-        raise UserError(NO_MODEL)
+        troubles = (f"Also, {trouble}" for each in review.dockets if (trouble := each.trouble))
+        raise UserError(". ".join([NO_MODEL, *troubles]))
     return tally
 
 
@@ -70,7 +71,7 @@ def files_to_save(review: Review) -> list[Source]:
 
 def dismiss(review: Review, ids: Collection[str]) -> list[Source]:
     """Returns the saved reviews that have to change with it."""
-    if unknown := set(ids).difference(*(docket.finding_ids() for docket in review.dockets)):
+    if unknown := set(ids).difference(*(docket.record.finding_ids for docket in review.dockets)):
         raise UserError(f"No finding of a model has the ID {listing(sorted(unknown), 'or')}. specloom judge lists them")
     try:
         return [source for docket in review.dockets for source in docket.dismiss(ids)]

@@ -59,8 +59,16 @@ def test_a_finding_stands_on_its_quote_and_check_shows_it(project, carrier):
     assert not (project.root / ".specloom").exists()
 
 
+@pytest.mark.parametrize("conviction", [None, "high", 900, -1, True])
+def test_a_conviction_that_cannot_be_read_is_sent_back(carrier, conviction):
+    done = carrier.reply(*carrier.requests(), TIMEOUT | {"conviction": conviction})
+    assert (done.exit_code, carrier.rules()) == (2, [])
+    assert 'finding 1 has no "conviction" from 0 to 100' in done.stderr
+
+
 @pytest.mark.parametrize(
-    ("conviction", "severity", "code"), [(70, "CRITICAL", 1), (69, "LOW", 0), (0.9, "CRITICAL", 1)]
+    ("conviction", "severity", "code"),
+    [(70, "CRITICAL", 1), (69, "LOW", 0), (0.9, "CRITICAL", 1), ("90%", "CRITICAL", 1)],
 )
 def test_a_finding_under_70_is_a_hint_that_fails_nothing(project, carrier, cli, conviction, severity, code):
     project.put("specloom.toml", '[rules]\ncontradiction = "critical"\n')

@@ -153,3 +153,30 @@ def test_an_unknown_finding_cannot_be_dismissed(reviewed, cli):
     done = cli("judge", "--dismiss", "0123abcd")
     assert (done.exit_code, reviewed.rules()) == (2, BOTH)
     assert "No finding of a model has the ID 0123abcd" in done.stderr
+
+
+@pytest.mark.parametrize(("conviction", "was_open"), [(90, True), (40, False)])
+def test_a_dismissal_does_not_swallow_another_fault_of_the_same_passages(carrier, cli, conviction, was_open):
+    other = claim(("design.md", "The store"), ("prd.md", "A session MUST end")) | {"conviction": conviction}
+    found = carrier.answer(other, *[TIMEOUT] * was_open)["findings"]
+    cli("judge", "--dismiss", next(each["details"]["id"] for each in found if each["details"]["quote"] == "The store"))
+    carrier.reply(*carrier.requests("--refresh"), TIMEOUT)
+    assert [each["details"]["quote"] for each in by_model(carrier.check())] == [REQUIRED]
+
+
+def test_a_corrected_reply_undoes_what_the_first_settled(reviewed):
+    reviewed.edit(TASKS, "button\n", "button\n- [ ] T004 Mail the auditors each month\n")
+    uncovered, (request,) = by_model(reviewed.check())[1]["details"]["id"], reviewed.requests()
+    for settled, rules in [([uncovered], ["contradiction"]), ([uncovered], ["contradiction"]), ([], BOTH)]:
+        reviewed.reply(request, settled=settled)
+        assert reviewed.rules() == rules
+
+
+def test_a_late_reply_says_so_and_does_not_displace_a_review_of_newer_text(carrier):
+    (old,) = carrier.requests()
+    carrier.edit(DESIGN, "locks it", "locks it for an hour")
+    assert "the text has changed since its request" in carrier.reply(old, TIMEOUT).json["judge"]["notes"][0]
+    assert not carrier.answer()["judge"]["notes"]
+    done = carrier.reply(old)
+    assert (done.exit_code, carrier.rules(), carrier.changed()) == (2, ["contradiction"], 0)
+    assert "older text" in done.stderr

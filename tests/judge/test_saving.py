@@ -156,3 +156,27 @@ def test_the_example_has_a_review_that_is_up_to_date(project, cli):
     report = cli("check", "001-locker-pickup", "--format", "json").json
     assert len(by_model(report)) >= 3
     assert (awaiting(report), Carrier(project, cli).requests("001-locker-pickup")) == (set(), [])
+
+
+def test_a_colleagues_restore_reaches_whoever_dismissed(project, carrier, saved, become, cli):
+    become("author")
+    cli("judge", "--dismiss", saved["findings"][0]["details"]["id"])
+    assert not carrier.rules()
+    become("colleague")
+    cli("judge", "--restore")
+    become("author")
+    cli("judge", "--save")
+    assert (carrier.rules(), json.loads(project.read(SAVED))["dismissed"]) == (["contradiction"], [])
+
+
+def test_with_no_model_a_conflicted_file_is_named_with_its_remedy(project, carrier, cli):
+    project.put(SAVED, "<<<<<<< ours\n{}")
+    done = cli("judge", "--save")
+    assert done.exit_code == 2
+    assert f"{SAVED} is not valid JSON at line 1; after a merge, take either side" in done.stderr
+
+
+def test_the_file_can_be_renamed_with_its_bundle(project, carrier, saved):
+    (project.root / "docs/specs/login").rename(project.root / "docs/specs/sign-in")
+    (project.root / SAVED).rename(project.root / SAVED.replace("login", "sign-in"))
+    assert (carrier.rules(), carrier.changed()) == (["contradiction"], 0)

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from specloom.judge.cache import forget_old_requests, read_request, write_request
 from specloom.judge.docket import Request
 from specloom.judge.endpoint import Limits
 from specloom.judge.errors import BadReplyError
 from specloom.judge.reading import Reading
-from specloom.judge.record import id_of
 from specloom.judge.replies import parse_reply
 from specloom.judge.review import UNNAMED, Review, Tally
 from specloom.model import Location
@@ -28,13 +26,15 @@ def take_answer(review: Review, text: str, limits: Limits, name_of: Callable[[Lo
     if not reply.request:
         raise BadReplyError('The reply names no request. Add "request", with the ID on the last line of the request')
     request = _find(review, reply.request.strip(), limits, name_of)
+    before = request.docket.record
     sifted = request.docket.take(request.content, reply._replace(model=reply.model or UNNAMED), "")
     if isinstance(reading := request.content, Reading):
-        # A corrected reply then takes this one's place.
-        _remember(request._replace(content=replace(reading, reopened=[*reading.reopened, *map(id_of, sifted.kept)])))
+        _remember(request._replace(content=reading.answered(before, reply, sifted.kept)))
     own = review.of(request.docket.path)
     tally = own.plan(limits)[1]
     tally.add(sifted)
+    if isinstance(reading, Reading) and not request.docket.has_text_of(reading):
+        tally.notes.append("The reply is kept, but the text has changed since its request. --request asks about that")
     return own, tally
 
 

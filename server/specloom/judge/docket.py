@@ -5,16 +5,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from specloom.judge.dossier import dossier_of
-from specloom.judge.errors import FatalError
+from specloom.judge.errors import BadReplyError, FatalError
 from specloom.judge.findings import sift
 from specloom.judge.folder import cache_folder, digest, home_of, read_own, saved_path
-from specloom.judge.keeping import keep, record_of, saved_record
+from specloom.judge.keeping import keep, misfit, record_of, saved_record, unusable_saved
 from specloom.judge.model_rule import CONSTITUTION_RULE, ReadingRule, agenda_of, due
 from specloom.judge.planning import Planner
 from specloom.judge.prompt import Prompt, Sifted
 from specloom.judge.question import Question
 from specloom.judge.reading import Reading
-from specloom.judge.record import NewerRecordError, Record, id_of
+from specloom.judge.record import NewerRecordError, Record
 from specloom.judge.replies import Reply
 from specloom.model import Analysis, Project, UserError
 from specloom.rules.registry import Rule
@@ -76,8 +76,10 @@ class Docket:
     def take(self, content: Reading | Question, reply: Reply, chosen: str) -> Sifted:
         """Raises BadReplyError, and keeps nothing, if the reply is no review."""
         if isinstance(content, Reading):
-            sifted = content.sift(reply)
-            record = content.merged(self.record, reply, sifted.kept)
+            sifted, before = content.sift(reply), self.record
+            record = content.merged(before, reply, sifted.kept)
+            if misfit(record, self._dossier, self._due) > misfit(before, self._dossier, self._due):
+                raise BadReplyError("The reply is about older text than the review that is kept, and is not needed")
         else:
             sifted, record = sift(reply, content), self.record
             answers = {key: claims for key, claims in record.answers.items() if key in self._questions}
@@ -85,12 +87,18 @@ class Docket:
         self._keep(record, chosen)
         return sifted
 
-    def finding_ids(self) -> set[str]:
-        return _ids_in(self.record)
+    def has_text_of(self, reading: Reading) -> bool:
+        return all(
+            name in self._dossier and self._dossier[name].keys == each.keys for name, each in reading.dossier.items()
+        )
+
+    @property
+    def trouble(self) -> str:
+        return unusable_saved(self.path, self._project)
 
     def dismiss(self, ids: Collection[str]) -> list[Source]:
         """Returns the saved review, if that has to change too."""
-        return self._with_dismissed(lambda record: record.dismissed | _ids_in(record).intersection(ids))
+        return self._with_dismissed(lambda record: record.dismissed | record.finding_ids.intersection(ids))
 
     def restore(self) -> list[Source]:
         return self._with_dismissed(lambda record: frozenset())
@@ -126,7 +134,3 @@ class Docket:
 def cache_error(error: OSError) -> FatalError:
     advice = "Make it writable, or set XDG_CACHE_HOME"
     return FatalError(f"Could not save an answer in {cache_folder()}: {error.strerror}. {advice}")
-
-
-def _ids_in(record: Record) -> set[str]:
-    return {id_of(claim) for claims in (record.findings, *record.answers.values()) for claim in claims}

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from specloom.judge.changes import changes_since
 from specloom.judge.dossier import Dossier
-from specloom.judge.folder import Own, digest, has_saved, read_own, saved_path, write_own
+from specloom.judge.folder import Own, digest, has_saved, home_of, read_own, saved_path, write_own
 from specloom.judge.record import Record, parse_record
 from specloom.model import Project
-from specloom.text import Source, UnreadableError
+from specloom.text import Source, UnreadableError, paths
 
 _digest = lru_cache(maxsize=16)(digest)
 
@@ -20,6 +20,13 @@ def saved_record(bundle: str, project: Project) -> Record | UnreadableError | No
     return project.derived(saved_path(bundle, project), _parsed) or UnreadableError(
         "is not UTF-8 text of at most 1 MB in the workspace"
     )
+
+
+def unusable_saved(bundle: str, project: Project) -> str:
+    """Why the saved review cannot be used, if there is one that cannot."""
+    if not isinstance(error := saved_record(bundle, project), UnreadableError):
+        return ""
+    return f"the saved review {paths.relative(saved_path(bundle, project), home_of(bundle, project))} {error.cause}"
 
 
 def _parsed(source: Source) -> Record | UnreadableError:
@@ -34,12 +41,15 @@ def record_of(bundle: str, project: Project, own: Own | None, dossier: Dossier, 
         return saved if isinstance(saved, Record) else Record()
     if not isinstance(saved, Record) or saved.text == own.record:
         return mine
-    later_first = (mine, saved) if own.over == _digest(saved.text) else (saved, mine)
-    best, other = sorted(later_first, key=lambda each: _misfit(each, dossier, rules))
+    if own.over == _digest(saved.text):
+        later_first = (mine, saved)
+    else:  # Someone may have restored a finding.
+        later_first = (saved, replace(mine, dismissed=mine.dismissed - saved.finding_ids))
+    best, other = sorted(later_first, key=lambda each: misfit(each, dossier, rules))
     return replace(best, answers={**other.answers, **best.answers}, dismissed=best.dismissed | other.dismissed)
 
 
-def _misfit(record: Record, dossier: Dossier, rules: Collection[str]) -> tuple[int, int]:
+def misfit(record: Record, dossier: Dossier, rules: Collection[str]) -> tuple[int, int]:
     unread = set(rules).difference(*(each.rules for each in record.read))
     return len(unread), max((changes_since(each.layout, dossier).count for each in record.read), default=0)
 

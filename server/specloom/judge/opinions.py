@@ -7,8 +7,8 @@ from specloom.judge.anchors import Spot, follow
 from specloom.judge.changes import Changes, changes_since
 from specloom.judge.dossier import Dossier, dossier_of
 from specloom.judge.findings import Holders, answered, details_of, related_to
-from specloom.judge.folder import Own, home_of, saved_path
-from specloom.judge.keeping import record_of, saved_record
+from specloom.judge.folder import Own
+from specloom.judge.keeping import record_of, unusable_saved
 from specloom.judge.model_rule import CONSTITUTION_RULE, ReadingRule, agenda_of, due
 from specloom.judge.record import Record, id_of
 from specloom.judge.replies import Claim
@@ -28,7 +28,7 @@ from specloom.model import (
 )
 from specloom.model.judgement import NEEDS_JUDGE, Judgement, Standing
 from specloom.rules.registry import Rule
-from specloom.text import Edit, UnreadableError, paths, printable, shorten
+from specloom.text import Edit, paths, printable, shorten
 
 SERVED = (Kind.REQUIREMENT, Kind.STORY, Kind.OUTCOME)
 _MESSAGE_WIDTH = 500
@@ -72,10 +72,9 @@ def _with_cause(
     results: Mapping[str, Sequence[Report | Unchecked]], bundle: Bundle, project: Project
 ) -> Mapping[str, Sequence[Report | Unchecked]]:
     """Someone who expects a colleague's findings should learn why there are none."""
-    if not isinstance(error := saved_record(bundle.path, project), UnreadableError):
+    if not (trouble := unusable_saved(bundle.path, project)):
         return results
-    name = paths.relative(saved_path(bundle.path, project), home_of(bundle.path, project))
-    cause = Unchecked(f"the saved review {name} {error.cause}")
+    cause = Unchecked(trouble)
     return {rule: [cause if each is NEEDS_JUDGE else each for each in entries] for rule, entries in results.items()}
 
 

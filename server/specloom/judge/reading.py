@@ -1,8 +1,9 @@
 """One request to read a bundle, and how its reply goes into the review."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from specloom.judge.anchors import Spot, follow, spots_in, tied
 from specloom.judge.changes import Changes, Layout, changes_since
@@ -11,7 +12,8 @@ from specloom.judge.folder import digest
 from specloom.judge.prompt import Prompt, Sifted, require_sound
 from specloom.judge.quotes import essence
 from specloom.judge.record import End, Record, grouped, id_of
-from specloom.judge.replies import MOST_CLAIMS, Claim, Place, Reply
+from specloom.judge.replies import MOST_CLAIMS, Claim, Place, Reply, claim_json, claims_of
+from specloom.model import CONVINCED
 from specloom.text import abridged, count, listing, one_line, shorten
 
 _NOUNS = ("requirement ", "task ", "story ")
@@ -30,6 +32,7 @@ class Reading:
     instructions: str
     text: str
     key: str
+    revived: Sequence[Mapping[str, Any]] = ()  # The findings that an earlier reply to it settled.
 
     @property
     def prompt(self) -> Prompt:
@@ -101,9 +104,10 @@ class Reading:
         """The review once these claims, which `sift` kept, are in it."""
         layouts = {rule: read.layout for read in record.read for rule in read.rules}
         ended = {*self.reopened, *(each for each in reply.settled if each in self.listed)} - record.dismissed
-        standing = [each for each in self._carried(record, layouts) if id_of(each) not in ended]
+        earlier = list(self._carried(record, layouts))
+        standing = [each for each in earlier if id_of(each) not in ended]
         for claim in sorted(claims, key=lambda each: -each.conviction):
-            if not any(_repeats(claim, each, id_of(each) in record.dismissed) for each in standing):
+            if not any(_repeats(claim, each) for each in standing) and not _is_dismissed(claim, earlier, record):
                 standing.append(claim)
         layouts |= {rule: self._read(rule, layouts.get(rule, {})) for rule in self.asked}
         lapsed = set(map(id_of, record.findings)) - set(map(id_of, standing))
@@ -116,10 +120,19 @@ class Reading:
             dismissed=record.dismissed - lapsed,
         )
 
+    def answered(self, record: Record, reply: Reply, claims: Sequence[Claim]) -> "Reading":
+        """The request for a corrected reply, which undoes what this one did to `record`."""
+        settled = set(reply.settled).intersection(self.listed)
+        revived = [claim_json(each) for each in self._earlier(record) if id_of(each) in settled]
+        return replace(self, reopened=[*self.reopened, *map(id_of, claims)], revived=revived)
+
+    def _earlier(self, record: Record) -> Iterable[Claim]:
+        return {id_of(each): each for each in (*claims_of(list(self.revived)), *record.findings)}.values()
+
     def _carried(self, record: Record, layouts: Mapping[str, Layout]) -> Iterator[Claim]:
         """The earlier findings whose words are still there, tied to today's paragraphs."""
         changes = {rule: changes_since(layouts.get(rule, {}), self.dossier) for rule in self.asked}
-        for claim in record.findings:
+        for claim in self._earlier(record):
             if claim.rule not in self.asked:
                 yield claim
             elif spots := follow(claim, self.dossier, changes.get(claim.rule, Changes())):
@@ -166,14 +179,23 @@ def _end(name: str, known: Mapping[str, str]) -> End | None:
     return next((End(each, key) for each, key in known.items() if each.casefold() in spellings), None)
 
 
-def _repeats(new: Claim, old: Claim, is_dismissed: bool) -> bool:
-    """One passage may have two faults of a kind, so the quotes must overlap. A dismissed one returns in any words."""
+def _is_dismissed(new: Claim, earlier: Sequence[Claim], record: Record) -> bool:
+    """A dismissed finding may return in any words. Its open neighbour is not it, nor is a warning beside a hint."""
+    dismissed = [each for each in earlier if id_of(each) in record.dismissed]
+    return not any(_repeats(new, each) for each in earlier if each not in dismissed) and any(
+        _repeats(new, each, in_any_words=True) and not each.conviction < CONVINCED <= new.conviction
+        for each in dismissed
+    )
+
+
+def _repeats(new: Claim, old: Claim, *, in_any_words: bool = False) -> bool:
+    """One passage may have two faults of a kind, so the quotes must overlap."""
     if new.rule != old.rule:
         return False
 
     def meets(one: Place, other: Place) -> bool:
         a, b = essence(one.quote), essence(other.quote)
-        return one.passage == other.passage and (is_dismissed or a in b or b in a)
+        return one.passage == other.passage and (in_any_words or a in b or b in a)
 
     fewer, more = sorted((new.places, old.places), key=len)
     return id_of(new) == id_of(old) or all(any(meets(one, other) for other in more) for one in fewer)

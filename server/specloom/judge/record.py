@@ -47,6 +47,10 @@ class Record:
         return not (self.read or self.answers)
 
     @cached_property
+    def finding_ids(self) -> frozenset[str]:
+        return frozenset(id_of(claim) for claims in (self.findings, *self.answers.values()) for claim in claims)
+
+    @cached_property
     def text(self) -> str:
         links: dict[str, list[str]] = {}
         for requirement, task in sorted(self.links):
@@ -101,7 +105,7 @@ def parse_record(text: str) -> Record | UnreadableError:
             frozenset(_words(data["dismissed"])),
         )
     except json.JSONDecodeError as error:
-        return UnreadableError(f"is not valid JSON at line {error.lineno}")
+        return UnreadableError(f"is not valid JSON at line {error.lineno}; after a merge, take either side of it")
     except (BadReplyError, LookupError, TypeError, AttributeError, RecursionError, ValueError):
         return UnreadableError("is not a specloom review")
 

@@ -16,7 +16,7 @@ _ASKED_CLAIMS, _ASKED_PLACES, _ASKED_LINKS, _ASKED_LENGTH = 60, 4, 200, 400
 _LONGEST_TEXT = 2000
 _LONGEST_NAME = 80
 _OPENINGS_TRIED = 20
-_UNSTATED_CONVICTION = 50
+_PERCENTAGE = re.compile(r"\s*([0-9]{1,3}(?:\.[0-9]+)?)\s*%?\s*")
 _OPENING = re.compile(r'\{\s*"')
 
 
@@ -57,7 +57,7 @@ def reply_schema(rules: Sequence[str], *, about_code: bool, is_bounded: bool) ->
         "rule": {"type": "string", "enum": list(rules)},
         "places": several(_closed(place), _ASKED_PLACES),
         "message": text,
-        "conviction": {"type": "integer"},
+        "conviction": {"type": "integer", **({"minimum": 0, "maximum": 100} if is_bounded else {})},
     }
     if about_code:
         finding["at_fault"] = {"type": "string", "enum": list(FAULTS)}
@@ -137,7 +137,7 @@ def _claim(entry: dict[str, Any], name: str) -> Claim:
         raise _malformed(f'{name} has no "message"', "Say in one sentence what is wrong")
     return Claim(
         name_of(entry.get("rule")),
-        _conviction(entry.get("conviction")),
+        _conviction(entry.get("conviction"), name),
         message,
         tuple(map(_place, places[:_MOST_PLACES])),
         fault if (fault := _text(entry.get("at_fault"))) in FAULTS else "",
@@ -173,7 +173,9 @@ def name_of(value: object) -> str:
     return shorten(one_line(_text(value)), _LONGEST_NAME)
 
 
-def _conviction(value: object) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 100:
-        return _UNSTATED_CONVICTION
-    return round(value * 100 if isinstance(value, float) and value <= 1 else value)
+def _conviction(value: object, name: str) -> int:
+    """No default would do: it decides between a warning and a hint."""
+    match = _PERCENTAGE.fullmatch(_text(value))
+    if not match or (number := float(match[1])) > 100:
+        raise _malformed(f'{name} has no "conviction" from 0 to 100', "Give it one, as a number")
+    return round(number * 100 if "." in match[1] and number <= 1 else number)

@@ -64,7 +64,7 @@ def _closing(results: Sequence[Result], tally: Tally) -> Iterator[str]:
 
 def trouble_lines(tally: Tally) -> Iterator[str]:
     if tally.dropped:
-        yield f"{count(tally.dropped, 'finding')} dropped: the quoted evidence is not in the files"
+        yield f"{count(tally.dropped, 'finding')} dropped in the check of quotes and rules"
     yield from tally.notes
     for reason, number in tally.failures.most_common():
         yield f"{count(number, 'request')} not checked: {reason}"
