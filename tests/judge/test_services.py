@@ -111,3 +111,13 @@ def test_a_bundle_is_split_to_the_context_that_the_server_tells_of(project, serv
     done = cli("judge")
     assert (done.exit_code, carrier.rules(), awaiting(carrier.check())) == (0, ["contradiction"], set())
     assert "does not fit 8,1" in done.stdout
+
+
+@pytest.mark.parametrize(("longest", "code"), [(12_000, 0), (0, 2)])
+def test_parts_shrink_while_the_text_has_more_tokens_than_reckoned(project, server, carrier, cli, longest, code):
+    project.put("docs/specs/login/research.md", "".join(f"- Note {number} says little.\n" for number in range(1500)))
+    too_long = refuses(400, "request (9194 tokens) exceeds the available context size (8192 tokens)")
+    server.answer = lambda request: too_long if len(request.text) > longest else spots_timeout(request)
+    done = cli("judge", "--max-tokens", "500")
+    assert (done.exit_code, awaiting(carrier.check())) == (code, ON_DOCUMENTS if code else set())
+    assert ("too long" in done.stderr) == bool(code)

@@ -21,6 +21,14 @@ UNNAMED = "a language model"
 _SMALLEST_CONTEXT = 4000  # Tokens. Below it the instructions leave no room for a bundle.
 
 
+def _next_context(told: int | None, assumed: int) -> int:
+    """What to split to after a server refused a request as too long, or 0 if it told of no context."""
+    if not told:
+        return 0
+    # What should have fitted has more tokens to the byte than we reckon, as Chinese has for many models.
+    return told if told < assumed else assumed * 3 // 4
+
+
 @dataclass
 class Tally:
     model: str
@@ -90,13 +98,9 @@ class Review:
         asking.run(lambda: choice.open(limits), limits.jobs, cancel)
         tally.sent, tally.failures = asking.sent, Counter(asking.failures.values())
         tally.stopped, tally.is_cancelled = asking.stopped, asking.is_cancelled
-        if (
-            asking.context
-            and _SMALLEST_CONTEXT <= asking.context < limits.context
-            and not (tally.stopped or tally.is_cancelled)
-        ):
-            # The server has said how much it reads, so what did not fit can be split.
-            again = self.ask(choice, replace(limits, context=asking.context), progress, cancel, refresh=refresh)
+        context = _next_context(asking.context, limits.context)
+        if context >= _SMALLEST_CONTEXT and not (tally.stopped or tally.is_cancelled):
+            again = self.ask(choice, replace(limits, context=context), progress, cancel, refresh=refresh)
             return replace(again, sent=again.sent + tally.sent, dropped=again.dropped + tally.dropped)
         return tally
 
