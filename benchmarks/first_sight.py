@@ -6,15 +6,15 @@ A checkout is named `OWNER__NAME`, and is at the commit that `labels/repositorie
 import csv
 import json
 import random
-import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from statistics import mean
 from typing import NamedTuple
 
 import click
+
+from benchmarks.checkouts import report_of, require_commit, share
 
 LABELS = Path(__file__).parent / "labels"
 SEED = 1
@@ -55,17 +55,10 @@ def table(path: Path) -> list[dict[str, str]]:
 
 def findings_of(repository: str, commit: str, checkouts: Path) -> list[tuple[Row, dict]]:
     root = checkouts / repository.replace("/", "__")
-    head = subprocess.run(["git", "-C", root, "rev-parse", "HEAD"], capture_output=True, text=True, check=False)
-    if head.stdout.strip() != commit:
-        raise click.ClickException(f"{root} is not a checkout of {repository} at {commit}")
-    # -P keeps the checkout's own modules off the path.
-    command = [sys.executable, "-P", "-m", "specloom", "check", "--format", "json"]
-    done = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", check=False)
-    if done.returncode > 1:
-        raise click.ClickException(f"check failed on {repository}: {done.stderr}")
+    require_commit(root, repository, commit)
     return [
         (Row(repository, each["path"], str(each["line"]), each["rule"], each["severity"], each["basis"]), each)
-        for each in json.loads(done.stdout)["findings"]
+        for each in report_of(root, "check", highest_exit=1)["findings"]
     ]
 
 
@@ -78,14 +71,8 @@ def sampled(found: Sequence[tuple[Row, dict]]) -> list[tuple[Row, dict]]:
     return sorted(chosen, key=lambda pair: (*pair[0][:2], int(pair[0].line)))
 
 
-def share(rows: Sequence[Row], label: str) -> str:
-    """Of the sample, and in brackets the mean over repositories."""
-    by_repository = defaultdict(list)
-    for row in rows:
-        by_repository[row.repository].append(row.label == label)
-    if not rows:
-        return ""
-    return f"{mean(row.label == label for row in rows):.0%} ({mean(map(mean, by_repository.values())):.0%})"
+def label_share(rows: Sequence[Row], label: str) -> str:
+    return share([(row.repository, row.label == label) for row in rows])
 
 
 def print_shares(title: str, rows: Iterable[Row]) -> None:
@@ -94,7 +81,8 @@ def print_shares(title: str, rows: Iterable[Row]) -> None:
     for name, belongs in GROUPS.items():
         group = list(filter(belongs, rows))
         labelled = [row for row in group if row.label]
-        print(f"| {name} | {len(group)} | {len(labelled)} | {share(labelled, 'useful')} | {share(labelled, 'false')} |")
+        useful, false = label_share(labelled, "useful"), label_share(labelled, "false")
+        print(f"| {name} | {len(group)} | {len(labelled)} | {useful} | {false} |")
 
 
 @click.command(help=__doc__)
