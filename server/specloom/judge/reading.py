@@ -107,7 +107,8 @@ class Reading:
         earlier = list(self._carried(record, layouts))
         standing = [each for each in earlier if id_of(each) not in ended]
         for claim in sorted(claims, key=lambda each: -each.conviction):
-            if not any(_repeats(claim, each) for each in standing) and not _is_dismissed(claim, earlier, record):
+            is_known = any(_repeats(claim, each) for each in standing)
+            if not is_known and not _is_dismissed(claim, earlier, record.dismissed):
                 standing.append(claim)
         layouts |= {rule: self._read(rule, layouts.get(rule, {})) for rule in self.asked}
         lapsed = set(map(id_of, record.findings)) - set(map(id_of, standing))
@@ -179,12 +180,14 @@ def _end(name: str, known: Mapping[str, str]) -> End | None:
     return next((End(each, key) for each, key in known.items() if each.casefold() in spellings), None)
 
 
-def _is_dismissed(new: Claim, earlier: Sequence[Claim], record: Record) -> bool:
+def _is_dismissed(new: Claim, earlier: Sequence[Claim], dismissed: frozenset[str]) -> bool:
     """A dismissed finding may return in any words. Its open neighbour is not it, nor is a warning beside a hint."""
-    dismissed = [each for each in earlier if id_of(each) in record.dismissed]
-    return not any(_repeats(new, each) for each in earlier if each not in dismissed) and any(
+    if any(_repeats(new, each) for each in earlier if id_of(each) not in dismissed):
+        return False
+    return any(
         _repeats(new, each, in_any_words=True) and not each.conviction < CONVINCED <= new.conviction
-        for each in dismissed
+        for each in earlier
+        if id_of(each) in dismissed
     )
 
 
