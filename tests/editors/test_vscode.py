@@ -79,7 +79,7 @@ def test_hover_shows_the_requirement_and_its_trace(code):
 
 def test_a_code_lens_opens_the_places_that_it_counts(code):
     code.open(PRD)
-    code.editor.locator(".codelens-decoration a", has_text="1 task").first.click()
+    code.lens("1 task").first.click()
     expect(code.page.locator(".peekview-widget .ref-tree")).to_contain_text("tasks.md")
     expect(code.page.locator(".peekview-widget .ref-tree")).to_contain_text("design.md")
 
@@ -150,7 +150,7 @@ def test_a_finding_of_the_editors_model_is_shown_saved_and_dismissed(code, proje
     code.command("View: Close All Editors")
     code.status.click()
     code.open(HOLDS_DESIGN, *position(HOLDS_DESIGN, "three days"))
-    lens, warnings = code.editor.locator(".codelens-decoration a").first, code.editor.locator(".squiggly-warning")
+    lens, warnings = code.lens("review"), code.editor.locator(".squiggly-warning")
     expect(lens).to_have_text("reviewed")
     expect(code.tree_row("holds")).to_contain_text("reviewed")
     expect(warnings).to_have_count(1)

@@ -124,6 +124,10 @@ class VSCode:
         hover = self.page.locator(".monaco-hover:visible", has_text=text)
         return self.attempt(lambda: self.command("Show or Focus Hover"), hover)
 
+    def lens(self, text):
+        """By its text, since the page holds lenses in the order that they were made, not that of their lines."""
+        return self.editor.locator(".codelens-decoration a", has_text=text)
+
     def quick_fix(self, title):
         actions = self.page.locator(".action-widget .monaco-list-row", has_text=title)
         row = self.attempt(lambda: self.page.keyboard.press("Control+."), actions)
