@@ -180,3 +180,11 @@ def test_a_late_reply_says_so_and_does_not_displace_a_review_of_newer_text(carri
     done = carrier.reply(old)
     assert (done.exit_code, carrier.rules(), carrier.changed()) == (2, ["contradiction"], 0)
     assert "older text" in done.stderr
+
+
+def test_a_reply_is_late_if_a_file_was_added_after_its_request(carrier):
+    (old,) = carrier.requests()
+    carrier.project.put(DESIGN.replace("design", "research"), "# Research\n\nThe auditors want a report each week.\n")
+    (note,) = carrier.reply(old, TIMEOUT).json["judge"]["notes"]
+    assert "the text has changed since its request" in note
+    assert marked(carrier) == ["# Research", "The auditors want a report each week."]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from specloom.judge.changes import changes_since
 from specloom.judge.dossier import dossier_of
 from specloom.judge.errors import BadReplyError, FatalError
 from specloom.judge.findings import sift
@@ -88,9 +89,7 @@ class Docket:
         return sifted
 
     def has_text_of(self, reading: Reading) -> bool:
-        return all(
-            name in self._dossier and self._dossier[name].keys == each.keys for name, each in reading.dossier.items()
-        )
+        return not changes_since({name: each.keys for name, each in reading.dossier.items()}, self._dossier).count
 
     @property
     def trouble(self) -> str:
