@@ -63,7 +63,7 @@ def code(browser, project, env):
         window.open(TASKS)
         window.command("View: Focus First Editor Group")
         window.open(PRD, *place(project, PRD, "4. **"))
-        expect(window.editor.locator(".codelens-decoration a").first).to_be_visible()
+        expect(window.lenses.first).to_be_visible()
         window.command("View: Focus Next Editor Group")
         window.open(TASKS, *place(project, TASKS, "050"))
         expect(window.editor.locator(".mtkb").first).to_be_visible()  # The syntax colours have arrived.

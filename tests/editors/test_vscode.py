@@ -196,12 +196,11 @@ def test_the_model_is_picked_once_and_each_way_to_get_no_reply_is_explained(code
 
     # The cancelled run does not hold up the next, though its model never answered.
     models.offer({"name": "Busy"}, {"name": "Slow"})
-    lenses = code.editor.locator(".codelens-decoration a")
-    expect(lenses.first).to_be_visible()
+    expect(code.lenses.first).to_be_visible()
     try:
         # The lenses show when the settings have been read.
         code.configure({"specloom.llm.timeout": 1, "specloom.codeLens": False})
-        expect(lenses).to_have_count(0)
+        expect(code.lenses).to_have_count(0)
         code.command("specloom: Judge This Spec Afresh")
         expect(code.notification("timed out after 1 s")).to_be_visible()
         assert models.asked() == ["Busy", "Slow", "Slow"]
@@ -213,15 +212,14 @@ def test_only_the_user_can_set_the_command(code, project, models, tmp_path):
     theirs, ours = tmp_path / "theirs", tmp_path / "ours"
     command = [sys.executable, command_model.__file__]
     planted = {"command": [*command, str(theirs)]}
-    lenses = code.editor.locator(".codelens-decoration a")
     code.open(PRD)
-    expect(lenses).to_have_count(3)
+    expect(code.lenses).to_have_count(3)
     # VS Code checks the scope of the dotted name only. The lenses show when the file has been read.
     settings = {"specloom.llm": planted, "specloom.llm.command": planted["command"], "specloom.codeLens": False}
     (project / ".vscode").mkdir()
     try:
         (project / ".vscode/settings.json").write_text(json.dumps(settings))
-        expect(lenses).to_have_count(0)
+        expect(code.lenses).to_have_count(0)
         code.open(HOLDS_PRD)
         code.command("specloom: Judge This Spec Afresh")
         wait_for(lambda: theirs.exists() or code.notification("has no language model").is_visible(), "the run to end")
@@ -262,13 +260,12 @@ def test_a_forbidden_import_is_underlined_before_it_is_saved(code, project):
 
 def test_a_setting_applies_without_a_restart(code):
     code.open(PRD)
-    lenses = code.editor.locator(".codelens-decoration a")
-    expect(lenses).to_have_count(3)
+    expect(code.lenses).to_have_count(3)
     starts = code.starts()
     code.configure({"specloom.codeLens": False})
-    expect(lenses).to_have_count(0)
+    expect(code.lenses).to_have_count(0)
     code.configure({})
-    expect(lenses).to_have_count(3)
+    expect(code.lenses).to_have_count(3)
     assert code.starts() == starts
 
 

@@ -73,6 +73,7 @@ class VSCode:
         self.page = page
         self.data = data
         self.editor = page.locator(".editor-group-container.active .editor-instance .monaco-editor").first
+        self.lenses = self.editor.locator(".codelens-decoration a")
         self.status = page.locator('[id="specloom.specloom.status"]')
 
     def attempt(self, action, outcome):
@@ -126,7 +127,7 @@ class VSCode:
 
     def lens(self, text):
         """By its text, since the page holds lenses in the order that they were made, not that of their lines."""
-        return self.editor.locator(".codelens-decoration a", has_text=text)
+        return self.lenses.filter(has_text=text)
 
     def quick_fix(self, title):
         actions = self.page.locator(".action-widget .monaco-list-row", has_text=title)
