@@ -140,6 +140,14 @@ class Project:
         assert done.returncode in (0, 1), done.stderr
         return json.loads(done.stdout)
 
+    def leave_behind(self):
+        """Commits all that there is, and lets ten commits pass it by a year later."""
+        for year, times in ((2040, 1), (2041, 10)):
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setenv("GIT_COMMITTER_DATE", f"{year}-01-01T00:00:00Z")
+                for _ in range(times):
+                    self.commit()
+
     def commit(self):
         if not shutil.which("git"):
             pytest.skip("git is not installed")

@@ -137,6 +137,7 @@ class Finding:
     cause: Hashable = field(default=None, compare=False)
     explains: Collection[Hashable] = field(default=(), compare=False)
     fades: bool = field(default=False, compare=False)
+    lapses: bool = field(default=False, compare=False)
     folded: "tuple[Finding, ...]" = field(default=(), compare=False)  # Those that it stands for, now its `related`.
 
     @property

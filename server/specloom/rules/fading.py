@@ -10,11 +10,11 @@ _OF_WORK_AHEAD = (Pass.COVERAGE, Pass.DRIFT, Pass.AMBIGUITY, Pass.UNDERSPEC)
 
 
 def faded(findings: list[Finding], bundle: Bundle, why_left: Callable[[], str | None]) -> tuple[list[Finding], str]:
-    """Exact findings become LOW and guesses go. Also gives the reason, which is dear and so asked only if needed."""
+    """Exact findings become LOW, and guesses and what lapses go. Also gives the reason, which is dear to find."""
     fading = {each for each in findings if all(_fades(part, bundle) for part in each.unfolded())}
     if not fading or not (reason := why_left()):
         return findings, ""
-    kept = (each for each in findings if each not in fading or each.basis is Basis.EXACT)
+    kept = (each for each in findings if each not in fading or (each.basis is Basis.EXACT and not each.lapses))
     return [replace(each, severity=Severity.LOW) if each in fading else each for each in kept], reason
 
 
@@ -23,4 +23,4 @@ def _fades(finding: Finding, bundle: Bundle) -> bool:
         return False
     is_feature = bool(bundle.tasks) or Role.TASKS in bundle.expected
     is_guess = finding.pass_ is Pass.INCONSISTENCY and finding.basis is Basis.APPROXIMATE
-    return finding.fades or (is_feature and (is_guess or finding.pass_ in _OF_WORK_AHEAD))
+    return finding.fades or finding.lapses or (is_feature and (is_guess or finding.pass_ in _OF_WORK_AHEAD))

@@ -1,7 +1,11 @@
-"""How loud a guess may be."""
+"""How loud a guess may be, and what a finished feature is spared."""
 
 from specloom.model import Bundle, Severity
 from specloom.model.stage import Stage
+
+
+def is_unfinished(bundle: Bundle) -> bool:
+    return bundle.stage is not Stage.DONE
 
 
 def is_worth_saying(bundle: Bundle, is_strong: bool) -> bool:

@@ -32,6 +32,7 @@ class Rule:
     default: bool = True
     on_archives: bool = False
     supersedes: tuple[str | Family, ...] = ()  # Other rules whose findings at the same place say the same thing.
+    lapses: bool = False  # Not worth even a hint once the project has left the bundle behind.
 
     @property
     def summary(self) -> str:
@@ -76,6 +77,7 @@ class Rule:
             report.cause,
             report.explains,
             report.fades,
+            self.lapses,
         )
 
 
@@ -90,9 +92,10 @@ def rule(
     default: bool = True,
     on_archives: bool = False,
     supersedes: tuple[str | Family, ...] = (),
+    lapses: bool = False,
 ) -> Callable[[Check], Rule]:
     """Makes a function a rule. Its docstring is the rule's page in the manual."""
-    traits = basis, when, family, default, on_archives, supersedes
+    traits = basis, when, family, default, on_archives, supersedes, lapses
     return lambda check: Rule(name, pass_, severity, inspect.cleandoc(check.__doc__ or ""), check, *traits)
 
 

@@ -11,6 +11,7 @@ from specloom.judge.folder import TOPIC, has_saved, read_own
 from specloom.model import Analysis, Bundle, Location, NotChecked, Project, failure
 from specloom.model.judgement import Judgement
 from specloom.read.exports import cite_exports
+from specloom.read.feature_numbers import add_shared_number
 from specloom.read.paths import add_path_mentions
 from specloom.rules.registry import Rule
 from specloom.rules.runner import run_rules
@@ -48,6 +49,7 @@ def _analyse(location: Location, view: View) -> Analysis:
         "cited-links": lambda: add_cited_links(bundle),
         "broken-link": lambda: add_file_links(bundle, view),
         "missing-path": lambda: _add_paths(bundle, view),
+        "duplicate-feature-number": lambda: add_shared_number(bundle, view),
         "inferred-links": lambda: add_inferred_links(bundle),
         "stale-link": lambda: add_history(bundle, view, partial(read_bundle, location)),
         "contradiction": lambda: _add_judgement(bundle, view, rules),
