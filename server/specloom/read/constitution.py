@@ -35,7 +35,7 @@ def adopt(bundle: Bundle, constitution: Constitution | None, *, as_own: bool = F
         # The word is too common for a mention that does not resolve to be a fault.
         known = {item.id: item for item in constitution.principles}
         for document in (each for each in bundle.documents if known and not each.is_blank_template):
-            mentions = (each for each in document.outline.scan(_mentions) if each[0] in known)
+            mentions = (each for each in document.outline.scan(principle_mentions) if each[0] in known)
             bundle.citations += [
                 Citation(id_, Kind.PRINCIPLE, span, known[id_], elsewhere=home) for id_, span in mentions
             ]
@@ -73,7 +73,7 @@ def _principles(outline: Outline) -> list[Item]:
     return items
 
 
-def _mentions(outline: Outline, lines: range) -> list[tuple[str, Span]]:
+def principle_mentions(outline: Outline, lines: range) -> list[tuple[str, Span]]:
     return [
         (match[1], Span.on_line(outline.path, number, *match.span(1)))
         for number in lines

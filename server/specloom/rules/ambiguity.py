@@ -178,7 +178,7 @@ def unfilled_template(bundle: Bundle) -> Iterator[Report]:
 
 @rule("vague-requirement", Pass.AMBIGUITY, Severity.LOW, family=Family.VAGUE, basis=Basis.APPROXIMATE)
 def vague_requirement(bundle: Bundle) -> Iterator[Report]:
-    """A requirement uses a word such as "fast" or "intuitive" and gives no number.
+    """A requirement or a success criterion uses a word such as "fast" or "intuitive" and gives no number.
 
     ## Why it matters
     Nobody can tell when it is met. It applies to an unfinished feature whose format asks for measures. A name such as
@@ -188,7 +188,7 @@ def vague_requirement(bundle: Bundle) -> Iterator[Report]:
     Give the measure, or cite the success criterion that does.
     """
     is_asked = bundle.conventions.requirements_are_measurable and bundle.stage is not Stage.DONE
-    for item in bundle.live(Kind.REQUIREMENT) if is_asked else ():
+    for item in bundle.live(Kind.REQUIREMENT, Kind.OUTCOME) if is_asked else ():
         outline = bundle.outline(item.span.path)
         if not outline or not VAGUE_WORD.search(item.text) or _MEASURE.search(item.text):
             continue

@@ -7,10 +7,10 @@ from specloom.model.bundle import Bundle
 from specloom.model.documents import Intent, PathMention
 from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity
 from specloom.model.graphs import cycles
-from specloom.model.items import Citation, Form, Item, Kind, State, Tag
-from specloom.model.stage import Stage
+from specloom.model.items import Citation, Form, Item, Kind, Tag
 from specloom.rules.registry import rule
-from specloom.text import Edit, Span, listing
+from specloom.rules.work import is_open, order_matters, unmark
+from specloom.text import listing
 
 _Needs = dict[Item, dict[Item, Citation]]
 
@@ -24,14 +24,6 @@ def _prerequisites(bundle: Bundle) -> _Needs:
         if source and target and between_tasks and each.prerequisite and not (source is target and each.run):
             needs[source].setdefault(target, each)
     return needs
-
-
-def _order_matters(bundle: Bundle) -> bool:
-    return bundle.conventions.tasks_are_ordered and bundle.stage is not Stage.DONE
-
-
-def _is_open(task: Item) -> bool:
-    return task.state not in (State.DONE, State.SKIPPED) and task.tags.isdisjoint((Tag.DEFERRED, Tag.RETIRED))
 
 
 def _cycles(needs: _Needs) -> Iterator[list[Item]]:
@@ -72,12 +64,12 @@ def task_order(bundle: Bundle) -> Iterator[Report]:
     ## Fix
     Move it below its prerequisite, or correct the ID.
     """
-    needs = _prerequisites(bundle) if _order_matters(bundle) else {}
+    needs = _prerequisites(bundle) if order_matters(bundle) else {}
     in_cycle = {task for cycle in _cycles(needs) for task in cycle}
     for task, targets in needs.items():
         for target, citation in targets.items():
             is_later = target.span.line > task.extent.end_line and citation.form is not Form.IMPLIED
-            if is_later and _is_open(task) and _is_open(target) and not {task, target} <= in_cycle:
+            if is_later and is_open(task) and is_open(target) and not {task, target} <= in_cycle:
                 message = f"{task.label} depends on {target.label}, which comes later"
                 related = [Related(target.span, f"{target.label} is here")]
                 advice = f"Move {task.label} below {target.label}"
@@ -101,7 +93,7 @@ def parallel_conflict(bundle: Bundle) -> Iterator[Report]:
         phases[phase, task.parent and task.parent.span][mention.resolved or mention.path][task] = mention
     for key, files in phases.items():
         clashes = [tasks for tasks in files.values() if len(tasks) > 1]
-        edits = [edit for _, *others in clashes for task in others for edit in _unmark(task, bundle)]
+        edits = [edit for _, *others in clashes for task in others for edit in unmark(task, bundle)]
         for tasks in clashes:
             first, second, *_ = tasks
             title = f"Run them after {first.id}" if len(clashes) == 1 else "Run the writers of each file in turn"
@@ -119,15 +111,7 @@ def parallel_conflict(bundle: Bundle) -> Iterator[Report]:
 def _written_files(bundle: Bundle) -> dict[Item, PathMention]:
     """For each open parallel task, the first file on its own line that it does not merely refer to."""
     named = defaultdict(list)
-    for each in bundle.path_mentions if _order_matters(bundle) else ():
-        if (task := each.item) and Tag.PARALLEL in task.tags and _is_open(task):
+    for each in bundle.path_mentions if order_matters(bundle) else ():
+        if (task := each.item) and Tag.PARALLEL in task.tags and is_open(task):
             named[task].append(each)
     return {task: found[0] for task, found in named.items() if found[0].intent in (Intent.CREATE, Intent.MODIFY)}
-
-
-def _unmark(task: Item, bundle: Bundle) -> Iterator[Edit]:
-    outline = bundle.outline(task.span.path)
-    line = outline.lines[task.span.line] if outline else ""
-    if columns := [column for mark in ("[P]", "(P)") if (column := line.find(mark)) >= 0]:
-        start = min(columns)
-        yield Edit(Span.on_line(task.span.path, task.span.line, start - (line[start - 1] == " "), start + 3), "")

@@ -13,6 +13,7 @@ from specloom.model.judgement import Judgement
 from specloom.read.exports import cite_exports
 from specloom.read.feature_numbers import add_shared_number
 from specloom.read.paths import add_path_mentions
+from specloom.read.planned_files import add_planned_files
 from specloom.rules.registry import Rule
 from specloom.rules.runner import run_rules
 from specloom.workspace.absent_files import add_absent_files
@@ -72,6 +73,7 @@ def _analyse(location: Location, view: View) -> Analysis:
 def _add_paths(bundle: Bundle, project: Project) -> None:
     add_path_mentions(bundle, project)
     add_absent_files(bundle, project)
+    add_planned_files(bundle, project)
 
 
 def _add_judgement(bundle: Bundle, project: Project, rules: Mapping[str, Rule]) -> None:

@@ -1,0 +1,96 @@
+"""What a task's own words say that it makes, and what it takes from other tasks."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+_TAGS = re.compile(r"(?:\[[^\]]{0,24}\]|\(P\)|[\s*:.—–-])*+")
+_NAME = r"[A-Z][a-z\d]+(?:[A-Z][A-Za-z\d]*)+|I[A-Z][a-z]\w+|[a-z]+(?:[A-Z][a-z\d]+)+"
+_MAKES = re.compile(
+    rf"(?:(?i:create|define|implement|build)\b|创建|新建|定义)(?: (?i:the|an?|new))* ?`?({_NAME})(?:\(\))?`?(?![\w./-])"
+)
+_USE = (
+    r"(?i:\b(?:(?:import|register|call|render|inject)(?:s|ing)?|us(?:e|es|ing)|(?:extend|implement)(?:s|ing)"
+    r"|wrap(?:s|ping)?|compos(?:es|ing)|inherits? from|via)\b)|调用|导入|使用|引用"
+)
+_USES = re.compile(rf"(?:{_USE})(?: (?:the|an?|of|new))* ?`?<?({_NAME})(?![\w/-]|\.[a-z]{{1,4}}\b)")
+_IS_TEST = re.compile(
+    r"(?:(?:write|add|create|implement)(?: [\w/-]+){0,4} |(?:\w+ ){0,2})(?:tests?|specs?)\b|\bRED\b"
+    r"|.{0,30}(?:测试|測試|テスト)|.*(?:[._/]tests?[._/]|\.spec\.|__tests__)",
+    re.IGNORECASE,
+)
+_SAME_FILE = re.compile(
+    r"\b(?:to|in|into) (?:the )?same (?:test )?file\b|[(（] ?(?:same file|同一?个?文件)|在同一个?文件|同じファイル",
+    re.IGNORECASE,
+)
+_DENIED = re.compile(r"\b(?:not|no|never|avoid|if|unless)\b[^.;(]*$|[不非勿]$", re.IGNORECASE)
+# The words around another task's ID that make its result a part of this task.
+_TAKES_BEFORE = re.compile(
+    r"(?:\b(?:from|(?:created|defined|added|built|provided|supplied|produced|implemented) (?:in|by)|using|uses|extends)"
+    r"|实现|接入|使用|调用|复用|基于|由) ?[`*]*$",
+    re.IGNORECASE,
+)
+_COMPARES = re.compile(
+    r"\b(?:same|like|similar|pattern|mirror\w*|as in|moved|split|separate\w*|differ\w*|distinct|independent\w*|apart"
+    r"|cop(?:y|ied)|parallel)\b[^.;]{0,40}$",
+    re.IGNORECASE,
+)
+_CHANGES = re.compile(r"(?:update|modify|edit|extend|refactor|change|patch|fix)\b|修改|更新|扩展|重构", re.IGNORECASE)
+_CREATES = re.compile(r"(?:create|scaffold)\b|创建|新建", re.IGNORECASE)
+_SHAPE = re.compile(r"(\w+) (?:the )?`[^`]+` ([a-z]+)\b")
+
+
+class Name(NamedTuple):
+    text: str
+    column: int
+
+
+def _opening(line: str, column: int) -> int:
+    return tags.end() if (tags := _TAGS.match(line, column)) else column
+
+
+@lru_cache(maxsize=1024)
+def made_name(line: str, column: int) -> Name | None:
+    """The class or function that a task opens by creating. `column` is the end of its ID."""
+    found = _MAKES.match(line, _opening(line, column))
+    return Name(found[1], found.start(1)) if found else None
+
+
+@lru_cache(maxsize=2048)
+def used_names(line: str) -> tuple[Name, ...]:
+    return tuple(Name(found[1], found.start(1)) for found in _USES.finditer(line) if not _is_denied(line, found))
+
+
+@lru_cache(maxsize=1024)
+def is_test(line: str, column: int) -> bool:
+    """A test may be written before what it tests."""
+    return bool(_IS_TEST.match(line, _opening(line, column)))
+
+
+def is_change(line: str, column: int) -> bool:
+    return bool(_CHANGES.match(line, _opening(line, column)))
+
+
+def is_creation(line: str, column: int) -> bool:
+    return bool(_CREATES.match(line, _opening(line, column)))
+
+
+@lru_cache(maxsize=1024)
+def same_file(line: str) -> re.Match[str] | None:
+    return next((found for found in _SAME_FILE.finditer(line) if not _is_denied(line, found)), None)
+
+
+def takes_result(line: str, column: int) -> bool:
+    """Whether the task whose ID starts at a column supplies something, as in "the schema from T004"."""
+    before = line[max(0, column - 80) : column]
+    return bool(_TAKES_BEFORE.search(before)) and not _COMPARES.search(before) and not _DENIED.search(before)
+
+
+@lru_cache(maxsize=1024)
+def shape(line: str, column: int) -> tuple[str, ...] | None:
+    """The words around the one name that tells a task from its like: "Implement `get` handler"."""
+    return found.groups() if (found := _SHAPE.match(line, _opening(line, column))) else None
+
+
+def _is_denied(line: str, found: re.Match[str]) -> bool:
+    return bool(_DENIED.search(line[max(0, found.start() - 40) : found.start()]))

@@ -1,0 +1,105 @@
+"""Parallel marks that the task's own words deny."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from specloom.model import Basis, Bundle, Citation, Fix, Form, Item, Kind, Pass, Related, Report, Severity, Tag
+from specloom.read.task_work import same_file, shape, takes_result
+from specloom.rules.registry import rule
+from specloom.rules.work import Work, is_open, order_matters, unmark, work_of
+from specloom.text import Span, abridged
+
+
+@rule("false-parallel", Pass.INCONSISTENCY, Severity.MEDIUM, when=order_matters, lapses=True)
+def false_parallel(bundle: Bundle) -> Iterator[Report]:
+    """A task is marked `[P]` or `(P)`, and needs a marked task that stands beside it.
+
+    It is exact where the task says that it depends on the other. It is approximate where it takes something from it
+    ("the schema from T004"), uses what the other creates, writes "to the same file", or is one of several like tasks
+    that leave their file to the task above.
+
+    ## Why it matters
+    An agent starts marked tasks together, so this one runs before what it needs exists, or overwrites it.
+
+    ## Fix
+    Remove the mark.
+    """
+    if not any(Tag.PARALLEL in each.item.tags for each in bundle.tasks):
+        return
+    cited: dict[Item | None, list[Citation]] = defaultdict(list)
+    for each in bundle.citations:
+        if each.kind is Kind.TASK and each.target is not each.source and not each.elsewhere:
+            cited[each.source].append(each)
+    work = work_of(bundle)
+    for siblings in _siblings(work):
+        for is_marked, group in groupby(siblings, key=lambda each: Tag.PARALLEL in each.item.tags):
+            run = [each for each in group if is_open(each.item)]
+            if is_marked and len(run) > 1:
+                found = [clash for task in run if (clash := _clash(task, run, cited[task.item]))]
+                yield from _reports(bundle, found)
+                yield from _sharing_a_file(bundle, run, siblings)
+
+
+def _siblings(work: Sequence[Work]) -> list[list[Work]]:
+    groups = defaultdict(list)
+    for each in work:
+        groups[each.item.section, each.item.parent].append(each)
+    return list(groups.values())
+
+
+_Clash = tuple[Item, Item, Span, str, Basis]  # The task, the one that it needs, where and how it says so.
+
+
+def _clash(task: Work, run: Sequence[Work], citations: Sequence[Citation]) -> _Clash | None:
+    beside = {each.item for each in run}
+    for each in (each for each in citations if each.target in beside and each.form is not Form.IMPLIED):
+        assert each.target
+        if each.prerequisite:
+            return task.item, each.target, each.span, "depends on it", Basis.EXACT
+        if takes_result(task.outline.lines[each.span.line], each.span.column):
+            return task.item, each.target, each.span, "builds on it", Basis.APPROXIMATE
+    position, line = run.index(task), task.item.span.line
+    if position and (said := same_file(task.outline.lines[line])):
+        span = Span.on_line(task.outline.path, line, *said.span())
+        return task.item, run[position - 1].item, span, "writes the same file", Basis.APPROXIMATE
+    for name, span in task.uses() if not task.is_test else ():
+        if makers := [each for each in run if each is not task and (made := each.makes()) and made[0] == name]:
+            return task.item, makers[0].item, span, f"uses its {name}", Basis.APPROXIMATE
+    return None
+
+
+def _reports(bundle: Bundle, clashes: Sequence[_Clash]) -> Iterator[Report]:
+    edits = [edit for task, *_ in clashes for edit in unmark(task, bundle)]
+    for task, other, span, how, basis in clashes:
+        yield Report(
+            span,
+            f"{task.label} is marked parallel with {other.label}, but {how}",
+            f"Remove the parallel mark from {task.label}",
+            [Fix.of(f"Remove the mark from {abridged(each.label for each, *_ in clashes)}", *edits)],
+            [Related(other.span, f"{other.label} is marked parallel too")],
+            basis=basis,
+            cause=("false-parallel", clashes[0][2]),
+        )
+
+
+def _sharing_a_file(bundle: Bundle, run: Sequence[Work], siblings: Sequence[Work]) -> Iterator[Report]:
+    """Like tasks that name no file go on in the file that the first of their kind names."""
+    if not (kind := shape(*run[0].opening)):
+        return
+    alike = [each for each in run if not each.files and shape(*each.opening) == kind]
+    above = [each for each in siblings[: siblings.index(run[0])] if each.files and shape(*each.opening) == kind]
+    if len(alike) > 1 and above and len({each.files[0].path for each in above}) == 1:
+        first, *others = (each.item for each in alike)
+        file = above[0].files[0]
+        yield Report(
+            first.span,
+            f"{abridged(each.item.label for each in alike)} are marked parallel, and name no file but {file.written}",
+            "Remove the marks, or give each task its own file",
+            [Fix.of("Remove the marks", *(edit for each in alike for edit in unmark(each.item, bundle)))],
+            [
+                Related(file.span, "The file is named here"),
+                *(Related(each.span, "It names no file") for each in others),
+            ],
+            basis=Basis.APPROXIMATE,
+        )
