@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from specloom.ide.cursor import Mention, citing_bundles, home_of, mention_at, own_bundle, same_item
 from specloom.ide.in_code import places_in_code
+from specloom.ide.named import named_at
 from specloom.ide.relations import members
 from specloom.model import Bundle, Item, Kind
 from specloom.text import Span
@@ -20,7 +21,9 @@ def definitions(workspace: Workspace, cursor: Span) -> list[Span]:
     if (mention := mention_at(workspace, cursor)) and mention.items:
         return [item.span for item in mention.items]
     links = [link for link in path_links(workspace, cursor.path) if link.span.touches(*cursor.start)]
-    return [Span.point(link.path, link.line) for link in links]
+    if links:
+        return [Span.point(link.path, link.line) for link in links]
+    return list(named.definitions) if (named := named_at(workspace, cursor)) else []
 
 
 def references(workspace: Workspace, mention: Mention, *, with_definition: bool) -> list[Span]:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from specloom.ide.hover import Card
+from specloom.ide.named import Named, place_name
 from specloom.ide.relations import Relation, counted, noun
 from specloom.lsp.uris import uri_of
 from specloom.model import Item, Kind, Naming, Note, State, Tag
-from specloom.text import Span, markdown_text, one_line, paths, printable, shorten
+from specloom.text import Span, markdown_text, one_line, printable, shorten
 
 _MOST_ENTRIES = 12
 _MOST_LINES = 30
@@ -34,12 +35,20 @@ class HoverText:
             blocks.append(f"{self._bold('Missing:')} {self._text(' '.join(card.missing))}")
         return "\n\n".join(block for block in blocks if block)
 
+    def of_named(self, named: Named) -> str:
+        places = (self._link(place_name(each), each) for each in named.definitions[:1])
+        heading = " · ".join([self._bold(self._escape(shorten(named.name, _TITLE_WIDTH))), named.noun, *places])
+        blocks = [heading, self._lines(named.summary), *map(self._note, named.notes)]
+        if named.tasks:
+            blocks += [self._bold(counted(len(named.tasks), Kind.TASK)), self._entries(named.tasks)]
+        return "\n\n".join(block for block in blocks if block)
+
     def of_items(self, items: Sequence[Item]) -> str:
         return f"{self._bold(counted(len(items), items[0].kind))}\n\n{self._entries(items)}"
 
     def _heading(self, item: Item) -> str:
         state = [item.state.value.replace("-", " ")] if item.state else []
-        place = self._link(f"{paths.name(item.span.path)}:{item.span.line + 1}", item.span)
+        place = self._link(place_name(item.span), item.span)
         name = self._bold(self._escape(shorten(item.id, _TITLE_WIDTH)))
         return " · ".join(
             [name, noun(item.kind), *state, *(tag.value for tag in _SHOWN_TAGS if tag in item.tags), place]

@@ -5,6 +5,7 @@ from lsprotocol import types
 from specloom.ide import annotations, navigation
 from specloom.ide.cursor import Mention, mention_at, own_bundle
 from specloom.ide.hover import card
+from specloom.ide.named import Named, named_at
 from specloom.lsp.hover_text import HoverText
 from specloom.lsp.session import Session
 from specloom.lsp.uris import path_of, uri_of
@@ -17,13 +18,17 @@ PATIENCE = 2.0  # Seconds that a search waits for indexing, before it answers fr
 def hover(session: Session, params: types.HoverParams) -> types.Hover | None:
     session.scheduler.give_way()
     mention = _mention(session, params.text_document.uri, params.position)
-    if not mention or not mention.items:
-        return None
     plain = session.abilities.plain_hover
     text = HoverText(plain=plain)
-    value = text.of_items(mention.items) if mention.items[1:] else text.of_card(card(session.workspace, mention))
+    if mention and mention.items:
+        span = mention.span
+        value = text.of_items(mention.items) if mention.items[1:] else text.of_card(card(session.workspace, mention))
+    elif named := _named(session, params.text_document.uri, params.position):
+        span, value = named.span, text.of_named(named)
+    else:
+        return None
     contents = types.MarkupContent(types.MarkupKind.PlainText if plain else types.MarkupKind.Markdown, value)
-    return types.Hover(contents, session.documents.range(mention.span))
+    return types.Hover(contents, session.documents.range(span))
 
 
 def definition(session: Session, params: types.DefinitionParams) -> list[types.Location] | None:
@@ -34,9 +39,13 @@ def definition(session: Session, params: types.DefinitionParams) -> list[types.L
 
 async def references(session: Session, params: types.ReferenceParams) -> list[types.Location] | None:
     await session.scheduler.settled(PATIENCE)
-    if not (mention := _mention(session, params.text_document.uri, params.position)):
+    with_definition = params.context.include_declaration
+    if mention := _mention(session, params.text_document.uri, params.position):
+        spans = navigation.references(session.workspace, mention, with_definition=with_definition)
+    elif named := _named(session, params.text_document.uri, params.position):
+        spans = named.references(with_definition=with_definition)
+    else:
         return None
-    spans = navigation.references(session.workspace, mention, with_definition=params.context.include_declaration)
     return [session.documents.location(span) for span in spans]
 
 
@@ -85,6 +94,11 @@ def inlay_hints(session: Session, params: types.InlayHintParams) -> list[types.I
         )
         for hint in (annotations.hints(session.workspace, within) if within and session.settings.inlay_hints else ())
     ]
+
+
+def _named(session: Session, uri: str, position: types.Position) -> Named | None:
+    cursor = session.documents.span(uri, position)
+    return named_at(session.workspace, cursor) if cursor else None
 
 
 def _mention(session: Session, uri: str, position: types.Position) -> Mention | None:
