@@ -1,5 +1,6 @@
 """What the benchmarks on checkouts of public repositories share."""
 
+import csv
 import json
 import os
 import subprocess
@@ -11,6 +12,11 @@ from statistics import mean
 from typing import Any
 
 import click
+
+
+def table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def require_commit(root: Path, repository: str, commit: str) -> None:

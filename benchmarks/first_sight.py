@@ -3,7 +3,6 @@
 A checkout is named `OWNER__NAME`, and is at the commit that `labels/repositories.tsv` gives. Its code is never run.
 """
 
-import csv
 import json
 import random
 import sys
@@ -14,7 +13,7 @@ from typing import NamedTuple
 
 import click
 
-from benchmarks.checkouts import report_of, require_commit, share
+from benchmarks.checkouts import report_of, require_commit, share, table
 
 LABELS = Path(__file__).parent / "labels"
 SEED = 1
@@ -46,11 +45,6 @@ GROUPS: dict[str, Callable[[Row], bool]] = {
     "Above LOW": lambda row: row.severity != "LOW",
     "LOW": lambda row: row.severity == "LOW",
 }
-
-
-def table(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def findings_of(repository: str, commit: str, checkouts: Path) -> list[tuple[Row, dict]]:
