@@ -43,7 +43,7 @@ def read_manifest(path: str, text: str) -> tuple[Requirement, ...]:
     development: dict[str, bool] = {}
     for name, is_development in reader(text):
         development[name] = development.get(name, True) and (is_development or whole_file)
-    return tuple(Requirement(name, positions.place(*_find(name, text)), only) for name, only in development.items())
+    return tuple(Requirement(name, positions.place(*place_of(name, text)), only) for name, only in development.items())
 
 
 def load_toml(text: str | None) -> dict[str, Any]:
@@ -73,7 +73,11 @@ def strings(value: object) -> list[str]:
     return [entry for entry in (value if isinstance(value, list) else [value]) if isinstance(entry, str)]
 
 
-def _find(name: str, text: str) -> tuple[int, int]:
+def without_xml_comments(text: str) -> str:
+    return _XML_COMMENT.sub("", text)
+
+
+def place_of(name: str, text: str) -> tuple[int, int]:
     """Where a name is declared: at the start of a line or straight after a quote or tag, if it is anywhere."""
     for written in (name, name.rpartition(":")[2]):
         for before in (r"""(?:^[ \t]*|["'>]|require )""", r"(?<![\w-])"):
@@ -152,7 +156,7 @@ def _go_mod(text: str) -> _Entries:
 
 
 def _pom(text: str) -> _Entries:
-    for piece in _XML_COMMENT.sub("", text).split("<dependency>")[1:]:
+    for piece in without_xml_comments(text).split("<dependency>")[1:]:
         own = piece.partition("</dependency>")[0].partition("<exclusions>")[0]
         fields = dict(re.findall(r"<(groupId|artifactId|scope)>\s*+([^<\s]+)", own))
         if "artifactId" in fields:
@@ -166,7 +170,7 @@ def _gradle(text: str) -> _Entries:
 
 def _csproj(text: str) -> _Entries:
     is_test = "Microsoft.NET.Test.Sdk" in text
-    for match in re.finditer(r'<PackageReference\b[^<>]*?\bInclude="([^"]+)"', _XML_COMMENT.sub("", text)):
+    for match in re.finditer(r'<PackageReference\b[^<>]*?\bInclude="([^"]+)"', without_xml_comments(text)):
         yield match[1], is_test
 
 

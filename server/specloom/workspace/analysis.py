@@ -4,6 +4,11 @@ import logging
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from specloom.code.package_managers import add_other_managers
+from specloom.code.plan_commands import follow_commands
+from specloom.code.plan_versions import Manifests, add_version_differences
+from specloom.code.rejected_libraries import add_rejected_libraries
+from specloom.code.undefined_scripts import add_undefined_scripts
 from specloom.formats import FORMATS, all_rules, rules_of
 from specloom.history.comparing import add_history, reopen_if_revised
 from specloom.history.left_behind import why_left_behind
@@ -14,6 +19,7 @@ from specloom.read.exports import cite_exports
 from specloom.read.feature_numbers import add_shared_number
 from specloom.read.paths import add_path_mentions
 from specloom.read.planned_files import add_planned_files
+from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import Rule
 from specloom.rules.runner import run_rules
 from specloom.workspace.absent_files import add_absent_files
@@ -51,6 +57,8 @@ def _analyse(location: Location, view: View) -> Analysis:
         "broken-link": lambda: add_file_links(bundle, view),
         "missing-path": lambda: _add_paths(bundle, view),
         "duplicate-feature-number": lambda: add_shared_number(bundle, view),
+        "version-mismatch": lambda: _add_technologies(bundle, view),
+        "undefined-script": lambda: _add_commands(bundle, view),
         "inferred-links": lambda: add_inferred_links(bundle),
         "stale-link": lambda: add_history(bundle, view, partial(read_bundle, location)),
         "contradiction": lambda: _add_judgement(bundle, view, rules),
@@ -74,6 +82,20 @@ def _add_paths(bundle: Bundle, project: Project) -> None:
     add_path_mentions(bundle, project)
     add_absent_files(bundle, project)
     add_planned_files(bundle, project)
+
+
+def _add_technologies(bundle: Bundle, project: Project) -> None:
+    if is_unfinished(bundle):
+        manifests = Manifests(project)
+        add_version_differences(bundle, manifests)
+        add_rejected_libraries(bundle, manifests)
+
+
+def _add_commands(bundle: Bundle, project: Project) -> None:
+    if is_unfinished(bundle):
+        steps = follow_commands(bundle, project)
+        add_other_managers(bundle, project, steps)
+        add_undefined_scripts(bundle, project, steps)
 
 
 def _add_judgement(bundle: Bundle, project: Project, rules: Mapping[str, Rule]) -> None:

@@ -1,0 +1,73 @@
+"""The options that a feature's research turns down, held against the libraries that its design lists."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from specloom.markdown import Block, Outline, Titles, sections_of, strip_markup
+from specloom.model import Bundle, Role
+from specloom.read.planned_changes import lines_with
+from specloom.read.technologies import Listed, listed_libraries, name_key
+from specloom.text import Span
+
+_ALTERNATIVES = Titles({"alternatives": r"^\W*(?:alternativ|rejected|代替案|备选|替代方案)"})
+_REJECTED = re.compile(r"\brejected\b|\bnot (?:chosen|selected)|rechazad|rejeitad|descartad|❌|拒绝|不採用|却下", re.I)
+_CHOSEN = re.compile(r"(?<!not )\b(?:selected|chosen|adopted|accepted|kept|keep)\b|✅|(?<!不)採用|(?<!不)采用", re.I)
+# "X alone" and "X's cache" turn down one use of X, and not X.
+_OPTION = re.compile(
+    r"[^\w@]*+(?:(?:use|using) )?([@A-Za-z][\w./@-]*+(?: (?-i:[A-Z])[\w.]*+){0,2})(?: v?\d[\w.]*+)?"
+    r"(?: with [^:—–(]{1,40})?(?: \([^()]*\))? *+(?:$|[:—–→]|- )",
+    re.IGNORECASE,
+)
+_DECISION = re.compile(r"decision|decisi[oó]n|decis[aã]o|chosen|selected|决策|决定|決定|결정")
+
+
+class Rejection(NamedTuple):
+    listed: Listed
+    span: Span
+
+
+def rejected_libraries(bundle: Bundle) -> Iterator[Rejection]:
+    design = bundle.document(Role.DESIGN)
+    research = next((each.outline for each in bundle.documents if each.name.lower() == "research.md"), None)
+    if not design or not (listed := design.outline.derive(listed_libraries)):
+        return
+    for outline in filter(None, (research, design.outline)):
+        options = outline.derive(_rejected_options)
+        for each in listed if options else ():
+            if (span := options.get(each.key)) and not _is_wanted(each.name.lower(), bundle):
+                yield Rejection(each, span)
+
+
+def _is_wanted(name: str, bundle: Bundle) -> bool:
+    """A library that one decision turns down may be chosen by another."""
+    return any(_DECISION.search(line) for each in bundle.documents for line in lines_with(each.outline, name))
+
+
+def _rejected_options(outline: Outline) -> dict[str, Span]:
+    sections = sections_of(outline, _ALTERNATIVES, labels=True)
+    alternatives = {line for _, section in sections for line in section.lines}
+    found: dict[str, Span] = {}
+    for block in outline.blocks:
+        if not (block.marker or block.header) or block.parent:
+            continue
+        text = " ".join(outline.lines[block.line : block.end])
+        is_turned_down = block.line in alternatives or _REJECTED.search(text)
+        name = _option(outline, block, text) if is_turned_down and not _CHOSEN.search(text) else None
+        if name and not _is_used_elsewhere(name.lower(), outline, block):
+            found.setdefault(name_key(name), outline.span(block))
+    return found
+
+
+def _option(outline: Outline, block: Block, text: str) -> str | None:
+    if block.header and not _REJECTED.search(text + outline.lines[block.header.line]):
+        return None  # A table of options holds the winner too.
+    option = _OPTION.match(strip_markup(block.cells[0].text if block.cells else outline.first_line(block)))
+    return option[1] if option else None
+
+
+def _is_used_elsewhere(name: str, outline: Outline, block: Block) -> bool:
+    """Whether another topic of the document speaks of it."""
+    topic = next((each for each in block.headings() if not _ALTERNATIVES.name(outline.title(each))), None)
+    own = outline.source.lines[topic.line : topic.extent] if topic else outline.source.lines
+    return len(lines_with(outline, name)) > sum(name in line.lower() for line in own)
