@@ -41,6 +41,7 @@ def test_a_stale_version_shows_the_manifest_and_is_corrected_everywhere(project)
         ("Shop.csproj", "<TargetFramework>net9.0</TargetFramework>", "C# 12 / .NET 8", ".NET 9.0"),
         ("composer.json", '{"require": {"acme/framework": "^10.0|^11.0"}}', "Acme 9", "Acme 11"),
         ("pom.xml", "<java.version>21</java.version>", "Java 17", "Java 21"),
+        ("pom.xml", "<java.version>1.8</java.version>", "Java 17", "Java 1.8"),
         (".nvmrc", "v22.3.0", "Node.js 18", "Node.js 18以上"),
         ("package.json", package(tailwindcss="^4.1.0"), "Tailwind CSS (v3.4)", "Tailwind v4"),
     ],

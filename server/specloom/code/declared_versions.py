@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from specloom.code.manifests import load_json, load_toml, place_of, strings, table, without_xml_comments
 from specloom.read.technologies import name_key
@@ -31,13 +32,14 @@ _OTHER_NAMES = {
 }
 
 
-class Declared(NamedTuple):
+@dataclass(eq=False)
+class Declared:
     name: str
     constraint: str
     source: Source
     words: str
 
-    @property
+    @cached_property
     def span(self) -> Span:
         return self.source.line_span(self.source.span_of(*place_of(self.words, self.source.text)).line)
 

@@ -1,19 +1,22 @@
 """Follows the commands of a feature's tasks and quickstart through the project's folders."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.code.build_files import is_own
 from specloom.markdown import Outline
-from specloom.model import Bundle, Project, Role, State
+from specloom.model import Bundle, Project, Role, Task
 from specloom.read.commands import Command, commands_of
 from specloom.read.planned_changes import lines_with
 from specloom.text import Span, paths
 
 _FOLDER = re.compile(r"(?:\./)?[\w.][\w./-]*")
 _LEAVING = ("git", "mkdir", "ssh")
+_joined = lru_cache(maxsize=512)(paths.join)
 _MOST_PLACES = 3
 _MOST_VISITED = 16
 
@@ -44,9 +47,9 @@ def follow_commands(bundle: Bundle, project: Project) -> list[Step]:
         if document.is_blank_template or not (document.role is Role.TASKS or document.name.lower() == "quickstart.md"):
             continue
         if commands := document.outline.derive(commands_of):
-            past = _past_lines(bundle) if document.role is Role.TASKS else set()
+            tasks = [each for each in bundle.tasks if each.item.span.path == document.path]
             for command, absent in _walk(commands, project):
-                if command.line in past or command.is_hedged:
+                if command.is_hedged or _is_past(command.line, tasks):
                     continue
                 if not absent:
                     steps.append(Step(document.path, command))
@@ -56,8 +59,9 @@ def follow_commands(bundle: Bundle, project: Project) -> list[Step]:
     return steps
 
 
-def _past_lines(bundle: Bundle) -> set[int]:
-    return {line for task in bundle.tasks if task.item.state in (State.DONE, State.SKIPPED) for line in task.lines}
+def _is_past(line: int, tasks: Sequence[Task]) -> bool:
+    index = bisect_right(tasks, line, key=lambda task: task.item.span.line) - 1
+    return index >= 0 and not tasks[index].is_remaining and line <= tasks[index].item.extent.end_line
 
 
 def _walk(commands: Sequence[Command], project: Project) -> Iterator[tuple[Command, str]]:
@@ -79,7 +83,7 @@ def _walk(commands: Sequence[Command], project: Project) -> Iterator[tuple[Comma
         elif program != "cd":
             if command.script != astray:
                 yield command, ""
-        elif found := [path for each in visited if project.is_dir(path := paths.join(each, folder))]:
+        elif found := [path for each in visited if project.is_dir(path := _joined(each, folder))]:
             visited |= dict.fromkeys(found[: _MOST_VISITED - len(visited)])
             inside = None if project.root in found else command.script
         elif command.script == inside:  # It does not start from the top.
@@ -101,7 +105,11 @@ def _elsewhere(folder: str, bundle: Bundle, project: Project) -> list[str]:
 
 
 def _makes(outline: Outline, folder: str) -> bool:
+    return any(_line_makes(line, folder.lower()) for line in lines_with(outline, folder))
+
+
+@lru_cache(maxsize=1024)
+def _line_makes(line: str, folder: str) -> bool:
     """Whether the feature creates the folder at the top, or moves it there."""
-    name = re.escape(folder.lower())
-    makes = re.compile(rf"\b(?:creat|init|scaffold|mov|renam|mkdir|clone).{{0,80}}(?<![\w/.-])(?<!cd ){name}(?:[/`]|$)")
-    return any(makes.search(line) for line in lines_with(outline, folder.lower()))
+    verb = r"\b(?:creat|init|scaffold|mov|renam|mkdir|clone)"
+    return bool(re.search(rf"{verb}.{{0,80}}(?<![\w/.-])(?<!cd ){re.escape(folder)}(?:[/`]|\s*$)", line))

@@ -10,7 +10,7 @@ from specloom.code.build_files import manifests
 from specloom.code.declared_versions import Declared, declared_versions, locked_versions
 from specloom.code.version_ranges import Range, Version, ranges_of, series
 from specloom.model import Bundle, Project, Role
-from specloom.read.planned_changes import is_set_up, is_upgraded
+from specloom.read.planned_changes import is_planned
 from specloom.read.technologies import StatedVersion, name_key, stated_versions
 from specloom.text import Span, paths
 
@@ -18,7 +18,7 @@ _BY_MINOR = frozenset({"python", "go", "rust", "dart", "php"})  # Their second n
 # Such a name means a server or a standard, and its client library has numbers of its own.
 _NO_LIBRARY = re.compile(
     r"postgres(?:ql)?|pg|mysql|mariadb|sqlite3?|mssql|mongo(?:db)?|redis|valkey|neo4j|(?:elastic|open|meili)search"
-    r"|kafka|nats|mqtt|amqp|docker|kubernetes|vault|consul|etcd|minio|clickhouse|influxdb|pgvector|ollama|temporal"
+    r"|kafka|nats|mqtt|amqp|docker|kubernetes|vault|consul|etcd|minio|clickhouse|influxdb|pgvector|supabase|ollama|temporal"
     r"|oauth2?|openapi|swagger|graphql|jsonschema|jsonrpc|https?|tls|uuid|yaml|toml|semver|mcp|api|sdk|protobuf|ffmpeg"
 )
 _LOCKS = {
@@ -76,7 +76,7 @@ def add_version_differences(bundle: Bundle, known: Manifests) -> None:
     found = []
     for stated in (each for outline in designs for each in outline.derive(stated_versions)):
         in_use = _differing(stated, known)
-        if in_use and not is_upgraded(bundle, stated.name) and not is_set_up(bundle, stated.name, stated.numbers[0]):
+        if in_use and not is_planned(bundle, stated.name, stated.numbers[0]):
             found.append(Difference(stated, in_use))
     bundle.add_fact(VersionDifferences(found))
 
@@ -85,6 +85,8 @@ def add_version_differences(bundle: Bundle, known: Manifests) -> None:
 def _claim(stated: StatedVersion) -> tuple[str, Range] | None:
     key = name_key(stated.name)
     numbers = stated.numbers[: 2 if key in _BY_MINOR else 1]
+    if key == "java" and numbers == (1,):  # Java 1.8 is Java 8.
+        numbers = stated.numbers[1:2] or numbers
     return None if _NO_LIBRARY.fullmatch(key) else (key, Range(numbers) if stated.is_floor else series(numbers))
 
 

@@ -28,7 +28,8 @@ _ABOUT = {
 # A task that does this may bring any number of them without naming one.
 _BRINGS_SOME = {
     SCRIPT: re.compile(
-        r"(?:npm|package|pnpm|yarn|build|test) s[ck]ripts\b|s[ck]ripts?\b(?!/).*package\.json|package\.json.*s[ck]ript"
+        r"(?:npm|package|pnpm|yarn|build|test) s[ck]ripts\b|s[ck]ripts?\b(?!/).{0,200}package\.json"
+        r"|package\.json.{0,200}s[ck]ript"
         r"|\b(?:creat|init|scaffold|set ?up)\w* .{0,60}(?:package\.json|\b(?:project|package|app|workspace)\b)"
     ),
     TARGET: re.compile(r"makefile|make targets"),
@@ -93,21 +94,29 @@ def _lacking(kind: str, name: str, project: Project) -> list[Scripts]:
 
 
 def _brings_some(outline: Outline, kind: str) -> bool:
-    return any(kind in kinds for kinds in outline.scan(_kinds_brought))
+    return any(outline.scan(_lines_bring, kind))
 
 
-def _kinds_brought(outline: Outline, lines: range) -> list[tuple[str, ...]]:
-    texts = [outline.lines[line].lower() for line in lines]
-    return [tuple(kind for kind, brings in _BRINGS_SOME.items() if any(map(brings.search, texts)))]
+def _lines_bring(outline: Outline, lines: range, kind: str) -> list[bool]:
+    return [any(_line_brings(outline.lines[line], kind) for line in lines)]
+
+
+@lru_cache(maxsize=2048)
+def _line_brings(line: str, kind: str) -> bool:
+    return bool(_BRINGS_SOME[kind].search(line.lower()))
 
 
 def _defines(outline: Outline, kind: str, name: str) -> bool:
-    """Whether the name stands by itself, as in a snippet of a manifest, or a line speaks of adding it."""
-    alone = re.compile(rf"""["'`]{re.escape(name)}["'`]|^\s*{re.escape(name)}:""")
-    for line in lines_with(outline, name):
-        rest = re.sub(_RUN, "", line)
-        if alone.search(rest) or (":" in name and name in rest) or (_ADDING.search(rest) and _ABOUT[kind].search(rest)):
-            return True
-        if re.search(rf"\b(?:add|create|define|new)\b(?: an?| the)? `[^`]*{re.escape(name)}", line):
-            return True
-    return False
+    return any(_line_defines(line, kind, name) for line in lines_with(outline, name))
+
+
+@lru_cache(maxsize=1024)
+def _line_defines(line: str, kind: str, name: str) -> bool:
+    """Whether the name stands by itself, as in a snippet of a manifest, or the line speaks of adding it."""
+    rest, escaped = re.sub(_RUN, "", line), re.escape(name)
+    return bool(
+        re.search(rf"""["'`]{escaped}["'`]|^\s*{escaped}:""", rest)
+        or (":" in name and name in rest)
+        or (_ADDING.search(rest) and _ABOUT[kind].search(rest))
+        or re.search(rf"\b(?:add|create|define|new)\b(?: an?| the)? `[^`]{{0,20}}{escaped}", line)
+    )

@@ -46,10 +46,13 @@ def commands_of(outline: Outline) -> list[Command]:
 def _in_code_spans(outline: Outline, lines: range) -> Iterator[Command]:
     for line in lines:
         text = outline.lines[line]
-        for start, end in outline.code_spans.get(line, ()):
+        if line not in outline.code_spans or not _ANY.search(text):
+            continue
+        is_hedged = bool(_HEDGE.search(text))
+        for start, end in outline.code_spans[line]:
             if " " in (code := text[start:end].strip("`")) and _ANY.search(code):
                 column = text.index(code, start)
-                yield from _parsed(code, line, column, (line, column), bool(_HEDGE.search(text)))
+                yield from _parsed(code, line, column, (line, column), is_hedged)
 
 
 @lru_cache(maxsize=256)

@@ -41,7 +41,11 @@ def rejected_libraries(bundle: Bundle) -> Iterator[Rejection]:
 
 def _is_wanted(name: str, bundle: Bundle) -> bool:
     """A library that one decision turns down may be chosen by another."""
-    return any(_DECISION.search(line) for each in bundle.documents for line in lines_with(each.outline, name))
+    return any(each.outline.derive(_chooses, name) for each in bundle.documents if each.role is not Role.TASKS)
+
+
+def _chooses(outline: Outline, name: str) -> bool:
+    return any(map(_DECISION.search, lines_with(outline, name)))
 
 
 def _rejected_options(outline: Outline) -> dict[str, Span]:
