@@ -85,3 +85,11 @@ def test_a_note_with_the_words_of_another_task(project):
     for note in ("After T001, print", "T001-T002 print", "T002 will print"):
         project.put(TASKS, f"{tasks}{note} weekly timetable posters for each rural stop\n")
         assert not project.findings("wrong-task")
+
+
+@pytest.mark.parametrize(
+    ("part", "expected"), [("1D", ["Phase 4 is for US1d, which spec.md does not have"]), ("1b", [])]
+)
+def test_a_phase_for_a_part_of_a_story_that_nothing_defines(project, part, expected):
+    project.put(TASKS, PHASES.replace("Phase 4: Polish", f"Phase 4: User Story {part} - Passes"))
+    assert [each.message for each in project.findings("story-outside-phase")] == expected

@@ -1,14 +1,11 @@
-"""Rules on how a task list names its own phases."""
-
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from specloom.model import Bundle, Citation, Fix, Item, Kind, Pass, Related, Report, Role, Severity
-from specloom.read.phases import Phase, PhaseMention, names_in, phase_at, phase_mentions, phases_of
+from specloom.model import Bundle, Fix, Pass, Related, Report, Role, Severity
+from specloom.read.phases import Phase, PhaseMention, names_in, phase_mentions, phases_of
 from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import rule
-from specloom.text import Edit, abridged, listing
+from specloom.text import Edit
 
 _ORDERS = re.compile(r"(?:\bdepends? on|\bafter|\bcomplete|\bblocked by|依赖|依賴)[\s*:]*$", re.IGNORECASE)
 
@@ -84,48 +81,3 @@ def _is_absent(number: str, phases: Sequence[Phase], bundle: Bundle) -> bool:
         return False
     others = (each.outline for each in bundle.documents if each.role is not Role.TASKS)
     return not any(each.last == number for outline in others for each in phase_mentions(outline))
-
-
-@rule("story-outside-phase", Pass.INCONSISTENCY, Severity.MEDIUM, when=is_unfinished, lapses=True)
-def story_outside_phase(bundle: Bundle) -> Iterator[Report]:
-    """Tasks in one story's phase are tagged with another story, which has a phase of its own.
-
-    ## Why it matters
-    Either the tag or the place is wrong. A story is delivered when its phase is, so these tasks are missed or counted
-    for the wrong one.
-
-    ## Fix
-    Correct the tags, or move the tasks to their story's phase.
-    """
-    phases = [each for each in phases_of(bundle) if any(name.startswith("US") for name in each.names)]
-    tags: dict[Item, list[Citation]] = defaultdict(list)
-    for each in bundle.citations if len(phases) > 1 else ():
-        if each.kind is Kind.STORY and each.source and each.source.kind is Kind.TASK and _is_tag(each, bundle):
-            tags[each.source].append(each)
-    strays: dict[tuple[Phase, Phase], dict[Item, Citation]] = defaultdict(dict)
-    for task, own in tags.items():
-        names, phase = names_in(" ".join(each.id for each in own)), phase_at(phases, task.span.line)
-        if phase and names.isdisjoint(phase.names) and (home := next((p for p in phases if names & p.names), None)):
-            strays[phase, home][task] = own[0]
-    for (phase, home), found in strays.items():
-        first, *others = found.values()
-        stories = sorted(name for name in phase.names if name.startswith("US"))
-        is_defined = any(each.target and each.span.line == phase.span.line for each in bundle.citations)
-        retag = Fix.of(f"Tag them {stories[0]}", *(Edit(each.span, stories[0]) for each in found.values()))
-        yield Report(
-            first.span,
-            f"{abridged(task.id for task in found)} {'are' if others else 'is'} tagged {first.id}, "
-            f"in the phase of {listing(stories)}",
-            f"Correct the tag, or move the work to {home.label}",
-            [retag] if len(stories) == 1 and is_defined else (),
-            [Related(home.span, f"{first.id} has this phase"), *(Related(each.span, "So is this") for each in others)],
-        )
-
-
-def _is_tag(citation: Citation, bundle: Bundle) -> bool:
-    """In the brackets that open a task, as in `[P] [US1, US2]`."""
-    outline = bundle.outline(citation.span.path)
-    if not outline or not citation.source or citation.span.line != citation.source.span.line:
-        return False
-    between = outline.lines[citation.span.line][citation.source.span.end_column : citation.span.column]
-    return bool(re.fullmatch(r"[ *]*(?:\[[^\]]*\] ?)*\[[^\]]*", between))
