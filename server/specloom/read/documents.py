@@ -53,10 +53,19 @@ def bundle_files(location: str, project: Project) -> dict[str, Role]:
     files = _newest([location], "", project)
     names = {paths.name(path).lower() for path in files}
     if "spec.md" in names or "plan.md" in names:
-        contracts = paths.join(location, "contracts")
-        found = [f"{contracts}/{name}" for name in project.children(contracts) if name.lower().endswith(".md")]
-        files |= {path: Role.SIDE for path in found if not project.matches(project.config.exclude, path)}
+        files |= dict.fromkeys(_contracts(location, (".md",), project), Role.SIDE)
     return files
+
+
+def schema_files(location: str, project: Project) -> list[str]:
+    """The contracts that may be OpenAPI or JSON Schema."""
+    return _contracts(location, (".yaml", ".yml", ".json"), project) if project.is_dir(location) else []
+
+
+def _contracts(location: str, suffixes: tuple[str, ...], project: Project) -> list[str]:
+    folder = paths.join(location, "contracts")
+    found = [f"{folder}/{name}" for name in project.children(folder) if name.lower().endswith(suffixes)]
+    return [path for path in found if not project.matches(project.config.exclude, path)]
 
 
 def prefixed_files(folder: str, prefix: str, project: Project) -> dict[str, Role]:

@@ -8,6 +8,7 @@ from specloom.model import Bundle, Document, Kind, Project, Role, UnreadableFile
 from specloom.read.constitution import constitution_at
 from specloom.read.definitions import Index, add_definitions
 from specloom.read.documents import CORE_ROLES, add_document, bundle_files
+from specloom.read.entities import add_schemas
 from specloom.read.foreign import excuse_foreign, excuse_removals
 from specloom.read.ids import NUMBERED, Id, id_pattern
 from specloom.read.mentions import Mention, fenced_mentions, series_mentions, task_number_mentions, written_mentions
@@ -31,6 +32,7 @@ def read(location: str, project: Project) -> Bundle:
         add_document(bundle, project, path, role)
     bundle.documents = [with_template_slots(document) for document in bundle.documents]
     bundle = _fill(bundle, project)
+    add_schemas(bundle, project)
     bundle.is_archived = is_archived(location, project)
     return bundle
 
