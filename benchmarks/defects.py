@@ -19,6 +19,8 @@ REASONS = {
     "criterion or edge case with no task": ("unverified-outcome",),
     "duplicate": ("similar-requirement", "duplicate-id"),
     "false parallel marker": ("false-parallel", "parallel-conflict"),
+    "design item with no task": ("omitted-field",),
+    "name differs between documents": ("renamed-entity", "differing-field", "differing-values"),
     "number differs": ("conflicting-value",),
     "path wrong or absent": ("unbuilt-file", "conflicting-path", "nothing-to-change", "missing-path", "wrong-folder"),
     "requirement missing from design table": ("incomplete-trace-table",),

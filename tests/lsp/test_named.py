@@ -6,6 +6,7 @@ from lsprotocol import types
 from tests.lsp.profiles import EDITORS
 
 PLAN, TASKS = "specs/001-bus/plan.md", "specs/001-bus/tasks.md"
+MODEL = "specs/001-bus/data-model.md"
 BUS = """
     === specs/001-bus/spec.md
     - **FR-001**: Sell tickets
@@ -28,6 +29,28 @@ BUS = """
     ## Order
 
     Phase 1 comes first, and Phase 8 is another feature's.
+
+    - [ ] T003 Store each `day_pass` with its `validUntil`, and print Rider.name
+    === specs/001-bus/data-model.md
+    ## Entities
+
+    ### DayPass
+
+    Lets a rider travel all day.
+
+    | Field | Type | Description |
+    |---|---|---|
+    | `valid_until` | datetime | The last bus |
+    | `name` | string | As printed |
+
+    ### Rider
+
+    | Field | Type | Description |
+    |---|---|---|
+    | `name` | string | In full |
+    | `age` | int | In years |
+
+    A Rider holds one DayPass.
     === src/stop.py
     STOPS = []
 """
@@ -39,6 +62,7 @@ async def editor(project, launch):
     editor = await launch(next(iter(EDITORS.values())))
     editor.open(TASKS)
     editor.open(PLAN)
+    editor.open(MODEL)
     await editor.settle()
     return editor
 
@@ -74,3 +98,25 @@ async def test_a_planned_file(editor):
 async def test_a_drawn_file_that_is_there_opens(editor):
     assert [each[0] for each in await places(editor, "definition", PLAN, "stop.py")] == ["stop.py"]
     assert "planned" not in await editor.hover(PLAN, "stop.py")
+
+
+async def test_an_entity_in_any_spelling(editor):
+    hover = await editor.hover(TASKS, "day_pass")
+    assert all(part in hover for part in ("DayPass", "entity", "travel all day", "The last bus", "T003"))
+    assert await places(editor, "definition", TASKS, "day_pass") == [("data-model.md", 3, "DayPass")]
+    assert await references(editor, MODEL, "DayPass") == [
+        ("data-model.md", 19, "DayPass"),
+        ("tasks.md", 10, "day_pass"),
+    ]
+    assert await editor.hover(MODEL, "rider travel") is None
+
+
+async def test_a_field_in_any_spelling(editor):
+    assert "The last bus" in await editor.hover(TASKS, "validUntil")
+    assert await places(editor, "definition", TASKS, "validUntil") == [("data-model.md", 9, "valid_until")]
+    assert await references(editor, MODEL, "valid_until") == [("tasks.md", 10, "validUntil")]
+
+
+async def test_a_field_of_one_entity_is_not_that_of_another(editor):
+    assert await places(editor, "definition", TASKS, "name") == [("data-model.md", 16, "name")]
+    assert await references(editor, MODEL, "name` | string | As") == []

@@ -1,0 +1,16 @@
+"""What a bundle names without an ID, under the cursor: a phase, a planned file, an entity or a field."""
+
+from specloom.ide.cursor import own_bundle
+from specloom.ide.named.entities import entity_at
+from specloom.ide.named.files import file_at
+from specloom.ide.named.phases import phase_under
+from specloom.ide.named.target import Named, place_name
+from specloom.text import Span
+from specloom.workspace.workspace import Workspace
+
+__all__ = ["Named", "named_at", "place_name"]
+
+
+def named_at(workspace: Workspace, cursor: Span) -> Named | None:
+    bundle = own_bundle(workspace, cursor.path)
+    return (phase_under(bundle, cursor) or file_at(bundle, cursor) or entity_at(bundle, cursor)) if bundle else None
