@@ -140,7 +140,7 @@ def test_having_no_delta_is_a_warning(project, tasks):
 )
 def test_a_finished_change_gets_no_advice(project, mark, rules):
     tasks = f"## 1. Work\n- [{mark}] 2.1 Glaze and log the kiln's heat\n"
-    put_all(project, {DELTA: section("ADDED", GLAZE, "#### Scenario: Cold\n### Notes\nHot.\n"), TASKS: tasks})
+    put_all(project, {DELTA: section("ADDED", "### Notes\nHot.\n", GLAZE, "#### Scenario: Cold\n"), TASKS: tasks})
     assert {each.rule for each in project.findings()} == rules
 
 

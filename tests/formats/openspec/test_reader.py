@@ -187,7 +187,8 @@ def test_structure_findings_agree_with_openspec_validate(corpus):
         workspace.discover()
         workspace.settle()
         for result in workspace.results.values():
-            fails = any(each.pass_ is Pass.STRUCTURE and each.severity >= Severity.MEDIUM for each in result.findings)
+            found = (each for each in result.findings if each.rule not in ("unmergeable-delta", "stray-heading"))
+            fails = any(each.pass_ is Pass.STRUCTURE and each.severity >= Severity.MEDIUM for each in found)
             verdicts[result.path] = "invalid" if fails else "valid"
     folders = [corpus / "openspec" / row["repository"] / "openspec" / f"{row['type']}s" / row["item"] for row in rows]
     assert len(rows) == 100

@@ -1,7 +1,7 @@
 """Specs made of named requirements, and the changes that edit them with deltas."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -73,6 +73,14 @@ class Miswritten(NamedTuple):
     heading: str  # What it should be.
 
 
+class Misread(NamedTuple):
+    """A line that OpenSpec reads otherwise than a person does."""
+
+    span: Span
+    taken_for: str  # A line that means to us what this one means to OpenSpec.
+    plain: str | None = None  # How to write it. None for a heading in a comment.
+
+
 class Rename(NamedTuple):
     old: Name
     new: Name
@@ -92,6 +100,10 @@ class SpecFile:
     unpaired: list[tuple[str, Name]] = field(default_factory=list)  # Each with its "FROM" or "TO".
     stray_headings: list[Name] = field(default_factory=list)
     miswritten: list[Miswritten] = field(default_factory=list)
+    splitting: list[Name] = field(default_factory=list)  # Headings that, merged, leave a requirement no scenario.
+    fenced: Collection[int] = ()
+    misread: list[Misread] = field(default_factory=list)
+    literal: "SpecFile | None" = None  # As OpenSpec reads it, where any line is misread.
 
     @property
     def path(self) -> str:
@@ -122,6 +134,45 @@ class SpecFile:
     def block(self, requirement: Requirement) -> list[str]:
         extent = requirement.item.extent
         return [line.rstrip() for line in self.source.lines[extent.line : extent.end_line + 1]]
+
+    def verbatim(self, requirement: Requirement) -> str:
+        """The text that OpenSpec compares: all up to the next requirement or section."""
+        lines, start = self.source.lines, requirement.span.line
+        ends = (
+            number
+            for number in range(start + 1, len(lines))
+            if number in self._starts or (lines[number].startswith("## ") and number not in self.fenced)
+        )
+        return "\n".join(lines[start : next(ends, len(lines))]).strip()
+
+    @cached_property
+    def _starts(self) -> set[int]:
+        return {each.span.line for each in self.requirements if each.is_labelled}
+
+    @cached_property
+    def mergeable(self) -> dict[str, Requirement]:
+        """The requirements of a main spec that a delta can name."""
+        return {each.name: each for each in self.listed() if each.is_labelled}
+
+    @cached_property
+    def is_malformed(self) -> bool:
+        """Whether nothing can be merged into this main spec."""
+        return bool(self.delta_sections) or len(self.mergeable) < sum(each.is_labelled for each in self.requirements)
+
+    @cached_property
+    def incomplete(self) -> set[Requirement]:
+        """What a delta has to replace for this main spec to be valid. A bare heading goes with the one above it."""
+        found, holder = set(), None
+        for each in self.listed():
+            holder = each if each.is_labelled else holder
+            if not each.has_scenario or (each.is_labelled and not each.body):
+                found.add(holder or each)
+        return found
+
+    @cached_property
+    def brought_in(self) -> dict[str, Span]:
+        """The names that a delta adds, or renames to."""
+        return dict([*((each.name, each.span) for each in self.under(Operation.ADDED)), *(e.new for e in self.renames)])
 
 
 class SpecFiles(NamedTuple):
@@ -164,6 +215,15 @@ class Delta:
         """The main spec's version of a requirement, whether or not a rename has been applied there."""
         return (self.base.named(self.former_name(name)) or self.base.named(name)) if self.base else None
 
+    def awaited(self) -> dict[str, Rival]:
+        """The names that other open changes bring in."""
+        return {name: rival for rival in reversed(self.rivals) for name in rival.file.brought_in}
+
+    def literal(self) -> "Delta | None":
+        """As OpenSpec reads it, if that differs."""
+        file, base = self.file.literal, self.base and self.base.literal
+        return replace(self, file=file or self.file, base=base or self.base) if file or base else None
+
 
 class Metadata(NamedTuple):
     """A change's `.openspec.yaml`."""
@@ -171,8 +231,9 @@ class Metadata(NamedTuple):
     path: str
     source: Source | None = None
     schema: str | None = None
-    skip_specs: Span | None = None  # Where it is switched on.
+    skip_specs: Span | None = None  # Where it is set, unless that is to a plain false.
     problem: str | None = None  # Completes the sentence ".openspec.yaml ...".
+    retires: bool = False  # `retire_capabilities`
 
 
 class NumberedTask(NamedTuple):
@@ -190,6 +251,7 @@ class Change:
     spec_files: list[str] = field(default_factory=list)  # Every file under its `specs/`.
     misplaced: list[Span] = field(default_factory=list)  # Deltas in files that are never merged.
     wrapped: list[str] = field(default_factory=list)  # The changes inside a folder that is none itself.
+    is_in_archive: bool = False  # The archive has the folder that it would be moved to.
     proposal: Source | None = None
     why: Part | None = None
     what_changes: Part | None = None

@@ -11,6 +11,7 @@ SAVED_REVIEW = "plan-review.md"
 CHECKLIST = "checklists/requirements.md"
 CONFIG_NAMES = ("config.yaml", "config.yml")
 _PLACE = re.compile(r"(.*/openspec)/(specs|changes/archive|changes|archive[ds]?)/(.+)")
+_DATED = re.compile(r"\d{4}-\d\d-\d\d-")
 _SPEC_KIT_ID = re.compile(r"\b(?:FR|SC)-\d|^#+ User Story \d|^\s*[-*+] \[.\] T\d{3}", re.MULTILINE)
 
 
@@ -73,6 +74,12 @@ def _has_spec_kit_ids(source: Source) -> bool:
 def open_changes(home: str, project: Project) -> list[str]:
     names = [name for name in project.children(f"{home}/changes") if name != "archive" and not is_hidden(name)]
     return [f"{home}/changes/{name}" for name in names]
+
+
+def is_in_archive(change: str, project: Project) -> bool:
+    """Archiving puts the day before a name, unless it has one."""
+    name = paths.name(change)
+    return bool(_DATED.match(name)) and project.exists(f"{paths.parent(change)}/archive/{name}")
 
 
 def spec_files(change: str, project: Project) -> list[str]:

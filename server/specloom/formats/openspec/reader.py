@@ -5,9 +5,10 @@ from contextlib import suppress
 from specloom.formats.openspec import layout
 from specloom.formats.openspec.deltas import add_deltas, spec_items
 from specloom.formats.openspec.facts import ArchivedChange, Change, MainSpec, SpecFiles
+from specloom.formats.openspec.metadata import read_metadata
 from specloom.formats.openspec.prose import read_proposal
 from specloom.formats.openspec.review.facts import PlanReview, Switches
-from specloom.formats.openspec.settings import BUILT_IN_SCHEMA, Settings, read_metadata, read_settings, task_file_name
+from specloom.formats.openspec.settings import BUILT_IN_SCHEMA, Settings, read_settings, task_file_name
 from specloom.formats.openspec.spec_file import spec_of_outline
 from specloom.formats.openspec.style import ChangeStyle
 from specloom.formats.openspec.tasks import TaskFile, read_task_file
@@ -74,18 +75,20 @@ def _read_archive(bundle: Bundle, project: Project) -> None:
 
 def _read_change(bundle: Bundle, home: str, project: Project) -> None:
     settings, metadata = read_settings(home, project), read_metadata(bundle.path, project)
+    schema = metadata.schema or settings.schema or BUILT_IN_SCHEMA
+    metadata = metadata._replace(schema=schema)
     change = Change(Span.point(metadata.path), metadata, wrapped=layout.wrapped_changes(bundle.path, project))
     bundle.add_fact(change)
     bundle.add_fact(SpecFiles(deltas=change.deltas))
     if change.wrapped:
         change.anchor = Span.point(next(iter(project.files_under(change.wrapped[0])), bundle.path))
         return
+    change.is_in_archive = layout.is_in_archive(bundle.path, project)
     change.spec_files = layout.spec_files(bundle.path, project)
     add_deltas(bundle, change, home, project)
     # With no deltas, the proposal is all that says what is required.
     proposal = _add(bundle, "proposal.md", Role.SIDE if change.spec_files else Role.REQUIREMENTS, project)
     design = _add(bundle, "design.md", Role.DESIGN, project)
-    schema = metadata.schema or settings.schema or BUILT_IN_SCHEMA
     task_file = _add(bundle, task_file_name(home, schema, project), Role.TASKS, project)
     bundle.expected = (Role.REQUIREMENTS, Role.TASKS)
     change.anchor = _anchor(bundle, change, proposal, project)

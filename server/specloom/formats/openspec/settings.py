@@ -1,4 +1,4 @@
-"""Reads `config.yaml`, `.openspec.yaml` and a custom schema."""
+"""Reads `config.yaml` and a custom schema."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
-from specloom.formats.openspec.facts import BrokenSettings, Metadata
-from specloom.formats.openspec.layout import METADATA, config_file
+from specloom.formats.openspec.facts import BrokenSettings
+from specloom.formats.openspec.layout import config_file
 from specloom.formats.openspec.review.facts import Switches
 from specloom.model import Project
 from specloom.text import Source, Span, UnreadableError, paths
@@ -28,7 +28,6 @@ _SWITCHES = {
     "requirements_quality.enforce_block": "block_checklist",
 }
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_SKIP_SPECS = re.compile(r"""\s*["']?skip_specs["']?\s*:\s*(?:true|True|TRUE)\b""")
 
 
 @dataclass(frozen=True)
@@ -77,42 +76,6 @@ def _switch_value(text: str, default: object) -> tuple[object, str]:
     if isinstance(default, int):
         return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else None, "a whole number"
     return text or None, "a path"
-
-
-def read_metadata(change: str, project: Project) -> Metadata:
-    path = f"{change}/{METADATA}"
-    return project.derived(path, _metadata) or Metadata(path)
-
-
-def _metadata(source: Source) -> Metadata:
-    line = next((number for number, text in enumerate(source.lines) if _SKIP_SPECS.match(text)), None)
-    skip = None if line is None else source.line_span(line)
-    try:
-        top = compose_yaml(source.text, aliases=True)
-    except UnreadableError as error:
-        return Metadata(source.path, source, None, skip, error.cause)
-    flag = child(top, "skip_specs")
-    if not (flag and _is_boolean(flag) and flag.value.lower() == "true"):
-        skip = None
-    elif skip is None:
-        skip = source.span_of(flag.start_mark.index, flag.end_mark.index)
-    return Metadata(source.path, source, scalar(child(top, "schema")), skip, _metadata_problem(top))
-
-
-def _is_boolean(node: yaml.Node) -> bool:
-    return node.tag.endswith(":bool") and str(node.value).lower() in ("true", "false")
-
-
-def _metadata_problem(top: yaml.Node | None) -> str | None:
-    if not scalar(child(top, "schema")):
-        return "names no schema"
-    if (created := child(top, "created")) and not re.fullmatch(r"\d{4}-\d\d-\d\d", scalar(created) or ""):
-        return "has a created date that is not YYYY-MM-DD"
-    if (retire := child(top, "retire_capabilities")) and not _is_boolean(retire):
-        return "has a retire_capabilities that is neither true nor false"
-    if (areas := child(top, "affected_areas")) and not isinstance(areas, yaml.SequenceNode):
-        return "has affected_areas that are not a list"
-    return None
 
 
 def task_file_name(home: str, schema: str, project: Project) -> str:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from specloom.formats.openspec.facts import Name, Operation, Part, Rename, Requirement, Scenario, SpecFile
+from specloom.formats.openspec.literal import misread_lines
 from specloom.formats.openspec.miswritten import miswritten
 from specloom.markdown import Block, Outline, hash_headings
 from specloom.markdown.masking import Fence, mask
@@ -26,12 +27,21 @@ _METADATA_LINE = re.compile(r"\*\*[^*]+\*\*:")
 
 
 def spec_of_outline(outline: Outline) -> SpecFile:
-    return _Reader(outline.source, outline.visible, outline.fences).read()
+    return _read(outline.source, outline.visible, outline.fences)
 
 
 def spec_of_source(source: Source) -> SpecFile:
     masked = mask(source)
-    return _Reader(source, masked.visible, masked.fences).read()
+    return _read(source, masked.visible, masked.fences)
+
+
+def _read(source: Source, visible: Sequence[str], fences: Sequence[Fence]) -> SpecFile:
+    file = _Reader(source, visible, fences).read()
+    file.misread = list(misread_lines(source, visible, file.fenced))
+    if taken_for := {each.span.line: each.taken_for for each in file.misread}:
+        lines = ["" if n in file.fenced else taken_for.get(n, line) for n, line in enumerate(source.lines)]
+        file.literal = _Reader(source, lines, fences).read()
+    return file
 
 
 def _without_closing_hashes(title: str) -> str:
@@ -51,7 +61,7 @@ class _Reader:
         }
         starts = [*(each.line for each in self.headings), len(visible)]
         self.own_ends = dict(zip(self.headings, starts[1:], strict=True))  # The next heading of any level.
-        self.file = SpecFile(source)
+        self.file = SpecFile(source, fenced=self.fenced)
 
     def read(self) -> SpecFile:
         section, opener = None, None
@@ -110,6 +120,21 @@ class _Reader:
         below = [each for each in inside if (each.level == 4 if in_delta else each.heading is heading)]
         scenarios = [self._scenario(each, item, section) for each in below]
         self.file.requirements.append(Requirement(item, section, body, scenarios, bool(label)))
+        if section and section.operation in (Operation.ADDED, Operation.MODIFIED):
+            self.file.splitting += [self._name(each, None) for each in self._splitting(heading, inside)]
+
+    def _splitting(self, requirement: Block, inside: Sequence[Block]) -> Iterator[Block]:
+        """In a main spec each `###` heading starts a requirement, which needs a scenario, and a `#` ends them all."""
+        strays = [each for each in inside if each.level <= 3]
+        filled = {each.heading for each in inside if not self._is_empty(each)} if strays else set()
+        for each in strays:
+            if (each is strays[0] and requirement not in filled) or (each.level == 3 and each not in filled):
+                yield each
+            if each.level == 1:
+                return
+
+    def _is_empty(self, heading: Block) -> bool:
+        return not any(line.strip() for line in self.source.lines[heading.line + 1 : heading.extent])
 
     def _is_renamed(self, name: Name) -> bool:
         return any(name.name in (old.name, new.name) for old, new in self.file.renames)
@@ -131,7 +156,7 @@ class _Reader:
         name = self._name(heading, _SCENARIO.match(self.titles[heading]))
         extent = self._extent(heading.line, heading.extent)
         item = _item(name, Kind.SCENARIO, extent, self._text(heading.line + 1, heading.extent), section, parent)
-        return Scenario(item, not any(line.strip() for line in self.source.lines[heading.line + 1 : heading.extent]))
+        return Scenario(item, self._is_empty(heading))
 
     def _read_lines(self, heading: Block, section: Part) -> None:
         """The entries that are lines and not headings."""

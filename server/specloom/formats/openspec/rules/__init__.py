@@ -1,1 +1,1 @@
-"""The Structure pass: what `openspec validate` checks."""
+"""The Structure pass: what `openspec validate` and `openspec archive` check."""

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from specloom.formats.openspec.facts import ArchivedChange, BrokenSettings, Change, Metadata
+from specloom.formats.openspec.facts import ArchivedChange, BrokenSettings, Change
+from specloom.formats.openspec.review.facts import PlanReview
 from specloom.formats.openspec.rules.habits import fading, habit
+from specloom.formats.openspec.rules.mending import flag_fixes
 from specloom.markdown.writing import delete_lines
 from specloom.model import Bundle, Family, Fix, Item, Kind, Pass, Related, Report, Severity, Stage, State
 from specloom.rules.registry import rule
@@ -31,19 +33,7 @@ def no_deltas(change: Change, bundle: Bundle) -> Iterator[Report]:
     if change.spec_files:  # Beside them, the key would be an error.
         yield Report(change.anchor, message, "Put its requirements in specs/<capability>/spec.md", fades=True)
     else:
-        yield Report(change.anchor, message, advice, list(_skip_fixes(change.metadata)), fades=True)
-
-
-def _skip_fixes(metadata: Metadata) -> Iterator[Fix]:
-    title, source = "Set skip_specs: true", metadata.source
-    if source is None:
-        edit = Edit(Span.point(metadata.path), "schema: spec-driven\nskip_specs: true\n")
-        yield Fix(title, (edit,), creates=(metadata.path,))
-    elif not metadata.problem:
-        line = next((number for number, text in enumerate(source.lines) if text.startswith("skip_specs:")), None)
-        last = max(number for number, text in enumerate(source.lines) if text.strip())
-        text = "skip_specs: true"
-        yield Fix.of(title, source.insert_after(last, text) if line is None else Edit(source.line_span(line), text))
+        yield Report(change.anchor, message, advice, list(flag_fixes(change.metadata, "skip_specs")), fades=True)
 
 
 @rule("misplaced-delta", Pass.STRUCTURE, Severity.HIGH)
@@ -72,7 +62,8 @@ def invalid_skip_specs(change: Change, bundle: Bundle) -> Iterator[Report]:
     OpenSpec cannot tell whether the change is meant to alter the specs, and rejects it.
 
     ## Fix
-    Remove the key or the files. `.openspec.yaml` needs a `schema`, and `created` is written YYYY-MM-DD.
+    Remove the key or the files. `.openspec.yaml` needs a `schema`, `created` is written YYYY-MM-DD, and a flag
+    is `true` or `false`.
     """
     skip, source = change.metadata.skip_specs, change.metadata.source
     if skip and change.metadata.problem:
@@ -165,7 +156,8 @@ def task_numbering(change: Change, bundle: Bundle) -> Iterator[Report]:
     ## Fix
     Give it the next free number in its group.
     """
-    if bundle.stage is not Stage.DONE:
+    review = bundle.fact(PlanReview)
+    if bundle.stage is not Stage.DONE or (review and review.is_gate):
         yield from habit(("numbering", bundle.path), _misnumbered(change), "Give each the next free number")
 
 

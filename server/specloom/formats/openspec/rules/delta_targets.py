@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from specloom.formats.openspec.facts import Change, Delta, Name, Operation, Requirement, SpecFile, folded
+from specloom.formats.openspec.facts import Change, Delta, Name, Operation, Requirement, SpecFile
 from specloom.formats.openspec.rules.copies import lost_scenarios, merged_into
-from specloom.formats.openspec.rules.deltas import conflicts, copy_scenarios
+from specloom.formats.openspec.rules.deltas import copy_scenarios
 from specloom.formats.openspec.rules.habits import adds_nothing_new, habit, unless_synced
 from specloom.formats.openspec.rules.mending import as_added
-from specloom.formats.openspec.rules.requirements import repeats_in_delta
 from specloom.model import Bundle, Fix, Pass, Related, Report, Severity, Stage, Unchecked
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Results, rule
@@ -52,7 +51,7 @@ def _unknowns(delta: Delta, may_be_merged: bool) -> Iterator[Report]:
 
 def _unknown_targets(delta: Delta) -> Iterator[tuple[Operation, Name]]:
     known = {each.name for each in delta.base.requirements} if delta.base else set()
-    known |= _awaited(delta)
+    known |= delta.awaited().keys()  # To build on another open change is no fault.
     for old, new in delta.file.renames:
         if old.name not in known and new.name not in known:
             yield Operation.RENAMED, old
@@ -91,96 +90,3 @@ def _meant(name: str, file: SpecFile, base: SpecFile) -> Requirement | None:
     kin = [other for other, each in free.items() if any(one.item.id in scenarios for one in each.scenarios)]
     bare = _REMARK.sub("", name).strip()
     return free.get(bare) or free.get(nearest_name(name, free, _PLAIN_TYPO) or nearest_name(name, kin) or "")
-
-
-def _awaited(delta: Delta) -> set[str]:
-    """The names that other open changes bring in. To build on one of those is no fault."""
-    files = [rival.file for rival in delta.rivals]
-    added = {each.name for file in files for each in file.under(Operation.ADDED)}
-    return added | {each.new.name for file in files for each in file.renames}
-
-
-@rule("unmergeable-delta", Pass.STRUCTURE, Severity.LOW)
-def unmergeable_delta(change: Change, bundle: Bundle) -> Results:
-    """Archiving the change today would fail on this delta.
-
-    ## Why it matters
-    The fault shows only when the work is done. It is LOW because another change may be archived first and put it right.
-
-    ## Fix
-    Match the names in the main spec exactly, and move a requirement that exists already under MODIFIED.
-    """
-    for delta in change.deltas:
-        if delta.base_problem:
-            yield Unchecked(delta.base_problem)
-        elif delta.base and _is_malformed(delta.base):
-            yield Unchecked(f"the main spec of {delta.capability} is malformed")
-        elif not _is_invalid(delta) and (failure := next(_failures(delta), None)):
-            yield from unless_synced([failure], change, bundle)
-
-
-def _is_invalid(delta: Delta) -> bool:
-    """Whether another rule reports an error in the file."""
-    file = delta.file
-    return (
-        bool(file.unpaired or not (file.entries() or file.renames))
-        or any(conflicts(file))
-        or any(repeats_in_delta(file))
-        or not all(each.body and each.has_scenario for each in file.under(Operation.ADDED, Operation.MODIFIED))
-        or any(lost_scenarios(delta.original(each.name), each) for each in file.under(Operation.MODIFIED))
-    )
-
-
-def _failures(delta: Delta) -> Iterator[Report]:
-    """In the order of the merge. Only the first is sure, as it stops there."""
-    file, base = delta.file, delta.base
-    awaited = _awaited(delta)
-    names = {each.name: each for each in base.listed() if each.is_labelled} if base else {}
-    yield from _rename_failures(delta, names, awaited)
-    for each in file.under(Operation.REMOVED):
-        if not names.pop(each.name, None):
-            yield from _near_miss(Name(each.name, each.span), names)
-    for each in file.under(Operation.MODIFIED):
-        if each.name not in names and delta.former_name(each.name) not in awaited:
-            yield _absent(Name(each.name, each.span), delta)
-    for each in file.under(Operation.ADDED):
-        if not (base and (existing := names.get(each.name))):
-            yield from _near_miss(Name(each.name, each.span), names)
-        elif base.block(existing) != file.block(each):
-            message = f'ADDED "{each.name}" is already in the main spec of {delta.capability}, with other text'
-            related = [Related(existing.span, "In the main spec")]
-            yield Report(each.span, message, "Move it under MODIFIED, or choose another name", related=related)
-        names.setdefault(each.name, each)
-
-
-def _rename_failures(delta: Delta, names: dict[str, Requirement], awaited: set[str]) -> Iterator[Report]:
-    for old, new in delta.file.renames:
-        if old.name not in names:
-            if delta.former_name(old.name) not in awaited:
-                yield from _near_miss(old, names) if new.name in names else [_absent(old, delta)]
-        elif new.name in names:
-            message = f'The main spec of {delta.capability} already has a requirement "{new.name}"'
-            yield Report(new.span, message, "Choose another name", related=[Related(names[new.name].span, "Here")])
-        else:
-            renamed = names.pop(old.name)
-            yield from _near_miss(new, names)
-            names[new.name] = renamed
-
-
-def _is_malformed(base: SpecFile) -> bool:
-    labelled = [each for each in base.requirements if each.is_labelled]
-    is_misplaced = any(base.listing is None or each.section is not base.listing for each in labelled)
-    return bool(base.delta_sections) or is_misplaced or len({each.name for each in labelled}) < len(labelled)
-
-
-def _absent(name: Name, delta: Delta) -> Report:
-    message = f'"{name.name}" cannot be merged, as the main spec of {delta.capability} does not have it'
-    return Report(name.span, message, "Use the main spec's name, or move it under ADDED")
-
-
-def _near_miss(name: Name, names: dict[str, Requirement]) -> Iterator[Report]:
-    wanted = folded(name.name)
-    if near := next((known for known in names if folded(known) == wanted), None):
-        fix = Fix.of(f'Change it to "{near}"', Edit(name.span, near))
-        message = f'"{name.name}" differs from "{near}" only in case or spacing, which stops the merge'
-        yield Report(name.span, message, fix.title, [fix], [Related(names[near].span, "The other name")])

@@ -8,14 +8,26 @@ from specloom.formats.openspec.facts import Change, Delta, Operation, Requiremen
 from specloom.formats.openspec.rules.copies import lost_scenarios, successors
 from specloom.formats.openspec.rules.habits import Fault, fading, habit, unless_synced
 from specloom.formats.openspec.rules.mending import delta_section_fixes, heading_fixes
-from specloom.formats.openspec.rules.requirements import with_miswritten_scenarios
+from specloom.formats.openspec.rules.requirements import repeats_in_delta, with_miswritten_scenarios
 from specloom.markdown.writing import delete_lines
-from specloom.model import Bundle, Fix, Item, Pass, Related, Report, Severity, Stage, Unchecked
+from specloom.model import Bundle, Fix, Item, Pass, Related, Report, Severity, Unchecked
 from specloom.model.findings import Subject
 from specloom.rules.registry import Results, rule
 from specloom.text import Edit, Span, count, listing
 
 _NAMED_AT_MOST = 3
+
+
+def is_invalid(delta: Delta) -> bool:
+    """Whether `openspec validate` has an error for the file."""
+    file = delta.file
+    return (
+        bool(file.unpaired or not (file.entries() or file.renames))
+        or any(conflicts(file))
+        or any(repeats_in_delta(file))
+        or not all(each.body and each.has_scenario for each in file.under(Operation.ADDED, Operation.MODIFIED))
+        or any(lost_scenarios(delta.original(each.name), each) for each in file.under(Operation.MODIFIED))
+    )
 
 
 @rule("empty-delta", Pass.STRUCTURE, Severity.HIGH)
@@ -161,29 +173,3 @@ def _loss(modified: Requirement, verb: str, lost: list[Item], advice: str, fix: 
 def copy_scenarios(base: SpecFile, scenarios: list[Item], modified: Requirement) -> Edit:
     text = "".join(f"\n\n{base.source.slice(item.extent)}" for item in scenarios)
     return Edit(Span.point(modified.span.path, *modified.item.extent.end), text)
-
-
-@rule("stray-heading", Pass.STRUCTURE, Severity.LOW)
-def stray_heading(change: Change, bundle: Bundle) -> Iterator[Report]:
-    """A `###` heading under ADDED or MODIFIED does not start with `Requirement:`.
-
-    ## Why it matters
-    It is not read as a requirement. Its text is dropped, or merged as part of the requirement above it.
-
-    ## Fix
-    Add `Requirement:`, or make a scenario a `####` heading.
-    """
-    for file in (delta.file for delta in change.deltas):
-        meant = {each.span.line for each in file.miswritten}
-        advice, fixes = (
-            "Write a requirement as ### Requirement: and a scenario as #### Scenario:",
-            partial(heading_fixes, file),
-        )
-        strays = [
-            Report(span, f'The heading "{title}" is not read as a requirement', advice)
-            for title, span in file.stray_headings
-        ]
-        miswritten = (replace(each, fixes=fixes) for each in strays if each.span.line in meant)
-        yield from fading(habit(Fault.HEADINGS.of(file), miswritten), bundle)
-        if bundle.stage is not Stage.DONE:
-            yield from habit(Fault.ASIDES.of(file), (each for each in strays if each.span.line not in meant))

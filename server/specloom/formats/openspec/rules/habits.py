@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from specloom.formats.openspec.facts import Change, Operation, SpecFile
-from specloom.model import Bundle, Fix, Report, Stage
+from specloom.model import Bundle, Fix, Report, Severity, Stage
 from specloom.text import count
 
 
@@ -49,10 +49,15 @@ def adds_nothing_new(change: Change) -> bool:
     return bool(added) and all(base and base.named(name) for base, name in added)
 
 
-def unless_synced(reports: Iterable[Report], change: Change, bundle: Bundle) -> list[Report]:
+def unless_synced(
+    reports: Iterable[Report], change: Change, bundle: Bundle, severity: Severity | None = None
+) -> list[Report]:
     """Where a change is merged already, each mismatch with the main specs only says that they have moved on."""
     found = list(reports)
     if not (found and bundle.stage is Stage.DONE and adds_nothing_new(change)):
         return found
     advice = f"All that it adds is in the main specs. If it is merged, run openspec archive {bundle.name} --skip-specs"
-    return [replace(each, cause=("synced", bundle.path), suggestion=advice, fixes=()) for each in found]
+    cause = "synced", bundle.path
+    return [
+        replace(each, cause=cause, suggestion=advice, fixes=(), severity=severity or each.severity) for each in found
+    ]

@@ -1,14 +1,14 @@
-"""Fixes that put the headings of a whole file right. One is offered only if the file reads well after it."""
+"""Fixes that several rules share. One for a whole file's headings is offered only if it reads well afterwards."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from specloom.formats.openspec.facts import Delta, Operation, Part, Requirement, SpecFile
+from specloom.formats.openspec.facts import Delta, Metadata, Operation, Part, Requirement, SpecFile
 from specloom.formats.openspec.spec_file import spec_of_source
 from specloom.markdown.writing import delete_lines, insert_before
 from specloom.model import Fix, Kind
-from specloom.text import Edit
+from specloom.text import Edit, Span
 
 PURPOSE_STUB = "TODO: say what this capability is for."
 _LISTING = "## Requirements"
@@ -22,6 +22,18 @@ def add_purpose(file: SpecFile) -> Edit:
     if file.title:
         return file.source.insert_after(file.title.line, "\n" + text)
     return insert_before(file.source.line_span(0), text)
+
+
+def flag_fixes(metadata: Metadata, key: str) -> Iterator[Fix]:
+    text, source = f"{key}: true", metadata.source
+    if source is None:
+        edit = Edit(Span.point(metadata.path), f"schema: {metadata.schema}\n{text}\n")
+        yield Fix(f"Set {text}", (edit,), creates=(metadata.path,))
+    elif not metadata.problem and not source.text.lstrip().startswith("{"):
+        line = next((number for number, each in enumerate(source.lines) if each.startswith(f"{key}:")), None)
+        last = max(number for number, each in enumerate(source.lines) if each.strip())
+        edit = source.insert_after(last, text) if line is None else Edit(source.line_span(line), text)
+        yield Fix.of(f"Set {text}", edit)
 
 
 def heading_edits(file: SpecFile) -> list[Edit]:
