@@ -29,10 +29,11 @@ from tests.formats.openspec.plans import (
     task,
     tasks,
 )
-from tests.formats.openspec.samples import CHANGE, DELTA, TASKS, req, section
+from tests.formats.openspec.samples import CHANGE, DELTA, MAIN, PROPOSAL, TASKS, main, req, section
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "openspec-plans"
 UNCOVERED = {DELTA: section("ADDED", HEAT_LOG, FLUE)}
+INVALID = {DELTA: section("ADDED", req("Heat log", scenarios=()))}
 BROKEN = task("1.1 Update `src/log.py`")
 
 
@@ -288,3 +289,58 @@ def test_a_blocker_that_is_folded_into_another_finding_still_blocks(project):
     assert [each.rule for each in project.findings()] == ["merge-conflict"]
     assert "absent-path" in {each.rule for each in review(project).results[0].findings}
     assert review(project).blocked
+
+
+def blockers(project, **options):
+    return [each["rule"] for each in review(project, **options).extra["blockers"]]
+
+
+def test_a_change_that_openspec_validate_rejects_is_rejected(project):
+    result = review(plan(project, INVALID | {MAIN: main(FLUE)}))
+    assert [each["rule"] for each in result.extra["blockers"]] == ["requirement-without-scenario"]
+    assert "Why it blocks: openspec validate rejects the change" in result.report
+
+
+def test_a_fault_of_the_main_spec_or_of_the_merge_does_not_block(project):
+    result = review(plan(project, {MAIN: main(req("Heat log", "It MUST glow.", scenarios=()))}), strict=True)
+    assert result.verdict == "OKAY" and "MEDIUM unmergeable-delta" in result.report
+
+
+@pytest.mark.parametrize(
+    ("rule", "files"),
+    [
+        ("missing-keyword", {DELTA: section("ADDED", req("Heat log", "The kiln logs heat."))}),
+        ("misplaced-requirement", {DELTA: FLUE + section("ADDED", HEAT_LOG)}),
+        ("task-numbering", tasks("## 2. Work\n", task())),
+        ("task-numbering", tasks("## 2. Work\n", task(box="x"))),
+        ("no-deltas", {DELTA: None} | tasks(task(spec="proposal/Scope"))),
+    ],
+)
+def test_a_warning_of_openspec_and_an_accelerated_change_block_only_when_strict(project, rule, files):
+    assert (blockers(plan(project, files)), blockers(project, strict=True)) == ([], [rule])
+
+
+def test_a_plain_change_needs_a_delta_or_skip_specs(project):
+    proposal = PROPOSAL + "## Success Criteria\n- The kiln logs heat\n"
+    assert blockers(plan(project, {DELTA: None, PLAN: proposal} | tasks(task(spec="")))) == ["no-deltas"]
+    project.fix("no-deltas")
+    assert blockers(project) == []
+
+
+def test_an_invalid_change_is_rejected_though_ignored_lowered_or_left_behind(project):
+    plan(project, INVALID | tasks(task(box="x"))).fix("requirement-without-scenario", "Ignore")
+    project.put("specloom.toml", '[rules]\nrequirement-without-scenario = "LOW"\n')
+    project.leave_behind()
+    assert blockers(project) == ["requirement-without-scenario"]
+
+
+def test_a_rule_of_validity_that_is_turned_off_is_named(project):
+    result = review(plan(project, INVALID | {"specloom.toml": "[rules]\nrequirement-without-scenario = false\n"}))
+    assert result.verdict == "OKAY" and "requirement-without-scenario: turned off" in result.report
+
+
+def test_an_override_covers_one_invalid_requirement_and_not_the_next(project):
+    assert review(plan(project, INVALID), override="Scenarios follow").verdict == "OKAY"
+    project.put(DELTA, section("ADDED", req("Lid", scenarios=()), req("Heat log", scenarios=())))
+    project.put(TASKS, task(spec="`kiln/Heat log`, `kiln/Lid`"))
+    assert [each["message"] for each in review(project).extra["blockers"]] == ['"Lid" has no scenario']

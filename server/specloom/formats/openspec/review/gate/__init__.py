@@ -9,9 +9,9 @@ from specloom.formats.openspec.review.gate.saving import saved_review_file
 from specloom.formats.openspec.review.gate.verdict import (
     OKAY,
     REJECT,
-    WHY_IT_BLOCKS,
     Verdict,
     blocking,
+    can_block,
     decide,
     review_report,
     verification_report,
@@ -66,7 +66,7 @@ class ReviewGate(Gate):
         return [self.analysis(self.change)]
 
     def rests_on(self, rule: Rule) -> bool:
-        return rule.name in WHY_IT_BLOCKS
+        return can_block(rule.name, self.request.strict)
 
     def select(self, analyses: Sequence[Analysis]) -> Blocking | None:
         if not analyses:

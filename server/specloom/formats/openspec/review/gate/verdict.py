@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from specloom.formats.openspec.review.facts import Freshness, Pipeline, PlanReview, SavedReview, Switches
+from specloom.formats.openspec.review.facts import Freshness, PlanReview, SavedReview, Switches
+from specloom.formats.openspec.review.gate.validity import WHY_ERRORS_BLOCK, WHY_WARNINGS_BLOCK, is_meant
 from specloom.gates.overrides import Blocking, Ruling
 from specloom.model import Analysis, Basis, Bundle, Finding, NotChecked, Pass, Severity
 from specloom.reports.summary import unchecked_by_reason
@@ -17,6 +18,7 @@ _CANNOT_START = "the task cannot start"
 WHY_IT_BLOCKS = {
     "unreadable-file": "the file could not be reviewed",
     "missing-task-plan": "there is nothing to execute",
+    **WHY_ERRORS_BLOCK,
     "failed-principle": _BREACH,
     "constitution-violation": _BREACH,
     "absent-path": _CANNOT_START,
@@ -40,6 +42,7 @@ WHY_IT_BLOCKS = {
     "design-gap": "how the requirement is met is left to the implementer",
     "missing-detail": "the implementer has to guess",
     "weak-consistency": "the documents can be read in more than one way",
+    **WHY_WARNINGS_BLOCK,
 }
 _CONSISTENCY = (
     "unplanned-requirement",
@@ -81,10 +84,19 @@ def _disabled_gates(switches: Switches) -> dict[str, tuple[str, ...]]:
     return {key: rules for key, (is_on, rules) in gates.items() if not is_on}
 
 
+def can_block(rule: str, strict: bool) -> bool:
+    return rule in WHY_IT_BLOCKS and (strict or rule not in WHY_WARNINGS_BLOCK)
+
+
 def blocking(analysis: Analysis, review: PlanReview, strict: bool) -> Blocking:
     disabled = _disabled_gates(review.switches)
     order = [rule for rule in WHY_IT_BLOCKS if not any(rule in rules for rules in disabled.values())]
-    findings = [each for each in analysis.findings if each.rule in order and each.counts(strict)]
+    findings = [
+        each
+        for each in analysis.findings
+        if each.rule in order and each.counts(strict) and can_block(each.rule, strict)
+        if strict or not is_meant(each, analysis.bundle, review)
+    ]
     findings.sort(key=lambda each: (not each.counts(False), order.index(each.rule)))
     saved = analysis.bundle.fact(SavedReview)
     return Blocking(findings, saved.overrides if saved else ())
@@ -92,15 +104,17 @@ def blocking(analysis: Analysis, review: PlanReview, strict: bool) -> Blocking:
 
 def decide(analysis: Analysis, review: PlanReview, ruling: Ruling) -> Verdict:
     ruled = {*ruling.open, *ruling.accepted}
-    cautions = [each for each in analysis.findings if each not in ruled and _is_worth_telling(each, review)]
+    cautions = [
+        each for each in analysis.findings if each not in ruled and _is_worth_telling(each, analysis.bundle, review)
+    ]
     cautions.sort(key=lambda each: -each.severity)
     not_checked = [each for each in analysis.not_checked if each.rule in WHY_IT_BLOCKS]
     return Verdict(*ruling, cautions, list(_disabled_gates(review.switches)), not_checked)
 
 
-def _is_worth_telling(finding: Finding, review: PlanReview) -> bool:
-    if finding.rule == "stale-review" or (finding.rule == "no-deltas" and review.pipeline is Pipeline.ACCELERATED):
-        return False  # This run replaces the first, and the second is what accelerated means.
+def _is_worth_telling(finding: Finding, bundle: Bundle, review: PlanReview) -> bool:
+    if finding.rule == "stale-review" or is_meant(finding, bundle, review):  # This run replaces a stale review.
+        return False
     return finding.pass_ is Pass.REVIEW or finding.severity >= Severity.MEDIUM
 
 
