@@ -134,7 +134,7 @@ def target_rows(runs: dict[tuple[str, int], Run], checks: dict[object, float]) -
     median = statistics.median
     ours = {size: runs["specloom", size] for size in SIZES}
     for size in (10, 100):
-        yield f"Edit ÷ rumdl, {size} bundles", median(ours[size].whole) / median(runs["rumdl", size].whole), 4
+        yield f"Edit ÷ rumdl, {size} bundles", median(ours[size].whole) / median(runs["rumdl", size].whole), 3
     yield "Edit, 1,000 ÷ 10 bundles", median(ours[1000].whole) / median(ours[10].whole), 1.5
     yield "Ranged ÷ whole-text edit, 100 bundles", median(ours[100].ranged) / median(ours[100].whole), 1
     yield "Edit p95 ÷ median, 1,000 bundles", p95(ours[1000].whole) / median(ours[1000].whole), 3

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar, cast
 
@@ -54,7 +55,7 @@ def history_of(bundle: Bundle, project: Project, watched: Collection[str], read:
         return History(since, unavailable=str(error))
     except UnreadableError as error:
         return History(since, unavailable=f"a document, as of {since}, {error.cause}")
-    return Comparison(bundle, past).history(since) if past else History(since)
+    return replace(Comparison(bundle, past).history(since) if past else History(since), is_edited=bool(changed))
 
 
 def _snapshot(bundle: Bundle, project: Project) -> Snapshot:

@@ -6,6 +6,7 @@ from specloom.git.activity import rest_of, written_since
 from specloom.git.repository import GitError, Repository, repository_at
 from specloom.history.comparing import snapshot_at
 from specloom.model import Bundle, Intent, Project, Role, Stage, State
+from specloom.model.history import History
 
 _COMMITS = 10
 # Work that has not begun may only be waiting for its turn.
@@ -20,6 +21,8 @@ _KEPT = 256
 
 def why_left_behind(bundle: Bundle, project: Project) -> str | None:
     """None while one of its documents differs from HEAD, in a gate, and where git cannot tell."""
+    if (history := bundle.fact(History)) and history.is_edited and project.options.since == "HEAD":
+        return None
     project.depend_on("git")
     repository = repository_at(project.boundary, bundle.path)
     try:

@@ -126,7 +126,7 @@ class Scheduler:
             return
         if self._has_news:
             edited, self._edited, self._has_news = self._edited, set(), False
-            self._workspace.check_open_files()
+            self._workspace.check_open_files(self._publisher.publish)
         elif not self._rest():
             self._work_in_background()
         self._publisher.publish()

@@ -21,6 +21,8 @@ _TIGHT_MARKER = re.compile(rf"^ *(?:{_TIGHT})", re.MULTILINE)
 # A line that starts like this is text whatever is around it: it opens no list, heading or rule.
 _TEXT = r"(?:[^\W\d_]|[`\[|>(\"']|\*\*\w)"
 _PLAIN_CHUNK = re.compile(rf"(?:(#{{1,6}}) [^\n]*+|[-*+] {_TEXT}[^\n]*+)(?:\n(?:{_TEXT}[^\n]*+| *+))*+")
+_ENTRY = rf"[-*+] (?:{_TEXT}|_[^\W_])[^\n]*+"
+_NESTED_LIST = re.compile(rf"{_ENTRY}(?:\n(?:  (?:  )?{_ENTRY}| *+))*+")
 _HEADING_MARKER = re.compile(r" *(#*) *")
 _ITEM_MARKER = re.compile(r" *([-*+]|\d{1,9}[.),]) *")
 _DELIMITER_ROW = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")
@@ -78,6 +80,15 @@ def chunks_of(lines: list[str]) -> list[range]:
     return [range(start, stop) for start, stop in pairwise([*starts, len(lines)])]
 
 
+def has_same_blocks(before: list[str], after: list[str], changed: int) -> bool:
+    """For two versions that differ in one line, which has no table cell and keeps its indent."""
+    if bool(_CHUNK_START.match(before[changed])) != bool(_CHUNK_START.match(after[changed])):
+        return False
+    start = next((n for n in range(changed, 0, -1) if _CHUNK_START.match(after[n])), 0)
+    stop = next((n for n in range(changed + 1, len(after)) if _CHUNK_START.match(after[n])), len(after))
+    return _chunk_shapes("\n".join(before[start:stop])) == _chunk_shapes("\n".join(after[start:stop]))
+
+
 def parse_blocks(chunks: list[range], lines: list[str], prose: list[str], written: list[str]) -> list[Block]:
     """`lines` are masked and normalised, `prose` also lacks code spans, and `written` keeps its tabs."""
     blocks: list[Block] = []
@@ -107,8 +118,10 @@ def _parser() -> "MarkdownIt":
 @lru_cache(maxsize=2048)
 def _chunk_shapes(chunk: str) -> tuple[_Shape, ...]:
     """Cached by text, so a keystroke reparses only the chunk that it touches."""
-    plain = _PLAIN_CHUNK.fullmatch(chunk)
-    shapes = _plain_shapes(chunk, len(plain[1] or "")) if plain else _parsed_shapes(chunk)
+    if plain := _PLAIN_CHUNK.fullmatch(chunk):
+        shapes = _plain_shapes(chunk, len(plain[1] or ""))
+    else:
+        shapes = _list_shapes(chunk) if _NESTED_LIST.fullmatch(chunk) else _parsed_shapes(chunk)
     lines = chunk.split("\n")
     return tuple(_with_marker(shape, lines[shape.line]) for shape in shapes)
 
@@ -123,6 +136,11 @@ def _plain_shapes(chunk: str, level: int) -> tuple[_Shape, ...]:
             else:
                 shapes.append(_Shape(BlockKind.PARAGRAPH, number, number + 1))
     return tuple(shapes)
+
+
+def _list_shapes(chunk: str) -> tuple[_Shape, ...]:
+    """Nor does a bullet with one-line bullets under it."""
+    return tuple(_Shape(BlockKind.ITEM, n, n + 1) for n, line in enumerate(chunk.split("\n")) if line.strip())
 
 
 def _parsed_shapes(chunk: str) -> tuple[_Shape, ...]:

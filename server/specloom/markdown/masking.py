@@ -14,7 +14,7 @@ _SIMPLE_SPANS = re.compile(r"(?:[^`<\\]*+`[^`]++`(?!`))++[^`<\\]*+")
 _BACKTICKS = re.compile(r"`+")
 _NEW_BLOCK = re.compile(r"\s*(?:$|[-*+]\s|\d+[.)]\s|#|\||```|~~~)")
 _YAML_KEY = re.compile(r"[\w\"'$-][^:]*:(?:\s|$)")
-_CODE_SPAN_LINES = 4
+CODE_SPAN_LINES = 4
 
 
 class Fence(NamedTuple):
@@ -44,6 +44,13 @@ class Masked:
 
 def blank(line: str, start: int, end: int) -> str:
     return line[:start] + " " * (end - start) + line[end:]
+
+
+def simple_spans(line: str) -> list[tuple[int, int]] | None:
+    """A line's code spans, or None if they, a fence or a comment may reach into other lines."""
+    if "`" not in line and "<!--" not in line and "~~~" not in line:
+        return []
+    return [span.span() for span in _SIMPLE_SPAN.finditer(line)] if _SIMPLE_SPANS.fullmatch(line) else None
 
 
 def mask(source: Source) -> Masked:
@@ -119,7 +126,7 @@ class _Scanner:
         return None
 
     def _code_span(self, first: int, opening: re.Match[str]) -> tuple[int, int] | None:
-        for last in range(first, min(first + _CODE_SPAN_LINES, len(self.lines))):
+        for last in range(first, min(first + CODE_SPAN_LINES, len(self.lines))):
             if last > first and _NEW_BLOCK.match(self.lines[last]):
                 break
             for run in _BACKTICKS.finditer(self.lines[last], opening.end() if last == first else 0):

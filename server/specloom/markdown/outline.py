@@ -4,17 +4,19 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable
 from itertools import pairwise
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
-from specloom.markdown.blocks import Block, BlockKind, chunks_of, parse_blocks
+from specloom.markdown.blocks import Block, BlockKind, chunks_of, has_same_blocks, parse_blocks
 from specloom.markdown.masking import Fence, blank, mask
 from specloom.markdown.normalise import normalise, without_escapes
+from specloom.markdown.retyping import retyped
 from specloom.text import MAX_LINE_LENGTH, MAX_LINES, LimitError, Source, Span
 
 T = TypeVar("T")
 _EMPHASIS = re.compile(r"\*\*|~~|(?<!\w)__|__(?!\w)|`")
 _CODE_INDENT = 4
 _PART_LINES = 24
+_ABSENT: Any = object()
 
 
 def strip_markup(text: str) -> str:
@@ -35,9 +37,17 @@ class Outline:
 
     def __init__(self, source: Source, previous: "Outline | None" = None) -> None:
         _check_size(source)
-        masked = mask(source)
         self.source = source
         self.path = source.path
+        self._derived: dict[Hashable, Any] = {}
+        self._scanned: dict[Hashable, list[Any]] = {}
+        self._local: dict[tuple[range, Hashable], Any] = {}
+        self._inherited: dict[tuple[range, Hashable], Any] = {}  # What this version never asks for goes with it.
+        if not (previous and self._take_over(previous)):
+            self._parse(previous)
+
+    def _parse(self, previous: "Outline | None") -> None:
+        source, masked = self.source, mask(self.source)
         self.fences = masked.fences
         self.comments = masked.comments
         self.code_spans = masked.code_spans
@@ -56,17 +66,43 @@ class Outline:
         self.blocks = self._without_indented_code(parse_blocks(chunks, self.lines, self.prose, self.visible))
         self.headings = [block for block in self.blocks if block.level]
         self._starts = [block.line for block in self.blocks]
-        self._derived: dict[Hashable, Any] = {}
         starts = {chunk.start // _PART_LINES: chunk.start for chunk in reversed(chunks)}
         parts = [range(start, stop) for start, stop in pairwise([*sorted(starts.values()), len(self.lines)])]
         self._scans: dict[range, dict[Hashable, Any]] = {part: self._kept_scans(part, previous) for part in parts}
 
+    def _take_over(self, previous: "Outline") -> bool:
+        """Keeps all but one line, where the edit allows that."""
+        may_open_front_matter = self.source.lines[0].startswith("---") and not previous.front_matter
+        if may_open_front_matter or not (edit := retyped(previous.source.lines, self.source.lines)):
+            return False
+        n, old, new = edit
+        if old != (previous.visible[n], previous.lines[n], previous.prose[n], previous.code_spans.get(n, [])):
+            return False
+        self.visible, self.lines, self.prose = list(previous.visible), list(previous.lines), list(previous.prose)
+        self.visible[n], self.lines[n], self.prose[n], spans = new
+        if not has_same_blocks(previous.lines, self.lines, n):
+            return False
+        self.code_spans = {line: each for line, each in (previous.code_spans | {n: spans}).items() if each}
+        self.fences, self.comments, self.front_matter = previous.fences, previous.comments, previous.front_matter
+        self.blocks, self.headings, self._starts = previous.blocks, previous.headings, previous._starts
+        self._scans = {part: {} if n in part else scans for part, scans in previous._scans.items()}
+        if not any(each.line <= n < each.end for each in self.headings):
+            self._inherited = {key: found for key, found in previous._local.items() if n not in key[0]}
+        return True
+
     def derive(self, compute: Callable[..., T], *arguments: Hashable) -> T:
         """`compute(self, *arguments)`, kept for as long as this version of the file is."""
         key = (compute, arguments)
-        if key not in self._derived:
-            self._derived[key] = compute(self, *arguments)
-        return cast(T, self._derived[key])
+        found: T = self._derived.get(key, _ABSENT)
+        if found is _ABSENT:
+            found = self._derived[key] = compute(self, *arguments)
+        return found
+
+    def derive_from(self, lines: range, key: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, kept while typing goes on elsewhere. It may look only at these lines and at the headings."""
+        found: T = self._inherited.get((lines, key), _ABSENT)
+        found = self._local[lines, key] = compute() if found is _ABSENT else found
+        return found
 
     def scan(self, find: Callable[..., Iterable[T]], *arguments: Hashable) -> list[T]:
         """All of `find(self, lines, *arguments)` over the file, which after an edit runs only on the part that changed.
@@ -74,12 +110,14 @@ class Outline:
         No block crosses the edge of `lines`. `find` must look at nothing outside them, and must return no Block.
         """
         key = (find, arguments)
-        found: list[T] = []
-        for part, scans in self._scans.items():
-            if key not in scans:
-                scans[key] = tuple(find(self, part, *arguments))
-            found += scans[key]
-        return found
+        if (found := self._scanned.get(key)) is None:
+            found = []
+            for part, scans in self._scans.items():
+                if (own := scans.get(key)) is None:
+                    own = scans[key] = tuple(find(self, part, *arguments))
+                found += own
+            self._scanned[key] = found
+        return list(found)
 
     def first_line(self, block: Block) -> str:
         """A block's first line after its marker, normalised. It starts at `block.column`."""
@@ -164,7 +202,7 @@ class Outline:
 def _check_size(source: Source) -> None:
     if len(source.lines) > MAX_LINES:
         raise LimitError(f"has more lines than the limit of {MAX_LINES:,}")
-    if len(source.text) > MAX_LINE_LENGTH:
+    if len(source.text) > MAX_LINE_LENGTH and max(map(len, source.lines)) > MAX_LINE_LENGTH:
         for number, line in enumerate(source.lines):
             if len(line) > MAX_LINE_LENGTH:
                 cause = f"has a line ({number + 1}) longer than the limit of {MAX_LINE_LENGTH:,} characters"

@@ -26,8 +26,9 @@ def open_requirements(bundle: Bundle) -> list[Item]:
 
 def parents(items: list[Item]) -> dict[Item, Item]:
     """Task 2.1 is part of task 2, whether or not it is indented under it."""
-    by_id = {item.id: item for item in items}
-    numbered = {item: by_id.get(item.id.rpartition(".")[0]) for item in items if item.naming is Naming.WRITTEN}
+    loose = [item for item in items if not item.parent and item.naming is Naming.WRITTEN and "." in item.id]
+    by_id = {item.id: item for item in items} if loose else {}
+    numbered = {item: by_id.get(item.id.rpartition(".")[0]) for item in loose}
     return {item: parent for item in items if (parent := item.parent or numbered.get(item))}
 
 

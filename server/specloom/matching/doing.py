@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from math import fsum
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from specloom.markdown import Outline
 from specloom.matching.candidates import parents, requirement_texts
 from specloom.matching.index import index_of
 from specloom.matching.terms import key_terms
-from specloom.matching.wording import passages, wording
+from specloom.matching.wording import vocabulary, wording
 from specloom.model import Bundle, Item, Kind, State
 
 _PRIORITY = re.compile(r"[(（][^()（）]{0,30}P\d[^()（）]{0,30}[)）]")
@@ -28,15 +29,16 @@ class Doers:
         sources = [each for each in bundle.live(kind) if each.state is not State.SKIPPED]
         parent_of, language = parents(sources), self._index.language
         self._terms = {
-            each: key_terms(wording(each), language)
-            | (key_terms(parent_of[each].title, language) if each in parent_of else frozenset())
+            each: _own_terms(wording(each), parent_of[each].title if each in parent_of else "", language)
             for each in sources
         }
 
     def best(self, requirements: Sequence[Item]) -> Doer | None:
         weights = self._weights(requirements)
-        doers = (Doer(each, _share(weights, terms)) for each, terms in self._terms.items())
-        return max(doers, key=lambda doer: doer.share, default=None)
+        wanted = frozenset(weights)
+        shares = {each: fsum(map(weights.__getitem__, wanted & terms)) for each, terms in self._terms.items()}
+        best = max(shares, key=shares.__getitem__, default=None)
+        return Doer(best, shares[best]) if best else None
 
     def share(self, source: Item, requirements: Sequence[Item]) -> float:
         own = self._terms.get(source) or key_terms(wording(source), self._index.language)
@@ -44,7 +46,7 @@ class Doers:
 
     def share_of_document(self, outline: Outline, requirements: Sequence[Item]) -> float:
         """The same for all the words of a document, wherever they stand."""
-        return _share(self._weights(requirements), outline.derive(passages, self._index.language).vocabulary)
+        return _share(self._weights(requirements), outline.derive(vocabulary, self._index.language))
 
     def _weights(self, requirements: Sequence[Item]) -> dict[str, float]:
         """They add up to 1, and each requirement has an equal part."""
@@ -56,6 +58,11 @@ class Doers:
             for term in wanted:
                 weights[term] += self._index.rarity(term) / total
         return weights
+
+
+@lru_cache(maxsize=1024)
+def _own_terms(text: str, parent: str, language: str) -> frozenset[str]:
+    return key_terms(text, language) | key_terms(parent, language)
 
 
 def _share(weights: dict[str, float], terms: frozenset[str]) -> float:

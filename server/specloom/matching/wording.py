@@ -19,6 +19,7 @@ _LABELLED = re.compile(
     re.IGNORECASE,
 )
 _WRAP = re.compile(r"(?<![.:!?。|])\n(?=[a-zà-ÿ`(\u3040-\u9fff]|\d++(?![.)] ))")
+_RUN = 40
 _LINKAGE = re.compile(r"\b(?:implements|covers)\b[*_]{0,2}:", re.IGNORECASE)
 
 
@@ -56,6 +57,17 @@ def passages(outline: Outline, language: str, left_out: frozenset[int] = frozens
     numbered = enumerate(outline.source.lines)
     lines = {n: found for n, line in numbered if n not in left_out and (found := key_terms(line, language))}
     return Passages(lines, frozenset().union(*lines.values()))
+
+
+def vocabulary(outline: Outline, language: str) -> frozenset[str]:
+    """For `outline.derive`: that of `passages`, from runs of lines that an edit mostly leaves as they were."""
+    lines = outline.source.lines
+    return frozenset().union(*(_run_terms(tuple(lines[n : n + _RUN]), language) for n in range(0, len(lines), _RUN)))
+
+
+@lru_cache(maxsize=256)
+def _run_terms(lines: tuple[str, ...], language: str) -> frozenset[str]:
+    return frozenset().union(*(key_terms(line, language) for line in lines))
 
 
 def block_texts(outline: Outline) -> tuple[str, ...]:

@@ -75,6 +75,9 @@ class Analysis:
     silenced: Mapping[Finding, Span] = field(default_factory=dict)  # Each with its ignore comment.
     whole: Bundle | None = None  # Where `bundle` is a view of a part: what coverage and the stage are measured on.
 
+    def symbols(self) -> tuple[Symbol, ...]:
+        return tuple(_symbol(item, self.bundle) for item in self.bundle.items)
+
     def result(self, *, with_symbols: bool = True) -> Result:
         bundle, whole = self.bundle, self.whole or self.bundle
         tallies, has_tasks = whole.tallies(), bool(whole.of_kind(Kind.TASK))
@@ -87,7 +90,7 @@ class Analysis:
             self.passes,
             tuple(finding.without_fixes() for finding in self.findings),
             tuple(self.not_checked),
-            tuple(_symbol(item, bundle) for item in bundle.items) if with_symbols else (),
+            self.symbols() if with_symbols else (),
             frozenset(bundle.borrowed.values()),
             len(self.in_baseline),
             frozenset(each.pass_ for each in (*self.in_baseline, *self.silenced)),

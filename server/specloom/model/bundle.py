@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol, TypeVar, cast
+from typing import Any, Protocol, TypeVar
 
 from specloom.markdown import Outline
 from specloom.markdown.fields import Field
@@ -76,7 +76,9 @@ class Bundle:
     waived: set[str] = field(default_factory=set)  # Shared rules whose job one of the format's own rules does.
     excused: dict[str, str] = field(default_factory=dict)  # Rules that the project opts out of, with the reason.
     links: list[Link] = field(default_factory=list, init=False)
-    _facts: dict[type, object] = field(default_factory=dict, init=False)
+    _facts: dict[type, Any] = field(default_factory=dict, init=False)
+    _selected_from: list[Item] = field(default_factory=list, init=False)
+    _selections: dict[tuple[tuple[Kind, ...], bool], list[Item]] = field(default_factory=dict, init=False)
     _outgoing: dict[Item, dict[Item, Link]] = field(default_factory=lambda: defaultdict(dict), init=False)
     _incoming: dict[Item, list[Link]] = field(default_factory=lambda: defaultdict(list), init=False)
 
@@ -94,13 +96,15 @@ class Bundle:
         self._facts[type(fact)] = fact
 
     def fact(self, kind: type[T]) -> T | None:
-        return cast("T | None", self._facts.get(kind))
+        found: T | None = self._facts.get(kind)
+        return found
 
     def add_link(self, link: Link) -> None:
         """The first link between two items stands, so cited ones, which come first, win."""
-        if link.source is not link.target and link.target not in self._outgoing[link.source]:
-            self._outgoing[link.source][link.target] = link
-            self._incoming[link.target].append(link)
+        source, target = link.source, link.target
+        if source is not target and target not in (known := self._outgoing[source]):
+            known[target] = link
+            self._incoming[target].append(link)
             self.links.append(link)
 
     def remove_links(self, links: set[Link]) -> None:
@@ -116,11 +120,21 @@ class Bundle:
         return self._incoming.get(item, ())
 
     def of_kind(self, *kinds: Kind) -> list[Item]:
-        return [item for item in self.items if item.kind in kinds]
+        return list(self._selected(kinds, is_live=False))
 
     def live(self, *kinds: Kind) -> list[Item]:
         """Items that are not retired, deferred or the account of a defect."""
-        return [item for item in self.items if item.kind in kinds and item.tags.isdisjoint(_NOT_LIVE)]
+        return list(self._selected(kinds, is_live=True))
+
+    def _selected(self, kinds: tuple[Kind, ...], *, is_live: bool) -> list[Item]:
+        """Rules ask for the same few selections dozens of times."""
+        if self._selected_from != self.items:
+            self._selected_from, self._selections = list(self.items), {}
+        if (found := self._selections.get((kinds, is_live))) is None:
+            found = [item for item in self.items if item.kind in kinds]
+            found = [item for item in found if item.tags.isdisjoint(_NOT_LIVE)] if is_live else found
+            self._selections[kinds, is_live] = found
+        return found
 
     def document(self, role: Role) -> Document | None:
         """The first written document in a role."""

@@ -42,6 +42,7 @@ class History:
     removed: dict[Former, list[Item]] = field(default_factory=dict)  # With the items that cited each.
     stale: list[Link] = field(default_factory=list)  # From an unchanged item to a reworded one.
     shifts: list[Shift] = field(default_factory=list)
+    is_edited: bool = False  # A document differs from the commit.
 
     def change_of(self, item: Item) -> str | None:
         changes = (("reworded", self.reworded), ("renumbered", self.renumbered), ("added", self.added))

@@ -56,9 +56,10 @@ class Tag(StrEnum):
     HAS_ALTERNATIVES = "has-alternatives"
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+# This and `Citation` are not frozen: an edit makes hundreds, and a frozen one takes three times as long.
+@dataclass(eq=False, slots=True)
 class Item:
-    """Compared by identity. Items of a file that has not changed may be reused between checks."""
+    """Compared by identity. Items of a file that has not changed may be reused between checks, so never change one."""
 
     id: str
     kind: Kind
@@ -91,9 +92,10 @@ class Form(Enum):
     IMPLIED = "implied"  # Not written: the inside of a range, or "All". `span` holds the whole expression.
 
 
-# Not frozen, as an edit makes hundreds and a frozen one takes three times as long. Never change one.
 @dataclass(eq=False, slots=True)
 class Citation:
+    """Never change one."""
+
     id: str  # In full, also when it is written short.
     kind: Kind
     span: Span

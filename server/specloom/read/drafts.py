@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -38,6 +39,12 @@ class Draft:
     end: int | None = None  # One past its last line, when that is not where its block ends.
     key: str = ""  # For an ID that is not of the kit's shape.
     wording: tuple[str, str] | None = None  # Its title and text, where a format words those in its own way.
+
+    @property
+    def essence(self) -> Hashable:
+        """Equal for drafts that give the same item from the same text."""
+        names = self.id, self.shown, self.kind, self.naming, self.key, self.wording
+        return names, self.block, self.span, self.body, self.end, self.state, frozenset(self.tags)
 
     @classmethod
     def unnamed(cls, kind: Kind, block: Block, outline: Outline, column: int) -> "Draft":

@@ -73,10 +73,17 @@ def _quoted_depth(line: str) -> int:
 
 def _is_key(outline: Outline, line: int, after: int) -> bool:
     """A legend says what the marks mean."""
-    block = outline.block_at(line)
-    return outline.lines[line][after:].lstrip().startswith("= ") or bool(
-        block and any(map(_is_key_title, _titles(outline, block)))
-    )
+    if outline.lines[line][after:].lstrip().startswith("= "):
+        return True
+    keyed = outline.derive(_under_a_key)
+    return bool(keyed and (block := outline.block_at(line)) and block.line in keyed)
+
+
+def _under_a_key(outline: Outline) -> set[int]:
+    labels = (outline.lines[each.end - 1].strip(" *") for each in outline.blocks if each.kind is BlockKind.PARAGRAPH)
+    if not any(map(_is_key_title, (*map(outline.title, outline.headings), *labels))):
+        return set()
+    return {line for line, pair in outline.derive(_titles_by_line).items() if any(map(_is_key_title, pair))}
 
 
 @lru_cache(maxsize=256)

@@ -14,7 +14,7 @@ from specloom.read.prefixed import prefixed_drafts, without_restatements
 from specloom.read.repeats import settle_repeats
 from specloom.read.task_boxes import UnreadBoxes, is_checklist, task_boxes, unread_boxes
 from specloom.read.task_series import counts, opens_a_series, series_drafts
-from specloom.read.tasks import TaskSyntax, read_tasks
+from specloom.read.tasks import TaskSyntax, read_in_parts
 from specloom.text import Span
 
 _TASK_NUMBER = re.compile(rf"(?:[ *_~]|[^\w\x00-\x7f])*+({NUMBER})({PART})?{END}(?=[.:)*]|\s|[^\x00-\x7f])")
@@ -47,7 +47,7 @@ def read_task_list(outline: Outline, prefixes: Prefixes, upstream: frozenset[str
         drafts = _rows(outline, prefixes, upstream) or _plain_tasks(outline, has_boxes=bool(boxes))
     drafts += _unnamed_boxes(outline, boxes, drafts)
     syntax = _KIRO if "/.kiro/" in outline.path else _SYNTAX
-    definitions, tasks = read_tasks(outline, drafts + _alias_lines(drafts, outline), syntax)
+    definitions, tasks = read_in_parts(outline, drafts + _alias_lines(drafts, outline), syntax)
     return TaskList(definitions, tasks, unread_boxes(outline, set(definitions.owners)))
 
 

@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from specloom.markdown import Block, Box, Field, Outline, box
 from specloom.markdown.labels import Labelled, Labels
@@ -12,6 +12,7 @@ from specloom.model import Kind, State, Tag, Task
 from specloom.read import words
 from specloom.read.drafts import Definitions, Draft, build, section_titles
 
+_PART_LINES = 16
 _MARKS = {"x": State.DONE, "/": State.IN_PROGRESS}
 _SIGNS = {**dict.fromkeys("✓✔✅☑√", State.DONE), **dict.fromkeys(">🔄🚧⏳", State.IN_PROGRESS)}
 _SKIPPED = re.compile(rf"\b{words.SKIPPED_LABEL}\W*$")
@@ -54,6 +55,32 @@ def read_tasks(outline: Outline, drafts: Sequence[Draft], syntax: TaskSyntax) ->
     return definitions, tasks
 
 
+def read_in_parts(outline: Outline, drafts: Sequence[Draft], syntax: TaskSyntax) -> tuple[Definitions, list[Task]]:
+    """For a syntax with no trailing fields. A keystroke reads again only the part that it touches."""
+    whole, tasks = Definitions([], {}), []
+    for lines, part in _parts(drafts):
+        key = syntax, *(each.essence for each in part)
+        definitions, found = outline.derive_from(lines, key, partial(read_tasks, outline, part, syntax))
+        whole.found.extend(definitions.found)
+        whole.owners.update(definitions.owners)
+        tasks += found
+    return whole, tasks
+
+
+def _parts(drafts: Sequence[Draft]) -> Iterator[tuple[range, list[Draft]]]:
+    """Runs of lines that no task crosses."""
+    part: list[Draft] = []
+    start = stop = 0
+    for draft in sorted(drafts, key=lambda each: each.span):
+        if part and draft.block.line >= stop >= start + _PART_LINES:
+            yield range(start, stop), part
+            start, part = stop, []
+        part.append(draft)
+        stop = max(stop, draft.end or 0, draft.block.extent, draft.block.end)
+    if part:
+        yield range(start, stop), part
+
+
 def state_named(status: str) -> State:
     found = re.match(rf"\W*(?:{_STATED})", status, re.IGNORECASE)
     return State[found.lastgroup] if found and found.lastgroup else State.PENDING
@@ -89,7 +116,7 @@ def _read(outline: Outline, draft: Draft, following: int, syntax: TaskSyntax) ->
 def _describe(outline: Outline, draft: Draft, syntax: TaskSyntax) -> None:
     block, line = draft.block, outline.lines[draft.span.line]
     if ticked := box(outline, block, any_mark=syntax.any_mark):
-        is_skipped = _SKIPPED.search(line[ticked.end : draft.span.column][:80])
+        is_skipped = ticked.end < draft.span.column and _SKIPPED.search(line[ticked.end : draft.span.column][:80])
         draft.state = State.SKIPPED if is_skipped else syntax.state(ticked)
         draft.tags.update([Tag.OPTIONAL] if ticked.is_optional else ())
     else:
@@ -104,13 +131,18 @@ def _describe(outline: Outline, draft: Draft, syntax: TaskSyntax) -> None:
         draft.tags.add(Tag.IN_SCOPE)
     title = draft.wording[0] if draft.wording else line[draft.span.end_column :].lstrip(" .*:")
     in_phase = syntax.has_phases and outline.derive(_is_chore_section, block.heading)
-    if in_phase or (_CHORE_PHASE if syntax.has_phases else _CHORE_VERB).match(title):
+    if in_phase or _is_chore(title, syntax.has_phases):
         draft.tags.add(Tag.CHORE)
 
 
 @lru_cache(maxsize=1024)
 def _has_basis(text: str) -> bool:
     return bool(_HAS_BASIS.search(text))
+
+
+@lru_cache(maxsize=1024)
+def _is_chore(title: str, has_phases: bool) -> bool:
+    return bool((_CHORE_PHASE if has_phases else _CHORE_VERB).match(title))
 
 
 def _is_chore_section(outline: Outline, heading: Block | None) -> bool:

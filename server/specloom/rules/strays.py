@@ -9,7 +9,7 @@ from specloom.matching.candidates import parents
 from specloom.matching.clauses import affirmed
 from specloom.matching.support import differ_in_language
 from specloom.matching.terms import key_terms, language_of
-from specloom.matching.wording import Passages, passages, without_ids, wording
+from specloom.matching.wording import Passages, passages, vocabulary, without_ids, wording
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.findings import Basis, Family, Pass, Related, Report, Severity, Unchecked
@@ -108,7 +108,7 @@ def _is_foreign(item: Item, bundle: Bundle) -> bool:
     language = language_of(each.title for each in bundle.items)
     own = key_terms(without_ids(item.title), language)
     others = (each.outline for each in bundle.documents if each.path != item.span.path and each.role is not Role.TASKS)
-    known = {term for outline in others for term in own & outline.derive(passages, language).vocabulary}
+    known = {term for outline in others for term in own & outline.derive(vocabulary, language)}
     return len(own) > _FEWEST_TERMS and len(known) <= _FOREIGN_SHARE * len(own)
 
 

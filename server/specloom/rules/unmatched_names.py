@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from specloom.matching.terms import key_terms, language_of
-from specloom.matching.wording import passages, without_ids
+from specloom.matching.wording import vocabulary, without_ids
 from specloom.model import Basis, Bundle, Kind, Pass, Report, Role, Severity, State, Unchecked
 from specloom.model.stage import Stage
 from specloom.rules.gaps import file_name
@@ -121,7 +121,7 @@ def _names_components(bundle: Bundle) -> bool:
 
 def _vocabulary(bundle: Bundle, role: Role, language: str) -> frozenset[str]:
     outlines = (each.outline for each in bundle.documents if each.role is role)
-    return frozenset().union(*(outline.derive(passages, language).vocabulary for outline in outlines))
+    return frozenset().union(*(outline.derive(vocabulary, language) for outline in outlines))
 
 
 @lru_cache(maxsize=1024)

@@ -12,7 +12,7 @@ class Span(NamedTuple):
 
     @classmethod
     def on_line(cls, path: str, line: int, start: int, end: int) -> Self:
-        return cls(path, line, start, line, end)
+        return tuple.__new__(cls, (path, line, start, line, end))  # Twice as fast as the class, and an edit makes many.
 
     @classmethod
     def point(cls, path: str, line: int = 0, column: int = 0) -> Self:

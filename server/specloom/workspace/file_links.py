@@ -85,9 +85,10 @@ class _Resolver:
 
     def _absence(self, target: str, rooted: str, is_elsewhere: bool) -> Absence:
         bundle = self._bundle
-        if any(f"{target}/".endswith(f"/{each}/") for each in self._planned):
+        planned = self._planned(paths.name(target))
+        if any(f"{target}/".endswith(f"/{each}/") for each in planned):
             return Absence.PLANNED
-        if any(paths.is_within(paths.join(bundle.root, each), target) for each in self._planned):
+        if any(paths.is_within(paths.join(bundle.root, each), target) for each in planned):
             return Absence.PLANNED
         if paths.parent(target) == bundle.path:
             role = _NEXT_DOCUMENTS.get(paths.name(target))
@@ -101,13 +102,16 @@ class _Resolver:
     def _past(self) -> PastFiles:
         return past_files(self._project, self._bundle.path)
 
-    @cached_property
-    def _planned(self) -> set[str]:
-        """The files that open tasks are to write, as they name them."""
+    def _planned(self, word: str) -> set[str]:
+        """The files that open tasks are to write, as they name them, on the lines that have a word."""
         tasks = [each for each in self._bundle.of_kind(Kind.TASK) if each.state not in (State.DONE, State.SKIPPED)]
-        outlines = ((task, self._bundle.outline(task.span.path)) for task in tasks)
-        lines = (each.lines[task.extent.line : task.extent.end_line + 1] for task, each in outlines if each)
-        return {name for some in lines for line in some for name in _files_written(line)}
+        found: set[str] = set()
+        for outline in (each.outline for each in self._bundle.documents):
+            extents = [each.extent for each in tasks if each.span.path == outline.path]
+            for number in [n for n, line in enumerate(outline.lines) if word in line] if extents else ():
+                if any(each.line <= number <= each.end_line for each in extents):
+                    found.update(_files_written(outline.lines[number]))
+        return found
 
 
 @lru_cache(maxsize=4096)

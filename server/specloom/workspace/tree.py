@@ -13,6 +13,7 @@ from specloom.text import UnreadableError, paths
 from specloom.workspace.store import Entry, FileStore
 
 # Each further `*` multiplies the backtracking that a hostile pattern can cause.
+_KEPT_VERDICTS = 512
 _MAX_WILDCARDS = 5
 _NEVER_WALKED = re.compile(r"\.(?:git|hg|svn|tox|venv|\w+_cache)|node_modules|__pycache__|site-packages")
 
@@ -33,8 +34,9 @@ class Patterns:
         # Most paths match nothing, and one search says so.
         either = "|".join(re.sub(r"\(\?P<\w+>", "(?:", regex.pattern) for regex, _ in self._rules)
         self._any = re.compile(either or "(?!)")
+        self.verdict = lru_cache(maxsize=_KEPT_VERDICTS)(self._verdict)  # Each keystroke asks about the same paths.
 
-    def verdict(self, relative: str) -> bool | None:
+    def _verdict(self, relative: str) -> bool | None:
         """True if matched, False if matched by a `!` line, None if no line speaks of it. End a folder with `/`."""
         if not self._any.search(relative):
             return None

@@ -5,7 +5,8 @@ Changes only mark work as due. `step` does one small unit of it, open files firs
 
 import logging
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from specloom.formats import FORMATS
 from specloom.model import Analysis, Finding, Location, NotChecked, Options, Result, failure
@@ -98,13 +99,13 @@ class Workspace:
         """A count of the known work that is due. It is zero only when all results are current."""
         return len(self._walks) + len(self._to_locate) + len(self._to_check)
 
-    def check_open_files(self) -> None:
-        """Brings the bundles that use an open file up to date."""
+    def check_open_files(self, on_findings: Callable[[], None] | None = None) -> None:
+        """Brings the bundles that use an open file up to date, and says as soon as the findings of each are."""
         for path in self.disk.store.buffers:
             if path in self._to_locate:
                 self._locate(path)
         for location in sorted(self._open_locations() & self._to_check.keys()):
-            self._check(location)
+            self._check(location, on_findings)
 
     def step(self) -> bool:
         """Does one unit of work, and says whether there was any."""
@@ -246,14 +247,17 @@ class Workspace:
                 self._checking.record(before, set())
                 self._publish(before, None)
 
-    def _check(self, location: Location) -> Analysis:
+    def _check(self, location: Location, on_findings: Callable[[], None] | None = None) -> Analysis:
         self._to_check.pop(location, None)
         view = self.view(location.path)
         analysis = analyse(location, view)
         if location in self._members:
             self.checks_run[location] += 1
             self._checking.record(location, view.questions)
-            self._publish(location, analysis.result())
+            self._publish(location, result := analysis.result(with_symbols=False))
+            if on_findings:  # Listing the symbols and freeing the last analysis can wait.
+                on_findings()
+            self.results[location] = replace(result, symbols=analysis.symbols())
             self._keep_loaded(analysis)
         return analysis
 

@@ -12,6 +12,7 @@ _TITLE = re.compile(r"# .*[—–:-] ?Loop (?:Plan|Debug)\W*", re.IGNORECASE)
 _SKILL = re.compile(r"(?:- )?[*_]*Loop skill[*_:]+ *`?loop-(?:plan|debug)\b", re.IGNORECASE)
 _PLAN_HEADING = re.compile(r"^## +(?:Plan|Tasks)[ \r]*$", re.MULTILINE)
 _HEADER_LINES = 40
+_HEADER_SIZE = 8000
 
 
 def state_path(plan: str) -> str:
@@ -20,7 +21,7 @@ def state_path(plan: str) -> str:
 
 def _header(source: Source) -> list[str]:
     """Stops at a fence or a section, where a document about plans might quote one."""
-    return re.split(r"\n(?:## |```|~~~)", source.text[:8000], maxsplit=1)[0].splitlines()[:_HEADER_LINES]
+    return re.split(r"\n(?:## |```|~~~)", source.text[:_HEADER_SIZE], maxsplit=1)[0].splitlines()[:_HEADER_LINES]
 
 
 def names_its_skill(source: Source) -> bool:
@@ -28,6 +29,8 @@ def names_its_skill(source: Source) -> bool:
 
 
 def _is_marked(source: Source) -> bool:
+    if b"loop" not in source.text[:_HEADER_SIZE].encode(errors="replace").lower():  # Asked at every keystroke.
+        return False
     return names_its_skill(source) or any(_TITLE.fullmatch(line[-300:]) for line in _header(source))
 
 
