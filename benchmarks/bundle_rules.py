@@ -1,7 +1,7 @@
 """Holds the findings of the rules that check a bundle against itself against `benchmarks/labels/bundle-rules.tsv`.
 
-CHECKOUTS has the repositories of rounds 1 and 2 as `OWNER__NAME`, each with its history and at its listed commit,
-and those of `benchmarks.defects` as `OWNER__NAME@COMMIT`.
+CHECKOUTS has the repositories of rounds 1 and 2, and the corpus's Spec Kit and Kiro ones, as `OWNER__NAME`, each with
+its history and at its listed commit. It has those of `benchmarks.defects` too.
 SCRATCH is for copies of the corpus and of earlier commits. No repository's code is run.
 """
 
@@ -51,6 +51,11 @@ def targets(checkouts: Path, scratch: Path) -> Iterator[Target]:
         yield Target(LISTED, each["round"], root)
         yield from (Target(DRAFTS, each["round"], *draft) for draft in drafts(root, scratch))
     yield from _beside_the_defects(checkouts, scratch)
+    for each in table(corpus_folder() / "SOURCES.tsv"):
+        if each["dialect"] in ("speckit", "kiro"):
+            root = checkouts / each["repository"].replace("/", "__")
+            require_commit(root, each["repository"], each["commit"])
+            yield from (Target(DRAFTS, "corpus", *draft) for draft in drafts(root, scratch))
 
 
 def _beside_the_defects(checkouts: Path, scratch: Path) -> Iterator[Target]:
@@ -107,13 +112,15 @@ def main(checkouts: Path, scratch: Path, sample) -> None:
     scratch.mkdir(parents=True, exist_ok=True)
     rules = sorted(name for name, rule in all_rules().items() if rule.lapses)
     with ThreadPoolExecutor(2) as pool:
-        runs = pool.map(lambda target: findings(target, rules), list(targets(checkouts, scratch)))
+        distinct = {(each.group, each.root, each.bundle): each for each in reversed([*targets(checkouts, scratch)])}
+        runs = pool.map(lambda target: findings(target, rules), distinct.values())
         found = dict(pair for run in runs for pair in run)
     written = table(LABELS / "bundle-rules.tsv")
     labels = {Row(*(each[name] for name in Row._fields)): each["label"] for each in written}
-    first = [row for row, each in zip(labels, written, strict=True) if each["at_first_sight"] == "yes"]
     chosen = sampled(list(found))
-    print_table("Round 2 at first sight", first, labels, sorted({row.rule for row in first}))
+    for trial in sorted({each["at_first_sight"] for each in written} - {""}):
+        first = [row for row, each in zip(labels, written, strict=True) if each["at_first_sight"] == trial]
+        print_table(f"At first sight, trial {trial}", first, labels, sorted({row.rule for row in first}))
     print_table("Today", chosen, labels, rules)
     unlabelled = [row._asdict() | found[row] for row in chosen if row not in labels]
     print(f"\n{len(found)} findings, {len(chosen)} sampled, {len(unlabelled)} of those with no label")

@@ -16,7 +16,6 @@ from benchmarks.corpus import corpus_folder
 
 # A finding on the right line counts only if its rule is about that kind of fault.
 REASONS = {
-    "criterion or edge case with no task": ("unverified-outcome",),
     "duplicate": ("similar-requirement", "duplicate-id"),
     "false parallel marker": ("false-parallel", "parallel-conflict"),
     "design item with no task": ("omitted-field",),

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 SEED = 1
-MOST_FEATURES = 30
+MOST_FEATURES = 100
 _FEWEST_OPEN = 5
 _TASK_LISTS = ("specs/**/tasks.md", ".kiro/specs/**/tasks.md", "openspec/changes/*/tasks.md")
 

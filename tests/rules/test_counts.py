@@ -27,15 +27,45 @@ def spec(project):
         ("- Total: {} tasks", 3),
         ("| Measure | Value |\n|---|---|\n| **Total tasks** | {} |", 3),
         ("**Parallel Opportunities**: {} tasks marked [P]", 2),
-        ("- Phase 1 (Setup): {} tasks", 2),
-        ("- **User Story 1**: {} tasks (MVP)", 1),
-        ("| Phase | Tasks |\n|---|---|\n| 1 | {} |\n| **Total** | **3** |", 2),
     ],
 )
 def test_a_stated_count_is_corrected(project, summary, right):
     project.put(TASKS, LIST + summary.format(8))
     project.fix("wrong-count", "Correct")
     assert project.read(TASKS) == LIST + summary.format(right)
+
+
+@pytest.mark.parametrize(
+    ("part", "right"),
+    [
+        ("- Phase 1 (Setup): {} tasks", 2),
+        ("- **User Story 1**: {} tasks (MVP)", 1),
+        ("| Phase | Tasks |\n|---|---|\n| 1 | {} |", 2),
+    ],
+)
+def test_a_part_is_corrected_only_with_the_total(project, part, right):
+    project.put(TASKS, f"{LIST}Total: 3 tasks\n\n{part.format(8)}")
+    assert not project.findings("wrong-count")
+    project.put(TASKS, f"{LIST}Total: 9 tasks\n\n{part.format(8)}")
+    project.fix("wrong-count", "Correct")
+    assert project.read(TASKS) == f"{LIST}Total: 3 tasks\n\n{part.format(right)}"
+
+
+def test_headings_above_boxes_are_not_counted(project):
+    boxes = "".join(f"### Task {n}: Route\n- [ ] {n}.1 Draw it\n- [ ] {n}.2 Time it\n" for n in (1, 2))
+    project.put(TASKS, f"# Tasks\n\nTotal tasks: 5\n\n{boxes}")
+    assert [each.message for each in project.findings("wrong-count")] == ["This says 5 tasks, but the list has 4"]
+
+
+def test_a_count_is_left_once_work_has_started(project):
+    project.put(TASKS, LIST.replace("[ ] T001", "[x] T001") + "Total: 9 tasks")
+    assert not project.findings("wrong-count")
+    files = [f"src/route_{n}.py" for n in range(4)]
+    project.put(TASKS, "".join(f"- [ ] T00{n} Create {name}\n" for n, name in enumerate(files)) + "\nTotal: 9 tasks")
+    assert project.findings("wrong-count")
+    for name in files:
+        project.put(name, "")
+    assert not project.findings("wrong-count")
 
 
 def test_all_wrong_counts_are_one_finding_on_the_total(project):

@@ -1,20 +1,12 @@
 import pytest
 
 SPEC, PLAN, TASKS = (f"specs/001-bus/{name}.md" for name in ("spec", "plan", "tasks"))
-QUESTIONS = "# Bus\n\n### Edge Cases\n\n- What if it rains?\n- What if the bus is full?\n- What if the card fails?"
 OUTCOMES = """# Bus
 
 - **SC-001**: A sale takes under 3 seconds
 - **SC-002**: A refund takes under 9 seconds
 - **SC-003**: {}
 """
-CHECKS = "- [ ] T001 Time a sale (SC-001)\n- [ ] T002 Time a refund (SC-002)\n"
-
-
-@pytest.mark.parametrize(("ending", "expected"), [("", 1), (" The driver takes cash.", 0), ("\n  - Take cash", 0)])
-def test_edge_cases_that_are_only_questions(project, ending, expected):
-    project.put(SPEC, QUESTIONS + ending + "\n")
-    assert [len(each.related) for each in project.findings("unanswered-edge-cases")] == [3] * expected
 
 
 @pytest.mark.parametrize(("samples", "expected"), [(2, 1), (1, 0)])
@@ -29,28 +21,6 @@ def test_a_vague_success_criterion(project):
     assert [each.message for each in project.findings("vague-requirement")] == [
         'SC-003 says "intuitive" and gives no measure'
     ]
-
-
-def test_a_criterion_that_no_task_checks(project):
-    project.put(SPEC, OUTCOMES.format("The kiosk serves 40 riders at once"))
-    project.put(TASKS, CHECKS + "- [ ] T003 Go through SC-001 to SC-003\n")
-    assert [each.message for each in project.findings("unverified-outcome")] == ["No task in tasks.md checks SC-003"]
-    project.fix("unverified-outcome", "Add a task")
-
-
-@pytest.mark.parametrize(
-    ("outcome", "tasks"),
-    [
-        ("The kiosk serves 40 riders at once", CHECKS + "- [ ] T003 Load the kiosk with 40 riders\n"),
-        ("The kiosk serves 40 riders at once", "- [ ] T001 Sell tickets\n"),
-        ("90% of users are satisfied", CHECKS),
-        ("Tickets are printed", CHECKS),
-    ],
-)
-def test_a_criterion_that_is_checked_or_cannot_be(project, outcome, tasks):
-    project.put(SPEC, OUTCOMES.format(outcome))
-    project.put(TASKS, tasks)
-    assert not project.findings("unverified-outcome")
 
 
 @pytest.mark.parametrize(

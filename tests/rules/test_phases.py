@@ -47,6 +47,8 @@ def test_a_phase_under_another_number_is_corrected(project, wrong, right):
         "Phase 4 (Polish) is last.",
         "Phases 1-3 (US2) are the first release.",
         "Phase 2 (US3) has no phase to compare with.",
+        "Do Phase 2 + Phase 3 (US1 + US2) first.",
+        "| Starts after | Story |\n|---|---|\n| Phase 1 | US1 |",
         "Night buses are for Phase 7.",
         "<!-- Phase 9 (Polish) -->",
     ],
@@ -82,6 +84,8 @@ def test_a_note_with_the_words_of_another_task(project):
     tasks = "- [ ] T001 Paint the depot doors\n- [ ] T002 Print weekly timetable posters for each rural stop\n\n"
     project.put(TASKS, tasks + '```\nTask T001: "Print weekly timetable posters for each rural stop"\n```\n')
     project.fix("wrong-task", "Change to T002")
+    project.put(TASKS, f"{tasks}Done T002, and paint the depot doors\n".replace("doors", "doors a deep bottle green"))
+    assert not project.findings("wrong-task")
     for note in ("After T001, print", "T001-T002 print", "T002 will print"):
         project.put(TASKS, f"{tasks}{note} weekly timetable posters for each rural stop\n")
         assert not project.findings("wrong-task")

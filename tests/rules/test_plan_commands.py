@@ -130,3 +130,10 @@ def test_what_is_no_wrong_folder(project, commands, task):
     feature(project, commands, f"- [ ] T001 {task}")
     project.put("docs/index.md", "")
     assert not project.findings(FOLDER)
+
+
+def test_a_manager_whose_lock_file_is_ignored_is_allowed(project):
+    feature(project, "npm install")
+    project.put("pnpm-lock.yaml", "")
+    project.put(".gitignore", "package-lock.json\n")
+    assert not project.findings(MANAGER)

@@ -187,3 +187,23 @@ def test_a_listed_library_that_the_research_rejects(project, option):
 def test_one_use_of_a_library_is_not_the_library(project, option, rest):
     research(project, option, rest)
     assert not project.findings(REJECTED)
+
+
+def test_a_test_runner_is_no_part_of_a_design(project):
+    feature(project, "**Testing**: Jest 27")
+    project.put("package.json", package(jest="^30.0.0"))
+    assert not project.findings(VERSION)
+
+
+@pytest.mark.parametrize(
+    ("demand", "expected"),
+    [
+        ("It MUST lock with `shed.latch`", ["FR-001 demands shed.latch, but research.md turns it down"]),
+        ("It MUST lock with a key, and `shed.latch` comes later", []),
+        ("It MUST NOT use `shed.latch`", []),
+    ],
+)
+def test_a_requirement_that_demands_what_the_research_puts_off(project, demand, expected):
+    project.put("specs/001-lending/spec.md", f"# Lending\n\n- **FR-001**: {demand}\n")
+    project.put("specs/001-lending/research.md", "# Locks\n\nA key will do, and shed.latch is deferred.\n")
+    assert [each.message for each in project.findings(REJECTED)] == expected

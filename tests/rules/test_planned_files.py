@@ -59,15 +59,15 @@ def test_a_file_that_is_there_or_spoken_of_or_in_a_list_without_paths(project, n
 
 
 def test_one_file_under_two_paths(project):
-    project.put(PLAN, TREE.format("stop.py"))
+    project.put(PLAN, TREE.format("maps/stop.py"))
     project.put(TASKS, LIST + "- [ ] T004 Create src/stops/stop.py\n")
     (finding,) = project.findings("conflicting-path")
-    assert finding.message == "T004 has src/stops/stop.py, but plan.md has src/stop.py"
+    assert finding.message == "T004 has src/stops/stop.py, but plan.md has src/maps/stop.py"
     assert finding.related[0].span.line == 12
-    project.fix("conflicting-path", "Change to src/stop.py")
+    project.fix("conflicting-path", "Change to src/maps/stop.py")
 
 
-@pytest.mark.parametrize("path", ["kiosk/src/stop.py", "fares/price.py", "src/other/index.ts"])
+@pytest.mark.parametrize("path", ["kiosk/src/stop.py", "src/stops/stop.py", "fares/price.py", "src/other/index.ts"])
 def test_a_longer_or_shorter_path_is_the_same(project, path):
     project.put(PLAN, TREE.format("stop.py\n└── index.ts"))
     project.put(TASKS, f"- [ ] T001 Create {path}\n")

@@ -59,6 +59,7 @@ def test_a_parallel_task_that_needs_its_neighbour(project, second, how, basis):
         "- [ ] T001 [P] Price tickets\n- [ ] T002 Check prices\n- [ ] T003 [P] Refund (depends on T001)",
         "- [ ] T001 [P] Price tickets\n- [ ] T002 [P] Price passes, with the same pattern from T001",
         "- [ ] T001 [P] Price tickets\n- [ ] T002 [P] Price passes, but not in the same file",
+        "- [ ] T001 [P] Price tickets\n- [ ] T002 [P] Refund (depends on T001; independent of T003)",
         "- [ ] T001 [P] Create BaseFare\n- [ ] T002 [P] Write tests using BaseFare",
     ],
 )

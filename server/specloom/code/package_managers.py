@@ -9,7 +9,7 @@ from specloom.code.plan_commands import Step
 from specloom.code.scripts import package_of
 from specloom.model import Bundle, Project
 from specloom.read.planned_changes import is_moved_to
-from specloom.text import Span
+from specloom.text import Span, paths
 
 _Family = dict[str, tuple[str, ...]]  # Each manager with its lock files.
 _NODE: _Family = {
@@ -80,6 +80,9 @@ def _sole_manager(project: Project, family: _Family, used: str) -> tuple[str, Sp
     if len(signs) != 1 or used in signs:
         return None
     ((name, evidence),) = signs.items()
+    # A project that ignores another manager's lock file lets people use that one.
+    if any(project.is_ignored(f"{paths.parent(evidence.path)}/{lock}") for lock in family[used]):
+        return None
     return name, evidence, frozenset(each.name for each in packages)
 
 

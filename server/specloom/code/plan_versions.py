@@ -21,6 +21,8 @@ _NO_LIBRARY = re.compile(
     r"|kafka|nats|mqtt|amqp|docker|kubernetes|vault|consul|etcd|minio|clickhouse|influxdb|pgvector|supabase|ollama|temporal"
     r"|oauth2?|openapi|swagger|graphql|jsonschema|jsonrpc|https?|tls|uuid|yaml|toml|semver|mcp|api|sdk|protobuf|ffmpeg"
 )
+# Nobody designs for a version of these.
+_TOOL = re.compile(r"pytest\w*|jest|vitest|mocha|[xn]unit|junit|playwright\w*|cypress|eslint|prettier|ruff|mypy|black")
 _LOCKS = {
     "package.json": ("package-lock.json",),
     "pyproject.toml": ("uv.lock", "poetry.lock", "pdm.lock"),
@@ -87,7 +89,9 @@ def _claim(stated: StatedVersion) -> tuple[str, Range] | None:
     numbers = stated.numbers[: 2 if key in _BY_MINOR else 1]
     if key == "java" and numbers == (1,):  # Java 1.8 is Java 8.
         numbers = stated.numbers[1:2] or numbers
-    return None if _NO_LIBRARY.fullmatch(key) else (key, Range(numbers) if stated.is_floor else series(numbers))
+    if _NO_LIBRARY.fullmatch(key) or _TOOL.fullmatch(key):
+        return None
+    return key, Range(numbers) if stated.is_floor else series(numbers)
 
 
 def _differing(stated: StatedVersion, known: Manifests) -> list[InUse]:

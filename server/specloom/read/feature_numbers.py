@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from specloom.model import Bundle, Project, Role
+from specloom.model import Bundle, Project, Role, Stage
 from specloom.text import Source, paths
 
 _NUMBERED = re.compile(r"(\d{3})-.+")  # Longer numbers are years and dates, which features share.
@@ -28,10 +28,19 @@ def add_shared_number(bundle: Bundle, project: Project) -> None:
     files = [f"{folder}/{name}/{spec.name}" for name, number in numbers.items() if number == own[1]]
     if len(files) < 2 or len(numbers) - len(set(numbers.values())) > max(1, _HABIT * len(numbers)):
         return
+    if own[1] != max(numbers.values()):  # With later features, it is too late to renumber.
+        return
+    files = [path for path in files if path == spec.path or _is_unfinished(path, project)]
     dated = sorted((day, path) for path in files if (day := project.derived(path, _created)) is not None)
     if len(dated) > 1 and dated[-1][1] == spec.path:
         free = f"{int(max(numbers.values())) + 1:03}"
         bundle.add_fact(SharedNumber(own[1], tuple(path for _, path in dated[:-1]), free))
+
+
+def _is_unfinished(path: str, project: Project) -> bool:
+    """Nobody takes a finished feature for the one at hand."""
+    other = project.neighbour(path)
+    return other is not None and other.stage is not Stage.DONE
 
 
 def _created(source: Source) -> str:

@@ -17,7 +17,7 @@ _NAMED = re.compile(rf"{PHASE}(?P<first>{NUMBER})(?: ?(?:[-–—~]|to |through 
 _STORY = r"(?:User Stor(?:y|ies) ?|US-?)\d{1,2}(?![\w.]\w|[A-Za-z])"
 _STORIES = re.compile(r"(?:User Stor(?:y|ies)|\bUS)[ -]?(\d{1,2}\w?(?:\.\d)?(?: ?(?:[-–&+,/]|and) ?\d\b)*)")
 _NAME = rf"(?:{_STORY}|Setup|Foundation(?:al)?|Polish)"
-_LABEL_AFTER = re.compile(rf"\**(?: ?[(（]|: |：| [—–-] | ?\| )\**({_NAME}(?: ?(?:[+&,/]|and) ?{_STORY})*)(?!\w|'s)")
+_LABEL_AFTER = re.compile(rf"\**(?: ?[(（]|: |：| [—–-] )\**({_NAME}(?: ?(?:[+&,/]|and) ?{_STORY})*)(?!\w|'s)")
 _LABEL_BEFORE = re.compile(rf"(?<![\w+&/-])(?<![+&,] )(?<!and )({_NAME})(?: [—–-] [^()*]{{1,40}})?\** ?[(（]$")
 
 
@@ -86,17 +86,17 @@ def phase_mentions(outline: Outline) -> Iterator[PhaseMention]:
     """Also in fences, where the order of phases is drawn. The headings are among them."""
     hidden = {line for each in outline.comments for line in range(each.span.line, each.span.end_line + 1)}
     for number, line in enumerate(outline.source.lines):
-        if _WORD.search(line) and number not in hidden:
-            for found, label in _on_line(line):
+        if (on_line := _on_line(line)) and number not in hidden:
+            for found, label in on_line:
                 numbers = Span.on_line(outline.path, number, found.start("first"), found.end())
                 span = numbers._replace(column=found.start())
                 yield PhaseMention(span, numbers, found["first"], found["last"] or found["first"], label)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _on_line(line: str) -> list[tuple[re.Match[str], str]]:
     mentions = []
-    for found in _NAMED.finditer(line):
+    for found in _NAMED.finditer(line) if _WORD.search(line) else ():
         is_enclosed = line[found.end() : found.end() + 1] in (")", "）")
         before = _LABEL_BEFORE.search(line[max(0, found.start() - 80) : found.start()]) if is_enclosed else None
         label = before or _LABEL_AFTER.match(line, found.end())

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from specloom.markdown import Block, Outline, Titles, sections_of, strip_markup
-from specloom.model import Bundle, Role
+from specloom.model import Bundle, Kind, Role
+from specloom.read import words
 from specloom.read.planned_changes import lines_with
 from specloom.read.technologies import Listed, listed_libraries, name_key
 from specloom.text import Span
@@ -19,12 +20,20 @@ _OPTION = re.compile(
     r"(?: with [^:—–(]{1,40})?(?: \([^()]*\))? *+(?:$|[:—–→]|- )",
     re.IGNORECASE,
 )
+_DROPPED = re.compile(
+    r"(?<![\w./-])([A-Za-z]\w*+(?:[._-]\w++)++|(?<=`)[A-Za-z]\w++(?=`))[`*]*+[ :—–-]*+"
+    r"(?:is |was )?(?:left (?:for|to|as) a |留[给到作待]? ?)?"
+    r"(?i:rejected|deferred|postponed|out of scope|follow-up|推迟|暂不|不采用|后续)"
+)
+_LATER = re.compile(r"\b(?:future|later|follow-up|deferred)\b|未来|将来|后续|升级", re.IGNORECASE)
+_DENIAL = re.compile(words.DENIAL, re.IGNORECASE)
 _DECISION = re.compile(r"decision|decisi[oó]n|decis[aã]o|chosen|selected|决策|决定|決定|결정")
 
 
 class Rejection(NamedTuple):
     listed: Listed
     span: Span
+    demanded_by: str = ""  # The requirement that names it, if it is not the design.
 
 
 def rejected_libraries(bundle: Bundle) -> Iterator[Rejection]:
@@ -75,3 +84,26 @@ def _is_used_elsewhere(name: str, outline: Outline, block: Block) -> bool:
     topic = next((each for each in block.headings() if not _ALTERNATIVES.name(outline.title(each))), None)
     own = outline.source.lines[topic.line : topic.extent] if topic else outline.source.lines
     return len(lines_with(outline, name)) > sum(name in line.lower() for line in own)
+
+
+def demanded_in_vain(bundle: Bundle) -> Iterator[Rejection]:
+    """What a requirement names in code, and the research names only to turn it down or put it off."""
+    research = next((each.outline for each in bundle.documents if each.name.lower() == "research.md"), None)
+    if not research or not (dropped := research.derive(_dropped_names)):
+        return
+    for item in bundle.live(Kind.REQUIREMENT):
+        for name in (each for each in dropped if f"`{each}`" in item.text):
+            outline, line = bundle.outline(item.span.path), item.span.line
+            if outline and (column := outline.lines[line].find(f"`{name}`") + 1) and _is_demand(item.text):
+                span = Span.on_line(outline.path, line, column, column + len(name))
+                yield Rejection(Listed(name, name_key(name), span), dropped[name], item.label)
+
+
+def _is_demand(text: str) -> bool:
+    return "MUST" in text and not _DENIAL.search(text) and not _LATER.search(text)
+
+
+def _dropped_names(outline: Outline) -> dict[str, Span]:
+    said = ((number, found) for number, line in enumerate(outline.lines) for found in _DROPPED.finditer(line))
+    spans = {found[1]: Span.on_line(outline.path, number, *found.span(1)) for number, found in said}
+    return {name: span for name, span in spans.items() if outline.source.text.count(name) == 1}

@@ -35,6 +35,7 @@ _COMPARES = re.compile(
     r"|cop(?:y|ied)|parallel)\b[^.;]{0,40}$",
     re.IGNORECASE,
 )
+_RUNS_BESIDE = re.compile(r"\b(?:independent(?:ly)? of|parallel (?:with|to))\b|并行|並行|並列", re.IGNORECASE)
 _CHANGES = re.compile(r"(?:update|modify|edit|extend|refactor|change|patch|fix)\b|修改|更新|扩展|重构", re.IGNORECASE)
 _CREATES = re.compile(r"(?:create|scaffold)\b|创建|新建", re.IGNORECASE)
 _SHAPE = re.compile(r"(\w+) (?:the )?`[^`]+` ([a-z]+)\b")
@@ -65,6 +66,10 @@ def used_names(line: str) -> tuple[Name, ...]:
 def is_test(line: str, column: int) -> bool:
     """A test may be written before what it tests."""
     return bool(_IS_TEST.match(line, _opening(line, column)))
+
+
+def explains_its_mark(text: str) -> bool:
+    return bool(_RUNS_BESIDE.search(text))
 
 
 def is_change(line: str, column: int) -> bool:

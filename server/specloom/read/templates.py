@@ -24,6 +24,7 @@ _BRACED_SLOT = (
 _SLOT = re.compile(
     rf"\[(?:({_HEADER_SLOT})|{_BODY_SLOT})\](?![(\[])|\{{\{{(?:({_BRACED_SLOT})|ROLE|CAPABILITY|BENEFIT|NUMBER)\}}\}}"
 )
+_SAMPLE = "[REMOVE IF UNUSED]"
 _SLOTS_IN_A_BLANK = 6
 
 
@@ -33,6 +34,12 @@ def with_template_slots(document: Document) -> Document:
     # A bracketed word is ordinary text, unless it is plainly the template's or stands among many that are.
     slots = sorted([*header, *body]) if header or len(body) >= _SLOTS_IN_A_BLANK else []
     return replace(document, slots=tuple(slots), is_blank_template=is_blank) if slots else document
+
+
+def sample_layouts(outline: Outline) -> list[Span]:
+    """The labels of the trees in Spec Kit's plan, of which an author is to keep one."""
+    found = ((n, outline.source.lines[n].find(_SAMPLE)) for fence in outline.fences for n in fence.body)
+    return [Span.on_line(outline.path, n, column, column + len(_SAMPLE)) for n, column in found if column >= 0]
 
 
 def _slots(outline: Outline) -> tuple[list[Span], list[Span]]:

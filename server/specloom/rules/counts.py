@@ -2,26 +2,35 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from specloom.markdown import box
+from specloom.markdown import Outline, box
 from specloom.model import Basis, Bundle, Fix, Item, Kind, Pass, Related, Report, Role, Severity, State, Tag
 from specloom.read.announced_lists import NUMBER_WORDS, announced_lists
 from specloom.read.counts import Counted, StatedCount, stated_counts
 from specloom.read.phases import Phase, phases_of, tasks_in
-from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import rule
+from specloom.rules.stages import is_unbuilt
 from specloom.text import Edit, Span, count, listing
 
 _NOT_OWED = (Tag.OPTIONAL, Tag.RETIRED, Tag.DEFERRED)
 _MOST_GROWTH = 1.5
 
 
-@rule("wrong-count", Pass.INCONSISTENCY, Severity.MEDIUM, when=is_unfinished, lapses=True)
+class _Size(NamedTuple):
+    likeliest: int
+    readings: frozenset[int]
+    is_flat: bool
+    last: Item
+
+
+@rule("wrong-count", Pass.INCONSISTENCY, Severity.MEDIUM, when=is_unbuilt, lapses=True)
 def wrong_count(bundle: Bundle) -> Iterator[Report]:
     """A task list's summary gives a number of tasks that the list does not have.
 
     It reads the total, the number marked `[P]`, and the number in each phase or story, in sentences and in tables. A
-    number is right if it fits with or without subtasks, optional tasks and checklists.
+    number is right if it fits with or without subtasks, optional tasks and checklists. There is a finding only
+    where the total is wrong, or the number of marks is out by half.
 
     ## Why it matters
     Estimates and progress rest on the summary, and a reader cannot tell whether tasks were added or lost.
@@ -31,24 +40,25 @@ def wrong_count(bundle: Bundle) -> Iterator[Report]:
     """
     if not (document := bundle.document(Role.TASKS)) or not bundle.tasks:
         return
-    stated = dict.fromkeys(each for each in stated_counts(document.outline))
+    stated = dict.fromkeys(stated_counts(document.outline))
     phases = phases_of(bundle) if stated else ()
-    wrong = {}
-    for each in stated:
-        groups = _counted(each, bundle, phases)
-        if groups and not any(each.number in _sizes(tasks) or _is_other_unit(each, tasks) for tasks in groups):
-            wrong[each] = groups[0]
-    if not wrong:
+    groups = {each: [_sizes(tasks, document.outline) for tasks in _counted(each, bundle, phases)] for each in stated}
+    wrong = {
+        each: sizes[0]
+        for each, sizes in groups.items()
+        if sizes and not any(each.number in size.readings or _is_other_unit(each, size) for size in sizes)
+    }
+    if not any(_is_telling(each, size) for each, size in wrong.items()):
         return
     lead = min(wrong, key=lambda each: (list(Counted).index(each.counted), each.span))
-    edits = [Edit(each.span, str(_sizes(tasks)[0])) for each, tasks in wrong.items()]
-    for each, tasks in wrong.items():
+    edits = [Edit(each.span, str(size.likeliest)) for each, size in wrong.items()]
+    for each, size in wrong.items():
         yield Report(
             each.span,
-            f"This says {count(each.number, 'task')}{_scope(each)}, but the list has {_sizes(tasks)[0]}",
-            f"Change it to {_sizes(tasks)[0]}",
+            f"This says {count(each.number, 'task')}{_scope(each)}, but the list has {size.likeliest}",
+            f"Change it to {size.likeliest}",
             [Fix.of("Correct the count" if len(edits) == 1 else f"Correct {len(edits)} counts", *edits)],
-            [Related(tasks[-1].span, f"{tasks[-1].label} is the last of them")],
+            [Related(size.last.span, f"{size.last.label} is the last of them")],
             cause="wrong-count",
             explains=["wrong-count"] if each is lead else (),
         )
@@ -74,20 +84,28 @@ def _counted(stated: StatedCount, bundle: Bundle, phases: Sequence[Phase]) -> li
     return [each for each in groups if each]
 
 
-def _sizes(tasks: Sequence[Item]) -> list[int]:
-    """The likeliest first."""
+def _sizes(tasks: Sequence[Item], outline: Outline) -> _Size:
     work = [each for each in tasks if Tag.CHECKLIST not in each.tags] or tasks
     heads = {each.parent for each in work}
+    # A heading above boxes is their title, unless the boxes are only its steps.
+    titles = {each for each in heads if each and (block := outline.block_at(each.span.line)) and block.level}
     owed = [each for each in work if each.state is not State.SKIPPED and each.tags.isdisjoint(_NOT_OWED)]
-    ways = (work, [each for each in work if each.key], owed, tasks)
+    ways = ([each for each in work if each not in titles], work, [each for each in work if each.key], owed, tasks)
     leaves, tops = sum(each not in heads for each in work), sum(each.parent is None for each in work)
-    return [*map(len, ways), leaves, tops]
+    is_flat = all(each.key and not each.parent for each in work)
+    return _Size(len(ways[0]), frozenset([*map(len, ways), leaves, tops]), is_flat, work[-1])
 
 
-def _is_other_unit(stated: StatedCount, tasks: Sequence[Item]) -> bool:
+def _is_other_unit(stated: StatedCount, size: _Size) -> bool:
     """Far from its number, nested or unnamed boxes are steps, and the authors' tasks are something larger."""
-    is_flat = all(each.key and not each.parent for each in tasks if Tag.CHECKLIST not in each.tags)
-    return not is_flat and _sizes(tasks)[0] > _MOST_GROWTH * stated.number
+    return not size.is_flat and size.likeliest > _MOST_GROWTH * stated.number
+
+
+def _is_telling(wrong: StatedCount, size: _Size) -> bool:
+    """By itself, a part that seems wrong usually counts something else, and a few marks are no loss."""
+    if wrong.counted is Counted.PARALLEL:
+        return max(wrong.number, size.likeliest) >= _MOST_GROWTH * min(wrong.number, size.likeliest)
+    return wrong.counted is Counted.ALL
 
 
 def _scope(stated: StatedCount) -> str:
@@ -95,7 +113,7 @@ def _scope(stated: StatedCount) -> str:
     return scopes.get(stated.counted, "") + stated.of
 
 
-@rule("miscounted-list", Pass.INCONSISTENCY, Severity.LOW, basis=Basis.APPROXIMATE, when=is_unfinished, lapses=True)
+@rule("miscounted-list", Pass.INCONSISTENCY, Severity.LOW, basis=Basis.APPROXIMATE, when=is_unbuilt, lapses=True)
 def miscounted_list(bundle: Bundle) -> Iterator[Report]:
     """A sentence announces a number of things and names one more or fewer, as in "four pages (Home, Search, Help)".
 

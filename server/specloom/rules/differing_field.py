@@ -10,8 +10,8 @@ from specloom.read.entities.namesakes import Member, Namesakes, namesakes_in
 from specloom.read.entities.shapes import is_timestamp
 from specloom.read.entities.stated import bare_type, kind_of
 from specloom.rules.fields import default_fixes, differ, place, unread
-from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import Results, rule
+from specloom.rules.stages import is_unfinished
 
 _PARTS = {"default": "the default", "longest": "a longest length of", "least": "a minimum of", "most": "a maximum of"}
 _WHOLE_NUMBER = re.compile(r"int|integer|int32|i32|u32", re.IGNORECASE)

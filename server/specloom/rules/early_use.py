@@ -33,6 +33,8 @@ def used_before_made(bundle: Bundle) -> Iterator[Report]:
     ## Fix
     Move one of the two tasks.
     """
+    if not bundle.path_mentions and not any(each.kind is Kind.TASK for each in bundle.citations):
+        return
     work = [each for each in work_of(bundle) if is_open(each.item)]
     for task, span, thing, maker, made in (*_names(work), *_files(work), *_results(work, bundle)):
         is_later = maker.item.span.line > task.item.extent.end_line

@@ -5,14 +5,14 @@ from specloom.markdown import Outline
 from specloom.model import Basis, Bundle, Fix, Pass, Related, Report, Severity
 from specloom.read.entities import Definitions, Entity, EntityField, Origin, definitions_of, entity_key
 from specloom.read.entities.shapes import words_of
-from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import rule
+from specloom.rules.stages import is_unbuilt
 from specloom.text import Edit, paths
 
 _FEWEST_OTHERS = 2  # Key entities that show the habit of keeping their names.
 
 
-@rule("renamed-entity", Pass.INCONSISTENCY, Severity.LOW, basis=Basis.APPROXIMATE, when=is_unfinished, lapses=True)
+@rule("renamed-entity", Pass.INCONSISTENCY, Severity.LOW, basis=Basis.APPROXIMATE, when=is_unbuilt, lapses=True)
 def renamed_entity(bundle: Bundle) -> Iterator[Report]:
     """A key entity is in no other document, and the design has its words in the name of another entity or a field.
 

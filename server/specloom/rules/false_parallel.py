@@ -5,19 +5,24 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from specloom.model import Basis, Bundle, Citation, Fix, Form, Item, Kind, Pass, Related, Report, Severity, Tag
-from specloom.read.task_work import same_file, shape, takes_result
+from specloom.read.task_work import explains_its_mark, same_file, shape, takes_result
 from specloom.rules.registry import rule
+from specloom.rules.stages import is_unbuilt
 from specloom.rules.work import Work, is_open, order_matters, unmark, work_of
 from specloom.text import Span, abridged
 
 
-@rule("false-parallel", Pass.INCONSISTENCY, Severity.MEDIUM, when=order_matters, lapses=True)
+def _is_ahead(bundle: Bundle) -> bool:
+    return order_matters(bundle) and is_unbuilt(bundle)
+
+
+@rule("false-parallel", Pass.INCONSISTENCY, Severity.MEDIUM, when=_is_ahead, lapses=True)
 def false_parallel(bundle: Bundle) -> Iterator[Report]:
     """A task is marked `[P]` or `(P)`, and needs a marked task that stands beside it.
 
     It is exact where the task says that it depends on the other. It is approximate where it takes something from it
     ("the schema from T004"), uses what the other creates, writes "to the same file", or is one of several like tasks
-    that leave their file to the task above.
+    that leave their file to the task above. A task that says what it runs beside is left alone.
 
     ## Why it matters
     An agent starts marked tasks together, so this one runs before what it needs exists, or overwrites it.
@@ -52,12 +57,14 @@ _Clash = tuple[Item, Item, Span, str, Basis]  # The task, the one that it needs,
 
 
 def _clash(task: Work, run: Sequence[Work], citations: Sequence[Citation]) -> _Clash | None:
+    if explains_its_mark(task.item.text):
+        return None
     beside = {each.item for each in run}
     for each in (each for each in citations if each.target in beside and each.form is not Form.IMPLIED):
         assert each.target
         if each.prerequisite:
             return task.item, each.target, each.span, "depends on it", Basis.EXACT
-        if takes_result(task.outline.lines[each.span.line], each.span.column):
+        if not task.is_test and takes_result(task.outline.lines[each.span.line], each.span.column):
             return task.item, each.target, each.span, "builds on it", Basis.APPROXIMATE
     position, line = run.index(task), task.item.span.line
     if position and (said := same_file(task.outline.lines[line])):

@@ -8,8 +8,8 @@ from specloom.model import Basis, Bundle, Pass, Related, Report, Severity
 from specloom.read.entities import Definitions, Origin, definitions_of, name_key
 from specloom.read.entities.namesakes import Member, Namesakes, namesakes_in
 from specloom.rules.fields import default_fixes, differ, place, unread
-from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import Results, rule
+from specloom.rules.stages import is_unbuilt, is_unfinished
 from specloom.text import Span, abridged
 
 _STAND_INS = ("all", "any", "auto")  # As a default, these say that the field is left out.
@@ -23,7 +23,7 @@ class _Values(NamedTuple):
     is_sketch: bool = False  # A spec names the states that matter to it, and a design may add more.
 
 
-@rule("differing-values", Pass.INCONSISTENCY, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unfinished, lapses=True)
+@rule("differing-values", Pass.INCONSISTENCY, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unbuilt, lapses=True)
 def differing_values(bundle: Bundle) -> Results:
     """One enumeration, or one field of an entity, has different lists of values in two places.
 

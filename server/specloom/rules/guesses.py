@@ -1,11 +1,7 @@
-"""How loud a guess may be, and what a finished feature is spared."""
+"""How loud a guess may be."""
 
 from specloom.model import Bundle, Severity
 from specloom.model.stage import Stage
-
-
-def is_unfinished(bundle: Bundle) -> bool:
-    return bundle.stage is not Stage.DONE
 
 
 def is_worth_saying(bundle: Bundle, is_strong: bool) -> bool:

@@ -7,8 +7,8 @@ from specloom.read.entities import Definitions, Entity, EntityField, Origin, def
 from specloom.read.entities.name_lists import FEWEST_NAMES, NameList, name_lists
 from specloom.read.entities.shapes import is_timestamp, words_of
 from specloom.rules.fields import unread
-from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import Results, rule
+from specloom.rules.stages import is_unfinished
 from specloom.text import Edit, listing, paths
 
 _MOST_OMITTED = 2
@@ -21,8 +21,8 @@ _DEFERS = re.compile(r"data-model|contracts/|design\.md|\ball (?:the )?(?:fields
 def omitted_field(bundle: Bundle) -> Results:
     """An open task spells out the fields of an entity or a contract, and leaves out one that no task names.
 
-    The task must list four at least, and nothing else. Keys, relations, timestamps and computed fields may be left out,
-    and so may any field where the task points to the data model or the contract.
+    The task must list four at least, and nothing else. Keys, relations, timestamps, and optional and computed fields
+    may be left out, and so may any field where a task points to the data model or the contract.
 
     ## Why it matters
     A list that looks whole is built as it stands, and nobody goes back to the definition.
@@ -44,7 +44,7 @@ def omitted_field(bundle: Bundle) -> Results:
         for entity, fields in near:
             is_meant = entity_key(entity.name) in _run_together(task.item.text) if entity.is_named else listed.is_code
             omitted = [each for each in fields if name_key(each.name) not in document.outline.derive(_all_names)]
-            if is_meant and omitted:
+            if is_meant and omitted and not _is_left_to_the_model(entity, bundle):
                 yield _report(task.item.label, listed, entity, omitted)
                 break
 
@@ -71,12 +71,18 @@ class _Shapes:
         return [pair for pair in found if len(pair[1]) <= most] if all(omitted for _, omitted in found) else []
 
     def _needs_naming(self, field: EntityField) -> bool:
-        is_key = words_of(field.name)[-1:] == ["id"]
+        is_implied = words_of(field.name)[-1:] == ["id"] or field.stated.required is False
         is_relation = entity_key(field.stated.type.rpartition("<")[2]) in self._records
-        return not (is_key or is_relation or is_timestamp(field.name) or _NOT_WRITTEN.search(field.summary))
+        return not (is_implied or is_relation or is_timestamp(field.name) or _NOT_WRITTEN.search(field.summary))
 
 
 _shapes_in = lru_cache(maxsize=8)(_Shapes)
+
+
+def _is_left_to_the_model(entity: Entity, bundle: Bundle) -> bool:
+    """Whether another task builds the whole of it."""
+    texts = (each.item.text for each in bundle.tasks if entity.is_named and entity.name in each.item.text)
+    return any(map(_DEFERS.search, texts))
 
 
 def _has_id(entity: Entity) -> bool:

@@ -5,8 +5,8 @@ from specloom.code.package_managers import OtherManagers
 from specloom.code.plan_commands import WrongFolders
 from specloom.code.undefined_scripts import UndefinedScript, UndefinedScripts
 from specloom.model import Basis, Bundle, Fix, Pass, Related, Report, Severity
-from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import rule
+from specloom.rules.stages import is_unfinished
 from specloom.text import Edit, listing, paths
 
 _SHOWN = 3

@@ -5,14 +5,14 @@ from specloom.code.rejected_libraries import RejectedLibraries
 from specloom.code.version_ranges import Version
 from specloom.model import Basis, Bundle, Fix, Pass, Related, Report, Severity
 from specloom.read.technologies import StatedVersion
-from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import rule
+from specloom.rules.stages import is_unbuilt
 from specloom.text import Edit, abridged, paths
 
 _SHOWN = 3
 
 
-@rule("version-mismatch", Pass.INCONSISTENCY, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unfinished, lapses=True)
+@rule("version-mismatch", Pass.INCONSISTENCY, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unbuilt, lapses=True)
 def version_mismatch(bundle: Bundle, differences: VersionDifferences) -> Iterator[Report]:
     """The design states a version of a language or library that the project does not use.
 
@@ -20,7 +20,7 @@ def version_mismatch(bundle: Bundle, differences: VersionDifferences) -> Iterato
     Whoever builds the feature writes for the version in the design. Its technology list is held against the
     manifests, and against the lock file where a manifest sets no upper bound. Only the first number counts, or the
     first two for Python, Go, Rust, Dart and PHP. It is enough that one manifest of a monorepo agrees, or that the
-    feature plans the upgrade.
+    feature plans the upgrade. Test runners and linters are left out.
 
     ## Fix
     Write the version that the project has, or add a task that changes it.
@@ -28,7 +28,7 @@ def version_mismatch(bundle: Bundle, differences: VersionDifferences) -> Iterato
     alike: dict[tuple[str, tuple[int, ...]], list[Difference]] = {}
     for each in differences.found:
         alike.setdefault((each.stated.name.lower(), each.stated.numbers), []).append(each)
-    for cause, group in alike.items():
+    for group in alike.values():
         in_use = group[0].in_use
         has = abridged(
             (f"{paths.relative(each.span.path, bundle.root)} has {each.constraint}" for each in in_use), _SHOWN
@@ -43,7 +43,7 @@ def version_mismatch(bundle: Bundle, differences: VersionDifferences) -> Iterato
                 "Write the version that the project has, or add a task that changes it",
                 list(fixes.values()),
                 [Related(each.span, f"The project has {each.constraint}") for each in in_use[:_SHOWN]],
-                cause=("version", cause),
+                cause=("version-mismatch", stated.span.path),
             )
 
 
@@ -58,11 +58,9 @@ def _corrected(places: Sequence[StatedVersion], version: Version) -> Fix:
     return Fix.of(f"Change to {places[0].name} {edits[0].text}", *edits)
 
 
-@rule(
-    "rejected-dependency", Pass.INCONSISTENCY, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unfinished, lapses=True
-)
+@rule("rejected-dependency", Pass.INCONSISTENCY, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unbuilt, lapses=True)
 def rejected_dependency(rejected: RejectedLibraries) -> Iterator[Report]:
-    """The design lists a dependency that the research rejects.
+    """The design lists a dependency that the research rejects, or a requirement demands what it rejects or puts off.
 
     ## Why it matters
     The list is often written before the research, and whoever builds the feature installs what it names. A library
@@ -71,11 +69,12 @@ def rejected_dependency(rejected: RejectedLibraries) -> Iterator[Report]:
     ## Fix
     Take it off the list, or change the decision.
     """
-    for listed, span in rejected.found:
+    for listed, span, requirement in rejected.found:
+        claim = f"{requirement} demands {listed.name}" if requirement else f"{listed.name} is listed as a dependency"
         yield Report(
             listed.span,
-            f"{listed.name} is listed as a dependency, but {paths.name(span.path)} rejects it",
-            "Take it off the list, or change the decision",
+            f"{claim}, but {paths.name(span.path)} {'turns it down' if requirement else 'rejects it'}",
+            f"Take it {'out of the requirement' if requirement else 'off the list'}, or change the decision",
             related=[Related(span, "It is rejected here")],
             cause=("rejected", listed.key),
         )

@@ -9,13 +9,13 @@ from specloom.code.classify import Role as CodeRole
 from specloom.code.classify import role_of
 from specloom.code.languages import language_of
 from specloom.markdown.trees import TreeEntry
-from specloom.matching.terms import terms
+from specloom.matching.terms import key_terms
 from specloom.model import Basis, Bundle, Fix, Intent, Pass, PathMention, Related, Report, Role, Severity
 from specloom.read.planned_files import PlannedFile, PlannedFiles, is_same_path
-from specloom.read.similar_paths import is_common_name, subject
+from specloom.read.similar_paths import is_common_name
 from specloom.read.task_work import is_change
-from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import rule
+from specloom.rules.stages import is_unbuilt, is_unfinished
 from specloom.rules.work import is_open, work_of
 from specloom.text import Edit, Span, paths
 
@@ -34,12 +34,12 @@ _NOT_WRITTEN = re.compile(
 _FEWEST_NAMED = 3
 
 
-@rule("unbuilt-file", Pass.COVERAGE, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unfinished, lapses=True)
+@rule("unbuilt-file", Pass.COVERAGE, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unbuilt, lapses=True)
 def unbuilt_file(bundle: Bundle, planned: PlannedFiles) -> Iterator[Report]:
     """The design's tree has a file or an empty folder that is not there, and that the task list never names.
 
     It applies where the tasks name three quarters of the tree's files. Only source code with a remark beside it
-    counts, and not where one task has all the words of its name.
+    counts, and not where a task has a word of its name.
 
     ## Why it matters
     Either a task is missing, or the tree shows a layout that was given up.
@@ -73,14 +73,16 @@ def _is_work(entry: TreeEntry) -> bool:
 
 
 def _is_spoken_of(file: PlannedFile, bundle: Bundle) -> bool:
-    """Whether one task has all the words of its name."""
-    words = set(terms(subject(file.entry.path)))
-    return any(words.issubset(terms(each.item.text)) for each in bundle.tasks)
+    """A task that has even one word of its name usually does the work, in some file."""
+    words = key_terms(file.name.partition(".")[0])
+    return not words or any(not words.isdisjoint(key_terms(each.item.text)) for each in bundle.tasks)
 
 
-@rule("conflicting-path", Pass.INCONSISTENCY, Severity.MEDIUM, when=is_unfinished, lapses=True)
+@rule("conflicting-path", Pass.INCONSISTENCY, Severity.MEDIUM, when=is_unbuilt, lapses=True)
 def conflicting_path(bundle: Bundle, planned: PlannedFiles) -> Iterator[Report]:
-    """An open task puts a new file in one folder, and the design's tree has it in another.
+    """A task puts a new source file in one folder, and the design's tree has it in another.
+
+    A path that only has more folders than the other is taken for a refinement.
 
     ## Why it matters
     Whoever follows the design imports it from one place, and whoever follows the task writes it to the other.
@@ -99,7 +101,8 @@ def conflicting_path(bundle: Bundle, planned: PlannedFiles) -> Iterator[Report]:
         if others or file.has_namesake or is_common_name(name) or len({each.path for each in mentions}) != 1:
             continue
         first = mentions[0]
-        if first.item and is_open(first.item) and not _fits(file.entry.path, first.path):
+        is_made = first.intent is Intent.CREATE and language_of(first.path)
+        if first.item and is_open(first.item) and is_made and not _fits(file.entry.path, first.path):
             is_whole = first.path.split("/")[0] == file.entry.path.split("/")[0]
             fix = Fix.of(f"Change to {file.entry.path}", *(Edit(each.span, file.entry.path) for each in mentions))
             yield Report(
@@ -113,15 +116,16 @@ def conflicting_path(bundle: Bundle, planned: PlannedFiles) -> Iterator[Report]:
 
 
 def _fits(drawn: str, written: str) -> bool:
-    """A tree may start with the project's own name."""
-    return is_same_path(drawn, written) or (drawn.count("/") > 1 and is_same_path(drawn.partition("/")[2], written))
+    """A tree may start with the project's own name, and tasks may sort its files into further folders."""
+    one, other = (set(each.split("/")[:-1]) for each in (drawn, written))
+    return one <= other or other <= one or (drawn.count("/") > 1 and is_same_path(drawn.partition("/")[2], written))
 
 
 @rule(
     "nothing-to-change", Pass.INCONSISTENCY, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unfinished, lapses=True
 )
 def nothing_to_change(bundle: Bundle) -> Iterator[Report]:
-    """An open task is to change a file that does not exist, and that no other task names.
+    """An open task is to change a source file that does not exist, and that no other task names.
 
     It applies where most of the files that such tasks change are there.
 
@@ -137,7 +141,8 @@ def nothing_to_change(bundle: Bundle) -> Iterator[Report]:
         return
     others = {paths.name(each.path) for each in set(bundle.path_mentions).difference(changed)}
     for each in changed:
-        if each.item and is_open(each.item) and not each.exists and paths.name(each.path) not in others:
+        is_absent = not each.exists and paths.name(each.path) not in others
+        if each.item and is_open(each.item) and is_absent and language_of(each.path):
             moved = each.namesakes if len(each.namesakes) == 1 and not is_common_name(paths.name(each.path)) else ()
             yield Report(
                 each.span,

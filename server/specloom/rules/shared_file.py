@@ -24,7 +24,8 @@ def stories_share_file(bundle: Bundle) -> Iterator[Report]:
     ## Fix
     Say which of them goes first, or split the file.
     """
-    if not (document := bundle.document(Role.TASKS)) or not (lines := document.outline.scan(_claims)):
+    document = bundle.document(Role.TASKS) if bundle.conventions.tasks_cite_stories else None
+    if not document or not (lines := document.outline.scan(_claims)):
         return
     named: dict[int, list[Citation]] = defaultdict(list)
     for each in bundle.citations:

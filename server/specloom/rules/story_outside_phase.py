@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from specloom.model import Bundle, Citation, Fix, Item, Kind, Pass, Related, Report, Severity
 from specloom.read.phases import Phase, names_in, phase_at, phases_of
-from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import rule
+from specloom.rules.stages import is_unbuilt
 from specloom.text import Edit, abridged, listing, paths
 
 
-@rule("story-outside-phase", Pass.INCONSISTENCY, Severity.MEDIUM, when=is_unfinished, lapses=True)
+@rule("story-outside-phase", Pass.INCONSISTENCY, Severity.MEDIUM, when=is_unbuilt, lapses=True)
 def story_outside_phase(bundle: Bundle) -> Iterator[Report]:
-    """Tasks in one story's phase are tagged with another story, which has a phase of its own.
+    """Several tasks in one story's phase are tagged with another story, which has a phase of its own.
 
     A phase for a lone part such as "User Story 2D" is reported too, where the spec has no such part and story 2 has
     its own phase.
@@ -36,13 +36,14 @@ def story_outside_phase(bundle: Bundle) -> Iterator[Report]:
             strays[phase, home][task] = own[0]
     for (phase, home), found in strays.items():
         first, *others = found.values()
+        if not others:  # One task is put beside related work on purpose.
+            continue
         stories = sorted(name for name in phase.names if name.startswith("US"))
         is_defined = any(each.id == stories[0] for each in bundle.of_kind(Kind.STORY))
         retag = Fix.of(f"Tag them {stories[0]}", *(Edit(each.span, stories[0]) for each in found.values()))
         yield Report(
             first.span,
-            f"{abridged(task.id for task in found)} {'are' if others else 'is'} tagged {first.id}, "
-            f"in the phase of {listing(stories)}",
+            f"{abridged(task.id for task in found)} are tagged {first.id}, in the phase of {listing(stories)}",
             f"Correct the tag, or move the work to {home.label}",
             [retag] if len(stories) == 1 and is_defined else (),
             [

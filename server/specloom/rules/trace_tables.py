@@ -5,8 +5,8 @@ from specloom.markdown import Block, Outline
 from specloom.matching.candidates import open_requirements
 from specloom.model import Bundle, Citation, Fix, Item, Kind, Pass, Related, Report, Role, Severity
 from specloom.rules.gaps import Gap, gaps
-from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import rule
+from specloom.rules.stages import is_unfinished
 from specloom.text import Edit
 
 _MOST = 2 / 3

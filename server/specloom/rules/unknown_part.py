@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from specloom.model import Bundle, Constitution, Kind, Pass, Related, Report, Severity
 from specloom.read.constitution import principle_mentions
 from specloom.read.parts import PartMention, part_mentions, parts_of_file, scenarios_of_story
-from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import rule
+from specloom.rules.stages import is_unfinished
 from specloom.text import Span
 
 _ROMAN = re.compile(r"[IVX]+")

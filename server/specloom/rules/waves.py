@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from specloom.model import Bundle, Item, Kind, Pass, Related, Report, Role, Severity, Tag
 from specloom.read.waves import Scheduled, Waves, waves_of
-from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import rule
+from specloom.rules.stages import is_unfinished
 from specloom.rules.work import is_open
 from specloom.text import UnreadableError
 

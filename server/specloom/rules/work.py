@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from specloom.markdown import Outline
@@ -57,7 +58,19 @@ class Work(NamedTuple):
         return Span.on_line(self.outline.path, line, name.column, name.column + len(name.text))
 
 
+@dataclass(frozen=True)
+class _AllWork:
+    work: list[Work]
+
+
 def work_of(bundle: Bundle) -> list[Work]:
+    """Kept with the bundle, as several rules ask."""
+    if not (known := bundle.fact(_AllWork)):
+        bundle.add_fact(known := _AllWork(_work(bundle)))
+    return known.work
+
+
+def _work(bundle: Bundle) -> list[Work]:
     files = defaultdict(list)
     for each in bundle.path_mentions:
         files[each.item].append(each)

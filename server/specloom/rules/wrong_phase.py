@@ -3,14 +3,14 @@ from collections.abc import Iterator, Sequence
 
 from specloom.model import Bundle, Fix, Pass, Related, Report, Role, Severity
 from specloom.read.phases import Phase, PhaseMention, names_in, phase_mentions, phases_of
-from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import rule
+from specloom.rules.stages import is_unbuilt
 from specloom.text import Edit
 
 _ORDERS = re.compile(r"(?:\bdepends? on|\bafter|\bcomplete|\bblocked by|依赖|依賴)[\s*:]*$", re.IGNORECASE)
 
 
-@rule("wrong-phase", Pass.INCONSISTENCY, Severity.MEDIUM, when=is_unfinished, lapses=True)
+@rule("wrong-phase", Pass.INCONSISTENCY, Severity.MEDIUM, when=is_unbuilt, lapses=True)
 def wrong_phase(bundle: Bundle) -> Iterator[Report]:
     """A task list cites one of its phases by the wrong number, as in "Phase 10 (Polish)" when Polish is Phase 9.
 
@@ -25,7 +25,7 @@ def wrong_phase(bundle: Bundle) -> Iterator[Report]:
         return
     headings = {each.span.line for each in phases}
     mentions = [each for each in phase_mentions(document.outline) if each.span.line not in headings]
-    wrong = {each: meant for each in mentions if (meant := _meant(each, phases))}
+    wrong = {each: meant for each in mentions if (meant := _meant(each, mentions, phases))}
     edits = [Edit(each.numbers, _numbers(meant)) for each, meant in wrong.items()]
     for mention, meant in wrong.items():
         written = document.outline.source.slice(mention.span)
@@ -50,13 +50,17 @@ def wrong_phase(bundle: Bundle) -> Iterator[Report]:
             )
 
 
-def _meant(mention: PhaseMention, phases: Sequence[Phase]) -> list[Phase]:
+def _meant(mention: PhaseMention, mentions: Sequence[PhaseMention], phases: Sequence[Phase]) -> list[Phase]:
     """The phases that its label names, where those that it numbers have none of the label."""
     if not (names := names_in(mention.label)):
         return []
     if any(names & each.names for each in phases if _is_numbered(each, mention)):
         return []
     meant = [each for each in phases if names & each.names]
+    # In "Phase 3 + Phase 5 (US1 + US3)", the label is for both.
+    before = (each for each in mentions if each.span.line == mention.span.line and each.span < mention.span)
+    if any(_is_numbered(phase, each) for each in before if not each.label for phase in meant):
+        return []
     is_clear = all(sum(name in each.names for each in meant) == 1 for name in names)
     is_run = is_clear and phases.index(meant[-1]) - phases.index(meant[0]) == len(meant) - 1
     return meant if is_run and (len(meant) == 1) == (mention.first == mention.last) else []

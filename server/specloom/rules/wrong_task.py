@@ -1,10 +1,11 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from specloom.markdown import Outline
 from specloom.matching.terms import key_terms
-from specloom.model import Basis, Bundle, Fix, Pass, Related, Report, Role, Severity
-from specloom.read.task_notes import task_notes
-from specloom.rules.guesses import is_unfinished
+from specloom.model import Basis, Bundle, Fix, Item, Pass, Related, Report, Role, Severity
+from specloom.read.task_notes import TaskNote, task_notes
 from specloom.rules.registry import rule
+from specloom.rules.stages import is_unbuilt
 from specloom.text import Edit, shorten
 
 _FEWEST_TERMS = 5
@@ -13,7 +14,7 @@ _FITS = 0.5
 _FITS_NOT = 0.2
 
 
-@rule("wrong-task", Pass.INCONSISTENCY, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unfinished, lapses=True)
+@rule("wrong-task", Pass.INCONSISTENCY, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unbuilt, lapses=True)
 def wrong_task(bundle: Bundle) -> Iterator[Report]:
     """A note in a task list gives one task's ID and another task's description.
 
@@ -23,12 +24,15 @@ def wrong_task(bundle: Bundle) -> Iterator[Report]:
     ## Fix
     Change the ID.
     """
-    if not (document := bundle.document(Role.TASKS)) or not (notes := task_notes(document.outline)):
+    document = bundle.document(Role.TASKS) if any(each.item.id[0] == "T" for each in bundle.tasks) else None
+    if not document or not (notes := task_notes(document.outline)):
         return
     tasks = {each.item.id: each.item for each in bundle.tasks if each.item.key}
     inside = {line for each in tasks.values() for line in range(each.extent.line, each.extent.end_line + 1)}
     inside |= {each.line for each in document.outline.headings}  # A heading has the words of the tasks under it.
     for note in (each for each in notes if each.task in tasks and each.span.line not in inside):
+        if _trails(note, tasks[note.task], document.outline, tasks.values()):
+            continue
         words = key_terms(note.words)
         if len(words) < _FEWEST_TERMS or len(words & key_terms(tasks[note.task].text)) > _FITS_NOT * len(words):
             continue
@@ -44,3 +48,9 @@ def wrong_task(bundle: Bundle) -> Iterator[Report]:
                 [Related(meant.span, f"{meant.label} is here"), Related(cited.span, f"{cited.label} is here")],
                 cause="wrong-task",
             )
+
+
+def _trails(note: TaskNote, task: Item, outline: Outline, tasks: Iterable[Item]) -> bool:
+    """Whether it follows its own task, with no task or heading between them."""
+    lines = [*(each.span.line for each in tasks), *(each.line for each in outline.headings)]
+    return max((line for line in lines if line < note.span.line), default=None) == task.span.line

@@ -19,9 +19,9 @@ from specloom.read.exports import cite_exports
 from specloom.read.feature_numbers import add_shared_number
 from specloom.read.paths import add_path_mentions
 from specloom.read.planned_files import add_planned_files
-from specloom.rules.guesses import is_unfinished
 from specloom.rules.registry import Rule
 from specloom.rules.runner import run_rules
+from specloom.rules.stages import is_unbuilt, is_unfinished
 from specloom.workspace.absent_files import add_absent_files
 from specloom.workspace.baseline import without_accepted
 from specloom.workspace.file_links import add_file_links
@@ -85,7 +85,7 @@ def _add_paths(bundle: Bundle, project: Project) -> None:
 
 
 def _add_technologies(bundle: Bundle, project: Project) -> None:
-    if is_unfinished(bundle):
+    if is_unbuilt(bundle):
         manifests = Manifests(project)
         add_version_differences(bundle, manifests)
         add_rejected_libraries(bundle, manifests)
