@@ -51,6 +51,13 @@ def test_a_part_is_corrected_only_with_the_total(project, part, right):
     assert project.read(TASKS) == f"{LIST}Total: 3 tasks\n\n{part.format(right)}"
 
 
+def test_the_total_of_a_table_counts_its_own_rows(project):
+    table = "| Phase | Tasks |\n|---|---|\n| 1 | {0} |\n| Total | {0} |\n"
+    project.put(TASKS, LIST + table.format(5))
+    project.fix("wrong-count", "Correct")
+    assert project.read(TASKS) == LIST + table.format(2)
+
+
 def test_headings_above_boxes_are_not_counted(project):
     boxes = "".join(f"### Task {n}: Route\n- [ ] {n}.1 Draw it\n- [ ] {n}.2 Time it\n" for n in (1, 2))
     project.put(TASKS, f"# Tasks\n\nTotal tasks: 5\n\n{boxes}")

@@ -37,7 +37,15 @@ def test_a_drawn_file_that_no_task_makes(project, entry, path):
 
 
 @pytest.mark.parametrize(
-    "entry", ["lost_item.py", "lost_item.py # existing", "__init__.py # NEW", "seed.json # NEW", "docs/ # Manual"]
+    "entry",
+    [
+        "lost_item.py",
+        "lost_item.py # existing",
+        "lost_item.py # Umbrellas",
+        "__init__.py # NEW",
+        "seed.json # NEW",
+        "docs/ # Manual",
+    ],
 )
 def test_a_drawn_file_that_needs_no_task(project, entry):
     project.put(PLAN, TREE.format(entry))

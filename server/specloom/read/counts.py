@@ -22,6 +22,7 @@ class StatedCount(NamedTuple):
     number: int
     counted: Counted
     of: str = ""  # The phase's number, or the story's.
+    parts: "tuple[StatedCount, ...]" = ()  # The rows that a table's total is the sum of.
 
 
 _N = r"(?<![\w.~≈+/–-])(?P<n>\d{1,3})(?![\w%+/–-]|[.,]\d)"
@@ -83,7 +84,11 @@ def _in_tables(outline: Outline) -> list[StatedCount]:
             is_of_phases = bool(re.fullmatch(PHASE, cell_text(table.header.cells[0].text), re.IGNORECASE))
             column = table.columns.index("tasks")
             rows = [each for row in table.body if (each := _in_row(outline, row, column, is_of_phases))]
-            counts += rows if is_of_phases or any(each.counted is not Counted.ALL for each in rows) else ()
+            parts = tuple(each for each in rows if each.counted is not Counted.ALL)
+            summed = sum(each.number for each in parts)
+            for total in (each for each in rows if each.counted is Counted.ALL and (is_of_phases or parts)):
+                counts.append(total._replace(parts=parts) if total.number == summed else total)
+            counts += parts
     return counts
 
 

@@ -67,7 +67,10 @@ def wrong_count(bundle: Bundle) -> Iterator[Report]:
 def _counted(stated: StatedCount, bundle: Bundle, phases: Sequence[Phase]) -> list[list[Item]]:
     """The tasks that it may count, in each way of reading it."""
     tasks = [each.item for each in bundle.tasks]
-    if stated.counted is Counted.PHASE:
+    if stated.parts:
+        rows = [_counted(each, bundle, phases) for each in stated.parts]
+        groups = [[task for each in rows for task in each[0]], tasks] if all(rows) else [tasks]
+    elif stated.counted is Counted.PHASE:
         named = [each for each in phases if each.number == stated.of]
         groups = [tasks_in(each, bundle) for each in named if len(named) == 1]
     elif stated.counted is Counted.STORY:
@@ -109,6 +112,8 @@ def _is_telling(wrong: StatedCount, size: _Size) -> bool:
 
 
 def _scope(stated: StatedCount) -> str:
+    if stated.parts:
+        return " in these rows"
     scopes = {Counted.PARALLEL: " are parallel", Counted.PHASE: " in Phase ", Counted.STORY: " for US"}
     return scopes.get(stated.counted, "") + stated.of
 

@@ -31,6 +31,7 @@ _NOT_WRITTEN = re.compile(
     r"|dist|build|bin|examples)$|(?:^|/)(?:migrations|tests?|__tests__)(?:/|$)|XXX|NNN",
     re.IGNORECASE,
 )
+_NEW = re.compile(r"\b(?:new|create|add|nov[oa]|nuev[oa])\b|新", re.IGNORECASE)
 _FEWEST_NAMED = 3
 
 
@@ -38,8 +39,8 @@ _FEWEST_NAMED = 3
 def unbuilt_file(bundle: Bundle, planned: PlannedFiles) -> Iterator[Report]:
     """The design's tree has a file or an empty folder that is not there, and that the task list never names.
 
-    It applies where the tasks name three quarters of the tree's files. Only source code with a remark beside it
-    counts, and not where a task has a word of its name.
+    It applies where the tasks name three quarters of the tree's files. Only a source file that is marked as new counts,
+    or a folder with a remark, and not where a task has a word of its name.
 
     ## Why it matters
     Either a task is missing, or the tree shows a layout that was given up.
@@ -55,8 +56,9 @@ def unbuilt_file(bundle: Bundle, planned: PlannedFiles) -> Iterator[Report]:
     if len(files) - len(unnamed) < max(_FEWEST_NAMED, _NAMED_SHARE * len(files)):
         return
     for each in unnamed:
-        # A file with no remark is often only there to show the layout.
-        if each.entry.note and not each.has_namesake and not _is_spoken_of(each, bundle):
+        # Without such a remark, it is often only there to show the layout.
+        is_new = each.entry.note if each.entry.is_folder else _NEW.search(each.entry.note)
+        if is_new and not each.has_namesake and not _is_spoken_of(each, bundle):
             yield Report(
                 each.entry.span,
                 f"No task makes {each.entry.path}{'/' * each.entry.is_folder}, and it does not exist",
