@@ -25,6 +25,7 @@ def spec(project):
     [
         ("**Total Tasks**: {}", 3),
         ("- Total: {} tasks", 3),
+        ("Tasks marked [P]: {}", 2),
         ("| Measure | Value |\n|---|---|\n| **Total tasks** | {} |", 3),
         ("**Parallel Opportunities**: {} tasks marked [P]", 2),
     ],
@@ -40,6 +41,7 @@ def test_a_stated_count_is_corrected(project, summary, right):
     [
         ("- Phase 1 (Setup): {} tasks", 2),
         ("- **User Story 1**: {} tasks (MVP)", 1),
+        ("| Story | Tasks |\n|---|---|\n| US1 | {} (T003) |", 1),
         ("| Phase | Tasks |\n|---|---|\n| 1 | {} |", 2),
     ],
 )
@@ -56,6 +58,11 @@ def test_the_total_of_a_table_counts_its_own_rows(project):
     project.put(TASKS, LIST + table.format(5))
     project.fix("wrong-count", "Correct")
     assert project.read(TASKS) == LIST + table.format(2)
+
+
+def test_a_total_that_is_broken_down_has_no_fix(project):
+    project.put(TASKS, LIST + "Total: 10 tasks (2 parallel, 8 in turn)")
+    assert [each.fixes() for each in project.findings("wrong-count")] == [[]]
 
 
 def test_headings_above_boxes_are_not_counted(project):
@@ -91,6 +98,7 @@ def test_all_wrong_counts_are_one_finding_on_the_total(project):
         "Phase 1 + Phase 2: 8 tasks",
         "Phase 1: 8 parallel tasks",
         "Phase 7: 8 tasks",
+        "### MVP\n\nTotal tasks: 2",
         "| Team | Tasks |\n|---|---|\n| Total | 8 |",
     ],
 )
@@ -119,6 +127,8 @@ def test_a_list_that_is_one_short_of_its_number(project, sentence):
 @pytest.mark.parametrize(
     "sentence",
     [
+        "Python 3 packages (gears, cogs, belts, chains).",
+        "It has three zones (inner, outer, rural, in that order).",
         "At least four zones (inner, outer, rural).",
         "It has four zones (inner, outer, rural/coastal).",
         "It has four zones (e.g. inner, outer, rural).",

@@ -31,6 +31,7 @@ def test_a_vague_success_criterion(project):
         ("Step 2-3 of `quickstart.md`", "quickstart.md has no step 3: its last is 2"),
         ("Constitution Principle IV", "The constitution has no principle IV: its last is II"),
         ("US1 scenario 2, quickstart.md Step 2 and Constitution Principle II", None),
+        ("feature 007 US1 scenario 4", None),
         ("quickstart.md Scenario 4, research.md Step 9 and Article IV of the bylaws", None),
     ],
 )

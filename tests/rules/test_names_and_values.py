@@ -32,21 +32,21 @@ def messages(project, rule):
 
 def test_a_list_that_lacks_a_value_of_the_contract(project):
     (finding,) = feature(project, model=table("state | string | `Open`, `Late`")).findings("differing-values")
-    assert finding.message == "Loan.state lacks lost, which api.yaml has"
+    assert finding.message == 'Loan.state lacks "lost", which api.yaml has'
     assert finding.related[0].span == (project.path(f"{FOLDER}/contracts/api.yaml"), 4, 8, 4, 13)
 
 
 def test_an_enumeration_is_one_finding_for_all_the_fields_that_use_it(project):
     code = "```ts\ntype Phase = 'open' | 'late';\ninterface Loan {\n  state: Phase;\n}\n```\n\n"
     feature(project, model=code + table("state | Phase | Where it is"))
-    assert messages(project, "differing-values") == ["Phase lacks lost, which api.yaml has"]
+    assert messages(project, "differing-values") == ['Phase lacks "lost", which api.yaml has']
 
 
 def test_a_design_may_add_to_the_states_of_a_spec_but_not_drop_one(project):
     assert not feature(project, spec="- **Loan**: Out, with a state (open, late)").findings("differing-values")
     feature(project, spec="- **Loan**: Out, with a lifecycle state (open, late, paid)")
     assert messages(project, "differing-values") == [
-        "Loan.state lacks paid, which spec.md has, and has lost, which that lacks"
+        'Loan.state lacks "paid", which spec.md has, and has "lost" instead'
     ]
 
 
@@ -222,3 +222,20 @@ def test_a_concept_or_a_name_in_use_is_not_renamed(project, name, owner, task):
     model = table("home_shelf_code | string | Where", title=owner)
     feature(project, spec=KEYS.format(name), model=model, tasks=f"- [ ] T001 Build {task}")
     assert not project.findings("renamed-entity")
+
+
+def test_a_default_is_spelt_as_its_own_values_are(project):
+    feature(project, model=table("state | enum | Default: `LATE`"))
+    project.fix("differing-field", "api.yaml")
+    assert "default: late" in project.read(f"{FOLDER}/contracts/api.yaml")
+    assert feature(project, default="Open").findings("default-not-allowed")
+
+
+def test_a_union_goes_on_in_the_next_line(project):
+    code = "```ts\ninterface Loan {\n  state: 'open' | 'late' // Still out\n  | 'lost';\n}\n```"
+    assert not feature(project, model=code).findings("differing-values")
+
+
+def test_the_columns_of_a_view_are_a_selection(project):
+    tasks = "- [ ] T001 Create a Saw list showing columns make, blade, teeth, grip"
+    assert not feature(project, model=SAW, tasks=tasks).findings("omitted-field")

@@ -49,6 +49,8 @@ def test_a_phase_under_another_number_is_corrected(project, wrong, right):
         "Phase 2 (US3) has no phase to compare with.",
         "Do Phase 2 + Phase 3 (US1 + US2) first.",
         "| Starts after | Story |\n|---|---|\n| Phase 1 | US1 |",
+        "- Phase 2: Setup must be complete first",
+        "It is blocked by Phase 7 of the tram project.",
         "Night buses are for Phase 7.",
         "<!-- Phase 9 (Polish) -->",
     ],
@@ -78,6 +80,14 @@ def test_a_tag_outside_its_phase_is_one_finding(project):
     assert finding.message == "T005 and T006 are tagged US1, in the phase of US2"
     project.fix("story-outside-phase", "Tag them US2")
     assert "T005 [P] [US2] Count" in project.read(TASKS)
+
+
+def test_a_note_on_a_task_that_is_much_like_the_one_it_names(project):
+    tasks = "".join(
+        f"- [ ] T00{n} Implement {x}Service in src/services/{x}.py\n" for n, x in enumerate(["Fare", "Stop"], 1)
+    )
+    project.put(TASKS, f"{tasks}\n## Notes\n\n- T001: Implement StopService in src/services/Stop.py\n")
+    project.fix("wrong-task", "Change to T002")
 
 
 def test_a_note_with_the_words_of_another_task(project):

@@ -41,6 +41,9 @@ def test_what_shows_the_manager(project, name, text, command, fixed):
     [
         ("npm install -g pnpm", "Lend"),
         ("npm run dev", "Lend"),
+        ("npm install --location=global pnpm", "Lend"),
+        ("", "Remove `npm ci` from the workflow"),
+        ("", "Note that `npm install` will fail"),
         ("npm install  # or pnpm install", "Lend"),
         ("npm install\npnpm install", "Lend"),
         ("npm install shop-web", "Lend"),
@@ -120,6 +123,7 @@ def test_folders_that_lack_one_parent_are_one_finding(project):
     [
         ("cd shop\n```\n\n```\ncd web", "Lend"),
         ("cd docs\ncd web", "Lend"),
+        ("# From the shop/ directory\ncd web", "Lend"),
         ("git clone example.org/web\ncd web", "Lend"),
         ("cd $SHOP\ncd web", "Lend"),
         ("cd kiosk\ncd\ncd ../../..", "Lend"),
@@ -137,3 +141,16 @@ def test_a_manager_whose_lock_file_is_ignored_is_allowed(project):
     project.put("pnpm-lock.yaml", "")
     project.put(".gitignore", "package-lock.json\n")
     assert not project.findings(MANAGER)
+
+
+def test_a_redirection_is_no_package_and_what_a_fix_leaves_is_still_shown(project):
+    feature(project, "npm install 2>&1 | tee log\nnpm install --legacy-peer-deps gears")
+    project.put("pnpm-lock.yaml", "")
+    project.apply(project.fixes(MANAGER)[0])
+    assert "pnpm install 2>&1" in project.read(QUICKSTART)
+    assert project.findings(MANAGER)
+
+
+def test_a_file_named_app_brings_no_scripts(project):
+    feature(project, "npm run seed", "- [ ] T001 Create the logger in src/app.ts")
+    assert project.findings(SCRIPT)

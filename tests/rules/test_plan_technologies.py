@@ -177,6 +177,7 @@ def test_a_listed_library_that_the_research_rejects(project, option):
     ("option", "rest"),
     [
         ("- Acme.Labels only: no plurals", ""),
+        ("- Acme.Labels 2: too old", ""),
         ("- Fork Acme.Labels: too much upkeep", ""),
         ("- Acme.Labels.Extras: not needed", ""),
         ("- Acme.Labels: selected for its speed", ""),
@@ -207,3 +208,9 @@ def test_a_requirement_that_demands_what_the_research_puts_off(project, demand, 
     project.put("specs/001-lending/spec.md", f"# Lending\n\n- **FR-001**: {demand}\n")
     project.put("specs/001-lending/research.md", "# Locks\n\nA key will do, and shed.latch is deferred.\n")
     assert [each.message for each in project.findings(REJECTED)] == expected
+
+
+def test_a_version_that_is_ruled_out_is_not_in_use(project):
+    feature(project, "**Primary Dependencies**: Widgetry 5 (Widgetry 6 is not supported yet)")
+    project.put("package.json", package(widgetry="^5.0.0"))
+    assert not project.findings(VERSION)

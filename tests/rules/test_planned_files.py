@@ -45,6 +45,7 @@ def test_a_drawn_file_that_no_task_makes(project, entry, path):
         "__init__.py # NEW",
         "seed.json # NEW",
         "docs/ # Manual",
+        "maps/ # Not in this feature",
     ],
 )
 def test_a_drawn_file_that_needs_no_task(project, entry):
@@ -87,6 +88,8 @@ def test_a_change_to_a_file_that_nothing_makes(project):
         project.put(f"src/{name}.py", "")
     tasks = "".join(f"- [ ] T00{n} Update src/{name}.py\n" for n, name in enumerate(["a", "b", "c", "stop"], 1))
     project.put(TASKS, "- [ ] T000 Create src/stop.py\n" + tasks)
+    assert not project.findings("nothing-to-change")
+    project.put(TASKS, tasks.replace("stop.py", "stop.py (create it if missing)"))
     assert not project.findings("nothing-to-change")
     project.put(TASKS, tasks)
     project.fix("nothing-to-change", "Change to src/depot/stop.py")

@@ -60,6 +60,7 @@ def test_a_parallel_task_that_needs_its_neighbour(project, second, how, basis):
         "- [ ] T001 [P] Price tickets\n- [ ] T002 [P] Price passes, with the same pattern from T001",
         "- [ ] T001 [P] Price tickets\n- [ ] T002 [P] Price passes, but not in the same file",
         "- [ ] T001 [P] Price tickets\n- [ ] T002 [P] Refund (depends on T001; independent of T003)",
+        "- [ ] T001 [P] Price tickets\n- [ ] T002 [P] Refund (no longer depends on T001)",
         "- [ ] T001 [P] Create BaseFare\n- [ ] T002 [P] Write tests using BaseFare",
     ],
 )
@@ -80,7 +81,9 @@ def test_like_tasks_that_take_their_file_from_the_task_above(project):
     assert "[P]" not in project.read(TASKS)
 
 
-@pytest.mark.parametrize(("claim", "expected"), [("touch different files", 1), ("are independent", 0)])
+@pytest.mark.parametrize(
+    ("claim", "expected"), [("touch different files", 1), ("are independent", 0), ("do not touch different files", 0)]
+)
 def test_stories_that_are_said_to_be_apart_and_share_a_file(project, claim, expected):
     project.put("specs/001-bus/spec.md", "# Bus\n\n### User Story 1 - Tickets\n\n### User Story 2 - Refunds\n")
     tasks = "- [ ] T001 [US1] Update src/menu.py\n- [ ] T002 [US2] Update src/menu.py\n"
@@ -95,7 +98,7 @@ def test_stories_that_are_said_to_be_apart_and_share_a_file(project, claim, expe
         ("Update src/fare_table.py with a logger", "src/fare_table.py"),
         ("Show the price (supplied by T002)", "a result"),
         ("Write tests using FareTable", None),
-        ("Show the price without using a table", None),
+        ("Show the price without using FareTable", None),
         ("Leave room for FareTable", None),
     ],
 )
@@ -110,3 +113,20 @@ def test_a_class_that_is_there_already_may_be_used(project):
     project.put("src/fare_table.py", "")
     project.put(TASKS, "## A\n\n- [ ] T001 Use FareTable\n\n## B\n\n- [ ] T002 Create FareTable in src/fare_table.py\n")
     assert not project.findings("used-before-made")
+
+
+@pytest.mark.parametrize(
+    ("marked", "left"),
+    [
+        ("[P] [US1]", " [US1]"),
+        ("[P][US1]", " [US1]"),
+        ("**[P]**", ""),
+        ("`[P]`", ""),
+        ("(P)", ""),
+        ("[US1][P]", " [US1]"),
+    ],
+)
+def test_a_mark_goes_with_its_emphasis(project, marked, left):
+    project.put(TASKS, f"- [ ] T001 [P] Price tickets\n- [ ] T002 {marked} Refund (depends on T001)\n")
+    project.fix("false-parallel", "Remove")
+    assert project.read(TASKS).endswith(f"T002{left} Refund (depends on T001)\n")

@@ -26,8 +26,9 @@ TASKS = """- [ ] 1. Valve
         ('"1.1" "1.2"', "", [(9, "The graph of waves is not valid JSON")]),
     ],
 )
-def test_the_graph_is_held_against_the_list(project, first, second, expected):
-    project.put(".kiro/specs/water/tasks.md", TASKS % (first, second))
+@pytest.mark.parametrize("need", ["_Depends: 1.1_", "Depends on task 1.1"])
+def test_the_graph_is_held_against_the_list(project, first, second, expected, need):
+    project.put(".kiro/specs/water/tasks.md", TASKS.replace("_Depends: 1.1_", need) % (first, second))
     found = project.findings("wrong-wave")
     assert [each.span.line for each in found] == [line for line, _ in expected]
     assert all(each.message.startswith(text) for each, (_, text) in zip(found, expected, strict=True))

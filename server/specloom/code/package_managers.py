@@ -21,7 +21,7 @@ _NODE: _Family = {
 _PYTHON: _Family = {"uv": ("uv.lock",), "poetry": ("poetry.lock",), "pipenv": ("Pipfile.lock",), "pdm": ("pdm.lock",)}
 _INSTALLING = ("install", "i", "ci", "add", "sync")
 _RUN_ANYWHERE = ("npm", "bun", "uv")  # They run what another has installed, and people use them so.
-_NOT_IN_PROJECT = frozenset({"-g", "--global", "global", "dlx", "--version", "-v"})
+_NOT_IN_PROJECT = frozenset({"-g", "--global", "--location=global", "global", "dlx", "--version", "-v"})
 
 
 class OtherManager(NamedTuple):
@@ -47,11 +47,14 @@ def add_other_managers(bundle: Bundle, project: Project, steps: Sequence[Step]) 
             expected, evidence, packages = own
             # A document that shows both gives its reader the choice.
             choices = {
-                each.path for each in uses if each.command.words[0] == expected and _installs(each.command.words)
+                (each.path, _names_packages(each.command.words))
+                for each in uses
+                if each.command.words[0] == expected and _installs(each.command.words)
             }
             for path, command in uses:
                 words = command.words
-                if words[0] == used and _needs_its_lock(words) and path not in choices and packages.isdisjoint(words):
+                is_choice = (path, _installs(words) and _names_packages(words)) in choices
+                if words[0] == used and _needs_its_lock(words) and not is_choice and packages.isdisjoint(words):
                     span = command.span(path, 0, 1)
                     found.append(OtherManager(span, used, expected, evidence, _rewritten(words, expected)))
     bundle.add_fact(OtherManagers(found))
@@ -63,6 +66,10 @@ def _is_in_project(words: tuple[str, ...]) -> bool:
 
 def _installs(words: tuple[str, ...]) -> bool:
     return words[1] in _INSTALLING
+
+
+def _names_packages(words: tuple[str, ...]) -> bool:
+    return any(not each.startswith("-") for each in words[2:])
 
 
 def _needs_its_lock(words: tuple[str, ...]) -> bool:

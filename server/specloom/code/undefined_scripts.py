@@ -30,7 +30,8 @@ _BRINGS_SOME = {
     SCRIPT: re.compile(
         r"(?:npm|package|pnpm|yarn|build|test) s[ck]ripts\b|s[ck]ripts?\b(?!/).{0,200}package\.json"
         r"|package\.json.{0,200}s[ck]ript"
-        r"|\b(?:creat|init|scaffold|set ?up)\w* .{0,60}(?:package\.json|\b(?:project|package|app|workspace)\b)"
+        r"|\b(?:creat|init|scaffold|set ?up)\w* .{0,60}(?:package\.json"
+        r"|(?<![\w/-])(?:project|package|app|workspace)(?![\w/-]|\.\w))"
     ),
     TARGET: re.compile(r"makefile|make targets"),
 }

@@ -19,7 +19,7 @@ _MAY_ANNOUNCE = re.compile(r"s(?: ?—| \(|: )")
 # The number is a bound, a measure or a name, or the noun is not what is listed.
 _NOT_A_LENGTH = re.compile(
     r"(?:\b(?:least|most|than|to|of|about|over|under|max\w*|min\w*|top|first|last|next|every|per|or|other|remaining"
-    r"|phase|step|story|level|version|tier|option|week|day|wave|stage|principle))\W{1,3}$",
+    r"|phase|step|story|level|version|tier|option|week|day|wave|stage|principle|python|java|node|angular|vue|react|php|net))\W{1,3}$",
     re.IGNORECASE,
 )
 _NO_NOUN = re.compile(
@@ -29,7 +29,8 @@ _NO_NOUN = re.compile(
 _SEPARATOR = re.compile(r", (?:and |or )?| and | or ")
 # Each of these lets an entry stand for several, or the list for more.
 _OPEN_ENDED = re.compile(
-    r"\b(?:etc|e\.g|including|such as|like|plus|both|each|all|with|two|three|x\d)\b|\.\.\.|…|[*+/&×{\d]"
+    r"\b(?:etc|e\.g|including|such as|like|plus|respectively|see|in that order|both|each|all|with|two|three|x\d)\b"
+    r"|\.\.\.|…|[*+/&×{\d]"
 )
 _LONGEST_ENTRY = 3  # Words.
 

@@ -11,12 +11,16 @@ from specloom.text import Span
 _SHELLS = frozenset({"", "bash", "sh", "shell", "zsh", "console", "powershell", "pwsh", "ps1", "cmd", "bat", "fish"})
 _PROGRAMS = "cd|make|npm|npx|pnpm|yarn|bun|uv|poetry|pipenv|pdm|git clone|mkdir|ssh"
 _ANY = re.compile(rf"\b(?:{_PROGRAMS})\b")
-_COMMAND = re.compile(rf"(?:^ *+(?:[$>] )?|&&|;|\() *+(?:[A-Z_]++=\S*+ ++)*+((?:{_PROGRAMS})(?= |$)[^&;|#)>]*+)")
+_COMMAND = re.compile(
+    rf"(?:^ *+(?:[$>] )?|&&|;|\() *+(?:[A-Z_]++=\S*+ ++)*+((?:{_PROGRAMS})(?= |$)(?:(?! \d>)[^&;|#)>])*+)"
+)
 _COMMENT = re.compile(r"(?:^|\s)#")
 # The author offers a choice, or does not know whether it works.
 _HEDGE = re.compile(
     r"\b(?:if (?:\w+ ){0,3}(?:configured|available|present|exists?|defined|set up|any|using|needed)|optional(?:ly)?"
-    r"|equivalent|similar|e\.g|example|alternative(?:ly)?|future|todo|instead of|not|never)\b|\|\||[#(] ?or\b"
+    r"|equivalent|similar|e\.g|example|alternative(?:ly)?|future|todo|instead of|not|never"
+    r"|fails?|rejected|remove|avoid)\b"
+    r"|\|\||[#(] ?or\b|# ?(?:from|in|inside) (?!the (?:repo\w*|project) root)\S.{0,40}(?:/|directory|folder)"
     r"|` (?:or|/|或|または) `|如果|あれば",
     re.IGNORECASE,
 )

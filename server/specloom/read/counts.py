@@ -40,13 +40,15 @@ _PATTERNS = [
         (Counted.ALL, rf"{_OPENING}(?:total|task count){_IS}{_N}[*_ ]*{_TASKS}"),
         (Counted.ALL, rf".{{0,40}}?\ball {_N} tasks follow"),
         (Counted.PARALLEL, rf"{_OPENING}(?:[\w ]{{0,30}}{_IS})?{_N} tasks (?:are )?marked (?:with |as )?`?\[P\]"),
-        (Counted.PARALLEL, rf"{_OPENING}(?:total )?parallel(?:izable)? tasks{_IS}{_N}{_ENDS}"),
+        (Counted.PARALLEL, rf"{_OPENING}(?:total )?parallel(?:izable)? tasks{_IS}{_N}(?:{_ENDS}| marked)"),
+        (Counted.PARALLEL, rf"{_OPENING}tasks marked `?\[P\]`?{_IS}{_N}{_ENDS}"),
         (Counted.PHASE, rf"{_OPENING}{PHASE}(?P<of>{NUMBER}){_ASIDE}(?:{_IS}|[*_ ]*\(){_N}[*_ ]*{_TASKS}"),
         (Counted.STORY, rf"{_OPENING}{_STORY}{_ASIDE}{_IS}{_N}[*_ ]*{_TASKS}"),
     )
 ]
 _MAY_COUNT = re.compile(
-    r"\d[*_ ]*(?:[Tt]ask|tare|tâch|задач|[个個]任|タスク)|[Tt]otal|[Pp]arallel\w* [Tt]asks|任[务務][数數]|タスク数"
+    r"\d[*_ ]*(?:[Tt]ask|tare|tâch|задач|[个個]任|タスク)"
+    r"|[Tt]otal|marked|[Pp]arallel\w* [Tt]asks|任[务務][数數]|タスク数"
 )
 _COLUMNS = Titles(
     {"tasks": r"^(?:(?:total|#|no\. of|number of) )?tasks?(?: count)?$|^count$|^任[务務][数數]$|^タスク数$"}
@@ -59,11 +61,19 @@ _ROW_NAMES = [
         (Counted.STORY, rf"{_STORY}{_ASIDE}$"),
     )
 ]
-_CELL = re.compile(rf"[*_]*{_N}[*_ ]*(?:{_TASKS}[*_]*)?")
+_PART = re.compile(rf"\b(?:MVP|Story \d|US\d|sprint|milestone|release|increment|remaining)|{PHASE}\d", re.IGNORECASE)
+_CELL = re.compile(rf"[*_]*{_N}[*_ ]*(?:{_TASKS}[*_]*)?(?: ?\(T\d[^()]*\))?")
 
 
 def stated_counts(outline: Outline) -> list[StatedCount]:
-    return outline.scan(_in_lines) + outline.derive(_in_tables)
+    counts = outline.scan(_in_lines) + outline.derive(_in_tables)
+    return [each for each in counts if each.of or each.parts or not _is_of_a_part(outline, each.span.line)]
+
+
+def _is_of_a_part(outline: Outline, line: int) -> bool:
+    """Under "MVP" or a story's name, a total is that part's."""
+    heading = block.heading if (block := outline.block_at(line)) else None
+    return bool(heading and heading.level > 1 and _PART.search(outline.title(heading)))
 
 
 def _in_lines(outline: Outline, lines: range) -> Iterator[StatedCount]:

@@ -31,7 +31,9 @@ _FOLDER_BEFORE = re.compile(r"(?<![\w-])(?P<folder>[\w-]{2,60})(?:/\w+\.md)?[`*]
 _FOLDER_AFTER = re.compile(r"[`*]*\]\(<?\.\./(?P<folder>[^/)]+)/")
 _ANY_FEATURE = re.compile(_FEATURE_NUMBER, re.IGNORECASE)
 _EXAMPLE = re.compile(rf"(?:{words.EXAMPLE}|\blike)[^.;)]{{0,40}}$", re.IGNORECASE)
-_DEPENDS_ON_NUMBER = re.compile(rf"{DEPENDS}(?=#\d|\d{{1,3}}[a-z]?\.\d|\d{{1,3}}(?:[,_]|$))", re.IGNORECASE)
+_DEPENDS_ON_NUMBER = re.compile(
+    rf"{DEPENDS}(?-i:tasks? )?(?=#\d|\d{{1,3}}[a-z]?\.\d|\d{{1,3}}(?:[,_]|$))", re.IGNORECASE
+)
 _TASK_NUMBER = re.compile(
     rf"(?:,? ?(?:and |& )?)(#?((\d{{1,3}}(?:\.\d{{1,3}})*)({PART})?)){END}(?! ?[a-z]{{4}}| ?依|%)"
 )

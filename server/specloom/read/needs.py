@@ -8,7 +8,7 @@ from specloom.read import words
 LOOK_BEHIND = 60
 # An ID with a prefix can be nothing else, so more words will do before one. In Japanese and Korean the verb comes last.
 DEPENDS = (
-    rf"(?<!not )(?<!no )(?<!n't )(?<![不无被])(?:{words.DEPENDS_ON}|{words.DEPENDENCIES}(?=\W{{0,2}}:)"
+    rf"(?<!not )(?<!no )(?<!no longer )(?<!n't )(?<![不无被])(?:{words.DEPENDS_ON}|{words.DEPENDENCIES}(?=\W{{0,2}}:)"
     r"|(?<![^\W_])(?:depends?(?: (?:up)?on)?|depend(?:ing|ent) (?:up)?on)|\brequires|依赖于?|依賴於?"
     r"|(?<![にへ에])(?<!에 )(?:依存(?:関係)?|의존성?))[\s:*_]*"
 )

@@ -15,6 +15,7 @@ _OF_A_STORY = re.compile(
     r"(?:\bUS-?|\b(?:User )?Story )(?P<story>\d{1,2})[,:]? ?(?:(?i:(?:acceptance )?scenarios?) |[- /]AS-?)"
     r"(?:\d{1,2} ?[-–] ?)?(?P<number>\d{1,2})(?![\w.]\w|\w)"
 )
+_OTHER_FEATURE = re.compile(r"\b(?:feature|spec) #?\d{3}\b|\b\d{3}-[a-z]|\.\./", re.IGNORECASE)
 _DEFINED = re.compile(r"\W*(?:\d+\. )?(?:[A-Z]\w+ )?(?P<word>Scenario|Step) #?(?P<number>\d{1,2})\b", re.IGNORECASE)
 _SCENARIO = re.compile(r"[*_ ]*(?:Given|When|Dado|Дано|假设|假如|给定|前提)", re.IGNORECASE)
 
@@ -30,6 +31,8 @@ def part_mentions(outline: Outline, lines: range) -> Iterator[PartMention]:
     for number in lines:
         line = outline.lines[number]
         if "cenario" not in line and "tep" not in line and "AS" not in line:
+            continue
+        if _OTHER_FEATURE.search(line):
             continue
         for found in (found for each in _OF_A_FILE for found in each.finditer(line)):
             name = found["file"].lower().removesuffix(".md") + ".md"

@@ -17,7 +17,10 @@ _NAMED = re.compile(rf"{PHASE}(?P<first>{NUMBER})(?: ?(?:[-–—~]|to |through 
 _STORY = r"(?:User Stor(?:y|ies) ?|US-?)\d{1,2}(?![\w.]\w|[A-Za-z])"
 _STORIES = re.compile(r"(?:User Stor(?:y|ies)|\bUS)[ -]?(\d{1,2}\w?(?:\.\d)?(?: ?(?:[-–&+,/]|and) ?\d\b)*)")
 _NAME = rf"(?:{_STORY}|Setup|Foundation(?:al)?|Polish)"
-_LABEL_AFTER = re.compile(rf"\**(?: ?[(（]|: |：| [—–-] )\**({_NAME}(?: ?(?:[+&,/]|and) ?{_STORY})*)(?!\w|'s)")
+_IS_A_NEED = r" (?i:must|is|are|has|have|needs?|should|complete[ds]?|done|finished|first|before)\b"
+_LABEL_AFTER = re.compile(
+    rf"\**(?: ?[(（]|: |：| [—–-] )\**({_NAME}(?: ?(?:[+&,/]|and) ?{_STORY})*+)(?!\w|'s|{_IS_A_NEED})"
+)
 _LABEL_BEFORE = re.compile(rf"(?<![\w+&/-])(?<![+&,] )(?<!and )({_NAME})(?: [—–-] [^()*]{{1,40}})?\** ?[(（]$")
 
 

@@ -14,9 +14,9 @@ from specloom.text import Span
 _ALTERNATIVES = Titles({"alternatives": r"^\W*(?:alternativ|rejected|代替案|备选|替代方案)"})
 _REJECTED = re.compile(r"\brejected\b|\bnot (?:chosen|selected)|rechazad|rejeitad|descartad|❌|拒绝|不採用|却下", re.I)
 _CHOSEN = re.compile(r"(?<!not )\b(?:selected|chosen|adopted|accepted|kept|keep)\b|✅|(?<!不)採用|(?<!不)采用", re.I)
-# "X alone" and "X's cache" turn down one use of X, and not X.
+# "X alone", "X 4" and "X's cache" turn down one use of X, and not X.
 _OPTION = re.compile(
-    r"[^\w@]*+(?:(?:use|using) )?([@A-Za-z][\w./@-]*+(?: (?-i:[A-Z])[\w.]*+){0,2})(?: v?\d[\w.]*+)?"
+    r"[^\w@]*+(?:(?:use|using) )?([@A-Za-z][\w./@-]*+(?: (?-i:[A-Z])[\w.]*+){0,2})"
     r"(?: with [^:—–(]{1,40})?(?: \([^()]*\))? *+(?:$|[:—–→]|- )",
     re.IGNORECASE,
 )

@@ -23,7 +23,7 @@ _SAME_FILE = re.compile(
     r"\b(?:to|in|into) (?:the )?same (?:test )?file\b|[(（] ?(?:same file|同一?个?文件)|在同一个?文件|同じファイル",
     re.IGNORECASE,
 )
-_DENIED = re.compile(r"\b(?:not|no|never|avoid|if|unless)\b[^.;(]*$|[不非勿]$", re.IGNORECASE)
+_DENIED = re.compile(r"\b(?:not|no|never|without|avoid|if|unless)\b[^.;(]*$|[不非勿]$", re.IGNORECASE)
 # The words around another task's ID that make its result a part of this task.
 _TAKES_BEFORE = re.compile(
     r"(?:\b(?:from|(?:created|defined|added|built|provided|supplied|produced|implemented) (?:in|by)|using|uses|extends)"
@@ -37,6 +37,7 @@ _COMPARES = re.compile(
 )
 _RUNS_BESIDE = re.compile(r"\b(?:independent(?:ly)? of|parallel (?:with|to))\b|并行|並行|並列", re.IGNORECASE)
 _CHANGES = re.compile(r"(?:update|modify|edit|extend|refactor|change|patch|fix)\b|修改|更新|扩展|重构", re.IGNORECASE)
+_OR_MAKES = re.compile(r"\bnew file\b|\(new\b|\bor create\b|\bcreate (?:it|if)\b", re.IGNORECASE)
 _CREATES = re.compile(r"(?:create|scaffold)\b|创建|新建", re.IGNORECASE)
 _SHAPE = re.compile(r"(\w+) (?:the )?`[^`]+` ([a-z]+)\b")
 
@@ -73,7 +74,7 @@ def explains_its_mark(text: str) -> bool:
 
 
 def is_change(line: str, column: int) -> bool:
-    return bool(_CHANGES.match(line, _opening(line, column)))
+    return bool(_CHANGES.match(line, _opening(line, column))) and not _OR_MAKES.search(line)
 
 
 def is_creation(line: str, column: int) -> bool:

@@ -22,8 +22,10 @@ _VERSION = re.compile(
     r"(?P<version>(?P<numbers>\d{1,3}(?:\.\d{1,4}){0,3})(?:\.[x*]){0,2})(?![0-9A-Za-z%_]|\.\d)"
 )
 _OPEN = re.compile(r"[*`]* ?\(?(?:\+(?! ?\w)|(?:or|and) (?:later|newer|higher|above|up)|minimum|以上|以降|이상)|\+")
-# A span of versions, a choice of them, or a step from one to another.
-_NOT_ONE = re.compile(r"[*`]* ?(?:[-–~/,&]|or|and|to) ?v?\d|[*`]* ?(?:→|->|=>)")
+# A span of versions, a choice of them, a step from one to another, or one that is ruled out.
+_NOT_ONE = re.compile(
+    r"[*`]* ?(?:[-–~/,&]|or|and|to) ?v?\d|[*`]* ?(?:→|->|=>)|[*`]* (?:is |are )?(?:not|isn't|unsupported)\b"
+)
 _COUNT = re.compile(r"\d+\+? +[^\W\d]")  # As in "Jest (40 tests)" and "the next 30 days".
 _NAME = re.compile(r"(?:[@.]?[A-Za-z][A-Za-z0-9_./#-]*+ ?){1,5}$")
 _JOINING = re.compile(r"(?:^|.* )(?:with|and|using|uses|on|via|in|for|the|existing|current|mit|und|con|com) ", re.I)

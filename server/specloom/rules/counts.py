@@ -1,5 +1,6 @@
 """What a document says of its own contents, against those contents."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from specloom.rules.stages import is_unbuilt
 from specloom.text import Edit, Span, count, listing
 
 _NOT_OWED = (Tag.OPTIONAL, Tag.RETIRED, Tag.DEFERRED)
+_BREAKDOWN = re.compile(r"[^(|\d]{0,24}\(\d")
 _MOST_GROWTH = 1.5
 
 
@@ -52,12 +54,15 @@ def wrong_count(bundle: Bundle) -> Iterator[Report]:
         return
     lead = min(wrong, key=lambda each: (list(Counted).index(each.counted), each.span))
     edits = [Edit(each.span, str(size.likeliest)) for each, size in wrong.items()]
+    # A number that is broken down after it has to be worked out again.
+    is_plain = not any(_BREAKDOWN.match(document.outline.lines[each.span.line], each.span.end_column) for each in wrong)
+    fix = Fix.of("Correct the count" if len(edits) == 1 else f"Correct {len(edits)} counts", *edits)
     for each, size in wrong.items():
         yield Report(
             each.span,
             f"This says {count(each.number, 'task')}{_scope(each)}, but the list has {size.likeliest}",
             f"Change it to {size.likeliest}",
-            [Fix.of("Correct the count" if len(edits) == 1 else f"Correct {len(edits)} counts", *edits)],
+            [fix] if is_plain else (),
             [Related(size.last.span, f"{size.last.label} is the last of them")],
             cause="wrong-count",
             explains=["wrong-count"] if each is lead else (),
@@ -79,9 +84,7 @@ def _counted(stated: StatedCount, bundle: Bundle, phases: Sequence[Phase]) -> li
         in_phases = [task for each in phases if story in each.names for task in tasks_in(each, bundle)]
         groups = [[each for each in tasks if each in tagged], in_phases]
     else:
-        # Within a phase, a total may be that phase's.
-        here = [tasks_in(each, bundle) for each in phases if stated.span.line in each.lines]
-        groups = [*reversed(here), tasks]
+        groups = [tasks]
         if stated.counted is Counted.PARALLEL:
             groups = [[task for task in each if Tag.PARALLEL in task.tags] for each in groups]
     return [each for each in groups if each]

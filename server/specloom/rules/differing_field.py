@@ -30,7 +30,7 @@ def differing_field(bundle: Bundle) -> Results:
     The code will follow whichever its author happens to read.
 
     ## Fix
-    Change either to the other. For a default both fixes are offered, as only you know which is right.
+    Change either to the other. Only you know which is right, so each plain default has a fix.
     """
     files = definitions_of(bundle)
     yield from _differences(files)

@@ -1,8 +1,9 @@
 """Parallel marks that the task's own words deny."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, islice, pairwise
+from typing import NamedTuple
 
 from specloom.model import Basis, Bundle, Citation, Fix, Form, Item, Kind, Pass, Related, Report, Severity, Tag
 from specloom.read.task_work import explains_its_mark, same_file, shape, takes_result
@@ -41,8 +42,7 @@ def false_parallel(bundle: Bundle) -> Iterator[Report]:
         for is_marked, group in groupby(siblings, key=lambda each: Tag.PARALLEL in each.item.tags):
             run = [each for each in group if is_open(each.item)]
             if is_marked and len(run) > 1:
-                found = [clash for task in run if (clash := _clash(task, run, cited[task.item]))]
-                yield from _reports(bundle, found)
+                yield from _reports(bundle, list(_clashes(run, cited)))
                 yield from _sharing_a_file(bundle, run, siblings)
 
 
@@ -53,40 +53,52 @@ def _siblings(work: Sequence[Work]) -> list[list[Work]]:
     return list(groups.values())
 
 
-_Clash = tuple[Item, Item, Span, str, Basis]  # The task, the one that it needs, where and how it says so.
+class _Clash(NamedTuple):
+    task: Item
+    needed: Item
+    span: Span  # Where it says so.
+    how: str
+    basis: Basis = Basis.APPROXIMATE
 
 
-def _clash(task: Work, run: Sequence[Work], citations: Sequence[Citation]) -> _Clash | None:
-    if explains_its_mark(task.item.text):
-        return None
+def _clashes(run: Sequence[Work], cited: Mapping[Item | None, Sequence[Citation]]) -> Iterator[_Clash]:
+    """At most one for each task."""
     beside = {each.item for each in run}
-    for each in (each for each in citations if each.target in beside and each.form is not Form.IMPLIED):
+    makers = {made[0]: each.item for each in reversed(run) if (made := each.makes())}
+    for above, task in pairwise([None, *run]):
+        if task and not explains_its_mark(task.item.text):
+            named = [each for each in cited.get(task.item, ()) if each.target in beside]
+            yield from islice(_needs(task, above, named, makers), 1)
+
+
+def _needs(task: Work, above: Work | None, named: Sequence[Citation], makers: Mapping[str, Item]) -> Iterator[_Clash]:
+    item, lines = task.item, task.outline.lines
+    for each in (each for each in named if each.form is not Form.IMPLIED):
         assert each.target
         if each.prerequisite:
-            return task.item, each.target, each.span, "depends on it", Basis.EXACT
-        if not task.is_test and takes_result(task.outline.lines[each.span.line], each.span.column):
-            return task.item, each.target, each.span, "builds on it", Basis.APPROXIMATE
-    position, line = run.index(task), task.item.span.line
-    if position and (said := same_file(task.outline.lines[line])):
-        span = Span.on_line(task.outline.path, line, *said.span())
-        return task.item, run[position - 1].item, span, "writes the same file", Basis.APPROXIMATE
+            yield _Clash(item, each.target, each.span, "depends on it", Basis.EXACT)
+        elif not task.is_test and takes_result(lines[each.span.line], each.span.column):
+            yield _Clash(item, each.target, each.span, "builds on it")
+    if above and (said := same_file(lines[item.span.line])):
+        span = Span.on_line(item.span.path, item.span.line, *said.span())
+        yield _Clash(item, above.item, span, "writes the same file")
     for name, span in task.uses() if not task.is_test else ():
-        if makers := [each for each in run if each is not task and (made := each.makes()) and made[0] == name]:
-            return task.item, makers[0].item, span, f"uses its {name}", Basis.APPROXIMATE
-    return None
+        if makers.get(name, item) is not item:
+            yield _Clash(item, makers[name], span, f"uses its {name}")
 
 
 def _reports(bundle: Bundle, clashes: Sequence[_Clash]) -> Iterator[Report]:
-    edits = [edit for task, *_ in clashes for edit in unmark(task, bundle)]
-    for task, other, span, how, basis in clashes:
+    edits = [edit for each in clashes for edit in unmark(each.task, bundle)]
+    fix = Fix.of(f"Remove the mark from {abridged(each.task.label for each in clashes)}", *edits)
+    for task, needed, span, how, basis in clashes:
         yield Report(
             span,
-            f"{task.label} is marked parallel with {other.label}, but {how}",
+            f"{task.label} is marked parallel with {needed.label}, but {how}",
             f"Remove the parallel mark from {task.label}",
-            [Fix.of(f"Remove the mark from {abridged(each.label for each, *_ in clashes)}", *edits)],
-            [Related(other.span, f"{other.label} is marked parallel too")],
+            [fix],
+            [Related(needed.span, f"{needed.label} is marked parallel too")],
             basis=basis,
-            cause=("false-parallel", clashes[0][2]),
+            cause=("false-parallel", clashes[0].span),
         )
 
 

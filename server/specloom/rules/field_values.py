@@ -91,15 +91,19 @@ def _other_values(group: Sequence[_Values]) -> Report | None:
             if one.is_sketch or not lacking:
                 one, other, extra, lacking = other, one, lacking, extra
             there = place(other.span, one.span)
-            message = f"{one.label} lacks {abridged(lacking)}, which {there} has"
+            message = f"{one.label} lacks {_quoted(lacking)}, which {there} has"
             return Report(
                 one.span,
-                message + (f", and has {abridged(extra)}, which that lacks" if extra else ""),
+                message + (f", and has {_quoted(extra)} instead" if extra else ""),
                 "Give both places the same values",
                 related=[Related(other.span, f"Here the values are {abridged(other.values, 12)}")],
                 cause=("differing-values", frozenset(ours), frozenset(theirs)),
             )
     return None
+
+
+def _quoted(values: Sequence[str]) -> str:
+    return abridged(f'"{each}"' for each in values)
 
 
 def _stray_default(member: Member, namesakes: Namesakes) -> Report | None:
@@ -108,7 +112,10 @@ def _stray_default(member: Member, namesakes: Namesakes) -> Report | None:
     if not default or (field.stated.values and not field.stated.is_closed):
         return None
     allowed = _values_of(member, namesakes)
-    if not allowed or not all(differ(default, value) for value in allowed.values):
+    if not allowed or default in allowed.values:
+        return None
+    # A validator takes `Open` for another value than `open`. A reader does not.
+    if not (is_schema and default.isidentifier()) and not all(differ(default, value) for value in allowed.values):
         return None
     if not is_schema and default.lower() in _STAND_INS:
         return None

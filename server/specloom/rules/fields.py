@@ -22,6 +22,8 @@ def differ(one: str, other: str) -> bool:
 
 def default_fixes(field: EntityField, default: str) -> Iterator[Fix]:
     """Only to a plain word or number, which needs no quoting in any language."""
+    if values := field.stated.values:  # As the field itself spells it.
+        default = next((each for each in values if not differ(each, default)), "")
     if field.default_span and re.fullmatch(r"[\w.-]+", default):
         if default.lower() in ("true", "false"):
             default = default.title() if field.stated.default.istitle() else default.lower()

@@ -21,7 +21,7 @@ from specloom.text import Edit, Span, paths
 
 _NAMED_SHARE = 0.75
 _NOT_WORK = re.compile(
-    r"\b(?:exist\w*|unchanged|no changes?|generated|optional|future|later|if |deleted?|removed?|gitignored|auto)"
+    r"\b(?:exist\w*|unchanged|no changes?|generated|optional|not|future|later|if |deleted?|removed?|gitignored|auto)"
     r"|既有|现有|已有|不动|不变|可选|既存",
     re.IGNORECASE,
 )

@@ -3,7 +3,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from specloom.markdown import Outline
-from specloom.model import Bundle, Citation, Intent, Item, Kind, Pass, PathMention, Related, Report, Role, Severity
+from specloom.model import Bundle, Citation, Item, Kind, Pass, PathMention, Related, Report, Role, Severity
+from specloom.read.written_files import writes
 from specloom.rules.registry import rule
 from specloom.rules.work import is_open, order_matters, work_of
 
@@ -11,7 +12,7 @@ _APART = re.compile(
     r"(?:different|separate|disjoint|no (?:shared|common|overlapping)) files|no file (?:conflicts|overlap)|不同的?文件",
     re.IGNORECASE,
 )
-_BUT = re.compile(r"\b(?:depends|after|but|except|mostly|unless|same file)\b|;", re.IGNORECASE)
+_BUT = re.compile(r"\b(?:depends|after|but|except|mostly|unless|if|not|same file)\b|;", re.IGNORECASE)
 
 
 @rule("stories-share-file", Pass.INCONSISTENCY, Severity.MEDIUM, when=order_matters, lapses=True)
@@ -55,7 +56,8 @@ def _writers(bundle: Bundle) -> dict[str, dict[Item, PathMention]]:
     """By file, and then by story."""
     writers: dict[str, dict[Item, PathMention]] = defaultdict(dict)
     for work in (each for each in work_of(bundle) if each.files and is_open(each.item)):
-        if (file := work.files[0]).intent in (Intent.CREATE, Intent.MODIFY):
+        file = work.files[0]
+        if writes(work.outline.lines[file.span.line], file.span.column, file.span.end_column):
             for link in (each for each in bundle.links_from(work.item) if each.target.kind is Kind.STORY):
                 writers[file.resolved or file.path].setdefault(link.target, file)
     return writers

@@ -1,5 +1,6 @@
 """The tasks that are still to be done, with their lines and files, for the rules on order."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,6 +10,9 @@ from specloom.markdown import Outline
 from specloom.model import Bundle, Item, PathMention, Stage, State, Tag, Task
 from specloom.read.task_work import Name, is_test, made_name, used_names
 from specloom.text import Edit, Span
+
+# With the emphasis around it, and with the space before it unless a tag follows at once.
+_MARK = re.compile(r"(?: (?![*_`]*[\[(]P[\])][*_`]*\[))?(\*\*|[*_`]|)(?:\[P\]|\(P\))\1")
 
 
 def order_matters(bundle: Bundle) -> bool:
@@ -22,9 +26,8 @@ def is_open(task: Item) -> bool:
 def unmark(task: Item, bundle: Bundle) -> Iterator[Edit]:
     outline = bundle.outline(task.span.path)
     line = outline.lines[task.span.line] if outline else ""
-    if columns := [column for mark in ("[P]", "(P)") if (column := line.find(mark)) >= 0]:
-        start = min(columns)
-        yield Edit(Span.on_line(task.span.path, task.span.line, start - (line[start - 1] == " "), start + 3), "")
+    if mark := _MARK.search(line):
+        yield Edit(Span.on_line(task.span.path, task.span.line, *mark.span()), "")
 
 
 class Work(NamedTuple):

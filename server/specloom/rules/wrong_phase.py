@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from specloom.model import Bundle, Fix, Pass, Related, Report, Role, Severity
 from specloom.read.phases import Phase, PhaseMention, names_in, phase_mentions, phases_of
@@ -7,6 +8,7 @@ from specloom.rules.registry import rule
 from specloom.rules.stages import is_unbuilt
 from specloom.text import Edit
 
+_FOREIGN = re.compile(r"\W* (?:of|in|from) ")
 _ORDERS = re.compile(r"(?:\bdepends? on|\bafter|\bcomplete|\bblocked by|依赖|依賴)[\s*:]*$", re.IGNORECASE)
 
 
@@ -25,8 +27,9 @@ def wrong_phase(bundle: Bundle) -> Iterator[Report]:
         return
     headings = {each.span.line for each in phases}
     mentions = [each for each in phase_mentions(document.outline) if each.span.line not in headings]
-    wrong = {each: meant for each in mentions if (meant := _meant(each, mentions, phases))}
-    edits = [Edit(each.numbers, _numbers(meant)) for each, meant in wrong.items()]
+    lines = {line: list(found) for line, found in groupby(mentions, key=lambda each: each.span.line)}
+    wrong = {each: meant for each in mentions if (meant := _meant(each, lines[each.span.line], phases))}
+    fix = Fix.of("Use the headings' numbers", *(Edit(each.numbers, _numbers(meant)) for each, meant in wrong.items()))
     for mention, meant in wrong.items():
         written = document.outline.source.slice(mention.span)
         right = meant[0].label if len(meant) == 1 else f"Phases {_numbers(meant)}"
@@ -34,13 +37,16 @@ def wrong_phase(bundle: Bundle) -> Iterator[Report]:
             mention.span,
             f"This gives {mention.label} as {written}, but the headings make it {right}",
             f"Change it to {right}",
-            [Fix.of("Use the headings' numbers", *edits)],
+            [fix],
             [Related(each.span, f"{each.label} is {each.title}") for each in meant],
             cause="wrong-phase",
         )
     for mention in mentions:
-        before = document.outline.source.lines[mention.span.line][: mention.span.column]
-        if mention not in wrong and _is_absent(mention.last, phases, bundle) and _ORDERS.search(before[-40:]):
+        line = document.outline.source.lines[mention.span.line]
+        is_awaited = _ORDERS.search(line[: mention.span.column][-40:]) and not _FOREIGN.match(
+            line, mention.span.end_column
+        )
+        if mention not in wrong and is_awaited and _is_absent(mention.last, phases, bundle):
             yield Report(
                 mention.span,
                 f"There is no Phase {mention.last}: the last is {phases[-1].label}",
@@ -50,7 +56,7 @@ def wrong_phase(bundle: Bundle) -> Iterator[Report]:
             )
 
 
-def _meant(mention: PhaseMention, mentions: Sequence[PhaseMention], phases: Sequence[Phase]) -> list[Phase]:
+def _meant(mention: PhaseMention, on_line: Sequence[PhaseMention], phases: Sequence[Phase]) -> list[Phase]:
     """The phases that its label names, where those that it numbers have none of the label."""
     if not (names := names_in(mention.label)):
         return []
@@ -58,7 +64,7 @@ def _meant(mention: PhaseMention, mentions: Sequence[PhaseMention], phases: Sequ
         return []
     meant = [each for each in phases if names & each.names]
     # In "Phase 3 + Phase 5 (US1 + US3)", the label is for both.
-    before = (each for each in mentions if each.span.line == mention.span.line and each.span < mention.span)
+    before = (each for each in on_line if each.span < mention.span)
     if any(_is_numbered(phase, each) for each in before if not each.label for phase in meant):
         return []
     is_clear = all(sum(name in each.names for each in meant) == 1 for name in names)

@@ -1,21 +1,22 @@
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable
 
-from specloom.markdown import Outline
+from specloom.matching.candidates import MOST_PAIRS
 from specloom.matching.terms import key_terms
-from specloom.model import Basis, Bundle, Fix, Item, Pass, Related, Report, Role, Severity
+from specloom.model import Basis, Bundle, Fix, Item, Pass, Related, Report, Role, Severity, Unchecked
 from specloom.read.task_notes import TaskNote, task_notes
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 from specloom.rules.stages import is_unbuilt
 from specloom.text import Edit, shorten
 
 _FEWEST_TERMS = 5
 # Shares of the note's words.
 _FITS = 0.5
-_FITS_NOT = 0.2
+_BETTER_BY = 0.3
 
 
 @rule("wrong-task", Pass.INCONSISTENCY, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unbuilt, lapses=True)
-def wrong_task(bundle: Bundle) -> Iterator[Report]:
+def wrong_task(bundle: Bundle) -> Results:
     """A note in a task list gives one task's ID and another task's description.
 
     ## Why it matters
@@ -30,16 +31,16 @@ def wrong_task(bundle: Bundle) -> Iterator[Report]:
     tasks = {each.item.id: each.item for each in bundle.tasks if each.item.key}
     inside = {line for each in tasks.values() for line in range(each.extent.line, each.extent.end_line + 1)}
     inside |= {each.line for each in document.outline.headings}  # A heading has the words of the tasks under it.
-    for note in (each for each in notes if each.task in tasks and each.span.line not in inside):
-        if _trails(note, tasks[note.task], document.outline, tasks.values()):
-            continue
-        words = key_terms(note.words)
-        if len(words) < _FEWEST_TERMS or len(words & key_terms(tasks[note.task].text)) > _FITS_NOT * len(words):
-            continue
-        shares = {task: len(words & key_terms(task.text)) / len(words) for task in tasks.values()}
-        meant, *others = sorted(shares, key=shares.__getitem__, reverse=True)
-        if shares[meant] >= _FITS and all(shares[each] < shares[meant] for each in others):
-            cited = tasks[note.task]
+    notes = [each for each in notes if each.task in tasks and each.span.line not in inside]
+    if len(notes) * len(tasks) > MOST_PAIRS:
+        yield Unchecked("the task list has too many notes to compare with its tasks")
+        return
+    starts = sorted([*(each.span.line for each in tasks.values()), *(each.line for each in document.outline.headings)])
+    for note in notes:
+        cited = tasks[note.task]
+        # What follows its own task, with no task or heading between them, is a part of that task.
+        is_part = starts[max(0, bisect_left(starts, note.span.line) - 1)] == cited.span.line < note.span.line
+        if not is_part and (meant := _described(note, cited, tasks.values())):
             yield Report(
                 note.span,
                 f'This describes {meant.label}, but names {cited.label}, which is "{shorten(cited.title, 50)}"',
@@ -50,7 +51,11 @@ def wrong_task(bundle: Bundle) -> Iterator[Report]:
             )
 
 
-def _trails(note: TaskNote, task: Item, outline: Outline, tasks: Iterable[Item]) -> bool:
-    """Whether it follows its own task, with no task or heading between them."""
-    lines = [*(each.span.line for each in tasks), *(each.line for each in outline.headings)]
-    return max((line for line in lines if line < note.span.line), default=None) == task.span.line
+def _described(note: TaskNote, cited: Item, tasks: Iterable[Item]) -> Item | None:
+    if len(words := key_terms(note.words)) < _FEWEST_TERMS:
+        return None
+    least = max(_FITS, len(words & key_terms(cited.text)) / len(words) + _BETTER_BY)
+    shares = {task: len(words & key_terms(task.text)) / len(words) for task in tasks} if least <= 1 else {}
+    best = max(shares.values(), default=0)
+    meant = [task for task, share in shares.items() if share == best >= least]
+    return meant[0] if len(meant) == 1 else None

@@ -19,7 +19,8 @@ def entity_at(bundle: Bundle, cursor: Span) -> Named | None:
     entities = entities_of(bundle)
     members = [(one, field) for each in definitions_of(bundle) for one in each.entities for field in one.fields]
     if here := next((each for each in members if _is_at(each[1].span, cursor)), None):
-        return _field(here[1].span, _alike(here[1].name, here[0].name, members), bundle)
+        alike = sorted(_alike(here[1].name, here[0].name, members), key=lambda each: each != here)
+        return _field(here[1].span, alike, bundle)
     if defined := next((each for each in entities if _is_at(each.span, cursor)), None):
         return _entity(defined.span, defined.name, entities, bundle)
     for entity in sorted(entities, key=lambda each: -len(each.name)):

@@ -98,7 +98,7 @@ def _body(lines: tuple[str, ...], opener: int, start: int) -> list[_Line]:
         if (indent := _indent(text)) <= outer or _OPENER.match(text):
             break
         inner, line = inner or indent, _line(start + index, text)
-        if indent <= inner:
+        if indent <= inner and not (body and line.code.lstrip().startswith("| ")):
             body.append(line)
         elif not body[-1].code.endswith(("{", ",", ";")) or body[-1].code.count("(") > body[-1].code.count(")"):
             body[-1] = body[-1]._replace(code=f"{body[-1].code} {line.code.strip()}"[:1000])

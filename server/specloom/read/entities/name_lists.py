@@ -12,7 +12,7 @@ FEWEST_NAMES = 4
 _NAME = r"(`?)\b([A-Za-z_]\w*+)\??`?(?: ?\([^()]{1,120}\))?"
 _ONE = re.compile(_NAME)
 _LIST = re.compile(rf"(?P<head>{_NAME}(?:(?:, ?|、)(?!and ){_NAME}){{2,}}+)(?P<last>,? and {_NAME})?", re.ASCII)
-_SAMPLES = re.compile(r"(?:\be\.g\.|such as|\blike|includ\w+|例如|如)[ ,:(]*$")
+_SAMPLES = re.compile(r"(?:\be\.g\.|such as|\blike|includ\w+|show\w*(?: columns)?|display\w*|例如|如)[ ,:(]*$")
 _GOES_ON = re.compile(r"[ ,、]*(?:etc\b|\.\.\.|…|等|など)|[,、]? *$(?<=[,、])")
 
 
@@ -28,7 +28,7 @@ def name_lists(outline: Outline, lines: range) -> Iterator[NameList]:
         line = outline.lines[number].rstrip()
         for found in _LIST.finditer(line) if line.count(",") + line.count("、") >= 2 else ():
             names = [(mark, name) for mark, name in _ONE.findall(found[0]) if name != "and"]
-            is_part = _GOES_ON.match(line, found.end()) or _SAMPLES.search(line[: found.start()][-20:])
+            is_part = _GOES_ON.match(line, found.end()) or _SAMPLES.search(line[: found.start()][-24:])
             if len(names) >= FEWEST_NAMES and not is_part:
                 yield NameList(
                     Span.on_line(outline.path, number, *found.span()),
