@@ -82,14 +82,6 @@ def test_a_tag_outside_its_phase_is_one_finding(project):
     assert "T005 [P] [US2] Count" in project.read(TASKS)
 
 
-def test_a_note_on_a_task_that_is_much_like_the_one_it_names(project):
-    tasks = "".join(
-        f"- [ ] T00{n} Implement {x}Service in src/services/{x}.py\n" for n, x in enumerate(["Fare", "Stop"], 1)
-    )
-    project.put(TASKS, f"{tasks}\n## Notes\n\n- T001: Implement StopService in src/services/Stop.py\n")
-    project.fix("wrong-task", "Change to T002")
-
-
 def test_a_note_with_the_words_of_another_task(project):
     tasks = "- [ ] T001 Paint the depot doors\n- [ ] T002 Print weekly timetable posters for each rural stop\n\n"
     project.put(TASKS, tasks + '```\nTask T001: "Print weekly timetable posters for each rural stop"\n```\n')

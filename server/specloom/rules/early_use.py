@@ -60,7 +60,8 @@ def _names(work: Sequence[Work]) -> Iterator[_Need]:
             is_new = any(_is_new(file) and subject(file.path) == subject(made[0]) for file in each.files)
             makers |= {made[0]: (each, made[1])} if is_new and made[0] not in makers else {}
     for each in work if makers else ():
-        yield from ((each, span, name, *makers[name]) for name, span in each.uses() if name in makers)
+        used = dict(reversed(list(each.uses())))  # The first use of each.
+        yield from ((each, span, name, *makers[name]) for name, span in used.items() if name in makers)
 
 
 def _files(work: Sequence[Work]) -> Iterator[_Need]:

@@ -12,12 +12,14 @@ from specloom.text import Edit, shorten
 _FEWEST_TERMS = 5
 # Shares of the note's words.
 _FITS = 0.5
-_BETTER_BY = 0.3
+_FITS_NOT = 0.2  # Above this, a right note often fits a neighbour better than its own task.
 
 
 @rule("wrong-task", Pass.INCONSISTENCY, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unbuilt, lapses=True)
 def wrong_task(bundle: Bundle) -> Results:
     """A note in a task list gives one task's ID and another task's description.
+
+    The note must have hardly a word of the task that it names, so a mix-up of two like tasks is not found.
 
     ## Why it matters
     The tasks were renumbered and the note was not, so whoever follows it starts, or waits for, the wrong one.
@@ -52,10 +54,10 @@ def wrong_task(bundle: Bundle) -> Results:
 
 
 def _described(note: TaskNote, cited: Item, tasks: Iterable[Item]) -> Item | None:
-    if len(words := key_terms(note.words)) < _FEWEST_TERMS:
+    words = key_terms(note.words)
+    if len(words) < _FEWEST_TERMS or len(words & key_terms(cited.text)) > _FITS_NOT * len(words):
         return None
-    least = max(_FITS, len(words & key_terms(cited.text)) / len(words) + _BETTER_BY)
-    shares = {task: len(words & key_terms(task.text)) / len(words) for task in tasks} if least <= 1 else {}
-    best = max(shares.values(), default=0)
-    meant = [task for task, share in shares.items() if share == best >= least]
+    shares = {task: len(words & key_terms(task.text)) / len(words) for task in tasks}
+    best = max(shares.values())
+    meant = [task for task, share in shares.items() if share == best >= _FITS]
     return meant[0] if len(meant) == 1 else None
