@@ -34,8 +34,9 @@ class Snapshot:
             return False
         if source not in self._compared:
             written = source.to_bytes()
-            forms = dict.fromkeys([written, written.replace(b"\r\n", b"\n")])
-            data = next((each for each in forms if self._id("blob", each) == blob), None)
+            forms, held = [written, written.replace(b"\r\n", b"\n")], self._contents.get(blob)
+            same = (each for each in forms if (self._id("blob", each) == blob if held is None else each == held))
+            data = next(same, None)
             self._compared[source] = data is not None
             if data is not None:
                 self._keep(blob, data)

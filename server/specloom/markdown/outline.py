@@ -41,8 +41,7 @@ class Outline:
         self.path = source.path
         self._derived: dict[Hashable, Any] = {}
         self._scanned: dict[Hashable, list[Any]] = {}
-        self._local: dict[tuple[range, Hashable], Any] = {}
-        self._inherited: dict[tuple[range, Hashable], Any] = {}  # What this version never asks for goes with it.
+        self._local: dict[range, tuple[object, Any]] = {}
         if not (previous and self._take_over(previous)):
             self._parse(previous)
 
@@ -87,7 +86,7 @@ class Outline:
         self.blocks, self.headings, self._starts = previous.blocks, previous.headings, previous._starts
         self._scans = {part: {} if n in part else scans for part, scans in previous._scans.items()}
         if not any(each.line <= n < each.end for each in self.headings):
-            self._inherited = {key: found for key, found in previous._local.items() if n not in key[0]}
+            self._local = {lines: kept for lines, kept in previous._local.items() if n not in lines}
         return True
 
     def derive(self, compute: Callable[..., T], *arguments: Hashable) -> T:
@@ -98,10 +97,14 @@ class Outline:
             found = self._derived[key] = compute(self, *arguments)
         return found
 
-    def derive_from(self, lines: range, key: Hashable, compute: Callable[[], T]) -> T:
-        """`compute()`, kept while typing goes on elsewhere. It may look only at these lines and at the headings."""
-        found: T = self._inherited.get((lines, key), _ABSENT)
-        found = self._local[lines, key] = compute() if found is _ABSENT else found
+    def derive_from(self, lines: range, key: object, compute: Callable[[], T]) -> T:
+        """`compute()`, kept while the key is equal and typing goes on elsewhere.
+
+        It may look only at these lines and at the headings.
+        """
+        if (kept := self._local.get(lines)) is None or kept[0] != key:
+            kept = self._local[lines] = key, compute()
+        found: T = kept[1]
         return found
 
     def scan(self, find: Callable[..., Iterable[T]], *arguments: Hashable) -> list[T]:

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -41,7 +40,7 @@ class Draft:
     wording: tuple[str, str] | None = None  # Its title and text, where a format words those in its own way.
 
     @property
-    def essence(self) -> Hashable:
+    def essence(self) -> tuple[object, ...]:
         """Equal for drafts that give the same item from the same text."""
         names = self.id, self.shown, self.kind, self.naming, self.key, self.wording
         return names, self.block, self.span, self.body, self.end, self.state, frozenset(self.tags)
