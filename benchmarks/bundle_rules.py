@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from benchmarks.checkouts import report_of, require_commit, share, table
+from benchmarks.checkouts import report_of, require_commit, share, snapshot_at, table
 from benchmarks.corpus import corpus_folder, repositories, working_copy
 from benchmarks.drafts import drafts, git
 from benchmarks.first_sight import LABELS, MOST_OF_A_RULE, SEED
@@ -62,9 +62,9 @@ def _beside_the_defects(checkouts: Path, scratch: Path) -> Iterator[Target]:
     """The other features of the repositories whose faults guided the rules."""
     faults = defaultdict(list)
     for each in table(corpus_folder().parent / "real-defects.tsv"):
-        faults[each["repository"].replace("/", "__")].append(each)
-    for name, own in faults.items():
-        roots = sorted({checkouts / f"{name}@{each['commit'][:8]}" for each in own})
+        faults[each["repository"]].append(each)
+    for repository, own in faults.items():
+        roots = sorted({snapshot_at(checkouts, repository, each["commit"]) for each in own})
         newest = max(roots, key=lambda root: int(git(root, "rev-list", "--count", "HEAD")))
         studied = {each["bundle"] for each in own}
         yield from (Target(DRAFTS, "defects", *each) for each in drafts(newest, scratch) if each[1] not in studied)

@@ -25,6 +25,13 @@ def require_commit(root: Path, repository: str, commit: str) -> None:
         raise click.ClickException(f"{root} is not a checkout of {repository} at {commit}")
 
 
+def snapshot_at(checkouts: Path, repository: str, commit: str) -> Path:
+    """The checkout named `OWNER__NAME@COMMIT`, with the commit's first eight digits."""
+    root = checkouts / f"{repository.replace('/', '__')}@{commit[:8]}"
+    require_commit(root, repository, commit)
+    return root
+
+
 def report_of(
     root: Path,
     *arguments: str,

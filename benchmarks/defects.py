@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from benchmarks.checkouts import report_of, require_commit, table
+from benchmarks.checkouts import report_of, snapshot_at, table
 from benchmarks.corpus import corpus_folder
 
 # A finding on the right line counts only if its rule is about that kind of fault.
@@ -35,9 +35,7 @@ REASONS = {
 
 @cache
 def findings(checkouts: Path, repository: str, commit: str, bundle: str) -> list[dict[str, Any]]:
-    root = checkouts / f"{repository.replace('/', '__')}@{commit[:8]}"
-    require_commit(root, repository, commit)
-    return report_of(root, "check", bundle, highest_exit=1)["findings"]
+    return report_of(snapshot_at(checkouts, repository, commit), "check", bundle, highest_exit=1)["findings"]
 
 
 def finding_of(fault: dict[str, str], checkouts: Path) -> dict[str, Any] | None:

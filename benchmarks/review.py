@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from benchmarks.checkouts import report_of, require_commit, share
+from benchmarks.checkouts import report_of, share, snapshot_at
 from specloom.model import CONVINCED
 from specloom.text import Span
 from specloom.text.disk import read_source
@@ -38,8 +38,7 @@ def quoted(bundle: Path, file: str, line: int, column: int, end_line: int, end_c
 
 
 def replay(snapshot: dict[str, Any], checkouts: Path) -> Replay:
-    root = checkouts / f"{snapshot['repository'].replace('/', '__')}@{snapshot['commit'][:8]}"
-    require_commit(root, snapshot["repository"], snapshot["commit"])
+    root = snapshot_at(checkouts, snapshot["repository"], snapshot["commit"])
     bundle, claims = snapshot["bundle"], snapshot["findings"]
     # Its number is the message, which says which finding is which.
     findings = [

@@ -52,7 +52,7 @@ def item_around(workspace: Workspace, cursor: Span) -> Mention | None:
     if (mention := mention_at(workspace, cursor)) or not (location := workspace.location_of(cursor.path)):
         return mention
     analysis = workspace.analysis(location)
-    around = [item for item in analysis.bundle.items if _is_at(item.extent, cursor)]
+    around = [item for item in analysis.bundle.items if is_at(item.extent, cursor)]
     item = max(around, key=lambda each: each.extent.start, default=None)
     return Mention(item.span, (item,), analysis) if item else None
 
@@ -82,12 +82,12 @@ def _speaks_of(result: Result | None, path: str) -> bool:
     return any(span.path == path for span in spans)
 
 
-def _is_at(span: Span, cursor: Span) -> bool:
+def is_at(span: Span, cursor: Span) -> bool:
     return span.path == cursor.path and span.touches(*cursor.start)
 
 
 def _cited_at(analysis: Analysis, cursor: Span) -> Mention | None:
-    here = [each for each in analysis.bundle.citations if each.span.line == cursor.line and _is_at(each.span, cursor)]
+    here = [each for each in analysis.bundle.citations if each.span.line == cursor.line and is_at(each.span, cursor)]
     # Between two IDs that touch, the cursor is on the second.
     if written := [each for each in here if each.form is not Form.IMPLIED]:
         last = max(each.span.start for each in written)
@@ -99,6 +99,6 @@ def _cited_at(analysis: Analysis, cursor: Span) -> Mention | None:
 
 
 def _defined_at(analysis: Analysis, cursor: Span) -> Mention | None:
-    here = [item for item in analysis.bundle.items if item.span.line == cursor.line and _is_at(item.span, cursor)]
+    here = [item for item in analysis.bundle.items if item.span.line == cursor.line and is_at(item.span, cursor)]
     item = min(here, key=lambda each: each.naming is Naming.NONE, default=None)
     return Mention(item.span, (item,), analysis) if item else None

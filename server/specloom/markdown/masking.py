@@ -102,8 +102,8 @@ class _Scanner:
         return end
 
     def _inline(self, number: int) -> int:
-        if _SIMPLE_SPANS.fullmatch(line := self.lines[number]):
-            self.masked.code_spans[number] = [span.span() for span in _SIMPLE_SPAN.finditer(line)]
+        if spans := simple_spans(self.lines[number]):
+            self.masked.code_spans[number] = spans
             return number + 1
         column = 0
         while token := _INLINE.search(self.lines[number], column):

@@ -35,8 +35,7 @@ class Doers:
 
     def best(self, requirements: Sequence[Item]) -> Doer | None:
         weights = self._weights(requirements)
-        wanted = frozenset(weights)
-        shares = {each: fsum(map(weights.__getitem__, wanted & terms)) for each, terms in self._terms.items()}
+        shares = {each: _share(weights, terms) for each, terms in self._terms.items()}
         best = max(shares, key=shares.__getitem__, default=None)
         return Doer(best, shares[best]) if best else None
 

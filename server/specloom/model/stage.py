@@ -8,7 +8,7 @@ from specloom.model.items import Item, State, Tag
 # Authors leave the last few boxes open for good, and more of them where those are only checks and polish.
 _DONE_SHARE = 0.9
 _DONE_BUT_FOR_CHORES = 0.7
-_NOT_OWED = frozenset({Tag.OPTIONAL, Tag.RETIRED, Tag.DEFERRED})
+NOT_OWED = frozenset({Tag.OPTIONAL, Tag.RETIRED, Tag.DEFERRED})
 
 
 class Stage(StrEnum):
@@ -31,4 +31,4 @@ def stage_of(tasks: Sequence[Item]) -> Stage:
 
 
 def _is_owed(task: Item) -> bool:
-    return task.tags.isdisjoint(_NOT_OWED) and not (task.parent and not _is_owed(task.parent))
+    return task.tags.isdisjoint(NOT_OWED) and not (task.parent and not _is_owed(task.parent))

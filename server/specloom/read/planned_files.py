@@ -27,12 +27,14 @@ class PlannedFiles:
 
 
 def add_planned_files(bundle: Bundle, project: Project) -> None:
+    if bundle.is_archived:
+        return
     designs = (each.outline for each in bundle.documents if each.role is Role.DESIGN and not each.is_blank_template)
     entries = [each for outline in designs for each in outline.derive(tree_entries) if each.is_leaf]
     # A plan draws its own folder too.
     own = {paths.parent(each.path) for each in entries if paths.name(each.path) in _DOCUMENTS}
     entries = [each for each in entries if not any(each.path.startswith(f"{folder}/") for folder in own)]
-    if entries and not bundle.is_archived:
+    if entries:
         bundle.add_fact(PlannedFiles([_planned(each, bundle.root, project) for each in entries]))
 
 

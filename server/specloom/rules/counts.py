@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from specloom.markdown import Outline, box
 from specloom.model import Basis, Bundle, Fix, Item, Kind, Pass, Related, Report, Role, Severity, State, Tag
+from specloom.model.stage import NOT_OWED
 from specloom.read.announced_lists import NUMBER_WORDS, announced_lists
 from specloom.read.counts import Counted, StatedCount, stated_counts
 from specloom.read.phases import Phase, phases_of, tasks_in
@@ -14,7 +15,6 @@ from specloom.rules.registry import rule
 from specloom.rules.stages import is_unbuilt
 from specloom.text import Edit, Span, count, listing
 
-_NOT_OWED = (Tag.OPTIONAL, Tag.RETIRED, Tag.DEFERRED)
 _BREAKDOWN = re.compile(r"[^(|\d]{0,24}\(\d")
 _MOST_GROWTH = 1.5
 
@@ -83,10 +83,10 @@ def _counted(stated: StatedCount, bundle: Bundle, phases: Sequence[Phase]) -> li
         tagged = {each.source for each in bundle.citations if each.kind is Kind.STORY and each.id == story}
         in_phases = [task for each in phases if story in each.names for task in tasks_in(each, bundle)]
         groups = [[each for each in tasks if each in tagged], in_phases]
+    elif stated.counted is Counted.PARALLEL:
+        groups = [[each for each in tasks if Tag.PARALLEL in each.tags]]
     else:
         groups = [tasks]
-        if stated.counted is Counted.PARALLEL:
-            groups = [[task for task in each if Tag.PARALLEL in task.tags] for each in groups]
     return [each for each in groups if each]
 
 
@@ -95,7 +95,7 @@ def _sizes(tasks: Sequence[Item], outline: Outline) -> _Size:
     heads = {each.parent for each in work}
     # A heading above boxes is their title, unless the boxes are only its steps.
     titles = {each for each in heads if each and (block := outline.block_at(each.span.line)) and block.level}
-    owed = [each for each in work if each.state is not State.SKIPPED and each.tags.isdisjoint(_NOT_OWED)]
+    owed = [each for each in work if each.state is not State.SKIPPED and each.tags.isdisjoint(NOT_OWED)]
     ways = ([each for each in work if each not in titles], work, [each for each in work if each.key], owed, tasks)
     leaves, tops = sum(each not in heads for each in work), sum(each.parent is None for each in work)
     is_flat = all(each.key and not each.parent for each in work)
@@ -164,12 +164,13 @@ def unticked_parent(bundle: Bundle) -> Iterator[Report]:
             subtasks[task.parent].append(task)
     finished = (task for task, parts in subtasks.items() if all(each.state is State.DONE for each in parts))
     marks = {task: mark for task in finished if "\n" not in task.text and (mark := _mark(task, bundle))}
+    fix = Fix.of("Tick it" if len(marks) == 1 else "Tick them", *(Edit(each, "x") for each in marks.values()))
     for task, mark in marks.items():
         yield Report(
             task.span,
             f"{task.label} is open, but all its subtasks are ticked",
             "Tick it",
-            [Fix.of("Tick it" if len(marks) == 1 else "Tick them", *(Edit(each, "x") for each in marks.values()))],
+            [fix],
             [Related(subtasks[task][-1].span, f"{subtasks[task][-1].label} is the last, and is ticked")],
             cause=("unticked-parent", mark.path),
         )

@@ -1,17 +1,23 @@
-"""Tasks that need what only a later task makes, or what nothing makes."""
+"""Tasks that need what only a later task makes."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from specloom.model import Basis, Bundle, Family, Intent, Item, Kind, Pass, PathMention, Related, Report, Severity
 from specloom.read.similar_paths import subject
 from specloom.read.task_work import is_change, is_creation, takes_result
 from specloom.rules.registry import rule
-from specloom.rules.work import Work, is_open, order_matters, work_of
+from specloom.rules.stages import order_matters
+from specloom.rules.work import Work, is_open, work_of
 from specloom.text import Span
 
-_Need = tuple[
-    Work, Span, str, Work, Span
-]  # The task and where it names the thing, the thing, and the same of its maker.
+
+class _Need(NamedTuple):
+    task: Work
+    span: Span  # Where it names the thing.
+    thing: str
+    maker: Work
+    made: Span
 
 
 @rule(
@@ -57,11 +63,12 @@ def _names(work: Sequence[Work]) -> Iterator[_Need]:
     makers: dict[str, tuple[Work, Span]] = {}
     for each in work:
         if each.files and (made := each.makes()):
-            is_new = any(_is_new(file) and subject(file.path) == subject(made[0]) for file in each.files)
-            makers |= {made[0]: (each, made[1])} if is_new and made[0] not in makers else {}
+            name, span = made
+            if any(_is_new(file) and subject(file.path) == subject(name) for file in each.files):
+                makers.setdefault(name, (each, span))
     for each in work if makers else ():
         used = dict(reversed(list(each.uses())))  # The first use of each.
-        yield from ((each, span, name, *makers[name]) for name, span in used.items() if name in makers)
+        yield from (_Need(each, span, name, *makers[name]) for name, span in used.items() if name in makers)
 
 
 def _files(work: Sequence[Work]) -> Iterator[_Need]:
@@ -70,7 +77,7 @@ def _files(work: Sequence[Work]) -> Iterator[_Need]:
         file = each.files[0]
         user = first.setdefault(file.path, each)
         if _is_new(file) and is_creation(*each.opening) and is_change(*user.opening):
-            yield user, user.files[0].span, file.written, each, file.span
+            yield _Need(user, user.files[0].span, file.written, each, file.span)
 
 
 def _results(work: Sequence[Work], bundle: Bundle) -> Iterator[_Need]:
@@ -78,4 +85,4 @@ def _results(work: Sequence[Work], bundle: Bundle) -> Iterator[_Need]:
     for each in (each for each in bundle.citations if each.kind is Kind.TASK and not each.prerequisite):
         task, maker = by_item.get(each.source), by_item.get(each.target)
         if task and maker and takes_result(task.outline.lines[each.span.line], each.span.column):
-            yield task, each.span, "a result", maker, maker.item.span
+            yield _Need(task, each.span, "a result", maker, maker.item.span)

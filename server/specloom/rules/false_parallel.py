@@ -8,8 +8,8 @@ from typing import NamedTuple
 from specloom.model import Basis, Bundle, Citation, Fix, Form, Item, Kind, Pass, Related, Report, Severity, Tag
 from specloom.read.task_work import explains_its_mark, same_file, shape, takes_result
 from specloom.rules.registry import rule
-from specloom.rules.stages import is_unbuilt
-from specloom.rules.work import Work, is_open, order_matters, unmark, work_of
+from specloom.rules.stages import is_unbuilt, order_matters
+from specloom.rules.work import Work, is_open, unmark, work_of
 from specloom.text import Span, abridged
 
 

@@ -108,11 +108,8 @@ def parameter_types(function: Callable[..., object]) -> list[type]:
 
 
 def call_with_facts(function: Callable[..., T], bundle: Bundle, *others: object) -> T:
-    kinds = parameter_types(function)
-    if not others:
-        return function(*[bundle if kind is Bundle else bundle.fact(kind) for kind in kinds])
     given = {type(each): each for each in (bundle, *others)}
-    return function(*[given[kind] if kind in given else bundle.fact(kind) for kind in kinds])
+    return function(*[given[kind] if kind in given else bundle.fact(kind) for kind in parameter_types(function)])
 
 
 @cache

@@ -6,7 +6,8 @@ from specloom.markdown import Outline
 from specloom.model import Bundle, Citation, Item, Kind, Pass, PathMention, Related, Report, Role, Severity
 from specloom.read.written_files import writes
 from specloom.rules.registry import rule
-from specloom.rules.work import is_open, order_matters, work_of
+from specloom.rules.stages import order_matters
+from specloom.rules.work import is_open, work_of
 
 _APART = re.compile(
     r"(?:different|separate|disjoint|no (?:shared|common|overlapping)) files|no file (?:conflicts|overlap)|不同的?文件",

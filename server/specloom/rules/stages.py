@@ -10,6 +10,10 @@ def is_unfinished(bundle: Bundle) -> bool:
     return bundle.stage is not Stage.DONE
 
 
+def order_matters(bundle: Bundle) -> bool:
+    return bundle.conventions.tasks_are_ordered and is_unfinished(bundle)
+
+
 def is_unbuilt(bundle: Bundle) -> bool:
     """No box is ticked, and the files that the tasks create are not there. Once work starts, the code leads."""
     if bundle.stage is not Stage.DRAFTING:

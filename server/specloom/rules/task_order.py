@@ -9,7 +9,8 @@ from specloom.model.findings import Family, Fix, Pass, Related, Report, Severity
 from specloom.model.graphs import cycles
 from specloom.model.items import Citation, Form, Item, Kind, Tag
 from specloom.rules.registry import rule
-from specloom.rules.work import is_open, order_matters, unmark
+from specloom.rules.stages import order_matters
+from specloom.rules.work import is_open, unmark
 from specloom.text import listing
 
 _Needs = dict[Item, dict[Item, Citation]]

@@ -7,16 +7,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from specloom.markdown import Outline
-from specloom.model import Bundle, Item, PathMention, Stage, State, Tag, Task
+from specloom.model import Bundle, Item, PathMention, State, Tag, Task
 from specloom.read.task_work import Name, is_test, made_name, used_names
 from specloom.text import Edit, Span
 
 # With the emphasis around it, and with the space before it unless a tag follows at once.
 _MARK = re.compile(r"(?: (?![*_`]*[\[(]P[\])][*_`]*\[))?(\*\*|[*_`]|)(?:\[P\]|\(P\))\1")
-
-
-def order_matters(bundle: Bundle) -> bool:
-    return bundle.conventions.tasks_are_ordered and bundle.stage is not Stage.DONE
 
 
 def is_open(task: Item) -> bool:

@@ -2,7 +2,6 @@
 
 import json
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -37,7 +36,7 @@ class JsonText:
         try:
             data = json.loads(source.text)
         except json.JSONDecodeError as error:
-            line = self._position(error.pos)[0]
+            line = self.source.position(error.pos)[0]
             raise UnreadableError(
                 f"is not valid JSON at line {line + 1}: {error.msg.removesuffix(' at')}", line
             ) from error
@@ -60,7 +59,7 @@ class JsonText:
         return list(self._inside(value)) if isinstance(value.data, list) else []
 
     def span(self, value: Value) -> Span:
-        return Span(self.source.path, *self._position(value.start), *self._position(value.end))
+        return Span(self.source.path, *self.source.position(value.start), *self.source.position(value.end))
 
     def set(self, key: str, data: object) -> Edit:
         """Gives a key of the top object a value."""
@@ -93,14 +92,6 @@ class JsonText:
     @cached_property
     def _top_members(self) -> dict[str, Value]:
         return self.members(self.top)
-
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [self.source.offset(line, 0) for line in range(len(self.source.lines))]
-
-    def _position(self, offset: int) -> tuple[int, int]:
-        line = bisect_right(self._line_starts, offset) - 1
-        return line, offset - self._line_starts[line]
 
     def _inside(self, value: Value) -> Iterator[Value]:
         end = value.start + 1

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import accumulate
@@ -54,6 +55,11 @@ class Source:
         if line >= len(self.lines):
             return len(self.text)
         return self._line_starts[line] + min(column, len(self.lines[line]))
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column of an offset into `text`."""
+        line = bisect_right(self._line_starts, offset) - 1
+        return line, offset - self._line_starts[line]
 
     def span_of(self, start: int, end: int) -> Span:
         """The span between two offsets into `text`."""

@@ -56,7 +56,7 @@ def _analyse(location: Location, view: View) -> Analysis:
         "cited-links": lambda: add_cited_links(bundle),
         "broken-link": lambda: add_file_links(bundle, view),
         "missing-path": lambda: _add_paths(bundle, view),
-        "duplicate-feature-number": lambda: add_shared_number(bundle, view),
+        "duplicate-feature-number": lambda: _add_shared_number(bundle, view),
         "version-mismatch": lambda: _add_technologies(bundle, view),
         "undefined-script": lambda: _add_commands(bundle, view),
         "inferred-links": lambda: add_inferred_links(bundle),
@@ -82,6 +82,11 @@ def _add_paths(bundle: Bundle, project: Project) -> None:
     add_path_mentions(bundle, project)
     add_absent_files(bundle, project)
     add_planned_files(bundle, project)
+
+
+def _add_shared_number(bundle: Bundle, project: Project) -> None:
+    if is_unbuilt(bundle):
+        add_shared_number(bundle, project)
 
 
 def _add_technologies(bundle: Bundle, project: Project) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from specloom.git.past_files import PastFiles, past_files
 from specloom.markdown.links import RelativeLink, anchors, is_stand_in, relative_links, slug
@@ -85,13 +85,14 @@ class _Resolver:
 
     def _absence(self, target: str, rooted: str, is_elsewhere: bool) -> Absence:
         bundle = self._bundle
-        planned = self._planned(paths.name(target))
+        name = paths.name(target)
+        planned = {each for line in self._open_task_lines if name in line for each in _files_written(line)}
         if any(f"{target}/".endswith(f"/{each}/") for each in planned):
             return Absence.PLANNED
         if any(paths.is_within(paths.join(bundle.root, each), target) for each in planned):
             return Absence.PLANNED
         if paths.parent(target) == bundle.path:
-            role = _NEXT_DOCUMENTS.get(paths.name(target))
+            role = _NEXT_DOCUMENTS.get(name)
             is_next = role in bundle.expected and role and not bundle.document(role) and not is_elsewhere
             return Absence.NEXT_DOCUMENT if is_next and bundle.stage is Stage.DRAFTING else Absence.UNEXPLAINED
         if self._past.held(target) or self._past.held(rooted):
@@ -102,16 +103,12 @@ class _Resolver:
     def _past(self) -> PastFiles:
         return past_files(self._project, self._bundle.path)
 
-    def _planned(self, word: str) -> set[str]:
-        """The files that open tasks are to write, as they name them, on the lines that have a word."""
+    @cached_property
+    def _open_task_lines(self) -> list[str]:
         tasks = [each for each in self._bundle.of_kind(Kind.TASK) if each.state not in (State.DONE, State.SKIPPED)]
-        found: set[str] = set()
-        for outline in (each.outline for each in self._bundle.documents):
-            extents = [each.extent for each in tasks if each.span.path == outline.path]
-            for number in [n for n, line in enumerate(outline.lines) if word in line] if extents else ():
-                if any(each.line <= number <= each.end_line for each in extents):
-                    found.update(_files_written(outline.lines[number]))
-        return found
+        outlines = ((task, self._bundle.outline(task.span.path)) for task in tasks)
+        lines = (each.lines[task.extent.line : task.extent.end_line + 1] for task, each in outlines if each)
+        return list(chain.from_iterable(lines))
 
 
 @lru_cache(maxsize=4096)

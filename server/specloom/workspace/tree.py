@@ -12,8 +12,8 @@ from specloom.read.similar_paths import SimilarPaths
 from specloom.text import UnreadableError, paths
 from specloom.workspace.store import Entry, FileStore
 
-# Each further `*` multiplies the backtracking that a hostile pattern can cause.
 _KEPT_VERDICTS = 512
+# Each further `*` multiplies the backtracking that a hostile pattern can cause.
 _MAX_WILDCARDS = 5
 _NEVER_WALKED = re.compile(r"\.(?:git|hg|svn|tox|venv|\w+_cache)|node_modules|__pycache__|site-packages")
 

@@ -1,6 +1,7 @@
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from specloom.ide.cursor import is_at
 from specloom.ide.named.target import Named, place_name, tasks_at
 from specloom.markdown import Outline
 from specloom.model import Bundle, Note
@@ -18,18 +19,18 @@ def entity_at(bundle: Bundle, cursor: Span) -> Named | None:
         return None
     entities = entities_of(bundle)
     members = [(one, field) for each in definitions_of(bundle) for one in each.entities for field in one.fields]
-    if here := next((each for each in members if _is_at(each[1].span, cursor)), None):
+    if here := next((each for each in members if is_at(each[1].span, cursor)), None):
         alike = sorted(_alike(here[1].name, here[0].name, members), key=lambda each: each != here)
         return _field(here[1].span, alike, bundle)
-    if defined := next((each for each in entities if _is_at(each.span, cursor)), None):
+    if defined := next((each for each in entities if is_at(each.span, cursor)), None):
         return _entity(defined.span, defined.name, entities, bundle)
+    coded = list(_identifiers(outline, [cursor.line]))
     for entity in sorted(entities, key=lambda each: -len(each.name)):
-        if span := next(
-            (each for each in _mentions(outline, [cursor.line], entity.name) if _is_at(each, cursor)), None
-        ):
+        mentions = (*_spelt(outline, [cursor.line], entity.name), *_coded(coded, entity.name))
+        if span := next((each for each in mentions if is_at(each, cursor)), None):
             return _entity(span, entity.name, entities, bundle)
-    for span, word in _identifiers(outline, [cursor.line]):
-        if _is_at(span, cursor) and (found := _alike(word, _holder(outline, span), members)):
+    for span, word in coded:
+        if is_at(span, cursor) and (found := _alike(word, _holder(outline, span), members)):
             return _field(span, found, bundle)
     return None
 
@@ -38,8 +39,11 @@ def _entity(span: Span, name: str, entities: Sequence[Entity], bundle: Bundle) -
     alike = [each for each in entities if entity_key(each.name) == entity_key(name)]
     alike.sort(key=lambda each: -len(each.fields))  # The fullest definition is the one to go to.
     names = {each.name for each in alike}
-    outlines = [each.outline for each in bundle.documents]
-    mentions = [span for each in outlines for name in names for span in _mentions(each, range(len(each.lines)), name)]
+    mentions: list[Span] = []
+    for outline in (each.outline for each in bundle.documents):
+        lines = range(len(outline.lines))
+        mentions += (place for each in names for place in _spelt(outline, lines, each))
+        mentions += _coded(_identifiers(outline, lines), name)
     fields = tuple((shorten(f"{each.name}: {each.summary}".rstrip(": "), 90), each.span) for each in alike[0].fields)
     notes = [Note("Fields", places=fields)] if fields else []
     notes += [Note("Values", ", ".join(alike[0].values))] if alike[0].values else []
@@ -52,8 +56,9 @@ def _entity(span: Span, name: str, entities: Sequence[Entity], bundle: Bundle) -
 def _field(span: Span, alike: Sequence[_Member], bundle: Bundle) -> Named:
     (entity, field), *others = alike
     holders = {entity_key(each.name) for each, _ in alike}
-    strangers = {entity_key(each.name) for each in entities_of(bundle)} - holders
-    foreign = {each.span for one in entities_of(bundle) if entity_key(one.name) in strangers for each in one.fields}
+    unrelated = [each for each in entities_of(bundle) if entity_key(each.name) not in holders]
+    strangers = {entity_key(each.name) for each in unrelated}
+    foreign = {each.span for one in unrelated for each in one.fields}
     mentions = [
         place
         for outline in (each.outline for each in bundle.documents)
@@ -81,14 +86,18 @@ def _holder(outline: Outline, span: Span) -> str:
     return found[1] if found else ""
 
 
-def _mentions(outline: Outline, lines: Sequence[int], name: str) -> Iterator[Span]:
-    """In prose it has its own spelling, as "loan" may be any loan. In code it has any."""
+def _spelt(outline: Outline, lines: Sequence[int], name: str) -> Iterator[Span]:
+    """In prose it has its own spelling, as "loan" may be any loan."""
     spelt = re.compile(rf"(?<![\w/]){re.escape(name)}s?(?![A-Za-z\d_])", re.ASCII)
     for number in lines if not name.islower() else ():
         line = outline.source.lines[number]
         found = (each for each in spelt.finditer(line) if not _FILE_AFTER.match(line, each.end()))
         yield from (Span.on_line(outline.path, number, *each.span()) for each in found)
-    yield from (span for span, word in _identifiers(outline, lines) if entity_key(word) == entity_key(name))
+
+
+def _coded(identifiers: Iterable[tuple[Span, str]], name: str) -> Iterator[Span]:
+    """In code it has any spelling."""
+    return (span for span, word in identifiers if entity_key(word) == entity_key(name))
 
 
 def _identifiers(outline: Outline, lines: Sequence[int]) -> Iterator[tuple[Span, str]]:
@@ -100,7 +109,3 @@ def _identifiers(outline: Outline, lines: Sequence[int]) -> Iterator[tuple[Span,
             is_code = is_code or re.match(r"\w\.", line[max(0, word.start() - 2) : word.start()])
             if is_code and not _FILE_AFTER.match(line, word.end()) and line[word.start() - 1 : word.start()] != "/":
                 yield Span.on_line(outline.path, number, *word.span()), word[0]
-
-
-def _is_at(span: Span, cursor: Span) -> bool:
-    return span.path == cursor.path and span.touches(*cursor.start)

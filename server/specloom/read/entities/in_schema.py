@@ -1,6 +1,5 @@
 """Entities in OpenAPI and JSON Schema files."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 
 import yaml
@@ -73,9 +72,8 @@ class _Walk:
         source, start, end = self._source, node.start_mark.index, node.end_mark.index
         if source.text[start : start + 1] in ("'", '"'):
             start, end = start + 1, end - 1
-        line = bisect_right(range(len(source.lines)), start, key=lambda number: source.offset(number, 0)) - 1
-        first = source.offset(line, 0)
-        return Span.on_line(source.path, line, start - first, min(end - first, len(source.lines[line])))
+        line, column = source.position(start)
+        return Span.on_line(source.path, line, column, min(column + end - start, len(source.lines[line])))
 
 
 def _values(schema: yaml.Node) -> tuple[str, ...]:
