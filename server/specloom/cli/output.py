@@ -1,7 +1,8 @@
 """Printing and saving what a command made."""
 
+import difflib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
@@ -10,7 +11,7 @@ from specloom import service
 from specloom.gates.base import GateRequest
 from specloom.model import UserError
 from specloom.model.config import Options
-from specloom.text import paths, printable
+from specloom.text import Source, paths, printable
 from specloom.workspace.targets import current_folder, open_workspace, options_from_environment
 from specloom.workspace.writing import save, write_file
 
@@ -37,6 +38,17 @@ def emit(text: str, output: str | None = None) -> None:
         write_file(paths.normal(output), f"{click.unstyle(text)}\n".encode(errors="replace"))
     else:
         click.echo(text)
+
+
+def emit_diff(changes: Sequence[tuple[Source, Source]], output: str | None = None) -> None:
+    emit("".join(_diff(before, after) for before, after in changes).removesuffix("\n"), output)
+
+
+def _diff(before: Source, after: Source) -> str:
+    name = paths.relative(before.path, current_folder())
+    old, new = (source.lines[:-1] if source.lines[-1] == "" else source.lines for source in (before, after))
+    lines = difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", lineterm="")
+    return "".join(f"{printable(line)}\n" for line in lines)
 
 
 def run_gate(

@@ -20,7 +20,21 @@ def _merge_base(repository: Repository, _stamp: Hashable) -> str | None:
     default = next(filter(None, map(repository.commit, _DEFAULT_BRANCHES)), None)
     if not default or not (head := repository.commit("HEAD")):
         return None
-    return repository.run("merge-base", default, head, allow_failure=True).decode().strip() or None
+    return _shared_commit(repository, default, head)
+
+
+def base_of(repository: Repository, ref: str) -> str | None:
+    """Where HEAD left a revision, so that what that has gained since is not blamed on this branch.
+
+    It is the revision itself where the two share no commit, as in a shallow clone, and None where git does not know it.
+    """
+    commit, head = repository.commit(ref), repository.commit("HEAD")
+    return _shared_commit(repository, commit, head) or commit if commit and head and commit != head else commit
+
+
+@lru_cache(maxsize=16)
+def _shared_commit(repository: Repository, one: str, other: str) -> str | None:
+    return repository.run("merge-base", one, other, allow_failure=True).decode().strip() or None
 
 
 def changed_files(repository: Repository, commit: str) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar, cast
 
+from specloom.git.branch import base_of
 from specloom.git.repository import GitError, Repository, repository_at
 from specloom.git.snapshot import Snapshot
 from specloom.history.changes import Comparison, Past, full_texts, summarise
@@ -62,7 +63,7 @@ def _snapshot(bundle: Bundle, project: Project) -> Snapshot:
     since = project.options.since
     if not (repository := repository_at(project.boundary, bundle.path)):
         raise GitError("the project is not in a git repository")
-    if not (commit := repository.commit(since)):
+    if not (commit := base_of(repository, since)):
         raise GitError("the git repository has no commit yet" if since == "HEAD" else f"git has no revision {since}")
     return snapshot_at(repository, commit, project)
 

@@ -27,10 +27,11 @@ class HoverText:
         self._plain = plain
 
     def of_card(self, card: Card) -> str:
-        blocks = [self._heading(card.item), self._wording(card.item), self._entries(card.parts)]
+        blocks = [self._heading(card.item), *(self._note(note) for note in card.notes if note.is_diff)]
+        blocks += [self._wording(card.item), self._entries(card.parts)]
         blocks += self._relations("Traces to", card.serves)
         blocks += self._relations("Traced from", card.served_by)
-        blocks += [self._note(note) for note in card.notes]
+        blocks += [self._note(note) for note in card.notes if not note.is_diff]
         if card.missing:
             blocks.append(f"{self._bold('Missing:')} {self._text(' '.join(card.missing))}")
         return "\n\n".join(block for block in blocks if block)

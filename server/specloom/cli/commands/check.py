@@ -1,4 +1,3 @@
-import difflib
 import os
 import sys
 from collections.abc import Iterable, Sequence
@@ -7,13 +6,13 @@ from dataclasses import replace
 import click
 
 from specloom import service
-from specloom.cli.output import EXIT_FAILED, emit, format_option, json_text, output_option, strict_option
+from specloom.cli.output import EXIT_FAILED, emit, emit_diff, format_option, json_text, output_option, strict_option
 from specloom.model import Result, Severity, UserError
 from specloom.reports.check_json import check_json
 from specloom.reports.check_markdown import check_markdown
 from specloom.reports.check_services import check_github, check_sarif
 from specloom.reports.check_text import check_text
-from specloom.text import Source, count, paths, printable
+from specloom.text import count, paths, printable
 from specloom.workspace.baseline import BASELINE_NAME
 from specloom.workspace.targets import (
     Selection,
@@ -23,7 +22,7 @@ from specloom.workspace.targets import (
     select,
 )
 from specloom.workspace.workspace import Workspace
-from specloom.workspace.writing import save
+from specloom.workspace.writing import save_changes
 
 _BUNDLES_FOR_A_BAR = 24
 _USUAL_FILE = "*"  # Stands for the value when a baseline option is given without one.
@@ -81,10 +80,7 @@ def command(
     require_known_revision(selection)
     workspace = selection.workspace
     if diff:
-        emit(
-            "".join(_diff(before, after) for before, after in service.safe_changes(selection)).removesuffix("\n"),
-            output,
-        )
+        emit_diff(service.safe_changes(selection), output)
         return
     if fix:
         _fix(selection)
@@ -115,16 +111,8 @@ def _write_baseline(selection: Selection, results: Sequence[Result]) -> None:
 
 def _fix(selection: Selection) -> None:
     changes = service.safe_changes(selection)
-    for _, after in changes:
-        save(selection.workspace, after)
+    save_changes(selection.workspace, changes)
     click.echo(f"Fixed {count(len(changes), 'file')}", err=True)
-
-
-def _diff(before: Source, after: Source) -> str:
-    name = paths.relative(before.path, current_folder())
-    old, new = (source.lines[:-1] if source.lines[-1] == "" else source.lines for source in (before, after))
-    lines = difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", lineterm="")
-    return "".join(f"{printable(line)}\n" for line in lines)
 
 
 def _render(results: Sequence[Result], workspace: Workspace, output_format: str, show_all: bool) -> str:
