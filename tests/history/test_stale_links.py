@@ -3,54 +3,9 @@ import pytest
 from specloom.git import repository as git
 from specloom.model.findings import Basis, Severity
 from specloom.text.source import Source
+from tests.history.specs import CRITERIA, PLAN, PRD, TASKS, edit
 
 RULE = "stale-link"
-PRD, TASKS = "docs/specs/login/prd.md", "docs/specs/login/tasks.md"
-CRITERIA, PLAN = ".kiro/specs/kiosk/requirements.md", ".kiro/specs/kiosk/tasks.md"
-
-
-def edit(project, name, old, new):
-    text = project.read(name)
-    assert old in text
-    project.put(name, text.replace(old, new))
-
-
-@pytest.fixture
-def login(project):
-    project.write(
-        f"""
-        === {PRD}
-        - **FR-001**: The system shall lock an account after repeated failures.
-        - **FR-002**: The system shall email the owner.
-        === docs/specs/login/design.md
-        ### Decision-1: Count failures in Redis
-        Decision-1 covers: FR-001
-        === {TASKS}
-        - [x] Task #1 implements: FR-001 — add the lockout
-        - [ ] Task #2 implements: Decision-1 — add the counter
-        - [ ] Task #3 implements: FR-002 — send the email
-        """
-    ).commit()
-    return project
-
-
-@pytest.fixture
-def kiosk(project):
-    project.write(
-        f"""
-        === {CRITERIA}
-        ### Requirement 1: Tickets
-        1. WHEN paid THEN the kiosk SHALL print a ticket
-        2. WHEN paper is out THEN the kiosk SHALL call an attendant
-        3. WHEN idle THEN the kiosk SHALL dim its screen
-        === {PLAN}
-        - [x] 1. Print
-          - _Requirements: 1.1_
-        - [ ] 2. Look after the machine
-          - _Requirements: 1.2, 1.3_
-        """
-    ).commit()
-    return project
 
 
 def summary(project):
@@ -60,15 +15,12 @@ def summary(project):
 def test_what_cites_a_reworded_requirement_is_stale(login):
     assert not login.findings(RULE)
     edit(login, PRD, "lock an account", "suspend an account")
-    assert summary(login) == [
-        ("FR-001 has changed since HEAD, and Decision-1 has not", Severity.LOW),
-        ("FR-001 has changed since HEAD, and Task #1, which is done, has not", Severity.MEDIUM),
-    ]
+    assert summary(login) == [("FR-001 has changed since HEAD, and Task #1, which is done, has not", Severity.MEDIUM)]
+    (finding,) = login.findings(RULE)
+    assert "FR-001 has changed since HEAD, and Decision-1 has not" in [each.message for each in finding.related]
     _, (note,) = next(each for each in login.bundle().notes.items() if each[0].id == "Task #1")
     assert note.is_diff
     assert [line[:23] for line in note.text.split("\n")] == ["- The system shall lock", "+ The system shall susp"]
-    login.commit()
-    assert not login.findings(RULE)
 
 
 def test_what_cites_a_reworded_decision_is_stale(login):
@@ -159,20 +111,21 @@ def test_a_keystroke_starts_no_process(login, monkeypatch):
         assert RULE in [finding.rule for finding in workspace.findings_in(login.path(TASKS))]
 
 
-def test_a_commit_clears_the_findings_of_a_running_workspace(login):
+def test_a_commit_keeps_the_findings_of_a_running_workspace(login):
     edit(login, PRD, "email", "text")
     workspace = login.workspace()
     login.commit()
     workspace.invalidate("git")
     workspace.settle()
-    assert RULE not in [finding.rule for finding in workspace.findings_in(login.path(TASKS))]
+    (finding,) = [each for each in workspace.findings_in(login.path(TASKS)) if each.rule == RULE]
+    assert finding.message.startswith("FR-002 changed in ")
 
 
 def test_since_names_an_earlier_commit(login):
     edit(login, PRD, "email", "text")
     login.commit()
     messages = [each["message"] for each in login.json("check", "--since", "HEAD~1")["findings"]]
-    assert "FR-002 has changed since HEAD~1, and Task #3 has not" in messages
+    assert 'FR-002 has changed since HEAD~1, and Task #3 still says "email"' in messages
 
 
 @pytest.mark.parametrize("command", ["check", "trace"])

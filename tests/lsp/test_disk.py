@@ -68,17 +68,17 @@ async def test_a_bundle_outside_every_root_is_checked_and_watched_while_open(pro
     await editor.until(lambda: not editor.shown(TASKS) and not editor.shown(PRD))
 
 
-async def test_a_commit_clears_a_stale_link(project, launch):
+async def test_a_commit_keeps_a_stale_link_and_since_narrows_it(project, launch):
     project.write(KILN).commit()
     project.put(PRD, project.read(PRD).replace("log its heat every minute", "send its humidity each hour"))
     editor = await launch()
     await editor.until(has(editor, TASKS, "stale-link"))
     assert "```diff" in await editor.hover(PRD, "FR-001")
     project.commit()
-    await editor.until(lacks(editor, TASKS, "stale-link"))
-    settings = {"specloom": {"since": "HEAD~1"}}
+    await editor.until(lambda: any(" changed in " in each.message for each in editor.shown(TASKS, "stale-link")))
+    settings = {"specloom": {"since": "main"}}
     editor.client.workspace_did_change_configuration(types.DidChangeConfigurationParams(settings))
-    await editor.until(has(editor, TASKS, "stale-link"))
+    await editor.until(lacks(editor, TASKS, "stale-link"))
 
 
 async def test_a_branch_switch_leaves_no_stale_diagnostic(project, launch):

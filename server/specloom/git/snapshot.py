@@ -2,7 +2,7 @@
 
 import os
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from weakref import WeakKeyDictionary
 
@@ -14,10 +14,23 @@ _KEPT_BYTES = 8_000_000
 _REGULAR_FILE = b"100"
 
 
+def read_blobs(repository: Repository, blobs: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+    """One that is too large is cut a byte past the limit. Raises GitError."""
+    output = repository.run("cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in blobs).encode())
+    position = 0
+    for blob in blobs:
+        end = output.index(b"\n", position)
+        size = output[position:end].split()[-1]
+        if not size.isdigit():
+            raise GitError("git lacks the earlier text, as in a partial clone")
+        yield blob, output[end + 1 : end + 1 + min(int(size), MAX_FILE_BYTES + 1)]
+        position = end + int(size) + 2
+
+
 class Snapshot:
     def __init__(self, repository: Repository, commit: str) -> None:
         self.commit = commit
-        self._repository = repository
+        self.repository = repository
         self._algorithm = "sha1" if len(commit) == 40 else "sha256"
         self._contents: OrderedDict[str, bytes] = OrderedDict()
         self._size = 0
@@ -27,6 +40,9 @@ class Snapshot:
 
     def has(self, path: str) -> bool:
         return path in self._listing()
+
+    def blobs_of(self, paths: Iterable[str]) -> dict[str, str]:
+        return {path: self._listing()[path] for path in paths if self.has(path)}
 
     def equals(self, source: Source) -> bool:
         """Whether the commit holds this very text. If so it is kept, so the first keystroke needs no process."""
@@ -59,9 +75,9 @@ class Snapshot:
             # Unlike ls-tree, a comparison with the empty tree can select by pattern.
             trees = self._id("tree", b""), self.commit
             with self._trying(self.commit):
-                parts = self._repository.run("diff-tree", "-r", "-z", *trees, "--", ":(icase)*.md").split(b"\0")
+                parts = self.repository.run("diff-tree", "-r", "-z", *trees, "--", ":(icase)*.md").split(b"\0")
             self._blobs = {
-                f"{self._repository.top}/{os.fsdecode(name)}": change.split()[3].decode()
+                f"{self.repository.top}/{os.fsdecode(name)}": change.split()[3].decode()
                 for change, name in zip(parts[:-1:2], parts[1::2], strict=True)
                 if change.split()[1].startswith(_REGULAR_FILE)
             }
@@ -77,15 +93,8 @@ class Snapshot:
             self._read([wanted])
 
     def _read(self, blobs: list[str]) -> None:
-        output = self._repository.run("cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in blobs).encode())
-        position = 0
-        for blob in blobs:
-            end = output.index(b"\n", position)
-            size = output[position:end].split()[-1]
-            if not size.isdigit():
-                raise GitError("git lacks the earlier text, as in a partial clone")
-            self._keep(blob, output[end + 1 : end + 1 + min(int(size), MAX_FILE_BYTES + 1)])
-            position = end + int(size) + 2
+        for blob, data in read_blobs(self.repository, blobs):
+            self._keep(blob, data)
 
     @contextmanager
     def _trying(self, wanted: str) -> Iterator[None]:

@@ -1,35 +1,119 @@
-"""Adds what has changed since a commit, which is HEAD unless the user names another."""
+"""Holds a bundle against its past: all of it, or what lies after the revision that the user names."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar, cast
 
 from specloom.git.branch import base_of
 from specloom.git.repository import GitError, Repository, repository_at
 from specloom.git.snapshot import Snapshot
-from specloom.history.changes import Comparison, Past, full_texts, summarise
-from specloom.markdown import Outline
-from specloom.model import Bundle, Note, Project, Role, Stage
-from specloom.model.history import CAN_GO_STALE, History, wording_diff
-from specloom.text import Source, UnreadableError, paths
+from specloom.git.versions import Version, shallow_ends
+from specloom.history.changes import changes_since
+from specloom.history.chronicle import Chronicle, Question, read_chronicle
+from specloom.history.editions import Edition, Present
+from specloom.history.ledger import Ledger, Step
+from specloom.history.past_project import Reread, as_of
+from specloom.history.reviewed import Reviews, read_reviews
+from specloom.history.shifts import Shifts
+from specloom.history.staleness import Staleness
+from specloom.model import Bundle, Kind, Project, Role, Stage, Tag
+from specloom.model.history import CAN_GO_STALE, History, StaleComments
+from specloom.text import UnreadableError, paths
 
-Reread = Callable[[Project], Bundle]  # Reads the same bundle from another project.
 _KEPT_BUNDLES = 16
 _KEPT_COMMITS = 4
-T = TypeVar("T")
 
 
-def add_history(bundle: Bundle, project: Project, read: Reread) -> None:
-    targets = [each.target for each in bundle.links] + [each.target for each in bundle.citations if each.target]
-    watched = {item.span.path for item in targets if item.kind in CAN_GO_STALE}
-    if bundle.is_archived or not watched:
-        return
-    history = history_of(bundle, project, watched, read)
-    bundle.add_fact(history)
-    if history.reworded:
-        _add_notes(bundle, history)
+class Hindsight:
+    """In steps, since a citation that has shifted must be known before the links are made from it."""
+
+    def __init__(self, bundle: Bundle, project: Project, read: Reread) -> None:
+        self._bundle = bundle
+        self._project = project
+        self._read = read
+        self._history: History | None = None
+        self._reviews = Reviews()
+        self._head: str | None = None
+        self._versions: Sequence[Version] = ()
+        self._compared: tuple[Present, Ledger] | None = None  # Only where something has changed.
+
+    def add_shifts(self) -> None:
+        bundle, since = self._bundle, self._project.options.since
+        watched = {item.span.path for item in bundle.of_kind(*CAN_GO_STALE)}
+        watched |= {each.path for each in bundle.documents if each.role is Role.REQUIREMENTS}
+        if bundle.is_archived or not watched:
+            return
+        self._reviews = read_reviews(bundle.path, self._project)
+        try:
+            self._history = self._compare(watched)
+        except (GitError, UnreadableError) as error:
+            self._history = _unavailable(since, error)
+        bundle.meant = {each.citation: each.now for shift in self._history.shifts for each in shift.moves}
+        # An item that took over a cited number has not been built in passing.
+        self._history.added |= {each.target for each in bundle.meant if each.target} - set(bundle.meant.values())
+
+    def add_stale_links(self) -> None:
+        bundle, history = self._bundle, self._history
+        targets = [each.target for each in bundle.links] + [each.target for each in bundle.citations if each.target]
+        if history and self._compared:
+            history.stale = Staleness(*self._compared, history.since).stale_links()
+        if history and (history.shifts or history.stale or any(item.kind in CAN_GO_STALE for item in targets)):
+            bundle.add_fact(history)
+
+    def add_stale_comments(self) -> None:
+        bundle, (present, ledger) = self._bundle, self._compared or (None, None)
+        if not self._history or not bundle.config.enabled.get("stale-comment", True):
+            return
+        # With `--since`, what was retired before the branch is not its doing.
+        is_wanted = bool(ledger) or self._history.since == "HEAD"
+        if is_wanted and (ledger or any(Tag.RETIRED in each.tags for each in bundle.of_kind(Kind.REQUIREMENT))):
+            from specloom.history.comments import Comments
+
+            comments = Comments(bundle, ledger, present.items if present else (), self._reviews)
+            if found := list(comments.stale(self._project, self._head, self._versions)):
+                bundle.add_fact(StaleComments(found))
+
+    def _compare(self, watched: set[str]) -> History:
+        bundle, project, since = self._bundle, self._project, self._project.options.since
+        project.depend_on("git")
+        before = _snapshot(bundle, project)
+        changed = _changed(bundle, before)
+        reviews, self._head = self._reviews, before.repository.commit("HEAD")
+        chronicle = self._chronicle(before, watched)
+        self._versions = chronicle.versions
+        history, ledger = History(since), chronicle.ledger
+        if not changed.isdisjoint(watched):
+            present, past = Present(bundle), _past(bundle, project, before, changed, self._read)
+            history = changes_since(since, present, past)
+            if not ledger:
+                ledger = Ledger().advanced(past, Step(before.commit), reviews)
+                self._versions = [Version(before.commit, "", before.blobs_of(watched))]
+        elif ledger and since == "HEAD":
+            present = Present(bundle)
+        else:
+            ledger = None
+        if ledger:
+            ledger = ledger.advanced(present.edition, Step(), reviews)
+            history.shifts = list(Shifts(present, ledger, since))
+            self._compared = present, ledger
+        history.is_edited = bool(changed)
+        history.unseen = [each for each in (chronicle.gap, *reviews.faults) if each]
+        return history
+
+    def _chronicle(self, before: Snapshot, watched: set[str]) -> Chronicle:
+        bundle, project, repository = self._bundle, self._project, before.repository
+        question = Question(
+            repository,
+            self._head or before.commit,
+            None if project.options.since == "HEAD" else before.commit,
+            tuple(each.path for each in bundle.documents if paths.is_within(each.path, repository.top)),
+            tuple(sorted(watched)),
+            self._reviews,
+            shallow_ends(repository),
+        )
+        work = partial(read_chronicle, question, self._read)
+        return project.errand((bundle.path, "chronicle"), (question, bundle.config), work) or Chronicle()
 
 
 def reopen_if_revised(bundle: Bundle, project: Project) -> None:
@@ -45,18 +129,27 @@ def reopen_if_revised(bundle: Bundle, project: Project) -> None:
 
 
 def history_of(bundle: Bundle, project: Project, watched: Collection[str], read: Reread) -> History:
-    """Empty unless one of the watched files differs from the commit."""
+    """What differs from `options.since`. It is empty unless one of the watched files does."""
     since = project.options.since
     project.depend_on("git")
     try:
         before = _snapshot(bundle, project)
-        changed = frozenset(each.path for each in bundle.documents if not before.equals(each.outline.source))
-        past = None if changed.isdisjoint(watched) else _past(bundle, project, before, changed, read)
-    except GitError as error:
-        return History(since, unavailable=str(error))
-    except UnreadableError as error:
-        return History(since, unavailable=f"a document, as of {since}, {error.cause}")
-    return replace(Comparison(bundle, past).history(since) if past else History(since), is_edited=bool(changed))
+        if (changed := _changed(bundle, before)).isdisjoint(watched):
+            return History(since, is_edited=bool(changed))
+        history = changes_since(since, Present(bundle), _past(bundle, project, before, changed, read))
+    except (GitError, UnreadableError) as error:
+        return _unavailable(since, error)
+    known = bundle.fact(History) or history
+    return replace(history, is_edited=True, stale=known.stale, shifts=known.shifts)
+
+
+def _unavailable(since: str, error: GitError | UnreadableError) -> History:
+    reason = str(error) if isinstance(error, GitError) else f"a document, as of {since}, {error.cause}"
+    return History(since, unavailable=reason)
+
+
+def _changed(bundle: Bundle, before: Snapshot) -> frozenset[str]:
+    return frozenset(each.path for each in bundle.documents if not before.equals(each.outline.source))
 
 
 def _snapshot(bundle: Bundle, project: Project) -> Snapshot:
@@ -72,77 +165,14 @@ def snapshot_at(repository: Repository, commit: str, project: Project) -> Snapsh
     return project.remembered("snapshot", (repository, commit), partial(Snapshot, repository, commit), _KEPT_COMMITS)
 
 
-def _past(bundle: Bundle, project: Project, before: Snapshot, changed: frozenset[str], read: Reread) -> Past:
+def _past(bundle: Bundle, project: Project, before: Snapshot, changed: frozenset[str], read: Reread) -> Edition:
     """Read once for each commit, since typing does not change the past."""
 
-    def compute() -> Past:
+    def compute() -> Edition:
         old = read(as_of(project, before, changed))
         for broken in old.unreadable:
             raise GitError(f"{paths.name(broken.path)}, as of {project.options.since}, {broken.cause}")
-        return summarise(old)
+        return Present(old).edition
 
     key = (before.commit, bundle.path, *(each.path for each in bundle.documents), repr(bundle.config))
     return project.remembered("past", key, compute, _KEPT_BUNDLES)
-
-
-def _add_notes(bundle: Bundle, history: History) -> None:
-    texts = full_texts(bundle)
-    reworded = {item: former for item, former in history.reworded.items() if item.kind in CAN_GO_STALE}
-    diffs = {item: wording_diff(former.text, texts[item]) for item, former in reworded.items()}
-    for item, diff in diffs.items():
-        bundle.notes.setdefault(item, []).append(Note(f"Changed since {history.since}", diff, is_diff=True))
-    for link in history.stale:
-        label = f"{link.target.label} has changed since {history.since}"
-        bundle.notes.setdefault(link.source, []).append(Note(label, diffs[link.target], is_diff=True))
-
-
-class _PastProject:
-    """The bundle's own documents come from the commit. Every other question is answered as of today."""
-
-    def __init__(self, project: Project, snapshot: Snapshot, changed: frozenset[str]) -> None:
-        self._project = project
-        self._snapshot = snapshot
-        self._changed = changed
-        self._outlines: dict[str, Outline | None] = {}
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._project, name)
-
-    def source(self, path: str) -> Source | None:
-        return (self._snapshot if path in self._changed else self._project).source(path)
-
-    def outline(self, path: str) -> Outline | None:
-        if path not in self._changed:
-            return self._project.outline(path)
-        if path not in self._outlines:
-            self._outlines[path] = Outline(source) if (source := self.source(path)) else None
-        return self._outlines[path]
-
-    def text(self, path: str) -> str | None:
-        return self.derived(path, lambda source: source.text) if path in self._changed else self._project.text(path)
-
-    def derived(self, path: str, compute: Callable[[Source], T]) -> T | None:
-        if path not in self._changed:
-            return self._project.derived(path, compute)
-        try:
-            return compute(source) if (source := self.source(path)) else None
-        except UnreadableError:
-            return None
-
-    def exists(self, path: str) -> bool:
-        return self._snapshot.has(path) if path in self._changed else self._project.exists(path)
-
-    def children(self, folder: str) -> Sequence[str]:
-        """Without the new documents, so that a new `prd.v2.md` is compared with the `prd.md` that it replaces."""
-        return [name for name in self._project.children(folder) if not self._is_new(paths.join(folder, name))]
-
-    def files_under(self, folder: str) -> Sequence[str]:
-        return [path for path in self._project.files_under(folder) if not self._is_new(path)]
-
-    def _is_new(self, path: str) -> bool:
-        return path in self._changed and not self._snapshot.has(path)
-
-
-def as_of(project: Project, snapshot: Snapshot, changed: frozenset[str]) -> Project:
-    """`changed` are the bundle's documents that differ from the commit."""
-    return cast(Project, _PastProject(project, snapshot, changed))

@@ -19,6 +19,7 @@ CHANGED_SINCE_BASELINE_1: dict[str, Sequence[str]] = {
     "no-deltas": ["no-deltas"],
     "overlapping-change": ["overlapping-change"],
     "placeholder-purpose": ["placeholder-purpose"],
+    "stale-link": ["stale-link"],
 }
 
 # What changes when a line is moved or ticked.

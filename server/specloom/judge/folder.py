@@ -12,12 +12,12 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from specloom.model import Project
+from specloom.model.saved import SAVED, home_of, saved_place
 from specloom.text import paths
 from specloom.text.disk import write_atomically
 
 TOPIC = "judge"
 FORMAT = 2
-_SAVED = ".specloom"
 
 
 class Own(NamedTuple):
@@ -41,18 +41,12 @@ def watched_folder() -> str:
     return f"{cache_folder()}/bundles"
 
 
-def home_of(bundle: str, project: Project) -> str:
-    return project.root if paths.is_within(bundle, project.root) else project.boundary
-
-
 def saved_path(bundle: str, project: Project) -> str:
-    home = home_of(bundle, project)
-    name = bundle[len(home) :].strip("/").replace("/", "--").lstrip(".")
-    return paths.join(home, f"{_SAVED}/reviews/{name or 'root'}.json")
+    return f"{saved_place('reviews', bundle, project)}.json"
 
 
 def has_saved(bundle: str, project: Project) -> bool:
-    return project.is_dir(paths.join(home_of(bundle, project), _SAVED)) and project.exists(saved_path(bundle, project))
+    return project.is_dir(paths.join(home_of(bundle, project), SAVED)) and project.exists(saved_path(bundle, project))
 
 
 def digest(text: str) -> str:

@@ -10,8 +10,10 @@ from itertools import islice
 from specloom.judge.folder import TOPIC as JUDGE_TOPIC
 from specloom.judge.folder import watched_folder
 from specloom.lsp.diagnostics import Publisher
+from specloom.lsp.errands import ErrandRunner
 from specloom.lsp.status import Status
 from specloom.lsp.watcher import Coverage, Watcher
+from specloom.model import Location
 from specloom.text import paths
 from specloom.workspace.workspace import Workspace
 
@@ -34,6 +36,7 @@ class Scheduler:
         self._status = status
         self._loop = asyncio.get_running_loop()
         self._watcher = Watcher(lambda *changes: self._loop.call_soon_threadsafe(self.changed_on_disk, *changes))
+        self._errands = ErrandRunner(workspace, self._is_at_work, self.wake)
         self._turn: asyncio.Handle | None = None
         self._idle = asyncio.Event()
         self._is_started = False
@@ -77,6 +80,18 @@ class Scheduler:
         finally:
             self._waiters -= patience is None
 
+    async def caught_up_on(self, location: Location) -> None:
+        """Returns when a bundle's check waits for nothing that was put off."""
+        self._waiters += 1
+        try:
+            while self._workspace.analysis(location) and self._errands.has_work_for(location.path):
+                await self._errands.finished_one()
+        finally:
+            self._waiters -= 1
+
+    def _is_at_work(self) -> bool:
+        return not self._waiters and time.monotonic() < self._at_work_until
+
     def _start(self) -> None:
         if not self._is_started:
             self._is_started = True
@@ -102,6 +117,7 @@ class Scheduler:
             self._work()
         except Exception:
             _log.exception("a step of checking failed")
+        self._errands.start()
         if not self._is_started:
             return
         if self._workspace.pending or self._on_disk or self._has_news:
@@ -113,7 +129,8 @@ class Scheduler:
             self._is_indexing = False
             self._cover()
             self._status.idle()
-            self._idle.set()
+            if not self._errands.is_running:
+                self._idle.set()
 
     def _work(self) -> None:
         edited: set[str] = set()

@@ -62,6 +62,8 @@ class Bundle:
     tasks: list[Task] = field(default_factory=list)
     borrowed: dict[Item, str] = field(default_factory=dict)  # Items of other bundles in use here, with their bundle.
     citations: list[Citation] = field(default_factory=list)
+    # What the citations that a renumbering left behind were written for, or None where that is gone.
+    meant: dict[Citation, Item | None] = field(default_factory=dict)
     scope_in: list[Field] = field(default_factory=list)
     scope_out: list[Field] = field(default_factory=list)
     path_mentions: list[PathMention] = field(default_factory=list)
@@ -160,7 +162,9 @@ class Bundle:
     def cited_in(self, role: Role) -> set[Item]:
         """The items that documents in a role cite anywhere. A requirement counts with its parent or its part."""
         files = {document.path for document in self.documents if document.role is role}
-        cited = {each.target for each in self.citations if each.target and each.span.path in files}
+        meant = self.meant
+        targets = (meant.get(each, each.target) for each in self.citations if each.span.path in files)
+        cited = {each for each in targets if each}
         wholes = {item.parent for item in cited if item.parent and item.parent.kind is Kind.REQUIREMENT}
         # One cause gives one finding: a second definition of a cited ID is a duplicate, not a gap.
         keys = {item.key for item in cited if item.key and item not in self.borrowed}

@@ -1,10 +1,12 @@
 """How a bundle differs from an earlier commit."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from specloom.model.items import Citation, Item, Kind, Link
+from specloom.text import Span
 
 # The items whose new wording puts in doubt what was written for the old.
 CAN_GO_STALE = (Kind.REQUIREMENT, Kind.DECISION)
@@ -22,14 +24,50 @@ class Former(NamedTuple):
     text: str
 
 
+class Stale(NamedTuple):
+    """A link from an item that is older than its target's meaning."""
+
+    link: Link
+    was: Former  # The wording that the item was written for, or last checked against.
+    when: str  # Completes "FR-001 changed ...": "since HEAD".
+    dropped: tuple[str, ...]  # What the item still says, and its target no longer does.
+    is_rewritten: bool  # Little of the old wording is left.
+
+
+class Move(NamedTuple):
+    citation: Citation
+    was: str  # The ID that its item had.
+    now: Item | None  # None if that was removed.
+
+
 class Shift(NamedTuple):
-    """A citation that still resolves, but to another item than it did."""
+    """A citation that no longer leads to the item that it was written for."""
 
     citation: Citation
+    holder: str  # The words of the item or line that holds it.
     meant: Former
     now: Item | None  # Where the item that it meant has gone; None if it was removed.
-    # All that the same holder cites and that has a new ID. They must be repaired together.
-    moves: tuple[tuple[Citation, Item], ...]
+    when: str  # The revision in which it still meant that.
+    # All of the holder's citations that went astray. They must be repaired together.
+    moves: tuple[Move, ...]
+    is_certain: bool
+
+
+class StaleComment(NamedTuple):
+    """A comment or a test's name that cites a requirement which was deleted, retired or given another ID."""
+
+    span: Span
+    written: str
+    line: str
+    is_test: bool
+    meant: Former
+    now: Item | None  # What it meant, unless that was deleted.
+    holder: Item | None  # What has the ID today.
+    is_certain: bool  # That it speaks of this feature.
+
+
+class StaleComments(NamedTuple):
+    found: Sequence[StaleComment]
 
 
 @dataclass
@@ -40,7 +78,8 @@ class History:
     renumbered: dict[Item, Former] = field(default_factory=dict)
     added: set[Item] = field(default_factory=set)
     removed: dict[Former, list[Item]] = field(default_factory=dict)  # With the items that cited each.
-    stale: list[Link] = field(default_factory=list)  # From an unchanged item to a reworded one.
+    unseen: list[str] = field(default_factory=list)  # Why older changes may have been missed.
+    stale: list[Stale] = field(default_factory=list)
     shifts: list[Shift] = field(default_factory=list)
     is_edited: bool = False  # A document differs from the commit.
 

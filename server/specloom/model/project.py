@@ -80,3 +80,14 @@ class Project(Protocol):
 
     def remembered(self, topic: str, key: Hashable, compute: Callable[[], T], keep: int) -> T:
         """`compute()`, for what no edit can change. The workspace holds the last `keep` keys of each topic."""
+
+    def errand(self, slot: tuple[str, str], key: Hashable, work: "Work[T]") -> T | None:
+        """The result of work that is too dear for a keystroke, done again when `key` changes.
+
+        A slot is a bundle's path and a name for the work. A server does it later and then checks the bundle again.
+        Until then this is the slot's last result, or None.
+        """
+
+
+# Its arguments: the project to ask, the slot's last result, and a function to call wherever it can be held up.
+Work = Callable[[Project, T | None, Callable[[], None]], T]

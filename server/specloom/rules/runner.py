@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from specloom.model import Bundle, Finding, Fix, NotChecked, Pass, Unchecked, failure
+from specloom.model import Bundle, Finding, Fix, NotChecked, Pass, Stage, Unchecked, failure
+from specloom.model.history import History
 from specloom.rules.causes import one_per_cause, without_echoes
 from specloom.rules.fading import faded
 from specloom.rules.registry import Rule
@@ -34,7 +35,10 @@ def run_rules(
         outcome.passes.add(rule.pass_)
         _run(rule, bundle, outcome)
     outcome.findings = _without_hidden_fixes(without_echoes(outcome.findings, bundle, rules), bundle)
-    completed = {rule.name for rule in applying} - {each.rule for each in outcome.not_checked}
+    # What a rule on history finds depends on the revision that it is held against.
+    completed = {rule.name for rule in applying if History not in rule.needs} - {
+        each.rule for each in outcome.not_checked
+    }
     _apply_suppressions(outcome, bundle, completed, all_rules)
     # An ignore comment speaks for its own place only, so the others of that cause still show.
     kept = (finding for finding in dict.fromkeys(outcome.findings) if finding not in outcome.silenced)
@@ -72,11 +76,15 @@ def _without_hidden_fixes(findings: list[Finding], bundle: Bundle) -> list[Findi
 
 def _apply_suppressions(outcome: Outcome, bundle: Bundle, completed: set[str], all_rules: RuleNames) -> None:
     severity = bundle.config.severities.get(UNUSED_SUPPRESSION.name)
+    # `--since` reopens a finished feature whose requirements changed, and its rules then say more.
+    is_safe = bundle.stage is not Stage.DONE or not bundle.tasks
     for outline in (document.outline for document in bundle.documents):
         if not (suppressions := outline.derive(read_suppressions)):
             continue
         here = by_place(finding for finding in outcome.findings if finding.span.path == outline.path)
         for each in suppressions:
             outcome.silenced |= dict.fromkeys(each.silenced(here), each.span)
-            reports = unused(each, outline, here, completed, all_rules) if UNUSED_SUPPRESSION.applies(bundle) else ()
+            reports = (
+                unused(each, outline, here, completed, all_rules, is_safe) if UNUSED_SUPPRESSION.applies(bundle) else ()
+            )
             outcome.findings += [UNUSED_SUPPRESSION.finding(report, bundle.path, severity) for report in reports]

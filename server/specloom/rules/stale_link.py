@@ -1,84 +1,130 @@
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
+from hashlib import sha256
 
 from specloom.model.bundle import Bundle
-from specloom.model.findings import Basis, Fix, Pass, Related, Report, Severity, Unchecked
-from specloom.model.history import History, Shift
-from specloom.model.items import Citation, Item, Link, LinkBasis, State
+from specloom.model.findings import Basis, Fix, Pass, Related, Report, Severity, Subject, Unchecked
+from specloom.model.history import History, Shift, Stale
+from specloom.model.items import Item, LinkBasis, State
+from specloom.rules.moved_citations import following_fix
 from specloom.rules.registry import Results, rule
-from specloom.text import Edit, Span, listing, shorten
+from specloom.rules.suppressions import is_ignored
+from specloom.text import Span, abridged, count, listing, shorten
+
+_NAME = "stale-link"
+_ONE_RENAME = 3  # So many items that dropped the same words at once had a term renamed.
+_FEWEST_REWRITTEN = 5  # So many make a new spec, which needs a new task list.
+_REWRITTEN = _NAME, "rewritten"
+_MOST_QUOTED = 3
 
 
-@rule("stale-link", Pass.INCONSISTENCY, Severity.LOW)
+@rule(_NAME, Pass.INCONSISTENCY, Severity.LOW)
 def stale_link(history: History, bundle: Bundle) -> Results:
-    """A requirement or decision has changed since git HEAD, or `--since REF`, and an item linked to it has not.
+    """A requirement or decision changed meaning after an item that is linked to it last changed.
 
-    It is MEDIUM for a finished task, and approximate where the link is inferred. Reflowing, renumbering and ticking a
-    box are not changes. A citation that now means another item, because its list has shifted, is reported too.
+    Git's history tells, so the finding outlasts the commit. With `--since REF`, only this branch's changes count. Each
+    changed requirement gets one finding, which is MEDIUM if a task is finished, and approximate where no link is
+    cited. Reflowing, renumbering, translating and mending a typo are no changes.
+
+    A citation that now means another item, because its list was renumbered, is reported too.
 
     ## Why it matters
     The item was written, and perhaps built, for wording that no longer stands.
 
     ## Fix
-    Hover over the item to see the change, and bring the item up to date. If it still holds, the finding goes with the
-    next commit. A shifted citation has a fix that follows the item to its new ID.
+    Hover over the item to see the change, and bring the item up to date. If it still holds, choose "Mark as reviewed"
+    or run `specloom accept`. `--fix` moves the shifted citations whose old target is certain.
     """
-    if history.unavailable:
-        yield Unchecked(history.unavailable)
-    by_source = defaultdict(list)
-    for link in history.stale:
-        by_source[link.source].append(link)
-    for source, links in by_source.items():
-        yield _stale(bundle, source, links, history.since)
-    for shift in history.shifts:
-        yield _shifted(bundle, shift, history.since)
+    yield from (Unchecked(reason) for reason in (history.unavailable, *history.unseen) if reason)
+    by_target: dict[Item, list[Stale]] = defaultdict(list)
+    for each in history.stale:
+        by_target[each.link.target].append(each)
+    causes = {target: _cause(stale) for target, stale in by_target.items()}
+    sharing = Counter(causes.values())
+    rewritten = sharing[_REWRITTEN] + len({each.meant for each in history.shifts if not each.now})
+    for target, stale in by_target.items():
+        cause = causes[target]
+        is_shared = rewritten >= _FEWEST_REWRITTEN if cause == _REWRITTEN else sharing[cause] >= _ONE_RENAME
+        alike = sharing[cause] - 1 if is_shared else 0
+        yield from (_stale(bundle, each, stale, cause if is_shared else (_NAME, target.span), alike) for each in stale)
+    rewrite = _REWRITTEN if rewritten >= _FEWEST_REWRITTEN else None
+    yield from (_shifted(bundle, each, history, rewrite) for each in history.shifts if each.citation.target)
 
 
-def _stale(bundle: Bundle, source: Item, links: list[Link], since: str) -> Report:
-    cited = [link.target for link in links if link.basis is LinkBasis.CITED]
-    targets = cited or [link.target for link in links]
-    named = (each for each in bundle.citations if each.source is source and each.target)
-    span = next((each.span for each in named if each.target in (targets[0], targets[0].parent)), source.span)
+def _cause(stale: Sequence[Stale]) -> Hashable:
+    """What the change of one item may share with others."""
+    if stale[0].is_rewritten:
+        return _REWRITTEN
+    words = min((words.casefold() for each in stale for words in each.dropped if words.isalpha()), default="")
+    return _NAME, stale[0].when, words or stale[0].link.target.span
+
+
+def _stale(bundle: Bundle, stale: Stale, all_of_it: Sequence[Stale], cause: Hashable, alike: int) -> Report:
+    source, target = stale.link.source, stale.link.target
     is_done = source.state is State.DONE
+    changed = f"{'has changed' if stale.when.startswith('since') else 'changed'} {stale.when}"
+    quoted = listing(f'"{each}"' for each in stale.dropped[:_MOST_QUOTED])
+    message = (
+        f"{target.label} {changed}, and {source.label}{', which is done,' if is_done else ''} "
+        f"{f'still says {quoted}' if quoted else 'has not'}"
+    )
+    advice = "Check the finished work against the new wording" if is_done else "Bring it in line with the new wording"
+    advice += ", or mark it as reviewed"
+    if others := [each.link.source.label for each in all_of_it if each is not stale]:
+        advice += f". The same goes for {abridged(others)}"
+    if alike:
+        advice += f". {count(alike, f'other {target.kind}')} changed in the same way"
     return Report(
-        span,
-        f"{listing(each.label for each in targets)} {'has' if len(targets) == 1 else 'have'} changed since {since}, "
-        f"and {source.label}{', which is done,' if is_done else ''} has not",
-        "Check the finished work against the new wording" if is_done else "Bring it in line with the new wording",
-        related=[Related(each.span, f"{each.label} as it reads now") for each in targets],
+        _place(bundle, stale),
+        message,
+        advice,
+        related=[Related(target.span, f"{target.label} as it reads now")],
         severity=Severity.MEDIUM if is_done else Severity.LOW,
-        basis=Basis.EXACT if cited else Basis.APPROXIMATE,
+        basis=Basis.EXACT if stale.link.basis is LinkBasis.CITED else Basis.APPROXIMATE,
+        details={"subject": _mark(target), "was": stale.was.text},
+        subject=Subject(target.id),
+        cause=cause,
     )
 
 
-def _shifted(bundle: Bundle, shift: Shift, since: str) -> Report:
+def _mark(target: Item) -> str:
+    """Makes the next rewording a new finding to a baseline, which reads letters only."""
+    digest = sha256("".join(filter(str.isalnum, target.text)).encode(errors="replace")).digest()
+    return "".join(chr(ord("a") + each % 26) for each in digest[:10])
+
+
+def _place(bundle: Bundle, stale: Stale) -> Span:
+    source, target = stale.link.source, stale.link.target
+    named = (each for each in bundle.citations if each.source is source)
+    cited = (
+        each.span
+        for each in named
+        if (meant := bundle.meant.get(each, each.target)) and meant in (target, target.parent)
+    )
+    return next(cited, source.span)
+
+
+def _shifted(bundle: Bundle, shift: Shift, history: History, rewrite: Hashable) -> Report:
     citation, now = shift.citation, shift.now
     assert citation.target
     fate = f"which is now {now.id}" if now else "which has been removed"
     related = [Related(citation.target.span, f"What {citation.id} means now")]
     return Report(
         citation.span,
-        f'{citation.id} now means another item: in {since} it was "{shorten(shift.meant.title, 50)}", {fate}',
+        f'{citation.id} now means another item: in {shift.when} it was "{shorten(shift.meant.title, 50)}", {fate}',
         f"Change it to {now.id}" if now else "Cite what replaces it, or remove the citation",
-        partial(_repair, bundle, shift) if now else (),
+        partial(shift_fixes, bundle, shift, history),
         [*related, *([Related(now.span, "What it meant")] if now else [])],
         Severity.MEDIUM,
+        subject=Subject(citation.target.id, meant=now.id if now else ""),
+        cause=(_NAME, "moved", shift.when) if now else rewrite or (_NAME, shift.meant),
     )
 
 
-def _repair(bundle: Bundle, shift: Shift) -> Iterator[Fix]:
-    moves = dict(shift.moves)
-    places = dict.fromkeys(each.run or each.span for each in moves)
-    edits = [_rewritten(bundle, place, moves) for place in places]
-    changes = listing(dict.fromkeys(f"{each.id} to {item.id}" for each, item in moves.items()))
-    yield Fix.of(f"Change {shorten(changes, 80)}", *edits)
-
-
-def _rewritten(bundle: Bundle, place: Span, moves: dict[Citation, Item]) -> Edit:
-    """A range becomes a list, as its members may no longer be neighbours."""
-    members = [each for each in bundle.citations if (each.run or each.span) == place]
-    outline = bundle.outline(place.path)
-    written = outline.source.slice(place) if outline else ""
-    prefix = written.partition(members[0].id)[0] if members[0].id in written else ""
-    return Edit(place, prefix + ", ".join(moves[each].id if each in moves else each.id for each in members))
+def shift_fixes(bundle: Bundle, shift: Shift, history: History) -> Iterator[Fix]:
+    """All that are certain at once, as they are one finding. One that an ignore comment covers stays."""
+    if not shift.is_certain:
+        yield from following_fix(bundle, [shift], safe=False)
+    certain = [each for each in history.shifts if each.is_certain and not is_ignored(bundle, _NAME, each.citation.span)]
+    yield from following_fix(bundle, certain, safe=True)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from typing import NamedTuple
 
 from specloom.markdown import BlockKind, Outline
-from specloom.model import Finding, Fix, Pass, Report, Severity
+from specloom.model import Bundle, Finding, Fix, Pass, Report, Severity
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Rule
 from specloom.text import Edit, Span
@@ -21,7 +21,8 @@ UNUSED_SUPPRESSION = Rule(
 It would hide the next real finding in that place.
 
 ## Fix
-Remove the comment, which is a safe fix, or correct the rule's name.""",
+Remove the comment, or correct the rule's name. `--fix` removes it, except in a finished feature, of which a run with
+`--since` may say more. A comment that ignores `stale-link` is never reported, as that depends on the revision.""",
 )
 
 _DIRECTIVE = re.compile(r"\s*specloom\s*:\s*(\S*)(.*)", re.DOTALL | re.IGNORECASE)
@@ -61,6 +62,12 @@ def read_suppressions(outline: Outline) -> list[Suppression]:
     return found
 
 
+def is_ignored(bundle: Bundle, rule: str, span: Span) -> bool:
+    outline = bundle.outline(span.path)
+    comments = outline.derive(read_suppressions) if outline else ()
+    return any(rule in each.rules and (each.lines is None or span.line in each.lines) for each in comments)
+
+
 def _reach(outline: Outline, comment: Span) -> range:
     if outline.lines[comment.line].strip():
         return range(comment.line, comment.line + 1)
@@ -75,7 +82,12 @@ def _reach(outline: Outline, comment: Span) -> range:
 
 
 def unused(
-    suppression: Suppression, outline: Outline, findings: FindingsAt, completed: set[str], all_rules: RuleNames
+    suppression: Suppression,
+    outline: Outline,
+    findings: FindingsAt,
+    completed: set[str],
+    all_rules: RuleNames,
+    is_safe: bool,
 ) -> Iterator[Report]:
     """Only the suppressions of `completed` rules, which ran in full, can be judged."""
     span = suppression.span
@@ -88,7 +100,7 @@ def unused(
             near = nearest_name(name, all_rules())
             yield Report(span, f"{name} is not a rule", f"Change it to {near}" if near else "See specloom explain")
         elif name not in silenced and name in completed:
-            fixes = [Fix.of("Remove the unused suppression", _removal(span, outline), safe=True)]
+            fixes = [Fix.of("Remove the unused suppression", _removal(span, outline), safe=is_safe)]
             message = f"This suppression of {name} matches no finding"
             yield Report(span, message, "Remove it", fixes if len(suppression.rules) == 1 else ())
 

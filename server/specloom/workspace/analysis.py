@@ -10,7 +10,7 @@ from specloom.code.plan_versions import Manifests, add_version_differences
 from specloom.code.rejected_libraries import add_rejected_libraries
 from specloom.code.undefined_scripts import add_undefined_scripts
 from specloom.formats import FORMATS, all_rules, rules_of
-from specloom.history.comparing import add_history, reopen_if_revised
+from specloom.history.comparing import Hindsight, reopen_if_revised
 from specloom.history.left_behind import why_left_behind
 from specloom.judge.folder import TOPIC, has_saved, read_own
 from specloom.model import Analysis, Bundle, Location, NotChecked, Project, failure
@@ -50,9 +50,11 @@ def analyse(location: Location, view: View) -> Analysis:
 def _analyse(location: Location, view: View) -> Analysis:
     bundle = read_bundle(location, view)
     rules, failures = rules_of(FORMATS[location.reader]), []
+    hindsight = Hindsight(bundle, view, partial(read_bundle, location))
     # Each adds to a bundle of any format. When it fails, its name stands for the rules that it feeds.
     steps: dict[str, Callable[[], None]] = {
         "stage": lambda: reopen_if_revised(bundle, view),
+        "shifted-citations": hindsight.add_shifts,
         "cited-links": lambda: add_cited_links(bundle),
         "broken-link": lambda: add_file_links(bundle, view),
         "missing-path": lambda: _add_paths(bundle, view),
@@ -60,7 +62,8 @@ def _analyse(location: Location, view: View) -> Analysis:
         "version-mismatch": lambda: _add_technologies(bundle, view),
         "undefined-script": lambda: _add_commands(bundle, view),
         "inferred-links": lambda: add_inferred_links(bundle),
-        "stale-link": lambda: add_history(bundle, view, partial(read_bundle, location)),
+        "stale-link": hindsight.add_stale_links,
+        "stale-comment": hindsight.add_stale_comments,
         "contradiction": lambda: _add_judgement(bundle, view, rules),
     }
     for name, step in steps.items():

@@ -13,7 +13,7 @@ def add_cited_links(bundle: Bundle) -> None:
         if item.kind is Kind.REQUIREMENT and item.parent:
             criteria[item.parent].append(item)
     for citation in bundle.citations:
-        source, target = citation.source, citation.target
+        source, target = citation.source, bundle.meant.get(citation, citation.target)
         if source is None or target is None:
             continue
         # "Runs beside T004" says nothing of the trace; only a stated dependency joins two tasks.

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 from specloom.markdown import Outline
 from specloom.text import MAX_FILE_BYTES, LimitError, Source, UnreadableError, paths
 from specloom.text.disk import TOO_LARGE, read_source
+from specloom.workspace.errands import Errands
 
 T = TypeVar("T")
 _RECENT_SOURCES = 256
@@ -25,6 +26,7 @@ class Entry(Enum):
 class FileStore:
     def __init__(self) -> None:
         self.buffers: dict[str, Source] = {}
+        self.errands = Errands()
         self._listings: dict[str, dict[str, Entry]] = {}
         self._links: set[str] = set()
         self._sources: OrderedDict[str, Source | None] = OrderedDict()

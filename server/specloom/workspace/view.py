@@ -6,9 +6,11 @@ from typing import NamedTuple, TypeVar
 from specloom.formats import FORMATS
 from specloom.markdown import Outline
 from specloom.model import Bundle, Config, Location, Options
+from specloom.model.project import Work
 from specloom.read.similar_paths import subject
 from specloom.text import Source, UnreadableError, paths
 from specloom.workspace.dependencies import CHILDREN, ENTRY, LIKE, NAMED, TEXT, TOPIC, UNDER, WHOLE
+from specloom.workspace.errands import Errand, topic_of
 from specloom.workspace.store import Entry, FileStore
 from specloom.workspace.tree import Tree, matches
 
@@ -131,6 +133,11 @@ class View:
 
     def remembered(self, topic: str, key: Hashable, compute: Callable[[], T], keep: int) -> T:
         return self._store.remembered(topic, key, compute, keep)
+
+    def errand(self, slot: tuple[str, str], key: Hashable, work: Work[T]) -> T | None:
+        self.depend_on(topic_of(slot))
+        result: T | None = self._store.errands.result(Errand(slot, key, work), self)
+        return result
 
     def _read_once(self, location: Location) -> Bundle | None:
         known = self._neighbours

@@ -104,7 +104,7 @@ class Workspace:
         for path in self.disk.store.buffers:
             if path in self._to_locate:
                 self._locate(path)
-        for location in sorted(self._open_locations() & self._to_check.keys()):
+        for location in sorted(self.open_locations() & self._to_check.keys()):
             self._check(location, on_findings)
 
     def step(self) -> bool:
@@ -185,6 +185,7 @@ class Workspace:
         """Has the same unsaved buffers and shares no state, so it may be edited, or used from another thread."""
         copy = Workspace(self.disk.roots, self.options)
         copy.disk.store.buffers.update(self.disk.store.buffers)
+        copy.disk.store.errands.done.update(self.disk.store.errands.done)
         copy.disk.store.buffers.update((source.path, source) for source in changed)
         return copy
 
@@ -245,6 +246,7 @@ class Workspace:
                 self._to_check.pop(before, None)
                 self._loaded.pop(before, None)
                 self._checking.record(before, set())
+                self.disk.store.errands.forget(before.path)
                 self._publish(before, None)
 
     def _check(self, location: Location, on_findings: Callable[[], None] | None = None) -> Analysis:
@@ -265,11 +267,11 @@ class Workspace:
         self._loaded[analysis.location] = analysis
         self._loaded.move_to_end(analysis.location)
         if len(self._loaded) > _LOADED_BUNDLES:
-            in_use = self._open_locations()
+            in_use = self.open_locations()
             for location in [each for each in self._loaded if each not in in_use][:-_LOADED_BUNDLES]:
                 del self._loaded[location]
 
-    def _open_locations(self) -> set[Location]:
+    def open_locations(self) -> set[Location]:
         """An open file's own bundle; for a file that has none, such as source code, those that read it."""
         buffers = self.disk.store.buffers
         readers = self._checking.askers(TEXT + path for path in buffers if path not in self._owners)

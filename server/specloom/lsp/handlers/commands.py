@@ -8,7 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from specloom import service
-from specloom.lsp.handlers import gates, judge, reports
+from specloom.lsp.handlers import accept, gates, judge, reports
 from specloom.lsp.handlers.request import Request
 from specloom.lsp.session import Session
 
@@ -19,6 +19,7 @@ COMMANDS: Mapping[str, Callable[[Session, Request], Awaitable[Any]]] = {
     **{f"specloom.{name}": partial(gates.run_gate, name) for name in service.GATES},
     "specloom.judge": judge.judge,
     judge.DISMISS: judge.dismiss,
+    accept.ACCEPT: accept.accept,
 }
 
 

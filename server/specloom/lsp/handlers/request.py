@@ -33,6 +33,7 @@ async def chosen_bundles(session: Session, path: str | None) -> list[Location]:
     """The bundle of a file, those in or around a folder, or all of them."""
     workspace = session.workspace
     if path and (location := workspace.location_of(path)):
+        await session.scheduler.caught_up_on(location)
         return [location]
     await session.scheduler.settled()
     known = workspace.locations()

@@ -1,0 +1,165 @@
+"""The links whose targets have changed meaning since their sources last changed."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from specloom.history.editions import Present
+from specloom.history.ledger import Ledger, Life
+from specloom.history.meaning import (
+    Change,
+    Rewording,
+    fits_the_new_wording,
+    likeness,
+    plain,
+    rewording,
+    still_said,
+    words_still_said,
+)
+from specloom.matching.terms import key_terms
+from specloom.model import Item, Kind, Link, LinkBasis, Note, State, Tag
+from specloom.model.history import CAN_GO_STALE, Stale, wording_diff
+
+_AT_REST = frozenset({Tag.RETIRED, Tag.DEFERRED})
+_ONE_STATEMENT = 300  # Characters. Nothing tells which part of a longer requirement a task is for.
+_MANY_TARGETS = 10  # A task that serves so many was not written for the wording of any.
+_REWRITTEN = 0.6  # Likeness.
+
+
+class Staleness:
+    """`ledger` has reached the present."""
+
+    def __init__(self, present: Present, ledger: Ledger, since: str) -> None:
+        self._present = present
+        self._bundle = present.bundle
+        self._ledger = ledger
+        self._since = since
+        self._lives = dict(zip(present.items, ledger.lives, strict=True))
+
+    def stale_links(self) -> list[Stale]:
+        """It gives the hover of both ends the diff, too."""
+        found = []
+        for target, life in self._lives.items():
+            if life.changed > life.birth[0] and target.kind in CAN_GO_STALE and target.tags.isdisjoint(_AT_REST):
+                found += (stale := [each for link in self._links_to(target) if (each := self._stale(link))])
+                self._add_notes(target, stale)
+        return found
+
+    def _links_to(self, target: Item) -> Iterator[Link]:
+        """A guess was made from the new wording, so any other task may have been written for the old."""
+        links = {link.source: link for link in self._bundle.links_to(target) if link.source in self._lives}
+        yield from links.values()
+        for task in self._bundle.of_kind(Kind.TASK) if target.kind is Kind.REQUIREMENT else ():
+            if task not in links and task not in self._citing:
+                yield Link(task, target, LinkBasis.INFERRED, 0)
+
+    def _stale(self, link: Link) -> Stale | None:
+        source, target = self._lives[link.source], self._lives[link.target]
+        if link.source.state is State.SKIPPED or not link.source.tags.isdisjoint(_AT_REST):
+            return None
+        step = self._last_looked(link, source, target)
+        was = target.at(step)
+        if not was or was.fingerprint == target.last.fingerprint or self._is_as_on_the_base(target):
+            return None
+        change, text = rewording(was.former.text, target.last.former.text), source.last.former.text
+        if change.change is Change.NONE:
+            return None
+        is_rewritten = likeness(was.former.text, target.last.former.text) < _REWRITTEN
+        repeated = self._repeated(change, link, text, is_rewritten=is_rewritten)
+        if not repeated and (not self._is_in_doubt(link, change.change) or fits_the_new_wording(change, text)):
+            return None
+        return Stale(link, was.former, self._when(target), repeated, is_rewritten)
+
+    def _last_looked(self, link: Link, source: Life, target: Life) -> int:
+        """A citation that was added after a change was written with the new wording in view."""
+        step = max(source.changed, self._ledger.reviewed.get((source.birth, target.birth), 0))
+        if link.basis is not LinkBasis.CITED:
+            return step
+        parent = link.target.parent and self._lives.get(link.target.parent)
+        named = {each.birth for each in (target, parent) if each}
+        seen = self._ledger.sightings.get(source.birth, {}).values()
+        return max(step, min((each.step for each in seen if each.meant in named), default=len(self._ledger.steps)))
+
+    def _is_as_on_the_base(self, target: Life) -> bool:
+        """A branch that merged main's edit passes through the older wording, and did not make the change."""
+        first = target.at(0) if self._since != "HEAD" else None
+        return first is not None and first.fingerprint == target.last.fingerprint
+
+    def _repeated(self, change: Rewording, link: Link, text: str, *, is_rewritten: bool) -> tuple[str, ...]:
+        is_cited = link.basis is LinkBasis.CITED
+        traces = (
+            change.dropped if (is_cited or is_rewritten) and self._is_one_statement(link.target) else change.swapped
+        )
+        found = still_said(change, traces, text, is_cited=is_cited)
+        if not found and not (link.score and traces.terms):
+            return ()
+        # It may have the words from another requirement, which still says them.
+        others = plain("\n".join(self._texts_beside(link) if is_cited else self._texts))
+        if found := tuple(
+            each for each in found if not re.search(rf"(?<!\w){re.escape(each)}(?!\w)", others, re.A | re.I)
+        ):
+            return found
+        if not link.score or fits_the_new_wording(change, text):
+            return ()
+        return words_still_said(change, traces.terms - key_terms(others, change.language), text, is_cited=is_cited)
+
+    def _is_in_doubt(self, link: Link, change: Change) -> bool:
+        """Whether a link that repeats nothing of the old wording is worth a look. Most such changes were seen to."""
+        source, changed = self._lives[link.source], self._lives[link.target].changed
+        is_cited, is_done = link.basis is LinkBasis.CITED, link.source.state is State.DONE
+        if not is_cited and not (link.score and self._is_one_statement(link.target)):
+            return False
+        if (is_done and source.ticked > changed) or len(self._bundle.links_from(link.source)) >= _MANY_TARGETS:
+            return False
+        # Whoever does open work reads the requirement then, and a commit with code has the spec catch up with it.
+        if (change is Change.ADDED or not is_cited) and (not is_done or self._ledger.steps[changed].has_code):
+            return False
+        linked = [self._lives[each.source] for each in self._bundle.links_to(link.target) if each.source in self._lives]
+        if change is Change.ADDED or not is_cited:
+            return changed not in self._steps_with_new_tasks and all(each.changed < changed for each in linked)
+        return all(each.birth[0] < changed for each in linked)
+
+    def _is_one_statement(self, target: Item) -> bool:
+        return len(self._lives[target].last.former.text) <= _ONE_STATEMENT
+
+    def _when(self, target: Life) -> str:
+        step = self._ledger.steps[target.changed]
+        if self._since != "HEAD" or not step.commit:
+            return f"since {self._since}"
+        return f"in {step.commit[:7]} on {step.day}"
+
+    def _add_notes(self, target: Item, stale: list[Stale]) -> None:
+        life, notes = self._lives[target], self._bundle.notes
+        now = life.last.former.text
+        for each in stale:
+            label = f"{target.label} changed {each.when}"
+            notes.setdefault(each.link.source, []).append(Note(label, wording_diff(each.was.text, now), is_diff=True))
+        start = life.at(0 if self._since != "HEAD" else len(self._ledger.steps) - 2)
+        if stale:
+            was, when = stale[0].was.text, stale[0].when
+        elif start and start.fingerprint != life.last.fingerprint:
+            was, when = start.former.text, f"since {self._since}"
+        else:
+            return
+        if diff := wording_diff(was, now):
+            notes.setdefault(target, []).append(Note(f"Changed {when}", diff, is_diff=True))
+
+    def _texts_beside(self, link: Link) -> Iterator[str]:
+        others = (each.target for each in self._bundle.links_from(link.source) if each.basis is LinkBasis.CITED)
+        return (
+            self._lives[each].last.former.text for each in others if each in self._lives and each.kind in CAN_GO_STALE
+        )
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return [life.last.former.text for item, life in self._lives.items() if item.kind is Kind.REQUIREMENT]
+
+    @cached_property
+    def _steps_with_new_tasks(self) -> set[int]:
+        return {life.birth[0] for item, life in self._lives.items() if item.kind is Kind.TASK}
+
+    @cached_property
+    def _citing(self) -> set[Item]:
+        """The items that say which requirements they serve."""
+        links = (each for each in self._bundle.links if each.basis is LinkBasis.CITED)
+        return {each.source for each in links if each.target.kind is Kind.REQUIREMENT}

@@ -1,0 +1,241 @@
+"""Staleness that outlasts the commit."""
+
+import pytest
+
+from specloom.git import repository
+from specloom.history import chronicle
+from specloom.model.findings import Basis, Severity
+from specloom.text.source import Source
+from tests.history.specs import PRD, TASKS, edit, git, reword
+
+RULE = "stale-link"
+SPEC, LIST = "specs/001-ferry/spec.md", "specs/001-ferry/tasks.md"
+
+
+def messages(project):
+    return [each.message for each in project.findings(RULE)]
+
+
+def feature(project, requirement, task):
+    project.put(SPEC, f"- **FR-001**: {requirement}\n- **FR-002**: The system MUST print a timetable.\n")
+    project.put(LIST, f"{task}\n- [x] T002 Print the timetable (FR-002)\n")
+    project.commit()
+
+
+@pytest.fixture
+def ferry(project):
+    feature(project, "A held seat MUST be released after 24 hours.", "- [x] T001 Release seats after 24 hours (FR-001)")
+    return project
+
+
+def test_it_outlasts_the_commit_and_later_ones(ferry):
+    reword(ferry, "24", "6", SPEC)
+    change = git(ferry, "log", "-1", "--format=%h on %cs", "--abbrev=7")
+    ferry.put("src/seats.py", "HOURS = 24\n")
+    reword(ferry, "Print the", "Print the summer", LIST)
+    (finding,) = ferry.findings(RULE)
+    assert finding.message == f'FR-001 changed in {change}, and T001, which is done, still says "24 hours"'
+    assert (finding.severity, finding.basis) == (Severity.MEDIUM, Basis.EXACT)
+
+
+def test_changing_the_task_or_undoing_the_change_clears_it(ferry):
+    reword(ferry, "24", "6", SPEC)
+    edit(ferry, SPEC, "6 hours", "24 hours")
+    assert not messages(ferry)
+    edit(ferry, SPEC, "24", "6")
+    edit(ferry, LIST, "24", "6")
+    assert not messages(ferry)
+    ferry.commit()
+    assert not messages(ferry)
+
+
+def test_a_task_that_changed_before_the_requirement_is_still_stale(ferry):
+    reword(ferry, "Release seats", "Free seats", LIST)
+    reword(ferry, "24", "6", SPEC)
+    assert len(messages(ferry)) == 1
+
+
+def test_a_later_tick_clears_only_what_repeats_nothing(project):
+    feature(project, "A held seat MUST be released after 24 hours.", "- [ ] T001 Write the sweeper (FR-001)")
+    edit(project, LIST, "- [x] T002", "- [ ] T003 Test the 24 hours (FR-001)\n- [x] T002")
+    project.commit()
+    reword(project, "24", "6", SPEC)
+    (finding,) = project.findings(RULE)
+    assert len(finding.unfolded()) == 2
+    reword(project, "[ ]", "[x]", LIST)
+    assert [each.partition(", and ")[2][:4] for each in messages(project)] == ["T003"]
+    assert not project.findings(RULE)[0].folded
+
+
+def test_each_changed_requirement_has_one_finding(login):
+    edit(login, TASKS, "Task #3 implements: FR-002", "Task #3 implements: FR-001, FR-002")
+    login.commit()
+    edit(login, PRD, "lock an", "suspend an")
+    reword(login, "email", "text")
+    assert sorted(each[:6] for each in messages(login)) == ["FR-001", "FR-002"]
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "A held seat SHALL be released after 24 hours!",
+        "After 24 hours, a **held** seat MUST be released.",
+        "A held seat MUST be released after 1 day.",
+        "Held seats MUST be released after 24 hours (see FR-002).",
+        "A held seat MUST be relaesed after 24 hours.",
+        "保留的座位必须在24小时后释放。",
+    ],
+)
+def test_a_rewording_that_means_the_same_is_quiet(ferry, wording):
+    reword(ferry, "A held seat MUST be released after 24 hours.", wording, SPEC)
+    assert not messages(ferry)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("MUST be", "MUST NOT be"), ("MUST", "MAY"), ("after", "before"), ("hours", "days"), ("released", "auctioned")],
+)
+def test_a_small_change_of_meaning_is_found(ferry, old, new):
+    reword(ferry, f" {old}", f" {new}", SPEC)
+    assert "FR-001" in [each[:6] for each in messages(ferry)]
+
+
+@pytest.mark.parametrize(
+    ("box", "also", "is_stale"),
+    [
+        ("x", {}, True),
+        (" ", {}, False),
+        ("x", {"src/seats.py": "def notify(): ...\n"}, False),
+        ("x", {LIST: "- [ ] T003 Tell the traveller (FR-001)\n"}, False),
+    ],
+)
+def test_an_addition_puts_only_finished_work_in_doubt_that_nobody_followed_up(project, box, also, is_stale):
+    feature(project, "A held seat MUST be released.", f"- [{box}] T001 Write the sweeper (FR-001)")
+    for name, text in also.items():
+        project.put(name, (project.read(name) if name == LIST else "") + text)
+    reword(project, "released.", "released, and its traveller notified.", SPEC)
+    assert bool(messages(project)) == is_stale
+
+
+def test_a_task_that_already_had_the_new_wording_is_quiet(project):
+    feature(project, "Tickets MUST be sent by post.", "- [x] T001 Send a wallet pass to the phone (FR-001)")
+    reword(project, "by post", "as a wallet pass", SPEC)
+    assert not messages(project)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "task", "is_stale"),
+    [
+        ("24 hours", "6 hours", "Sweep each held seat that is older than 24 hours", True),
+        ("24 hours", "6 hours", "Keep the access log for 24 hours", False),
+        ("`hold_ttl`", "`hold_limit`", "Document `hold_ttl`", True),
+        (", per `hold_ttl`", "", "Document `hold_ttl`", False),
+    ],
+)
+def test_a_task_that_cites_nothing_is_found_by_what_it_repeats(project, old, new, task, is_stale):
+    feature(project, "A held seat MUST be released after 24 hours, per `hold_ttl`.", f"- [ ] T001 {task}")
+    reword(project, old, new, SPEC)
+    assert [each.basis for each in project.findings(RULE)] == [Basis.APPROXIMATE] * is_stale
+
+
+def test_a_term_that_was_renamed_throughout_is_one_finding(project):
+    verbs = ["list", "archive", "export"]
+    project.put(
+        SPEC, "".join(f"- **FR-00{n}**: A clerk MUST {each} every booking.\n" for n, each in enumerate(verbs, 1))
+    )
+    project.put(LIST, "".join(f"- [x] T00{n} Code to {each} a booking (FR-00{n})\n" for n, each in enumerate(verbs, 1)))
+    project.commit()
+    reword(project, "booking", "passage", SPEC)
+    (finding,) = project.findings(RULE)
+    assert "2 other requirements changed in the same way" in finding.suggestion
+
+
+def test_the_diff_runs_from_the_wording_that_the_task_was_written_for(ferry):
+    reword(ferry, "24", "12", SPEC)
+    reword(ferry, "12", "6", SPEC)
+    diffs = {item.id: note.text for item, notes in ferry.bundle().notes.items() for note in notes if note.is_diff}
+    wanted = "- A held seat MUST be released after 24 hours.\n+ A held seat MUST be released after 6 hours."
+    assert diffs == {"FR-001": wanted, "T001": wanted}
+
+
+def test_it_is_found_through_a_merge(ferry):
+    git(ferry, "switch", "-c", "side")
+    reword(ferry, "Release seats", "Free seats", LIST)
+    reword(ferry, "24", "6", SPEC)
+    git(ferry, "switch", "main")
+    ferry.put("README.md", "# Ferry\n")
+    ferry.commit()
+    git(ferry, "merge", "--no-ff", "-m", "Merge", "side")
+    assert len(messages(ferry)) == 1
+
+
+@pytest.mark.parametrize("merges_main", [False, True])
+def test_since_leaves_out_what_main_changed(ferry, merges_main):
+    git(ferry, "switch", "-c", "side")
+    reword(ferry, "print a", "email a", SPEC)
+    git(ferry, "switch", "main")
+    ferry.put(SPEC, "# Ferry\n\n" + ferry.read(SPEC).replace("24", "6"))
+    ferry.commit()
+    git(ferry, "switch", "side")
+    if merges_main:
+        git(ferry, "merge", "-s", "ours", "--no-commit", "main")
+        reword(ferry, "24", "6", SPEC)
+    found = [each["message"] for each in ferry.json("check", "--since", "main")["findings"] if each["rule"] == RULE]
+    assert [each[:29] for each in found] == ["FR-002 has changed since main"]
+
+
+def test_a_version_that_cannot_be_read_is_passed_over(ferry):
+    text = ferry.read(SPEC)
+    ferry.put(SPEC, b"\xff\xfe\xff")
+    ferry.commit()
+    ferry.put(SPEC, text.replace("24", "6"))
+    ferry.commit()
+    assert len(messages(ferry)) == 1
+
+
+def test_a_shallow_clone_says_what_it_could_not_see(ferry, tmp_path_factory):
+    reword(ferry, "24", "6", SPEC)
+    clone = type(ferry)(tmp_path_factory.mktemp("clone"))
+    git(clone, "clone", "--depth", "1", ferry.root.as_uri(), ".")
+    assert not messages(clone)
+    assert "shallow" in clone.not_checked()[RULE]
+    git(clone, "fetch", "--unshallow")
+    assert len(messages(clone)) == 1
+    assert RULE not in clone.not_checked()
+
+
+def test_a_long_history_says_where_it_stopped(ferry, monkeypatch):
+    monkeypatch.setattr(chronicle, "MOST_CHANGES", 1)
+    reword(ferry, "24", "6", SPEC)
+    reword(ferry, "print a", "email a", SPEC)
+    assert [each[:6] for each in messages(ferry)] == ["FR-002"]
+    assert "only the last 1 changes" in ferry.not_checked()[RULE]
+
+
+def test_a_keystroke_reads_no_history(ferry, monkeypatch):
+    reword(ferry, "24", "6", SPEC)
+    workspace = ferry.workspace()
+    monkeypatch.setattr(repository, "_execute", lambda *_: pytest.fail("git ran"))
+    monkeypatch.setattr(chronicle, "_editions", lambda *_: pytest.fail("the past was read"))
+    for name, old, new in ((LIST, "timetable", "timetables"), (SPEC, "6 hours", "7 hours")):
+        workspace.set_buffer(Source(ferry.path(name), ferry.read(name).replace(old, new)))
+        workspace.settle()
+        assert RULE in [each.rule for each in workspace.findings_in(ferry.path(LIST))]
+
+
+def test_a_baseline_hides_one_change_and_not_the_next(ferry):
+    reword(ferry, "24", "6", SPEC)
+    ferry.run("check", "--write-baseline")
+    assert not messages(ferry)
+    reword(ferry, "6 hours", "7 hours", SPEC)
+    assert len(messages(ferry)) == 1
+
+
+def test_fix_keeps_the_comments_that_only_since_needs(ferry):
+    edit(ferry, LIST, "(FR-001)", "(FR-001) <!-- specloom: ignore stale-link -->")
+    edit(ferry, SPEC, "timetable.", "timetable. <!-- specloom: ignore uncovered-requirement -->")
+    ferry.commit()
+    before = ferry.read(LIST), ferry.read(SPEC)
+    ferry.run("check", "--fix")
+    assert (ferry.read(LIST), ferry.read(SPEC)) == before
+    assert [each.span.path for each in ferry.findings("unused-suppression")] == [ferry.path(SPEC)]
