@@ -32,7 +32,7 @@ _QUOTED = re.compile(r'`[\w-]{3,40}`|"[\w-]{3,40}"', re.ASCII)
 _WORD = re.compile(r"[^\W\d_\u2e80-\ud7af]+|[\u3400-\u9fff]{2,}|[\u30a1-\u30fc]{2,}|[\uac00-\ud7af]{2,}")
 _WIDE = re.compile(r"[\u0400-\u04ff\u3040-\ud7af]")
 _PIECE = re.compile(rf"{_TOKEN.pattern}|\d+(?:[.,]\d+)*|[^\W\d_\u2e80-\ud7af]+|[\u3040-\ud7af]")
-_TOUCH_UP = 0.8  # The share of the characters that stay.
+_TOUCH_UP = 80  # Percent of the characters that stay.
 _LONGEST_SWAP = 8  # Words.
 _SPELT_OUT = 3  # With so many new terms for each lost one, it says the same at greater length.
 _FEW_TERMS = 2
@@ -61,6 +61,7 @@ class Rewording(NamedTuple):
     swapped: Traces = Traces()  # Those that something else took the place of. The rest may be only detail left out.
     phrases: frozenset[tuple[str, str]] = frozenset()  # Each two terms that were neighbours.
     added: frozenset[str] = frozenset()
+    is_rewritten: bool = False  # Most of the old terms are gone.
 
 
 @lru_cache(maxsize=512)
@@ -87,7 +88,8 @@ def rewording(before: str, after: str) -> Rewording:
     else:
         change = Change.ADDED if added or _numbers(new) - _numbers(old) - equal else Change.NONE
     phrases = frozenset(_pairs(old, language))
-    return Rewording(change, language, dropped, _within(whole, replaced, language), phrases, added)
+    is_rewritten = len(lost) > len(key_terms(old, language)) / 2
+    return Rewording(change, language, dropped, _within(whole, replaced, language), phrases, added, is_rewritten)
 
 
 def still_said(change: Rewording, traces: Traces, text: str, *, is_cited: bool) -> tuple[str, ...]:
@@ -123,14 +125,10 @@ def fits_the_new_wording(change: Rewording, text: str) -> bool:
     return new > len(held & change.dropped.terms) and new >= min(_FEW_TERMS, len(change.added))
 
 
-def likeness(before: str, after: str) -> float:
+def is_touch_up(before: str, after: str) -> bool:
     from rapidfuzz.fuzz import ratio
 
-    return ratio(plain(before), plain(after)) / 100
-
-
-def is_touch_up(before: str, after: str) -> bool:
-    return likeness(before, after) >= _TOUCH_UP
+    return ratio(plain(before), plain(after)) >= _TOUCH_UP
 
 
 def shared_terms(text: str, other: str) -> int:

@@ -10,7 +10,6 @@ from specloom.history.meaning import (
     Change,
     Rewording,
     fits_the_new_wording,
-    likeness,
     plain,
     rewording,
     still_said,
@@ -23,7 +22,6 @@ from specloom.model.history import CAN_GO_STALE, Stale, wording_diff
 _AT_REST = frozenset({Tag.RETIRED, Tag.DEFERRED})
 _ONE_STATEMENT = 300  # Characters. Nothing tells which part of a longer requirement a task is for.
 _MANY_TARGETS = 10  # A task that serves so many was not written for the wording of any.
-_REWRITTEN = 0.6  # Likeness.
 
 
 class Staleness:
@@ -64,11 +62,10 @@ class Staleness:
         change, text = rewording(was.former.text, target.last.former.text), source.last.former.text
         if change.change is Change.NONE:
             return None
-        is_rewritten = likeness(was.former.text, target.last.former.text) < _REWRITTEN
-        repeated = self._repeated(change, link, text, is_rewritten=is_rewritten)
+        repeated = self._repeated(change, link, text)
         if not repeated and (not self._is_in_doubt(link, change.change) or fits_the_new_wording(change, text)):
             return None
-        return Stale(link, was.former, self._when(target), repeated, is_rewritten)
+        return Stale(link, was.former, self._when(target), repeated, change.is_rewritten)
 
     def _last_looked(self, link: Link, source: Life, target: Life) -> int:
         """A citation that was added after a change was written with the new wording in view."""
@@ -85,10 +82,12 @@ class Staleness:
         first = target.at(0) if self._since != "HEAD" else None
         return first is not None and first.fingerprint == target.last.fingerprint
 
-    def _repeated(self, change: Rewording, link: Link, text: str, *, is_rewritten: bool) -> tuple[str, ...]:
+    def _repeated(self, change: Rewording, link: Link, text: str) -> tuple[str, ...]:
         is_cited = link.basis is LinkBasis.CITED
         traces = (
-            change.dropped if (is_cited or is_rewritten) and self._is_one_statement(link.target) else change.swapped
+            change.dropped
+            if (is_cited or change.is_rewritten) and self._is_one_statement(link.target)
+            else change.swapped
         )
         found = still_said(change, traces, text, is_cited=is_cited)
         if not found and not (link.score and traces.terms):
