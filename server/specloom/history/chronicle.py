@@ -78,7 +78,9 @@ def _read(
         ledger = ledger.advanced(edition, Step(version.commit, version.day, has_code), reviews)
         used.append(version)
         pause()
-    return Chronicle(ledger if used else None, tuple(used), gap, basis)
+    if ledger.is_uneventful and not base:  # A keystroke then has nothing to hold the bundle against.
+        return Chronicle(gap=gap, basis=basis)
+    return Chronicle(ledger, tuple(used), gap, basis)
 
 
 def _differs(before: Version, after: Version, path: str) -> bool:

@@ -89,11 +89,14 @@ class Present:
 
 def name_of(citation: Citation) -> Name:
     """Equal for each spelling, and whether or not it resolves."""
-    kind = citation.kind
-    return Kind.REQUIREMENT if kind is Kind.GROUP else kind, spelling_key(citation.id)
+    return _name(citation.kind, citation.id)
 
 
 @lru_cache(maxsize=4096)
+def _name(kind: Kind, written: str) -> Name:
+    return Kind.REQUIREMENT if kind is Kind.GROUP else kind, spelling_key(written)
+
+
 def spelling_key(written: str) -> str:
     """Equal for `FR-004` and `FR 4`, and for `Task #4` and `4`."""
     return name_key(written).removeprefix("task-")

@@ -9,7 +9,8 @@ from specloom.history.editions import Edition, Entry, Holder, Name
 from specloom.history.meaning import is_touch_up
 from specloom.history.pairing import pair_up
 from specloom.history.reviewed import Reviews
-from specloom.model.history import Former
+from specloom.model import Kind
+from specloom.model.history import CAN_GO_STALE, Former
 
 Birth = tuple[int, int]  # The step and position at which an item first stood. It names the item for good.
 Citer = Birth | str  # A holder, by a name that lasts.
@@ -80,11 +81,10 @@ class Ledger:
             seen = {} if self._is_rewritten(holder, pairs, edition) else self.sightings.get(citer, {})
             earlier = pairs.get(holder) if isinstance(holder, int) else holder
             is_untouched = earlier is not None and self.edition.cites.get(earlier, {}).keys() == cites.keys()
-            sightings[citer] = _carried(seen, reached, number, is_untouched) | {
-                name: Sighting(birth, number, number)
-                for name, birth in reached.items()
-                if birth and (citer, birth) in accepted
-            }
+            sightings[citer] = carried = _carried(seen, reached, number, is_untouched)
+            if accepted:
+                anew = {name: birth for name, birth in reached.items() if birth and (citer, birth) in accepted}
+                sightings[citer] = {**carried, **{name: Sighting(each, number, number) for name, each in anew.items()}}
         return after
 
     def _is_rewritten(self, holder: Holder, pairs: Mapping[int, int], edition: Edition) -> bool:
@@ -93,6 +93,17 @@ class Ledger:
             return False
         old, new = self.edition.entries[pairs[holder]], edition.entries[holder]
         return old.fingerprint != new.fingerprint and not is_touch_up(old.former.text, new.former.text)
+
+    @property
+    def is_uneventful(self) -> bool:
+        """Whether nothing that can go stale or astray has changed, so that the last edition says as much as it."""
+        cited = {each.meant for seen in self.sightings.values() for each in seen.values()}
+        return all(
+            len({entry.former.id for _, entry in life.stages}) == 1 and (birth not in self.gone or birth not in cited)
+            if life.last.former.kind not in (*CAN_GO_STALE, Kind.OUTCOME)
+            else len(life.stages) == 1 and birth not in self.gone
+            for birth, life in self.by_birth.items()
+        )
 
     @cached_property
     def by_birth(self) -> dict[Birth, Life]:
@@ -128,8 +139,10 @@ def _lived_on(life: Life, entry: Entry, step: int) -> Life:
 
 def _carried(
     seen: Mapping[Name, Sighting], reached: Mapping[Name, Birth | None], step: int, is_untouched: bool
-) -> dict[Name, Sighting]:
+) -> Mapping[Name, Sighting]:
     """An ID that was left as it stood means what it meant, unless the holder's other citations made up for the move."""
+    if reached == {name: each.meant for name, each in seen.items()}:
+        return seen
     meant = {each.meant: each for each in seen.values()}
     targets = set(reached.values())
     strays = any(name in seen and birth not in meant for name, birth in reached.items())

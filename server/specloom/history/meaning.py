@@ -29,13 +29,12 @@ _TURN = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _TURNS.ite
 _TOKEN = re.compile(r"-{0,2}[A-Za-z][A-Za-z\d]*(?:[_./-][A-Za-z\d]+)*")
 _IS_NAME = re.compile(r"^--|[_/]|[a-z][A-Z]|[A-Za-z]-?\d|\w\w\.\w\w")
 _QUOTED = re.compile(r'`[\w-]{3,40}`|"[\w-]{3,40}"', re.ASCII)
-_WORD = re.compile(r"[^\W\d_\u2e80-\ud7af]+|[\u3400-\u9fff]{2,}|[\u30a1-\u30fc]{2,}|[\uac00-\ud7af]{2,}")
 _WIDE = re.compile(r"[\u0400-\u04ff\u3040-\ud7af]")
 _PIECE = re.compile(rf"{_TOKEN.pattern}|\d+(?:[.,]\d+)*|[^\W\d_\u2e80-\ud7af]+|[\u3040-\ud7af]")
 _TOUCH_UP = 80  # Percent of the characters that stay.
 _LONGEST_SWAP = 8  # Words.
 _SPELT_OUT = 3  # With so many new terms for each lost one, it says the same at greater length.
-_FEW_TERMS = 2
+FEW_TERMS = 2
 _SHORTEST_MISTYPED = 5
 
 
@@ -72,57 +71,24 @@ def rewording(before: str, after: str) -> Rewording:
         return Rewording(Change.NONE)
     lost, added = _without_typos(key_terms(old, language), key_terms(new, language))
     measures, stated = quantities(old, language), quantities(new, language)
-    values = tuple(each for each in measures if not any(_is_same(each, other) for other in stated))
+    values = tuple(each for each in measures if not any(is_same_value(each, other) for other in stated))
     # "60 seconds" may have become "1 minute".
     respelt = [each for each in (*measures, *stated) if each.unit and not values and len(stated) == len(measures)]
     units = {term for each in respelt for term in terms(each.written, language)}
-    equal = _numbers(" ".join(each.number for each in respelt))
-    names = frozenset(each for each in _names(old) if each.strip("`").casefold() not in new.casefold())
+    equal = numbers_in(" ".join(each.number for each in respelt))
+    names = frozenset(each for each in names_in(old) if each.strip("`").casefold() not in new.casefold())
     removed, replaced = _differing(old, new)
-    whole = Traces(values, _numbers(old) - _numbers(new) - equal, names, lost - units)
+    whole = Traces(values, numbers_in(old) - numbers_in(new) - equal, names, lost - units)
     dropped, added = _within(whole, removed, language), added - units
-    is_turned = _turns(old) != _turns(new) and len(dropped.terms | added) < _FEW_TERMS
+    is_turned = _turns(old) != _turns(new) and len(dropped.terms | added) < FEW_TERMS
     is_spelt_out = _SPELT_OUT * len(dropped.terms) <= len(added)
     if is_turned or dropped.values or dropped.numbers or dropped.names or not is_spelt_out:
         change = Change.REPLACED
     else:
-        change = Change.ADDED if added or _numbers(new) - _numbers(old) - equal else Change.NONE
-    phrases = frozenset(_pairs(old, language))
+        change = Change.ADDED if added or numbers_in(new) - numbers_in(old) - equal else Change.NONE
+    phrases = frozenset(pairs_in(old, language))
     is_rewritten = len(lost) > len(key_terms(old, language)) / 2
     return Rewording(change, language, dropped, _within(whole, replaced, language), phrases, added, is_rewritten)
-
-
-def still_said(change: Rewording, traces: Traces, text: str, *, is_cited: bool) -> tuple[str, ...]:
-    """The values and names that a text repeats. With no citation, a value must be said of the same thing."""
-    text = plain(text)
-    found = [each.strip("`") for each in sorted(traces.names) if each.strip("`") in text and each in _names(text)]
-    if any(each.number in text or each.unit for each in traces.values):
-        found += [
-            each.written
-            for each in quantities(text, change.language)
-            if any(_is_same(each, old) and (is_cited or _share_a_subject(each, old)) for old in traces.values)
-        ]
-    if is_cited and not found:
-        found += sorted(each for each in traces.numbers & _numbers(text) if len(each) > 1)
-    return tuple(dict.fromkeys(found))
-
-
-def words_still_said(change: Rewording, lost: frozenset[str], text: str, *, is_cited: bool) -> tuple[str, ...]:
-    """The words that a text has of some lost terms. With no citation, the word beside one must be there too."""
-    text = plain(text)
-    if not (lost := lost & key_terms(text, change.language)):
-        return ()
-    if not is_cited:
-        lost &= {term for pair in change.phrases.intersection(_pairs(text, change.language)) for term in pair}
-    written = (_as_written(word, lost, change.language) for word in _WORD.findall(text))
-    return tuple({each.casefold(): each for each in written if each}.values())
-
-
-def fits_the_new_wording(change: Rewording, text: str) -> bool:
-    """It may have been changed first, and the requirement made to match."""
-    held = key_terms(plain(text), change.language)
-    new = len(held & change.added)
-    return new > len(held & change.dropped.terms) and new >= min(_FEW_TERMS, len(change.added))
 
 
 def is_touch_up(before: str, after: str) -> bool:
@@ -155,24 +121,19 @@ def _differing(old: str, new: str) -> tuple[str, str]:
             removed.append(old[pieces[run[0].src_start].start() : pieces[run[-1].src_end - 1].end()])
             # Between two rewritten stretches, a word that both have is chance.
             beside = (sizes[each][0] for each in (number - 1, number + 1) if 0 < each < len(runs) - 1)
-            if come and max(gone, come) <= _LONGEST_SWAP and all(each >= _FEW_TERMS for each in beside):
+            if come and max(gone, come) <= _LONGEST_SWAP and all(each >= FEW_TERMS for each in beside):
                 replaced.append(removed[-1])
     return " | ".join(removed), " | ".join(replaced)
 
 
 def _within(traces: Traces, text: str, language: str) -> Traces:
-    numbers, held = _numbers(text), key_terms(text, language)
+    numbers, held = numbers_in(text), key_terms(text, language)
     return Traces(
-        tuple(each for each in traces.values if _numbers(each.number) <= numbers or held & key_terms(each.written)),
+        tuple(each for each in traces.values if numbers_in(each.number) <= numbers or held & key_terms(each.written)),
         traces.numbers & numbers,
         frozenset(each for each in traces.names if each.strip("`") in text),
         traces.terms & held,
     )
-
-
-def _as_written(word: str, lost: frozenset[str], language: str) -> str:
-    found = [term for term in terms(word, language) if term in lost]
-    return "" if not found else found[0] if word[0] >= "\u3400" and len(found) == 1 else word
 
 
 def _without_typos(old: frozenset[str], new: frozenset[str]) -> tuple[frozenset[str], frozenset[str]]:
@@ -180,7 +141,7 @@ def _without_typos(old: frozenset[str], new: frozenset[str]) -> tuple[frozenset[
     from rapidfuzz.distance import OSA
 
     lost, added = old - new, new - old
-    if len(lost) != len(added) or len(lost) > _FEW_TERMS:
+    if len(lost) != len(added) or len(lost) > FEW_TERMS:
         return lost, added
     words = [[each for each in side if each.isalpha() and len(each) >= _SHORTEST_MISTYPED] for side in (lost, added)]
     mended = {each for one in words[0] for other in words[1] if OSA.distance(one, other) == 1 for each in (one, other)}
@@ -192,15 +153,11 @@ def _is_translated(old: str, new: str, language: str) -> bool:
     return (min(shares) == 0 and max(shares) > 1 / 4) or (language_of([new]) != language and not is_touch_up(old, new))
 
 
-def _is_same(one: Quantity, other: Quantity) -> bool:
+def is_same_value(one: Quantity, other: Quantity) -> bool:
     return one.measures_same_as(other) and one.equals(other)
 
 
-def _share_a_subject(one: Quantity, other: Quantity) -> bool:
-    return not set(one.context).isdisjoint(other.context)
-
-
-def _numbers(text: str) -> frozenset[str]:
+def numbers_in(text: str) -> frozenset[str]:
     written = (each.lower() for each in _NUMBER.findall(text))
     return frozenset(str(NUMBER_WORDS.get(each, each)).replace(",", "") for each in written)
 
@@ -209,13 +166,13 @@ def _turns(text: str) -> Counter[str | None]:
     return Counter(each.lastgroup for each in _TURN.finditer(text))
 
 
-def _names(text: str) -> set[str]:
+def names_in(text: str) -> set[str]:
     """A plain word counts where it is quoted, and keeps its quotes."""
     names = {each for each in _TOKEN.findall(text) if _IS_NAME.search(each)}
     return names | {f"`{each[1:-1]}`" for each in _QUOTED.findall(text) if each[1:-1] not in names}
 
 
-def _pairs(text: str, language: str) -> list[tuple[str, str]]:
+def pairs_in(text: str, language: str) -> list[tuple[str, str]]:
     telling = key_terms(text, language)
     kept = [each for each in terms(text, language) if each in telling]
     return list(pairwise(kept))

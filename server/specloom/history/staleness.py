@@ -1,21 +1,12 @@
 """The links whose targets have changed meaning since their sources last changed."""
 
-import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from specloom.history.editions import Present
 from specloom.history.ledger import Ledger, Life
-from specloom.history.meaning import (
-    Change,
-    Rewording,
-    fits_the_new_wording,
-    plain,
-    rewording,
-    still_said,
-    words_still_said,
-)
-from specloom.matching.terms import key_terms
+from specloom.history.meaning import Change, Rewording, rewording
+from specloom.history.traces import fits_the_new_wording, repeated
 from specloom.model import Item, Kind, Link, LinkBasis, Note, State, Tag
 from specloom.model.history import CAN_GO_STALE, Stale, wording_diff
 
@@ -47,9 +38,12 @@ class Staleness:
         """A guess was made from the new wording, so any other task may have been written for the old."""
         links = {link.source: link for link in self._bundle.links_to(target) if link.source in self._lives}
         yield from links.values()
-        for task in self._bundle.of_kind(Kind.TASK) if target.kind is Kind.REQUIREMENT else ():
-            if task not in links and task not in self._citing:
-                yield Link(task, target, LinkBasis.INFERRED, 0)
+        *earlier, now = [entry.former.text for _, entry in self._lives[target].stages]
+        tasks, all_text = self._loose_tasks
+        marks = _marks(tuple(earlier), now) if target.kind is Kind.REQUIREMENT else ()
+        if held := [each for each in marks if each in all_text]:
+            repeating = (task for task in tasks if task not in links and any(each in task.text for each in held))
+            yield from (Link(task, target, LinkBasis.INFERRED, 0) for task in repeating)
 
     def _stale(self, link: Link) -> Stale | None:
         source, target = self._lives[link.source], self._lives[link.target]
@@ -62,10 +56,10 @@ class Staleness:
         change, text = rewording(was.former.text, target.last.former.text), source.last.former.text
         if change.change is Change.NONE:
             return None
-        repeated = self._repeated(change, link, text)
-        if not repeated and (not self._is_in_doubt(link, change.change) or fits_the_new_wording(change, text)):
+        said = self._repeated(change, link, text)
+        if not said and (not self._is_in_doubt(link, change.change) or fits_the_new_wording(change, text)):
             return None
-        return Stale(link, was.former, self._when(target), repeated, change.is_rewritten)
+        return Stale(link, was.former, self._when(target), said, change.is_rewritten)
 
     def _last_looked(self, link: Link, source: Life, target: Life) -> int:
         """A citation that was added after a change was written with the new wording in view."""
@@ -84,23 +78,10 @@ class Staleness:
 
     def _repeated(self, change: Rewording, link: Link, text: str) -> tuple[str, ...]:
         is_cited = link.basis is LinkBasis.CITED
-        traces = (
-            change.dropped
-            if (is_cited or change.is_rewritten) and self._is_one_statement(link.target)
-            else change.swapped
-        )
-        found = still_said(change, traces, text, is_cited=is_cited)
-        if not found and not (link.score and traces.terms):
-            return ()
-        # It may have the words from another requirement, which still says them.
-        others = plain("\n".join(self._texts_beside(link) if is_cited else self._texts))
-        if found := tuple(
-            each for each in found if not re.search(rf"(?<!\w){re.escape(each)}(?!\w)", others, re.A | re.I)
-        ):
-            return found
-        if not link.score or fits_the_new_wording(change, text):
-            return ()
-        return words_still_said(change, traces.terms - key_terms(others, change.language), text, is_cited=is_cited)
+        is_whole = (is_cited or change.is_rewritten) and self._is_one_statement(link.target)
+        others = tuple(self._texts_beside(link)) if is_cited else self._texts
+        traces = change.dropped if is_whole else change.swapped
+        return repeated(change, traces if link.score else traces._replace(terms=frozenset()), text, others, is_cited)
 
     def _is_in_doubt(self, link: Link, change: Change) -> bool:
         """Whether a link that repeats nothing of the old wording is worth a look. Most such changes were seen to."""
@@ -150,15 +131,25 @@ class Staleness:
         )
 
     @cached_property
-    def _texts(self) -> list[str]:
-        return [life.last.former.text for item, life in self._lives.items() if item.kind is Kind.REQUIREMENT]
+    def _texts(self) -> tuple[str, ...]:
+        return tuple(life.last.former.text for item, life in self._lives.items() if item.kind is Kind.REQUIREMENT)
 
     @cached_property
     def _steps_with_new_tasks(self) -> set[int]:
         return {life.birth[0] for item, life in self._lives.items() if item.kind is Kind.TASK}
 
     @cached_property
-    def _citing(self) -> set[Item]:
-        """The items that say which requirements they serve."""
+    def _loose_tasks(self) -> tuple[list[Item], str]:
+        """Those that do not say which requirements they serve, and all their text."""
         links = (each for each in self._bundle.links if each.basis is LinkBasis.CITED)
-        return {each.source for each in links if each.target.kind is Kind.REQUIREMENT}
+        citing = {each.source for each in links if each.target.kind is Kind.REQUIREMENT}
+        tasks = [each for each in self._bundle.of_kind(Kind.TASK) if each not in citing]
+        return tasks, "\n".join(each.text for each in tasks)
+
+
+@lru_cache(maxsize=256)
+def _marks(earlier: tuple[str, ...], now: str) -> frozenset[str]:
+    """One of these stands in any text that repeats a name or a value of the earlier wordings."""
+    dropped = [rewording(each, now).dropped for each in earlier]
+    names = {name.strip("`") for each in dropped for name in each.names}
+    return frozenset(names | {value.number for each in dropped for value in each.values})
