@@ -13,9 +13,9 @@ from specloom.rules.input import INVALID_CONFIG
 from specloom.rules.registry import Rule
 from specloom.text import Message, Source, paths
 from specloom.workspace.analysis import read_bundle
-from specloom.workspace.baseline import baseline_path, baseline_text
+from specloom.workspace.baseline import baseline_path, baseline_text, require_replaceable
 from specloom.workspace.config import config_error
-from specloom.workspace.fixes import fix_in_buffers
+from specloom.workspace.fixes import Fixed, fix_in_buffers, fix_on_disk
 from specloom.workspace.targets import Selection, current_folder
 from specloom.workspace.workspace import Workspace
 from specloom.workspace.writing import save, write_file
@@ -62,7 +62,15 @@ def fails(workspace: Workspace, results: Sequence[Result], bar: Severity, *, str
 
 def safe_changes(selection: Selection) -> list[tuple[Source, Source]]:
     """Each file that the safe fixes change, before and after. It writes none."""
-    return [pair for each in selection.locations for pair in fix_in_buffers(selection.workspace, each).values()]
+    changes: dict[str, tuple[Source, Source]] = {}
+    for location in selection.locations:
+        for path, (before, after) in fix_in_buffers(selection.workspace, location).items():
+            changes[path] = changes[path][0] if path in changes else before, after  # Bundles may share a file.
+    return list(changes.values())
+
+
+def fix(selection: Selection) -> Fixed:
+    return fix_on_disk(selection.workspace, selection.locations)
 
 
 def write_baseline(selection: Selection, results: Sequence[Result]) -> str:
@@ -70,6 +78,7 @@ def write_baseline(selection: Selection, results: Sequence[Result]) -> str:
     workspace = selection.workspace
     require_complete(workspace, results, "write the baseline")
     path = baseline_path(workspace.view(workspace.disk.roots[0] if workspace.disk.roots else current_folder()))
+    require_replaceable(path)
     analyses = (workspace.analysis(location) for location in selection.locations)
     source = Source(path, baseline_text(analyses, path, workspace.read))
     if workspace.options.baseline:

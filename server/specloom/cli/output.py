@@ -1,8 +1,9 @@
 """Printing and saving what a command made."""
 
-import difflib
 import json
+import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -12,14 +13,16 @@ from specloom.gates.base import GateRequest
 from specloom.model import UserError
 from specloom.model.config import Options
 from specloom.text import Source, paths, printable
+from specloom.workspace.roots import boundary_of
 from specloom.workspace.targets import current_folder, open_workspace, options_from_environment
-from specloom.workspace.writing import save, write_file
+from specloom.workspace.writing import save_all, write_file
 
 F = TypeVar("F", bound=Callable[..., Any])
 EXIT_FAILED = 1
+_STDOUT = ("-", "/dev/stdout")
 
 strict_option = click.option("--strict", is_flag=True, help="Let findings that are not exact fail the run too.")
-output_option = click.option("--output", "-o", metavar="FILE", help="Write the result to a file, not to stdout.")
+output_option = click.option("--output", "-o", metavar="FILE", help="Write the result to a file. - is stdout.")
 
 
 def format_option(*formats: str) -> Callable[[F], F]:
@@ -34,21 +37,26 @@ def json_text(data: object) -> str:
 
 
 def emit(text: str, output: str | None = None) -> None:
-    if output:
+    if output and output not in _STDOUT:
         write_file(paths.normal(output), f"{click.unstyle(text)}\n".encode(errors="replace"))
     else:
         click.echo(text)
 
 
 def emit_diff(changes: Sequence[tuple[Source, Source]], output: str | None = None) -> None:
-    emit("".join(_diff(before, after) for before, after in changes).removesuffix("\n"), output)
+    """A patch holds the files' own bytes, or it would not apply. What may be a terminal gets only their text."""
+    from specloom.reports.patch import patch, readable_patch
 
-
-def _diff(before: Source, after: Source) -> str:
-    name = paths.relative(before.path, current_folder())
-    old, new = (source.lines[:-1] if source.lines[-1] == "" else source.lines for source in (before, after))
-    lines = difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", lineterm="")
-    return "".join(f"{printable(line)}\n" for line in lines)
+    base = current_folder()
+    if outside := [before.path for before, _ in changes if not paths.is_within(before.path, base)]:
+        base = boundary_of(paths.parent(outside[0]))  # No tool applies a path with `..`.
+    file = paths.normal(output) if output and output not in _STDOUT else None
+    is_shown = Path(file).is_char_device() if file else sys.stdout.isatty()
+    data = readable_patch(changes, base).encode() if is_shown else patch(changes, base)
+    if file:
+        write_file(file, data)
+    else:
+        click.echo(data.decode() if is_shown else data, nl=False)
 
 
 def run_gate(
@@ -60,8 +68,8 @@ def run_gate(
     result = service.run_gate(name, workspace, request)
     if result.remark:
         click.echo(result.remark, err=True)
+    save_all(workspace, result.writes)
     for source in result.writes:
-        save(workspace, source)
         click.echo(printable(f"Saved {paths.relative(source.path, request.base)}"), err=True)
     emit(json_text(result.json(request.base)) if output_format == "json" else printable(result.report), output)
     if result.error:

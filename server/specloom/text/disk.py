@@ -1,9 +1,13 @@
-"""Reading and replacing one file."""
+"""Reading and replacing files, with no loss of what someone else saved."""
 
+import errno
 import os
 import shutil
 import stat
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from specloom.text.limits import MAX_FILE_BYTES, LimitError, UnreadableError
 from specloom.text.source import Source, decode
@@ -28,18 +32,145 @@ def read_source(path: str) -> Source:
     return decode(path, data)
 
 
+class Revised(Source):
+    """A file's new text, which may replace only the text that it was made from. None stands for no file."""
+
+    def __init__(self, before: Source | None, after: Source) -> None:
+        super().__init__(after.path, after.text, after.encoding, after.bom)
+        self.before = before
+
+
+class Replacement(NamedTuple):
+    path: str
+    before: bytes | None  # None where there is no file yet.
+    after: bytes
+
+
+class ChangedError(OSError):
+    def __init__(self, path: str) -> None:
+        super().__init__(errno.EAGAIN, "it is no longer as it was read", path)
+
+
+def is_read_only(path: str) -> bool:
+    """Root may write anything, so the mode is asked too."""
+    try:
+        return not os.stat(path).st_mode & 0o222 or not os.access(path, os.W_OK)
+    except OSError:
+        return False
+
+
 def write_atomically(path: str, data: bytes) -> None:
-    """Readers see the old file or the new one, never a part. Keeps the mode, and writes through a symlink."""
-    target = Path(os.path.realpath(path))
+    """Whatever the file holds. Writes through a symlink, and keeps the owner, the mode and hard links."""
+    with ExitStack() as cleanup:
+        target = Path(os.path.realpath(path))
+        if draft := _drafted(target, data, cleanup):
+            os.replace(draft, target)
+        else:
+            target.write_bytes(data)
+
+
+def replace_all(replacements: Sequence[Replacement]) -> None:
+    """Writes all of the files or none. Raises OSError, whose `filename` is the one at fault."""
+    with ExitStack() as cleanup, ExitStack() as undo:
+        try:
+            ready = []
+            # The slow part comes first, so that no time passes between comparing and replacing.
+            for each in replacements:
+                target = Path(os.path.realpath(each.path))
+                ready.append((each, target, _drafted(target, each.after, cleanup)))
+            for each, target, _ in ready:
+                if _content(target) != each.before:
+                    raise ChangedError(each.path)
+            for each, target, draft in ready:
+                if draft:
+                    _swap(each, target, draft, cleanup)
+                else:
+                    _overwrite(each, target)
+                undo.callback(_take_back, each, target)
+        except OSError as error:
+            error.filename = each.path
+            raise
+        undo.pop_all()
+
+
+def _content(path: Path) -> bytes | None:
+    # Opening a FIFO would block for ever.
+    return path.read_bytes() if path.is_file() else b"\0" if path.exists() else None
+
+
+def _beside(target: Path, cleanup: ExitStack) -> Path:
+    name = target.with_name(f".specloom-{os.urandom(6).hex()}.tmp")
+    cleanup.callback(_remove, name)
+    return name
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+
+
+def _drafted(target: Path, data: bytes, cleanup: ExitStack) -> Path | None:
+    """A finished copy to put in the file's place. None where only the file itself can keep its links or its owner."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    old = target.stat() if target.exists() else None
+    if old and old.st_nlink > 1:
+        return None
+    draft = _beside(target, cleanup)
     try:
         with open(draft, "xb") as file:
+            if old:
+                new = draft.stat()
+                if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+                    os.chown(draft, old.st_uid, old.st_gid)
+                shutil.copystat(target, draft)  # With the extended attributes, which hold access lists.
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        os.replace(draft, target)
-    finally:
-        draft.unlink(missing_ok=True)
+        os.utime(draft)
+    except PermissionError:
+        if not old:
+            raise
+        return None
+    return draft
+
+
+def _swap(change: Replacement, target: Path, draft: Path, cleanup: ExitStack) -> None:
+    """No system compares and replaces in one step. A second name for the old file shows a write between the two."""
+    kept = _beside(target, cleanup)
+    with suppress(OSError):  # The file is new, or its disk has no hard links.
+        os.link(target, kept)
+    if _content(target) != change.before or (kept.exists() and not kept.samefile(target)):
+        raise ChangedError(change.path)
+    os.replace(draft, target)
+    if _content(kept) not in (None, change.before):
+        os.replace(kept, target)
+        raise ChangedError(change.path)
+
+
+def _overwrite(change: Replacement, target: Path) -> None:
+    with open(target, "r+b", buffering=0) as file:
+        if (before := file.read()) != change.before:
+            raise ChangedError(change.path)
+        try:
+            # It grows first, so that a full disk spoils nothing.
+            for start in (len(before), 0):
+                file.seek(start)
+                while start < len(change.after):
+                    start += file.write(change.after[start:])
+        except OSError:
+            file.seek(0)
+            file.write(before)
+            file.truncate()
+            raise
+        if len(change.after) < len(before):
+            file.truncate(len(change.after))
+
+
+def _take_back(change: Replacement, target: Path) -> None:
+    with suppress(OSError):
+        if _content(target) != change.after:  # Someone has saved over it already.
+            return
+        if change.before is None:
+            target.unlink()
+        else:
+            write_atomically(str(target), change.before)

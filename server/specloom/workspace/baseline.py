@@ -1,18 +1,23 @@
 """Findings that a project has accepted for now, so that only new ones show."""
 
 import json
+import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from specloom.history.identity import CHANGED_SINCE_BASELINE_1, by_message, by_message_renumbered, by_words
-from specloom.model import Analysis, Bundle, Finding, Naming, Report
+from specloom.model import Analysis, Bundle, Finding, Naming, Report, UserError
 from specloom.rules.input import INVALID_CONFIG
-from specloom.text import Read, Source, Span, UnreadableError, paths
+from specloom.text import MAX_FILE_BYTES, Read, Source, Span, UnreadableError, paths
 from specloom.workspace.view import View
 
 BASELINE_NAME = ".specloom-baseline.json"
 BASELINE_VERSION = 2
+_CONFLICT_MARKER = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7}).*", re.MULTILINE)
+_START = '{"version":0,"findings":{'
+_ENTRY = re.compile(r'\.\w+":\{"[a-z0-9-]+":\["[0-9a-f]{16}:\d+"')
 
 
 class _Baseline(NamedTuple):
@@ -25,7 +30,7 @@ def baseline_text(analyses: Iterable[Analysis], path: str, read: Read) -> str:
     folder = paths.parent(path)
     files: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for each in analyses:
-        faults = _faults(each.findings)
+        faults = faults_of(each.findings)
         for finding, mark in zip(faults, by_words(faults, each.bundle, folder, read), strict=True):
             files[paths.relative(finding.span.path, folder)][finding.rule].add(mark)
     rows = [
@@ -38,6 +43,36 @@ def baseline_text(analyses: Iterable[Analysis], path: str, read: Read) -> str:
 
 def baseline_path(view: View) -> str:
     return view.options.baseline or view.config.baseline or paths.join(view.boundary, BASELINE_NAME)
+
+
+def require_replaceable(path: str) -> None:
+    """A slip on the command line, or a repository's configuration, may name a file that holds something else."""
+    if paths.name(real := paths.real(path)) == BASELINE_NAME or not os.path.isfile(real):
+        return
+    try:
+        with open(real, "rb") as file:
+            text = file.read(MAX_FILE_BYTES).decode("utf-8-sig", errors="replace")
+    except OSError as error:
+        raise UserError(f"Did not write the baseline: {path} cannot be opened: {error.strerror}.") from error
+    if not _was_a_baseline(text):
+        raise UserError(
+            f"Did not write the baseline: {path} holds something else. Name another file, or remove that one first."
+        )
+
+
+def _was_a_baseline(text: str) -> bool:
+    """Also one that was cut short, emptied, edited badly or left with a merge conflict."""
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        bare = "".join(_CONFLICT_MARKER.sub("", text).split())
+        start = re.sub(r'(?:"version":\d+,)+', '"version":0,', bare)
+        return _START.startswith(start[: len(_START)]) or (bare[0] in '{"' and bool(_ENTRY.search(bare)))
+    return isinstance(data, dict) and data.keys() <= {"version", "findings"} and _has_our_types(data)
+
+
+def _has_our_types(data: Mapping[str, object]) -> bool:
+    return isinstance(data.get("version", 0), int) and isinstance(data.get("findings", {}), dict)
 
 
 def without_accepted(findings: list[Finding], bundle: Bundle, view: View) -> tuple[list[Finding], list[Finding]]:
@@ -54,19 +89,19 @@ def without_accepted(findings: list[Finding], bundle: Bundle, view: View) -> tup
     if not isinstance(accepted, _Baseline):
         return [*findings, _complaint(path, accepted or UnreadableError("is not UTF-8 text of at most 1 MB"))], []
     unlisted = set(
-        _unlisted(_faults(findings), bundle, accepted, paths.parent(path), view.readable) if findings else ()
+        _unlisted(faults_of(findings), bundle, accepted, paths.parent(path), view.readable) if findings else ()
     )
 
     def is_new(finding: Finding) -> bool:
         # Version 1 listed the effects of a cause, and may not have known the cause itself.
-        is_known = accepted.version == 1 and finding.folded and unlisted.isdisjoint(_faults(finding.folded))
-        return not is_known and not unlisted.isdisjoint(_faults([finding]))
+        is_known = accepted.version == 1 and finding.folded and unlisted.isdisjoint(faults_of(finding.folded))
+        return not is_known and not unlisted.isdisjoint(faults_of([finding]))
 
     new = dict.fromkeys(filter(is_new, findings))
     return list(new), [each for each in findings if each not in new]
 
 
-def _faults(findings: Iterable[Finding]) -> list[Finding]:
+def faults_of(findings: Iterable[Finding]) -> list[Finding]:
     """Each is accepted by itself, so that mending the first of one cause does not bring back the rest."""
     found = (part for each in findings for part in each.unfolded())
     return sorted((each for each in found if not each.is_summary), key=lambda each: each.order)

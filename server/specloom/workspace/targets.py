@@ -60,6 +60,11 @@ def select(arguments: Sequence[str], options: Options) -> Selection:
     return Selection(workspace, locations, empty)
 
 
+def names_a_spec(argument: str) -> bool:
+    """Whether a word that is no file's name could be meant as something to check."""
+    return argument.lower().endswith(".md") or (not os.path.isfile(argument) and os.path.isdir(_resolve(argument)))
+
+
 def _resolve(argument: str) -> str:
     literal = paths.normal(argument)
     if os.path.isabs(argument) or argument.startswith("."):

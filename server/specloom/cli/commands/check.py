@@ -1,4 +1,3 @@
-import os
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -12,17 +11,17 @@ from specloom.reports.check_json import check_json
 from specloom.reports.check_markdown import check_markdown
 from specloom.reports.check_services import check_github, check_sarif
 from specloom.reports.check_text import check_text
-from specloom.text import count, paths, printable
+from specloom.text import count, one_line, paths, printable
 from specloom.workspace.baseline import BASELINE_NAME
 from specloom.workspace.targets import (
     Selection,
     current_folder,
+    names_a_spec,
     options_from_environment,
     require_known_revision,
     select,
 )
 from specloom.workspace.workspace import Workspace
-from specloom.workspace.writing import save_changes
 
 _BUNDLES_FOR_A_BAR = 24
 _USUAL_FILE = "*"  # Stands for the value when a baseline option is given without one.
@@ -98,7 +97,9 @@ def command(
 def _baseline_file(value: str | None) -> str | None:
     if value in (None, _USUAL_FILE):
         return None
-    if os.path.isdir(value or ".") or str(value).lower().endswith(".md"):
+    if value == "-":
+        raise UserError("Cannot use - as the baseline, which is a file. Name one, or leave the name out.")
+    if names_a_spec(value or "."):
         raise UserError(f"Cannot use {value} as the baseline, a JSON file. Put what to check before the option.")
     return paths.normal(str(value))
 
@@ -110,9 +111,10 @@ def _write_baseline(selection: Selection, results: Sequence[Result]) -> None:
 
 
 def _fix(selection: Selection) -> None:
-    changes = service.safe_changes(selection)
-    save_changes(selection.workspace, changes)
-    click.echo(f"Fixed {count(len(changes), 'file')}", err=True)
+    fixed = service.fix(selection)
+    for path, reason in fixed.left.items():
+        click.echo(one_line(f"Did not fix {paths.relative(path, current_folder())}: {reason}"), err=True)
+    click.echo(f"Fixed {count(len(fixed.files), 'file')}", err=True)
 
 
 def _render(results: Sequence[Result], workspace: Workspace, output_format: str, show_all: bool) -> str:

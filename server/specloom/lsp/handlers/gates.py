@@ -13,9 +13,10 @@ from specloom.lsp.handlers.reports import report_base
 from specloom.lsp.handlers.request import Request, progress_bar
 from specloom.lsp.session import Session
 from specloom.model import UserError
-from specloom.text import Source, paths
+from specloom.text import Source, UnreadableError, listing, paths
+from specloom.text.disk import Revised, read_source
 from specloom.workspace.workspace import Workspace
-from specloom.workspace.writing import save
+from specloom.workspace.writing import save_all
 
 _SHARED_ARGUMENTS = ("uri", "strict", "save", "override")
 
@@ -48,16 +49,45 @@ def gate_answer(result: GateResult) -> dict[str, Any]:
 
 
 async def write_files(session: Session, copy: Workspace, writes: Sequence[Source]) -> None:
+    """An open file is edited in the editor, and any other on the disk. All are checked before the first changes."""
+    on_disk, edits = [], []
     for source in writes:
-        name, buffer = paths.name(source.path), session.documents.open.get(source.path)
-        seen = copy.disk.store.buffers.get(source.path)
-        if buffer and seen and seen.text != buffer.source.text:
+        buffer = session.documents.open.get(source.path)
+        if buffer and _was_edited(buffer.source, source, copy):
+            name = paths.name(source.path)
             raise UserError(f"Did not write {name}: it was edited while the check ran. Run the command again.")
-        if not buffer or not session.abilities.applies_edits:
-            save(session.workspace, source)
-            session.scheduler.wake()
-        elif edits := edits_between(buffer.source, source):
-            params = types.ApplyWorkspaceEditParams(session.documents.workspace_edit(edits), f"specloom: {name}")
-            answer = await session.connection.send_request_async(types.WORKSPACE_APPLY_EDIT, params)
-            if not answer.applied:
-                raise UserError(f"The editor did not apply the change to {name}. Close that file and try again.")
+        if buffer and session.abilities.applies_edits:
+            edits += edits_between(buffer.source, source)
+        else:
+            on_disk.append(_over_saved(buffer.source, source) if buffer else source)
+    try:
+        save_all(session.workspace, on_disk)
+    finally:
+        session.scheduler.wake()
+    if edits:
+        names = listing(dict.fromkeys(paths.name(each.span.path) for each in edits))
+        params = types.ApplyWorkspaceEditParams(session.documents.workspace_edit(edits), f"specloom: {names}")
+        answer = await session.connection.send_request_async(types.WORKSPACE_APPLY_EDIT, params)
+        if not answer.applied:
+            raise UserError(f"The editor did not apply the change to {names}. Close that file and try again.")
+
+
+def _was_edited(buffer: Source, new: Source, copy: Workspace) -> bool:
+    if isinstance(new, Revised):  # The file may have been opened since it was read.
+        return buffer.lines != (new.before.lines if new.before else [""])
+    return buffer.text != copy.disk.store.buffers.get(new.path, buffer).text
+
+
+def _over_saved(buffer: Source, new: Source) -> Source:
+    """Where the disk differs from the editor, nothing tells unsaved typing from someone else's save."""
+    if not isinstance(new, Revised):
+        return new
+    try:
+        saved = read_source(new.path)
+    except FileNotFoundError:
+        return Revised(None, new)
+    except UnreadableError as error:
+        raise UserError(f"Did not write {paths.name(new.path)}: the file on the disk {error.cause}.") from error
+    if saved.lines != buffer.lines:
+        raise UserError(f"Did not write {paths.name(new.path)}: it differs from the disk. Save or reload it first.")
+    return Revised(saved, Source(new.path, new.text, saved.encoding, saved.bom))

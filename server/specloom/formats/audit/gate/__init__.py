@@ -25,6 +25,7 @@ from specloom.model.findings import Basis
 from specloom.reports.check_json import finding_json
 from specloom.rules.registry import Rule
 from specloom.text import Source, paths
+from specloom.text.disk import Revised
 
 _FEATURE_FOLDERS = ("docs/specs", "specs", ".genesis/specs")
 NO_OVERRIDE = (
@@ -84,5 +85,5 @@ def _with_fields(entry: Entry, finding: Finding) -> Finding:
 def _saved(outcome: Outcome) -> Source:
     text, before = render(outcome, [], saving=True) + "\n", outcome.group.saved_source
     if before is None:
-        return Source(outcome.group.report_path, text)
-    return Source(before.path, before.native(text), before.encoding, before.bom)
+        return Revised(None, Source(outcome.group.report_path, text))
+    return Revised(before, Source(before.path, before.native(text), before.encoding, before.bom))

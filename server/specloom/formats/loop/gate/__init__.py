@@ -13,6 +13,7 @@ from specloom.gates.overrides import Blocking, Ruling
 from specloom.model import Analysis, Bundle, Project, UserError
 from specloom.rules.registry import Rule
 from specloom.text import paths
+from specloom.text.disk import Revised
 
 _STATE_SUFFIX = ".state.json"
 
@@ -58,7 +59,7 @@ class DriftGate(Gate):
             writes.append(updated_state(plan.state_path, self.project, verdict if request.save else None, entries))
         if request.save and (outline := self.project.outline(self.path)):
             source, body = with_report(outline, report)
-            writes.append(source)
+            writes.append(Revised(outline.source, source))
         extra = {
             "rigor": plan.rigor.value,
             "overridden": is_overridden,

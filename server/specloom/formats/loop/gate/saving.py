@@ -11,6 +11,7 @@ from specloom.gates.overrides import Ruling, logged, now
 from specloom.markdown import Outline
 from specloom.model import Project, UserError
 from specloom.text import Edit, Source, UnreadableError, paths
+from specloom.text.disk import Revised
 from specloom.text.json_text import JsonText
 
 _ENTRY_SCHEMA = 1
@@ -59,7 +60,8 @@ def override_entries(lines: Sequence[Line], ruling: Ruling) -> list[dict[str, An
 def updated_state(path: str, project: Project, verdict: str | None, entries: list[dict[str, Any]]) -> Source:
     """Changes only the bytes of our two keys."""
     try:
-        file = JsonText(project.source(path) or Source(path, "{}\n"))
+        before = project.source(path)
+        file = JsonText(before or Source(path, "{}\n"))
         old = file.get(file.top, OVERRIDES_KEY)
         if entries and not isinstance(old.data, list | None):
             raise UnreadableError(f"has a {OVERRIDES_KEY} at line {file.span(old).line + 1} that is not a list")
@@ -69,4 +71,4 @@ def updated_state(path: str, project: Project, verdict: str | None, entries: lis
         raise UserError(
             f"Saved nothing: {paths.name(path)} {error.cause}. Correct the file, and run this again."
         ) from error
-    return file.source.edited([file.append(OVERRIDES_KEY, entries)] if entries else [])
+    return Revised(before, file.source.edited([file.append(OVERRIDES_KEY, entries)] if entries else []))

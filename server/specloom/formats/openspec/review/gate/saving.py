@@ -22,6 +22,7 @@ from specloom.gates import overrides
 from specloom.gates.base import GateRequest
 from specloom.model import Bundle, Project, Role, UserError
 from specloom.text import Source, UnreadableError, paths
+from specloom.text.disk import Revised
 from specloom.text.safe_yaml import child, plain_value, scalar
 
 _START, _END = "<!-- review: start -->", "<!-- review: end -->"
@@ -32,7 +33,8 @@ def saved_review_file(
 ) -> Source:
     path = f"{bundle.path}/{SAVED_REVIEW}"
     try:
-        old = project.source(path) or Source(path, "")
+        before = project.source(path)
+        old = before or Source(path, "")
         kept = front_matter(old)
     except UnreadableError as error:
         where = f"{paths.relative(path, request.base)}:{error.line + 1}"
@@ -55,7 +57,7 @@ def saved_review_file(
         status.style = '"'
     head = yaml.serialize(node, Dumper=yaml.SafeDumper, allow_unicode=True, width=1000)
     body = _body(kept, bundle.name, review_report(bundle, review, verdict, bundle.root))
-    return Source(path, old.native(f"---\n{head}---\n{body}"), old.encoding, old.bom)
+    return Revised(before, Source(path, old.native(f"---\n{head}---\n{body}"), old.encoding, old.bom))
 
 
 def _override(verdict: Verdict, request: GateRequest, old: yaml.Node | None) -> dict[str, Any]:
