@@ -7,14 +7,16 @@ jobs:
   specloom:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
-          fetch-depth: 0
-      - uses: actions/setup-python@v5
+          fetch-depth: 0 # The merge base and the history.
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: pip install "$SOURCE"
         env:
           SOURCE: ${{ vars.SPECLOOM_SOURCE }}
-      - run: specloom check --format markdown >> "$GITHUB_STEP_SUMMARY"
-      - run: specloom check --format github --since "origin/$GITHUB_BASE_REF" --fail-on HIGH
+      - name: Sum up the change
+        run: specloom trace --since "origin/$GITHUB_BASE_REF" --format markdown >> "$GITHUB_STEP_SUMMARY"
+      - name: Annotate the new findings
+        run: specloom check --new-since "origin/$GITHUB_BASE_REF" --format github --fail-on HIGH

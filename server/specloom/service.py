@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from specloom.formats import FORMATS, all_rules, rules_of
 from specloom.history.comparing import history_of
 from specloom.model import Analysis, Basis, Cause, Location, NotChecked, Result, Severity, Unchecked, UserError
+from specloom.model.analysis import Comparison
 from specloom.rules.input import INVALID_CONFIG
 from specloom.rules.registry import Rule
 from specloom.text import Message, Source, paths
@@ -42,6 +43,18 @@ def check(selection: Selection) -> Iterator[Result]:
     from specloom.workspace.batch import check_all
 
     return check_all(selection.workspace, selection.locations)
+
+
+def compared(selection: Selection, *, in_full: bool = False) -> Comparison:
+    """The findings that the merge base with `options.since` did not have. `in_full` also asks what has gone."""
+    from specloom.workspace.new_findings import compare, repositories_of, surveyed
+
+    workspace, locations = selection.workspace, selection.locations
+    repositories_of(workspace, locations)  # A bad revision should cost no wait.
+    surveys = list(surveyed(workspace, locations, {}))
+    results = without_repeats([each.result for each in surveys], current_folder())
+    surveys = [each._replace(result=result) for each, result in zip(surveys, results, strict=True)]
+    return compare(workspace, dict(zip(locations, surveys, strict=True)), in_full=in_full)
 
 
 def without_repeats(results: Sequence[Result], base: str) -> list[Result]:

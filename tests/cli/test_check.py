@@ -128,7 +128,7 @@ def test_a_bad_configuration_exits_2_with_one_message(project, text, message):
 def test_diff_writes_nothing_and_fix_applies_only_safe_fixes(project):
     before = "\ufeff- FR-001: See [it](Design.md) and FR-002. <!-- specloom: ignore placeholder -->\r\n"
     project.write(CLEAN).put(PRD, before)
-    assert "+- FR-001: See [it](design.md) and FR-002.\n" in project.run("check", "--diff").stdout
+    assert "+\ufeff- FR-001: See [it](design.md) and FR-002.\n" in project.run("check", "--diff").stdout
     assert project.read(PRD) == before
     assert [each["rule"] for each in project.json("check", "--fix")["findings"]] == ["unknown-reference"]
     assert project.read(PRD) == "\ufeff- FR-001: See [it](design.md) and FR-002.\r\n"

@@ -4,7 +4,8 @@ import os
 from collections.abc import Hashable
 from functools import lru_cache
 
-from specloom.git.repository import Repository
+from specloom.git.folders import own_and_shared
+from specloom.git.repository import GitError, Repository
 from specloom.text import Source
 
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "develop")
@@ -29,12 +30,33 @@ def base_of(repository: Repository, ref: str) -> str | None:
     It is the revision itself where the two share no commit, as in a shallow clone, and None where git does not know it.
     """
     commit, head = repository.commit(ref), repository.commit("HEAD")
-    return _shared_commit(repository, commit, head) or commit if commit and head and commit != head else commit
+    if not commit or not head or commit == head:
+        return commit
+    return _shared_commit(repository, commit, head, repository.merging()) or commit
+
+
+def shared_base(repository: Repository, ref: str) -> str:
+    """As `base_of`, for a verdict on what the branch did. With no shared commit there can be none."""
+    commit, head = repository.commit(ref), repository.commit("HEAD")
+    if not head:
+        raise GitError("the git repository has no commit yet")
+    if commit and (
+        base := commit if commit == head else _shared_commit(repository, commit, head, repository.merging())
+    ):
+        return base
+    lack = "it shares no commit with HEAD" if commit else "git has no such revision"
+    if os.path.exists(f"{own_and_shared(repository.top)[1]}/shallow"):
+        raise GitError(
+            f"{lack} in this shallow clone. Fetch that branch with its history, as `git fetch --unshallow` "
+            "or the `fetch-depth: 0` of actions/checkout does"
+        )
+    raise GitError(f"{lack}. Name the branch, tag or commit that this work started from")
 
 
 @lru_cache(maxsize=16)
-def _shared_commit(repository: Repository, one: str, other: str) -> str | None:
-    return repository.run("merge-base", one, other, allow_failure=True).decode().strip() or None
+def _shared_commit(repository: Repository, one: str, *others: str) -> str | None:
+    """While a merge waits for its commit, the files on disk descend from both of its sides."""
+    return repository.run("merge-base", one, *filter(None, others), allow_failure=True).decode().strip() or None
 
 
 def changed_files(repository: Repository, commit: str) -> list[str]:

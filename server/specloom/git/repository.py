@@ -11,6 +11,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from specloom.git.folders import own_and_shared
 from specloom.text import paths
 from specloom.text.programs import find_program
 
@@ -31,16 +32,19 @@ _NO_DIFF_HELPERS = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=all")
 _COMMANDS: dict[str, tuple[str, ...]] = {
     "blame": ("--no-textconv",),
     "cat-file": (),
+    "checkout-index": (),  # This and read-tree write, so they are only for a scratch repository.
     "config": (),
     "diff": _NO_DIFF_HELPERS,
     "diff-tree": _NO_DIFF_HELPERS,
     "for-each-ref": (),
     "log": (*_NO_DIFF_HELPERS, "--no-show-signature", "--no-notes"),
     "ls-files": (),
+    "ls-tree": (),
     "merge-base": (),
+    "read-tree": ("--no-recurse-submodules",),
     "rev-parse": (),
 }
-_READS_WORK_TREE = ("blame", "diff", "ls-files")
+_READS_WORK_TREE = ("blame", "checkout-index", "diff", "ls-files", "read-tree")
 _REF = re.compile(r"[^\x00-\x20\x7f:^-][^\x00-\x1f\x7f:]{0,250}")
 
 
@@ -85,6 +89,11 @@ class Repository:
         refs = [_first_line(f"{shared}/{each}") for each in (head.removeprefix("ref: "), *others)]
         tables = (f"{shared}/packed-refs", f"{shared}/reftable/tables.list", f"{own}/reftable/tables.list")
         return head, *refs, *map(_version, tables)
+
+    def merging(self) -> str:
+        """The commit that is being merged into HEAD, if any."""
+        found = _first_line(f"{own_and_shared(self.top)[0]}/MERGE_HEAD")
+        return found if re.fullmatch(r"[0-9a-f]{40,64}", found) else ""
 
     def _without_filters(self) -> list[str]:
         listed = self.run("config", "-z", "--name-only", "--get-regexp", r"^filter\.", allow_failure=True)

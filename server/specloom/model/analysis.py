@@ -36,6 +36,14 @@ class Symbol(NamedTuple):
     tasks_done: int
 
 
+class Since(NamedTuple):
+    """The merge base that a bundle's findings were held against."""
+
+    ref: str
+    commit: str
+    old: int = 0  # How many were left out, as it had them too.
+
+
 @dataclass(frozen=True)
 class Result:
     """What is kept of every bundle. It holds no parsed text, so memory stays small in a large workspace."""
@@ -51,17 +59,28 @@ class Result:
     symbols: tuple[Symbol, ...] = ()
     cites: frozenset[str] = frozenset()  # The other bundles whose items it cites.
     in_baseline: int = 0
-    hidden: frozenset[Pass] = frozenset()  # Those with a finding that a comment or the baseline hides.
+    hidden: frozenset[Pass] = frozenset()  # Those with a finding that a comment, the baseline or its age hides.
     tallies: tuple[Tally, ...] = ()  # The first gives `coverage`.
     stage: Stage = Stage.DRAFTING
     has_stage: bool = False  # False for what is never built by tasks, such as a living spec.
     lacks_tasks: bool = False
     left_behind: str = ""
     review: Standing | None = None  # None where no model has reviewed it.
+    since: Since | None = None  # Where only the new findings are kept.
 
     @property
     def coverage_of(self) -> Unit | None:
         return self.tallies[0].unit if self.tallies else None
+
+
+@dataclass
+class Comparison:
+    """What a branch has done to the findings and the bundles of its merge base."""
+
+    results: list[Result] = field(default_factory=list)  # With only the new findings.
+    mended: list[Finding] = field(default_factory=list)  # At their earlier lines.
+    removed: list[str] = field(default_factory=list)  # Bundles.
+    renamed: dict[str, str] = field(default_factory=dict)  # Bundles, each with its earlier path.
 
 
 @dataclass(frozen=True)
@@ -101,6 +120,12 @@ class Analysis:
             whole.left_behind,
             judgement.standing if (judgement := whole.fact(Judgement)) else None,
         )
+
+
+def since_of(results: Sequence[Result]) -> Since | None:
+    """With the old findings of them all."""
+    found = [each.since for each in results if each.since]
+    return found[0]._replace(old=sum(each.old for each in found)) if found else None
 
 
 def _symbol(item: Item, bundle: Bundle) -> Symbol:

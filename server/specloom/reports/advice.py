@@ -18,7 +18,9 @@ def advice(results: Sequence[Result]) -> str:
     limit = ", as far as it was checked" if causes - {Cause.UNJUDGED} else ""
     what = "Some of the meaning" if any(each.review for each in listed) else "Meaning"
     meaning = f" {what} was not reviewed: `specloom judge` does that." if Cause.UNJUDGED in causes else ""
-    return f"{_next_step(listed)}{limit}.{meaning}"
+    # The old findings may be grave, so nothing can be said of the work as a whole.
+    step = "this change adds nothing serious" if any(each.since for each in results) else _next_step(listed)
+    return f"{step}{limit}.{meaning}"
 
 
 def _mending(results: Sequence[Result]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from specloom.model import Finding, Result
+from specloom.model.analysis import since_of
 from specloom.model.judgement import Standing
 from specloom.text import Span, paths
 
@@ -64,6 +65,7 @@ def check_json(results: Sequence[Result], base: str | None) -> dict[str, Any]:
         "bundles": [bundle_json(result, base) for result in results if result.is_listed],
         "findings": [finding_json(finding, base) for result in results for finding in result.findings],
         "in_baseline": sum(result.in_baseline for result in results),
+        **({"new_since": since._asdict()} if (since := since_of(results)) else {}),
         "not_checked": [
             {"bundle": shown_path(each.bundle, base), "rule": each.rule, "reason": each.reason}
             for result in results

@@ -40,6 +40,8 @@ def _quiet_passes(result: Result, known: Mapping[str, Rule]) -> Iterator[str]:
         # What needs git or a model is an extra, whose absence does not take the tick from a pass.
         if has_failed or any(rule.basis is not Basis.MODEL and History not in rule.needs for rule in missed):
             yield _row("Not checked", each, "—", note if missed else "specloom failed on this bundle", "See below")
+        elif each in result.hidden and result.since:
+            yield _row("Nothing new", each, "—", "0 new findings; the rest are old or accepted", "—")
         elif each in result.hidden:
             yield _row("Accepted", each, "—", "0 findings shown; an ignore comment or the baseline hides the rest", "—")
         else:

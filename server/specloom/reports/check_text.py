@@ -70,7 +70,8 @@ def _without_findings(results: Sequence[Result], base: str, show_all: bool) -> I
 
 def _no_findings(results: Sequence[Result]) -> str:
     shown = " shown" if any(each.hidden for each in results) else ""
-    return f"No findings{shown}" + (" in what was checked" if any(each.not_checked for each in results) else "")
+    what = "No new findings" if any(each.since for each in results) else f"No findings{shown}"
+    return what + (" in what was checked" if any(each.not_checked for each in results) else "")
 
 
 def _not_checked(results: Sequence[Result], base: str, show_all: bool) -> Iterator[str]:

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from specloom.model import Basis, Finding, Result, Severity, Stage
+from specloom.model.analysis import since_of
 from specloom.model.findings import NotChecked
 from specloom.reports.advice import advice
 from specloom.reports.coverage import coverage_text
-from specloom.text import Span, count, listing, paths
+from specloom.text import Span, count, listing, one_line, paths
 
 FINDINGS_SHOWN = 30
 RELATED_SHOWN = 3
@@ -71,6 +72,13 @@ def unchecked_by_reason(entries: Iterable[NotChecked]) -> dict[str, list[str]]:
     return grouped
 
 
+def left_out(results: Sequence[Result]) -> str | None:
+    if not (since := since_of(results)):
+        return None
+    base = f"the merge base with {one_line(since.ref)} ({since.commit[:7]})"
+    return f"Only what is new since {base}: {count(since.old, 'old finding')} not shown"
+
+
 def closing_lines(results: Sequence[Result]) -> list[str]:
     findings = [finding for result in results for finding in result.findings]
     totals = Counter(finding.severity for finding in findings)
@@ -81,6 +89,8 @@ def closing_lines(results: Sequence[Result]) -> list[str]:
     lines[0] += f" ({cautions} not exact)" if cautions else ""
     if hidden := sum(result.in_baseline for result in results):
         lines.append(f"Baseline: {count(hidden, 'accepted finding')} not shown (--no-baseline shows them)")
+    if age := left_out(results):
+        lines.append(age)
     if linkage := Counter("present" if result.has_linkage else "absent" for result in listed):
         counted = ", ".join(f"{name} in {number}" for name, number in sorted(linkage.items(), reverse=True))
         lines.append(f"Linkage: {counted if len(linkage) > 1 else next(iter(linkage))}")

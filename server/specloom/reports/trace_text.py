@@ -9,7 +9,7 @@ from specloom.model.history import History, ShownChanges, wording_diff
 from specloom.reports import summary
 from specloom.text import one_line, paths, shorten
 
-_TRACED = (Kind.STORY, Kind.REQUIREMENT, Kind.OUTCOME, Kind.DECISION, Kind.COMPONENT, Kind.CLARIFICATION, Kind.ADR)
+TRACED = (Kind.STORY, Kind.REQUIREMENT, Kind.OUTCOME, Kind.DECISION, Kind.COMPONENT, Kind.CLARIFICATION, Kind.ADR)
 _DEEPEST = 20
 
 
@@ -26,7 +26,7 @@ def trace_text(analyses: Sequence[Analysis], base: str) -> str:
 def _lines(bundle: Bundle) -> Iterator[str]:
     has_tasks = bool(bundle.of_kind(Kind.TASK))
     served = with_tasks(bundle.items, bundle.links)
-    for item in bundle.of_kind(*_TRACED):
+    for item in bundle.of_kind(*TRACED):
         yield f"  {describe(item)}"
         links = sorted(bundle.links_to(item), key=lambda link: link.source.kind is Kind.TASK)
         for link in links:

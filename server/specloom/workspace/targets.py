@@ -27,6 +27,12 @@ def current_folder() -> str:
     return paths.normal(os.getcwd())
 
 
+def name_in_repository(workspace: Workspace, path: str) -> str:
+    """A path from the top of its repository, as a CI service wants it; with none, from the current folder."""
+    top = workspace.disk.boundary(path if os.path.isdir(path) else paths.parent(path))
+    return paths.relative(path, top if os.path.exists(f"{top}/.git") else current_folder())
+
+
 def options_from_environment() -> Options:
     return Options(
         llm_url=os.environ.get("SPECLOOM_LLM_URL") or None,

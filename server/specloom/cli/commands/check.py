@@ -1,6 +1,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import click
 
@@ -16,6 +17,7 @@ from specloom.workspace.baseline import BASELINE_NAME
 from specloom.workspace.targets import (
     Selection,
     current_folder,
+    name_in_repository,
     names_a_spec,
     options_from_environment,
     require_known_revision,
@@ -41,6 +43,7 @@ _USUAL_FILE = "*"  # Stands for the value when a baseline option is given withou
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, then report what is left.")
 @click.option("--diff", is_flag=True, help="Print what --fix would change, and write nothing.")
 @click.option("--since", metavar="REF", default="HEAD", help="The git revision that stale links are judged against.")
+@click.option("--new-since", metavar="REF", help="Report only the findings that the merge base with REF did not have.")
 @click.option(
     "--baseline",
     metavar="[FILE]",
@@ -67,23 +70,33 @@ def command(
     fix: bool,
     diff: bool,
     since: str,
+    new_since: str | None,
     baseline: str | None,
     no_baseline: bool,
     write_baseline: str | None,
     output: str | None,
 ) -> None:
     """Run every applicable rule on the specs in a folder."""
+    if new_since is not None:
+        _refuse_with_new_since(
+            fix=fix, diff=diff, write_baseline=write_baseline, since=since not in ("HEAD", new_since)
+        )
+        since = new_since
     named = _baseline_file(write_baseline) or _baseline_file(baseline)
     options = replace(options_from_environment(), since=since, baseline=named)
     selection = select(targets, replace(options, use_baseline=not (no_baseline or write_baseline)))
-    require_known_revision(selection)
+    if new_since is None:
+        require_known_revision(selection)
     workspace = selection.workspace
     if diff:
         emit_diff(service.safe_changes(selection), output)
         return
     if fix:
         _fix(selection)
-    checked = _with_progress(service.check(selection), len(selection.locations))
+    if new_since is None:
+        checked = _with_progress(service.check(selection), len(selection.locations))
+    else:
+        checked = service.compared(selection).results
     results = service.without_repeats([*checked, *selection.empty], current_folder())
     if write_baseline:
         _write_baseline(selection, results)
@@ -92,6 +105,11 @@ def command(
         results = results[: len(selection.locations)]
     if fail_on and not write_baseline and service.fails(workspace, results, Severity[fail_on], strict=strict):
         raise click.exceptions.Exit(EXIT_FAILED)
+
+
+def _refuse_with_new_since(**flags: object) -> None:
+    for name in (name for name, value in flags.items() if value):
+        raise click.UsageError(f"--new-since and --{name.replace('_', '-')} do not go together")
 
 
 def _baseline_file(value: str | None) -> str | None:
@@ -123,9 +141,11 @@ def _render(results: Sequence[Result], workspace: Workspace, output_format: str,
         case "json":
             return json_text(check_json(results, base))
         case "sarif":
-            return json_text(check_sarif(results, base, workspace.read, service.rules()))
+            return json_text(
+                check_sarif(results, base, partial(name_in_repository, workspace), workspace.read, service.rules())
+            )
         case "github":
-            return check_github(results, base)
+            return check_github(results, partial(name_in_repository, workspace))
         case "markdown":
             return check_markdown(results, base, show_all, service.rules())
     return check_text(results, base, workspace.read, show_all)

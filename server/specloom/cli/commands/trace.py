@@ -6,6 +6,7 @@ from specloom import service
 from specloom.cli.output import emit, format_option, json_text, output_option
 from specloom.model import UserError
 from specloom.reports.trace import TRACE_FORMATS, render_trace
+from specloom.reports.trace_comment import trace_comment
 from specloom.reports.trace_json import trace_json
 from specloom.text import one_line
 from specloom.workspace.targets import current_folder, options_from_environment, require_known_revision, select
@@ -30,10 +31,14 @@ def command(
     for problem in (finding for result in selection.empty for finding in result.findings):
         raise UserError(f"{problem.message}. {problem.suggestion}")
     require_known_revision(selection)
+    is_comment = since is not None and output_format == "markdown"
+    comparison = service.compared(selection, in_full=True) if is_comment else None
     analyses = service.traced(selection.workspace, selection.locations, suggest, changes=since is not None)
     base = current_folder()
     if output_format == "json":
         emit(json_text(trace_json(analyses, base)), output)
+    elif comparison:
+        emit(trace_comment(analyses, comparison, str(since), base), output)
     elif since and not analyses and output_format == "text":
         emit(one_line(f"No item has changed since {since}."), output)
     else:

@@ -1,0 +1,43 @@
+"""The trace as Markdown: each requirement and story with what serves it."""
+
+from collections.abc import Iterator, Sequence
+
+from specloom.model import Analysis, Bundle, Item, Kind, Link, Tag
+from specloom.model.coverage import with_tasks
+from specloom.reports import summary
+from specloom.reports.comment_text import code, plain
+from specloom.reports.trace_text import TRACED
+from specloom.text import paths, shorten
+
+
+def trace_markdown(analyses: Sequence[Analysis], base: str) -> str:
+    lines = ["# Trace", ""]
+    for each in analyses:
+        if (result := each.result(with_symbols=False)).is_listed:
+            heading = f"## {code(paths.relative(result.path, base))} {plain(summary.describe(result))}"
+            lines += [heading, "", *(list(_lines(each.bundle)) or ["It has no item to trace."]), ""]
+    return "\n".join(lines).rstrip()
+
+
+def _lines(bundle: Bundle) -> Iterator[str]:
+    tasks, served = bundle.of_kind(Kind.TASK), with_tasks(bundle.items, bundle.links)
+    for item in bundle.of_kind(*TRACED):
+        needs_task = item.kind in (Kind.REQUIREMENT, Kind.STORY) and Tag.RETIRED not in item.tags
+        yield f"- {titled(item)}" + " — **no task**" * bool(tasks and needs_task and item not in served)
+        if links := sorted(bundle.links_to(item), key=lambda link: link.source.kind is Kind.TASK):
+            yield f"  - ← {', '.join(map(_source, links))}"
+    if loose := [task for task in tasks if not bundle.links_from(task)]:
+        yield f"- Tasks with no link: {', '.join(map(named, loose))}"
+
+
+def _source(link: Link) -> str:
+    return named(link.source, link.basis.remark)
+
+
+def named(item: Item, *remarks: str) -> str:
+    said = ", ".join(filter(None, ["retired" if Tag.RETIRED in item.tags else item.state, *remarks]))
+    return code(shorten(item.label, 80)) + (f" ({said})" if said else "")
+
+
+def titled(item: Item) -> str:
+    return f"{named(item)} {'' if item.title == item.id else plain(shorten(item.title, 80))}".rstrip()
