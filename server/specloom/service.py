@@ -112,9 +112,17 @@ def require_complete(
 
 
 def traced(
-    workspace: Workspace, locations: Sequence[Location], suggest: int | None = None, *, changes: bool = False
+    workspace: Workspace,
+    locations: Sequence[Location],
+    suggest: int | None = None,
+    *,
+    changes: bool = False,
+    partly: bool = False,
 ) -> list[Analysis]:
-    """With the code that cites each bundle. `changes` keeps only what changed since `options.since`."""
+    """With the code that cites each bundle. `changes` keeps only what changed since `options.since`.
+
+    With `partly`, a bundle that cannot be compared is no error, and its history says why.
+    """
     from specloom.reports.trace_views import touched_by, with_suggestions
     from specloom.workspace.code_citations import with_code
 
@@ -125,10 +133,10 @@ def traced(
     for each in analyses:
         documents, read = [document.path for document in each.bundle.documents], partial(read_bundle, each.location)
         history = history_of(each.bundle, workspace.view(each.bundle.path), documents, read)
-        if history.unavailable:
+        if history.unavailable and not partly:
             raise UserError(f"Could not compare with {history.since}: {history.unavailable}. Run trace without --since")
         view = touched_by(history, each)
-        touched += [view] if view.bundle.items or history.removed else []
+        touched += [view] if view.bundle.items or history.removed or history.unavailable else []
     return touched
 
 

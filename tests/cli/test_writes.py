@@ -88,6 +88,20 @@ def test_a_save_between_comparing_and_replacing_is_put_back_and_undoes_the_rest(
     assert files(project) == {project.root / PRD: b"old\n", project.root / OTHER: b"old\ntheirs\n"}
 
 
+def test_a_save_on_each_side_of_the_replacing_leaves_both_on_the_disk(project, monkeypatch):
+    changes, replace = two_changes(project)[:1], os.replace
+
+    def between_saves(draft, target):
+        append(project, PRD, "first\n")
+        replace(draft, target)
+        append(project, PRD, "second\n")
+
+    monkeypatch.setattr(disk.os, "replace", between_saves)
+    with pytest.raises(UserError, match=r"the first of those is now in prd\.md\.specloom-"):
+        save_changes(project.workspace(), changes)
+    assert set(files(project).values()) == {b"old\n", b"old\nfirst\n", b"new\nsecond\n"}
+
+
 @pytest.mark.parametrize("name", [plans.NAME, plans.STATE_NAME])
 def test_drift_saves_neither_file_when_one_was_saved_meanwhile(project, name):
     workspace = Workspace([plans.write(project).path(".")])

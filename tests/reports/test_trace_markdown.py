@@ -52,6 +52,17 @@ def test_a_bundle_that_moved_or_went_is_named(project):
     assert "added" not in text
 
 
+def test_a_branch_that_mends_an_unreadable_document_still_gets_its_comment(project):
+    text = project.write(KILN).read(PRD)
+    project.put(PRD, b"\x80" + text.encode())
+    project.commit()
+    project.put(PRD, text)
+    report = comment(project)
+    assert "Its items could not be compared: " in report
+    assert "No item has changed" not in report
+    assert "(unreadable-file)" in report.split("#### Mended")[1]
+
+
 def test_a_large_change_gives_a_short_comment(project):
     def write(hours):
         for bundle in range(8):

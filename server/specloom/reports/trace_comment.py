@@ -10,17 +10,18 @@ from specloom.model.analysis import Comparison
 from specloom.model.history import History, ShownChanges, wording_diff
 from specloom.reports import summary
 from specloom.reports.comment_text import code, fenced, plain
-from specloom.reports.trace_markdown import named, titled
+from specloom.reports.trace_markdown import named, title_of, titled
 from specloom.text import count, paths, shorten
 
 _BUNDLES = 5
-_ENTRIES = 12  # Of all bundles together, though each may show a few.
+_ENTRIES = 8  # Of all bundles together, though each may show a few.
 _FEWEST_ENTRIES = 3
 _NAMES = 5
 _DIFF_LINES = 4
 _NEW = 10
 _MENDED = 5
 _WIDTH = 200
+_TITLE_START = 20
 _MOST_BYTES = 60_000  # GitHub refuses a comment of more than 65,536 characters.
 _Block = list[str]  # Lines that stand or go together.
 
@@ -34,9 +35,8 @@ def trace_comment(analyses: Sequence[Analysis], comparison: Comparison, since: s
     new = sorted((found for each in comparison.results for found in each.findings), key=lambda each: -each.severity)
     old = sum(each.since.old for each in comparison.results if each.since)
     totals = _totals(changed.values())
-    items = (
-        f"Items: {totals}. " if totals else "" if comparison.renamed or comparison.removed else "No item has changed. "
-    )
+    is_same = not (changed or comparison.renamed or comparison.removed)
+    items = f"Items: {totals}. " if totals else "No item has changed. " * is_same
     head = [
         f"### Specs since {code(shorten(since, _WIDTH))}",
         "",
@@ -91,6 +91,8 @@ def _changes(changed: Mapping[Bundle, History], base: str) -> Iterator[_Block]:
     for bundle in ranked[:_BUNDLES]:
         history = changed[bundle]
         yield ["", f"#### {code(paths.relative(bundle.path, base))}", ""]
+        if history.unavailable:
+            yield [f"- Its items could not be compared: {plain(shorten(history.unavailable, _WIDTH))}"]
         entries = _entries(bundle, history)
         yield from islice(entries, most)
         if rest := sum(1 for _ in entries):
@@ -107,7 +109,8 @@ def _entries(bundle: Bundle, history: History) -> Iterator[_Block]:
 
     def reworded(item: Item) -> _Block:
         diff = [line for line in wording_diff(history.reworded[item].text, texts[item]).split("\n") if line]
-        block = [f"- Reworded {titled(item)}", *(f"  {line}" for line in fenced(_cut(diff), "diff") if diff)]
+        name = named(item) if any(item.title[:_TITLE_START] in line for line in diff) else titled(item)
+        block = [f"- Reworded {name}", *(f"  {line}" for line in fenced(_cut(diff), "diff") if diff)]
         # What has not changed with it is what to look at.
         others = sorted(touched[item], key=lambda each: bool(history.change_of(each)))
         names = [named(each, history.change_of(each) or "unchanged") for each in others]
@@ -118,9 +121,8 @@ def _entries(bundle: Bundle, history: History) -> Iterator[_Block]:
 
     yield from (reworded(item) for item in sorted(touched, key=urgency) if item.kind is not Kind.TASK)
     for former, citing in sorted(history.removed.items(), key=lambda pair: not pair[1]):
-        title = "" if former.title == former.id else plain(shorten(former.title, 80))
         cited = f". It was cited by {_some([named(each) for each in citing])}" if citing else ""
-        yield [f"- Removed {code(shorten(former.label, 80))} {title}".rstrip(" .") + cited]
+        yield [f"- Removed {code(shorten(former.label, 80))}{title_of(former.label, former.title)}".rstrip(".") + cited]
     for shift in history.shifts:
         holder = named(shift.citation.source) if shift.citation.source else f"Line {shift.citation.span.line + 1}"
         fate = f"is now {code(shorten(shift.now.id))}" if shift.now else "was removed"

@@ -40,4 +40,13 @@ def named(item: Item, *remarks: str) -> str:
 
 
 def titled(item: Item) -> str:
-    return f"{named(item)} {'' if item.title == item.id else plain(shorten(item.title, 80))}".rstrip()
+    return named(item) + title_of(item.label, item.title)
+
+
+def title_of(label: str, title: str) -> str:
+    """Nothing for an item that is named by its words."""
+    return (
+        ""
+        if (label.startswith('"') and title.startswith(label.strip('"…'))) or title in label
+        else f" {plain(shorten(title, 80))}"
+    )

@@ -142,9 +142,13 @@ def _swap(change: Replacement, target: Path, draft: Path, cleanup: ExitStack) ->
     if _content(target) != change.before or (kept.exists() and not kept.samefile(target)):
         raise ChangedError(change.path)
     os.replace(draft, target)
-    if _content(kept) not in (None, change.before):
-        os.replace(kept, target)
-        raise ChangedError(change.path)
+    if _content(kept) in (None, change.before):
+        return
+    if _content(target) != change.after:
+        aside = kept.rename(target.with_name(f"{target.name}{kept.stem}"))
+        raise OSError(errno.EAGAIN, f"it was saved twice meanwhile, and the first of those is now in {aside.name}")
+    os.replace(kept, target)
+    raise ChangedError(change.path)
 
 
 def _overwrite(change: Replacement, target: Path) -> None:

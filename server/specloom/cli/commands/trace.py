@@ -33,7 +33,9 @@ def command(
     require_known_revision(selection)
     is_comment = since is not None and output_format == "markdown"
     comparison = service.compared(selection, in_full=True) if is_comment else None
-    analyses = service.traced(selection.workspace, selection.locations, suggest, changes=since is not None)
+    analyses = service.traced(
+        selection.workspace, selection.locations, suggest, changes=since is not None, partly=is_comment
+    )
     base = current_folder()
     if output_format == "json":
         emit(json_text(trace_json(analyses, base)), output)
