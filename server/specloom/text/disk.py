@@ -4,6 +4,7 @@ import errno
 import os
 import shutil
 import stat
+import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from specloom.text.limits import MAX_FILE_BYTES, LimitError, UnreadableError
 from specloom.text.source import Source, decode
 
 TOO_LARGE = f"is larger than the limit of {MAX_FILE_BYTES:,} bytes"
+_GRACE = 0.005  # Seconds for a writer that had just opened the old file to write to it.
 
 
 def read_source(path: str) -> Source:
@@ -142,6 +144,7 @@ def _swap(change: Replacement, target: Path, draft: Path, cleanup: ExitStack) ->
     if _content(target) != change.before or (kept.exists() and not kept.samefile(target)):
         raise ChangedError(change.path)
     os.replace(draft, target)
+    time.sleep(_GRACE)
     if _content(kept) in (None, change.before):
         return
     if _content(target) != change.after:
