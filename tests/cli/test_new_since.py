@@ -84,6 +84,13 @@ def test_a_finding_stays_old(project, change):
     assert new(project) == []
 
 
+def test_a_gap_stays_old_when_its_requirement_is_translated(project):
+    branch(project, KILN.replace("    See [", "    - FR-003: A lamp shows that it is on.\n\n    See ["))
+    edit(project, PRD, "A lamp shows that it is on.", "運転中はランプが点灯する。")
+    assert "uncovered-requirement" in rules(project)
+    assert new(project) == []
+
+
 def test_a_renamed_bundle_is_known_when_it_alone_is_named(project):
     branch(project)
     git(project, "mv", "docs/specs/kiln", "docs/specs/oven")

@@ -50,6 +50,10 @@ def unpaired(faults: Sequence[Fault], others: Sequence[Fault], moved: Callable[[
     """Each of the others accounts for one fault, so a second copy is left. The surest likeness is tried first."""
     from rapidfuzz.fuzz import ratio
 
+    def edited(one: Fault, other: Fault) -> bool:
+        """An item that lacks a link goes on lacking it however it is worded, even in another language."""
+        return one.finding.is_gap or ratio(one.line, other.line) >= _ALIKE
+
     def anywhere(one: Fault, other: Fault) -> bool:
         return (moved(one) or moved(other)) and len(_WORD.findall(one.line)) >= _FEWEST_WORDS
 
@@ -58,7 +62,7 @@ def unpaired(faults: Sequence[Fault], others: Sequence[Fault], moved: Callable[[
         (lambda each: (each.file, each.words, each.said), None),
         (lambda each: (each.file, each.words), None),
         (lambda each: (each.bundle, each.words), None),  # Its file has another name.
-        (lambda each: (each.file, each.said), lambda one, other: ratio(one.line, other.line) >= _ALIKE),
+        (lambda each: (each.file, each.said), edited),
         (lambda each: each.words, anywhere),
     ]
     left, spare = list(faults), list(others)
