@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 from specloom.formats import FORMATS, all_rules, rules_of
 from specloom.history.comparing import history_of
 from specloom.model import Analysis, Basis, Cause, Location, NotChecked, Result, Severity, Unchecked, UserError
+from specloom.model.analysis import Comparison
 from specloom.rules.input import INVALID_CONFIG
 from specloom.rules.registry import Rule
 from specloom.text import Message, Source, paths
 from specloom.workspace.analysis import read_bundle
-from specloom.workspace.baseline import baseline_path, baseline_text
+from specloom.workspace.baseline import baseline_path, baseline_text, require_replaceable
 from specloom.workspace.config import config_error
-from specloom.workspace.fixes import fix_in_buffers
+from specloom.workspace.fixes import Fixed, fix_in_buffers, fix_on_disk
 from specloom.workspace.targets import Selection, current_folder
 from specloom.workspace.workspace import Workspace
 from specloom.workspace.writing import save, write_file
@@ -44,6 +45,18 @@ def check(selection: Selection) -> Iterator[Result]:
     return check_all(selection.workspace, selection.locations)
 
 
+def compared(selection: Selection, *, in_full: bool = False) -> Comparison:
+    """The findings that the merge base with `options.since` did not have. `in_full` also asks what has gone."""
+    from specloom.workspace.new_findings import compare, repositories_of, surveyed
+
+    workspace, locations = selection.workspace, selection.locations
+    repositories_of(workspace, locations)  # A bad revision should cost no wait.
+    surveys = list(surveyed(workspace, locations, {}))
+    results = without_repeats([each.result for each in surveys], current_folder())
+    surveys = [each._replace(result=result) for each, result in zip(surveys, results, strict=True)]
+    return compare(workspace, dict(zip(locations, surveys, strict=True)), in_full=in_full)
+
+
 def without_repeats(results: Sequence[Result], base: str) -> list[Result]:
     """Bundles that share a file, as features share a constitution, may report the same thing. The first keeps it."""
     for problem in (each for result in results for each in result.findings if each.rule == INVALID_CONFIG.name):
@@ -62,7 +75,15 @@ def fails(workspace: Workspace, results: Sequence[Result], bar: Severity, *, str
 
 def safe_changes(selection: Selection) -> list[tuple[Source, Source]]:
     """Each file that the safe fixes change, before and after. It writes none."""
-    return [pair for each in selection.locations for pair in fix_in_buffers(selection.workspace, each).values()]
+    changes: dict[str, tuple[Source, Source]] = {}
+    for location in selection.locations:
+        for path, (before, after) in fix_in_buffers(selection.workspace, location).items():
+            changes[path] = changes[path][0] if path in changes else before, after  # Bundles may share a file.
+    return list(changes.values())
+
+
+def fix(selection: Selection) -> Fixed:
+    return fix_on_disk(selection.workspace, selection.locations)
 
 
 def write_baseline(selection: Selection, results: Sequence[Result]) -> str:
@@ -70,6 +91,7 @@ def write_baseline(selection: Selection, results: Sequence[Result]) -> str:
     workspace = selection.workspace
     require_complete(workspace, results, "write the baseline")
     path = baseline_path(workspace.view(workspace.disk.roots[0] if workspace.disk.roots else current_folder()))
+    require_replaceable(path)
     analyses = (workspace.analysis(location) for location in selection.locations)
     source = Source(path, baseline_text(analyses, path, workspace.read))
     if workspace.options.baseline:
@@ -90,9 +112,17 @@ def require_complete(
 
 
 def traced(
-    workspace: Workspace, locations: Sequence[Location], suggest: int | None = None, *, changes: bool = False
+    workspace: Workspace,
+    locations: Sequence[Location],
+    suggest: int | None = None,
+    *,
+    changes: bool = False,
+    partly: bool = False,
 ) -> list[Analysis]:
-    """With the code that cites each bundle. `changes` keeps only what changed since `options.since`."""
+    """With the code that cites each bundle. `changes` keeps only what changed since `options.since`.
+
+    With `partly`, a bundle that cannot be compared is no error, and its history says why.
+    """
     from specloom.reports.trace_views import touched_by, with_suggestions
     from specloom.workspace.code_citations import with_code
 
@@ -103,10 +133,10 @@ def traced(
     for each in analyses:
         documents, read = [document.path for document in each.bundle.documents], partial(read_bundle, each.location)
         history = history_of(each.bundle, workspace.view(each.bundle.path), documents, read)
-        if history.unavailable:
+        if history.unavailable and not partly:
             raise UserError(f"Could not compare with {history.since}: {history.unavailable}. Run trace without --since")
         view = touched_by(history, each)
-        touched += [view] if view.bundle.items or history.removed else []
+        touched += [view] if view.bundle.items or history.removed or history.unavailable else []
     return touched
 
 

@@ -27,6 +27,12 @@ def current_folder() -> str:
     return paths.normal(os.getcwd())
 
 
+def name_in_repository(workspace: Workspace, path: str) -> str:
+    """A path from the top of its repository, as a CI service wants it; with none, from the current folder."""
+    top = workspace.disk.boundary(path if os.path.isdir(path) else paths.parent(path))
+    return paths.relative(path, top if os.path.exists(f"{top}/.git") else current_folder())
+
+
 def options_from_environment() -> Options:
     return Options(
         llm_url=os.environ.get("SPECLOOM_LLM_URL") or None,
@@ -58,6 +64,11 @@ def select(arguments: Sequence[str], options: Options) -> Selection:
     workspace.disk.configs.require_good(current_folder())
     empty = [_no_artifacts(argument, place) for argument, place in places.items() if not workspace.has_specs(place)]
     return Selection(workspace, locations, empty)
+
+
+def names_a_spec(argument: str) -> bool:
+    """Whether a word that is no file's name could be meant as something to check."""
+    return argument.lower().endswith(".md") or (not os.path.isfile(argument) and os.path.isdir(_resolve(argument)))
 
 
 def _resolve(argument: str) -> str:
