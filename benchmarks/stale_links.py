@@ -4,6 +4,7 @@ Each bundle is checked at every commit that changed its requirements or design, 
 counts once at each of the two: where it first appeared, and if it still stands at the end.
 
 CHECKOUTS has the repositories of the ROUNDS as `OWNER__NAME`, each with its history and at its listed commit.
+`other` is further repositories of the corpus and of the fixed faults, in `labels/other-repositories.tsv`.
 SCRATCH is for copies of earlier commits. No repository's code is run.
 """
 
@@ -24,6 +25,7 @@ from specloom.reports.check_json import finding_json
 from specloom.workspace.workspace import Workspace
 
 RULES = ("stale-link", "stale-comment")
+ROUNDS = ("1", "2", "other")
 FIRST, LAST = "when it appeared", "at the listed commit"
 
 
@@ -77,7 +79,7 @@ def sampled(rows: Sequence[Row]) -> list[Row]:
 def print_table(title: str, rows: Sequence[Row], labels: dict[Row, str]) -> None:
     print(f"\n| {title} | Round | Labelled | Useful | False |\n|---|---|---|---|---|")
     for rule in RULES:
-        for when, round_ in (*((each, n) for each in (FIRST, LAST) for n in "12"), ("", "")):
+        for when, round_ in (*((each, n) for each in (FIRST, LAST) for n in ROUNDS), ("", "")):
             own = [row for row in rows if row in labels and row.rule == rule]
             if own := [row for row in own if not when or (row.when, row.round) == (when, round_)]:
                 useful = [(row.repository, labels[row] == "useful") for row in own]
@@ -89,18 +91,20 @@ def print_table(title: str, rows: Sequence[Row], labels: dict[Row, str]) -> None
 @click.command(help=__doc__)
 @click.argument("checkouts", type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path))
 @click.argument("scratch", type=click.Path(file_okay=False, resolve_path=True, path_type=Path))
-@click.argument("rounds", nargs=-1, type=click.Choice("12"))
+@click.argument("rounds", nargs=-1, type=click.Choice(ROUNDS))
 @click.option("--sample", type=click.File("w", encoding="utf-8"), help="Write the findings to label, as JSON.")
 def main(checkouts: Path, scratch: Path, rounds: tuple[str, ...], sample) -> None:
     scratch.mkdir(parents=True, exist_ok=True)
     found: dict[Row, dict[str, Any]] = {}
-    for each in (each for each in table(LABELS / "repositories.tsv") if each["round"] in (rounds or "12")):
+    listed = [*table(LABELS / "repositories.tsv"), *table(LABELS / "other-repositories.tsv")]
+    for each in (each for each in listed if each["round"] in (rounds or ROUNDS)):
         require_commit(root := checkouts / each["repository"].replace("/", "__"), each["repository"], each["commit"])
         found |= history_of(each["round"], each["repository"], root.resolve(), each["commit"], scratch)
     written = table(LABELS / "stale-links.tsv")
     labels = {Row(*(each[name] for name in Row._fields)): each["label"] for each in written}
-    first = [row for row, each in zip(labels, written, strict=True) if each["at_first_sight"]]
-    print_table("At first sight", first, labels)
+    for trial in sorted({each["at_first_sight"] for each in written} - {""}):
+        first = [row for row, each in zip(labels, written, strict=True) if each["at_first_sight"] == trial]
+        print_table(f"At first sight, trial {trial}", first, labels)
     print_table("Today", chosen := sampled(list(found)), labels)
     unlabelled = [row._asdict() | {"finding": found[row]} for row in chosen if row not in labels]
     print(f"\n{len(found)} findings, {len(chosen)} sampled, {len(unlabelled)} of those with no label")

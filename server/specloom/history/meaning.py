@@ -41,7 +41,9 @@ _SHORTEST_MISTYPED = 5
 class Change(Enum):
     NONE = "none"
     ADDED = "added"  # It asks for more, and still for all that it did.
+    REMOVED = "removed"  # It asks for less, and for nothing new.
     REPLACED = "replaced"
+    REVERSED = "reversed"  # Another value, or a small word that turns it round.
 
 
 class Traces(NamedTuple):
@@ -82,10 +84,13 @@ def rewording(before: str, after: str) -> Rewording:
     dropped, added = _within(whole, removed, language), added - units
     is_turned = _turns(old) != _turns(new) and len(dropped.terms | added) < FEW_TERMS
     is_spelt_out = _SPELT_OUT * len(dropped.terms) <= len(added)
-    if is_turned or dropped.values or dropped.numbers or dropped.names or not is_spelt_out:
-        change = Change.REPLACED
+    has_more = bool(added or numbers_in(new) - numbers_in(old) - equal or names_in(new) - names_in(old))
+    if is_turned or (has_more and (dropped.values or dropped.numbers)):
+        change = Change.REVERSED
+    elif dropped.values or dropped.numbers or dropped.names or not is_spelt_out:
+        change = Change.REPLACED if has_more else Change.REMOVED
     else:
-        change = Change.ADDED if added or numbers_in(new) - numbers_in(old) - equal else Change.NONE
+        change = Change.ADDED if has_more else Change.NONE
     phrases = frozenset(pairs_in(old, language))
     is_rewritten = len(lost) > len(key_terms(old, language)) / 2
     return Rewording(change, language, dropped, _within(whole, replaced, language), phrases, added, is_rewritten)

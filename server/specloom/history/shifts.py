@@ -35,6 +35,8 @@ class Shifts:
             sighting = seen.get(name := name_of(citation))
             if not sighting or self._items.get(sighting.meant) is citation.target or not self._relies(citation):
                 continue
+            if not sighting.is_untouched and sighting.meant not in self._items:
+                continue  # Whoever changed the holder's citations may have kept this ID for its new item.
             was = self._ledger.former(sighting.meant, sighting.named)
             # `FR-1.3` may have led to FR-1 for want of better, and a repeated item may have lost its twin.
             if spelling_key(was.id) == name[1] and not (citation.target and citation.target.title == was.title):

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from specloom.history.editions import Present
 from specloom.history.ledger import Ledger, Life
 from specloom.history.meaning import Change, Rewording, rewording
-from specloom.history.traces import fits_the_new_wording, repeated
+from specloom.history.traces import Repeated, fits_the_new_wording, repeated
 from specloom.model import Item, Kind, Link, LinkBasis, Note, State, Tag
 from specloom.model.history import CAN_GO_STALE, Stale, wording_diff
 
@@ -56,10 +57,17 @@ class Staleness:
         change, text = rewording(was.former.text, target.last.former.text), source.last.former.text
         if change.change is Change.NONE:
             return None
-        said = self._repeated(change, link, text)
-        if not said and (not self._is_in_doubt(link, change.change) or fits_the_new_wording(change, text)):
+        said, changed = self._repeated(change, link, text), _last_change_of_meaning(target)
+        # Finished tasks are a record. Whoever changed the task list too, and left a mere word in one, meant to.
+        is_record = link.source.state is State.DONE and self._ledger.steps[changed].commit
+        if said.words and not said.is_precise and is_record and changed in self._steps_with_new_words:
             return None
-        return Stale(link, was.former, self._when(target), said, change.is_rewritten)
+        if not said.words and (
+            not self._is_in_doubt(link, change.change, changed) or fits_the_new_wording(change, text)
+        ):
+            return None
+        is_precise = said.is_precise or (change.change is Change.REVERSED and link.basis is LinkBasis.CITED)
+        return Stale(link, was.former, self._when(changed), said.words, change.is_rewritten, is_precise)
 
     def _last_looked(self, link: Link, source: Life, target: Life) -> int:
         """A citation that was added after a change was written with the new wording in view."""
@@ -76,34 +84,37 @@ class Staleness:
         first = target.at(0) if self._since != "HEAD" else None
         return first is not None and first.fingerprint == target.last.fingerprint
 
-    def _repeated(self, change: Rewording, link: Link, text: str) -> tuple[str, ...]:
+    def _repeated(self, change: Rewording, link: Link, text: str) -> Repeated:
         is_cited = link.basis is LinkBasis.CITED
         is_whole = (is_cited or change.is_rewritten) and self._is_one_statement(link.target)
         others = tuple(self._texts_beside(link)) if is_cited else self._texts
         traces = change.dropped if is_whole else change.swapped
         return repeated(change, traces if link.score else traces._replace(terms=frozenset()), text, others, is_cited)
 
-    def _is_in_doubt(self, link: Link, change: Change) -> bool:
+    def _is_in_doubt(self, link: Link, change: Change, changed: int) -> bool:
         """Whether a link that repeats nothing of the old wording is worth a look. Most such changes were seen to."""
-        source, changed = self._lives[link.source], self._lives[link.target].changed
         is_cited, is_done = link.basis is LinkBasis.CITED, link.source.state is State.DONE
-        if not is_cited and not (link.score and self._is_one_statement(link.target)):
+        is_weak = change is Change.ADDED or not is_cited
+        # A commit with code has the spec catch up with it, and whoever does open work reads the requirement then.
+        if change is Change.REMOVED or self._ledger.steps[changed].has_code or (is_weak and not is_done):
             return False
-        if (is_done and source.ticked > changed) or len(self._bundle.links_from(link.source)) >= _MANY_TARGETS:
+        if is_weak and not (link.score and self._is_one_statement(link.target)):
             return False
-        # Whoever does open work reads the requirement then, and a commit with code has the spec catch up with it.
-        if (change is Change.ADDED or not is_cited) and (not is_done or self._ledger.steps[changed].has_code):
+        if is_done and self._lives[link.source].ticked > changed:
+            return False
+        if len(self._bundle.links_from(link.source)) >= _MANY_TARGETS:
             return False
         linked = [self._lives[each.source] for each in self._bundle.links_to(link.target) if each.source in self._lives]
-        if change is Change.ADDED or not is_cited:
-            return changed not in self._steps_with_new_tasks and all(each.changed < changed for each in linked)
-        return all(each.birth[0] < changed for each in linked)
+        if change is Change.REVERSED and is_cited:
+            return all(each.birth[0] < changed for each in linked)
+        is_followed_up = any(each.changed >= changed for each in linked)
+        return not is_followed_up and not (is_weak and changed in self._steps_with_new_tasks)
 
     def _is_one_statement(self, target: Item) -> bool:
         return len(self._lives[target].last.former.text) <= _ONE_STATEMENT
 
-    def _when(self, target: Life) -> str:
-        step = self._ledger.steps[target.changed]
+    def _when(self, changed: int) -> str:
+        step = self._ledger.steps[changed]
         if self._since != "HEAD" or not step.commit:
             return f"since {self._since}"
         return f"in {step.commit[:7]} on {step.day}"
@@ -139,12 +150,26 @@ class Staleness:
         return {life.birth[0] for item, life in self._lives.items() if item.kind is Kind.TASK}
 
     @cached_property
+    def _steps_with_new_words(self) -> set[int]:
+        stages = (
+            pair for item, life in self._lives.items() if item.kind is Kind.TASK for pair in pairwise(life.stages)
+        )
+        return {step for (_, old), (step, new) in stages if old.fingerprint != new.fingerprint}
+
+    @cached_property
     def _loose_tasks(self) -> tuple[list[Item], str]:
         """Those that do not say which requirements they serve, and all their text."""
         links = (each for each in self._bundle.links if each.basis is LinkBasis.CITED)
         citing = {each.source for each in links if each.target.kind is Kind.REQUIREMENT}
         tasks = [each for each in self._bundle.of_kind(Kind.TASK) if each not in citing]
         return tasks, "\n".join(each.text for each in tasks)
+
+
+def _last_change_of_meaning(life: Life) -> int:
+    for (_, old), (step, new) in reversed(list(pairwise(life.stages))):
+        if rewording(old.former.text, new.former.text).change is not Change.NONE:
+            return step
+    return life.changed
 
 
 @lru_cache(maxsize=256)

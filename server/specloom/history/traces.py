@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from specloom.history.meaning import FEW_TERMS, Rewording, Traces, is_same_value, names_in, numbers_in, pairs_in, plain
 from specloom.matching.quantities import Quantity, quantities
@@ -10,14 +11,19 @@ from specloom.matching.terms import key_terms, terms
 _WORD = re.compile(r"[^\W\d_\u2e80-\ud7af]+|[\u3400-\u9fff]{2,}|[\u30a1-\u30fc]{2,}|[\uac00-\ud7af]{2,}")
 
 
-def repeated(change: Rewording, traces: Traces, text: str, others: tuple[str, ...], is_cited: bool) -> tuple[str, ...]:
+class Repeated(NamedTuple):
+    words: tuple[str, ...] = ()
+    is_precise: bool = False  # They are values or names, and no plain words.
+
+
+def repeated(change: Rewording, traces: Traces, text: str, others: tuple[str, ...], is_cited: bool) -> Repeated:
     """What a text still says of the traces, unless it may have that from `others`, which still say it too."""
     found, words = _repeated(change, traces, text, is_cited)
     if found := tuple(each for each in found if not any(_says(other, each) for other in others)):
-        return found
+        return Repeated(found, is_precise=True)
     if words and (lost := traces.terms.difference(*(key_terms(plain(each), change.language) for each in others))):
-        return _words(change, lost, text, is_cited=is_cited)
-    return ()
+        return Repeated(_words(change, lost, text, is_cited=is_cited))
+    return Repeated()
 
 
 @lru_cache(maxsize=2048)  # Each keystroke asks again of the same links.

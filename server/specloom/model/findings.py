@@ -100,6 +100,7 @@ class Report:
     # The causes of other reports that are due to this fault. A span stands for every report that is in it.
     explains: Collection[Hashable] = ()
     fades: bool = False  # Nobody would go back for it once the project has left the bundle behind.
+    lapses: bool = False  # It is then not worth even a hint.
 
 
 class Cause(Enum):

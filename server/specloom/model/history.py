@@ -32,6 +32,7 @@ class Stale(NamedTuple):
     when: str  # Completes "FR-001 changed ...": "since HEAD".
     dropped: tuple[str, ...]  # What the item still says, and its target no longer does.
     is_rewritten: bool  # Little of the old wording is left.
+    is_precise: bool  # A value or a name is at stake, and not only a word.
 
 
 class Move(NamedTuple):

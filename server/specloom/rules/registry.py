@@ -77,7 +77,7 @@ class Rule:
             report.cause,
             report.explains,
             report.fades,
-            self.lapses,
+            self.lapses or report.lapses,
         )
 
 

@@ -85,6 +85,7 @@ def _stale(bundle: Bundle, stale: Stale, all_of_it: Sequence[Stale], cause: Hash
         details={"subject": _mark(target), "was": stale.was.text},
         subject=Subject(target.id),
         cause=cause,
+        lapses=not any(each.is_precise for each in all_of_it),
     )
 
 
@@ -118,7 +119,8 @@ def _shifted(bundle: Bundle, shift: Shift, history: History, rewrite: Hashable) 
         [*related, *([Related(now.span, "What it meant")] if now else [])],
         Severity.MEDIUM,
         subject=Subject(citation.target.id, meant=now.id if now else ""),
-        cause=(_NAME, "moved", shift.when) if now else rewrite or (_NAME, shift.meant),
+        cause=rewrite if rewrite and not now else (_NAME, "shifted", shift.when),
+        fades=True,
     )
 
 

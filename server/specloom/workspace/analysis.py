@@ -58,9 +58,9 @@ def _analyse(location: Location, view: View) -> Analysis:
         "cited-links": lambda: add_cited_links(bundle),
         "broken-link": lambda: add_file_links(bundle, view),
         "missing-path": lambda: _add_paths(bundle, view),
-        "duplicate-feature-number": lambda: _add_shared_number(bundle, view),
-        "version-mismatch": lambda: _add_technologies(bundle, view),
-        "undefined-script": lambda: _add_commands(bundle, view),
+        "duplicate-feature-number": lambda: add_feature_number(bundle, view),
+        "version-mismatch": lambda: add_technologies(bundle, view),
+        "undefined-script": lambda: add_commands(bundle, view),
         "inferred-links": lambda: add_inferred_links(bundle),
         "stale-link": hindsight.add_stale_links,
         "stale-comment": hindsight.add_stale_comments,
@@ -87,19 +87,19 @@ def _add_paths(bundle: Bundle, project: Project) -> None:
     add_planned_files(bundle, project)
 
 
-def _add_shared_number(bundle: Bundle, project: Project) -> None:
+def add_feature_number(bundle: Bundle, project: Project) -> None:
     if is_unbuilt(bundle):
         add_shared_number(bundle, project)
 
 
-def _add_technologies(bundle: Bundle, project: Project) -> None:
+def add_technologies(bundle: Bundle, project: Project) -> None:
     if is_unbuilt(bundle):
         manifests = Manifests(project)
         add_version_differences(bundle, manifests)
         add_rejected_libraries(bundle, manifests)
 
 
-def _add_commands(bundle: Bundle, project: Project) -> None:
+def add_commands(bundle: Bundle, project: Project) -> None:
     if is_unfinished(bundle):
         steps = follow_commands(bundle, project)
         add_other_managers(bundle, project, steps)

@@ -8,7 +8,7 @@ from specloom.history.finding_pairs import Fault, described
 from specloom.model import Bundle, Finding, Location, Result, Stage
 from specloom.rules.runner import run_rules
 from specloom.rules.stages import is_unbuilt
-from specloom.workspace.analysis import _add_commands, _add_shared_number, _add_technologies
+from specloom.workspace.analysis import add_commands, add_feature_number, add_technologies
 from specloom.workspace.baseline import faults_of
 from specloom.workspace.workspace import Workspace
 
@@ -43,7 +43,7 @@ def _at_stage(stage: Stage, bundle: Bundle, workspace: Workspace, location: Loca
     """With nothing faded."""
     own, bundle.stage = bundle.stage, stage
     try:
-        for step in (_add_shared_number, _add_technologies, _add_commands) if stage is not own else ():
+        for step in (add_feature_number, add_technologies, add_commands) if stage is not own else ():
             step(bundle, workspace.view(location.path))
         return run_rules(bundle, rules_of(FORMATS[location.reader]), all_rules, lambda: None).findings
     finally:
