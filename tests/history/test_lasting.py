@@ -83,6 +83,7 @@ def test_each_changed_requirement_has_one_finding(login):
         "A held seat MUST be released after 1 day.",
         "Held seats MUST be released after 24 hours (see FR-002).",
         "A held seat MUST be relaesed after 24 hours.",
+        "A held seat MUST be released after 24 hours. The sweeper sees to that.",
         "保留的座位必须在24小时后释放。",
     ],
 )
@@ -115,6 +116,59 @@ def test_an_addition_puts_only_finished_work_in_doubt_that_nobody_followed_up(pr
         project.put(name, (project.read(name) if name == LIST else "") + text)
     reword(project, "released.", "released, and its traveller notified.", SPEC)
     assert bool(messages(project)) == is_stale
+
+
+@pytest.mark.parametrize(
+    ("task", "also", "is_stale"),
+    [
+        ("Write the sweeper", {}, True),
+        ("Write the sweeper", {"src/seats.py": "auction = True\n"}, False),
+        ("Write the sweeper", {LIST: ("Test the sweeper", "Test the auction")}, False),
+        ("Sweep what is to be released", {"src/seats.py": "auction = True\n"}, True),
+    ],
+)
+def test_a_change_that_was_seen_to_counts_only_where_it_is_repeated(project, task, also, is_stale):
+    tasks = f"- [x] T001 {task} (FR-001)\n- [x] T003 Test the sweeper (FR-001)"
+    feature(project, "A held seat MUST be released.", tasks)
+    for name, text in also.items():
+        project.put(name, project.read(name).replace(*text) if name == LIST else text)
+    reword(project, "released", "auctioned", SPEC)
+    assert any("T001" in each for each in messages(project)) == is_stale
+
+
+@pytest.mark.parametrize(("task", "is_stale"), [("Send the notice", False), ("Send it by `fax_gateway`", True)])
+def test_asking_for_less_matters_only_to_a_task_that_does_the_rest(project, task, is_stale):
+    feature(project, "A notice MUST go by `mail_gateway`/`fax_gateway`.", f"- [x] T001 {task} (FR-001)")
+    reword(project, "/`fax_gateway`", "", SPEC)
+    assert bool(messages(project)) == is_stale
+
+
+@pytest.mark.parametrize(("old", "new", "is_kept"), [("24", "6", True), ("released", "auctioned", False)])
+def test_a_feature_that_was_left_behind_keeps_only_what_is_about_a_value_or_a_name(ferry, old, new, is_kept):
+    reword(ferry, old, new, SPEC)
+    assert messages(ferry)
+    ferry.put(LIST, ferry.read(LIST) + "\n")
+    ferry.leave_behind()
+    assert [each.severity for each in ferry.findings(RULE)] == [Severity.LOW] * is_kept
+
+
+def test_a_word_that_one_task_has_from_two_requirements_is_one_finding(project):
+    project.put(SPEC, "- **FR-001**: A clerk MUST list each booking.\n- **FR-002**: A clerk MUST void a booking.\n")
+    project.put(LIST, "- [ ] T001 Build the booking desk (FR-001, FR-002)\n")
+    project.commit()
+    reword(project, "booking", "passage", SPEC)
+    assert len(messages(project)) == 1
+
+
+def test_a_spec_that_was_replaced_whole_is_one_finding(project):
+    def write(*things):
+        project.put(SPEC, "".join(f"- **FR-00{n}**: It MUST {each}.\n" for n, each in enumerate(things, 1)))
+        project.commit()
+
+    project.put(LIST, "".join(f"- [x] T00{n} Build part {n} (FR-00{n})\n" for n in range(1, 6)))
+    write("sell tickets", "hold seats", "print maps", "count cars", "sound horns")
+    write("bake loaves", "weigh flour", "heat ovens", "label jars", "wash trays")
+    assert [len(each.folded) for each in project.findings(RULE)] == [4]
 
 
 def test_a_task_that_already_had_the_new_wording_is_quiet(project):

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from specloom.code.languages import language_of
 from specloom.git.repository import GitError, Repository
 from specloom.git.versions import Texts, Version, commits_by_file, files_changed_by, versions
 from specloom.history.editions import Edition, Present
@@ -13,6 +12,7 @@ from specloom.history.past_project import Reread, as_of
 from specloom.history.reviewed import Reviews
 from specloom.markdown import Outline
 from specloom.model import Project
+from specloom.model.saved import SAVED
 from specloom.text import UnreadableError, paths
 
 MOST_CHANGES = 40  # Of the documents that others cite. Each costs up to two readings of the bundle.
@@ -74,13 +74,19 @@ def _read(
     touched = files_changed_by(repository, [line[n].commit for n in changes[-MOST_CHANGES:]])
     ledger, used = Ledger(), []
     for version, edition in _editions([line[each] for each in sorted(wanted)], question, read, project):
-        has_code = any(map(language_of, touched.get(version.commit, ())))
+        has_code = any(map(_is_product, touched.get(version.commit, ())))
         ledger = ledger.advanced(edition, Step(version.commit, version.day, has_code), reviews)
         used.append(version)
         pause()
     if ledger.is_uneventful and not base:  # A keystroke then has nothing to hold the bundle against.
         return Chronicle(gap=gap, basis=basis)
     return Chronicle(ledger, tuple(used), gap, basis)
+
+
+def _is_product(path: str) -> bool:
+    """No document, contract or record of ours, and no tool's dotfile."""
+    is_of_specs = path.lower().endswith(".md") or "/contracts/" in path or f"/{SAVED}" in path
+    return not is_of_specs and not paths.name(path).startswith(".")
 
 
 def _differs(before: Version, after: Version, path: str) -> bool:

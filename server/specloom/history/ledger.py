@@ -21,7 +21,7 @@ class Step(NamedTuple):
 
     commit: str = ""  # Empty for the text in the editor or on disk.
     day: str = ""
-    has_code: bool = False  # The commit changed source files too.
+    has_code: bool = False  # The commit changed the product too.
 
 
 class Life(NamedTuple):

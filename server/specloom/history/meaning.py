@@ -26,6 +26,7 @@ _TURNS = {
     "only": r"\bonly\b",
 }
 _TURN = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _TURNS.items()), re.IGNORECASE)
+_DUTY = re.compile(r"\b(?:must|shall|should|may|deve|debe)\b|必[须須]|应当|應當", re.IGNORECASE)
 _TOKEN = re.compile(r"-{0,2}[A-Za-z][A-Za-z\d]*(?:[_./-][A-Za-z\d]+)*")
 _IS_NAME = re.compile(r"^--|[_/]|[a-z][A-Z]|[A-Za-z]-?\d|\w\w\.\w\w")
 _QUOTED = re.compile(r'`[\w-]{3,40}`|"[\w-]{3,40}"', re.ASCII)
@@ -69,7 +70,7 @@ class Rewording(NamedTuple):
 def rewording(before: str, after: str) -> Rewording:
     old, new = plain(before), plain(after)
     language = language_of([old])
-    if _is_translated(old, new, language):
+    if _is_translated(old, new, language) or _adds_a_remark(old, new):
         return Rewording(Change.NONE)
     lost, added = _without_typos(key_terms(old, language), key_terms(new, language))
     measures, stated = quantities(old, language), quantities(new, language)
@@ -78,13 +79,13 @@ def rewording(before: str, after: str) -> Rewording:
     respelt = [each for each in (*measures, *stated) if each.unit and not values and len(stated) == len(measures)]
     units = {term for each in respelt for term in terms(each.written, language)}
     equal = numbers_in(" ".join(each.number for each in respelt))
-    names = frozenset(each for each in names_in(old) if each.strip("`").casefold() not in new.casefold())
+    names = _names_lost(old, new)
     removed, replaced = _differing(old, new)
     whole = Traces(values, numbers_in(old) - numbers_in(new) - equal, names, lost - units)
     dropped, added = _within(whole, removed, language), added - units
     is_turned = _turns(old) != _turns(new) and len(dropped.terms | added) < FEW_TERMS
     is_spelt_out = _SPELT_OUT * len(dropped.terms) <= len(added)
-    has_more = bool(added or numbers_in(new) - numbers_in(old) - equal or names_in(new) - names_in(old))
+    has_more = bool(added or numbers_in(new) - numbers_in(old) - equal or _names_lost(new, old))
     if is_turned or (has_more and (dropped.values or dropped.numbers)):
         change = Change.REVERSED
     elif dropped.values or dropped.numbers or dropped.names or not is_spelt_out:
@@ -110,6 +111,22 @@ def shared_terms(text: str, other: str) -> int:
 @lru_cache(maxsize=2048)
 def plain(text: str) -> str:
     return _MARKERS.sub("", _POINTER.sub("", without_ids(text))).replace("*", "")
+
+
+def _names_lost(text: str, other: str) -> frozenset[str]:
+    return frozenset(each for each in names_in(text) if each.strip("`").casefold() not in other.casefold())
+
+
+def _adds_a_remark(old: str, new: str) -> bool:
+    """A sentence after the requirement explains it, unless it has a duty or a number of its own."""
+    old, new = " ".join(old.split()), " ".join(new.split())
+    rest = new.removeprefix(old)
+    return (
+        new != rest
+        and old.endswith((".", "。"))
+        and bool(_DUTY.search(old))
+        and not (_DUTY.search(rest) or numbers_in(rest))
+    )
 
 
 def _differing(old: str, new: str) -> tuple[str, str]:

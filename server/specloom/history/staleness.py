@@ -100,6 +100,8 @@ class Staleness:
             return False
         if is_weak and not (link.score and self._is_one_statement(link.target)):
             return False
+        if link.source.kind not in (Kind.TASK, Kind.DECISION, Kind.PROPERTY):
+            return False
         if is_done and self._lives[link.source].ticked > changed:
             return False
         if len(self._bundle.links_from(link.source)) >= _MANY_TARGETS:

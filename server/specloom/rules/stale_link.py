@@ -1,5 +1,5 @@
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from hashlib import sha256
 
@@ -40,24 +40,29 @@ def stale_link(history: History, bundle: Bundle) -> Results:
     by_target: dict[Item, list[Stale]] = defaultdict(list)
     for each in history.stale:
         by_target[each.link.target].append(each)
-    causes = {target: _cause(stale) for target, stale in by_target.items()}
-    sharing = Counter(causes.values())
-    rewritten = sharing[_REWRITTEN] + len({each.meant for each in history.shifts if not each.now})
+    groups = {target: _alike(stale, by_target.values()) for target, stale in by_target.items()}
+    rewritten = [target for target, stale in by_target.items() if stale[0].is_rewritten]
+    is_new_spec = len(rewritten) + len({each.meant for each in history.shifts if not each.now}) >= _FEWEST_REWRITTEN
     for target, stale in by_target.items():
-        cause = causes[target]
-        is_shared = rewritten >= _FEWEST_REWRITTEN if cause == _REWRITTEN else sharing[cause] >= _ONE_RENAME
-        alike = sharing[cause] - 1 if is_shared else 0
-        yield from (_stale(bundle, each, stale, cause if is_shared else (_NAME, target.span), alike) for each in stale)
-    rewrite = _REWRITTEN if rewritten >= _FEWEST_REWRITTEN else None
+        is_part = is_new_spec and target in rewritten
+        group = rewritten if is_part else groups[target]
+        cause = _REWRITTEN if is_part else (_NAME, group[0].span)
+        yield from (_stale(bundle, each, stale, cause, len(group) - 1) for each in stale)
+    rewrite = _REWRITTEN if is_new_spec else None
     yield from (_shifted(bundle, each, history, rewrite) for each in history.shifts if each.citation.target)
 
 
-def _cause(stale: Sequence[Stale]) -> Hashable:
-    """What the change of one item may share with others."""
-    if stale[0].is_rewritten:
-        return _REWRITTEN
-    words = min((words.casefold() for each in stale for words in each.dropped if words.isalpha()), default="")
-    return _NAME, stale[0].when, words or stale[0].link.target.span
+def _alike(own: Sequence[Stale], every: Iterable[Sequence[Stale]]) -> list[Item]:
+    """Itself and the items that dropped the same word with it, if they are many or one task repeats it of them all."""
+    if not (words := _words(own)):
+        return [own[0].link.target]
+    alike = [each for each in every if each[0].when == own[0].when and not words.isdisjoint(_words(each))]
+    in_all = set.intersection(*({stale.link.source for stale in each} for each in alike))
+    return [each[0].link.target for each in (alike if in_all or len(alike) >= _ONE_RENAME else [own])]
+
+
+def _words(stale: Sequence[Stale]) -> set[str]:
+    return {words.casefold() for each in stale for words in each.dropped if words.isalpha()}
 
 
 def _stale(bundle: Bundle, stale: Stale, all_of_it: Sequence[Stale], cause: Hashable, alike: int) -> Report:
@@ -85,6 +90,7 @@ def _stale(bundle: Bundle, stale: Stale, all_of_it: Sequence[Stale], cause: Hash
         details={"subject": _mark(target), "was": stale.was.text},
         subject=Subject(target.id),
         cause=cause,
+        fades=True,
         lapses=not any(each.is_precise for each in all_of_it),
     )
 

@@ -42,7 +42,12 @@ _USUAL_FILE = "*"  # Stands for the value when a baseline option is given withou
 @click.option("--all", "show_all", is_flag=True, help="Leave nothing out: every finding, related place and bundle.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, then report what is left.")
 @click.option("--diff", is_flag=True, help="Print what --fix would change, and write nothing.")
-@click.option("--since", metavar="REF", default="HEAD", help="The git revision that stale links are judged against.")
+@click.option(
+    "--since",
+    metavar="REF",
+    default="HEAD",
+    help="Report only the stale links of changes since the merge base with REF.",
+)
 @click.option("--new-since", metavar="REF", help="Report only the findings that the merge base with REF did not have.")
 @click.option(
     "--baseline",
