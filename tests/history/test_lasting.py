@@ -67,6 +67,15 @@ def test_a_later_tick_clears_only_what_repeats_nothing(project):
     assert not project.findings(RULE)[0].folded
 
 
+def test_the_finding_stands_on_the_task_that_repeats_the_old_value(project):
+    tasks = "- [x] T001 Write the sweeper (FR-001)\n- [x] T003 Test the 24 hours (FR-001)"
+    feature(project, "A held seat MUST be released after 24 hours.", tasks)
+    reword(project, "24", "6", SPEC)
+    (finding,) = project.findings(RULE)
+    assert finding.span.line == 1
+    assert finding.suggestion.endswith("The same goes for T001")
+
+
 def test_each_changed_requirement_has_one_finding(login):
     edit(login, TASKS, "Task #3 implements: FR-002", "Task #3 implements: FR-001, FR-002")
     login.commit()

@@ -27,7 +27,7 @@ _TURNS = {
 }
 _TURN = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _TURNS.items()), re.IGNORECASE)
 _DUTY = re.compile(r"\b(?:must|shall|should|may|deve|debe)\b|必[须須]|应当|應當", re.IGNORECASE)
-_TOKEN = re.compile(r"-{0,2}[A-Za-z][A-Za-z\d]*(?:[_./-][A-Za-z\d]+)*")
+_TOKEN = re.compile(r"(?<!\d)-{0,2}[A-Za-z][A-Za-z\d]*(?:[_./-][A-Za-z\d]+)*")
 _IS_NAME = re.compile(r"^--|[_/]|[a-z][A-Z]|[A-Za-z]-?\d|\w\w\.\w\w")
 _QUOTED = re.compile(r'`[\w-]{3,40}`|"[\w-]{3,40}"', re.ASCII)
 _WIDE = re.compile(r"[\u0400-\u04ff\u3040-\ud7af]")

@@ -90,9 +90,15 @@ def _stale(bundle: Bundle, stale: Stale, all_of_it: Sequence[Stale], cause: Hash
         details={"subject": _mark(target), "was": stale.was.text},
         subject=Subject(target.id),
         cause=cause,
+        # Of the gravest places, one that repeats the old wording speaks for them all.
+        explains=[cause] if quoted and _weight(stale) == max(map(_weight, all_of_it)) else (),
         fades=True,
         lapses=not any(each.is_precise for each in all_of_it),
     )
+
+
+def _weight(stale: Stale) -> tuple[bool, bool]:
+    return stale.link.basis is LinkBasis.CITED, stale.link.source.state is State.DONE
 
 
 def _mark(target: Item) -> str:
