@@ -1,7 +1,8 @@
 """Cursors and link graphs for the tests of the features."""
 
+from specloom.ide.earlier import saved_and_committed
 from specloom.ide.rename import renamable, rename
-from specloom.ide.renumber import renumbering, saved_and_committed
+from specloom.ide.renumber import renumbering
 from specloom.text.span import Span
 
 
@@ -23,12 +24,12 @@ def text(workspace, path):
 
 
 def rename_at(workspace, path, needle, new_name):
-    apply(workspace, rename(workspace, renamable(workspace, cursor(workspace, path, needle)), new_name))
+    apply(workspace, rename(workspace, renamable(workspace, cursor(workspace, path, needle)), new_name).edits)
 
 
 def renumber_at(workspace, path, needle):
     action = renumbering(workspace, cursor(workspace, path, needle), lambda each: saved_and_committed(workspace, each))
-    apply(workspace, action.edits())
+    apply(workspace, action.make().edits)
 
 
 def graph(workspace, locations=None):

@@ -18,7 +18,7 @@ from tests.ide.support import apply, graph, text
 # What may change stands between these marks, which both readers take for prose.
 _IDS = re.compile("«[^»]*»")
 _NOISE = st.sampled_from(
-    ["", " 🔥 é", " v1.2 costs 1.3", " `x = FR-002`", " <!-- FR-001 1.1 -->", "\t", " XFR-003 T0011"]
+    ["", " 🔥 é", " v1.2 costs 1.3", " `docs/FR-002.md`", " <!-- NIST SC-1 1.1 -->", "\t", " XFR-003 T0011"]
 )
 _NUMBERS = st.lists(st.integers(1, 14), min_size=2, max_size=7, unique=True)
 _SETTINGS = settings(max_examples=60, deadline=None, derandomize=True, database=None)
@@ -91,10 +91,10 @@ def test_the_graph_and_all_other_bytes_stay(root, case, newline, renumber):
     items = [each for each in workspace.analysis(workspace.location_of(first)).bundle.items if each.span.path == first]
     at = items[case.pick].span
     if not renumber:
-        apply(workspace, rename(workspace, renamable(workspace, at), case.free_id))
+        apply(workspace, rename(workspace, renamable(workspace, at), case.free_id).edits)
         assert text(workspace, first) != before[first]
     elif action := renumbering(workspace, at):
-        apply(workspace, action.edits())
+        apply(workspace, action.make().edits)
         assert renumbering(workspace, at) is None
     assert graph(workspace) == links
     assert {path: skeleton(text(workspace, path)) for path in before} == {p: skeleton(t) for p, t in before.items()}
@@ -110,7 +110,7 @@ def attempts(workspace, bundle):
         new = re.sub(r"\d+[a-z]?$", "977", item.id) if family(item) else f"{item.id} anew"
         yield item, lambda item=item, new=new: rename(workspace, renamable(workspace, item.span), new)
         if action := renumbering(workspace, item.span):
-            yield item, action.edits
+            yield item, action.make
 
 
 def test_on_every_bundle_of_the_corpus(corpus):
@@ -122,10 +122,10 @@ def test_on_every_bundle_of_the_corpus(corpus):
             workspace.settle()
             bundle = workspace.analysis(location).bundle
             links = graph(workspace, [location])
-            for item, edits in attempts(workspace, bundle):
+            for item, make in attempts(workspace, bundle):
                 trial = workspace.snapshot()
                 try:
-                    apply(trial, edits())
+                    apply(trial, make().edits)
                 except UserError as error:
                     refused.append(f"{paths.relative(item.span.path, corpus)} {item.id}: {error}")
                     continue

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from specloom.code.facts import Place, Snippet, SourceFile
 from specloom.read.ids import unpadded
+from specloom.read.standards import is_anothers
 
 Key = tuple[str, str]
 """Letters and number, equal for `FR-012`, `FR12` and `fr_012`. Numbered criteria such as `2.3` have no letters."""
 
+_CONTEXT = 120
 _NUMBER = r"(\d{1,5}(?:\.\d{1,3})*[a-z]?)"
 _WRITTEN = re.compile(rf"(?<![\w-])([A-Z]{{2,10}}(?:-[A-Z]{{2,12}}){{0,2}})[-_]?{_NUMBER}(?!\w)")
 # `test_fr_012_locks`, `testFR012Locks`, `TestFr012`.
@@ -50,6 +52,7 @@ def hints(text: str) -> frozenset[Key]:
 
 
 def mentions(file: SourceFile) -> list[Mention]:
+    """Without those that are plainly a standard's, such as "NIST 800-53 control SC-7"."""
     found = [mention for comment in file.comments for mention in _in_text(comment, is_test=False)]
     for test in file.tests:
         found += _in_identifier(test) if test.text.isidentifier() else _in_text(test, is_test=True)
@@ -58,10 +61,18 @@ def mentions(file: SourceFile) -> list[Mention]:
 
 def _in_text(snippet: Snippet, *, is_test: bool) -> Iterator[Mention]:
     for match in _WRITTEN.finditer(snippet.text):
-        yield Mention(_key(match[1], match[2]), match[0], snippet.place_of(*match.span()), snippet, is_test)
+        if not _is_anothers(match):
+            yield Mention(_key(match[1], match[2]), match[0], snippet.place_of(*match.span()), snippet, is_test)
     for listed in _CRITERIA.finditer(snippet.text):
-        for match in re.compile(r"\d+\.\d+").finditer(snippet.text, *listed.span(1)):
+        numbers = list(re.compile(r"\d+\.\d+").finditer(snippet.text, *listed.span(1)))
+        for match in () if _is_anothers(numbers[0]) or _is_anothers(numbers[-1]) else numbers:
             yield Mention(_key("", match[0]), match[0], snippet.place_of(*match.span()), snippet, is_test)
+
+
+def _is_anothers(match: re.Match[str]) -> bool:
+    start = max(match.string.rfind("\n", 0, match.start()) + 1, match.start() - _CONTEXT)
+    line = match.string[start : match.end() + _CONTEXT].partition("\n")[0]
+    return is_anothers(line, match.start() - start, match.end() - start)
 
 
 def _in_identifier(snippet: Snippet) -> Iterator[Mention]:

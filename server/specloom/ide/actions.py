@@ -1,12 +1,14 @@
 """The edits on offer at a place in a file."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from specloom.ide.cursor import analyses_of, own_bundle
+from specloom.ide.earlier import History, keeping_meaning
+from specloom.ide.refactoring import Refactoring, Rewrite
 from specloom.ide.small_edits import edits_between
-from specloom.model import Analysis, Basis, Bundle, Finding, Fix, Item, LinkBasis
+from specloom.model import Analysis, Basis, Bundle, Family, Finding, Fix, Item, LinkBasis
 from specloom.text import Edit, Span, count, listing
 from specloom.workspace.fixes import offered_fixes, own_fixes, safe_edits
 from specloom.workspace.workspace import Workspace
@@ -19,12 +21,6 @@ class QuickFix(NamedTuple):
     fix: Fix
     finding: Finding
     is_preferred: bool
-
-
-class Rewrite(NamedTuple):
-    title: str
-    edits: Callable[[], Sequence[Edit]]  # May be dear, and may raise UserError.
-    needs_index: bool = False  # Whether it reaches into other bundles.
 
 
 def _findings_at(workspace: Workspace, selection: Span) -> list[tuple[Finding, Analysis]]:
@@ -44,11 +40,14 @@ def dismissible(workspace: Workspace, selection: Span) -> list[Finding]:
     return [finding for finding, _ in _findings_at(workspace, selection) if finding.basis is Basis.MODEL]
 
 
-def quick_fixes(workspace: Workspace, selection: Span) -> list[QuickFix]:
+def quick_fixes(workspace: Workspace, selection: Span, history: History = lambda _: ()) -> list[QuickFix]:
     view = workspace.view(selection.path)
     offered: dict[Fix, QuickFix] = {}
     for finding, analysis in _findings_at(workspace, selection):
-        for rank, fix in enumerate(offered_fixes(finding, analysis)):
+        fixes = offered_fixes(finding, analysis)
+        if finding.family is Family.DEFINED_TWICE:
+            fixes = keeping_meaning(workspace, analysis.bundle, finding, fixes, history)
+        for rank, fix in enumerate(fixes):
             if not any(view.exists(path) for path in fix.creates):
                 offered.setdefault(fix, QuickFix(fix, finding, rank == 0 and fix.safe))
     return list(offered.values())
@@ -57,19 +56,19 @@ def quick_fixes(workspace: Workspace, selection: Span) -> list[QuickFix]:
 def fix_all(workspace: Workspace, path: str) -> Rewrite | None:
     """The safe fixes that stay inside one file, as the editor may run this on each save."""
 
-    def edits() -> list[Edit]:
+    def make() -> Refactoring:
         before = after = workspace.view(path).source(path)
         if not before or not after:
-            return []
+            return Refactoring([])
         trial = workspace.snapshot()
         for _ in range(_MOST_ROUNDS):
             if not (found := _safe_edits_in(workspace if after is before else trial, path)):
                 break
             after = after.edited(found)
             trial.set_buffer(after)
-        return edits_between(before, after)
+        return Refactoring(edits_between(before, after))
 
-    return Rewrite("Apply all safe specloom fixes", edits) if _safe_edits_in(workspace, path) else None
+    return Rewrite("Apply all safe specloom fixes", make) if _safe_edits_in(workspace, path) else None
 
 
 def citation_rewrites(workspace: Workspace, selection: Span) -> Iterator[Rewrite]:
@@ -90,11 +89,11 @@ def citation_rewrites(workspace: Workspace, selection: Span) -> Iterator[Rewrite
     if len(inferred) > 1:
         has_models = any(link.basis is LinkBasis.MODEL for item in inferred for link in bundle.links_from(item))
         links = count(sum(map(len, inferred.values())), "uncited link" if has_models else "inferred link")
-        yield Rewrite(f"Write this file's {links} as citations", lambda: _cite_all(bundle, inferred))
+        yield Rewrite(f"Write this file's {links} as citations", lambda: Refactoring(_cite_all(bundle, inferred)))
 
 
 def _ready(title: str, edits: Sequence[Edit]) -> Rewrite:
-    return Rewrite(title, lambda: edits)
+    return Rewrite(title, lambda: Refactoring(edits))
 
 
 def _cite_all(bundle: Bundle, inferred: dict[Item, list[Item]]) -> list[Edit]:

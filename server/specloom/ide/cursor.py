@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from specloom.code.languages import language_of
 from specloom.ide.in_code import cited_at
+from specloom.ide.in_documents import cited_in_document
 from specloom.model import Analysis, Bundle, Citation, Form, Item, Naming, Result
+from specloom.model.items import Copies
 from specloom.text import Span
 from specloom.workspace.workspace import Workspace
 
@@ -40,11 +42,12 @@ def analyses_of(workspace: Workspace, path: str) -> list[Analysis]:
     ]
 
 
-def mention_at(workspace: Workspace, cursor: Span) -> Mention | None:
+def mention_at(workspace: Workspace, cursor: Span, *, may_search: bool = True) -> Mention | None:
+    """Without `may_search`, only what a check reads."""
     if language_of(cursor.path):
         return _in_code(workspace, cursor)
     found = (_cited_at(each, cursor) or _defined_at(each, cursor) for each in analyses_of(workspace, cursor.path))
-    return next(filter(None, found), None)
+    return next(filter(None, found), None) or (_in_document(workspace, cursor) if may_search else None)
 
 
 def item_around(workspace: Workspace, cursor: Span) -> Mention | None:
@@ -66,6 +69,13 @@ def home_of(workspace: Workspace, item: Item, seen_from: Analysis) -> tuple[Anal
     return seen_from, item
 
 
+def restatements(bundle: Bundle) -> list[tuple[Span, Item]]:
+    """Each definition that takes its name from another item, as a modified requirement does, with that item."""
+    defined, copies = {item.span for item in bundle.items}, bundle.fact(Copies)
+    headings = [(each.span, each.target) for each in bundle.citations if each.target and each.span in defined]
+    return headings + [(copy.span, original) for copy, original in (copies.find() if copies else ())]
+
+
 def citing_bundles(workspace: Workspace, home: Analysis, limit: int | None = None) -> list[Analysis]:
     """The other bundles that use a bundle's items, as far as the workspace is indexed."""
     citing = [each for each, result in workspace.results.items() if home.bundle.path in result.cites]
@@ -75,6 +85,13 @@ def citing_bundles(workspace: Workspace, home: Analysis, limit: int | None = Non
 def _in_code(workspace: Workspace, cursor: Span) -> Mention | None:
     cited = cited_at(workspace, cursor)
     return cited and Mention(cited.span, (cited.target,), workspace.analysis(cited.location))
+
+
+def _in_document(workspace: Workspace, cursor: Span) -> Mention | None:
+    if not (found := cited_in_document(workspace, cursor)):
+        return None
+    analysis, citations = found
+    return Mention(citations[0].span, tuple(each.target for each in citations if each.target), analysis, citations[0])
 
 
 def _speaks_of(result: Result | None, path: str) -> bool:

@@ -17,15 +17,13 @@ _MOST_FILES_FOR_HOVER = 1_000  # Each hover goes through them all. "Find referen
 def cited_at(workspace: Workspace, cursor: Span) -> "CodeCitation | None":
     from specloom.workspace.code_citations import citation_at
 
-    return citation_at(workspace, cursor.path, *cursor.start) if _is_nearly_indexed(workspace) else None
+    return citation_at(workspace, cursor.path, *cursor.start) if is_nearly_indexed(workspace) else None
 
 
 def places_in_code(workspace: Workspace, home: Analysis, items: Sequence[Item]) -> list[Span]:
     from specloom.workspace.code_citations import citations_of
 
-    return (
-        [each.span for each in citations_of(workspace, home.location, items)] if _is_nearly_indexed(workspace) else []
-    )
+    return [each.span for each in citations_of(workspace, home.location, items)] if is_nearly_indexed(workspace) else []
 
 
 def code_notes(workspace: Workspace, home: Analysis, items: Sequence[Item]) -> list[Note]:
@@ -41,6 +39,6 @@ def code_notes(workspace: Workspace, home: Analysis, items: Sequence[Item]) -> l
     return [Note("In code", places=tuple(places.items()))] if places else []
 
 
-def _is_nearly_indexed(workspace: Workspace) -> bool:
+def is_nearly_indexed(workspace: Workspace) -> bool:
     workspace.locations()
     return workspace.pending <= _BUNDLES_WORTH_WAITING_FOR

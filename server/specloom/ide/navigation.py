@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from specloom.ide.cursor import Mention, citing_bundles, home_of, mention_at, own_bundle, same_item
 from specloom.ide.in_code import places_in_code
+from specloom.ide.in_documents import places_in_documents
 from specloom.ide.named import named_at
 from specloom.ide.relations import members
 from specloom.model import Bundle, Item, Kind
@@ -30,9 +31,11 @@ def references(workspace: Workspace, mention: Mention, *, with_definition: bool)
     spans: set[Span] = set()
     for seen in mention.items:
         home, item = home_of(workspace, seen, mention.analysis)
-        for analysis in (home, mention.analysis, *citing_bundles(workspace, home)):
+        readers = citing_bundles(workspace, home)
+        for analysis in (home, mention.analysis, *readers):
             spans.update(_citations_of(analysis.bundle, item))
         spans.update(places_in_code(workspace, home, members(home.bundle, item)))
+        spans.update(places_in_documents(workspace, home, members(home.bundle, item), readers))
         spans.update([item.span] if with_definition else [])
     return sorted(spans or _dangling_alike(mention))
 

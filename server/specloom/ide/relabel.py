@@ -1,147 +1,83 @@
 """Gives items new IDs and rewrites all that cites them. Rename and renumber both end here."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 
-from specloom.ide.cursor import citing_bundles
+from specloom.code.languages import language_of
+from specloom.ide.anchors import anchor_edits
+from specloom.ide.refactoring import Doubt, Refactoring
 from specloom.ide.relabel_check import Outcome, require_same_meaning
-from specloom.ide.runs import Member, run_edits
-from specloom.markdown.links import anchors
-from specloom.model import Analysis, Citation, Form, Item, Kind, Naming, UserError
-from specloom.read.ids import Spelling, respell
-from specloom.text import Edit, Source, Span
+from specloom.ide.rewriter import Plan, Rewriter
+from specloom.model import Citation, Form, UserError
+from specloom.read.every_mention import id_of
+from specloom.text import Edit, Source, Span, paths
+from specloom.workspace.name_citations import places_by_name
+from specloom.workspace.wider_citations import Place, WiderSearch
 from specloom.workspace.workspace import Workspace
 
 
-@dataclass
-class Plan:
-    home: Analysis
-    new_ids: Mapping[Item, str]
-    # Where two items share an ID: the one that its citations were written for, by the place of the one they lead to.
-    meant: Mapping[Span, Item] = field(default_factory=dict)
-    may_adopt: bool = False  # Whether a citation that dangles now may come to mean a renamed item.
-
-
-def relabel(workspace: Workspace, plan: Plan) -> list[Edit]:
+def relabel(workspace: Workspace, plan: Plan) -> Refactoring:
     """Raises UserError unless the edited text, when read again, means what the text means now."""
-    rewriter = _Rewriter(workspace, plan)
-    edits = list(rewriter.edits())
+    rewriter = Rewriter(workspace, plan)
+    search = WiderSearch(workspace, plan.home, rewriter.analyses[1:])
+    places = _places(workspace, search, rewriter, plan)
+    edits = list(rewriter.edits(leaving={each.span for each in places if each.is_read}))
+    doubts = [Doubt(Span.point(path), paths.name(path), cause) for path, cause in search.unreadable.items()]
+    for place in places:
+        changes, doubt = rewriter.edits_at(place.citations), place.doubt
+        if any(_breaks_identifier(each, rewriter.source(each.span.path)) for each in changes):
+            changes, doubt = [], "is part of a name that cannot hold the new ID"
+        elif not changes:
+            continue
+        if doubt:
+            doubts.append(Doubt(place.span, rewriter.written(place.span), doubt, changes))
+        else:
+            edits += changes
+    sure = [each for place in places if not place.doubt for each in place.citations]
+    doubts += _unsettled([*plan.home.bundle.citations, *sure], rewriter, plan)
+    doubts = list({each.span: each for each in reversed(doubts)}.values())
+    edits += anchor_edits(workspace, search.files, _edited(edits, rewriter))
+    left = {each.span[:2] for each in doubts}
+    outcome = Outcome(_edited(edits, rewriter), rewriter.new_ids, plan.meant, plan.may_adopt, left, plan.sharing)
+    require_same_meaning(workspace, rewriter.analyses, outcome)
+    return Refactoring(sorted(edits), sorted(doubts, key=lambda each: each.span))
+
+
+def _places(workspace: Workspace, search: WiderSearch, rewriter: Rewriter, plan: Plan) -> list[Place]:
+    changed = [item for item, new_id in plan.new_ids.items() if new_id != item.id or item in plan.sharing]
+    ids = [each for item in changed for each in (search.id_of(item), id_of(plan.new_ids[item], item.kind)) if each]
+    by_name = [place for item in changed for place in places_by_name(workspace, search, rewriter.analyses, item)]
+    return [*(search.places(ids) if ids else ()), *by_name]
+
+
+def _unsettled(citations: Iterable[Citation], rewriter: Rewriter, plan: Plan) -> Iterator[Doubt]:
+    """Those that no edit can be right for: it is not known which item they meant, or they mean none yet."""
+    shared = {item.id for item in plan.sharing} - {item.id for item in plan.sharing if item.span in plan.meant}
+    taken = {id_of(new, item.kind) for item, new in plan.new_ids.items() if new != item.id and not plan.may_adopt}
+    for each in citations:
+        if each.form is Form.IMPLIED or each.elsewhere:
+            continue
+        if each.target in plan.sharing and each.target and each.target.id in shared and each.source not in plan.sharing:
+            reason = "was defined twice, and is taken to mean the first"
+        elif not each.target and id_of(each.id, each.kind) in taken - {None}:
+            reason = "is not defined now, and comes to mean an item"
+        else:
+            continue
+        yield Doubt(each.span, rewriter.written(each.span), reason)
+
+
+def _breaks_identifier(edit: Edit, source: Source) -> bool:
+    """As `FR-012` would in `test_fr_002`."""
+    with_previous = source.slice(edit.span._replace(column=max(0, edit.span.column - 1)))
+    is_inside = edit.span.column > 0 and with_previous.isascii() and with_previous.isidentifier()
+    return is_inside and bool(language_of(source.path)) and not edit.text.isidentifier()
+
+
+def _edited(edits: Sequence[Edit], rewriter: Rewriter) -> list[Source]:
     by_path: dict[str, list[Edit]] = defaultdict(list)
     for edit in edits:
         by_path[edit.span.path].append(edit)
     try:
-        edited = [rewriter.source(path).edited(each) for path, each in by_path.items()]
+        return [rewriter.source(path).edited(each) for path, each in by_path.items()]
     except ValueError as error:
         raise UserError(f"Nothing was changed: some text can be read as two IDs at once ({error}).") from error
-    outcome = Outcome(edited, rewriter.new_ids, plan.meant, plan.may_adopt)
-    after = require_same_meaning(workspace, rewriter.analyses, outcome)
-    return sorted({*edits, *_anchor_edits(rewriter.analyses, after, rewriter), *_code_edits(workspace, plan)})
-
-
-class _Rewriter:
-    def __init__(self, workspace: Workspace, plan: Plan) -> None:
-        self._workspace = workspace
-        self._plan = plan
-        self._sources: dict[str, Source] = {}
-        self.analyses = [plan.home, *citing_bundles(workspace, plan.home)]
-        # By place, as other bundles have their own objects for the items that they borrow.
-        self.new_ids = {item.span: new for item, new in plan.new_ids.items()}
-        self._own = {item.span for item in plan.home.bundle.items}
-        for bundle in (each.bundle for each in self.analyses):
-            defined = {item.span for item in bundle.items}
-            # A heading that restates a requirement shares its name, and has citations of its own.
-            twins = [(each.span, each.target.span) for each in bundle.citations if each.target and each.span in defined]
-            self.new_ids |= {span: self.new_ids[target] for span, target in twins if target in self.new_ids}
-
-    def source(self, path: str) -> Source:
-        if path not in self._sources:
-            self._sources[path] = self._workspace.disk.store.source(path) or Source(path, "")
-        return self._sources[path]
-
-    def edits(self) -> Iterator[Edit]:
-        found = {edit.span: edit for analysis in self.analyses for edit in self._citation_edits(analysis)}
-        for item, new_id in self._plan.new_ids.items():
-            if item.naming is not Naming.NONE:
-                found[item.span] = Edit(item.span, definition_text(item, self._written(item.span), new_id))
-        return (edit for edit in found.values() if edit.text != self._written(edit.span))
-
-    def _citation_edits(self, analysis: Analysis) -> Iterator[Edit]:
-        # A task may have a second ID, which is an item of its own.
-        aliases = {(item.parent, item.id): item for item in analysis.bundle.of_kind(Kind.NOTE)}
-        runs: dict[Span, list[Citation]] = defaultdict(list)
-        for citation in analysis.bundle.citations:
-            if alias := aliases.get((citation.target, citation.id)):
-                citation = replace(citation, target=alias)
-            if citation.run:
-                runs[citation.run].append(citation)
-            elif citation.form is not Form.IMPLIED and citation.target:
-                yield Edit(citation.span, self._respelt(self._written(citation.span), citation.target))
-        for run, citations in runs.items():
-            if ours := next((each.target for each in citations if each.target and each.target.span in self._own), None):
-                members = [self._member(each, citations) for each in citations]
-                yield from run_edits(members, self.source(run.path), partial(self._between, ours))
-
-    def _member(self, citation: Citation, run: Sequence[Citation]) -> Member:
-        written = self._written(citation.span) if citation.form is Form.FULL else citation.id
-        first, own = Spelling.of(self._written(run[0].span)), Spelling.of(written)
-        if citation.form is Form.IMPLIED and first and own and not first.lead:
-            written = str(own._replace(lead=""))
-        if not citation.target:
-            return Member(citation, citation.id, written)
-        return Member(citation, self._new_id(citation.target), self._respelt(written, citation.target))
-
-    def _new_id(self, target: Item) -> str:
-        item = self._plan.meant.get(target.span, target)
-        return self.new_ids.get(item.span, item.id)
-
-    def _respelt(self, written: str, target: Item) -> str:
-        if (new_id := self._new_id(target)) == target.id:
-            return written
-        if target.naming is Naming.NAME:
-            return new_id if written == target.id else new_id.replace("`", "")  # A tag stands in backticks itself.
-        return respell(written, target.id, new_id)
-
-    def _between(self, like: Item, first: Spelling, last: Spelling) -> set[str]:
-        ids = (self.new_ids.get(item.span, item.id) for item in self._plan.home.bundle.items if item.kind is like.kind)
-        return {
-            str(each)
-            for each in map(Spelling.of, ids)
-            if each and each.lead == first.lead and len(each.parts) == len(first.parts)
-            if first.order < each.order < last.order
-        }
-
-    def _written(self, span: Span) -> str:
-        return self.source(span.path).slice(span)
-
-
-def definition_text(item: Item, written: str, new_id: str) -> str:
-    if item.naming is Naming.POSITION:
-        return new_id.rpartition(".")[2]
-    return new_id if item.naming is Naming.NAME else respell(written, item.id, new_id)
-
-
-def _anchor_edits(before: Sequence[Analysis], after: Workspace, rewriter: _Rewriter) -> Iterator[Edit]:
-    """A heading's anchor is made from its text, so a link to a renamed heading has to follow."""
-    renamed = {(span.path, span.line) for span in rewriter.new_ids}
-    for link in (link for each in before for link in each.bundle.file_links if link.fragment):
-        if (link.path, link.line) in renamed and (outline := after.view(link.path).outline(link.path)):
-            here = [anchor for anchor, line in outline.derive(anchors).items() if line == link.line]
-            start = rewriter.source(link.span.path).slice(link.span).find("#") + 1
-            if here and start and link.fragment.lower() not in here:
-                yield Edit(link.span._replace(column=link.span.column + start), here[0])
-
-
-def _code_edits(workspace: Workspace, plan: Plan) -> Iterator[Edit]:
-    """Comments and test names that cite the items. After a renumbering they would else point at other items."""
-    from specloom.workspace.code_citations import citations_of
-
-    shared = [item for item in plan.home.bundle.items if item.span in plan.meant]
-    changed = [item for item, new_id in plan.new_ids.items() if new_id != item.id]
-    for span, _, is_test, _, target in citations_of(workspace, plan.home.location, [*changed, *shared]):
-        item, source = plan.meant.get(target.span, target), workspace.view(span.path).source(span.path)
-        written = source.slice(span) if source else ""
-        text = respell(written, target.id, plan.new_ids.get(item, item.id)) if Spelling.of(written) else written
-        if text != written and not (is_test and written.isidentifier() and not text.isidentifier()):
-            yield Edit(span, text)

@@ -1,10 +1,10 @@
 """Reads the outcome of a rename with the format's own reader, and refuses one that changes what the specs say."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from specloom.model import Analysis, Bundle, Form, Item, Kind, Naming, UserError
+from specloom.model import Analysis, Basis, Bundle, Form, Item, Kind, Naming, UserError
 from specloom.read.ids import Spelling
 from specloom.text import Source, Span, paths
 from specloom.workspace.workspace import Workspace
@@ -15,6 +15,8 @@ class Outcome(NamedTuple):
     new_ids: Mapping[Span, str]
     meant: Mapping[Span, Item]
     may_adopt: bool
+    left: Collection[tuple[str, int]]  # The lines that are listed as doubtful, which may lose their meaning.
+    sharing: Collection[Item]  # Those that shared an ID. Parting them brings to light what that hid.
 
 
 class _Edge(NamedTuple):
@@ -25,21 +27,39 @@ class _Edge(NamedTuple):
     target: tuple[str, int, Kind]
 
 
-def require_same_meaning(workspace: Workspace, before: Sequence[Analysis], outcome: Outcome) -> Workspace:
-    """Returns a copy of the workspace with the edits made. Raises UserError."""
+def require_same_meaning(workspace: Workspace, before: Sequence[Analysis], outcome: Outcome) -> None:
+    """Raises UserError."""
     trial = workspace.snapshot(outcome.sources)
     for old in before:
-        new = trial.analysis(old.location).bundle
+        new = (after := trial.analysis(old.location)).bundle
         _require_same_items(old.bundle, new, outcome.new_ids)
         was, now = _edges(old.bundle, outcome.meant), _edges(new, {})
-        for edge in sorted(was.keys() - now.keys()):
+        for edge in sorted(each for each in was.keys() - now.keys() if each[:2] not in outcome.left):
             raise UserError(f"Nothing was changed: {_place(edge)} would no longer cite {was[edge].label}.")
-        for edge in sorted(() if outcome.may_adopt else now.keys() - was.keys()):
+        adopted = () if outcome.may_adopt else now.keys() - was.keys()
+        for edge in sorted(each for each in adopted if each[:2] not in outcome.left):
             raise UserError(
                 f"Nothing was changed: {_place(edge)} mentions {now[edge].label}, which is not defined now and would"
                 " come to mean another item. Correct that line first."
             )
-    return trial
+        if not outcome.sharing:
+            _require_no_new_finding(workspace, old, after, outcome)
+
+
+def _require_no_new_finding(workspace: Workspace, old: Analysis, new: Analysis, outcome: Outcome) -> None:
+    found = [each for each in _exact(new) - _exact(old) if each[1:] not in outcome.left]
+    if found:
+        # Any edit brings back the findings of a feature that was left behind. Those are not this one's doing.
+        saved = filter(None, (workspace.read(each.path) for each in outcome.sources))
+        woken = _exact(workspace.snapshot(Source(each.path, each.text + "\n") for each in saved).analysis(old.location))
+        for rule, path, line in (each for each in found if each not in woken):
+            raise UserError(f"Nothing was changed, as it would raise {rule} at {paths.name(path)}:{line + 1}.")
+
+
+def _exact(analysis: Analysis) -> Counter[tuple[str, str, int]]:
+    """A new ID is no change of meaning, whatever a comparison with a commit makes of it."""
+    found = (each for finding in analysis.findings for each in finding.unfolded() if each.basis is Basis.EXACT)
+    return Counter((each.rule, *each.span[:2]) for each in found if each.rule != "stale-link")
 
 
 def _require_same_items(old: Bundle, new: Bundle, new_ids: Mapping[Span, str]) -> None:

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from specloom.ide.cursor import home_of, mention_at, own_bundle
-from specloom.ide.relabel import Plan, relabel
+from specloom.code.languages import language_of
+from specloom.ide.cursor import Mention, home_of, mention_at, restatements
+from specloom.ide.refactoring import Refactoring
 from specloom.model import Analysis, Bundle, Form, Item, Kind, Naming, UserError
 from specloom.read.ids import Spelling
-from specloom.text import Edit, Span
+from specloom.text import Span
 from specloom.workspace.workspace import Workspace
 
 _LONGEST_NAME = 300
@@ -21,24 +22,30 @@ class Renamable(NamedTuple):
 
 def renamable(workspace: Workspace, cursor: Span) -> Renamable | None:
     """None where there is no ID, and in source files, whose renames belong to the language's own server."""
-    mention = mention_at(workspace, cursor) if own_bundle(workspace, cursor.path) else None
-    if not mention:
-        return None
+    mention = None if language_of(cursor.path) else mention_at(workspace, cursor)
+    return mention and renamable_from(workspace, mention)
+
+
+def renamable_from(workspace: Workspace, mention: Mention) -> Renamable:
+    """Raises UserError."""
     if mention.citation and not mention.items:
         raise UserError(f"{mention.citation.id} is not defined, so there is nothing to rename.")
     if mention.citation and mention.citation.form is Form.IMPLIED:
         raise UserError("Put the cursor on the ID to rename, or on its definition.")
     home, item = home_of(workspace, mention.items[0], mention.analysis)
-    # A change's heading takes its name from the requirement that it modifies.
-    if original := next((each.target for each in home.bundle.citations if each.span == item.span), None):
+    # A change's heading takes its name from the requirement or scenario that it restates.
+    if original := next((target for span, target in restatements(home.bundle) if span == item.span), None):
         home, item = home_of(workspace, original, home)
     if item.naming is Naming.NONE:
         raise UserError(f"{item.label} has no written ID to rename.")
     return Renamable(mention.span, item, home)
 
 
-def rename(workspace: Workspace, target: Renamable, answer: str) -> list[Edit]:
+def rename(workspace: Workspace, target: Renamable, answer: str) -> Refactoring:
     """Other features' references are rewritten as far as the workspace is indexed. Raises UserError."""
+    from specloom.ide.relabel import relabel
+    from specloom.ide.rewriter import Plan
+
     item, bundle = target.item, target.home.bundle
     new_id = " ".join(answer.split())
     if not new_id or len(new_id) > _LONGEST_NAME or not new_id.isprintable():
@@ -47,7 +54,7 @@ def rename(workspace: Workspace, target: Renamable, answer: str) -> list[Edit]:
         outline = bundle.outline(item.span.path)
         new_id = _in_full(new_id, item, outline.source.slice(item.span) if outline else item.id)
     if new_id == item.id:
-        return []
+        return Refactoring([])
     return relabel(workspace, Plan(target.home, _with_descendants(bundle, item, new_id), may_adopt=True))
 
 

@@ -1,22 +1,21 @@
 """Numbers a series from the top, with no gaps and no repeats."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
-from specloom.git.repository import GitError, repository_at
-from specloom.git.snapshot import Snapshot
-from specloom.ide.actions import Rewrite
-from specloom.ide.relabel import Plan, definition_text, relabel
+from specloom.ide.earlier import History, claimants, older_of
+from specloom.ide.refactoring import Refactoring, Rewrite
 from specloom.ide.relations import plural
 from specloom.ide.rename import family, numbered_parents
-from specloom.model import Bundle, Item, Naming, Tag
+from specloom.ide.rewriter import Plan, definition_text
+from specloom.model import Analysis, Bundle, Item, Kind, Naming, Tag
 from specloom.read.ids import Spelling
-from specloom.text import Edit, Source, Span, UnreadableError
+from specloom.text import Span
 from specloom.workspace.workspace import Workspace
 
-# A file's earlier texts, newest first.
-History = Callable[[str], Iterable[Source]]
+Series = tuple[str, Kind]
+_LIKE_A_NAME = re.compile(r"[A-Z]{1,2}\d{1,2}")
 
 
 def renumbering(workspace: Workspace, cursor: Span, history: History = lambda _: ()) -> Rewrite | None:
@@ -24,34 +23,47 @@ def renumbering(workspace: Workspace, cursor: Span, history: History = lambda _:
     if not (location := workspace.location_of(cursor.path)):
         return None
     analysis = workspace.analysis(location)
-    bundle = analysis.bundle
-    around = [item for item in bundle.items if item.extent.overlaps(cursor) and family(item)]
+    around = [item for item in analysis.bundle.items if item.extent.overlaps(cursor) and family(item)]
     series = family(max(around, key=lambda item: item.extent.start)) if around else None
+    return series and series_renumbering(workspace, analysis, series, history)
+
+
+def series_renumbering(workspace: Workspace, analysis: Analysis, series: Series, history: History) -> Rewrite | None:
+    bundle = analysis.bundle
     parents = numbered_parents(bundle, series)
     new_ids = _in_order(parents, _reserved(bundle, parents))
     named = [(item, _written(bundle, item)) for item in parents if item.naming is not Naming.NONE]
-    if not series or all(definition_text(item, written, new_ids[item]) == written for item, written in named):
+    if _is_a_name(parents) or all(definition_text(item, written, new_ids[item]) == written for item, written in named):
         return None
 
-    def edits() -> list[Edit]:
-        meant = dict(_meant(workspace, bundle, parents, history))
-        return relabel(workspace, Plan(analysis, new_ids, meant))
+    def make() -> Refactoring:
+        from specloom.ide.relabel import relabel
 
-    lead = f" {series[0].strip('-_ ')}" if series[0].strip("-_ ").isupper() else ""
-    return Rewrite(f"Renumber the{lead} {plural(series[1])} and update every citation", edits, needs_index=True)
+        shared = claimants(bundle, parents)
+        meant: dict[Span, Item] = {}
+        for id_, items in shared.items():
+            if older := older_of(workspace, id_, items, history):
+                meant |= {item.span: older for item in items if item.id == id_}
+        sharing = {item for items in shared.values() for item in items}
+        return relabel(workspace, Plan(analysis, new_ids, meant, sharing=sharing))
+
+    return Rewrite(f"Renumber the {series_name(series)} and update every citation", make, needs_index=True)
 
 
-def saved_and_committed(workspace: Workspace, path: str) -> Iterator[Source]:
-    from specloom.text.disk import read_source
+def all_series(bundle: Bundle) -> list[Series]:
+    return list(dict.fromkeys(filter(None, map(family, bundle.items))))
 
-    try:
-        yield read_source(path)
-        repository = repository_at(workspace.view(path).boundary, path)
-        commit = repository.commit("HEAD") if repository else None
-        if repository and commit and (committed := Snapshot(repository, commit).source(path)):
-            yield committed
-    except (FileNotFoundError, UnreadableError, GitError):
-        return
+
+def series_name(series: Series) -> str:
+    """As in "FR requirements" and "tasks"."""
+    lead = series[0].strip("-_ ")
+    return f"{lead} {plural(series[1])}" if lead.isupper() else plural(series[1])
+
+
+def _is_a_name(series: Iterable[Item]) -> bool:
+    """A lone "R2: holds the logs" is about a product. There is no list to count."""
+    ids = {item.id for item in series if item.kind in (Kind.NOTE, Kind.DECISION)}
+    return len(ids) == 1 and bool(_LIKE_A_NAME.fullmatch(ids.pop()))
 
 
 def _reserved(bundle: Bundle, series: Iterable[Item]) -> set[tuple[int, ...]]:
@@ -92,40 +104,3 @@ def _in_order(parents: Mapping[Item, Item | None], reserved: set[tuple[int, ...]
 def _written(bundle: Bundle, item: Item) -> str:
     outline = bundle.outline(item.span.path)
     return outline.source.slice(item.span) if outline else item.id
-
-
-def _meant(
-    workspace: Workspace, bundle: Bundle, series: Iterable[Item], history: History
-) -> Iterator[tuple[Span, Item]]:
-    """Where an inserted item took an ID that another had, the earlier text tells which one was being cited."""
-    claimants: dict[str, list[Item]] = defaultdict(list)
-    for item in series:
-        as_written = (
-            f"{item.id.rpartition('.')[0]}.{_written(bundle, item)}" if item.naming is Naming.POSITION else item.id
-        )
-        for id_ in {item.id, as_written}:
-            claimants[id_].append(item)
-    versions: dict[str, list[Sequence[Item]]] = {}
-    for id_, items in ((id_, items) for id_, items in claimants.items() if len(items) > 1):
-        path = items[0].span.path
-        if path not in versions:
-            versions[path] = list(_earlier_items(workspace, path, history))
-        if original := _original(id_, items, versions[path]):
-            yield from ((item.span, original) for item in items if item.id == id_ and item is not original)
-
-
-def _earlier_items(workspace: Workspace, path: str, history: History) -> Iterator[Sequence[Item]]:
-    for source in history(path):
-        if bundle := workspace.snapshot([source]).view(path).neighbour(path):
-            yield [item for item in bundle.items if item.span.path == path]
-
-
-def _original(id_: str, claimants: Sequence[Item], versions: Iterable[Sequence[Item]]) -> Item | None:
-    from rapidfuzz.fuzz import ratio
-
-    for items in versions:
-        holders = [item for item in items if item.id == id_]
-        is_before_insertion = not {each.text for each in claimants} <= {item.text for item in items}
-        if len(holders) == 1 and is_before_insertion:
-            return max(claimants, key=lambda each: ratio(each.text, holders[0].text))
-    return None

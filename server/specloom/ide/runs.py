@@ -1,14 +1,17 @@
 """Keeps a range or a slash list true when the IDs in it, or around it, change."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from specloom.model import Citation, Form
 from specloom.read.ids import Spelling
+from specloom.read.mentions import RANGE_JOINT
 from specloom.text import Edit, Source, Span
 
 _SHORTEST_RANGE = 3
+_RANGE = re.compile(f"{RANGE_JOINT}|[〜～－—]")  # Any other joint, such as a slash or "and", makes a list.
 
 
 class Member(NamedTuple):
@@ -33,12 +36,12 @@ def run_edits(members: Sequence[Member], source: Source, between: Between) -> li
         span = member.citation.span
         joints.append(source.slice(Span(span.path, *before.citation.span.end, *span.start)))
         text = _short(member, before, source.slice(span)) if member.citation.form is Form.SHORT else member.in_full
-        holds &= text is not None and ("/" in joints[-1] or _is_true(members[left : right + 1], between))
+        holds &= text is not None and (not _RANGE.search(joints[-1]) or _is_true(members[left : right + 1], between))
         edits.append(Edit(span, text or ""))
     if not holds:
         whole = Span(source.path, *edits[0].span.start, *edits[-1].span.end)
         ranges = [joint.replace("*", "").replace("`", "").rstrip("#ABCDEFGHIJKLMNOPQRSTUVWXYZ") for joint in joints]
-        edits = [Edit(whole, _written_anew(members, next((each for each in ranges if "/" not in each), None), between))]
+        edits = [Edit(whole, _written_anew(members, next(filter(_RANGE.search, ranges), None), between))]
     return [edit for edit in edits if source.slice(edit.span) != edit.text]
 
 
@@ -55,7 +58,8 @@ def _short(member: Member, before: Member, written: str) -> str | None:
     new, previous, depth = Spelling.of(member.in_full), Spelling.of(before.in_full), written.count(".") + 1
     if member.in_full == member.citation.id and before.in_full == before.citation.id:
         return written
-    if not new or not previous or (new.lead, new.number[:-depth]) != (previous.lead, previous.number[:-depth]):
+    leads = {each and each.lead for each in (Spelling.of(member.new_id), Spelling.of(before.new_id))}
+    if not new or not previous or len(leads) > 1 or new.number[:-depth] != previous.number[:-depth]:
         return None
     text = str(new._replace(lead="", parts=new.parts[-depth:]))
     return None if previous.parts[-1].startswith("0") and len(new.parts[-1]) < len(previous.parts[-1]) else text

@@ -22,6 +22,7 @@ def dig(data: object, route: str) -> Any:
 class Abilities:
     encoding: Encoding
     versioned_edits: bool
+    confirms_edits: bool
     creates_files: bool
     applies_edits: bool
     resolves_actions: bool
@@ -42,6 +43,7 @@ class Abilities:
         return cls(
             encoding=next(known, Encoding.UTF16),
             versioned_edits=bool(dig(capabilities, "workspace.workspaceEdit.documentChanges")),
+            confirms_edits=dig(capabilities, "workspace.workspaceEdit.changeAnnotationSupport") is not None,
             creates_files="create" in listed("workspace.workspaceEdit.resourceOperations"),
             applies_edits=bool(dig(capabilities, "workspace.applyEdit")),
             resolves_actions="edit" in listed("textDocument.codeAction.resolveSupport.properties"),

@@ -55,10 +55,10 @@ class Documents:
             return types.WorkspaceEdit(changes={self.uri(path): each for path, each in by_path.items()})
         keep = types.CreateFileOptions(overwrite=False, ignore_if_exists=True)
         created = [types.CreateFile(self.uri(path), options=keep) for path in creates]
-        edited = [types.TextDocumentEdit(self._versioned(path), each) for path, each in by_path.items()]
+        edited = [types.TextDocumentEdit(self.versioned(path), each) for path, each in by_path.items()]
         return types.WorkspaceEdit(document_changes=[*created, *edited])
 
-    def _versioned(self, path: str) -> types.OptionalVersionedTextDocumentIdentifier:
+    def versioned(self, path: str) -> types.OptionalVersionedTextDocumentIdentifier:
         version = self.open[path].version if path in self.open else None
         return types.OptionalVersionedTextDocumentIdentifier(uri=self.uri(path), version=version)
 

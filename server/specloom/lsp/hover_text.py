@@ -1,11 +1,13 @@
 """A hover as Markdown. Spec text keeps its bold and code spans, and can make no link, image or HTML."""
 
 import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from specloom.ide.hover import Card
 from specloom.ide.named import Named, place_name
+from specloom.ide.refactoring import place_label
 from specloom.ide.relations import Relation, counted, noun
 from specloom.lsp.uris import uri_of
 from specloom.model import Item, Kind, Naming, Note, State, Tag
@@ -23,8 +25,11 @@ _MARKS = {State.DONE: "✓", State.IN_PROGRESS: "◐", State.PENDING: "○", Sta
 
 
 class HoverText:
-    def __init__(self, *, plain: bool) -> None:
+    def __init__(self, *, plain: bool, whole_from: str | None = None) -> None:
+        """A terminal has room, and no links. With `whole_from`, nothing is left out and paths start at that folder."""
         self._plain = plain
+        self._base = whole_from
+        self._most_entries, self._most_lines = (sys.maxsize,) * 2 if whole_from else (_MOST_ENTRIES, _MOST_LINES)
 
     def of_card(self, card: Card) -> str:
         blocks = [self._heading(card.item), *(self._note(note) for note in card.notes if note.is_diff)]
@@ -49,7 +54,7 @@ class HoverText:
 
     def _heading(self, item: Item) -> str:
         state = [item.state.value.replace("-", " ")] if item.state else []
-        place = self._link(place_name(item.span), item.span)
+        place = self._link(place_label(item.span, self._base) if self._base else place_name(item.span), item.span)
         name = self._bold(self._escape(shorten(item.id, _TITLE_WIDTH)))
         return " · ".join(
             [name, noun(item.kind), *state, *(tag.value for tag in _SHOWN_TAGS if tag in item.tags), place]
@@ -61,8 +66,8 @@ class HoverText:
 
     def _lines(self, text: str) -> str:
         lines = [_without_table(line.strip()) for line in text.split("\n") if line.strip(" \t|:-")]
-        shown = [self._text(_BULLET.sub("- ", shorten(line, _LONGEST_LINE))) for line in lines[:_MOST_LINES]]
-        return ("\n" if self._plain else "  \n").join(shown + ["…"] * (len(lines) > _MOST_LINES))
+        shown = [self._text(_BULLET.sub("- ", shorten(line, _LONGEST_LINE))) for line in lines[: self._most_lines]]
+        return ("\n" if self._plain else "  \n").join(shown + ["…"] * (len(lines) > self._most_lines))
 
     def _relations(self, label: str, relations: Sequence[Relation]) -> Iterator[str]:
         order = list(Kind)
@@ -74,8 +79,8 @@ class HoverText:
             yield self._entries([each.item for each in found], remarks)
 
     def _entries(self, items: Sequence[Item], remarks: Mapping[Item, str] | None = None) -> str:
-        lines = [f"- {self._entry(item)}{(remarks or {}).get(item, '')}" for item in items[:_MOST_ENTRIES]]
-        return "\n".join(lines + [f"- and {len(items) - _MOST_ENTRIES} more"] * (len(items) > _MOST_ENTRIES))
+        lines = [f"- {self._entry(item)}{(remarks or {}).get(item, '')}" for item in items[: self._most_entries]]
+        return "\n".join(lines + [f"- and {len(items) - self._most_entries} more"] * (len(items) > self._most_entries))
 
     def _entry(self, item: Item) -> str:
         mark = f"{_MARKS[item.state]} " if item.state else ""
@@ -85,8 +90,8 @@ class HoverText:
         return f"{mark}{self._link(shorten(item.id, _TITLE_WIDTH), item.span)}{title}{state}"
 
     def _note(self, note: Note) -> str:
-        places = [f"- {self._link(label, span)}" for label, span in note.places[:_MOST_ENTRIES]]
-        places += [f"- and {len(note.places) - _MOST_ENTRIES} more"] * (len(note.places) > _MOST_ENTRIES)
+        places = [f"- {self._link(label, span)}" for label, span in note.places[: self._most_entries]]
+        places += [f"- and {len(note.places) - self._most_entries} more"] * (len(note.places) > self._most_entries)
         body = self._diff(note.text) if note.is_diff else self._lines(note.text)
         return "\n\n".join(filter(None, [self._bold(self._escape(note.label)), body, "\n".join(places)]))
 

@@ -1,5 +1,6 @@
 """The things that specs define, and the mentions that join them."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import NamedTuple
@@ -106,6 +107,12 @@ class Citation:
     firm: bool = True  # False where it may be an illustration, so that dangling is no fault.
     elsewhere: str | None = None  # The other feature that it points into: its path, or its name if not found.
     prerequisite: bool = False  # The source depends on the target.
+
+
+class Copies(NamedTuple):
+    """The fact of a bundle that restates other bundles' items, and must go on calling them the same."""
+
+    find: Callable[[], Iterable[tuple[Item, Item]]]  # Each copy, with its original.
 
 
 class LinkBasis(StrEnum):

@@ -87,12 +87,18 @@ def excuse_removals(bundle: Bundle) -> None:
         bundle.citations = [replace(each, firm=False) if each in records else each for each in bundle.citations]
 
 
-def _is_put_elsewhere(line: str, span: Span, bundle: Bundle) -> bool:
+def is_said_to_be_elsewhere(line: str, span: Span) -> bool:
+    """As in "the previous feature's FR-003" and "the next free ID is T031"."""
     before = _SENTENCE_END.split(line[max(0, span.column - _REACH) : span.column])[-1]
-    if _ELSEWHERE_BEFORE.search(before) or _ELSEWHERE_AFTER.match(line, span.end_column):
+    return bool(_ELSEWHERE_BEFORE.search(before) or _ELSEWHERE_AFTER.match(line, span.end_column))
+
+
+def _is_put_elsewhere(line: str, span: Span, bundle: Bundle) -> bool:
+    if is_said_to_be_elsewhere(line, span):
         return True
     if _IS_TASK.match(line):  # The files and numbers that a task names are what it works on.
         return False
+    before = _SENTENCE_END.split(line[max(0, span.column - _REACH) : span.column])[-1]
     sentence = before + _SENTENCE_END.split(line[span.column : span.end_column + _REACH])[0]
     own = {document.name for document in bundle.documents}
     return any(not bundle.name.startswith(number) for number in _FEATURE_NUMBER.findall(before)) or any(

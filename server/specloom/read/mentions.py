@@ -10,6 +10,7 @@ from specloom.model import Form
 from specloom.read import words
 from specloom.read.ids import END, PART, Id, Prefixes, id_pattern, parse_id, parse_number, shown_id
 from specloom.read.needs import DEPENDS, LOOK_BEHIND, carries_on, follows_verb, need_at
+from specloom.read.standards import is_anothers
 from specloom.read.task_series import NAME, named_id
 from specloom.text import Span
 
@@ -45,6 +46,7 @@ _STORY_JOINT = re.compile(
 )
 _REFERENCE_LINE = re.compile(r"\b(?i:covers|implements|requirements?|validates)\W{0,2}:(?:Decision|[^a-z])*+$")
 _NAME = re.compile(NAME)
+_SHARED_LEADS = frozenset({"SC-", "SC ", "AC-", "REQ-", "REQ ", "R", "D"})  # Standards and products use these too.
 
 
 class Mention(NamedTuple):
@@ -122,7 +124,9 @@ class _Scanner:
             run = self._run(number, line, match)
             whole = run[0].span._replace(end_column=run[-1].span.end_column)
             position = whole.end_column
-            if self._is_illustration(line, whole):
+            if self._is_illustration(line, whole) or (
+                match["lead"] in _SHARED_LEADS and match["number"][0] != "0" and is_anothers(line, *match.span())
+            ):
                 continue
             lead = self._in_context(run[0], line, whole, previous)
             for mention in run:

@@ -8,6 +8,7 @@ from specloom.model import Form
 from specloom.read.ids import END, NUMBER, NUMBERED, START, Id, parse_number
 from specloom.read.mentions import RANGE_JOINT, Mention
 from specloom.read.requirements import OTHER_REQUIREMENT_WORDS, REQUIREMENT_WORD
+from specloom.read.standards import is_anothers
 from specloom.text import Span
 
 EVERYTHING = Id(NUMBERED, ())
@@ -58,7 +59,7 @@ def excused_mentions(outline: Outline) -> list[Mention]:
         elif block.kind is BlockKind.PARAGRAPH and not block.parent:
             in_list = in_section or _excuses(outline.lines[block.end - 1])
         elif in_list and not block.parent:
-            mentions += _list(outline, block.line, block.column, block.line + 1)
+            mentions += number_list(outline, block.line, block.column, block.line + 1)
     return [each._replace(firm=False) for each in mentions]
 
 
@@ -73,7 +74,7 @@ def number_mentions(outline: Outline, lines: range) -> list[Mention]:
     for block in outline.blocks_in(lines.start, lines.stop):
         for index, cell in enumerate(block.cells if block.header else ()):
             if block.header and index in outline.derive(_requirement_columns, block.header.line):
-                found = list(_list(outline, block.line, cell.column, block.line + 1))
+                found = list(number_list(outline, block.line, cell.column, block.line + 1))
                 mentions |= {each.span: each._replace(firm=each.firm and len(each.id.number) > 1) for each in found}
         for number in range(block.line, block.end):
             if _HINT.search(outline.prose[number]):
@@ -98,10 +99,13 @@ def _labelled(outline: Outline, number: int, block_end: int) -> Iterator[Mention
                 EVERYTHING, everything[0], Span.on_line(outline.path, number, *everything.span()), Form.IMPLIED
             )
             continue
-        found = list(_list(outline, number, label.end(), block_end))
+        found = list(number_list(outline, number, label.end(), block_end))
         if not found:
             continue
         last = found[-1].span
+        if not label["colon"] and is_anothers(line, found[0].span.column, found[0].span.end_column):
+            position = last.end_column if last.line == number else len(line) + 1
+            continue
         is_dotted = len(found[0].id.number) > 1
         is_reference &= bool(_LIST_END.match(outline.lines[last.end_line], last.end_column)) or (
             is_dotted and lead.endswith("_")
@@ -114,7 +118,7 @@ def _labelled(outline: Outline, number: int, block_end: int) -> Iterator[Mention
         position = max(position, last.end_column) if last.line == number else len(line) + 1
 
 
-def _list(outline: Outline, number: int, position: int, block_end: int) -> Iterator[Mention]:
+def number_list(outline: Outline, number: int, position: int, block_end: int) -> Iterator[Mention]:
     """`1.1, 2.3-2.5 (in part), 4`, which may wrap onto the block's next lines."""
     while True:
         line = outline.lines[number]

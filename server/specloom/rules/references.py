@@ -8,12 +8,12 @@ from functools import partial
 from specloom.model.bundle import Bundle
 from specloom.model.documents import DEFINED_IN, Role
 from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Subject, Unchecked
-from specloom.model.items import Citation, Form, Item, Kind, Naming, Tag
+from specloom.model.items import Citation, Form, Item, Kind, Tag
 from specloom.model.stage import Stage
 from specloom.model.tracing import Doubts
 from specloom.read.doubts import series_of
-from specloom.read.ids import Spelling, with_last_number
 from specloom.rules.registry import Results, rule
+from specloom.rules.repeated_numbers import renumbering_fixes
 from specloom.rules.slips import Slips, gap_cause
 from specloom.text import Edit, Message, paths
 
@@ -168,7 +168,8 @@ def duplicate_id(bundle: Bundle) -> Iterator[Report]:
 
     ## Fix
     Give the later one the number that its place calls for, or else the next free one. Citations of that number, which
-    dangle until then, are part of this finding. The others keep pointing at the first.
+    dangle until then, are part of this finding. The others keep pointing at the first. If the first is the one that was
+    inserted, give that a free number instead: the editor looks at earlier versions, and offers the right fix first.
     """
     first: dict[tuple[str, str], Item] = {}
     repeats: set[Item | None] = set()
@@ -186,30 +187,8 @@ def duplicate_id(bundle: Bundle) -> Iterator[Report]:
                     item.span,
                     Message("{name} is already defined on line {line}", name=item.label, line=original.span.line + 1),
                     f"Change it to {meant}" if meant else "Give it a free number",
-                    partial(_renumber, item, meant, bundle),
+                    partial(renumbering_fixes, item, original, meant, bundle),
                     [Related(original.span, f"The first {item.label}")],
                     explains=[slips.cause(item.kind, meant), (meant, None)] if meant else (),
                     fades=True,
                 )
-
-
-def _renumber(item: Item, meant: str | None, bundle: Bundle) -> Iterator[Fix]:
-    outline = bundle.outline(item.span.path)
-    if not bundle.style or not outline or item.naming not in (Naming.WRITTEN, Naming.POSITION):
-        return
-    old, spelling = outline.source.slice(item.span), Spelling.of(meant or "")
-    new = with_last_number(old, spelling.number[-1]) if spelling else bundle.style.free_id(item)
-    if new != old:
-        # Its own lines, such as "Decision-2 covers", and its numbered parts follow it.
-        edits = [
-            Edit(each.span, new)
-            for each in bundle.citations
-            if each.source is item and outline.source.slice(each.span) == old and each.kind is item.kind
-        ]
-        parts = [
-            each
-            for each in bundle.items
-            if each.parent is item and each.naming is Naming.WRITTEN and each.id.startswith(old + ".")
-        ]
-        edits += [Edit(part.span, new + part.id[len(old) :]) for part in parts]
-        yield Fix.of(f"Renumber to {new}", Edit(item.span, new), *edits)

@@ -68,6 +68,17 @@ def label(span: Span, root: str) -> str:
     return f"{paths.relative(span.path, root)}:{span.line + 1}"
 
 
+def is_own_code(path: str, root: str) -> bool:
+    return bool(language_of(path)) and role_of(path[len(root) :].lstrip("/")) in (Role.PRODUCT, Role.TEST)
+
+
+def discover_all(workspace: Workspace, root: str) -> None:
+    """Doubt can be ruled out only by knowing every bundle, and a command or a starting server may know just one."""
+    if root not in _searched.setdefault(workspace, set()):
+        _searched[workspace].add(root)
+        workspace.discover(root)
+
+
 def _linked(workspace: Workspace, location: Location, citations: Sequence[CodeCitation]) -> Analysis:
     analysis = workspace.fork(workspace.options).analysis(location)  # A copy that is ours to add to.
     bundle = analysis.bundle
@@ -98,7 +109,7 @@ def _search(
     wanted = set(map(hint_of, keys))
     owners = None
     for path in view.files_under(view.root) if keys else ():
-        if not language_of(path) or role_of(path[len(view.root) :].lstrip("/")) not in (Role.PRODUCT, Role.TEST):
+        if not is_own_code(path, view.root):
             continue
         if wanted.isdisjoint(view.derived(path, _hints) or ()) or view.matches(view.config.exclude, path):
             continue
@@ -112,10 +123,7 @@ def _search(
 def _owners(
     workspace: Workspace, root: str, known: Mapping[Location, Analysis] | None = None
 ) -> dict[Key, set[Location]]:
-    # Doubt can be ruled out only by knowing every bundle, and a command or a starting server may know just one.
-    if root not in _searched.setdefault(workspace, set()):
-        _searched[workspace].add(root)
-        workspace.discover(root)
+    discover_all(workspace, root)
     owners = defaultdict(set)
     for location in workspace.locations():
         result = workspace.results.get(location) or _analysis(workspace, location, known).result()
@@ -138,7 +146,7 @@ def _resolve(
     known: Mapping[Location, Analysis] | None = None,
 ) -> Iterator[CodeCitation]:
     everyone = {location for locations in owners.values() for location in locations}
-    roots = {location: _reach(workspace, location) for location in everyone}
+    roots = {location: reach(workspace, location) for location in everyone}
     # A file belongs to the innermost project around it.
     root = max((each for each in roots.values() if paths.is_within(path, each)), key=len, default=None)
     near = [location for location in everyone if roots[location] == root]
@@ -154,7 +162,7 @@ def _resolve(
                 yield CodeCitation(Span(path, *mention.place), text, mention.is_test, location, target)
 
 
-def _reach(workspace: Workspace, location: Location) -> str:
+def reach(workspace: Workspace, location: Location) -> str:
     """The folder whose code a bundle is about. One package's `docs/specs` does not speak for the others."""
     root = workspace.view(location.path).root
     package, has_own_docs, _ = location.path.rpartition("/docs/specs/")

@@ -46,7 +46,7 @@ def test_tags_are_completed(project, workspace):
 @pytest.mark.parametrize("start", [MAIN, DELTA, TASKS])
 def test_a_rename_reaches_open_deltas_and_tags_and_no_archive(project, workspace, start):
     before = {name: project.read(name) for name in (MAIN, DELTA, OTHER, TASKS)}
-    project.apply(Fix.of("", *rename(workspace, renamable(workspace, cursor(project, start)), "Firing record")))
+    project.apply(Fix.of("", *rename(workspace, renamable(workspace, cursor(project, start)), "Firing record").edits))
     assert {name: project.read(name) for name in before} == {
         name: text.replace("Heat log", "Firing record") for name, text in before.items()
     }

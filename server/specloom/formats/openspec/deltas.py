@@ -1,18 +1,20 @@
 """Reads a change's deltas and ties them to the main specs."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 from specloom.formats.openspec.facts import Change, Delta, Operation, Requirement, Rival, SpecFile
 from specloom.formats.openspec.layout import capability_of, file_in, open_changes
 from specloom.formats.openspec.spec_file import spec_of_outline, spec_of_source
 from specloom.model import Bundle, Citation, Item, Kind, Note, Project, Role
+from specloom.model.items import Copies
 from specloom.read.documents import add_document
 from specloom.text import Span, paths
 
 
 def add_deltas(bundle: Bundle, change: Change, home: str, project: Project) -> None:
     others = cache(lambda: [each for each in open_changes(home, project) if each != bundle.path])
+    bundle.add_fact(Copies(partial(_copies, change.deltas)))
     for path in change.spec_files:
         if capability := capability_of(path, bundle.path):
             if document := add_document(bundle, project, path, Role.REQUIREMENTS):
@@ -27,6 +29,15 @@ def add_deltas(bundle: Bundle, change: Change, home: str, project: Project) -> N
                 change.misplaced.append(sections[0].span)
             elif path == f"{bundle.path}/specs/spec.md":
                 change.misplaced.append(document.outline.source.line_span(0))
+
+
+def _copies(deltas: Sequence[Delta]) -> Iterator[tuple[Item, Item]]:
+    """The scenarios that a delta keeps. Archiving refuses one that is renamed on one side only."""
+    for delta in deltas:
+        for requirement in delta.file.under(Operation.MODIFIED):
+            if original := delta.original(requirement.name):
+                named = {each.item.id: each.item for each in reversed(original.scenarios)}
+                yield from ((each.item, named[each.item.id]) for each in requirement.scenarios if each.item.id in named)
 
 
 def spec_items(file: SpecFile) -> list[Item]:

@@ -8,13 +8,16 @@ from itertools import islice
 from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
-from specloom.ide.actions import Rewrite, citation_rewrites, dismissible, fix_all, quick_fixes
-from specloom.ide.renumber import renumbering, saved_and_committed
+from specloom.ide.actions import citation_rewrites, dismissible, fix_all, quick_fixes
+from specloom.ide.earlier import saved_and_committed
+from specloom.ide.refactoring import Rewrite
+from specloom.ide.renumber import renumbering
 from specloom.lsp.buffer import BOM
 from specloom.lsp.client import dig
 from specloom.lsp.diagnostics import diagnostic
 from specloom.lsp.handlers.judge import DISMISS
 from specloom.lsp.handlers.reading import PATIENCE
+from specloom.lsp.refactoring import refactoring_edit, tell_what_is_left, what_is_left
 from specloom.lsp.session import Session
 from specloom.model import UserError
 from specloom.text import Source, Span, one_line, shorten
@@ -40,7 +43,7 @@ async def code_actions(session: Session, params: types.CodeActionParams) -> list
             action = types.CodeAction(one_line(rewrite.title), kind=kind, data={"selection": list(selection)})
             with suppress(UserError):  # Resolving it will say why.
                 if is_eager and not (rewrite.needs_index and session.workspace.pending):
-                    action.edit = session.documents.workspace_edit(rewrite.edits())
+                    _fill(session, action, rewrite)
             if action.edit or session.abilities.resolves_actions:
                 actions.append(action)
     return actions
@@ -59,12 +62,23 @@ async def resolve_action(session: Session, action: types.CodeAction) -> types.Co
 
     if offered().needs_index:
         await session.scheduler.settled()
-    action.edit = session.documents.workspace_edit(offered().edits())
+    refactoring = offered().make()
+    tell_what_is_left(session, refactoring)
+    action.edit = refactoring_edit(session, refactoring)
     return action
 
 
+def _fill(session: Session, action: types.CodeAction, rewrite: Rewrite) -> None:
+    """No message can be shown for an action that is only on offer, so it waits to be resolved, or its title tells."""
+    refactoring = rewrite.make()
+    left = what_is_left(session, refactoring)
+    if not (left and session.abilities.resolves_actions):
+        action.edit = refactoring_edit(session, refactoring)
+        action.title += f", leaving {left}" if left else ""
+
+
 def _quick_fixes(session: Session, selection: Span) -> Iterator[types.CodeAction]:
-    for fix, finding, is_preferred in quick_fixes(session.workspace, selection):
+    for fix, finding, is_preferred in quick_fixes(session.workspace, selection, partial(_history, session)):
         if session.abilities.creates_files or not fix.creates:
             yield types.CodeAction(
                 title=one_line(fix.title),

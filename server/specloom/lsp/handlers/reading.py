@@ -3,8 +3,8 @@
 from lsprotocol import types
 
 from specloom.ide import annotations, navigation
+from specloom.ide.cards import full_card
 from specloom.ide.cursor import Mention, mention_at, own_bundle
-from specloom.ide.hover import card
 from specloom.ide.named import Named, named_at
 from specloom.lsp.hover_text import HoverText
 from specloom.lsp.session import Session
@@ -22,7 +22,8 @@ def hover(session: Session, params: types.HoverParams) -> types.Hover | None:
     text = HoverText(plain=plain)
     if mention and mention.items:
         span = mention.span
-        value = text.of_items(mention.items) if mention.items[1:] else text.of_card(card(session.workspace, mention))
+        items = mention.items
+        value = text.of_items(items) if items[1:] else text.of_card(full_card(session.workspace, mention))
     elif named := _named(session, params.text_document.uri, params.position):
         span, value = named.span, text.of_named(named)
     else:
@@ -52,7 +53,9 @@ async def references(session: Session, params: types.ReferenceParams) -> list[ty
 def highlights(session: Session, params: types.DocumentHighlightParams) -> list[types.DocumentHighlight] | None:
     path = path_of(params.text_document.uri)
     is_spec = path and own_bundle(session.workspace, path)
-    if not is_spec or not (mention := _mention(session, params.text_document.uri, params.position)):
+    cursor = session.documents.span(params.text_document.uri, params.position) if is_spec else None
+    # Editors ask after each keystroke.
+    if not cursor or not (mention := mention_at(session.workspace, cursor, may_search=False)):
         return None
     kinds = {True: types.DocumentHighlightKind.Write, False: types.DocumentHighlightKind.Read}
     return [

@@ -6,6 +6,7 @@ from pygls.exceptions import JsonRpcContentModified
 from specloom.ide import completion
 from specloom.ide.relations import noun
 from specloom.ide.rename import renamable, rename
+from specloom.lsp.refactoring import refactoring_edit, tell_what_is_left
 from specloom.lsp.session import Session
 from specloom.model import Suggestion
 from specloom.text import one_line, shorten
@@ -47,7 +48,9 @@ async def rename_item(session: Session, params: types.RenameParams) -> types.Wor
     target = renamable(session.workspace, cursor)
     if not target or (target.span, target.item.id) != (seen.span, seen.item.id):
         raise JsonRpcContentModified("The text changed while the workspace was being indexed. Rename again.")
-    return session.documents.workspace_edit(rename(session.workspace, target, params.new_name))
+    refactoring = rename(session.workspace, target, params.new_name)
+    tell_what_is_left(session, refactoring)
+    return refactoring_edit(session, refactoring)
 
 
 def _plain(where: types.Range) -> dict[str, dict[str, int]]:

@@ -177,9 +177,10 @@ def _misnumbered(change: Change) -> Iterator[Report]:
         if first is item:
             yield Report(item.span, f"Task {item.id} stands in group {group}", fix.title, [fix])
         else:
-            yield Report(
-                item.span, f"Two tasks are numbered {item.id}", fix.title, [fix], [Related(first.span, "The first")]
-            )
+            other = Fix.of(f"Change the first {item.id} to {fix.edits[0].text}", Edit(first.span, fix.edits[0].text))
+            fixes = [fix, other] if (first, group) in tasks else [fix]
+            message = f"Two tasks are numbered {item.id}"
+            yield Report(item.span, message, fix.title, fixes, [Related(first.span, "The first")])
 
 
 @rule("unfinished-archive", Pass.STRUCTURE, Severity.HIGH, default=False, on_archives=True)

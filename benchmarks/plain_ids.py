@@ -1,0 +1,101 @@
+"""IDs in text, found with patterns of the benchmark's own, so that a fault of specloom's readers cannot hide itself."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+Number = tuple[tuple[int, ...], str]  # With any letter after it.
+Table = Mapping[Number, int]  # Which item has each number.
+
+_NUMBER = r"\d{1,9}(?:\.\d{1,4})*(?:[a-zA-H](?![A-Za-z]))?"
+_LEAD = (
+    r"(?:(?:User Story|Story|Requirement|Task|Property|Decision|Req\.?)[ -]#?|(?:[A-Z][A-Z0-9]*-)*[A-Z]{1,8}[- ]?|#)?"
+)
+_RANGE = r"\.{2,3}|…|[~〜～–—-]|\b(?:to|through|thru)\b|至|到|から"
+_JOINT = rf"[*`]{{0,2}} ?(?:{_RANGE}|/) ?[*`]{{0,2}}"
+RUN = re.compile(rf"{_NUMBER}(?:{_JOINT}{_LEAD}{_NUMBER})*")
+_MEMBER = re.compile(rf"(?P<joint>{_JOINT})?{_LEAD}(?P<number>{_NUMBER})")
+_FILLING = re.compile(rf"[\s,*`]|{_LEAD}$")
+_LIST = rf"(?:(?:, ?|,? and |、| & ){RUN.pattern})*"
+_WORDS = {
+    "requirement": r"(?i:requirements?|reqs?\.?|requisitos?|要件|需求)[*_:： ]{1,5}",
+    "task": r"(?i:tasks? #?)",
+    "US": r"US-?|(?:User )?Story ",
+    "PROPERTY": r"Propert(?:y|ies) ",
+}
+
+
+class Run(NamedTuple):
+    column: int
+    text: str
+
+
+def number_of(text: str) -> Number | None:
+    found = re.search(r"(\d+(?:\.\d+)*)([A-Za-z]?)$", text)
+    return found and (tuple(map(int, found[1].split("."))), found[2].lower())
+
+
+def runs(line: str) -> list[Run]:
+    """Every number, range and slash list, whatever it counts."""
+    return [Run(match.start(), match[0]) for match in RUN.finditer(line)]
+
+
+@cache
+def _labelled(lead: str, kind: str) -> re.Pattern[str]:
+    letters = lead.strip("-_ #").upper()
+    if not letters or letters == "TASK":
+        label = _WORDS["task" if kind == "task" else "requirement"]
+        return re.compile(rf"(?<![A-Za-z]){label}({RUN.pattern}{_LIST if kind != 'task' else ''})")
+    label = _WORDS.get(letters) or re.escape(lead.rstrip("-_ ")) + ("-?" if len(letters) > 1 or "-" in lead else "")
+    return re.compile(rf"(?<![A-Za-z0-9_])(?<![A-Z0-9]-)(?:{label})({RUN.pattern})(?![A-Za-z0-9]|_\w)")
+
+
+def labelled_runs(line: str, lead: str, kind: str) -> list[Run]:
+    """Those that their prefix or a label puts in a series."""
+    found = _labelled(lead, kind).finditer(line)
+    return [Run(match.start(1) + each.column, each.text) for match in found for each in runs(match[1])]
+
+
+def members(run: str) -> list[tuple[Number, bool]]:
+    """Each number that is written, and whether it closes a range."""
+    found: list[tuple[Number, bool]] = []
+    for match in _MEMBER.finditer(run):
+        parts, letter = number_of(match["number"]) or ((), "")
+        is_range = bool(match["joint"]) and "/" not in match["joint"]
+        if found and match["joint"] and match.start("number") == match.end("joint"):  # The 4 of `2.1-4`.
+            parts = (*found[-1][0][0][: -len(parts)], *parts)
+        found.append(((parts, letter), is_range and (parts, letter) > found[-1][0]))
+    return found
+
+
+def meaning(run: str, table: Table) -> set[object]:
+    """The items that a run takes in. A number that is no item's stands for itself."""
+    meant: set[object] = set()
+    previous: Number = ((), "")
+    for number, closes in members(run):
+        meant.add(_item(number, table))
+        if closes:
+            meant |= {
+                item for each, item in table.items() if previous < each < number and len(each[0]) == len(number[0])
+            }
+        previous = number
+    return meant
+
+
+def _item(number: Number, table: Table) -> object:
+    parts, letter = number
+    if number in table:
+        return table[number]
+    if not letter and (parts, "a") in table:
+        return table[parts, "a"]
+    if letter and (parts, "") in table:
+        return table[parts, ""], letter
+    if len(parts) > 1 and (parts[:-1], "") in table:  # A point under an item.
+        return table[parts[:-1], ""], parts[-1], letter
+    return number
+
+
+def wording(line: str) -> list[str]:
+    """A line without its numbers, their prefixes and the commas between them."""
+    return [text for piece in RUN.split(line) if (text := _FILLING.sub("", piece))]

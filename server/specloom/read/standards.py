@@ -1,0 +1,52 @@
+"""IDs that belong to a published standard or a product: `NIST 800-53 SC-7`, `PCI DSS Requirement 1.2`, `Cloudflare R2`.
+
+The patterns are compiled on first use, as most documents never come near one.
+"""
+
+import re
+
+STANDARD = (
+    r"\b(?:NIST|PCI(?:[ -]?DSS)?|DSS|ISO(?:/IEC)?|IEC|IEEE|RFC|OWASP|M?ASVS|WCAG|HIPAA|GDPR|SOC ?2|FedRAMP|FISMA|FIPS"
+    r"|CIS|CMMC|COBIT|MISRA|STIG|NERC|ETSI|BSI|AUTOSAR|DO-178[BC]?|800-(?:53|171)A?)(?![A-Za-z])"
+)
+_REACH = 120
+_EDITION = r"(?:'s|[ :-]{0,2}(?:SP|[Rr]ev\.?|Level|A{1,3}\b|Moderate|High|Low|[vr]?\d[\d.:-]*+))*+"
+_NOUN = r"(?i:(?:(?:security|privacy) )?controls?|requirements?|reqs?\.?|(?:success )?criteri(?:on|a))"
+_OTHERS = r"(?:(?:[A-Z]{2}[ -])?\d[\d.]*+(?:\(\d+\))?(?: \([^()]{1,60}\))?(?:,? and |,? or |, ?|/| & |[–-]))*+"
+# A colon or a bracket may open the feature's own citation, as in "GDPR (Requirement 1.2)".
+_RIGHT_AFTER_NAME = rf"{STANDARD}{_EDITION}[*`]*(?: {_NOUN})? [*`§]*{_OTHERS}$"
+_RIGHT_BEFORE_NAME = rf"[*`]* (?:of|in|from) (?:the )?{STANDARD}(?! [a-z]{{3}})"
+_CATALOGUE = r"\b(?:NIST|FedRAMP|FISMA|800-(?:53|171))[^.;]{0,60}$"
+_CONTROL = r"(?:AC|AT|AU|CA|CM|CP|IA|IR|MA|MP|PE|PL|PM|PS|PT|RA|SA|SC|SI|SR)-[1-9]\d?"
+# No standard pads its numbers or has functional requirements, stories and tasks.
+_COULD_BE_A_STANDARDS = rf"{_CONTROL}|(?:SC|AC|REQ)[ -]?[1-9][\d.]*|[1-9][\d.]*"
+_MAKER = r"(?i:cloudflare|workers|wrangler|miniflare|deepseek|server 20\d\d|\bCF)[ -][*`]*(?:\w+(?: and |, |/| \+ ))*$"
+_GOODS = r"[*`]*[ -](?i:buckets?|(?:object )?storage|databases?|bindings?|db|sqlite)\b"
+
+
+def is_anothers(line: str, start: int, end: int) -> bool:
+    """Whether the words around an ID plainly make it a standard's, or the name of a product."""
+    written, before = line[start:end], line[max(0, start - _REACH) : start]
+    if len(written) == 2 and written[0] in "RD":
+        return bool(re.search(_MAKER, before))
+    if not could_be_a_standards(written) or not re.search(STANDARD, line):
+        return False
+    return bool(
+        re.search(_RIGHT_AFTER_NAME, before)
+        or re.match(_RIGHT_BEFORE_NAME, line[end : end + _REACH])
+        or (re.fullmatch(_CONTROL, written) and re.search(_CATALOGUE, before))
+    )
+
+
+def could_be_a_standards(written: str) -> bool:
+    return bool(re.fullmatch(_COULD_BE_A_STANDARDS, written))
+
+
+def product_names(text: str) -> set[str]:
+    """The short IDs that a text uses as the name of a product somewhere."""
+    return {
+        match[0]
+        for match in re.finditer(r"(?<![A-Za-z\d])[RD]\d(?![A-Za-z\d])", text)
+        if re.search(_MAKER, text[max(0, match.start() - 40) : match.start()])
+        or re.match(_GOODS, text[match.end() : match.end() + 20])
+    }
