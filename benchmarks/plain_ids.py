@@ -9,15 +9,16 @@ Number = tuple[tuple[int, ...], str]  # With any letter after it.
 Table = Mapping[Number, int]  # Which item has each number.
 
 _NUMBER = r"\d{1,9}(?:\.\d{1,4})*(?:[a-zA-H](?![A-Za-z]))?"
-_LEAD = (
-    r"(?:(?:User Story|Story|Requirement|Task|Property|Decision|Req\.?)[ -]#?|(?:[A-Z][A-Z0-9]*-)*[A-Z]{1,8}[- ]?|#)?"
-)
+_NOUN = r"(?:User )?Stor(?:y|ies)|Requirement|Tasks?|Property|Decisions?|Req\.?"
+_LEAD = rf"(?:(?:{_NOUN})[ -]#?|(?:[A-Z][A-Z0-9]*-)*[A-Z]{{1,8}}[- ]?|#)?"
 _RANGE = r"\.{2,3}|…|[~〜～–—-]|\b(?:to|through|thru)\b|至|到|から"
 _JOINT = rf"[*`]{{0,2}} ?(?:{_RANGE}|/) ?[*`]{{0,2}}"
 RUN = re.compile(rf"{_NUMBER}(?:{_JOINT}{_LEAD}{_NUMBER})*")
 _MEMBER = re.compile(rf"(?P<joint>{_JOINT})?{_LEAD}(?P<number>{_NUMBER})")
 _FILLING = re.compile(rf"[\s,*`]|{_LEAD}$")
 _LIST = rf"(?:(?:, ?|,? and |、| & ){RUN.pattern})*"
+_SERIES = re.compile(r"(?<=[A-Z]-)[A-Z]+\d[A-Z\d]*(?=-[A-Z]*\d)")
+_AS_LETTERS = str.maketrans("0123456789", "ABCDEFGHIJ")
 _WORDS = {
     "requirement": r"(?i:requirements?|reqs?\.?|requisitos?|要件|需求)[*_:： ]{1,5}",
     "task": r"(?i:tasks? #?)",
@@ -38,7 +39,12 @@ def number_of(text: str) -> Number | None:
 
 def runs(line: str) -> list[Run]:
     """Every number, range and slash list, whatever it counts."""
-    return [Run(match.start(), match[0]) for match in RUN.finditer(line)]
+    return [Run(match.start(), match[0]) for match in RUN.finditer(_without_series_digits(line))]
+
+
+def _without_series_digits(line: str) -> str:
+    """The 4 of `TASK-P4-003` counts nothing."""
+    return _SERIES.sub(lambda found: found[0].translate(_AS_LETTERS), line)
 
 
 @cache
@@ -57,6 +63,7 @@ def labelled_runs(line: str, lead: str, kind: str) -> list[Run]:
     return [Run(match.start(1) + each.column, each.text) for match in found for each in runs(match[1])]
 
 
+@cache
 def members(run: str) -> list[tuple[Number, bool]]:
     """Each number that is written, and whether it closes a range."""
     found: list[tuple[Number, bool]] = []
@@ -98,4 +105,4 @@ def _item(number: Number, table: Table) -> object:
 
 def wording(line: str) -> list[str]:
     """A line without its numbers, their prefixes and the commas between them."""
-    return [text for piece in RUN.split(line) if (text := _FILLING.sub("", piece))]
+    return [text for piece in RUN.split(_without_series_digits(line)) if (text := _FILLING.sub("", piece))]

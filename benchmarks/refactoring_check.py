@@ -32,6 +32,7 @@ class Feature:
     """One bundle among the texts of its repository."""
 
     texts: Lines
+    whole: Mapping[str, str]  # The same, with the lines joined.
     root: str
     path: str
     documents: Collection[str]
@@ -39,10 +40,11 @@ class Feature:
     _cited: dict[tuple[str, str], list[tuple[Line, Run]]] = field(default_factory=dict)
 
     def is_own(self, path: str) -> bool:
+        if not path.startswith(self.path + "/"):
+            return path in self.documents
         inner = (each for each in self.others if each.startswith(self.path + "/"))
         is_shared = self.path == self.root or self.path.endswith("/docs")
-        is_inside = path.startswith(self.path + "/") and not any(path.startswith(each) for each in inner)
-        return path in self.documents or (is_inside and not is_shared)
+        return path in self.documents or not (is_shared or any(path.startswith(each) for each in inner))
 
     def is_anothers(self, path: str) -> bool:
         return not self.is_own(path) and any(str(each) in self._folders for each in PurePosixPath(path).parents)
@@ -71,13 +73,17 @@ class Feature:
         return self._cited[lead, kind]
 
     @cached_property
+    def own_markdown(self) -> list[str]:
+        return [each for each in self.texts if each.endswith(".md") and self.is_own(each)]
+
+    @cached_property
     def _lines_about_it(self) -> list[Line]:
         """Those of its own files, and of the Markdown and the comments of files that name it and no other feature."""
         found, named = [], re.compile(rf"(?:specs/|Feature: |(?<![\w-])(?=\d)){re.escape(self._name)}(?![\w-])")
         for path, lines in self.texts.items():
             numbers = range(len(lines))
             if not self.is_own(path):
-                text = "\n".join(lines) if path.endswith((".md", *_CODE)) else ""
+                text = self.whole[path] if path.endswith((".md", *_CODE)) else ""
                 if self._name not in text or not named.search(text) or _NOT_OURS.search(path, len(self.root)):
                     continue
                 if self.is_anothers(path) or self.names_another(text):
@@ -122,7 +128,7 @@ def number_faults(feature: Feature, change: Renumbered, edited: Lines, listed: C
         changed = _changed_runs(runs(old), runs(new), change, is_definition=(path, number) in change.definitions)
         if changed is None:
             yield Fault("meaning changed", path, number)
-        elif (changed and feature.is_anothers(path) and not feature.is_named(old)) or any(_FOREIGN.search(old[: run.column]) and run.text[0] != "0" for run in changed):
+        elif any(_is_foreign(run, old, path, feature) for run in changed):
             yield Fault("another's ID changed", path, number)
         for run in runs(old) if changed is None else changed:
             rewritten |= {((path, number), run.column + offset) for offset in range(len(run.text))}
@@ -139,7 +145,7 @@ def name_faults(feature: Feature, old: str, new: str, edited: Lines, listed: Col
             yield Fault("other text changed", path, number)
     name = re.escape(old)
     cited = re.compile(rf"Principle {name}\b" if re.fullmatch(r"[IVX]+|\d+", old) else rf"([`\"]){name}\1")
-    for path in (each for each in feature.texts if each.endswith(".md") and feature.is_own(each)):
+    for path in feature.own_markdown:
         for number, line in enumerate(edited.get(path) or feature.texts[path]):
             if (
                 old in line
@@ -148,6 +154,11 @@ def name_faults(feature: Feature, old: str, new: str, edited: Lines, listed: Col
                 and (path, number) not in listed
             ):
                 yield Fault("left behind", path, number)
+
+
+def _is_foreign(run: Run, line: str, path: str, feature: Feature) -> bool:
+    is_a_standards = bool(_FOREIGN.search(line[: run.column])) and run.text[0] != "0"
+    return is_a_standards or (feature.is_anothers(path) and not feature.is_named(line))
 
 
 def _same_width(anchor: re.Match[str]) -> str:

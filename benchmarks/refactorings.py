@@ -1,8 +1,11 @@
 """Applies every rename and renumbering on offer in some repositories, in memory, and has each judged independently.
 
-    python -m benchmarks.refactorings REPOSITORY... [--every N] [--plant] [--log FILE]
+    python -m benchmarks.refactorings REPOSITORY... [--verify-every N] [--plant] [--log FILE]
 
 Nothing is written to the repositories. Doubtful places are left as they are, as the command line leaves them.
+
+A rename is first made without the product's own verification, and those that share no line are checked for new findings
+together. One that shows any fault, each Nth other, and every renumbering is made again as a user would, and on its own.
 """
 
 import gc
@@ -10,7 +13,8 @@ import json
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from statistics import quantiles
@@ -21,46 +25,18 @@ import click
 
 from benchmarks.plain_ids import Number, number_of
 from benchmarks.refactoring_check import Fault, Feature, Renumbered, name_faults, number_faults
-from specloom.ide.cursor import citing_bundles
+from benchmarks.trials import LINE_END, Trials, new_findings
+from specloom.ide.cursor import Mention, citing_bundles
 from specloom.ide.earlier import saved_and_committed
 from specloom.ide.refactoring import Refactoring
-from specloom.ide.rename import family, renamable, rename
+from specloom.ide.rename import family, renamable_from, rename
 from specloom.ide.renumber import series_renumbering
 from specloom.model import Analysis, Item, Kind, Naming, UserError
-from specloom.text import Edit, Source, Span, paths
+from specloom.text import Edit, paths
 from specloom.workspace.wider_citations import WiderSearch
 from specloom.workspace.workspace import Workspace
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _LARGEST_FILE = 1_000_000
-
-
-class Trials(Workspace):
-    """Tries every edited text in one warm twin, where the product starts a cold copy for each."""
-
-    def __init__(self, root: str) -> None:
-        super().__init__([root])
-        self._twins = Workspace([root]), Workspace([root])
-        for each in (self, *self._twins):
-            each.discover()
-            each.locations()
-        self.settle()
-
-    def snapshot(self, changed: Iterable[Source] = ()) -> Workspace:
-        wanted = {each.path: each for each in changed}
-        # Texts that only gain a blank line come again and again, so they have a twin of their own.
-        twin = self._twins[all(self.view(path).text(path) == each.text[:-1] for path, each in wanted.items())]
-        buffers = twin.disk.store.buffers
-        for path in [*buffers, *wanted]:
-            source = wanted.get(path) or self.read(path)
-            if source and (path not in buffers or buffers[path].text != source.text):
-                twin.set_buffer(source)
-        return twin
-
-    def close_buffers(self) -> None:
-        for twin in self._twins:
-            for path in list(twin.disk.store.buffers):
-                twin.close_buffer(path)
 
 
 class Attempt(NamedTuple):
@@ -70,17 +46,20 @@ class Attempt(NamedTuple):
     make: partial[Refactoring]
 
 
+_Made = tuple[Attempt, dict, Sequence[Edit]]
+
+
 def attempts(workspace: Workspace, home: Analysis) -> Iterator[Attempt]:
     items = [each for each in home.bundle.items if each.naming is not Naming.NONE]
     highest: Counter[object] = Counter()
     for item in (each for each in items if family(each)):
         highest[family(item)] = max(highest[family(item)], (number_of(item.id) or ((0,),))[0][-1])
-    for item in items:
-        target = renamable(workspace, Span.point(*item.span[:3]))
-        if target and target.item.span == item.span:  # A copy is renamed with its original.
+    for position, item in enumerate(items):
+        target = renamable_from(workspace, Mention(item.span, (item,), home))
+        if target.item.span == item.span:  # A copy is renamed with its original.
             new = "XXXIX" if item.kind is Kind.PRINCIPLE else f"{item.id} anew"
             if family(item) and item.kind is not Kind.PRINCIPLE:
-                new = re.sub(r"(\d+)[A-Za-z]?$", partial(_padded, highest[family(item)] + 50), item.id)
+                new = re.sub(r"(\d+)[A-Za-z]?$", partial(_padded, highest[family(item)] + 50 + position), item.id)
             yield Attempt("rename", item, new, partial(rename, workspace, target, new))
     for series, item in {family(each): each for each in items}.items():
         if series and (offer := series_renumbering(workspace, home, series, partial(saved_and_committed, workspace))):
@@ -123,31 +102,7 @@ def renumbered(attempt: Attempt, home: Analysis, feature: Feature, edited: dict[
     return Renumbered(series[0], series[1].value, before, after, lines, attempt.what == "rename")
 
 
-def new_findings(workspace: Trials, home: Analysis, edited: dict[str, list[str]]) -> Iterator[tuple[str, str, int]]:
-    """Those that a blank line at the end of the same files would bring back too are told apart."""
-    twin = workspace.snapshot(_rejoined(workspace, path, lines) for path, lines in edited.items())
-    readers = (each.location for each in citing_bundles(workspace, home))
-    for location in {home.location, *readers, *filter(None, map(workspace.location_of, edited))}:
-        if found := _findings(twin.analysis(location)) - _findings(workspace.analysis(location)):
-            touched = workspace.snapshot(Source(path, f"{workspace.view(path).text(path)}\n") for path in edited)
-            woken = _findings(touched.analysis(location))
-            yield from (("finding that any edit wakes", *each[1:]) if each in woken else each for each in found)
-
-
-def _findings(analysis: Analysis) -> Counter[tuple[str, str, int]]:
-    return Counter((one.rule, *one.span[:2]) for each in analysis.findings for one in each.unfolded())
-
-
-def _rejoined(workspace: Workspace, path: str, lines: list[str]) -> Source:
-    source = workspace.read(path)
-    assert source
-    ends = [*_LINE_END.findall(source.text), ""]
-    return Source(path, "".join(map(str.__add__, lines, ends)), source.encoding, source.bom)
-
-
-def planted(
-    edits: list[Edit], feature: Feature, home: Analysis, chance: random.Random
-) -> tuple[str, list[Edit]] | None:
+def planted(edits: list[Edit], home: Analysis, chance: random.Random) -> tuple[str, list[Edit]] | None:
     """The same edits with one fault."""
     defined = {item.span[:2] for item in home.bundle.items}
     cited = [each for each in edits if each.span[:2] not in defined and each.text[-1:].isdigit()]
@@ -159,50 +114,97 @@ def planted(
     return fault, others if fault == "dropped edit" else [*others, one._replace(text=spoilt[fault])]
 
 
-def judge(workspace: Trials, home: Analysis, feature: Feature, attempt: Attempt, chance: random.Random | None) -> dict:
-    record = {"what": attempt.what, "at": attempt.item.span[:2], "id": attempt.item.id, "new": attempt.new_id}
-    try:
-        edits, doubts = attempt.make()
-    except UserError as error:
-        return record | {"refused": str(error)}
-    if chance and (fault := planted(list(edits), feature, home, chance)):
-        record["planted"], edits = fault
-    edited, listed = applied(feature.texts, edits), {each.span[:2] for each in doubts}
-    if attempt.item.naming is Naming.NAME or attempt.item.kind is Kind.PRINCIPLE or not family(attempt.item):
-        faults = list(name_faults(feature, attempt.item.id, attempt.new_id, edited, listed))
-    else:
-        faults = list(number_faults(feature, renumbered(attempt, home, feature, edited), edited, listed))
-    if not any(each.span[:2] == attempt.item.span[:2] for each in edits) and attempt.what == "rename":
-        faults.append(Fault("not renamed", *attempt.item.span[:2]))
-    for rule, path, line in new_findings(workspace, home, edited):
-        faults.append(
-            Fault(f"new {rule}" + " at a listed place" * ((path, line) in listed and " " not in rule), path, line)
-        )
-    return record | {
-        "faults": [(*each, (edited.get(each.path) or feature.texts[each.path])[each.line][:400]) for each in faults],
-        "edits": [(*each.span[:3], each.text) for each in edits],
-        "doubts": [(*each.span[:3], each.reason) for each in doubts],
-    }
+@dataclass
+class Bench:
+    """The refactorings of one bundle."""
+
+    workspace: Trials
+    home: Analysis
+    feature: Feature
+    chance: random.Random | None
+
+    def by_text(self, attempt: Attempt) -> tuple[dict, Sequence[Edit]]:
+        item, feature = attempt.item, self.feature
+        record = {"what": attempt.what, "at": item.span[:2], "id": item.id, "new": attempt.new_id, "faults": []}
+        try:
+            edits, doubts = attempt.make()
+        except UserError as error:
+            return record | {"refused": str(error)}, []
+        if self.chance and (fault := planted(list(edits), self.home, self.chance)):
+            record["planted"], edits = fault
+        edited, listed = applied(feature.texts, edits), {each.span[:2] for each in doubts}
+        if item.naming is Naming.NAME or item.kind is Kind.PRINCIPLE or not family(item):
+            faults = list(name_faults(feature, item.id, attempt.new_id, edited, listed))
+        else:
+            faults = list(number_faults(feature, renumbered(attempt, self.home, feature, edited), edited, listed))
+        if attempt.what == "rename" and not any(each.span[:2] == item.span[:2] for each in edits):
+            faults.append(Fault("not renamed", *item.span[:2]))
+        return record | {
+            "faults": [
+                (*each, (edited.get(each.path) or feature.texts[each.path])[each.line][:400]) for each in faults
+            ],
+            "edits": [(*each.span[:3], each.text) for each in edits],
+            "doubts": [(*each.span[:3], each.reason) for each in doubts],
+        }, edits
+
+    def in_full(self, attempt: Attempt) -> dict:
+        record, edits = self.by_text(attempt)
+        listed = {each[:2] for each in record.get("doubts", ())}
+        for rule, path, line in self._new_findings(edits):
+            remark = " at a listed place" * ((path, line) in listed)
+            record["faults"].append((f"new {rule}{remark}", path, line, ""))
+        return record | {"verified": True}
+
+    def all(self, verify_every: int) -> Iterator[dict]:
+        batches: list[tuple[set[tuple[str, int]], list[_Made]]] = []
+        for position, attempt in enumerate(attempts(self.workspace, self.home), 1):
+            if attempt.what == "renumber" or position % verify_every == 0:
+                yield self.in_full(attempt)
+                continue
+            with patch("specloom.ide.relabel.require_same_meaning"):
+                record, edits = self.by_text(attempt)
+            if self.chance or "refused" in record:
+                yield record
+            elif record["faults"]:
+                yield self.in_full(attempt)
+            else:
+                lines = {each.span[:2] for each in edits}
+                if not (batch := next((each for each in batches if each[0].isdisjoint(lines)), None)):
+                    batches.append(batch := (set(), []))
+                batch[0].update(lines)
+                batch[1].append((attempt, record, edits))
+        for _, batch in batches:
+            yield from self._together(batch)
+
+    def _together(self, batch: Sequence[_Made]) -> Iterator[dict]:
+        found = self._new_findings([edit for _, _, edits in batch for edit in edits])
+        if all(rule == "stale-link" for rule, _, _ in found):  # A matter of history. Those made in full count it.
+            yield from (record for _, record, _ in batch)
+        elif len(batch) == 1:
+            yield self.in_full(batch[0][0])
+        else:
+            yield from (*self._together(batch[::2]), *self._together(batch[1::2]))
+
+    def _new_findings(self, edits: Sequence[Edit]) -> list[tuple[str, str, int]]:
+        return list(new_findings(self.workspace, self.home, applied(self.feature.texts, edits))) if edits else []
 
 
-def records(repository: Path, every: int, chance: random.Random | None) -> Iterator[dict]:
+def records(repository: Path, verify_every: int, chance: random.Random | None) -> Iterator[dict]:
     root = paths.normal(repository)
     workspace = Trials(root)
-    files = (path for path in workspace.view(root).files_under(root) if Path(path).is_file())
-    sources = (workspace.read(path) for path in files if Path(path).stat().st_size < _LARGEST_FILE)
-    texts = {each.path: _LINE_END.split(each.text) for each in sources if each}
-    locations, seen = workspace.locations(), 0
-    gc.collect()
+    listed = {*workspace.view(root).files_under(root), *map(paths.normal, repository.rglob("*.md"))}
+    files = (path for path in sorted(listed) if Path(path).is_file() and Path(path).stat().st_size < _LARGEST_FILE)
+    texts = {each.path: LINE_END.split(each.text) for each in map(workspace.read, files) if each}
+    whole, locations = {path: "\n".join(lines) for path, lines in texts.items()}, workspace.locations()
     for location in locations:
         home = workspace.analysis(location)
         others = {each.path for each in locations if each != location}
-        feature = Feature(texts, root, location.path, {each.path for each in home.bundle.documents}, others)
+        feature = Feature(texts, whole, root, location.path, {each.path for each in home.bundle.documents}, others)
         search = cache(lambda home=home: WiderSearch(workspace, home, citing_bundles(workspace, home)))
         with patch("specloom.ide.relabel.WiderSearch", lambda *_, search=search: search()):  # No text changes here.
-            for attempt in attempts(workspace, home):
-                if attempt.what == "renumber" or (seen := seen + 1) % every == 0:
-                    yield judge(workspace, home, feature, attempt, chance)
+            yield from Bench(workspace, home, feature, chance).all(verify_every)
         workspace.close_buffers()
+    gc.collect()
 
 
 def report(found: Iterable[dict]) -> None:
@@ -215,7 +217,9 @@ def report(found: Iterable[dict]) -> None:
                 ["in all", *["caught"] * any(not kind.startswith("new ") for kind in kinds)]
             )
             continue
-        totals[each["what"]].update(["refused" if "refused" in each else "applied", *kinds])
+        totals[each["what"]].update(
+            ["refused" if "refused" in each else "applied", *kinds, *["in full"] * ("verified" in each)]
+        )
         if "refused" not in each:
             totals[each["what"]].update({"edits": len(each["edits"]), "with no list": not each["doubts"]})
             lengths[each["what"]].append(len(each["doubts"]))
@@ -230,12 +234,12 @@ def report(found: Iterable[dict]) -> None:
 
 @click.command()
 @click.argument("repositories", nargs=-1, required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--every", default=1, help="Only each Nth rename.")
+@click.option("--verify-every", default=40, help="Of the renames of a bundle, make each Nth in full.")
 @click.option("--plant", is_flag=True, help="Spoil one edit of each refactoring, to see that the check can fail.")
 @click.option("--log", type=click.File("w"), help="Each refactoring with its edits, doubts and faults, as JSON lines.")
-def main(repositories: tuple[Path, ...], every: int, plant: bool, log: IO[str] | None) -> None:
+def main(repositories: tuple[Path, ...], verify_every: int, plant: bool, log: IO[str] | None) -> None:
     def logged() -> Iterator[dict]:
-        for record in (each for one in repositories for each in records(one, every, chance)):
+        for record in (each for one in repositories for each in records(one, verify_every, chance)):
             if log:
                 click.echo(json.dumps(record), log)
             yield record

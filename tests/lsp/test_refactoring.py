@@ -1,5 +1,8 @@
 """Rename, renumbering, completion and inferred links through the protocol."""
 
+import copy
+import re
+
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -70,3 +73,64 @@ async def test_inferred_links_are_marked_and_can_be_written_down(project, launch
     editor.set_text(tasks, project.read(tasks))
     await editor.act(tasks, "T002", "3 inferred links", only=[types.CodeActionKind.Refactor])
     assert [each.command.title for each in await editor.ask("codeLens", spec)] == ["1 task"] * 3
+
+
+DOUBTFUL = """
+=== specs/001-oven/spec.md
+## Requirements
+- **FR-002**: The oven MUST vent steam
+=== specs/001-oven/checklists/steam.md
+- [ ] Is FR-002 clear? And the previous feature's FR-002? Is FR-002 tested?
+=== docs/adr/0001-flap.md
+# A flap for 001-oven
+
+It is what FR-002 asks for.
+"""
+OVEN, CHECKLIST, RECORD = "specs/001-oven/spec.md", "specs/001-oven/checklists/steam.md", "docs/adr/0001-flap.md"
+ASKING = copy.deepcopy(EDITORS["neovim"])
+ASKING["workspace"]["workspaceEdit"]["changeAnnotationSupport"] = {}
+
+
+@pytest.mark.parametrize("accepted", [True, False])
+async def test_a_doubtful_edit_is_a_change_of_its_own_that_needs_confirmation(project, launch, accepted):
+    project.write(DOUBTFUL)
+    editor = await launch(ASKING)
+    edit = await editor.ask("rename", OVEN, "FR-002", new_name="FR-10000")
+    ((id_, annotation),) = edit.change_annotations.items()
+    assert annotation.needs_confirmation and annotation.label.startswith(f"{CHECKLIST}:1: FR-002 may be of another")
+    asks = [{getattr(each, "annotation_id", None) for each in change.edits} for change in edit.document_changes]
+    assert [each for each in asks if id_ in each] == [{id_}]
+    kept = [change for change, each in zip(edit.document_changes, asks, strict=True) if accepted or id_ not in each]
+    editor.apply(types.WorkspaceEdit(document_changes=kept))
+    middle = "FR-10000" if accepted else "FR-002"
+    assert re.findall(r"FR-\d+", editor.text(CHECKLIST)) == ["FR-10000", middle, "FR-10000"]
+    assert not editor.messages
+
+
+async def test_an_editor_that_cannot_ask_is_told_the_places(project, launch):
+    project.write(DOUBTFUL)
+    editor = await launch(EDITORS["helix"])
+    await editor.act(OVEN, "FR-002", "Renumber", only=[types.CodeActionKind.Refactor])
+    assert re.findall(r"FR-\d+", editor.text(CHECKLIST)) == ["FR-001", "FR-002", "FR-001"]
+    assert [f"1 doubtful place: {CHECKLIST}:1" in each for each in editor.messages] == [True]
+
+
+async def test_an_action_that_cannot_be_resolved_later_has_the_places_in_its_title(project, launch):
+    project.write(DOUBTFUL)
+    editor = await launch(PLAIN)
+    (action,) = [each for each in await editor.actions(OVEN, "FR-002") if "Renumber" in each.title]
+    assert action.edit and action.title.endswith(f"leaving 1 doubtful place: {CHECKLIST}:1")
+
+
+@pytest.mark.parametrize("name", [CHECKLIST, RECORD])
+async def test_other_markdown_has_hover_definition_and_references_and_no_finding(project, launch, name):
+    project.write(DOUBTFUL).put(name, project.read(name) + "\nFR-404\n")
+    editor = await launch()
+    editor.open(name)
+    assert "MUST vent steam" in await editor.hover(name, "FR-002")
+    assert [editor.place(each) for each in await editor.ask("definition", name, "FR-002")] == [("spec.md", 2, "FR-002")]
+    found = await editor.ask("references", OVEN, "FR-002", context=types.ReferenceContext(False))
+    assert [editor.place(each)[:2] for each in found] == [("0001-flap.md", 3), ("steam.md", 1), ("steam.md", 1)]
+    assert name in await editor.hover(OVEN, "FR-002")
+    assert await editor.hover(name, "FR-404") is None
+    assert await editor.flagged(name, None) == []

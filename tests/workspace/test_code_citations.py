@@ -25,6 +25,9 @@ LOGIN = """
         ("a.ts", "it('locks (FR-012)', () => {}); log('FR-013')", ["FR 12"]),
         ("a.rs", "/// Validates: Requirements 1.2, 3.10\nfn a() {} // version 4.5", [" 1.2", " 3.10"]),
         ("a.rb", "# REQ-AUTH-004, not AUTH-004x9", ["REQ-AUTH 4"]),
+        ("a.py", "# NIST SP 800-53 Rev. 5 controls AC-4, SC-7 and SC-8(1)\n# SC-9", ["SC 9"]),
+        ("a.py", "# PCI DSS v4.0 Requirements 1.2, 1.3; Requirement 3.4 of PCI DSS", []),
+        ("a.py", "# WCAG AA (SC-005), GDPR FR-012, for PCI: Requirements 2.1", ["SC 5", "FR 12", " 2.1"]),
     ],
 )
 def test_ids_count_in_comments_and_test_names_only(path, text, expected):

@@ -62,7 +62,8 @@ def item_around(workspace: Workspace, cursor: Span) -> Mention | None:
 
 def home_of(workspace: Workspace, item: Item, seen_from: Analysis) -> tuple[Analysis, Item]:
     """The bundle that defines an item, and its own object for it."""
-    if item in seen_from.bundle.borrowed and (location := workspace.location_of(item.span.path)):
+    is_borrowed = not seen_from.bundle.borrowed.keys().isdisjoint((item, item.parent))
+    if is_borrowed and (location := workspace.location_of(item.span.path)):
         home = workspace.analysis(location)
         if own := next((each for each in home.bundle.items if same_item(each, item)), None):
             return home, own

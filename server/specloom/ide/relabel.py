@@ -33,8 +33,8 @@ def relabel(workspace: Workspace, plan: Plan) -> Refactoring:
             doubts.append(Doubt(place.span, rewriter.written(place.span), doubt, changes))
         else:
             edits += changes
-    sure = [each for place in places if not place.doubt for each in place.citations]
-    doubts += _unsettled([*plan.home.bundle.citations, *sure], rewriter, plan)
+    near = [each for place in places for each in place.citations if not (place.doubt and each.target)]
+    doubts += _unsettled([*plan.home.bundle.citations, *near], rewriter, plan)
     doubts = list({each.span: each for each in reversed(doubts)}.values())
     edits += anchor_edits(workspace, search.files, _edited(edits, rewriter))
     left = {each.span[:2] for each in doubts}

@@ -81,9 +81,15 @@ def _written_anew(members: Sequence[Member], range_joint: str | None, between: B
         return "/".join(member.in_full for member in members)
     pieces = []
     for stretch in _stretches(members, between):
-        texts = [member.in_full for member in stretch]
+        texts = [_led_like(member.in_full, members[0].in_full) for member in stretch]
         pieces += [f"{texts[0]}{range_joint}{texts[-1]}"] if len(texts) >= _SHORTEST_RANGE else texts
     return ", ".join(pieces)
+
+
+def _led_like(text: str, first: str) -> str:
+    """Each piece of "Tasks 1-5" is written "Task 2", as a bare number after a comma is no citation."""
+    own, lead = Spelling.of(text), re.match(r"(?:User )?(?:Task|Stor|Decision|Propert)\D*", first)
+    return str(own._replace(lead=re.sub(r"s\b", "", lead[0].replace("ies", "y")))) if own and lead else text
 
 
 def _stretches(members: Sequence[Member], between: Between) -> Iterator[list[Member]]:

@@ -1,30 +1,24 @@
-"""The places where a text may name a feature. Which of them do is known only with the list of features."""
+"""The places where a text names a feature."""
 
 import re
 from collections import defaultdict
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from specloom.text import Source
 
-_NAME = r"[^\W_][\w-]{0,80}+"
-_SLUG = r"[^\W_]\w{0,40}+-[\w-]{1,80}+"
 _NOUN = r"(?i:spec(?:ification)?|feature|change)"
-_NAMING = [
-    re.compile(each)
-    for each in (
-        r"(?<![\w-])(\d{1,8}[a-z]?-[\w-]{0,80}?[^\W\d_][\w-]{0,80}+)",
-        rf"(?:specs?|changes|features)/({_NAME})",
-        rf"(?<![\w-])({_NAME})/(?:spec|plan|tasks|requirements|design|prd|proposal)\.md",
-        rf"{_NOUN}[*]{{0,2}}(?::[ *`\"]{{1,4}}| [*`\"]{{1,3}})({_NAME})",
-        rf"{_NOUN} ({_SLUG})",
-        rf"(?<![\w-])({_SLUG})[`*\"]{{0,2}}(?:'s|的|の)?[ :,(]{{1,2}}(?:{_NOUN}|(?i:req|task)|Property|[A-Z]+-?\d)",
-        r"(?<![\w.-])([\w.-]{0,80}(?:prd|spec|requirements)[\w.-]{0,80}\.md)",
-    )
-]
+_DOCUMENT = r"/(?:spec|plan|tasks|requirements|design|prd|proposal)\.md"
+# A name such as "login" or "error-handling" may be plain words, so what stands around it has to tell.
+_BEFORE_ANY = re.compile(rf"(?:(?:specs?|changes|features)/|{_NOUN}\**(?::[ *`\"]+| [*`\"]+))$")
+_BEFORE_SLUG = re.compile(rf"{_NOUN} $")
+_AFTER_ANY = re.compile(_DOCUMENT)
+_AFTER_SLUG = re.compile(rf"[`*\"]*(?:'s|的|の)?[ :,(（]{{1,2}}(?:{_NOUN}|(?i:req|task)|Property|[A-Z]+-?\d)")
 _NUMBERED = re.compile(
-    r"(?i:\b(?:spec|feature)s?|特性|功能|规格|스펙)[*: #-]{0,4}(0\d\d[a-z]?|[1-9]\d\d)(?![\w-]|\.\d)"
+    r"(?:[Ss]pec|[Ff]eature|SPEC|特性|功能|规格|스펙)s?[*: #-]{0,4}(0\d\d[a-z]?|[1-9]\d\d)(?![\w-]|\.\d)"
 )
 _OWN_NUMBER = re.compile(r"0*(\d+[a-z]?)(?:-|$)")
+_REACH = 24
 
 
 class Name(NamedTuple):
@@ -39,12 +33,24 @@ def number_key(name: str) -> str | None:
     return f"#{match[1]}" if match else None
 
 
-def feature_names(source: Source) -> dict[int, list[Name]]:
-    """By line."""
-    found: dict[int, set[Name]] = defaultdict(set)
-    for pattern in (*_NAMING, _NUMBERED):
-        for match in pattern.finditer(source.text):
-            line, column = source.position(match.start(1))
-            key = number_key(match[1]) if pattern is _NUMBERED else match[1].lower()
-            found[line].add(Name(key or "", column, column + len(match[1])))
-    return {line: sorted(names, key=lambda name: name.start) for line, names in found.items()}
+def feature_names(source: Source, known: Collection[str]) -> dict[int, list[Name]]:
+    """By line. `known` holds the names of the bundles, and their `number_key`."""
+    numbered = ((number_key(each[1]) or "", *each.span(1)) for each in _NUMBERED.finditer(source.text))
+    named = (each for name in known if name[0] != "#" and name in source.text for each in _uses(name, source.text))
+    found = defaultdict(list)
+    for key, start, end in sorted((*numbered, *named), key=lambda each: each[1]):
+        if key in known:
+            line, column = source.position(start)
+            found[line].append(Name(key, column, column + end - start))
+    return dict(found)
+
+
+def _uses(name: str, text: str) -> Iterator[tuple[str, int, int]]:
+    is_slug = "-" in name.strip("-")
+    is_unmistakable = name.endswith(".md") or (is_slug and name[0].isdigit())
+    for match in re.finditer(rf"{re.escape(name)}(?![A-Za-z\d_-])", text):
+        before, end = text[max(0, match.start() - _REACH) : match.start()], match.end()
+        is_told = _BEFORE_ANY.search(before) or _AFTER_ANY.match(text, end)
+        is_told = is_told or (is_slug and (_BEFORE_SLUG.search(before) or _AFTER_SLUG.match(text, end)))
+        if (is_unmistakable or is_told) and not re.search(r"[A-Za-z\d_-]$", before):
+            yield name, *match.span()

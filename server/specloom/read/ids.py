@@ -18,7 +18,7 @@ KINDS = {
     "PROPERTY": Kind.PROPERTY,
     "PRINCIPLE": Kind.PRINCIPLE,
 }
-_WORDS = {
+ID_WORDS = {
     "US": r"User Stor(?:y|ies)|Story|Stories|用户故事|使用者故事|ユーザーストーリー|사용자 스토리"
     r"|Hist[oó]ria d[eo] Usu[aá]rio|Récit [Uu]tilisateur|Storia [Uu]tente|Пользовательская история",
     "DECISION": r"Decisions?|Decisión|Decisão|决策|決定|결정",
@@ -58,7 +58,7 @@ def parse_number(text: str) -> tuple[int, ...]:
 def id_pattern(prefixes: Prefixes) -> re.Pattern[str]:
     """Groups: `lead` is all before the `number`, which a `suffix` may follow. A `named` ID has no number."""
     own = "".join(f"|{re.escape(prefix)}-?" for prefix, _ in prefixes)
-    words = "|".join(_WORDS.values())
+    words = "|".join(ID_WORDS.values())
     series = r"(?P<root>[A-Z]{1,8})(?:-(?!(?P=root)-)[A-Z][A-Z0-9]{0,15}){0,3}-[A-Z]{0,5}"
     lead = rf"(?:{words})(?:-| ?#| |)|{series}|(?:N?FR|SC|US|REQ)[ _]?|(?:n?fr|Fr)-|[TDR]|AC{own}"
     named = r"(?P<named>(?:N?FR|REQ)-(?![NXY]+\b)[A-Z][A-Za-z]{2,30})(?!-\w)"
@@ -70,7 +70,7 @@ def id_pattern(prefixes: Prefixes) -> re.Pattern[str]:
 @lru_cache(maxsize=1024)
 def _stem(lead: str) -> str:
     text = lead.rstrip("-_ #")
-    return next((stem for stem, words in _WORDS.items() if re.fullmatch(words, text)), text.upper())
+    return next((stem for stem, words in ID_WORDS.items() if re.fullmatch(words, text)), text.upper())
 
 
 def parse_id(match: re.Match[str]) -> Id:

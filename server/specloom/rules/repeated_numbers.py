@@ -35,6 +35,5 @@ def _following(item: Item, old: str, new: str, bundle: Bundle) -> Iterator[Edit]
         written = outline.source.slice(each.span) if (outline := bundle.outline(each.span.path)) else ""
         if each.source is item and written == old and each.kind is item.kind and item.naming is Naming.WRITTEN:
             yield Edit(each.span, new)
-        elif each.target and each.target in new_ids and uses[each.target.key] == 1 and not each.run:
-            if each.form is Form.FULL:
-                yield Edit(each.span, respell(written, each.target.id, new_ids[each.target]))
+        elif each.target and each.target in new_ids and uses[each.target.key] == 1 and each.form is not Form.IMPLIED:
+            yield Edit(each.span, respell(written, each.target.id, new_ids[each.target]))

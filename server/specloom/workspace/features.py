@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from specloom.model import Kind, Location, Result
 from specloom.read.every_mention import id_of
-from specloom.read.feature_names import feature_names, number_key
+from specloom.read.feature_names import Name, feature_names, number_key
 from specloom.read.ids import Id
 from specloom.text import Source, paths
 from specloom.workspace.code_citations import discover_all, reach
@@ -49,9 +49,10 @@ class Features:
         self._namings: dict[str, dict[int, list[Named]]] = {}
         self._definers: dict[Id, list[Location]] = {}
         for location in self._locations:
-            name = paths.name(location.path).lower()
+            name = paths.name(location.path)
             for key in filter(None, (name, number_key(name))):
                 self._by_name[key].add(location)
+        self._find_names = _name_finder(frozenset(self._by_name))
 
     def around(self, path: str) -> Location | None:
         """The bundle in whose folder a file is. One that sits in `docs` or at the top has only the files beside it."""
@@ -63,15 +64,15 @@ class Features:
         return self._folders[folder] if folder else None
 
     def called(self, name: str) -> frozenset[Location]:
-        return frozenset(self._by_name.get(name.lower(), ()))
+        return frozenset(self._by_name.get(name, ()))
 
     def namings(self, path: str) -> dict[int, list[Named]]:
         """The bundles that each line of a file names."""
         if path not in self._namings:
+            found = self._view.derived(path, self._find_names) or {}
             self._namings[path] = {
-                line: known
-                for line, names in (self._view.derived(path, feature_names) or {}).items()
-                if (known := [Named(*each[1:], self.called(each.key)) for each in names if each.key in self._by_name])
+                line: [Named(each.start, each.end, self.called(each.key)) for each in names]
+                for line, names in found.items()
             }
         return self._namings[path]
 
@@ -123,6 +124,12 @@ class Features:
             kept = before.get(location)
             now[location] = kept if kept and kept.result is result else _defined_by(result)
         return now
+
+
+@lru_cache(maxsize=4)
+def _name_finder(known: frozenset[str]) -> Callable[[Source], dict[int, list[Name]]]:
+    """The same function for the same names, as a file keeps what it gave by the function."""
+    return partial(feature_names, known=known)
 
 
 def _defined_by(result: Result) -> _Defined:

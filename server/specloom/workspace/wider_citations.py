@@ -13,7 +13,7 @@ from specloom.code.languages import language_of
 from specloom.model import Analysis, Bundle, Citation, Form, Item, Kind, Naming, Role
 from specloom.read.definitions import Index
 from specloom.read.drafts import Definition
-from specloom.read.every_mention import ANY_NUMBER, Shapes, Written, id_of, may_cite
+from specloom.read.every_mention import ANY_NUMBER, Shapes, Written, hint_of, id_of, series_hints
 from specloom.read.ids import NUMBERED, Id, id_pattern
 from specloom.text import Source, Span, UnreadableError
 from specloom.workspace.claims import OURS, Claim, Claims, has_own_list
@@ -59,11 +59,9 @@ class WiderSearch:
         """The bundle's own files, and the Markdown and the code of its project."""
         view, folder = self._view, self._home.location.path
         own = {each.path for each in self._home.bundle.documents}
-        found = [
-            path
-            for path in view.files_under(view.root)
-            if path.lower().endswith(MARKDOWN) or path.startswith(folder + "/") or is_own_code(path, view.root)
-        ]
+        everything = view.files_under(view.root)
+        found = [each for each in everything if each.lower().endswith(MARKDOWN) or is_own_code(each, view.root)]
+        found += view.files_under(folder) if view.is_dir(folder) else ()
         return sorted(own.union(path for path in found if not view.matches(view.config.exclude, path)))
 
     def places(self, ids: Collection[Id], files: Iterable[str] | None = None) -> list[Place]:
@@ -96,7 +94,10 @@ class WiderSearch:
 
     def _mentions_in(self, files: Iterable[str]) -> Iterator[tuple[str, list[Written]]]:
         view, us = self._view, self._home.location
-        for path in (each for each in files if each.startswith(us.path) or view.derived(each, _may_cite)):
+        hints = set(map(hint_of, self._index.series))
+        for path in files:
+            if not path.startswith(us.path) and hints.isdisjoint(view.derived(path, series_hints) or ()):
+                continue
             holder = self.features.around(path)
             is_own, is_tooling = holder == us, _TOOLING.search(path, len(view.root))
             if is_own or not (holder or is_tooling) or us in self.features.named_in(path):
@@ -198,10 +199,6 @@ def _touches(written: Written, wanted: _Wanted) -> bool:
         return any(first.number[:depth] in numbers for depth in range(len(first.number) + 1))
     low, high = min(each.id.number for each in written.mentions), max(each.id.number for each in written.mentions)
     return any(low[: len(number)] <= number <= high for number in numbers)
-
-
-def _may_cite(source: Source) -> bool:
-    return may_cite(source.text)
 
 
 @lru_cache(maxsize=64)

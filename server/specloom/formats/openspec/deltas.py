@@ -32,12 +32,20 @@ def add_deltas(bundle: Bundle, change: Change, home: str, project: Project) -> N
 
 
 def _copies(deltas: Sequence[Delta]) -> Iterator[tuple[Item, Item]]:
-    """The scenarios that a delta keeps. Archiving refuses one that is renamed on one side only."""
+    """What a delta restates. Archiving refuses a requirement or a scenario that is renamed on one side only."""
     for delta in deltas:
-        for requirement in delta.file.under(Operation.MODIFIED):
-            if original := delta.original(requirement.name):
+        for requirement in delta.file.entries():
+            if original := delta.original(requirement.name) or _awaited(delta, requirement):
+                if original.name == requirement.name:
+                    yield requirement.item, original.item
                 named = {each.item.id: each.item for each in reversed(original.scenarios)}
                 yield from ((each.item, named[each.item.id]) for each in requirement.scenarios if each.item.id in named)
+
+
+def _awaited(delta: Delta, requirement: Requirement) -> Requirement | None:
+    """The requirement that another open change adds, and that this one goes on to change."""
+    found = (each.file.named(requirement.name) for each in delta.rivals if requirement.operation is not Operation.ADDED)
+    return next((each for each in found if each and each.operation is Operation.ADDED), None)
 
 
 def spec_items(file: SpecFile) -> list[Item]:
@@ -79,6 +87,11 @@ def _tie_to_base(bundle: Bundle, delta: Delta) -> None:
         cite(requirement.name, requirement.span, requirement.item)
         if delta.base and (original := delta.original(requirement.name)):
             bundle.notes[requirement.item] = [_difference(delta, delta.base, original, requirement)]
+        elif awaited := _awaited(delta, requirement):
+            bundle.borrowed[awaited.item] = awaited.span.path.removesuffix(f"/specs/{delta.capability}/spec.md")
+    for requirement in delta.file.under(Operation.ADDED):
+        if merged := delta.original(requirement.name):  # The main spec was brought up to date before archiving.
+            borrow(bundle, merged.item)
 
 
 def _difference(delta: Delta, base: SpecFile, original: Requirement, new: Requirement) -> Note:

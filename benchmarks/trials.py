@@ -1,0 +1,62 @@
+"""Checks edited texts in memory, cheaply enough to do so for tens of thousands of refactorings."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from specloom.ide.cursor import citing_bundles
+from specloom.model import Analysis
+from specloom.text import Source
+from specloom.workspace.workspace import Workspace
+
+LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+class Trials(Workspace):
+    """Tries every edited text in one warm twin, where the product starts a cold copy for each."""
+
+    def __init__(self, root: str) -> None:
+        super().__init__([root])
+        self._twins = Workspace([root]), Workspace([root])
+        for each in (self, *self._twins):
+            each.discover()
+            each.locations()
+        self.settle()
+
+    def snapshot(self, changed: Iterable[Source] = ()) -> Workspace:
+        wanted = {each.path: each for each in changed}
+        # Texts that only gain a blank line come again and again, so they have a twin of their own.
+        twin = self._twins[all(self.view(path).text(path) == each.text[:-1] for path, each in wanted.items())]
+        buffers = twin.disk.store.buffers
+        for path in [*buffers, *wanted]:
+            source = wanted.get(path) or self.read(path)
+            if source and (path not in buffers or buffers[path].text != source.text):
+                twin.set_buffer(source)
+        return twin
+
+    def close_buffers(self) -> None:
+        for twin in self._twins:
+            for path in list(twin.disk.store.buffers):
+                twin.close_buffer(path)
+
+
+def new_findings(workspace: Trials, home: Analysis, edited: dict[str, list[str]]) -> Iterator[tuple[str, str, int]]:
+    """Without those of a feature that was left behind, which a blank line in the same files brings back too."""
+    twin = workspace.snapshot(_rejoined(workspace, path, lines) for path, lines in edited.items())
+    readers = (each.location for each in citing_bundles(workspace, home))
+    for location in {home.location, *readers, *filter(None, map(workspace.location_of, edited))}:
+        if found := _findings(twin.analysis(location)) - _findings(workspace.analysis(location)):
+            touched = workspace.snapshot(Source(path, f"{workspace.view(path).text(path)}\n") for path in edited)
+            woken = _findings(touched.analysis(location))
+            yield from (each for each in found if each not in woken)
+
+
+def _findings(analysis: Analysis) -> Counter[tuple[str, str, int]]:
+    return Counter((one.rule, *one.span[:2]) for each in analysis.findings for one in each.unfolded())
+
+
+def _rejoined(workspace: Workspace, path: str, lines: list[str]) -> Source:
+    source = workspace.read(path)
+    assert source
+    ends = [*LINE_END.findall(source.text), ""]
+    return Source(path, "".join(map(str.__add__, lines, ends)), source.encoding, source.bom)
