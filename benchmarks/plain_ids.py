@@ -10,13 +10,14 @@ Table = Mapping[Number, int]  # Which item has each number.
 
 _NUMBER = r"\d{1,9}(?:\.\d{1,4})*(?:[a-zA-H](?![A-Za-z]))?"
 _NOUN = r"(?:User )?Stor(?:y|ies)|Requirement|Tasks?|Property|Decisions?|Req\.?"
-_LEAD = rf"(?:(?:{_NOUN})[ -]#?|(?:[A-Z][A-Z0-9]*-)*[A-Z]{{1,8}}[- ]?|#)?"
+_LEAD = rf"(?:(?:{_NOUN})[ -]#?|(?:タスク|任务|要件|需求) ?|(?:[A-Z][A-Z0-9]*-)*[A-Z]{{1,8}}[- ]?|#)?"
 _RANGE = r"\.{2,3}|…|[~〜～–—-]|\b(?:to|through|thru)\b|至|到|から"
-_JOINT = rf"[*`]{{0,2}} ?(?:{_RANGE}|/) ?[*`]{{0,2}}"
+_JOINT = rf"[*`]{{0,2}} ?(?:{_RANGE}) ?[*`]{{0,2}}"
 RUN = re.compile(rf"{_NUMBER}(?:{_JOINT}{_LEAD}{_NUMBER})*")
 _MEMBER = re.compile(rf"(?P<joint>{_JOINT})?{_LEAD}(?P<number>{_NUMBER})")
-_FILLING = re.compile(rf"[\s,*`]|{_LEAD}$")
-_LIST = rf"(?:(?:, ?|,? and |、| & ){RUN.pattern})*"
+_FILLING = re.compile(rf"[\s,/*`]|{_LEAD}$")
+_SLASHED = rf"(?:/{RUN.pattern})*"
+_LIST = rf"(?:(?:, ?|,? and |、| & |/){RUN.pattern})*"
 _SERIES = re.compile(r"(?<=[A-Z]-)[A-Z]+\d[A-Z\d]*(?=-[A-Z]*\d)")
 _AS_LETTERS = str.maketrans("0123456789", "ABCDEFGHIJ")
 _WORDS = {
@@ -38,8 +39,18 @@ def number_of(text: str) -> Number | None:
 
 
 def runs(line: str) -> list[Run]:
-    """Every number, range and slash list, whatever it counts."""
-    return [Run(match.start(), match[0]) for match in RUN.finditer(_without_series_digits(line))]
+    """Every number and range, whatever it counts."""
+    found, masked = [], _without_series_digits(line)
+    for match in RUN.finditer(masked):
+        start, end = match.start(), match.start()
+        for member in _MEMBER.finditer(masked, *match.span()):
+            lead = masked[member.end("joint") : member.start("number")].strip("-# ") if member["joint"] else ""
+            if lead[:4] not in masked[max(0, start - len(lead) - 8) : start]:  # As in "US1 - T020".
+                found.append(Run(start, masked[start:end]))
+                start = member.start("number")
+            end = member.end()
+        found.append(Run(start, masked[start:end]))
+    return found
 
 
 def _without_series_digits(line: str) -> str:
@@ -53,14 +64,15 @@ def _labelled(lead: str, kind: str) -> re.Pattern[str]:
     if not letters or letters == "TASK":
         label = _WORDS["task" if kind == "task" else "requirement"]
         return re.compile(rf"(?<![A-Za-z]){label}({RUN.pattern}{_LIST if kind != 'task' else ''})")
-    label = _WORDS.get(letters) or re.escape(lead.rstrip("-_ ")) + ("-?" if len(letters) > 1 or "-" in lead else "")
-    return re.compile(rf"(?<![A-Za-z0-9_])(?<![A-Z0-9]-)(?:{label})({RUN.pattern})(?![A-Za-z0-9]|_\w)")
+    label = _WORDS.get(letters) or re.escape(lead.rstrip("-_ ")) + ("-?" if len(letters) > 1 else "-" * ("-" in lead))
+    return re.compile(rf"(?<![A-Za-z0-9_])(?<![A-Z0-9]-)(?:{label})({RUN.pattern}{_SLASHED})(?![A-Za-z0-9]|_\w)")
 
 
 def labelled_runs(line: str, lead: str, kind: str) -> list[Run]:
     """Those that their prefix or a label puts in a series."""
-    found = _labelled(lead, kind).finditer(line)
-    return [Run(match.start(1) + each.column, each.text) for match in found for each in runs(match[1])]
+    spans = [match.span(1) for match in _labelled(lead, kind).finditer(line)]
+    inside = [each for each in runs(line) if any(start <= each.column < end for start, end in spans)] if spans else []
+    return [each for each in inside if each.column in dict(spans) or not re.search("[A-Z]-?$", line[: each.column])]
 
 
 @cache
@@ -69,7 +81,7 @@ def members(run: str) -> list[tuple[Number, bool]]:
     found: list[tuple[Number, bool]] = []
     for match in _MEMBER.finditer(run):
         parts, letter = number_of(match["number"]) or ((), "")
-        is_range = bool(match["joint"]) and "/" not in match["joint"]
+        is_range = bool(match["joint"])
         if found and match["joint"] and match.start("number") == match.end("joint"):  # The 4 of `2.1-4`.
             parts = (*found[-1][0][0][: -len(parts)], *parts)
         found.append(((parts, letter), is_range and (parts, letter) > found[-1][0]))

@@ -185,7 +185,9 @@ def _changed_runs(old: list[Run], new: list[Run], change: Renumbered, *, is_defi
         return rest
     was, now = meaning(old[0].text, change.before), set()
     for taken, run in enumerate(new, 1):
-        now |= meaning(run.text, change.after)
+        if now >= (more := meaning(run.text, change.after)):
+            break
+        now |= more
         # A range may end on a number that is not in use. A definition's new number is what the table is made from.
         same_items = {each for each in was if isinstance(each, int)} == now and len(members(old[0].text)) > 1
         if was == now or same_items or is_definition:

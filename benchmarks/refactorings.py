@@ -4,7 +4,7 @@
 
 Nothing is written to the repositories. Doubtful places are left as they are, as the command line leaves them.
 
-A rename is first made without the product's own verification, and those that share no line are checked for new findings
+A rename is first made without the product's own verification, and those whose edits do not touch are checked for new findings
 together. One that shows any fault, each Nth other, and every renumbering is made again as a user would, and on its own.
 """
 
@@ -23,7 +23,7 @@ from unittest.mock import patch
 
 import click
 
-from benchmarks.plain_ids import Number, number_of
+from benchmarks.plain_ids import Number, members, number_of, runs
 from benchmarks.refactoring_check import Fault, Feature, Renumbered, name_faults, number_faults
 from benchmarks.trials import LINE_END, Trials, new_findings
 from specloom.ide.cursor import Mention, citing_bundles
@@ -33,6 +33,7 @@ from specloom.ide.rename import family, renamable_from, rename
 from specloom.ide.renumber import series_renumbering
 from specloom.model import Analysis, Item, Kind, Naming, UserError
 from specloom.text import Edit, paths
+from specloom.workspace.roots import boundary_of
 from specloom.workspace.wider_citations import WiderSearch
 from specloom.workspace.workspace import Workspace
 
@@ -91,8 +92,7 @@ def renumbered(attempt: Attempt, home: Analysis, feature: Feature, edited: dict[
         path, line, column = item.span[:3]
         above = groups.get(old[0][:-1], old[0][:-1])
         if item.naming is not Naming.NONE and path in edited and edited[path][line] != feature.texts[path][line]:
-            written = re.search(r"\d+(?:\.\d+)*(?:[a-zA-H](?![A-Za-z]))?", edited[path][line][column:])
-            new = (written and number_of(written[0])) or old
+            new = members(runs(edited[path][line][column:])[0].text)[0][0]
         if item.naming is not Naming.WRITTEN:
             new = ((*above, new[0][-1]), "")
         groups[old[0]] = new[0]
@@ -156,7 +156,7 @@ class Bench:
         return record | {"verified": True}
 
     def all(self, verify_every: int) -> Iterator[dict]:
-        batches: list[tuple[set[tuple[str, int]], list[_Made]]] = []
+        batches: list[tuple[set[tuple[str, int, int]], list[_Made]]] = []
         for position, attempt in enumerate(attempts(self.workspace, self.home), 1):
             if attempt.what == "renumber" or position % verify_every == 0:
                 yield self.in_full(attempt)
@@ -168,10 +168,10 @@ class Bench:
             elif record["faults"]:
                 yield self.in_full(attempt)
             else:
-                lines = {each.span[:2] for each in edits}
-                if not (batch := next((each for each in batches if each[0].isdisjoint(lines)), None)):
+                cells = {(*span[:2], column) for span, _ in edits for column in range(span.column - 1, span.end_column)}
+                if not (batch := next((each for each in batches if each[0].isdisjoint(cells)), None)):
                     batches.append(batch := (set(), []))
-                batch[0].update(lines)
+                batch[0].update(cells)
                 batch[1].append((attempt, record, edits))
         for _, batch in batches:
             yield from self._together(batch)
@@ -191,6 +191,8 @@ class Bench:
 
 def records(repository: Path, verify_every: int, chance: random.Random | None) -> Iterator[dict]:
     root = paths.normal(repository)
+    if (boundary := boundary_of(root)) != root:
+        raise click.ClickException(f"{root} would be read as a part of {boundary}. Copy it to a folder of its own.")
     workspace = Trials(root)
     listed = {*workspace.view(root).files_under(root), *map(paths.normal, repository.rglob("*.md"))}
     files = (path for path in sorted(listed) if Path(path).is_file() and Path(path).stat().st_size < _LARGEST_FILE)
@@ -234,7 +236,7 @@ def report(found: Iterable[dict]) -> None:
 
 @click.command()
 @click.argument("repositories", nargs=-1, required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--verify-every", default=40, help="Of the renames of a bundle, make each Nth in full.")
+@click.option("--verify-every", default=100, help="Of the renames of a bundle, make each Nth in full.")
 @click.option("--plant", is_flag=True, help="Spoil one edit of each refactoring, to see that the check can fail.")
 @click.option("--log", type=click.File("w"), help="Each refactoring with its edits, doubts and faults, as JSON lines.")
 def main(repositories: tuple[Path, ...], verify_every: int, plant: bool, log: IO[str] | None) -> None:

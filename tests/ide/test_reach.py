@@ -87,6 +87,7 @@ def test_what_is_someone_elses_is_neither_touched_nor_listed(oven, name, line):
     ("name", "line", "reason"),
     [
         ("src/vent.py", "# FR-002", "may be of 002-mixer"),
+        (CHECKLIST, "- [ ] Like toaster-FR-002", "is part of a longer name"),
         ("docs/notes.md", "Both 001-oven and 002-mixer are late, and so is FR-002.", "may be of 002-mixer"),
         (CHECKLIST, "- [ ] Unlike the previous feature's FR-002", "may be of another document, or a former ID"),
         (
@@ -103,6 +104,12 @@ def test_what_is_doubtful_is_left_and_listed(oven, name, line, reason):
 def test_a_file_that_names_no_feature_is_listed_where_only_one_has_the_id(oven):
     found = outcome(oven, "docs/notes.md", "FR-003 is late.", "FR-003")
     assert found == ("FR-003 is late.", ["is in a file that does not name this feature"])
+
+
+def test_a_comment_is_listed_where_an_archived_change_may_have_had_the_number(project):
+    samples.put_all(project, CHANGED).put("openspec/changes/archive/2020-01-01-old/tasks.md", "- [x] 1.1 Paint\n")
+    found = outcome(project, "src/paint.py", "# Task 1.1", "1.1", "1.7", at=samples.TASKS)
+    assert found == ("# Task 1.1", ["is in a file that does not name this feature"])
 
 
 def test_a_file_that_cannot_be_read_is_listed(oven):

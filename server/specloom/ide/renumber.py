@@ -33,7 +33,9 @@ def series_renumbering(workspace: Workspace, analysis: Analysis, series: Series,
     parents = numbered_parents(bundle, series)
     new_ids = _in_order(parents, _reserved(bundle, parents))
     named = [(item, _written(bundle, item)) for item in parents if item.naming is not Naming.NONE]
-    if _is_a_name(parents) or all(definition_text(item, written, new_ids[item]) == written for item, written in named):
+    if _is_counted_elsewhere(series, parents) or all(
+        definition_text(item, written, new_ids[item]) == written for item, written in named
+    ):
         return None
 
     def make() -> Refactoring:
@@ -60,10 +62,10 @@ def series_name(series: Series) -> str:
     return f"{lead} {plural(series[1])}" if lead.isupper() else plural(series[1])
 
 
-def _is_a_name(series: Iterable[Item]) -> bool:
-    """A lone "R2: holds the logs" is about a product. There is no list to count."""
-    ids = {item.id for item in series if item.kind in (Kind.NOTE, Kind.DECISION)}
-    return len(ids) == 1 and bool(_LIKE_A_NAME.fullmatch(ids.pop()))
+def _is_counted_elsewhere(series: Series, items: Iterable[Item]) -> bool:
+    """A lone "R2: holds the logs" is about a product, and decision records are numbered by the whole project."""
+    ids = {item.id for item in items if item.kind in (Kind.NOTE, Kind.DECISION)}
+    return series[0].startswith("ADR") or (len(ids) == 1 and bool(_LIKE_A_NAME.fullmatch(ids.pop())))
 
 
 def _reserved(bundle: Bundle, series: Iterable[Item]) -> set[tuple[int, ...]]:

@@ -17,7 +17,7 @@ from specloom.read.number_mentions import EVERYTHING, number_list, number_mentio
 from specloom.read.requirements import REQUIREMENT_WORD
 from specloom.read.task_series import named_id
 from specloom.read.waves import waves_of
-from specloom.text import Source, UnreadableError
+from specloom.text import Source, Span, UnreadableError
 
 ANY_NUMBER = "?"  # The stem of a bare `2.3`, which may be a criterion, a task or neither.
 _HIDING = re.compile(r"`|~~~|<!--|\A---|(?<=[a-z])-(?=[A-Z]{1,8}-?\d)|[\"“”]|^(?:\t| (?=   ))", re.MULTILINE)
@@ -28,6 +28,10 @@ _WORD = re.compile(
     re.IGNORECASE,
 )
 _CRITERION_WORD = re.compile(r"(?<![A-Za-z\d])(?:ACs?[ :-]{0,2}|(?<=\| )Requirements? *\| *)(?=\d+\.\d)")
+# Criteria written "Req 2-1/2-2", which a range looks like too.
+_DASHED = re.compile(rf"(?:{REQUIREMENT_WORD}) ?\d\d?-\d\d?(?:/\d\d?-\d\d?)++")
+_LATER_GROUP = re.compile(r"(?<=/)\d+(?=-)")
+_SHORT_REQUIREMENT = re.compile(r"R\d\d?")
 _BARE = re.compile(r"(?<![A-Za-z\d_.$€£¥§/^~=<>≥≤±×@:#+-])(?=[1-9]\d?\.[1-9]\d?(?![A-Za-z\d%]|\.\d))")
 _MEASURES_BEFORE = re.compile(
     r"(?:\b(?!(?:See|After|Before|In|For|From|And|Per|Covers|With)\b)[A-Z][\w.+#-]*|[=<>≥≤±×§~]"
@@ -108,6 +112,7 @@ def every_mention(source: Source, shapes: Shapes, *, is_prose: bool) -> list[Wri
         *(Written(run, _is_count(run[0], outline), _defines(run[0], outline)) for run in _runs(numbers)),
         *(Written((each,)) for each in outline.scan(task_number_mentions)),
         *_after_words(outline),
+        *(_as_requirement(each) for each in ids if each.id.stem == "R" and _SHORT_REQUIREMENT.fullmatch(each.shown)),
     ]
     if is_prose:
         real = Outline(source)
@@ -124,6 +129,11 @@ def _runs(mentions: Sequence[Mention]) -> Iterator[tuple[Mention, ...]]:
         run.append(each)
     if run:
         yield tuple(run)
+
+
+def _as_requirement(mention: Mention) -> Written:
+    span = mention.span._replace(column=mention.span.column + (mention.form is Form.FULL))
+    return Written((Mention(Id(NUMBERED, mention.id.number), mention.shown, span),), is_guess=True)
 
 
 def _is_count(mention: Mention, outline: Outline) -> bool:
@@ -160,6 +170,10 @@ def _after_words(outline: Outline) -> Iterator[Written]:
                 is_total = word[3] and not is_one_of_many and not is_dotted  # "Tasks: 12"
                 if not is_total and not _MEASURES_AFTER.match(line, run[-1].span.end_column):
                     yield Written(run, is_guess=not (is_plain or is_dotted))
+        for dashed in _DASHED.finditer(line):
+            for later in _LATER_GROUP.finditer(line, *dashed.span()):
+                span = Span.on_line(outline.path, number, *later.span())
+                yield Written((Mention(Id(NUMBERED, (int(later[0]),)), later[0], span),), is_guess=True)
         for word in _CRITERION_WORD.finditer(line):
             yield from map(Written, _listed(outline, number, word.end(), NUMBERED))
 

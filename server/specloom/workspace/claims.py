@@ -1,22 +1,20 @@
 """Whether an ID that a bundle defines is, at some place in the project, a citation of that bundle."""
 
 import re
-from collections.abc import Collection, Sequence
-from functools import cached_property
+from collections.abc import Collection
 from typing import NamedTuple
 
 from specloom.code.languages import language_of
 from specloom.markdown.normalise import normalise
 from specloom.matching.terms import key_terms
 from specloom.model import Analysis, Item, Location
-from specloom.read.every_mention import ANY_NUMBER, Written, id_of
+from specloom.read.every_mention import Written, id_of
 from specloom.read.feature_names import number_key
-from specloom.read.foreign import is_said_to_be_elsewhere
 from specloom.read.ids import Id
 from specloom.read.mentions import Mention
-from specloom.read.standards import STANDARD, could_be_a_standards, product_names
 from specloom.text import Source, Span, abridged, paths
 from specloom.workspace.features import Features
+from specloom.workspace.look_alikes import CLAUSE_END, NEARBY, SHORT, LookAlikes, is_weak
 from specloom.workspace.view import View
 
 
@@ -27,25 +25,21 @@ class Claim(NamedTuple):
 
 
 OURS = Claim()
-_SHORT = re.compile(r"(?:[RDT]|AC)\d\d?")
 # What may stand between a feature's name and its ID.
 _TO_THE_ID = re.compile(
     r"(?:[\s*`'\"\])(:#§,/&的の의–-]|\.\.|\w+\.md|s\b|(?i:spec|feature|req|task|propert|user|stor|validates|and)\w*+\.?"
     r"|[A-Z]{0,8}-?\d[\d.]*+[a-z]?)*+"
 )
 _TO_THE_NAME = re.compile(r"[*`]*(?:\]\([^\s)]*| (?:of|in|from) (?:the )?(?:(?:spec|feature) )?[`*\[]*[\w./-]*)")
-_CLAUSE_END = re.compile(r"[.;!?] |[。|]")
-_NEARBY = 60
 _HEADER_LINES = 15
-_ENOUGH_WORDS = 3
 
 
 class Claims:
     def __init__(self, home: Analysis, features: Features, view: View) -> None:
-        self._home = home
         self._us = home.location
         self._features = features
         self._view = view
+        self._look_alikes = LookAlikes(home.bundle)
 
     def on(self, source: Source, written: Written, target: Item | None, *, is_read: bool = False) -> Claim | None:
         """`is_read` says that the bundle's reader takes it for a citation."""
@@ -53,6 +47,8 @@ class Claims:
         span = first.run or first.span
         line = normalise(source.lines[span.line])
         wanted = (id_of(target.id, target.kind) if target else None) or first.id
+        if written.is_guess and first.shown in self._look_alikes.products:
+            return None
         beside = self._named_beside(first, span, line)
         holder = self._features.around(source.path)
         if beside and self._us not in beside:
@@ -67,7 +63,8 @@ class Claims:
             claim = self._in_project(source, written, wanted, target)
         if claim != OURS:
             return claim
-        return self._by_wording(written, line, target, is_named=bool(beside), is_read=is_read)
+        is_sure = beside and not written.is_guess
+        return OURS if is_sure else Claim(self._look_alikes.doubt(written, line, target, is_home=holder == self._us))
 
     def _named_beside(self, mention: Mention, span: Span, line: str) -> frozenset[Location] | None:
         for naming in reversed(self._features.namings(span.path).get(span.line, ())):
@@ -91,7 +88,7 @@ class Claims:
         others = self._named_before(span, line) - {self._us}
         if not is_firm and (rivals := [each for each in others if each in self._features.defining(wanted)]):
             return Claim(f"may be of {_names(rivals)}")
-        return Claim("may be of another document, or a former ID") if is_said_to_be_elsewhere(line, span) else OURS
+        return OURS
 
     def _in_another(self, span: Span, line: str, wanted: Id, holder: Location | None) -> Claim | None:
         is_theirs = not holder or holder in self._features.defining(wanted)
@@ -110,29 +107,35 @@ class Claims:
             if nearest and self._us not in nearest:
                 return None if nearest & rivals else Claim(f"may be of {_names(nearest)}")
             in_doubt = (nearest or named) & rivals if is_close else rivals
-            return Claim(f"may be of {_names(in_doubt)}") if in_doubt else OURS
+            if in_doubt:
+                return Claim(f"may be of {_names(in_doubt)}")
+            return Claim("stands far from this feature's name") if is_weak(written) and not is_close else OURS
         if not target or self._us not in definers:
             return None
         if not rivals:
-            return self._when_unnamed(written, path, is_sure=is_code)
-        if not is_code or _is_weak(written) or self._is_a_rivals(source, first, wanted, target, rivals):
+            # A feature that is archived or gone has no items here, and may have had the ID too.
+            could_be_gone = wanted.stem == "TASK" or any(map(features.is_blank, features.near(path)))
+            is_sure = is_code and (not could_be_gone or self._points_to_us(source, first, target))
+            return self._when_unnamed(written, path, is_sure=is_sure)
+        if not is_code or is_weak(written) or self._is_a_rivals(source, first, wanted, target, rivals):
             return None
         return Claim(f"may be of {_names(rivals)}")
 
     def _when_unnamed(self, written: Written, path: str, *, is_sure: bool) -> Claim | None:
         """No other bundle defines it."""
-        if written.is_guess or _SHORT.fullmatch(written.mentions[0].shown) or self._us not in self._features.near(path):
+        if written.is_guess or SHORT.fullmatch(written.mentions[0].shown) or self._us not in self._features.near(path):
             return None
-        return OURS if is_sure and not _is_weak(written) else Claim("is in a file that does not name this feature")
+        return OURS if is_sure and not is_weak(written) else Claim("is in a file that does not name this feature")
+
+    def _points_to_us(self, source: Source, mention: Mention, target: Item) -> bool:
+        shared = _words_after(mention, source) & key_terms(target.text)
+        return len(shared) > 1 or self._features.works_on(self._us, source.path)
 
     def _is_a_rivals(self, source: Source, mention: Mention, wanted: Id, target: Item, rivals: set[Location]) -> bool:
         """Only another bundle's tasks name the file, or only another's item has the comment's words."""
-        features, words = self._features, key_terms(source.lines[mention.span.line][mention.span.end_column :])
-        ours = len(words & key_terms(target.text))
-        if ours > 1 or features.works_on(self._us, source.path):
-            return False
-        return any(
-            features.works_on(each, source.path) or len(words & key_terms(features.title(each, wanted))) > ours + 1
+        features, words = self._features, _words_after(mention, source)
+        return not self._points_to_us(source, mention, target) and any(
+            features.works_on(each, source.path) or len(words & key_terms(features.title(each, wanted))) > 2
             for each in rivals
         )
 
@@ -150,53 +153,19 @@ class Claims:
                 return named, True
         return set(), False
 
-    def _by_wording(self, written: Written, line: str, target: Item | None, *, is_named: bool, is_read: bool) -> Claim:
-        first = written.mentions[0]
-        before = _CLAUSE_END.split(line[max(0, first.span.column - _NEARBY) : first.span.column])[-1]
-        text = line[first.span.column : first.span.end_column]
-        if written.is_guess:
-            return Claim("may be a number of something else" if first.id.stem == ANY_NUMBER else "may be a count")
-        if is_named:
-            return OURS
-        if _SHORT.fullmatch(text) and not first.run and text in self._products:
-            return Claim("is also the name of a product")
-        if _SHORT.fullmatch(text) and self._features.around(first.span.path) != self._us:
-            return Claim("may be the name of something else")
-        if not is_read and re.search(r"(?<!pre)(?<!post)(?<!non)(?<=[a-z])-$", before, re.IGNORECASE):
-            return Claim("is part of a longer name")
-        is_respelt = target is not None and "-" in text and text != target.id
-        may_be_standards = could_be_a_standards(text) and not re.search(r":[*_ ]*[\d., ]*$", before)
-        if may_be_standards and (re.search(STANDARD, before) or (is_respelt and text.startswith(("SC", "AC")))):
-            return Claim("may be a standard's")
-        return OURS
-
     def _named_before(self, span: Span, line: str) -> set[Location]:
         namings = self._features.namings(span.path).get(span.line, ())
-        close = (each for each in namings if 0 <= span.column - each.end <= _NEARBY)
-        return {one for each in close if not _CLAUSE_END.search(line, each.end, span.column) for one in each.bundles}
+        close = (each for each in namings if 0 <= span.column - each.end <= NEARBY)
+        return {one for each in close if not CLAUSE_END.search(line, each.end, span.column) for one in each.bundles}
 
     def _is_in_sibling(self, path: str) -> bool:
         """The folder of a feature that is not yet, or no longer, a bundle."""
         above = paths.parent(self._us.path)
         return paths.name(above) in ("specs", "changes") and paths.is_within(paths.parent(paths.parent(path)), above)
 
-    @cached_property
-    def _products(self) -> set[str]:
-        return {name for each in self._home.bundle.documents for name in product_names(each.outline.source.text)}
 
-
-def has_own_list(entries: Sequence[tuple[Written, Item | None]]) -> bool:
-    """Whether a file words its entries for one series so unlike the bundle's that it must count a list of its own."""
-    worded = [(key_terms(each.defines), item) for each, item in entries if each.defines]
-    fits = [bool(item and words & key_terms(item.text)) for words, item in worded if len(words) >= _ENOUGH_WORDS]
-    return bool(fits) and 2 * sum(fits) < len(fits)
-
-
-def _is_weak(written: Written) -> bool:
-    """Any text may speak of "task 2" or "R1"."""
-    first = written.mentions[0]
-    is_counted = len(first.id.number) == 1 and first.id.stem in ("TASK", "DECISION", "#") and "-" not in first.shown
-    return written.is_guess or is_counted or bool(_SHORT.fullmatch(first.shown))
+def _words_after(mention: Mention, source: Source) -> frozenset[str]:
+    return key_terms(source.lines[mention.span.line][mention.span.end_column :])
 
 
 def _names(locations: Collection[Location]) -> str:

@@ -16,6 +16,7 @@ from specloom.workspace.code_citations import discover_all, reach
 from specloom.workspace.workspace import Workspace
 
 _SHARED_FOLDER = re.compile(r"docs?|documentation|documents", re.IGNORECASE)
+_KIND_OF_FOLDER = re.compile(r"docs?|specs?|plans?|tasks|design|requirements", re.IGNORECASE)
 _FILE_NAME = re.compile(r"(?<![\w./@()\[\]-])[\w./@()\[\]-]{1,200}\.[a-z]{1,6}\b")
 
 
@@ -50,7 +51,11 @@ class Features:
         self._definers: dict[Id, list[Location]] = {}
         for location in self._locations:
             name = paths.name(location.path)
-            for key in filter(None, (name, number_key(name))):
+            # Such a folder's name says nothing without one of its files.
+            files = self._view.children(location.path) if _KIND_OF_FOLDER.fullmatch(name) else ()
+            for key in [f"{name}/{each}" for each in files if each.endswith(".md")] or filter(
+                None, (name, number_key(name))
+            ):
                 self._by_name[key].add(location)
         self._find_names = _name_finder(frozenset(self._by_name))
 
@@ -90,6 +95,11 @@ class Features:
         if wanted not in self._definers:
             self._definers[wanted] = [each for each, known in self._all_defined.items() if wanted in known.titles]
         return self._definers[wanted]
+
+    def is_blank(self, location: Location) -> bool:
+        """Whether none of its items are known, as for an archived change."""
+        result = self._all_defined[location].result
+        return not result.symbols and result.has_stage
 
     def title(self, location: Location, wanted: Id) -> str:
         return self._all_defined[location].titles.get(wanted, "")

@@ -16,10 +16,11 @@ from specloom.read.drafts import Definition
 from specloom.read.every_mention import ANY_NUMBER, Shapes, Written, hint_of, id_of, series_hints
 from specloom.read.ids import NUMBERED, Id, id_pattern
 from specloom.text import Source, Span, UnreadableError
-from specloom.workspace.claims import OURS, Claim, Claims, has_own_list
+from specloom.workspace.claims import OURS, Claim, Claims
 from specloom.workspace.code_citations import is_own_code
 from specloom.workspace.features import Features
 from specloom.workspace.file_mentions import MARKDOWN, mentions_in_comments, mentions_in_text
+from specloom.workspace.look_alikes import has_own_list
 from specloom.workspace.workspace import Workspace
 
 # Prompts and templates are full of made-up IDs.
@@ -46,6 +47,7 @@ class WiderSearch:
         self.features = Features(workspace, self._view.root)
         self._claims = Claims(home, self.features, self._view)
         self._index = _index_of(home.bundle)
+        self._roles = {each.path: each.role for each in home.bundle.documents}
         pattern = id_pattern(prefixes := home.bundle.config.id_prefixes)
         named = (each for each in self._index.definitions.values() if each.id and each.id.stem not in ("TASK", "#"))
         own = frozenset(each.id for each in named if each.id and not pattern.fullmatch(each.item.id))
@@ -152,7 +154,7 @@ class WiderSearch:
         return dict(read), taken
 
     def _own_lists(self, path: str, found: Sequence[Written], stems: set[str]) -> set[str]:
-        if any(each.path == path and each.role is not Role.SIDE for each in self._home.bundle.documents):
+        if self._roles.get(path, Role.SIDE) is not Role.SIDE:
             return set()
         entries = defaultdict(list)
         for each in found if path.lower().endswith(MARKDOWN) else ():
@@ -164,6 +166,8 @@ class WiderSearch:
         stem = written.mentions[0].id.stem
         if stem == ANY_NUMBER:
             stem = NUMBERED if NUMBERED in wanted else "TASK"
+            if stem == "TASK" and self._roles.get(written.mentions[0].span.path) is Role.REQUIREMENTS:
+                return []  # Requirements are written before the tasks.
         members = self._index.series.get(stem)
         if not members or (stem == "T" and len(written.mentions[0].shown) < min(self._index.written_width("T"), 4)):
             return []
