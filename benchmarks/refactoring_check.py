@@ -130,6 +130,8 @@ def number_faults(feature: Feature, change: Renumbered, edited: Lines, listed: C
             yield Fault("meaning changed", path, number)
         elif any(_is_foreign(run, old, path, feature) for run in changed):
             yield Fault("another's ID changed", path, number)
+        elif (path, number) not in change.definitions and any(_lacks_lead(run, old, change.lead) for run in changed):
+            yield Fault("another number changed", path, number)
         for run in runs(old) if changed is None else changed:
             rewritten |= {((path, number), run.column + offset) for offset in range(len(run.text))}
     moved = {number[0][:1] for number, _ in change.before.items() ^ change.after.items()}
@@ -159,6 +161,14 @@ def name_faults(feature: Feature, old: str, new: str, edited: Lines, listed: Col
 def _is_foreign(run: Run, line: str, path: str, feature: Feature) -> bool:
     is_a_standards = bool(_FOREIGN.search(line[: run.column])) and run.text[0] != "0"
     return is_a_standards or (feature.is_anothers(path) and not feature.is_named(line))
+
+
+def _lacks_lead(run: Run, line: str, lead: str) -> bool:
+    """A number of a series such as FR has those letters before it, or carries on a list."""
+    letters, before = lead.strip("-_ #"), line[: run.column]
+    if not letters.isupper() or letters in ("US", "HU"):
+        return False
+    return not re.search(rf"(?:{re.escape(letters)}[-_ ]?|\d[a-z]?[*`]* ?/ ?)$", before, re.IGNORECASE)
 
 
 def _same_width(anchor: re.Match[str]) -> str:

@@ -87,6 +87,7 @@ def test_what_is_someone_elses_is_neither_touched_nor_listed(oven, name, line):
     ("name", "line", "reason"),
     [
         ("src/vent.py", "# FR-002", "may be of 002-mixer"),
+        (CHECKLIST, "- [ ] As in 002-mixer, FR-002", "may be of 002-mixer"),
         (CHECKLIST, "- [ ] Like toaster-FR-002", "is part of a longer name"),
         ("docs/notes.md", "Both 001-oven and 002-mixer are late, and so is FR-002.", "may be of 002-mixer"),
         (CHECKLIST, "- [ ] Unlike the previous feature's FR-002", "may be of another document, or a former ID"),
@@ -110,6 +111,17 @@ def test_a_comment_is_listed_where_an_archived_change_may_have_had_the_number(pr
     samples.put_all(project, CHANGED).put("openspec/changes/archive/2020-01-01-old/tasks.md", "- [x] 1.1 Paint\n")
     found = outcome(project, "src/paint.py", "# Task 1.1", "1.1", "1.7", at=samples.TASKS)
     assert found == ("# Task 1.1", ["is in a file that does not name this feature"])
+
+
+def test_a_file_with_two_names_is_edited_once(oven):
+    oven.put("AGENTS.md", "Mind 001-oven FR-002.")
+    try:
+        (oven.root / "NOTES.md").symlink_to("AGENTS.md")
+    except OSError:
+        pytest.skip("links cannot be made here")
+    workspace = oven.workspace()
+    done = rename(workspace, renamable(workspace, cursor(workspace, oven.path(SPEC), "FR-002")), "9")
+    assert {each.span.path for each in done.edits} == {oven.path(name) for name in ("AGENTS.md", SPEC, TASKS)}
 
 
 def test_a_file_that_cannot_be_read_is_listed(oven):
@@ -248,6 +260,22 @@ def test_a_modified_copy_follows_its_original(project, start, old):
     assert {
         location: [each.rule for each in result.findings] for location, result in workspace.results.items()
     } == before
+
+
+@pytest.mark.parametrize("start", [samples.DELTA, "openspec/changes/cool/specs/kiln/spec.md"])
+@pytest.mark.parametrize("old", ["Glaze log", "Too hot"])
+@pytest.mark.parametrize("is_merged", [False, True])
+def test_what_one_change_adds_is_renamed_wherever_it_is_restated(project, start, old, is_merged):
+    added = samples.req("Glaze log", scenarios=("Too hot",))
+    files = {
+        samples.MAIN: samples.main(samples.req("Door"), added * is_merged),
+        samples.DELTA: samples.section("ADDED", added),
+        "openspec/changes/cool/specs/kiln/spec.md": samples.section("MODIFIED", added.replace("log heat", "log more")),
+    }
+    workspace = samples.put_all(project, files).workspace()
+    rename_at(workspace, project.path(start), old, "Glowing red")
+    for name, was in files.items():
+        assert text(workspace, project.path(name)) == was.replace(old, "Glowing red")
 
 
 def test_a_rename_that_would_raise_a_finding_is_refused(project):

@@ -38,7 +38,7 @@ def cited_in_document(workspace: Workspace, cursor: Span) -> tuple[Analysis, lis
     ]:
         search = WiderSearch(workspace, analysis := workspace.analysis(location))
         ids = [id_ for item in analysis.bundle.items if (id_ := search.id_of(item))]
-        for place in search.places(ids, [cursor.path]):
+        for place in search.places(ids, [cursor.path], cursor.line):
             here = [each for each in place.citations if each.target and each.span.touches(*cursor.start)]
             if here and not place.doubt:
                 return analysis, [each for each in here if each.form is not Form.IMPLIED] or here

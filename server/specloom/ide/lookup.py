@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from specloom.ide.cursor import Mention, restatements
 from specloom.ide.refactoring import place_label
 from specloom.model import Item, Kind, Location, Naming, UserError
-from specloom.read.every_mention import id_of
+from specloom.read.any_index import id_of
 from specloom.text import abridged, paths
 from specloom.workspace.workspace import Workspace
 

@@ -1,6 +1,6 @@
 """Gives items new IDs and rewrites all that cites them. Rename and renumber both end here."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from specloom.code.languages import language_of
@@ -9,7 +9,7 @@ from specloom.ide.refactoring import Doubt, Refactoring
 from specloom.ide.relabel_check import Outcome, require_same_meaning
 from specloom.ide.rewriter import Plan, Rewriter
 from specloom.model import Citation, Form, UserError
-from specloom.read.every_mention import id_of
+from specloom.read.any_index import id_of
 from specloom.text import Edit, Source, Span, paths
 from specloom.workspace.name_citations import places_by_name
 from specloom.workspace.wider_citations import Place, WiderSearch
@@ -52,12 +52,12 @@ def _places(workspace: Workspace, search: WiderSearch, rewriter: Rewriter, plan:
 
 def _unsettled(citations: Iterable[Citation], rewriter: Rewriter, plan: Plan) -> Iterator[Doubt]:
     """Those that no edit can be right for: it is not known which item they meant, or they mean none yet."""
-    shared = {item.id for item in plan.sharing} - {item.id for item in plan.sharing if item.span in plan.meant}
+    uses = Counter(item.id for item in plan.sharing if item.span not in plan.meant)
     taken = {id_of(new, item.kind) for item, new in plan.new_ids.items() if new != item.id and not plan.may_adopt}
     for each in citations:
         if each.form is Form.IMPLIED or each.elsewhere:
             continue
-        if each.target in plan.sharing and each.target and each.target.id in shared and each.source not in plan.sharing:
+        if each.target and each.target in plan.sharing and uses[each.target.id] > 1 and each.source not in plan.sharing:
             reason = "was defined twice, and is taken to mean the first"
         elif not each.target and id_of(each.id, each.kind) in taken - {None}:
             reason = "is not defined now, and comes to mean an item"

@@ -6,12 +6,11 @@ For refactorings and references, which must miss nothing. No check runs this.
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.markdown import BlockKind, Outline
-from specloom.model import Form, Kind
-from specloom.read.ids import ID_WORDS, NUMBERED, Id, Prefixes, id_pattern, parse_id
+from specloom.model import Form
+from specloom.read.ids import NUMBERED, Id, Prefixes
 from specloom.read.mentions import Mention, series_mentions, task_number_mentions, written_mentions
 from specloom.read.number_mentions import EVERYTHING, number_list, number_mentions
 from specloom.read.requirements import REQUIREMENT_WORD
@@ -42,12 +41,6 @@ _MEASURES_AFTER = re.compile(
     r"|million|[kmg]?hz|k?m|kg|points?|stars?)\b))",
     re.IGNORECASE,
 )
-# What stands before a number, with the text reversed: a pattern that starts on a digit is much the faster.
-_BEFORE_NUMBER = re.compile(r"\d[ :*_#.：|-]{0,6}+([A-Za-z]{1,14}+|[^\x00-\x7f]{1,2})")
-_STEMS_OF_WORDS = {
-    "req": NUMBERED, "validat": NUMBERED, "criteri": NUMBERED, "task": "TASK", "subtask": "TASK", "depend": "TASK",
-    "propert": "PROPERTY", "decision": "DECISION", "stor": "US",
-}  # fmt: skip
 
 
 class Shapes(NamedTuple):
@@ -64,39 +57,6 @@ class Written(NamedTuple):
     mentions: tuple[Mention, ...]
     is_guess: bool = False  # It may be a count or a measure.
     defines: str = ""  # The words after it, where it opens a heading or an entry as a definition would.
-
-
-@lru_cache(maxsize=16384)
-def id_of(text: str, kind: Kind) -> Id | None:
-    """What an item is looked up by, in any format."""
-    if kind is Kind.PRINCIPLE or len(text) > 40:
-        return None
-    match = id_pattern(()).fullmatch(text)
-    parsed = parse_id(match) if match else named_id(text)
-    return parsed._replace(stem=NUMBERED) if parsed and text[0].isdigit() and kind is not Kind.TASK else parsed
-
-
-def series_hints(source: Source) -> frozenset[str]:
-    """Holds `hint_of(stem)` for each series that a file could cite. Far cheaper than a scan."""
-    return frozenset(hint for word in set(_BEFORE_NUMBER.findall(source.text[::-1])) for hint in _hints(word[::-1]))
-
-
-def hint_of(stem: str) -> str:
-    return stem.rpartition("-")[2]
-
-
-@lru_cache(maxsize=16384)
-def _hints(word: str) -> tuple[str, ...]:
-    if any(word in each for each in (REQUIREMENT_WORD, *ID_WORDS.values())) and not word.isascii():
-        return NUMBERED, *ID_WORDS
-    stems = [stem for start, stem in _STEMS_OF_WORDS.items() if word.lower().startswith(start)]
-    stems += [
-        stem
-        for stem, words in (*ID_WORDS.items(), (NUMBERED, f"R|ACs?|{REQUIREMENT_WORD}"))
-        if re.fullmatch(words, word)
-    ]
-    # The end of a test's name, as in `locksFr012`.
-    return *stems, word.upper(), *(each.upper() for each in re.findall(r"(?<=[a-z])[A-Z]+[a-z]*$", word))
 
 
 def every_mention(source: Source, shapes: Shapes, *, is_prose: bool) -> list[Written]:

@@ -51,6 +51,6 @@ def _uses(name: str, text: str) -> Iterator[tuple[str, int, int]]:
     for match in re.finditer(rf"{re.escape(name)}(?![A-Za-z\d_-])", text):
         before, end = text[max(0, match.start() - _REACH) : match.start()], match.end()
         is_told = _BEFORE_ANY.search(before) or _AFTER_ANY.match(text, end)
-        is_told = is_told or (is_slug and (_BEFORE_SLUG.search(before) or _AFTER_SLUG.match(text, end)))
-        if (is_unmistakable or is_told) and not re.search(r"[A-Za-z\d_-]$", before):
+        is_hinted = is_slug and (_BEFORE_SLUG.search(before) or _AFTER_SLUG.match(text, end))
+        if (is_unmistakable or is_told or is_hinted) and not re.search(r"[A-Za-z\d_-]$", before):
             yield name, *match.span()

@@ -8,7 +8,8 @@ from specloom.code.languages import language_of
 from specloom.markdown.normalise import normalise
 from specloom.matching.terms import key_terms
 from specloom.model import Analysis, Item, Location
-from specloom.read.every_mention import Written, id_of
+from specloom.read.any_index import id_of
+from specloom.read.every_mention import Written
 from specloom.read.feature_names import number_key
 from specloom.read.ids import Id
 from specloom.read.mentions import Mention
@@ -52,7 +53,8 @@ class Claims:
         beside = self._named_beside(first, span, line)
         holder = self._features.around(source.path)
         if beside and self._us not in beside:
-            return Claim(f"may be of {_names(beside)}") if is_read else None
+            is_loose = holder == self._us and not (first.feature or first.folder)  # As in "like 002-glaze (FR-002)".
+            return Claim(f"may be of {_names(beside)}") if is_read or is_loose else None
         if beside:
             claim: Claim | None = self._when_named(source.path, wanted, beside, holder)
         elif holder == self._us:
@@ -73,7 +75,9 @@ class Claims:
             if naming.end <= span.column and _TO_THE_ID.fullmatch(line, naming.end, span.column):
                 return naming.bundles
         if mention.feature and (key := number_key(mention.feature)):
-            return self._features.called(key) or frozenset([Location(f"feature {mention.feature}", "")])
+            # The "Feature 3" of a PRD is a part of it, unless a folder has that number.
+            gone = frozenset([Location(f"feature {mention.feature}", "")] if mention.feature[0] == "0" else [])
+            return self._features.called(key) or gone or None
         return None
 
     def _when_named(self, path: str, wanted: Id, named: Collection[Location], holder: Location | None) -> Claim:

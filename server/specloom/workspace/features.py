@@ -8,7 +8,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from specloom.model import Kind, Location, Result
-from specloom.read.every_mention import id_of
+from specloom.read.any_index import id_of
 from specloom.read.feature_names import Name, feature_names, number_key
 from specloom.read.ids import Id
 from specloom.text import Source, paths

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from specloom.matching.terms import key_terms
 from specloom.model import Bundle, Item, Kind
-from specloom.read.every_mention import Written, id_of
+from specloom.read.any_index import id_of
+from specloom.read.every_mention import Written
 from specloom.read.foreign import is_said_to_be_elsewhere
 from specloom.read.ids import NUMBERED
 from specloom.read.standards import STANDARD, could_be_a_standards, product_names

@@ -31,7 +31,11 @@ def places_by_name(
     folders = tuple(each.path for each in locations) if item.naming is Naming.NAME else ("",)
     for path in (each for each in view.files_under(view.root) if each.startswith(folders) and each.endswith(MARKDOWN)):
         holder = search.features.around(path)
-        if (holder and holder not in locations) or not (source := view.readable(path)):
+        if (
+            (holder and holder not in locations)
+            or workspace.disk.store.is_link(path)
+            or not (source := view.readable(path))
+        ):
             continue
         found = _names(source, item) if item.naming is Naming.NAME else _numerals(source, item)
         for span, doubt in found:

@@ -10,10 +10,9 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from specloom.code.languages import language_of
-from specloom.model import Analysis, Bundle, Citation, Form, Item, Kind, Naming, Role
-from specloom.read.definitions import Index
-from specloom.read.drafts import Definition
-from specloom.read.every_mention import ANY_NUMBER, Shapes, Written, hint_of, id_of, series_hints
+from specloom.model import Analysis, Citation, Form, Item, Kind, Naming, Role
+from specloom.read.any_index import hint_of, index_of, series_hints
+from specloom.read.every_mention import ANY_NUMBER, Shapes, Written
 from specloom.read.ids import NUMBERED, Id, id_pattern
 from specloom.text import Source, Span, UnreadableError
 from specloom.workspace.claims import OURS, Claim, Claims
@@ -46,7 +45,8 @@ class WiderSearch:
         self._view = workspace.view(home.location.path)
         self.features = Features(workspace, self._view.root)
         self._claims = Claims(home, self.features, self._view)
-        self._index = _index_of(home.bundle)
+        self._is_link = workspace.disk.store.is_link
+        self._index = index_of(home.bundle)
         self._roles = {each.path: each.role for each in home.bundle.documents}
         pattern = id_pattern(prefixes := home.bundle.config.id_prefixes)
         named = (each for each in self._index.definitions.values() if each.id and each.id.stem not in ("TASK", "#"))
@@ -64,16 +64,18 @@ class WiderSearch:
         everything = view.files_under(view.root)
         found = [each for each in everything if each.lower().endswith(MARKDOWN) or is_own_code(each, view.root)]
         found += view.files_under(folder) if view.is_dir(folder) else ()
-        return sorted(own.union(path for path in found if not view.matches(view.config.exclude, path)))
+        # A link's target is found under its own name, and must not be edited twice.
+        kept = (path for path in found if not self._is_link(path) and not view.matches(view.config.exclude, path))
+        return sorted(own.union(kept))
 
-    def places(self, ids: Collection[Id], files: Iterable[str] | None = None) -> list[Place]:
+    def places(self, ids: Collection[Id], files: Iterable[str] | None = None, line: int | None = None) -> list[Place]:
         """Those that name one of some IDs, defined or not, or a part of one, or a range around one."""
         wanted: _Wanted = defaultdict(set)
         for each in ids:
             wanted[each.stem].add(each.number)
         places: list[Place] = []
         for path, found in self._mentioning if files is None else self._mentions_in(files):
-            near = [each for each in found if _touches(each, wanted)]
+            near = [each for each in found if _touches(each, wanted) and line in (None, each.mentions[0].span.line)]
             if near and (source := self._view.readable(path)):
                 places += self._claimed(source, near, found, wanted)
         return places
@@ -182,16 +184,6 @@ class WiderSearch:
             target, previous = self._index.find(id_), id_
             citations.append(Citation(each.shown, kind, each.span, target, None, each.form, each.run, firm=False))
         return citations
-
-
-def _index_of(bundle: Bundle) -> Index:
-    if index := bundle.fact(Index):
-        return index
-    written = (item for item in bundle.items if item.naming is Naming.WRITTEN)
-    blocks = (
-        (item, outline.block_at(item.span.line)) for item in written if (outline := bundle.outline(item.span.path))
-    )
-    return Index(Definition(item, id_of(item.id, item.kind), block) for item, block in blocks if block)
 
 
 def _touches(written: Written, wanted: _Wanted) -> bool:
