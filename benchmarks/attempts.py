@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from benchmarks.plain_ids import Number, members, number_of, runs
+from benchmarks.plain_ids import Number, members, number_of, runs, without_digits_of
 from benchmarks.refactoring_check import Feature, Renumbered
 from specloom.ide.cursor import Mention
 from specloom.ide.earlier import saved_and_committed
@@ -68,7 +68,7 @@ def renumbered(attempt: Attempt, home: Analysis, feature: Feature, edited: dict[
         path, line, column = item.span[:3]
         above = groups.get(old[0][:-1], old[0][:-1])
         if item.naming is not Naming.NONE and path in edited and edited[path][line] != feature.texts[path][line]:
-            new = members(runs(edited[path][line][column:])[0].text)[0][0]
+            new = members(runs(without_digits_of(series[0], edited[path][line][column:]))[0].text)[0][0]
         if item.naming is not Naming.WRITTEN:
             new = ((*above, new[0][-1]), "")
         groups[old[0]] = new[0]

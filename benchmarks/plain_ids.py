@@ -21,7 +21,7 @@ _LIST = rf"(?:(?:, ?|,? and |、| & |/){RUN.pattern})*"
 _SERIES = re.compile(r"(?<=[A-Z]-)[A-Z]+\d[A-Z\d]*(?=-[A-Z]*\d)")
 _AS_LETTERS = str.maketrans("0123456789", "ABCDEFGHIJ")
 _WORDS = {
-    "requirement": r"(?i:requirements?|reqs?\.?|requisitos?|要件|需求)[*_:： ]{1,5}",
+    "requirement": r"(?i:requirements?|reqs?\.?|requisitos?|要件|需求)[*_:： ]{1,5}(?!(?<=: )\d+ [a-z])",
     "task": r"(?i:tasks? #?)",
     "US": r"US-?|(?:User )?Story ",
     "PROPERTY": r"Propert(?:y|ies) ",
@@ -53,6 +53,11 @@ def runs(line: str) -> list[Run]:
     return found
 
 
+def without_digits_of(lead: str, line: str) -> str:
+    """For the series `FR-004-1`, `FR-004-2`."""
+    return line.replace(lead, lead.translate(_AS_LETTERS))
+
+
 def _without_series_digits(line: str) -> str:
     """The 4 of `TASK-P4-003` counts nothing."""
     return _SERIES.sub(lambda found: found[0].translate(_AS_LETTERS), line)
@@ -71,7 +76,15 @@ def _labelled(lead: str, kind: str) -> re.Pattern[str]:
 def labelled_runs(line: str, lead: str, kind: str) -> list[Run]:
     """Those that their prefix or a label puts in a series."""
     spans = [match.span(1) for match in _labelled(lead, kind).finditer(line)]
-    inside = [each for each in runs(line) if any(start <= each.column < end for start, end in spans)] if spans else []
+    inside = (
+        [
+            each
+            for each in runs(without_digits_of(lead, line))
+            if any(start <= each.column < end for start, end in spans)
+        ]
+        if spans
+        else []
+    )
     return [each for each in inside if each.column in dict(spans) or not re.search("[A-Z]-?$", line[: each.column])]
 
 
@@ -84,6 +97,9 @@ def members(run: str) -> list[tuple[Number, bool]]:
         is_range = bool(match["joint"])
         if found and match["joint"] and match.start("number") == match.end("joint"):  # The 4 of `2.1-4`.
             parts = (*found[-1][0][0][: -len(parts)], *parts)
+            is_narrower = run[0] == "0" and match["number"][0] != "0" and len(match["number"]) == 1
+            if match["joint"] == "-" and (is_narrower or (parts, letter) <= found[-1][0]):
+                break  # The 1 of `US4-1` counts something under US4.
         found.append(((parts, letter), is_range and (parts, letter) > found[-1][0]))
     return found
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from benchmarks.plain_ids import Run, Table, labelled_runs, meaning, members, runs, wording
+from benchmarks.plain_ids import Run, Table, labelled_runs, meaning, members, runs, without_digits_of, wording
 
 Lines = Mapping[str, Sequence[str]]
 Line = tuple[str, int]
@@ -122,6 +122,8 @@ def number_faults(feature: Feature, change: Renumbered, edited: Lines, listed: C
     rewritten: set[tuple[Line, int]] = set()
     for (path, number), old, new in _changed_lines(feature, edited):
         old, new = _ANCHOR.sub(_same_width, old), _ANCHOR.sub(r"\1", new)
+        written = old
+        old, new = without_digits_of(change.lead, old), without_digits_of(change.lead, new)
         if wording(old) != wording(new):
             yield Fault("other text changed", path, number)
             continue
@@ -130,7 +132,9 @@ def number_faults(feature: Feature, change: Renumbered, edited: Lines, listed: C
             yield Fault("meaning changed", path, number)
         elif any(_is_foreign(run, old, path, feature) for run in changed):
             yield Fault("another's ID changed", path, number)
-        elif (path, number) not in change.definitions and any(_lacks_lead(run, old, change.lead) for run in changed):
+        elif (path, number) not in change.definitions and any(
+            _lacks_lead(run, written, change.lead) for run in changed
+        ):
             yield Fault("another number changed", path, number)
         for run in runs(old) if changed is None else changed:
             rewritten |= {((path, number), run.column + offset) for offset in range(len(run.text))}

@@ -124,6 +124,30 @@ def test_a_file_with_two_names_is_edited_once(oven):
     assert {each.span.path for each in done.edits} == {oven.path(name) for name in ("AGENTS.md", SPEC, TASKS)}
 
 
+def test_a_part_that_is_numbered_with_a_dash_goes_with_its_whole(oven):
+    oven.put(SPEC, oven.read(SPEC).replace("- **FR-003", "- **FR-002-1**: The flap MUST lock\n- **FR-003"))
+    assert outcome(oven, CHECKLIST, "Is FR-002-1 clear?") == ("Is FR-009-1 clear?", [])
+
+
+def test_a_mention_of_another_bundles_copy_of_the_item_is_listed(oven):
+    oven.put("specs/002-mixer/spec.md", "- **FR-002**: The oven MUST vent steam after baking\n")
+    line = "## 001-oven\n\nDone.\n\n## 002-mixer\n\nFR-002 is open."
+    assert outcome(oven, "docs/notes.md", line) == (line, ["may be of 002-mixer"])
+
+
+def test_renaming_one_of_two_items_with_an_id_is_not_refused_for_the_gap_that_shows(oven):
+    oven.put(SPEC, oven.read(SPEC).replace("- **FR-003", "- **FR-002**: Lamps MUST glow\n- **FR-003"))
+    workspace = oven.workspace()
+    rename_at(workspace, oven.path(SPEC), "FR-002**: Lamps", "FR-009")
+    assert "**FR-009**: Lamps" in text(workspace, oven.path(SPEC))
+    assert text(workspace, oven.path(TASKS)) == oven.read(TASKS)
+
+
+def test_the_start_of_a_range_that_cannot_be_read_is_listed(oven):
+    found = outcome(oven, CHECKLIST, "Do T002 - T003K first", "T002", "T009", at=TASKS)
+    assert found == ("Do T002 - T003K first", ["may be the end of a range"])
+
+
 def test_a_file_that_cannot_be_read_is_listed(oven):
     oven.put(CHECKLIST, b"FR-002 \xff")
     workspace = oven.workspace()
@@ -166,6 +190,8 @@ def test_a_standards_control_is_not_a_success_criterion(oven, name):
         ("| Test | Requirements |\n|---|---|\n| cold | 1.3 |", "| Test | Requirements |\n|---|---|\n| cold | 7.3 |", 0),
         ("It takes 1.3 seconds on Lua 1.3.", None, 0),
         ("This follows from 1.3 too.", None, 1),
+        ("_Requirements: 1 in full, 2 in part_", None, 1),
+        ("| Requirements | 1.1, 2.1 |", "| Requirements | 7.1, 2.1 |", 0),
     ],
 )
 def test_numbered_criteria_in_another_file_of_the_folder(project, before, after, listed):

@@ -56,6 +56,14 @@ def test_a_range_that_ends_on_an_unused_number_keeps_its_items(project):
     assert "## Heat (FR-001..FR-004, FR-020)" in text(workspace, project.path("specs/001-kiln/plan.md"))
 
 
+def test_a_range_is_not_broken_up_at_a_lettered_task(project):
+    steps = "".join(f"- [ ] T00{each} Dig\n" for each in ("1", "2", "2a", "3", "4"))
+    project.put(STEPS, f"{steps}\nFirst T001-T004.\n")
+    workspace = project.workspace()
+    rename_at(workspace, project.path(STEPS), "T001", "T009")
+    assert "First T002-T004, T009." in text(workspace, project.path(STEPS))
+
+
 def test_longer_ids_are_left_alone(project):
     project.put(STEPS, "- [ ] T100 Dig\n- [ ] T1000 Fill (depends on T100)\n- [ ] T1001 Rest (depends on T1000)\n")
     workspace = project.workspace()

@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from specloom.code.languages import language_of
 from specloom.ide.anchors import anchor_edits
 from specloom.ide.refactoring import Doubt, Refactoring
 from specloom.ide.relabel_check import Outcome, require_same_meaning
 from specloom.ide.rewriter import Plan, Rewriter
-from specloom.model import Citation, Form, UserError
+from specloom.model import Citation, Form, Item, Naming, UserError
 from specloom.read.any_index import id_of
 from specloom.text import Edit, Source, Span, paths
 from specloom.workspace.name_citations import places_by_name
@@ -18,6 +19,7 @@ from specloom.workspace.workspace import Workspace
 
 def relabel(workspace: Workspace, plan: Plan) -> Refactoring:
     """Raises UserError unless the edited text, when read again, means what the text means now."""
+    plan = replace(plan, new_ids=_with_dashed_parts(plan))
     rewriter = Rewriter(workspace, plan)
     search = WiderSearch(workspace, plan.home, rewriter.analyses[1:])
     places = _places(workspace, search, rewriter, plan)
@@ -41,6 +43,13 @@ def relabel(workspace: Workspace, plan: Plan) -> Refactoring:
     outcome = Outcome(_edited(edits, rewriter), rewriter.new_ids, plan.meant, plan.may_adopt, left, plan.sharing)
     require_same_meaning(workspace, rewriter.analyses, outcome)
     return Refactoring(sorted(edits), sorted(doubts, key=lambda each: each.span))
+
+
+def _with_dashed_parts(plan: Plan) -> dict[Item, str]:
+    """FR-008-1 goes with FR-008."""
+    wholes = {item.id: new_id for item, new_id in reversed(list(plan.new_ids.items())) if item.naming is Naming.WRITTEN}
+    parts = ((item, *item.id.rpartition("-")) for item in plan.home.bundle.items if item.naming is Naming.WRITTEN)
+    return {item: f"{wholes[whole]}-{part}" for item, whole, _, part in parts if whole in wholes} | dict(plan.new_ids)
 
 
 def _places(workspace: Workspace, search: WiderSearch, rewriter: Rewriter, plan: Plan) -> list[Place]:

@@ -58,7 +58,8 @@ def _require_no_new_finding(workspace: Workspace, old: Analysis, new: Analysis, 
 
 def _exact(analysis: Analysis) -> Counter[tuple[str, str, int]]:
     """A new ID is no change of meaning, whatever a comparison with a commit makes of it."""
-    found = (each for finding in analysis.findings for each in finding.unfolded() if each.basis is Basis.EXACT)
+    findings = (*analysis.findings, *analysis.in_baseline)
+    found = (each for finding in findings for each in finding.unfolded() if each.basis is Basis.EXACT)
     return Counter((each.rule, *each.span[:2]) for each in found if each.rule != "stale-link")
 
 

@@ -55,7 +55,9 @@ def rename(workspace: Workspace, target: Renamable, answer: str) -> Refactoring:
         new_id = _in_full(new_id, item, outline.source.slice(item.span) if outline else item.id)
     if new_id == item.id:
         return Refactoring([])
-    return relabel(workspace, Plan(target.home, _with_descendants(bundle, item, new_id), may_adopt=True))
+    twins = [each for each in bundle.of_kind(item.kind) if each.id == item.id and item.naming is not Naming.NAME]
+    new_ids = _with_descendants(bundle, item, new_id)
+    return relabel(workspace, Plan(target.home, new_ids, may_adopt=True, sharing=twins if twins[1:] else ()))
 
 
 def family(item: Item) -> tuple[str, Kind] | None:

@@ -99,7 +99,8 @@ def _stretches(members: Sequence[Member], between: Between) -> Iterator[list[Mem
     stretch: list[Member] = []
     for index, (id_, member) in enumerate(numbered):
         previous = numbered[index - 1][0]
-        if stretch and not (id_.follows(previous) and not between(previous, id_)):
+        is_next = id_.follows(previous) or (id_.lead, id_.number) == (previous.lead, previous.number)  # 4, 4a, 5.
+        if stretch and (not is_next or between(previous, id_)):
             yield stretch
             stretch = []
         stretch.append(member)

@@ -31,6 +31,9 @@ _CRITERION_WORD = re.compile(r"(?<![A-Za-z\d])(?:ACs?[ :-]{0,2}|(?<=\| )Requirem
 _DASHED = re.compile(rf"(?:{REQUIREMENT_WORD}) ?\d\d?-\d\d?(?:/\d\d?-\d\d?)++")
 _LATER_GROUP = re.compile(r"(?<=/)\d+(?=-)")
 _SHORT_REQUIREMENT = re.compile(r"R\d\d?")
+# Where words break up the list, as in "_Requirements: 2 in full, 3 in part_".
+_FIELD = re.compile(rf"_(?:{REQUIREMENT_WORD}) ?:([^_]{{1,300}})_")
+_WHOLE_NUMBER = re.compile(r"(?<![A-Za-z\d.-])\d\d?(?![A-Za-z\d%]|\.\d)")
 _BARE = re.compile(r"(?<![A-Za-z\d_.$€£¥§/^~=<>≥≤±×@:#+-])(?=[1-9]\d?\.[1-9]\d?(?![A-Za-z\d%]|\.\d))")
 _MEASURES_BEFORE = re.compile(
     r"(?:\b(?!(?:See|After|Before|In|For|From|And|Per|Covers|With)\b)[A-Z][\w.+#-]*|[=<>≥≤±×§~]"
@@ -130,12 +133,17 @@ def _after_words(outline: Outline) -> Iterator[Written]:
                 is_total = word[3] and not is_one_of_many and not is_dotted  # "Tasks: 12"
                 if not is_total and not _MEASURES_AFTER.match(line, run[-1].span.end_column):
                     yield Written(run, is_guess=not (is_plain or is_dotted))
+        for field in _FIELD.finditer(line):
+            yield from (_guess(each, outline.path, number) for each in _WHOLE_NUMBER.finditer(line, *field.span(1)))
         for dashed in _DASHED.finditer(line):
-            for later in _LATER_GROUP.finditer(line, *dashed.span()):
-                span = Span.on_line(outline.path, number, *later.span())
-                yield Written((Mention(Id(NUMBERED, (int(later[0]),)), later[0], span),), is_guess=True)
+            yield from (_guess(each, outline.path, number) for each in _LATER_GROUP.finditer(line, *dashed.span()))
         for word in _CRITERION_WORD.finditer(line):
             yield from map(Written, _listed(outline, number, word.end(), NUMBERED))
+
+
+def _guess(number: re.Match[str], path: str, line: int) -> Written:
+    mention = Mention(Id(NUMBERED, (int(number[0]),)), number[0], Span.on_line(path, line, *number.span()))
+    return Written((mention,), is_guess=True)
 
 
 def _scheduled(outline: Outline) -> Iterator[Written]:

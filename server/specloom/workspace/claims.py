@@ -109,7 +109,9 @@ class Claims:
                 return None if named & rivals or rivals else self._when_unnamed(written, path, is_sure=False)
             nearest, is_close = self._nearest_named(source, first.span.line, is_code=is_code)
             if nearest and self._us not in nearest:
-                return None if nearest & rivals else Claim(f"may be of {_names(nearest)}")
+                theirs = [key_terms(features.title(each, wanted)) for each in nearest & rivals]
+                is_copy = target and any(2 * len(each & key_terms(target.text)) > len(each) for each in theirs)
+                return None if theirs and not is_copy else Claim(f"may be of {_names(nearest)}")
             in_doubt = (nearest or named) & rivals if is_close else rivals
             if in_doubt:
                 return Claim(f"may be of {_names(in_doubt)}")

@@ -10,12 +10,15 @@ from specloom.read.any_index import id_of
 from specloom.read.every_mention import Written
 from specloom.read.foreign import is_said_to_be_elsewhere
 from specloom.read.ids import NUMBERED
+from specloom.read.mentions import RANGE_JOINT
 from specloom.read.standards import STANDARD, could_be_a_standards, product_names
 
 SHORT = re.compile(r"(?:[RDT]|AC)\d\d?")
 CLAUSE_END = re.compile(r"[.;!?] |[。|]")
 NEARBY = 60
 _GLUED = re.compile(r"(?<![Pp]re)(?<![Pp]ost)(?<![Nn]on)(?<=[a-z])-$")
+# The reader takes no range that ends on a late letter, as "T019A - T019K" does.
+_LETTERED_RANGE = re.compile(rf"\b([A-Z]{{1,4}}-?)\d+[A-Z]? ?(?:{RANGE_JOINT}) ?\1\d+[I-Z]\b")
 _AFTER_LABEL = re.compile(r":[*_ ]*[\d., ]*$")
 _ENOUGH_WORDS = 3
 
@@ -39,6 +42,10 @@ class LookAlikes:
             return "may be short for a requirement"
         if SHORT.fullmatch(text) and not is_home:
             return "may be the name of something else"
+        if not first.run and any(
+            each.start() <= first.span.column < each.end() for each in _LETTERED_RANGE.finditer(line)
+        ):
+            return "may be the end of a range"
         if _GLUED.search(before) and text[:1].isupper():
             return "is part of a longer name"
         is_respelt = target is not None and text.startswith(("SC-", "AC-")) and text != target.id
