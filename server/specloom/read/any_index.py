@@ -13,10 +13,13 @@ from specloom.text import Source
 
 # What stands before a number, with the text reversed: a pattern that starts on a digit is much the faster.
 _BEFORE_NUMBER = re.compile(r"\d[ :*_#.：|-]{0,6}+([A-Za-z]{1,14}+|[^\x00-\x7f]{1,2})")
-_STEMS_OF_WORDS = {
-    "req": NUMBERED, "validat": NUMBERED, "criteri": NUMBERED, "task": "TASK", "subtask": "TASK", "depend": "TASK",
-    "propert": "PROPERTY", "decision": "DECISION", "stor": "US",
-}  # fmt: skip
+_WORDS_OF_STEMS = {
+    NUMBERED: rf"R|ACs?|(?i:{REQUIREMENT_WORD}|validates|valida|criteri(?:on|a))",
+    "TASK": rf"{ID_WORDS['TASK']}|(?i:(?:sub)?tasks?|depend\w*)",
+    "PROPERTY": rf"{ID_WORDS['PROPERTY']}|(?i:propert(?:y|ies))",
+    "DECISION": rf"{ID_WORDS['DECISION']}|(?i:decisions?)",
+    "US": rf"{ID_WORDS['US']}|(?i:stor(?:y|ies))",
+}
 
 
 def index_of(bundle: Bundle) -> Index:
@@ -50,13 +53,12 @@ def hint_of(stem: str) -> str:
 
 @lru_cache(maxsize=16384)
 def _hints(word: str) -> tuple[str, ...]:
-    if any(word in each for each in (REQUIREMENT_WORD, *ID_WORDS.values())) and not word.isascii():
-        return NUMBERED, *ID_WORDS
-    stems = [stem for start, stem in _STEMS_OF_WORDS.items() if word.lower().startswith(start)]
-    stems += [
+    # Only the last two letters of a word are seen where it is not in ASCII.
+    is_ending = not word.isascii()
+    stems = [
         stem
-        for stem, words in (*ID_WORDS.items(), (NUMBERED, f"R|ACs?|{REQUIREMENT_WORD}"))
-        if re.fullmatch(words, word)
+        for stem, words in _WORDS_OF_STEMS.items()
+        if (f"{word}|" in words if is_ending else re.fullmatch(words, word))
     ]
     # The end of a test's name, as in `locksFr012`.
     return *stems, word.upper(), *(each.upper() for each in re.findall(r"(?<=[a-z])[A-Z]+[a-z]*$", word))

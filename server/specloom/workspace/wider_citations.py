@@ -47,6 +47,7 @@ class WiderSearch:
         self._claims = Claims(home, self.features, self._view)
         self._is_link = workspace.disk.store.is_link
         self._index = index_of(home.bundle)
+        self._mentioning: dict[frozenset[str], list[tuple[str, list[Written]]]] = {}
         self._roles = {each.path: each.role for each in home.bundle.documents}
         pattern = id_pattern(prefixes := home.bundle.config.id_prefixes)
         named = (each for each in self._index.definitions.values() if each.id and each.id.stem not in ("TASK", "#"))
@@ -74,7 +75,10 @@ class WiderSearch:
         for each in ids:
             wanted[each.stem].add(each.number)
         places: list[Place] = []
-        for path, found in self._mentioning if files is None else self._mentions_in(files):
+        stems = frozenset(wanted).intersection(self._index.series)
+        if files is None and stems not in self._mentioning:
+            self._mentioning[stems] = list(self._mentions_in(self.files, stems))
+        for path, found in self._mentioning[stems] if files is None else self._mentions_in(files, stems):
             near = [each for each in found if _touches(each, wanted) and line in (None, each.mentions[0].span.line)]
             if near and (source := self._view.readable(path)):
                 places += self._claimed(source, near, found, wanted)
@@ -92,13 +96,9 @@ class WiderSearch:
                 found[path] = error.cause
         return found
 
-    @cached_property
-    def _mentioning(self) -> list[tuple[str, list[Written]]]:
-        return list(self._mentions_in(self.files))
-
-    def _mentions_in(self, files: Iterable[str]) -> Iterator[tuple[str, list[Written]]]:
+    def _mentions_in(self, files: Iterable[str], stems: frozenset[str]) -> Iterator[tuple[str, list[Written]]]:
         view, us = self._view, self._home.location
-        hints = set(map(hint_of, self._index.series))
+        hints = set(map(hint_of, stems))
         for path in files:
             if not path.startswith(us.path) and hints.isdisjoint(view.derived(path, series_hints) or ()):
                 continue
@@ -107,8 +107,8 @@ class WiderSearch:
             if is_own or not (holder or is_tooling) or us in self.features.named_in(path):
                 reading = mentions_in_comments if language_of(path) and not is_own else mentions_in_text
                 found = view.derived(path, _reader(reading, self._shapes)) or []
-                stems = {*self._index.series, *[ANY_NUMBER] * is_own}
-                if kept := [each for each in found if each.mentions[0].id.stem in stems]:
+                known = stems | {ANY_NUMBER} if is_own else stems
+                if kept := [each for each in found if each.mentions[0].id.stem in known]:
                     yield path, kept
 
     def _claimed(
