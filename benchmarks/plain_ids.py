@@ -8,7 +8,7 @@ from typing import NamedTuple
 Number = tuple[tuple[int, ...], str]  # With any letter after it.
 Table = Mapping[Number, int]  # Which item has each number.
 
-_NUMBER = r"\d{1,9}(?:\.\d{1,4})*(?:[a-zA-H](?![A-Za-z]))?"
+_NUMBER = r"\d{1,9}(?:\.\d{1,4})*(?:[a-zA-Z](?![A-Za-z]))?"
 _NOUN = r"(?:User )?Stor(?:y|ies)|Requirement|Tasks?|Property|Decisions?|Req\.?"
 _LEAD = rf"(?:(?:{_NOUN})[ -]#?|(?:タスク|任务|要件|需求) ?|(?:[A-Z][A-Z0-9]*-)*[A-Z]{{1,8}}[- ]?|#)?"
 _RANGE = r"\.{2,3}|…|[~〜～–—-]|\b(?:to|through|thru)\b|至|到|から"

@@ -206,6 +206,13 @@ def test_a_task_is_followed_in_lists_and_in_the_graph_of_waves(project):
     assert found == (more.replace("1.2", "1.5"), [])
 
 
+@pytest.mark.parametrize(("before", "word"), [("任务 1.1-1.3", "任务"), ("Tasks 1.1-1.3", "Task")])
+def test_a_range_that_is_broken_up_keeps_its_word(project, before, word):
+    samples.put_all(project, CHANGED).put(samples.TASKS, "## 1. Work\n- [ ] 1.1 A\n- [ ] 1.2 B\n- [ ] 1.3 C\n")
+    found = outcome(project, samples.TASKS, f"\n{before}", "1.1", "1.7", at=samples.TASKS)
+    assert found == (f"\n{word} 1.2, {word} 1.3, {word} 1.7", [])
+
+
 def test_a_lone_product_name_is_no_series(project):
     design = CRITERIA.replace("requirements", "design")
     project.write(KIRO).put(design, "# Design\n\n- R2: Cloudflare R2 keeps the photos\n\nEach goes to R2.\n")

@@ -81,15 +81,17 @@ def _written_anew(members: Sequence[Member], range_joint: str | None, between: B
         return "/".join(member.in_full for member in members)
     pieces = []
     for stretch in _stretches(members, between):
-        texts = [_led_like(member.in_full, members[0].in_full) for member in stretch]
+        texts = [_led_like(member, members[0]) for member in stretch]
         pieces += [f"{texts[0]}{range_joint}{texts[-1]}"] if len(texts) >= _SHORTEST_RANGE else texts
     return ", ".join(pieces)
 
 
-def _led_like(text: str, first: str) -> str:
+def _led_like(member: Member, first: Member) -> str:
     """Each piece of "Tasks 1-5" is written "Task 2", as a bare number after a comma is no citation."""
-    own, lead = Spelling.of(text), re.match(r"(?:User )?(?:Task|Stor|Decision|Propert)\D*", first)
-    return str(own._replace(lead=re.sub(r"s\b", "", lead[0].replace("ies", "y")))) if own and lead else text
+    own, led, *ids = map(Spelling.of, (member.in_full, first.in_full, member.new_id, first.new_id))
+    if not own or not led or len({each and each.lead for each in ids}) > 1 or led.lead.isupper() or not led.lead:
+        return member.in_full
+    return str(own._replace(lead=re.sub(r"(?<=Task)s|(?<=Decision)s", "", led.lead.replace("ies ", "y "))))
 
 
 def _stretches(members: Sequence[Member], between: Between) -> Iterator[list[Member]]:
