@@ -148,6 +148,13 @@ def test_the_start_of_a_range_that_cannot_be_read_is_listed(oven):
     assert found == ("Do T002 - T003K first", ["may be the end of a range"])
 
 
+def test_an_id_of_a_coined_series_that_two_bundles_share_is_listed(oven):
+    oven.put(SPEC, oven.read(SPEC).replace("- **FR-003", "- **FR-VENT-01**: The flap MUST lock\n- **FR-003"))
+    oven.put("specs/002-mixer/spec.md", "- **FR-VENT-01**: Shutters MUST close\n")
+    line = "## 001-oven\n\nDone.\n\n## 002-mixer\n\nFR-VENT-01 is open."
+    assert outcome(oven, "docs/notes.md", line, "FR-VENT-01", "FR-VENT-02") == (line, ["may be of 002-mixer"])
+
+
 def test_a_file_that_cannot_be_read_is_listed(oven):
     oven.put(CHECKLIST, b"FR-002 \xff")
     workspace = oven.workspace()

@@ -111,7 +111,8 @@ class Claims:
             if nearest and self._us not in nearest:
                 theirs = [key_terms(features.title(each, wanted)) for each in nearest & rivals]
                 is_copy = target and any(2 * len(each & key_terms(target.text)) > len(each) for each in theirs)
-                return None if theirs and not is_copy else Claim(f"may be of {_names(nearest)}")
+                is_coined = "-" in wanted.stem  # Two features do not come to AC-SYNC-01 by chance.
+                return None if theirs and not (is_copy or is_coined) else Claim(f"may be of {_names(nearest)}")
             in_doubt = (nearest or named) & rivals if is_close else rivals
             if in_doubt:
                 return Claim(f"may be of {_names(in_doubt)}")
