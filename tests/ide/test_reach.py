@@ -155,6 +155,12 @@ def test_an_id_of_a_coined_series_that_two_bundles_share_is_listed(oven):
     assert outcome(oven, "docs/notes.md", line, "FR-VENT-01", "FR-VENT-02") == (line, ["may be of 002-mixer"])
 
 
+def test_a_series_with_digits_in_its_name_is_found_in_other_files(oven):
+    oven.put(SPEC, oven.read(SPEC).replace("- **FR-003", "- **FR-I18N-01**: It MUST speak Welsh\n- **FR-003"))
+    line = "Of 001-oven, FR-I18N-01 is open."
+    assert outcome(oven, "docs/notes.md", line, "FR-I18N-01", "FR-I18N-02") == (line.replace("N-01", "N-02"), [])
+
+
 def test_a_file_that_cannot_be_read_is_listed(oven):
     oven.put(CHECKLIST, b"FR-002 \xff")
     workspace = oven.workspace()

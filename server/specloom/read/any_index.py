@@ -48,7 +48,8 @@ def series_hints(source: Source) -> frozenset[str]:
 
 
 def hint_of(stem: str) -> str:
-    return stem.rpartition("-")[2]
+    """Its last letters, which are all that is seen of `AC-A11Y` before a number."""
+    return str([stem, *re.findall(r"[A-Z]+", stem)][-1])
 
 
 @lru_cache(maxsize=16384)
