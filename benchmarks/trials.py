@@ -41,14 +41,10 @@ class Trials(Workspace):
 
 
 def new_findings(workspace: Trials, home: Analysis, edited: dict[str, list[str]]) -> Iterator[tuple[str, str, int]]:
-    """Without those of a feature that was left behind, which a blank line in the same files brings back too."""
     twin = workspace.snapshot(_rejoined(workspace, path, lines) for path, lines in edited.items())
     readers = (each.location for each in citing_bundles(workspace, home))
     for location in {home.location, *readers, *filter(None, map(workspace.location_of, edited))}:
-        if found := _findings(twin.analysis(location)) - _findings(workspace.analysis(location)):
-            touched = workspace.snapshot(Source(path, f"{workspace.view(path).text(path)}\n") for path in edited)
-            woken = _findings(touched.analysis(location))
-            yield from (each for each in found if each not in woken)
+        yield from _findings(twin.analysis(location)) - _findings(workspace.analysis(location))
 
 
 def _findings(analysis: Analysis) -> Counter[tuple[str, str, int]]:

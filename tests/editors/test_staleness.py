@@ -1,7 +1,5 @@
 """From a rewording, through a commit, to "Mark as reviewed" and a second rewording, in each real editor."""
 
-import os
-
 import pytest
 from playwright.sync_api import expect
 
@@ -67,8 +65,6 @@ def test_vscode(holds, browser, vsix, tmp_path, env):
         code.page.keyboard.press("Escape")
         holds.commit()
         expect(hover("FR-001 changed in ")).to_contain_text("+ A book on hold MUST be kept for 6 hours.")
-        if os.environ.get("SHOT"):
-            code.page.screenshot(path="/tmp/w16/1.png")
         code.page.keyboard.press("Escape")
         expect(warnings).to_have_count(1)
         code.quick_fix("Mark as reviewed")
@@ -76,5 +72,3 @@ def test_vscode(holds, browser, vsix, tmp_path, env):
         holds.commit()
         reword("6 hours", "2 hours")
         expect(hover("has changed since HEAD")).to_contain_text("- A book on hold MUST be kept for 6 hours.")
-        if os.environ.get("SHOT"):
-            code.page.screenshot(path="/tmp/w16/2.png")

@@ -112,3 +112,49 @@ def test_an_item_that_was_gone_for_a_commit_is_known_again(kiosk):
     kiosk.put(CRITERIA, text)
     kiosk.commit()
     assert not kiosk.findings(RULE)
+
+
+def test_a_citation_that_a_deletion_left_dangling_is_followed(kiosk):
+    reword(kiosk, "1.2, 1.3", "1.3", PLAN)
+    reword(kiosk, "2. WHEN paper is out THEN the kiosk SHALL call an attendant\n3.", "2.", CRITERIA)
+    assert [each.suggestion for each in kiosk.findings("unknown-reference")] == ["Change it to 1.2"]
+    kiosk.run("check", "--fix")
+    assert "_Requirements: 1.2_" in kiosk.read(PLAN)
+
+
+def test_a_number_used_twice_is_no_shift_and_is_left_to_renumber(kiosk):
+    edit(kiosk, CRITERIA, "2. WHEN", f"2. {JAM}\n2. WHEN")
+    assert not kiosk.findings(RULE)
+    kiosk.run("check", "--fix")
+    done = kiosk.run("renumber")
+    assert done.returncode == 0, done.stderr
+    assert "_Requirements: 1.3, 1.4_" in kiosk.read(PLAN)
+    assert not kiosk.findings(RULE)
+
+
+@pytest.mark.parametrize("names", [("FR-002", "FR-007"), ("Task #3", "Task #9")])
+def test_a_rename_does_not_take_up_a_feature_that_was_left_behind(login, names):
+    login.put(PRD, login.read(PRD) + "- **FR-003**: The system shall export an audit trail.\n")
+    login.leave_behind()
+    before = [(each.rule, each.severity) for each in login.findings()]
+    assert login.bundle().left_behind
+    assert login.run("rename", *names).returncode == 0
+    assert [(each.rule, each.severity) for each in login.findings()] == before
+    edit(login, TASKS, "send the", "queue the")
+    assert not login.bundle().left_behind
+
+
+@pytest.mark.parametrize("names", [("Seat holds", "Reservations"), ("A hold lapses", "Time runs out")])
+def test_renaming_in_openspec_raises_nothing(project, names):
+    body = "### Requirement: Seat holds\nThe ferry SHALL hold a seat{}.\n\n"
+    body += "#### Scenario: A hold lapses\n- **WHEN** x\n- **THEN** y\n"
+    project.put("openspec/specs/ferry/spec.md", "# Ferry\n\n## Requirements\n\n" + body.format(""))
+    project.put("openspec/changes/day/specs/ferry/spec.md", "## MODIFIED Requirements\n\n" + body.format(" for a day"))
+    project.put("openspec/changes/day/tasks.md", "## 1. Work\n\n- [x] 1.1 Let seat holds lapse after a day\n")
+    project.commit()
+    before = sorted(each.rule for each in project.findings())
+    done = project.run("rename", *names, "openspec/specs/ferry")
+    assert done.returncode == 0, done.stderr
+    for _ in range(2):
+        assert sorted(each.rule for each in project.findings()) == before
+        project.commit()

@@ -58,17 +58,27 @@ class Snapshot:
                 self._keep(blob, data)
         return self._compared[source]
 
+    def equals_but_for_digits(self, source: Source) -> bool:
+        """Raises GitError."""
+        if not self.has(source.path):
+            return False
+        forms = self._content(source.path), source.to_bytes()
+        return len({each.translate(None, b"0123456789\r") for each in forms}) == 1
+
     def source(self, path: str) -> Source | None:
         """None when the commit has no such file. Raises UnreadableError and GitError."""
-        if (blob := self._listing().get(path)) is None:
+        if not self.has(path):
             return None
-        if blob not in self._contents:
+        if len(data := self._content(path)) > MAX_FILE_BYTES:
+            raise UnreadableError(f"is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        return decode(path, data)
+
+    def _content(self, path: str) -> bytes:
+        if (blob := self._listing()[path]) not in self._contents:
             with self._trying(blob):
                 self._fetch(blob)
         self._contents.move_to_end(blob)
-        if len(self._contents[blob]) > MAX_FILE_BYTES:
-            raise UnreadableError(f"is larger than the limit of {MAX_FILE_BYTES:,} bytes")
-        return decode(path, self._contents[blob])
+        return self._contents[blob]
 
     def _listing(self) -> dict[str, str]:
         if self._blobs is None:

@@ -83,9 +83,11 @@ class Hindsight:
         chronicle = self._chronicle(before, watched)
         self._versions = chronicle.versions
         history, ledger = History(since), chronicle.ledger
-        if not changed.isdisjoint(watched):
+        edited = [each.outline.source for each in bundle.documents if each.path in changed]
+        if not changed.isdisjoint(watched) or (edited and all(map(before.equals_but_for_digits, edited))):
             present, past = Present(bundle), _past(bundle, project, before, changed, self._read)
             history = changes_since(since, present, past)
+            bundle.is_relabelled = present.edition.is_relabelling_of(past)
             if not ledger:
                 ledger = Ledger().advanced(past, Step(before.commit), reviews)
                 self._versions = [Version(before.commit, "", before.blobs_of(watched))]
@@ -118,7 +120,7 @@ class Hindsight:
 
 def reopen_if_revised(bundle: Bundle, project: Project) -> None:
     """Its ticks were for the requirements as they stood. Where git cannot tell, they are taken at their word."""
-    if bundle.stage is not Stage.DONE or bundle.is_archived or not bundle.tasks:
+    if bundle.stage is not Stage.DONE or bundle.is_archived or bundle.is_relabelled or not bundle.tasks:
         return
     project.depend_on("git")
     with suppress(GitError):

@@ -20,8 +20,10 @@ _KEPT = 256
 
 
 def why_left_behind(bundle: Bundle, project: Project) -> str | None:
-    """None while one of its documents differs from HEAD, in a gate, and where git cannot tell."""
-    if (history := bundle.fact(History)) and history.is_edited and project.options.since == "HEAD":
+    """None while one of its documents differs from HEAD in more than IDs, in a gate, and where git cannot tell."""
+    is_from_head, history = project.options.since == "HEAD", bundle.fact(History)
+    is_relabelled = is_from_head and bundle.is_relabelled
+    if history and history.is_edited and is_from_head and not is_relabelled:
         return None
     project.depend_on("git")
     repository = repository_at(project.boundary, bundle.path)
@@ -30,7 +32,7 @@ def why_left_behind(bundle: Bundle, project: Project) -> str | None:
         if not repository or not commit:
             return None
         saved = snapshot_at(repository, commit, project)
-        if not all(saved.equals(each.outline.source) for each in bundle.documents):
+        if not is_relabelled and not all(saved.equals(each.outline.source) for each in bundle.documents):
             return None
     except GitError:
         return None

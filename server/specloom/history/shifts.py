@@ -37,6 +37,8 @@ class Shifts:
                 continue
             if not sighting.is_untouched and sighting.meant not in self._items:
                 continue  # Whoever changed the holder's citations may have kept this ID for its new item.
+            if (now := self._items.get(sighting.meant)) and spelling_key(now.id) == name[1]:
+                continue  # Another item took the same number, which is a duplicate and no shift.
             was = self._ledger.former(sighting.meant, sighting.named)
             # `FR-1.3` may have led to FR-1 for want of better, and a repeated item may have lost its twin.
             if spelling_key(was.id) == name[1] and not (citation.target and citation.target.title == was.title):

@@ -57,10 +57,10 @@ def _require_no_new_finding(workspace: Workspace, old: Analysis, new: Analysis, 
 
 
 def _exact(analysis: Analysis) -> Counter[tuple[str, str, int]]:
-    """A new ID is no change of meaning, whatever a comparison with a commit makes of it."""
+    """Without what history says: the trial holds only the edits to the bundle, and not those to code."""
     findings = (*analysis.findings, *analysis.in_baseline)
     found = (each for finding in findings for each in finding.unfolded() if each.basis is Basis.EXACT)
-    return Counter((each.rule, *each.span[:2]) for each in found if each.rule != "stale-link")
+    return Counter((each.rule, *each.span[:2]) for each in found if each.rule not in ("stale-link", "stale-comment"))
 
 
 def _require_same_items(old: Bundle, new: Bundle, new_ids: Mapping[Span, str]) -> None:

@@ -74,6 +74,7 @@ class Bundle:
     has_linkage: bool = False  # Whether its documents trace to each other by ID.
     is_auxiliary: bool = False  # Not a feature (a constitution, a configuration): listed only when it has findings.
     is_archived: bool = False  # Only rules that ask for archives run.
+    is_relabelled: bool = False  # Only IDs differ from the commit, which does not take a feature up again.
     left_behind: str = ""  # Why its findings were quietened, if they were.
     waived: set[str] = field(default_factory=set)  # Shared rules whose job one of the format's own rules does.
     excused: dict[str, str] = field(default_factory=dict)  # Rules that the project opts out of, with the reason.

@@ -5,15 +5,28 @@ from itertools import pairwise
 
 from specloom.model.bundle import Bundle
 from specloom.model.findings import Fix
-from specloom.model.history import Shift
+from specloom.model.history import History, Shift
 from specloom.model.items import Citation, Form
 from specloom.read.ids import Spelling, respell
+from specloom.rules.suppressions import is_ignored
 from specloom.text import Edit, Span, count, listing, shorten
 
 _SHORTEST_RANGE = 3
 
 
-def following_fix(bundle: Bundle, shifts: Sequence[Shift], *, safe: bool) -> Iterator[Fix]:
+def shift_fixes(bundle: Bundle, shift: Shift, history: History) -> Iterator[Fix]:
+    """All that are certain at once, as they are one finding. One that an ignore comment covers stays."""
+    if not shift.is_certain:
+        yield from _following(bundle, [shift], safe=False)
+    certain = [each for each in history.shifts if each.is_certain and not _is_ignored(bundle, each)]
+    yield from _following(bundle, certain, safe=True)
+
+
+def _is_ignored(bundle: Bundle, shift: Shift) -> bool:
+    return is_ignored(bundle, "stale-link" if shift.citation.target else "unknown-reference", shift.citation.span)
+
+
+def _following(bundle: Bundle, shifts: Sequence[Shift], *, safe: bool) -> Iterator[Fix]:
     moves = {each.citation: (each.was, each.now.id) for shift in shifts for each in shift.moves if each.now}
     places = dict.fromkeys(each.run or each.span for each in moves)
     if edits := [edit for place in places for edit in _rewritten(bundle, place, moves)]:

@@ -8,10 +8,12 @@ from functools import partial
 from specloom.model.bundle import Bundle
 from specloom.model.documents import DEFINED_IN, Role
 from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Subject, Unchecked
+from specloom.model.history import History
 from specloom.model.items import Citation, Form, Item, Kind, Tag
 from specloom.model.stage import Stage
 from specloom.model.tracing import Doubts
 from specloom.read.doubts import series_of
+from specloom.rules.moved_citations import shift_fixes
 from specloom.rules.registry import Results, rule
 from specloom.rules.repeated_numbers import renumbering_fixes
 from specloom.rules.slips import Slips, gap_cause
@@ -40,6 +42,7 @@ def unknown_reference(bundle: Bundle) -> Results:
 
     ## Fix
     Change it to the ID that was meant, define it, or put the other feature's number before it, as in `spec 012 FR-008`.
+    Where git shows that its item was renumbered, `--fix` follows it.
     """
     if not (dangling := [citation for citation in bundle.citations if not citation.target]):
         return
@@ -57,6 +60,7 @@ def unknown_reference(bundle: Bundle) -> Results:
         first = citations[0]
         is_weighed = position < _SUGGESTED and not first.elsewhere
         meant = next(filter(None, map(slips.meant, citations[:_WEIGHED])), None) if is_weighed else None
+        meant = bundle.meant.get(first, meant)
         is_stranger = first.kind in kinds and series_of(first.id) not in series and "-" in first.id
         is_stranger &= not meant and not first.elsewhere
         advice = "Name the feature that it is from" if is_stranger else "Define it, or correct the ID"
@@ -108,7 +112,12 @@ def _home(citation: Citation, bundle: Bundle) -> str:
 
 
 def _fixes(citations: list[Citation], meant: Item | None, bundle: Bundle) -> Iterator[Fix]:
-    if meant and (edits := [edit for each in citations if (edit := _correction(each, meant, bundle))]):
+    history = bundle.fact(History) or History("")
+    if shift := next(
+        (each for each in history.shifts if any(move.citation is citations[0] for move in each.moves)), None
+    ):
+        yield from shift_fixes(bundle, shift, history)
+    elif meant and (edits := [edit for each in citations if (edit := _correction(each, meant, bundle))]):
         yield Fix.of(f"Change to {meant.id}", *edits)
     if bundle.style and (definition := bundle.style.define(citations[0])):
         yield Fix.of(f"Define {citations[0].id} in {paths.name(definition.span.path)}", definition)

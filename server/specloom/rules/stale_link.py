@@ -1,15 +1,14 @@
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
 from hashlib import sha256
 
 from specloom.model.bundle import Bundle
-from specloom.model.findings import Basis, Fix, Pass, Related, Report, Severity, Subject, Unchecked
+from specloom.model.findings import Basis, Pass, Related, Report, Severity, Subject, Unchecked
 from specloom.model.history import History, Shift, Stale
 from specloom.model.items import Item, LinkBasis, State
-from specloom.rules.moved_citations import following_fix
+from specloom.rules.moved_citations import shift_fixes
 from specloom.rules.registry import Results, rule
-from specloom.rules.suppressions import is_ignored
 from specloom.text import Span, abridged, count, listing, shorten
 
 _NAME = "stale-link"
@@ -134,11 +133,3 @@ def _shifted(bundle: Bundle, shift: Shift, history: History, rewrite: Hashable) 
         cause=rewrite if rewrite and not now else (_NAME, "shifted", shift.when),
         fades=True,
     )
-
-
-def shift_fixes(bundle: Bundle, shift: Shift, history: History) -> Iterator[Fix]:
-    """All that are certain at once, as they are one finding. One that an ignore comment covers stays."""
-    if not shift.is_certain:
-        yield from following_fix(bundle, [shift], safe=False)
-    certain = [each for each in history.shifts if each.is_certain and not is_ignored(bundle, _NAME, each.citation.span)]
-    yield from following_fix(bundle, certain, safe=True)

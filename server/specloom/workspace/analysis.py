@@ -53,8 +53,8 @@ def _analyse(location: Location, view: View) -> Analysis:
     hindsight = Hindsight(bundle, view, partial(read_bundle, location))
     # Each adds to a bundle of any format. When it fails, its name stands for the rules that it feeds.
     steps: dict[str, Callable[[], None]] = {
-        "stage": lambda: reopen_if_revised(bundle, view),
         "shifted-citations": hindsight.add_shifts,
+        "stage": lambda: reopen_if_revised(bundle, view),
         "cited-links": lambda: add_cited_links(bundle),
         "broken-link": lambda: add_file_links(bundle, view),
         "missing-path": lambda: _add_paths(bundle, view),

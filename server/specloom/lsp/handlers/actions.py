@@ -15,6 +15,7 @@ from specloom.ide.renumber import renumbering
 from specloom.lsp.buffer import BOM
 from specloom.lsp.client import dig
 from specloom.lsp.diagnostics import diagnostic
+from specloom.lsp.handlers.accept import review_actions
 from specloom.lsp.handlers.judge import DISMISS
 from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.refactoring import refactoring_edit, tell_what_is_left, what_is_left
@@ -87,6 +88,7 @@ def _quick_fixes(session: Session, selection: Span) -> Iterator[types.CodeAction
                 is_preferred=is_preferred or None,
                 edit=session.documents.workspace_edit(fix.edits, fix.creates),
             )
+    yield from review_actions(session, selection, QUICK_FIX)
     opinions = dismissible(session.workspace, selection)
     for finding in opinions:
         title, arguments = (
