@@ -34,6 +34,14 @@ def test_it_holds_until_the_next_change(stale):
     assert diff == "- The system shall text the owner.\n+ The system shall phone the owner."
 
 
+def test_the_next_change_is_reported_even_if_it_comes_with_code(stale):
+    stale.run("accept")
+    stale.commit()
+    stale.put("src/notify.py", "CHANNEL = 'phone'\n")
+    reword(stale, "text the", "phone the")
+    assert subjects(stale) == ["FR-002"]
+
+
 def test_it_may_come_before_the_commit(login):
     edit(login, PRD, "email", "text")
     login.run("accept")

@@ -105,6 +105,8 @@ class Hindsight:
 
     def _chronicle(self, before: Snapshot, watched: set[str]) -> Chronicle:
         bundle, project, repository = self._bundle, self._project, before.repository
+        if not any(bundle.config.enabled.get(each, True) for each in ("stale-link", "stale-comment")):
+            return Chronicle()
         question = Question(
             repository,
             self._head or before.commit,

@@ -58,16 +58,22 @@ class Staleness:
         if change.change is Change.NONE:
             return None
         said, changed = self._repeated(change, link, text), _last_change_of_meaning(target)
+        # Whoever marked a link as reviewed was promised word of the next change.
+        is_watched = (source.birth, target.birth) in self._ledger.reviewed
+        if not is_watched and not self._is_worth_a_look(link, change, said, changed):
+            return None
+        is_precise = (
+            is_watched or said.is_precise or (change.change is Change.REVERSED and link.basis is LinkBasis.CITED)
+        )
+        return Stale(link, was.former, self._when(changed), said.words, change.is_rewritten, is_precise)
+
+    def _is_worth_a_look(self, link: Link, change: Rewording, said: Repeated, changed: int) -> bool:
+        if not said.words:
+            text = self._lives[link.source].last.former.text
+            return self._is_in_doubt(link, change.change, changed) and not fits_the_new_wording(change, text)
         # Finished tasks are a record. Whoever changed the task list too, and left a mere word in one, meant to.
         is_record = link.source.state is State.DONE and self._ledger.steps[changed].commit
-        if said.words and not said.is_precise and is_record and changed in self._steps_with_new_words:
-            return None
-        if not said.words and (
-            not self._is_in_doubt(link, change.change, changed) or fits_the_new_wording(change, text)
-        ):
-            return None
-        is_precise = said.is_precise or (change.change is Change.REVERSED and link.basis is LinkBasis.CITED)
-        return Stale(link, was.former, self._when(changed), said.words, change.is_rewritten, is_precise)
+        return said.is_precise or not (is_record and changed in self._steps_with_new_words)
 
     def _last_looked(self, link: Link, source: Life, target: Life) -> int:
         """A citation that was added after a change was written with the new wording in view."""
