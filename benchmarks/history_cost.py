@@ -70,9 +70,7 @@ def main(roots: tuple[Path, ...]) -> None:
     print(f"Checking a repository: median {median(checks):.2f}, at most {max(checks):.2f}, of {len(checks)}")
     print(f"{len(keys)} of {bundles} bundles have tasks and a past that a keystroke is held against")
     if len(keys) > 1:
-        print(
-            f"A keystroke there: median {median(keys):.2f}, 90% {quantiles(keys, n=10)[-1]:.2f}, at most {max(keys):.2f}"
-        )
+        print(f"A keystroke: median {median(keys):.2f}, 90% {quantiles(keys, n=10)[-1]:.2f}, at most {max(keys):.2f}")
 
 
 if __name__ == "__main__":

@@ -149,3 +149,10 @@ def test_it_does_not_write_through_a_link_that_leaves_the_project(stale, tmp_pat
     (stale.root / ".specloom").symlink_to(outside)
     assert stale.run("accept").returncode == 2
     assert not list(outside.iterdir())
+
+
+def test_a_record_of_a_later_version_is_not_written_over(stale):
+    stale.run("accept", "FR-002")
+    (record,) = records(stale)
+    record.write_text(text := record.read_text().replace('"version": 1', '"version": 2'))
+    assert (stale.run("accept", "FR-002").returncode, record.read_text()) == (2, text)

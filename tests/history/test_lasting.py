@@ -56,10 +56,10 @@ def test_a_task_that_changed_before_the_requirement_is_still_stale(ferry):
 
 
 def test_a_later_tick_clears_only_what_repeats_nothing(project):
-    feature(project, "A held seat MUST be released after 24 hours.", "- [ ] T001 Write the sweeper (FR-001)")
-    edit(project, LIST, "- [x] T002", "- [ ] T003 Test the 24 hours (FR-001)\n- [x] T002")
+    feature(project, "A held seat MUST be released.", "- [ ] T001 Write the sweeper (FR-001)")
+    edit(project, LIST, "- [x] T002", "- [ ] T003 Test the release (FR-001)\n- [x] T002")
     project.commit()
-    reword(project, "24", "6", SPEC)
+    reword(project, "released", "auctioned", SPEC)
     (finding,) = project.findings(RULE)
     assert len(finding.unfolded()) == 2
     reword(project, "[ ]", "[x]", LIST)
@@ -131,7 +131,8 @@ def test_an_addition_puts_only_finished_work_in_doubt_that_nobody_followed_up(pr
     ("task", "also", "is_stale"),
     [
         ("Write the sweeper", {}, True),
-        ("Write the sweeper", {"src/seats.py": "auction = True\n"}, False),
+        ("Write the sweeper", {"src/seats.py": "auction = True\n"}, True),
+        ("Write the sweeper", {"src/seats.py": "auction = True\n", LIST: ("[x] T002", "[ ] T002")}, False),
         ("Write the sweeper", {LIST: ("Test the sweeper", "Test the auction")}, False),
         ("Sweep what is to be released", {"src/seats.py": "auction = True\n"}, True),
     ],
@@ -302,3 +303,48 @@ def test_fix_keeps_the_comments_that_only_since_needs(ferry):
     ferry.run("check", "--fix")
     assert (ferry.read(LIST), ferry.read(SPEC)) == before
     assert [each.span.path for each in ferry.findings("unused-suppression")] == [ferry.path(SPEC)]
+
+
+@pytest.mark.parametrize(
+    ("edited", "is_stale"), [("[P] Release seats after 24", True), ("Release seats after 6 and no longer 24", False)]
+)
+def test_a_small_edit_that_leaves_the_old_value_does_not_clear_it(ferry, edited, is_stale):
+    reword(ferry, "24", "6", SPEC)
+    reword(ferry, "Release seats after 24", edited, LIST)
+    assert bool(messages(ferry)) == is_stale
+
+
+def test_a_reversal_outlasts_unrelated_code_and_a_tick(project):
+    feature(project, "A ticket MUST be checked before boarding.", "- [ ] T001 Write the gate (FR-001)")
+    project.put("src/other.py", "X = 1\n")
+    reword(project, "before", "after", SPEC)
+    reword(project, "[ ]", "[x]", LIST)
+    assert len(messages(project)) == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_stale"),
+    [
+        ("5 tickets", "five tickets", False),
+        ("email", "e-mail", False),
+        ("at most", "no more than", False),
+        ("at most", "at least", True),
+        ("tickets.", "tickets. This does not apply to groups.", True),
+    ],
+)
+def test_spellings_bounds_and_exceptions(project, old, new, is_stale):
+    feature(project, "An email MUST hold at most 5 tickets.", "- [x] T001 Write the mailer (FR-001)")
+    reword(project, old, new, SPEC)
+    assert bool(messages(project)) == is_stale
+
+
+@pytest.mark.parametrize("output_format", ["text", "markdown"])
+def test_the_trace_shows_a_changed_scenario_as_it_is(project, output_format):
+    name = "openspec/specs/fees/spec.md"
+    project.put(name, "# Fees\n\n## Requirements\n\n### Requirement: Fee\nIt SHALL charge.\n\n#### Scenario: Late\n")
+    project.put(name, project.read(name) + "- **WHEN** it is late\n- **THEN** it costs 20 cents\n")
+    project.commit()
+    edit(project, name, "20", "50")
+    shown = project.run("trace", "--since", "HEAD", "--format", output_format).stdout
+    assert "50 cents" in shown
+    assert "WHEN" not in shown

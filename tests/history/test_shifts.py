@@ -158,3 +158,35 @@ def test_renaming_in_openspec_raises_nothing(project, names):
     for _ in range(2):
         assert sorted(each.rule for each in project.findings()) == before
         project.commit()
+
+
+def test_a_task_that_gains_words_keeps_what_its_citations_meant(kiosk):
+    insert(kiosk)
+    kiosk.commit()
+    reword(kiosk, "the machine\n", "the machine and oil it\n  - Done on site, with spare parts from the depot\n", PLAN)
+    kiosk.run("check", "--fix")
+    assert "1.3, 1.4" in kiosk.read(PLAN)
+
+
+def test_a_rename_is_refused_until_the_shifted_citations_are_settled(kiosk):
+    insert(kiosk)
+    kiosk.commit()
+    done = kiosk.run("rename", "1.2", "1.9")
+    assert (done.returncode, "1.2, 1.3" in kiosk.read(PLAN)) == (2, True)
+    assert "tasks.md:4 was written before its list was renumbered" in done.stderr
+    kiosk.run("check", "--fix")
+    assert kiosk.run("rename", "1.2", "1.9").returncode == 0
+    assert "1.3, 1.4" in kiosk.read(PLAN)
+
+
+def test_a_deleted_criterion_is_not_mistaken_for_its_neighbour(kiosk):
+    reword(kiosk, "1.2, 1.3", "1.2", PLAN)
+    reword(kiosk, "Look after the machine", "Print a ticket when paid", PLAN)
+    edit(kiosk, CRITERIA, "2. WHEN paper is out THEN the kiosk SHALL call an attendant\n", "")
+    assert [each.suggestion for each in kiosk.findings("unknown-reference")] == ["Define it, or correct the ID"]
+
+
+def test_renumber_lists_a_citation_that_may_be_about_the_inserted_criterion(kiosk):
+    edit(kiosk, CRITERIA, "2. WHEN", f"2. {JAM}\n2. WHEN")
+    kiosk.put(PLAN, kiosk.read(PLAN) + "- [ ] 3. Return a coin that jams\n  - _Requirements: 1.2_\n")
+    assert [each["line"] for each in kiosk.json("renumber")["left"]] == [6]

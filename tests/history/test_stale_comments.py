@@ -103,3 +103,40 @@ def test_it_can_be_accepted(built):
     reword(built, EMAIL, "")
     assert "src/notify.py:1" in built.run("accept", "FR-002").stdout
     assert not found(built)
+
+
+@pytest.fixture
+def shifted(kiosk):
+    kiosk.put("src/paper.ts", "// Requirements: 1.2, 1.3\nexport const call = 1;\n// Requirement 1.2\n")
+    kiosk.commit()
+    edit(kiosk, CRITERIA, "3. WHEN", "4. WHEN")
+    reword(kiosk, "2. WHEN", "2. WHEN a coin jams THEN the kiosk SHALL return it\n3. WHEN", CRITERIA)
+    return kiosk
+
+
+def test_fix_moves_all_the_ids_of_a_comment_and_accept_leaves_them(shifted):
+    shifted.run("accept")
+    shifted.run("check", "--fix")
+    assert shifted.read("src/paper.ts") == "// Requirements: 1.3, 1.4\nexport const call = 1;\n// Requirement 1.3\n"
+    assert not found(shifted)
+
+
+def test_a_rename_lists_a_comment_that_meant_another_item(shifted):
+    edit(shifted, ".kiro/specs/kiosk/tasks.md", "1.2, 1.3", "1.3, 1.4")
+    before = shifted.read("src/paper.ts")
+    left = shifted.json("rename", "1.2", "1.9")["left"]
+    assert [each["reason"] for each in left] == ["was written when the ID meant another item"] * 2
+    assert shifted.read("src/paper.ts") == before
+
+
+def test_a_rename_leaves_a_quantity_and_a_test_that_is_called(kiosk, login):
+    kiosk.put(".kiro/specs/kiosk/design.md", design := "# Design\n\nThe power requirement 1.2 kW is met.\n")
+    kiosk.put(CODE, code := "# memory requirement: 1.2 GB\n")
+    kiosk.put("tests/test_mail.py", test := "def test_fr_002_sends(): ...\n\n\ntest_fr_002_sends()\n")
+    assert kiosk.run("rename", "1.2", "1.7").returncode == 0
+    assert [each["file"] for each in login.json("rename", "FR-002", "FR-009")["left"]] == ["tests/test_mail.py"]
+    assert [kiosk.read(each) for each in (".kiro/specs/kiosk/design.md", CODE, "tests/test_mail.py")] == [
+        design,
+        code,
+        test,
+    ]

@@ -1,7 +1,6 @@
 """What differs between a bundle and one earlier edition of it."""
 
 from specloom.history.editions import Edition, Present
-from specloom.history.editions import full_texts as full_texts
 from specloom.history.pairing import pair_up
 from specloom.model import Kind
 from specloom.model.history import History
@@ -15,7 +14,7 @@ def changes_since(since: str, present: Present, past: Edition) -> History:
         item, before = items[position], past.entries[earlier[position]]
         # A group's text is its criteria, which are compared one by one.
         if before.fingerprint != now[position].fingerprint and item.kind is not Kind.GROUP:
-            history.reworded[item] = before.former
+            history.reworded[item], history.texts[item] = before.former, now[position].former.text
         elif before.former.id != item.id:
             history.renumbered[item] = before.former
     for gone in sorted(set(range(len(past.entries))) - set(earlier.values())):

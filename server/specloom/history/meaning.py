@@ -14,6 +14,8 @@ from specloom.matching.wording import without_ids
 
 _MARKERS = re.compile(r"^[ >]*(?:#+|[-*+]|\d{1,3}[.)])? *(?:\[.?\])?", re.MULTILINE)
 _POINTER = re.compile(r"\((?:see|cf\.|per|ver|见|参照)[^()]{0,80}\)", re.IGNORECASE)
+_BOUND = re.compile(r"\b(?:(?P<most>at most|not? more than)|at least|not? (?:less|fewer) than)\b", re.IGNORECASE)
+_HYPHENATED = re.compile(r"\b[A-Za-z]{1,20}-[a-z]{1,20}\b")
 _NUMBER = re.compile(rf"(?<![A-Za-z\d.])\d+(?:[.,]\d+)*|\b(?:{'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)
 # Small words that are no terms, and turn a sentence round.
 _TURNS = {
@@ -23,7 +25,7 @@ _TURNS = {
     "after": r"\bafter\b",
     "more": r"\b(?:more|over|above)\b|[>≥]",
     "less": r"\b(?:under|below)\b|[<≤]",
-    "only": r"\bonly\b",
+    "only": r"\b(?:only|unless|except)\b",
 }
 _TURN = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _TURNS.items()), re.IGNORECASE)
 _DUTY = re.compile(r"\b(?:must|shall|should|may|deve|debe)\b|必[须須]|应当|應當", re.IGNORECASE)
@@ -63,6 +65,7 @@ class Rewording(NamedTuple):
     swapped: Traces = Traces()  # Those that something else took the place of. The rest may be only detail left out.
     phrases: frozenset[tuple[str, str]] = frozenset()  # Each two terms that were neighbours.
     added: frozenset[str] = frozenset()
+    new_numbers: frozenset[str] = frozenset()
     is_rewritten: bool = False  # Most of the old terms are gone.
 
 
@@ -72,7 +75,7 @@ def rewording(before: str, after: str) -> Rewording:
     language = language_of([old])
     if _is_translated(old, new, language) or _adds_a_remark(old, new):
         return Rewording(Change.NONE)
-    lost, added = _without_typos(key_terms(old, language), key_terms(new, language))
+    lost, added = _without_typos(_subject_terms(old, new, language), _subject_terms(new, old, language))
     measures, stated = quantities(old, language), quantities(new, language)
     values = tuple(each for each in measures if not any(is_same_value(each, other) for other in stated))
     # "60 seconds" may have become "1 minute".
@@ -85,7 +88,8 @@ def rewording(before: str, after: str) -> Rewording:
     dropped, added = _within(whole, removed, language), added - units
     is_turned = _turns(old) != _turns(new) and len(dropped.terms | added) < FEW_TERMS
     is_spelt_out = _SPELT_OUT * len(dropped.terms) <= len(added)
-    has_more = bool(added or numbers_in(new) - numbers_in(old) - equal or _names_lost(new, old))
+    new_numbers = numbers_in(new) - numbers_in(old) - equal
+    has_more = bool(added or new_numbers or _names_lost(new, old))
     if is_turned or (has_more and (dropped.values or dropped.numbers)):
         change = Change.REVERSED
     elif dropped.values or dropped.numbers or dropped.names or not is_spelt_out:
@@ -94,13 +98,21 @@ def rewording(before: str, after: str) -> Rewording:
         change = Change.ADDED if has_more else Change.NONE
     phrases = frozenset(pairs_in(old, language))
     is_rewritten = len(lost) > len(key_terms(old, language)) / 2
-    return Rewording(change, language, dropped, _within(whole, replaced, language), phrases, added, is_rewritten)
+    return Rewording(
+        change, language, dropped, _within(whole, replaced, language), phrases, added, new_numbers, is_rewritten
+    )
 
 
 def is_touch_up(before: str, after: str) -> bool:
     from rapidfuzz.fuzz import ratio
 
     return ratio(plain(before), plain(after)) >= _TOUCH_UP
+
+
+def keeps_its_subject(before: str, after: str) -> bool:
+    """Most of its terms are still there, whatever was added."""
+    old = key_terms(plain(before), language := language_of([before]))
+    return 2 * len(old & key_terms(plain(after), language)) > len(old) or is_touch_up(before, after)
 
 
 def shared_terms(text: str, other: str) -> int:
@@ -110,7 +122,14 @@ def shared_terms(text: str, other: str) -> int:
 
 @lru_cache(maxsize=2048)
 def plain(text: str) -> str:
-    return _MARKERS.sub("", _POINTER.sub("", without_ids(text))).replace("*", "")
+    text = _MARKERS.sub("", _POINTER.sub("", without_ids(text))).replace("*", "")
+    return _BOUND.sub(lambda bound: "≤" if bound["most"] else "≥", text)
+
+
+def _subject_terms(text: str, other: str, language: str) -> frozenset[str]:
+    """Without number words, and with `e-mail` as one word if the other text has it so."""
+    joined = _HYPHENATED.sub(lambda word: whole if (whole := word[0].replace("-", "")) in other else word[0], text)
+    return key_terms(_NUMBER.sub(" ", joined), language)
 
 
 def _names_lost(text: str, other: str) -> frozenset[str]:
@@ -118,14 +137,14 @@ def _names_lost(text: str, other: str) -> frozenset[str]:
 
 
 def _adds_a_remark(old: str, new: str) -> bool:
-    """A sentence after the requirement explains it, unless it has a duty or a number of its own."""
+    """A sentence after the requirement explains it, unless it has a duty, a number or an exception of its own."""
     old, new = " ".join(old.split()), " ".join(new.split())
     rest = new.removeprefix(old)
     return (
         new != rest
         and old.endswith((".", "。"))
         and bool(_DUTY.search(old))
-        and not (_DUTY.search(rest) or numbers_in(rest))
+        and not (_DUTY.search(rest) or numbers_in(rest) or _TURN.search(rest))
     )
 
 

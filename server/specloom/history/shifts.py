@@ -33,7 +33,8 @@ class Shifts:
         found = []
         for citation in self._present.citations[holder]:
             sighting = seen.get(name := name_of(citation))
-            if not sighting or self._items.get(sighting.meant) is citation.target or not self._relies(citation):
+            is_in_place = sighting and citation.target and self._items.get(sighting.meant) is citation.target
+            if not sighting or is_in_place or not self._relies(citation):
                 continue
             if not sighting.is_untouched and sighting.meant not in self._items:
                 continue  # Whoever changed the holder's citations may have kept this ID for its new item.

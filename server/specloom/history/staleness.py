@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from specloom.history.editions import Present
 from specloom.history.ledger import Ledger, Life
-from specloom.history.meaning import Change, Rewording, rewording
-from specloom.history.traces import Repeated, fits_the_new_wording, repeated
+from specloom.history.meaning import Change, Rewording, is_touch_up, rewording
+from specloom.history.traces import Repeated, fits_the_new_wording, repeated, says_the_new
 from specloom.model import Item, Kind, Link, LinkBasis, Note, State, Tag
 from specloom.model.history import CAN_GO_STALE, Stale, wording_diff
 
@@ -50,14 +50,19 @@ class Staleness:
         source, target = self._lives[link.source], self._lives[link.target]
         if link.source.state is State.SKIPPED or not link.source.tags.isdisjoint(_AT_REST):
             return None
-        step = self._last_looked(link, source, target)
+        step, text = self._last_looked(link, source, target, source.changed), source.last.former.text
+        is_touched_up = False
+        if step >= target.changed and link.basis is LinkBasis.CITED:
+            # A tag or a mended path is no sign that anyone read the new wording.
+            step, is_touched_up = self._last_looked(link, source, target, _last_rewritten(source)), True
         was = target.at(step)
         if not was or was.fingerprint == target.last.fingerprint or self._is_as_on_the_base(target):
             return None
-        change, text = rewording(was.former.text, target.last.former.text), source.last.former.text
-        if change.change is Change.NONE:
+        if (change := rewording(was.former.text, target.last.former.text)).change is Change.NONE:
             return None
         said, changed = self._repeated(change, link, text), _last_change_of_meaning(target)
+        if is_touched_up and (not said.words or says_the_new(change, text)):
+            return None
         # Whoever marked a link as reviewed was promised word of the next change.
         is_watched = (source.birth, target.birth) in self._ledger.reviewed
         if not is_watched and not self._is_worth_a_look(link, change, said, changed):
@@ -75,9 +80,9 @@ class Staleness:
         is_record = link.source.state is State.DONE and self._ledger.steps[changed].commit
         return said.is_precise or not (is_record and changed in self._steps_with_new_words)
 
-    def _last_looked(self, link: Link, source: Life, target: Life) -> int:
+    def _last_looked(self, link: Link, source: Life, target: Life, changed: int) -> int:
         """A citation that was added after a change was written with the new wording in view."""
-        step = max(source.changed, self._ledger.reviewed.get((source.birth, target.birth), 0))
+        step = max(changed, self._ledger.reviewed.get((source.birth, target.birth), 0))
         if link.basis is not LinkBasis.CITED:
             return step
         parent = link.target.parent and self._lives.get(link.target.parent)
@@ -101,14 +106,15 @@ class Staleness:
         """Whether a link that repeats nothing of the old wording is worth a look. Most such changes were seen to."""
         is_cited, is_done = link.basis is LinkBasis.CITED, link.source.state is State.DONE
         is_weak = change is Change.ADDED or not is_cited
-        # A commit with code has the spec catch up with it, and whoever does open work reads the requirement then.
-        if change is Change.REMOVED or self._ledger.steps[changed].has_code or (is_weak and not is_done):
+        # A commit that does the work has the spec catch up with it. Whoever does open work reads the requirement then.
+        is_built = self._ledger.steps[changed].has_code and (is_weak or changed in self._steps_with_work)
+        if change is Change.REMOVED or is_built or (is_weak and not is_done):
             return False
         if is_weak and not (link.score and self._is_one_statement(link.target)):
             return False
         if link.source.kind not in (Kind.TASK, Kind.DECISION, Kind.PROPERTY):
             return False
-        if is_done and self._lives[link.source].ticked > changed:
+        if is_done and self._lives[link.source].ticked > changed and change is not Change.REVERSED:
             return False
         if len(self._bundle.links_from(link.source)) >= _MANY_TARGETS:
             return False
@@ -158,6 +164,11 @@ class Staleness:
         return {life.birth[0] for item, life in self._lives.items() if item.kind is Kind.TASK}
 
     @cached_property
+    def _steps_with_work(self) -> set[int]:
+        """Those that added, reworded or ticked a task."""
+        return {step for item, life in self._lives.items() if item.kind is Kind.TASK for step, _ in life.stages}
+
+    @cached_property
     def _steps_with_new_words(self) -> set[int]:
         stages = (
             pair for item, life in self._lives.items() if item.kind is Kind.TASK for pair in pairwise(life.stages)
@@ -171,6 +182,13 @@ class Staleness:
         citing = {each.source for each in links if each.target.kind is Kind.REQUIREMENT}
         tasks = [each for each in self._bundle.of_kind(Kind.TASK) if each not in citing]
         return tasks, "\n".join(each.text for each in tasks)
+
+
+def _last_rewritten(life: Life) -> int:
+    for (_, old), (step, new) in reversed(list(pairwise(life.stages))):
+        if old.fingerprint != new.fingerprint and not is_touch_up(old.former.text, new.former.text):
+            return step
+    return life.birth[0]
 
 
 def _last_change_of_meaning(life: Life) -> int:

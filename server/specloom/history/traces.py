@@ -70,6 +70,11 @@ def fits_the_new_wording(change: Rewording, text: str) -> bool:
     return new > len(held & change.dropped.terms) and new >= min(FEW_TERMS, len(change.added))
 
 
+def says_the_new(change: Rewording, text: str) -> bool:
+    text = plain(text)
+    return bool(change.new_numbers & numbers_in(text) or change.added & key_terms(text, change.language))
+
+
 def _as_written(word: str, lost: frozenset[str], language: str) -> str:
     found = [term for term in terms(word, language) if term in lost]
     return "" if not found else found[0] if word[0] >= "\u3400" and len(found) == 1 else word

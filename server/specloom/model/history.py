@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from specloom.model.items import Citation, Item, Kind, Link
+from specloom.model.items import Citation, Item, Kind, Link, Tag
 from specloom.text import Span
 
 # The items whose new wording puts in doubt what was written for the old.
@@ -66,6 +66,10 @@ class StaleComment(NamedTuple):
     holder: Item | None  # What has the ID today.
     is_certain: bool  # That it speaks of this feature.
 
+    @property
+    def has_moved(self) -> bool:
+        return self.now is not None and self.now is not self.holder and Tag.RETIRED not in self.now.tags
+
 
 class StaleComments(NamedTuple):
     found: Sequence[StaleComment]
@@ -76,6 +80,7 @@ class History:
     since: str
     unavailable: str | None = None  # Why nothing could be compared.
     reworded: dict[Item, Former] = field(default_factory=dict)
+    texts: dict[Item, str] = field(default_factory=dict)  # Of the reworded, as `Former.text` has them.
     renumbered: dict[Item, Former] = field(default_factory=dict)
     added: set[Item] = field(default_factory=set)
     removed: dict[Former, list[Item]] = field(default_factory=dict)  # With the items that cited each.

@@ -8,7 +8,7 @@ from specloom.model import Form
 from specloom.read.ids import END, NUMBER, NUMBERED, START, Id, parse_number
 from specloom.read.mentions import RANGE_JOINT, Mention
 from specloom.read.requirements import OTHER_REQUIREMENT_WORDS, REQUIREMENT_WORD
-from specloom.read.standards import is_anothers
+from specloom.read.standards import has_unit, is_anothers
 from specloom.text import Span
 
 EVERYTHING = Id(NUMBERED, ())
@@ -103,6 +103,8 @@ def _labelled(outline: Outline, number: int, block_end: int) -> Iterator[Mention
         if not found:
             continue
         last = found[-1].span
+        if has_unit(line, found[0].span.end_column):
+            continue
         if not label["colon"] and is_anothers(line, found[0].span.column, found[0].span.end_column):
             position = last.end_column if last.line == number else len(line) + 1
             continue

@@ -21,14 +21,21 @@ _CONTROL = r"(?:AC|AT|AU|CA|CM|CP|IA|IR|MA|MP|PE|PL|PM|PS|PT|RA|SA|SC|SI|SR)-[1-
 # No standard pads its numbers or has functional requirements, stories and tasks.
 _COULD_BE_A_STANDARDS = rf"{_CONTROL}|(?:SC|AC|REQ)[ -]?[1-9][\d.]*|[1-9][\d.]*"
 _MAKER = r"(?i:cloudflare|workers|wrangler|miniflare|deepseek|server 20\d\d|\bCF)[ -][*`]*(?:\w+(?: and |, |/| \+ ))*$"
+_UNIT = r" ?(?:[kKMGTm]i?(?:B|bps|W|Wh|Hz|V|Ah?)|ms|Hz|[kcm]m|kg|seconds|minutes|hours|%|°[CF])(?![\w-])"
 _GOODS = r"[*`]*[ -](?i:buckets?|(?:object )?storage|databases?|bindings?|db|sqlite)\b"
 
 
+def has_unit(line: str, end: int) -> bool:
+    return bool(re.match(_UNIT, line[end : end + 16]))
+
+
 def is_anothers(line: str, start: int, end: int) -> bool:
-    """Whether the words around an ID plainly make it a standard's, or the name of a product."""
+    """Whether the words around an ID plainly make it a standard's, the name of a product, or a quantity."""
     written, before = line[start:end], line[max(0, start - _REACH) : start]
     if len(written) == 2 and written[0] in "RD":
         return bool(re.search(_MAKER, before))
+    if written[:1].isdigit() and has_unit(line, end):
+        return True
     if not could_be_a_standards(written) or not re.search(STANDARD, line):
         return False
     return bool(

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
-from specloom.history.changes import full_texts
 from specloom.model import Analysis, Basis, Bundle, Cause, Finding, Item, Kind, State
 from specloom.model.analysis import Comparison
 from specloom.model.history import History, ShownChanges, wording_diff
@@ -104,11 +103,10 @@ def _changes(changed: Mapping[Bundle, History], base: str) -> Iterator[_Block]:
 
 def _entries(bundle: Bundle, history: History) -> Iterator[_Block]:
     """Those that touch finished work come first."""
-    texts = full_texts(bundle)
     touched = {item: _touched(item, bundle) for item in bundle.items if item in history.reworded}
 
     def reworded(item: Item) -> _Block:
-        diff = [line for line in wording_diff(history.reworded[item].text, texts[item]).split("\n") if line]
+        diff = [line for line in wording_diff(history.reworded[item].text, history.texts[item]).split("\n") if line]
         name = named(item) if any(item.title[:_TITLE_START] in line for line in diff) else titled(item)
         block = [f"- Reworded {name}", *(f"  {line}" for line in fenced(_cut(diff), "diff") if diff)]
         # What has not changed with it is what to look at.
@@ -123,7 +121,7 @@ def _entries(bundle: Bundle, history: History) -> Iterator[_Block]:
     for former, citing in sorted(history.removed.items(), key=lambda pair: not pair[1]):
         cited = f". It was cited by {_some([named(each) for each in citing])}" if citing else ""
         yield [f"- Removed {code(shorten(former.label, 80))}{title_of(former.label, former.title)}".rstrip(".") + cited]
-    for shift in history.shifts:
+    for shift in (each for each in history.shifts if each.now or each.citation.target):
         holder = named(shift.citation.source) if shift.citation.source else f"Line {shift.citation.span.line + 1}"
         fate = f"is now {code(shorten(shift.now.id))}" if shift.now else "was removed"
         yield [f"- {holder} cites {code(shorten(shift.citation.id))}, but what it meant {fate}"]

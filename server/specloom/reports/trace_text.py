@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from specloom.history.changes import full_texts
 from specloom.model import Analysis, Bundle, Item, Kind, LinkBasis, Tag
 from specloom.model.coverage import with_tasks
 from specloom.model.history import History, ShownChanges, wording_diff
@@ -41,13 +40,12 @@ def _lines(bundle: Bundle) -> Iterator[str]:
 
 
 def change_lines(bundle: Bundle, history: History) -> Iterator[str]:
-    texts = full_texts(bundle)
     for item in bundle.items:
         if change := history.change_of(item):
             was = f" (was {history.renumbered[item].id})" if item in history.renumbered else ""
             yield f"  {change}: {describe(item)}{was}"
         if former := history.reworded.get(item):
-            yield from (f"      {line}" for line in wording_diff(former.text, texts[item]).split("\n") if line)
+            yield from (f"      {line}" for line in wording_diff(former.text, history.texts[item]).split("\n") if line)
         if change and item not in history.renumbered:
             yield from (
                 _served(item, bundle) if item.kind is Kind.TASK else _dependents(item, bundle, history, {item}, 2)
@@ -55,7 +53,7 @@ def change_lines(bundle: Bundle, history: History) -> Iterator[str]:
     for former, citing in history.removed.items():
         yield f"  removed: {former.label} {shorten(former.title, 80)}"
         yield from (f"    <- {describe(item)} (cited it)" for item in citing)
-    for shift in history.shifts:
+    for shift in (each for each in history.shifts if each.citation.target):
         holder = describe(shift.citation.source) if shift.citation.source else f"line {shift.citation.span.line + 1}"
         yield f"  shifted: {shift.citation.id} now means another item in {holder}"
 

@@ -116,7 +116,7 @@ def _fixes(citations: list[Citation], meant: Item | None, bundle: Bundle) -> Ite
     if shift := next(
         (each for each in history.shifts if any(move.citation is citations[0] for move in each.moves)), None
     ):
-        yield from shift_fixes(bundle, shift, history)
+        yield from shift_fixes(bundle, shift, history) if meant else ()
     elif meant and (edits := [edit for each in citations if (edit := _correction(each, meant, bundle))]):
         yield Fix.of(f"Change to {meant.id}", *edits)
     if bundle.style and (definition := bundle.style.define(citations[0])):

@@ -9,7 +9,8 @@ from specloom.history.editions import full_texts, spelling_key
 from specloom.history.reviewed import Record, folder_of, read_reviews, superseded
 from specloom.model import Analysis, Bundle, UserError
 from specloom.model.history import History, StaleComments
-from specloom.text import paths
+from specloom.text import Source, paths
+from specloom.text.disk import Revised
 from specloom.workspace.workspace import Workspace
 from specloom.workspace.writing import save
 
@@ -23,7 +24,7 @@ class Doubt(NamedTuple):
     label: str  # Of what cites it.
     text: str
     names: frozenset[str]  # The IDs that choose it.
-    has_safe_fix: bool = False
+    has_moved: bool = False  # Its item has another ID, and a fix follows it there.
 
 
 class Accepted(NamedTuple):
@@ -43,18 +44,18 @@ def doubts_of(bundle: Bundle) -> Iterator[Doubt]:
         label = holder.label if holder else f"{paths.name(span.path)}:{span.line + 1}"
         targets = [each.target for each, _, _ in shift.moves if each.target]
         names = _keys(*(each.id for each in (*targets, holder) if each))
-        yield from (Doubt(each.id, texts[each], "", label, shift.holder, names, shift.is_certain) for each in targets)
+        yield from (Doubt(each.id, texts[each], "", label, shift.holder, names, bool(shift.now)) for each in targets)
     for comment in (bundle.fact(StaleComments) or StaleComments(())).found:
         meant, label = comment.meant, f"{paths.relative(comment.span.path, bundle.root)}:{comment.span.line + 1}"
-        yield Doubt(meant.id, meant.text, "", label, comment.line, _keys(meant.id))
+        yield Doubt(meant.id, meant.text, "", label, comment.line, _keys(meant.id), comment.has_moved)
 
 
 def chosen(bundle: Bundle, ids: Collection[str]) -> list[Doubt]:
-    """A shifted citation with a safe fix is wrong, and accepting it loses the fix. Only an ID of its own chooses it."""
+    """A citation whose item has moved is wrong, and accepting it loses the fix. Only an ID of its own chooses it."""
     doubts = list(doubts_of(bundle))
     keys = _keys(*ids)
-    unclaimed = keys.difference(*(each.names for each in doubts if not each.has_safe_fix))
-    return [each for each in doubts if (each.names & unclaimed if each.has_safe_fix else each.names & keys or not ids)]
+    unclaimed = keys.difference(*(each.names for each in doubts if not each.has_moved))
+    return [each for each in doubts if (each.names & unclaimed if each.has_moved else each.names & keys or not ids)]
 
 
 def accept(workspace: Workspace, analysis: Analysis, doubts: Collection[Doubt]) -> list[Accepted]:
@@ -68,14 +69,21 @@ def accept(workspace: Workspace, analysis: Analysis, doubts: Collection[Doubt]) 
     for (id_, wording), own in by_wording.items():
         record = Record(id_, wording, tuple(each.text for each in own))
         older = list(superseded(read_reviews(bundle.path, view), record, [each.was for each in own], standing))
-        save(workspace, source := record.source(folder))
+        _write(workspace, source := record.source(folder))
         for path, rest in older:
             if rest.checked:
-                save(workspace, rest.source(folder))
+                _write(workspace, rest.source(folder))
             if path != source.path:
                 _remove(workspace, path)
         accepted.append(Accepted(bundle.path, id_, list(dict.fromkeys(each.label for each in own)), source.path))
     return accepted
+
+
+def _write(workspace: Workspace, source: Source) -> None:
+    if not workspace.view(source.path).exists(source.path):
+        save(workspace, Revised(None, source))
+    elif not (held := workspace.read(source.path)) or held.lines != source.lines:
+        raise UserError(f"Did not write {source.path}: it holds something else. Remove it, or upgrade specloom.")
 
 
 def _remove(workspace: Workspace, path: str) -> None:

@@ -66,5 +66,5 @@ def _text(accepted: Sequence[Accepted], left: int, base: str) -> str:
         f"Accepted {each.id} for {listing(each.checked)}, in {paths.relative(each.file, base)}" for each in accepted
     ]
     if left:
-        lines.append(f"Left {count(left, 'shifted citation')}: run specloom check --fix, or name the ID to keep one")
+        lines.append(f"Left {count(left, 'shifted citation')}: run specloom check --fix, or name an ID to keep it")
     return "\n".join(map(one_line, lines)) or "Nothing is stale, so nothing was accepted."

@@ -46,7 +46,7 @@ _USUAL_FILE = "*"  # Stands for the value when a baseline option is given withou
     "--since",
     metavar="REF",
     default="HEAD",
-    help="Report only the stale links of changes since the merge base with REF.",
+    help="Limit stale links to the changes since the merge base with REF.",
 )
 @click.option("--new-since", metavar="REF", help="Report only the findings that the merge base with REF did not have.")
 @click.option(
