@@ -101,7 +101,7 @@ class Bench:
 
     def _together(self, batch: Sequence[_Made]) -> Iterator[dict]:
         found = self._new_findings([edit for _, _, edits in batch for edit in edits])
-        if all(rule == "stale-link" for rule, _, _ in found):  # A matter of history. Those made in full count it.
+        if not found:
             yield from (record for _, record, _ in batch)
         elif len(batch) == 1:
             yield self.in_full(batch[0][0])

@@ -17,27 +17,23 @@ class Trials(Workspace):
 
     def __init__(self, root: str) -> None:
         super().__init__([root])
-        self._twins = Workspace([root]), Workspace([root])
-        for each in (self, *self._twins):
+        self._twin = Workspace([root])
+        for each in (self, self._twin):
             each.discover()
             each.locations()
         self.settle()
 
     def snapshot(self, changed: Iterable[Source] = ()) -> Workspace:
-        wanted = {each.path: each for each in changed}
-        # Texts that only gain a blank line come again and again, so they have a twin of their own.
-        twin = self._twins[all(self.view(path).text(path) == each.text[:-1] for path, each in wanted.items())]
-        buffers = twin.disk.store.buffers
+        wanted, buffers = {each.path: each for each in changed}, self._twin.disk.store.buffers
         for path in [*buffers, *wanted]:
             source = wanted.get(path) or self.read(path)
             if source and (path not in buffers or buffers[path].text != source.text):
-                twin.set_buffer(source)
-        return twin
+                self._twin.set_buffer(source)
+        return self._twin
 
     def close_buffers(self) -> None:
-        for twin in self._twins:
-            for path in list(twin.disk.store.buffers):
-                twin.close_buffer(path)
+        for path in list(self._twin.disk.store.buffers):
+            self._twin.close_buffer(path)
 
 
 def new_findings(workspace: Trials, home: Analysis, edited: dict[str, list[str]]) -> Iterator[tuple[str, str, int]]:

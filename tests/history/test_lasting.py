@@ -93,6 +93,7 @@ def test_each_changed_requirement_has_one_finding(login):
         "Held seats MUST be released after 24 hours (see FR-002).",
         "A held seat MUST be relaesed after 24 hours.",
         "A held seat MUST be released after 24 hours. The sweeper sees to that.",
+        "A held seat MUST be released after 24 hours (AC-SEAT-01…03).",
         "保留的座位必须在24小时后释放。",
     ],
 )

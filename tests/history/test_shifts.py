@@ -135,6 +135,7 @@ def test_a_number_used_twice_is_no_shift_and_is_left_to_renumber(kiosk):
 @pytest.mark.parametrize("names", [("FR-002", "FR-007"), ("Task #3", "Task #9")])
 def test_a_rename_does_not_take_up_a_feature_that_was_left_behind(login, names):
     login.put(PRD, login.read(PRD) + "- **FR-003**: The system shall export an audit trail.\n")
+    login.put(TASKS, login.read(TASKS) + "\nFR-001..003 are the first release.\n")
     login.leave_behind()
     before = [(each.rule, each.severity) for each in login.findings()]
     assert login.bundle().left_behind

@@ -1,6 +1,7 @@
 """The Markdown files of one commit, read with few git processes however many bundles ask."""
 
 import os
+import string
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from specloom.text import MAX_FILE_BYTES, Source, UnreadableError, decode
 
 _READ_AHEAD = 200  # Files. Bundles are checked in about the order of their paths.
 _KEPT_BYTES = 8_000_000
+_OF_IDS = (string.digits + string.ascii_uppercase + string.whitespace + ",.-~/*`").encode()
 _REGULAR_FILE = b"100"
 
 
@@ -58,12 +60,12 @@ class Snapshot:
                 self._keep(blob, data)
         return self._compared[source]
 
-    def equals_but_for_digits(self, source: Source) -> bool:
-        """Raises GitError."""
+    def differs_only_as_ids_do(self, source: Source) -> bool:
+        """In digits, capitals and what joins them, and in more than blanks. Quick to rule out. Raises GitError."""
         if not self.has(source.path):
             return False
-        forms = self._content(source.path), source.to_bytes()
-        return len({each.translate(None, b"0123456789\r") for each in forms}) == 1
+        old, new = self._content(source.path), source.to_bytes()
+        return old.translate(None, _OF_IDS) == new.translate(None, _OF_IDS) and old.split() != new.split()
 
     def source(self, path: str) -> Source | None:
         """None when the commit has no such file. Raises UnreadableError and GitError."""

@@ -84,10 +84,11 @@ class Hindsight:
         self._versions = chronicle.versions
         history, ledger = History(since), chronicle.ledger
         edited = [each.outline.source for each in bundle.documents if each.path in changed]
-        if not changed.isdisjoint(watched) or (edited and all(map(before.equals_but_for_digits, edited))):
+        may_be_ids = bool(edited) and all(map(before.differs_only_as_ids_do, edited))
+        if may_be_ids or not changed.isdisjoint(watched):
             present, past = Present(bundle), _past(bundle, project, before, changed, self._read)
             history = changes_since(since, present, past)
-            bundle.is_relabelled = present.edition.is_relabelling_of(past)
+            bundle.is_relabelled = (may_be_ids or bool(history.renumbered)) and present.edition.says_the_same(past)
             if not ledger:
                 ledger = Ledger().advanced(past, Step(before.commit), reviews)
                 self._versions = [Version(before.commit, "", before.blobs_of(watched))]

@@ -39,10 +39,9 @@ class Edition(NamedTuple):
     def text_of(self, holder: Holder) -> str:
         return holder if isinstance(holder, str) else self.entries[holder].former.text
 
-    def is_relabelling_of(self, other: "Edition") -> bool:
-        """Whether some items have other IDs, and nothing else about any has changed."""
-        ids = [[entry.former.id for entry in each.entries] for each in (self, other)]
-        return ids[0] != ids[1] and [each[1:] for each in self.entries] == [each[1:] for each in other.entries]
+    def says_the_same(self, other: "Edition") -> bool:
+        """Whether nothing about any item has changed, but perhaps IDs."""
+        return [each[1:] for each in self.entries] == [each[1:] for each in other.entries]
 
 
 class Present:

@@ -16,6 +16,7 @@ _MARKERS = re.compile(r"^[ >]*(?:#+|[-*+]|\d{1,3}[.)])? *(?:\[.?\])?", re.MULTIL
 _POINTER = re.compile(r"\((?:see|cf\.|per|ver|见|参照)[^()]{0,80}\)", re.IGNORECASE)
 _BOUND = re.compile(r"\b(?:(?P<most>at most|not? more than)|at least|not? (?:less|fewer) than)\b", re.IGNORECASE)
 _HYPHENATED = re.compile(r"\b[A-Za-z]{1,20}-[a-z]{1,20}\b")
+_RUN = re.compile(r"\b((?:N?FR|SC|REQ|US|AC|T)[-A-Z]{0,20}\d{1,5})(?: ?(?:…|\.{2,3}|[/–~-]) ?\d{1,5}\b)+")
 _NUMBER = re.compile(rf"(?<![A-Za-z\d.])\d+(?:[.,]\d+)*|\b(?:{'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)
 # Small words that are no terms, and turn a sentence round.
 _TURNS = {
@@ -122,7 +123,7 @@ def shared_terms(text: str, other: str) -> int:
 
 @lru_cache(maxsize=2048)
 def plain(text: str) -> str:
-    text = _MARKERS.sub("", _POINTER.sub("", without_ids(text))).replace("*", "")
+    text = _MARKERS.sub("", _POINTER.sub("", without_ids(_RUN.sub(r"\1", text)))).replace("*", "")
     return _BOUND.sub(lambda bound: "≤" if bound["most"] else "≥", text)
 
 
