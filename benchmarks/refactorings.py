@@ -2,7 +2,8 @@
 
     python -m benchmarks.refactorings REPOSITORY... [--verify-every N] [--plant] [--log FILE]
 
-Nothing is written to the repositories. Doubtful places are left as they are, as the command line leaves them.
+Nothing is written to the repositories. Doubtful places are left as they are, as the command line leaves them. A
+comment that is left so may then get a `stale-comment`, which is counted only for those that are made in full.
 
 A rename is first made without the product's own verification, and those whose edits do not touch are checked for
 new findings together. One that shows any fault, each Nth other, and every renumbering is made in full: verified as
@@ -101,7 +102,8 @@ class Bench:
 
     def _together(self, batch: Sequence[_Made]) -> Iterator[dict]:
         found = self._new_findings([edit for _, _, edits in batch for edit in edits])
-        if not found:
+        listed = {each[:2] for _, record, _ in batch for each in record["doubts"]}
+        if all(rule == "stale-comment" and (path, line) in listed for rule, path, line in found):
             yield from (record for _, record, _ in batch)
         elif len(batch) == 1:
             yield self.in_full(batch[0][0])

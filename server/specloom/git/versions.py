@@ -104,12 +104,12 @@ class Texts:
         return decode(path, data)
 
 
-def written_in(repository: Repository, path: str) -> dict[str, str]:
-    """The commit that wrote each line of a file as HEAD has it, by the line's text without its margins."""
+def written_in(repository: Repository, head: str, path: str) -> dict[str, str]:
+    """The commit that wrote each line of a file as a commit has it, by the line's text without its margins."""
     name, found, commit = path.removeprefix(repository.top + "/"), {}, ""
-    if not blobs_at(repository, ["HEAD"], [path])["HEAD"]:
+    if not blobs_at(repository, [head], [path])[head]:
         return {}
-    for row in repository.run("blame", "--porcelain", "-w", "--ignore-revs-file=", "HEAD", "--", name).split(b"\n"):
+    for row in repository.run("blame", "--porcelain", "-w", "--ignore-revs-file=", head, "--", name).split(b"\n"):
         if row.startswith(b"\t"):
             found[row.decode(errors="replace").strip()], commit = commit, ""
         elif not commit:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from specloom.code.classify import Role, role_of
@@ -11,8 +11,8 @@ from specloom.code.facts import SourceFile
 from specloom.code.languages import language_of
 from specloom.code.read import parse
 from specloom.code.requirement_ids import Key, Mention, hint_of, hints, mentions
-from specloom.git.repository import GitError, repository_at
-from specloom.git.versions import Version, blobs_at, files_changed_by, written_in
+from specloom.git.repository import GitError, Repository, repository_at
+from specloom.git.versions import Blobs, Version, blobs_at, files_changed_by, written_in
 from specloom.model import Project
 from specloom.text import Source, paths
 
@@ -58,6 +58,18 @@ def search_comments(search: Search, project: Project, _before: Found | None, pau
     return found
 
 
+@lru_cache(maxsize=_MOST_FILES)  # Renumbering a list by hand asks again at each number.
+def _blamed(repository: Repository, head: str, path: str) -> Mapping[str, str]:
+    return {line: commit for line, commit in written_in(repository, head, path).items() if hints(line)}
+
+
+@lru_cache(maxsize=_MOST_FILES)
+def _made_by(repository: Repository, commit: str, defining: tuple[str, ...]) -> tuple[Blobs, list[str]]:
+    """The requirements as a commit left them, and the Markdown files that it changed."""
+    changed = files_changed_by(repository, [commit]).get(commit, [])
+    return blobs_at(repository, [commit], defining)[commit], [each for each in changed if each.lower().endswith(".md")]
+
+
 def _hints(source: Source) -> frozenset[Key]:
     return hints(source.text)
 
@@ -86,14 +98,13 @@ class _Seeker:
         search, source = self._search, self._project.source(path)
         repository = repository_at(self._project.boundary, path) if search.head else None
         with suppress(GitError):
-            if repository and source and paths.is_within(search.bundle, repository.top):
-                blamed = written_in(repository, path)
+            if repository and source and search.head and paths.is_within(search.bundle, repository.top):
+                blamed = _blamed(repository, search.head, path)
                 lines = {each.place.line: source.lines[each.place.line].strip() for each in cited}
                 commits = {number: blamed[text] for number, text in lines.items() if text in blamed}
-                blobs = blobs_at(repository, commits.values(), search.defining)
-                changed = files_changed_by(repository, sorted(set(commits.values())))
+                made = {each: _made_by(repository, each, search.defining) for each in set(commits.values())}
                 return {
-                    number: (self._step(blobs[commit]), self._features_of(changed.get(commit, [])) == {self._name})
+                    number: (self._step(made[commit][0]), self._features_of(made[commit][1]) == {self._name})
                     for number, commit in commits.items()
                 }
         return {}

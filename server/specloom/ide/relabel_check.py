@@ -31,7 +31,8 @@ def require_same_meaning(workspace: Workspace, before: Sequence[Analysis], outco
     """Raises UserError."""
     trial = workspace.snapshot(outcome.sources)
     for old in before:
-        new = (after := trial.analysis(old.location)).bundle
+        with trial.without_errands():
+            new = (after := trial.analysis(old.location)).bundle
         _require_same_items(old.bundle, new, outcome.new_ids)
         was, now = _edges(old.bundle, outcome.meant), _edges(new, {})
         for edge in sorted(each for each in was.keys() - now.keys() if each[:2] not in outcome.left):

@@ -6,6 +6,7 @@ Changes only mark work as due. `step` does one small unit of it, open files firs
 import logging
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from specloom.formats import FORMATS
@@ -15,6 +16,7 @@ from specloom.workspace.analysis import analyse
 from specloom.workspace.config import CONFIG_NAMES
 from specloom.workspace.dependencies import TEXT, TOPIC, WHOLE, Dependencies, questions_about_move
 from specloom.workspace.disk_state import DiskState
+from specloom.workspace.errands import topic_of
 from specloom.workspace.store import Entry
 from specloom.workspace.view import View
 
@@ -188,6 +190,18 @@ class Workspace:
         copy.disk.store.errands.done.update(self.disk.store.errands.done)
         copy.disk.store.buffers.update((source.path, source) for source in changed)
         return copy
+
+    @contextmanager
+    def without_errands(self) -> Iterator[None]:
+        """Checks in here make do with the last results of dear work, and are made again when next asked for."""
+        errands = self.disk.store.errands
+        were_put_off, errands.are_put_off = errands.are_put_off, True
+        try:
+            yield
+        finally:
+            errands.are_put_off = were_put_off
+            for slot in () if were_put_off else errands.due:
+                self.invalidate(topic_of(slot))
 
     def _note_change(self, changed: set[str], *, may_have_moved: bool) -> None:
         change = self.disk.note_change(changed, may_have_moved=may_have_moved)
