@@ -96,14 +96,20 @@ class Ledger:
 
     @property
     def is_uneventful(self) -> bool:
-        """Whether nothing that can go stale or astray has changed, so that the last edition says as much as it."""
-        cited = {each.meant for seen in self.sightings.values() for each in seen.values()}
-        return all(
-            len({entry.former.id for _, entry in life.stages}) == 1 and (birth not in self.gone or birth not in cited)
-            if life.last.former.kind not in (*CAN_GO_STALE, Kind.OUTCOME)
-            else len(life.stages) == 1 and birth not in self.gone
-            for birth, life in self.by_birth.items()
-        )
+        """Whether nothing can have gone stale or astray, so that the last edition says as much as the ledger."""
+        sightings = [each for seen in self.sightings.values() for each in seen.values()]
+        cited = {each.meant: each.step for each in sorted(sightings, key=lambda each: -each.step)}
+        work = (each for each in self.lives if each.last.former.kind in (Kind.TASK, Kind.DECISION, Kind.PROPERTY))
+        begun = min((each.birth[0] for each in work), default=len(self.steps))
+        for birth, life in self.by_birth.items():
+            is_watched = life.last.former.kind in (*CAN_GO_STALE, Kind.OUTCOME)
+            if len({entry.former.id for _, entry in life.stages}) > 1:
+                return False
+            if birth in self.gone and (is_watched or birth in cited):
+                return False
+            if is_watched and len(life.stages) > 1 and life.stages[-1][0] > min(begun, cited.get(birth, begun)):
+                return False
+        return True
 
     @cached_property
     def by_birth(self) -> dict[Birth, Life]:
