@@ -15,8 +15,6 @@ from specloom.history.editions import Edition, Present
 from specloom.history.ledger import Ledger, Step
 from specloom.history.past_project import Reread, as_of
 from specloom.history.reviewed import Reviews, read_reviews
-from specloom.history.shifts import Shifts
-from specloom.history.staleness import Staleness
 from specloom.model import Bundle, Kind, Project, Role, Stage, Tag
 from specloom.model.history import CAN_GO_STALE, History, StaleComments
 from specloom.text import UnreadableError, paths
@@ -57,6 +55,8 @@ class Hindsight:
         bundle, history = self._bundle, self._history
         targets = [each.target for each in bundle.links] + [each.target for each in bundle.citations if each.target]
         if history and self._compared:
+            from specloom.history.staleness import Staleness
+
             history.stale = Staleness(*self._compared, history.since).stale_links()
         if history and (history.shifts or history.stale or any(item.kind in CAN_GO_STALE for item in targets)):
             bundle.add_fact(history)
@@ -97,6 +97,8 @@ class Hindsight:
         else:
             ledger = None
         if ledger:
+            from specloom.history.shifts import Shifts  # Few bundles get here, and its patterns are dear to compile.
+
             ledger = ledger.advanced(present.edition, Step(), reviews)
             history.shifts = list(Shifts(present, ledger, since))
             self._compared = present, ledger

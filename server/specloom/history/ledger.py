@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from specloom.history.editions import Edition, Entry, Holder, Name
-from specloom.history.meaning import keeps_its_subject
 from specloom.history.pairing import pair_up
 from specloom.history.reviewed import Reviews
 from specloom.model import Kind
@@ -92,7 +91,11 @@ class Ledger:
         if isinstance(holder, str) or holder not in pairs:
             return False
         old, new = self.edition.entries[pairs[holder]], edition.entries[holder]
-        return old.fingerprint != new.fingerprint and not keeps_its_subject(old.former.text, new.former.text)
+        if old.fingerprint == new.fingerprint:
+            return False
+        from specloom.history.meaning import keeps_its_subject
+
+        return not keeps_its_subject(old.former.text, new.former.text)
 
     @property
     def is_uneventful(self) -> bool:
