@@ -149,11 +149,13 @@ def test_history_is_read_once_and_only_for_a_missing_file(project, repository, c
     tasks = project.path("specs/001-kiln/tasks.md")
     project.put(tasks, "- [x] T001 Write ./app.py\n")
     workspace = project.workspace()
-    assert not any("log" in line for line in commands)
+    lists_past_files = "--diff-filter=AD"
+    assert not any(lists_past_files in line for line in commands)
+    before = sum("log" in line for line in commands)
     for name in ("vent", "door"):
         workspace.set_buffer(Source(tasks, f"- [x] T001 Write src/{name}.py\n"))
         workspace.settle()
-    assert sum("log" in line for line in commands) == 1
+    assert sum("log" in line for line in commands) - before == sum(lists_past_files in line for line in commands) == 1
 
 
 def test_ignored_folders_that_hold_nothing_tracked_start_no_process(project, repository, commands):

@@ -298,7 +298,7 @@ def test_a_baseline_hides_one_change_and_not_the_next(ferry):
 
 def test_fix_keeps_the_comments_that_only_since_needs(ferry):
     edit(ferry, LIST, "(FR-001)", "(FR-001) <!-- specloom: ignore stale-link -->")
-    edit(ferry, SPEC, "timetable.", "timetable. <!-- specloom: ignore uncovered-requirement -->")
+    edit(ferry, SPEC, "timetable.", "timetable. <!-- specloom: ignore wrong-count -->")
     ferry.commit()
     before = ferry.read(LIST), ferry.read(SPEC)
     ferry.run("check", "--fix")

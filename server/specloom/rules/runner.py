@@ -11,7 +11,7 @@ from specloom.rules.causes import one_per_cause, without_echoes
 from specloom.rules.fading import faded
 from specloom.rules.registry import Rule
 from specloom.rules.summaries import summarised
-from specloom.rules.suppressions import UNUSED_SUPPRESSION, RuleNames, by_place, read_suppressions, unused
+from specloom.rules.suppressions import UNUSED_SUPPRESSION, RuleNames, Suppression, by_place, read_suppressions, unused
 from specloom.text import Span
 
 _log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ def run_rules(
     completed = {rule.name for rule in applying if History not in rule.needs} - {
         each.rule for each in outcome.not_checked
     }
-    _apply_suppressions(outcome, bundle, completed, all_rules)
+    _apply_suppressions(outcome, bundle, completed, rules, all_rules)
     # An ignore comment speaks for its own place only, so the others of that cause still show.
     kept = (finding for finding in dict.fromkeys(outcome.findings) if finding not in outcome.silenced)
     findings = one_per_cause(sorted(kept, key=lambda finding: finding.order), bundle)
@@ -74,17 +74,34 @@ def _without_hidden_fixes(findings: list[Finding], bundle: Bundle) -> list[Findi
     return [replace(each, fix_source=partial(visible, each)) for each in findings] if last_lines else findings
 
 
-def _apply_suppressions(outcome: Outcome, bundle: Bundle, completed: set[str], all_rules: RuleNames) -> None:
+def _apply_suppressions(
+    outcome: Outcome, bundle: Bundle, completed: set[str], rules: Mapping[str, Rule], all_rules: RuleNames
+) -> None:
     severity = bundle.config.severities.get(UNUSED_SUPPRESSION.name)
-    # `--since` reopens a finished feature whose requirements changed, and its rules then say more.
-    is_safe = bundle.stage is not Stage.DONE or not bundle.tasks
     for outline in (document.outline for document in bundle.documents):
         if not (suppressions := outline.derive(read_suppressions)):
             continue
         here = by_place(finding for finding in outcome.findings if finding.span.path == outline.path)
         for each in suppressions:
+            is_safe = partial(_is_needless_when_reopened, each, bundle, rules)
             outcome.silenced |= dict.fromkeys(each.silenced(here), each.span)
             reports = (
                 unused(each, outline, here, completed, all_rules, is_safe) if UNUSED_SUPPRESSION.applies(bundle) else ()
             )
             outcome.findings += [UNUSED_SUPPRESSION.finding(report, bundle.path, severity) for report in reports]
+
+
+def _is_needless_when_reopened(suppression: Suppression, bundle: Bundle, rules: Mapping[str, Rule]) -> bool:
+    """`--since` reopens a finished feature whose requirements changed, and some rules then say more."""
+    if bundle.stage is not Stage.DONE or not bundle.tasks:
+        return True
+    named, trial = [rules[name] for name in suppression.rules], Outcome()
+    bundle.stage = Stage.BUILDING
+    try:
+        for rule in named:
+            _run(rule, bundle, trial)
+    finally:
+        bundle.stage = Stage.DONE
+    here = by_place(each for each in trial.findings if each.span.path == suppression.span.path)
+    # A rule for work that is still ahead may lack its facts here.
+    return not suppression.silenced(here) and not any(rule.lapses for rule in named)

@@ -21,8 +21,9 @@ UNUSED_SUPPRESSION = Rule(
 It would hide the next real finding in that place.
 
 ## Fix
-Remove the comment, or correct the rule's name. `--fix` removes it, except in a finished feature, of which a run with
-`--since` may say more. A comment that ignores `stale-link` is never reported, as that depends on the revision.""",
+Remove the comment, or correct the rule's name. `--fix` removes it, unless a run with `--since`, which may reopen a
+finished feature, could need it. A comment that ignores `stale-link` is never reported, as that depends on the
+revision.""",
 )
 
 _DIRECTIVE = re.compile(r"\s*specloom\s*:\s*(\S*)(.*)", re.DOTALL | re.IGNORECASE)
@@ -87,7 +88,7 @@ def unused(
     findings: FindingsAt,
     completed: set[str],
     all_rules: RuleNames,
-    is_safe: bool,
+    is_safe: Callable[[], bool],
 ) -> Iterator[Report]:
     """Only the suppressions of `completed` rules, which ran in full, can be judged."""
     span = suppression.span
@@ -100,9 +101,10 @@ def unused(
             near = nearest_name(name, all_rules())
             yield Report(span, f"{name} is not a rule", f"Change it to {near}" if near else "See specloom explain")
         elif name not in silenced and name in completed:
-            fixes = [Fix.of("Remove the unused suppression", _removal(span, outline), safe=is_safe)]
+            is_alone = len(suppression.rules) == 1
+            fixes = [Fix.of("Remove the unused suppression", _removal(span, outline), safe=is_alone and is_safe())]
             message = f"This suppression of {name} matches no finding"
-            yield Report(span, message, "Remove it", fixes if len(suppression.rules) == 1 else ())
+            yield Report(span, message, "Remove it", fixes if is_alone else ())
 
 
 def _removal(span: Span, outline: Outline) -> Edit:
