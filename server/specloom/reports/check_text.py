@@ -25,7 +25,7 @@ def check_text(results: Sequence[Result], base: str, read: Read, show_all: bool)
     paragraphs = [
         *_findings([each for each in reported if each.findings], base, read, show_all),
         [*_without_findings([each for each in reported if not each.findings], base, show_all)],
-        [style(one_line(line), dim=True) for line in _not_checked(reported, base, show_all)],
+        [style(one_line(line), dim=True) for line in not_checked_lines(reported, base, show_all)],
         [*([warning] if warning else []), *summary.closing_lines(results)],
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
@@ -74,7 +74,7 @@ def _no_findings(results: Sequence[Result]) -> str:
     return what + (" in what was checked" if any(each.not_checked for each in results) else "")
 
 
-def _not_checked(results: Sequence[Result], base: str, show_all: bool) -> Iterator[str]:
+def not_checked_lines(results: Sequence[Result], base: str, show_all: bool) -> Iterator[str]:
     """A line for each reason, however many bundles it holds for."""
     names = {result.path: _name(result, base) for result in results}
     by_reason: dict[str, list[NotChecked]] = defaultdict(list)

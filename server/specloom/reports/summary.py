@@ -79,10 +79,11 @@ def left_out(results: Sequence[Result]) -> str | None:
     return f"Only what is new since {base}: {count(since.old, 'old finding')} not shown"
 
 
-def closing_lines(results: Sequence[Result]) -> list[str]:
+def totals(results: Sequence[Result]) -> list[str]:
+    """How many findings are shown, and how many are not."""
     findings = [finding for result in results for finding in result.findings]
-    totals = Counter(finding.severity for finding in findings)
-    by_severity = ", ".join(f"{totals[severity]} {severity.name}" for severity in reversed(Severity))
+    numbers = Counter(finding.severity for finding in findings)
+    by_severity = ", ".join(f"{numbers[severity]} {severity.name}" for severity in reversed(Severity))
     cautions = sum(finding.basis is not Basis.EXACT for finding in findings)
     listed = [result for result in results if result.is_listed]
     lines = [f"{count(len(findings), 'finding')} in {count(len(listed), 'bundle')}: {by_severity}"]
@@ -91,7 +92,12 @@ def closing_lines(results: Sequence[Result]) -> list[str]:
         lines.append(f"Baseline: {count(hidden, 'accepted finding')} not shown (--no-baseline shows them)")
     if age := left_out(results):
         lines.append(age)
-    if linkage := Counter("present" if result.has_linkage else "absent" for result in listed):
+    return lines
+
+
+def closing_lines(results: Sequence[Result]) -> list[str]:
+    lines = totals(results)
+    if linkage := Counter("present" if result.has_linkage else "absent" for result in results if result.is_listed):
         counted = ", ".join(f"{name} in {number}" for name, number in sorted(linkage.items(), reverse=True))
         lines.append(f"Linkage: {counted if len(linkage) > 1 else next(iter(linkage))}")
     return [*lines, f"Advice: {advice(results)}"]

@@ -8,6 +8,7 @@ import click
 from specloom import service
 from specloom.cli.output import EXIT_FAILED, emit, emit_diff, format_option, json_text, output_option, strict_option
 from specloom.model import Result, Severity, UserError
+from specloom.reports.check_concise import check_concise
 from specloom.reports.check_json import check_json
 from specloom.reports.check_markdown import check_markdown
 from specloom.reports.check_services import check_github, check_sarif
@@ -31,7 +32,7 @@ _USUAL_FILE = "*"  # Stands for the value when a baseline option is given withou
 
 @click.command("check")
 @click.argument("targets", nargs=-1, metavar="[PATH or SLUG]...")
-@format_option("text", "markdown", "json", "sarif", "github")
+@format_option("text", "concise", "markdown", "json", "sarif", "github")
 @click.option(
     "--fail-on",
     type=click.Choice([severity.name for severity in reversed(Severity)], case_sensitive=False),
@@ -151,6 +152,8 @@ def _render(results: Sequence[Result], workspace: Workspace, output_format: str,
             )
         case "github":
             return check_github(results, partial(name_in_repository, workspace))
+        case "concise":
+            return check_concise(results, base, show_all)
         case "markdown":
             return check_markdown(results, base, show_all, service.rules())
     return check_text(results, base, workspace.read, show_all)
