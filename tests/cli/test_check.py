@@ -207,3 +207,16 @@ def test_sarif_fingerprints_survive_moved_lines(project):
     project.put(PRD, "# Login\n\nTBD\n\nText\n\nTBD\n")
     assert fingerprints() == before
     assert len(set(before)) == 2
+
+
+def test_the_concise_form_has_a_line_for_each_finding_and_owns_up_to_the_rest(project):
+    project.put("specs/kiln/spec.md", "- **FR-001**: It MUST log the heat, TBD.\n- **FR-002**: It MUST lock.\n")
+    project.put("specs/kiln/tasks.md", "- [ ] T001 Log the heat (FR-001, FR-070)\n- [ ] T002 Lock (FR-002, FR-070)\n")
+    done = project.run("check", "--format", "concise", "--fail-on", "HIGH")
+    error, warning, unchecked, _, total = done.stdout.splitlines()
+    assert done.returncode == 1
+    assert error.startswith("specs/kiln/tasks.md:1:34: HIGH unknown-reference: FR-070 is not defined")
+    assert ". See specs/kiln/tasks.md:2. Fix: " in error
+    assert warning.startswith("specs/kiln/spec.md:1:37: MEDIUM placeholder: ")
+    assert unchecked.startswith("Not checked: ")
+    assert total.startswith("2 findings in 1 bundle")

@@ -1,5 +1,4 @@
 import shlex
-from pathlib import Path
 
 import pytest
 import yaml
@@ -54,10 +53,11 @@ def test_the_gravest_annotations_come_first_and_those_that_github_drops_are_coun
     assert "findings only in this log" in report
 
 
-def test_the_commands_of_the_example_workflow_judge_a_pull_request(project):
+def test_the_commands_of_the_workflow_judge_a_pull_request(project):
     git(branch(project), "update-ref", "refs/remotes/origin/main", "main")
     edit(project, TASKS, "door (FR-002)", "door (FR-002, FR-007)")
-    workflow = yaml.safe_load((Path(__file__).parents[2] / "examples/ci/specloom.yml").read_text())
+    assert project.run("init", "--ci", "github").returncode == 0
+    workflow = yaml.safe_load(project.read(".github/workflows/specloom.yml"))
     lines = [
         step["run"] for step in workflow["jobs"]["specloom"]["steps"] if step.get("run", "").startswith("specloom")
     ]

@@ -29,6 +29,15 @@ def read_blobs(repository: Repository, blobs: Sequence[str]) -> Iterator[tuple[s
         position = end + int(size) + 2
 
 
+def content_at(repository: Repository, commit: str, path: str) -> bytes | None:
+    """Of one file of any kind; None where the commit has no such regular file. Raises GitError."""
+    name = path.removeprefix(f"{repository.top}/")
+    entry = repository.run("ls-tree", "-z", commit, "--", f":(literal){name}").split()
+    if not entry or not entry[0].startswith(_REGULAR_FILE):
+        return None
+    return next(read_blobs(repository, [entry[2].decode()]))[1]
+
+
 class Snapshot:
     def __init__(self, repository: Repository, commit: str) -> None:
         self.commit = commit

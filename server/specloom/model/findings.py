@@ -166,6 +166,10 @@ class Finding:
         return self.basis is Basis.MODEL and int(self.details.get("conviction", CONVINCED)) < CONVINCED
 
     @property
+    def is_error(self) -> bool:
+        return self.basis is Basis.EXACT and self.severity >= Severity.HIGH
+
+    @property
     def is_hint(self) -> bool:
         return self.is_doubted and self.severity is Severity.LOW
 

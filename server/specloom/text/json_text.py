@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -71,6 +71,25 @@ class JsonText:
         """Adds to a list in the top object."""
         old = self.get(self.top, key)
         return self._extend(old, [self._dumped(each, 2) for each in entries], 2) if old.data else self.set(key, entries)
+
+    def merge(self, keys: Sequence[str], data: dict[str, Any] | list[Any]) -> Edit:
+        """Adds new members or elements to what the keys lead to, and makes it where it is missing."""
+        value, depth = self.top, 0
+        for key in keys:
+            if not (member := self.members(value).get(key)):
+                break
+            value, depth = member, depth + 1
+        for key in reversed(keys[depth:]):
+            data = {key: data}
+        if type(value.data) is not type(data):
+            line, kind = self.span(value).line, "a list" if isinstance(data, list) else "an object"
+            raise UnreadableError(f"does not have {kind} under {'.'.join(keys[:depth])} at line {line + 1}", line)
+        if not value.data:
+            return Edit(self.span(value), self._dumped(data, depth))
+        if isinstance(data, list):
+            return self._extend(value, [self._dumped(each, depth + 1) for each in data], depth + 1)
+        members = [f"{json.dumps(key)}: {self._dumped(each, depth + 1)}" for key, each in data.items()]
+        return self._extend(value, members, depth + 1)
 
     def _extend(self, container: Value, texts: list[str], depth: int) -> Edit:
         end = len(self.source.text[: container.end - 1].rstrip())

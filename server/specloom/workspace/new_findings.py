@@ -69,18 +69,18 @@ def _of_today(base: Base, faults: Iterable[Fault]) -> list[Fault]:
         path, bundle = fault.finding.span.path, fault.finding.bundle
         return fault._replace(bundle=base.formerly.get(bundle, bundle), file=base.earlier(path, bundle))
 
-    return _once(map(placed, faults))
+    return once(map(placed, faults))
 
 
 def _of_base(base: Base, faults: Iterable[Fault]) -> list[Fault]:
-    return _once(
+    return once(
         each._replace(bundle=base.outer(each.finding.bundle), file=base.outer(each.finding.span.path))
         for each in faults
         if each.finding.rule != _OF_THE_BRANCH
     )
 
 
-def _once(faults: Iterable[Fault]) -> list[Fault]:
+def once(faults: Iterable[Fault]) -> list[Fault]:
     """Bundles that share a file may report the same thing."""
     return list({each.finding.order: each for each in faults}.values())
 
@@ -158,7 +158,7 @@ def _notes(base: Base, today: Mapping[Location, Survey], earlier: Sequence[Surve
 
 
 def _only(new: Collection[Finding], result: Result, since: Since, notes: Sequence[NotChecked]) -> Result:
-    parts = {finding: _new_parts(finding, new) for finding in result.findings}
+    parts = {finding: new_parts(finding, new) for finding in result.findings}
     old = [finding for finding, found in parts.items() if not found]
     return replace(
         result,
@@ -169,11 +169,11 @@ def _only(new: Collection[Finding], result: Result, since: Since, notes: Sequenc
     )
 
 
-def _new_parts(finding: Finding, new: Collection[Finding]) -> list[Finding]:
+def new_parts(finding: Finding, new: Collection[Finding]) -> list[Finding]:
     """Where an old finding stands for new ones, they are shown at their own places, and weigh no more than it does."""
     if not finding.is_summary and finding in new:
         return [finding]
-    parts = [part for each in finding.folded for part in _new_parts(each, new)]
+    parts = [part for each in finding.folded for part in new_parts(each, new)]
     if finding.is_summary and parts == list(finding.folded):
         return [finding]
     if len(parts) > 1 and not finding.is_summary:

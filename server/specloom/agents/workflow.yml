@@ -1,4 +1,4 @@
-# Copy to .github/workflows/. specloom is not on PyPI: set the repository variable SPECLOOM_SOURCE to git+URL@REVISION.
+# specloom is not on PyPI: set the repository variable SPECLOOM_SOURCE to git+URL@REVISION.
 name: Specs
 on: pull_request
 permissions:
@@ -13,7 +13,7 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
-      - run: pip install "$SOURCE"
+      - run: pip install "${SOURCE:?Set the repository variable SPECLOOM_SOURCE}"
         env:
           SOURCE: ${{ vars.SPECLOOM_SOURCE }}
       - name: Sum up the change

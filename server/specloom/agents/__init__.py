@@ -1,0 +1,1 @@
+"""Coding agents: their hooks, and the files that connect them to a project."""
