@@ -2,7 +2,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import time
 from pathlib import Path
 
@@ -11,9 +10,11 @@ import pytest
 from specloom.agents import turns
 from specloom.agents.hook import answer
 from specloom.agents.payloads import read_event
+from specloom.agents.spec_files import SpecFiles
 from specloom.agents.vendors import VENDORS
 from specloom.workspace import analysis
 from tests.agents.stand_in import Agent, rules_in
+from tests.cli.branches import git
 from tests.conftest import REPOSITORY
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in runs hooks in a POSIX shell")
@@ -66,7 +67,7 @@ def test_an_edit_is_told_only_what_it_brought_and_a_stop_is_blocked_once(project
     agent.edit(TASKS, "(FR-001)", "(FR-001, FR-055)")
     assert agent.stop() == ""
     agent.prompt()
-    assert agent.stop() == ""
+    assert re.findall(r"FR-\d+ is not defined", agent.stop()) == ["FR-055 is not defined"]
 
 
 @every_agent
@@ -87,12 +88,20 @@ def test_a_mended_error_does_not_block(lockers, name):
 
 
 def test_an_agent_that_does_not_say_why_it_goes_on_is_never_blocked_twice_running(lockers):
-    agent, blocks = Agent("kiro", lockers), []
+    agent, reasons = Agent("kiro", lockers), [""]
     for number in range(4):
-        agent.prompt()  # It takes the reason for a block as a new prompt.
+        agent.send("prompt", {**agent.payload("prompt"), "prompt": reasons[-1]})  # A block comes back as a prompt.
         agent.edit(TASKS, "(FR-001", f"(FR-001, FR-{number + 3}00")
-        blocks.append(bool(agent.stop()))
-    assert blocks == [True, False, True, False]
+        reasons.append(agent.stop())
+    assert list(map(bool, reasons[1:])) == [True, False, True, False]
+
+
+def test_the_users_next_prompt_starts_afresh_where_a_block_was_not_heeded(lockers):
+    agent = Agent("kiro", lockers)
+    for wrong in ("FR-300", "FR-400"):
+        agent.prompt()
+        agent.edit(TASKS, "(FR-001", f"(FR-001, {wrong}")
+        assert wrong in agent.stop()
 
 
 def test_the_same_error_never_blocks_again_and_a_later_one_does(claude):
@@ -131,10 +140,63 @@ def test_a_commit_hides_no_error_of_the_turn_and_brings_none_of_others(claude, l
     assert "002-pulled" not in reason
 
 
-def test_a_folder_that_is_moved_takes_its_old_errors_along(claude, lockers):
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_folder_that_is_moved_takes_its_old_errors_along(project, is_old):
+    project.write(LOCKERS.replace("the lockers in the colours of the depot", "them"))
+    project.leave_behind() if is_old else project.commit()
+    agent = Agent("claude", project)
+    agent.prompt()
+    git(project, "mv", "specs/001-lockers", "specs/002-lockers")
+    assert agent.stop() == ""
+
+
+@pytest.mark.parametrize(
+    ("before", "during"),
+    [
+        (["commit -am Slip", "branch other", "reset --hard HEAD~"], ["merge --no-ff --no-commit other"]),
+        (["commit -am Slip"], ["reset --soft HEAD~"]),
+        (["stash"], ["stash pop"]),
+    ],
+)
+def test_what_git_brings_into_a_file_is_not_the_agents(claude, lockers, before, during):
+    lockers.put(TASKS, lockers.read(TASKS).replace(*SLIP))
+    for command in before:
+        git(lockers, *command.split())
     claude.prompt()
-    (lockers.root / "specs/001-lockers").rename(lockers.root / "specs/001-parcels")
+    for command in during:
+        git(lockers, *command.split())
+    assert "FR-044" in lockers.read(TASKS)
     assert claude.stop() == ""
+
+
+@pytest.mark.parametrize("goes_on", [False, True])
+def test_another_branchs_errors_are_not_the_agents(lockers, goes_on):
+    lockers.put(TASKS, lockers.read(TASKS).replace(*SLIP))
+    for command in ("commit -am Slip", "branch other", "reset --hard HEAD~"):
+        git(lockers, *command.split())
+    agent = Agent("kiro", lockers)
+    agent.prompt()
+    agent.edit(TASKS, "[ ] T001", "[x] T001")
+    git(lockers, "commit", "-am", "Tick")
+    git(lockers, "checkout", "other")
+    assert not goes_on or agent.edit(TASKS, "[ ] T002", "[x] T002") == ""
+    assert agent.stop() == ""
+
+
+def test_specs_that_git_ignores_are_checked_too(project):
+    project.write(LOCKERS).put(".gitignore", "specs/\n")
+    project.commit()
+    agent = Agent("kiro", project)
+    agent.prompt()
+    assert rules_in(agent.edit(TASKS, *SLIP)) == ["unknown-reference"]
+    assert re.findall(r"FR-\d+ is not defined", agent.stop()) == ["FR-044 is not defined"]
+
+
+def test_a_stop_checks_only_the_bundles_that_the_turn_can_have_reached(lockers):
+    lockers.write(LOCKERS.replace("001-lockers", "002-apart")).write(LOCKERS.replace("001-lockers", "003-near"))
+    lockers.put("specs/003-near/plan.md", "# Plan\n\nIt keeps FR-001 of 001-lockers.\n")
+    reached = SpecFiles(lockers.path(".")).bundles_around([lockers.path(TASKS)])
+    assert [Path(each.path).name for each in reached] == ["001-lockers", "003-near"]
 
 
 def test_a_stop_sees_what_the_turn_broke_in_another_bundle(project):
@@ -157,6 +219,15 @@ def test_old_findings_that_an_edit_wakes_are_not_new(project):
     assert agent.edit(TASKS, "[ ] T001", "[x] T001") == ""
     assert any(each.is_error for each in project.findings())
     assert agent.stop() == ""
+
+
+def test_an_old_fault_that_moves_to_its_next_place_is_not_new(project):
+    parts = enumerate(("hinge", "latch", "sensor"), 4)
+    project.write(LOCKERS + "".join(f"    - [ ] T00{n} [P] Create the {part} in src/door.py\n" for n, part in parts))
+    project.put("src/door.py", "")
+    project.commit()
+    assert Agent("claude", project).edit(TASKS, "[ ] T004", "[x] T004") == ""
+    assert project.findings("parallel-conflict")
 
 
 def test_a_first_task_list_brings_its_gaps(project):
@@ -185,9 +256,9 @@ def test_a_second_copy_of_the_hook_repeats_nothing(claude, lockers):
 
 
 def test_a_question_for_the_user_is_told_and_does_not_block(claude):
-    assert rules_in(claude.edit(SPEC, "right code.", "right code [NEEDS CLARIFICATION: how long is it?].")) == [
-        "needs-clarification"
-    ]
+    told = claude.edit(SPEC, "right code.", "right code [NEEDS CLARIFICATION: how long is it?].")
+    assert rules_in(told) == ["needs-clarification"]
+    assert "the user's to answer" in told
     assert claude.stop() == ""
 
 
@@ -231,7 +302,7 @@ def test_a_contract_is_part_of_its_spec(project):
 
 
 def test_a_worktree_inside_the_project_is_checked_by_itself(claude, lockers):
-    subprocess.run(["git", "worktree", "add", "-q", ".claude/worktrees/a"], cwd=lockers.root, check=True)
+    git(lockers, "worktree", "add", ".claude/worktrees/a")
     assert rules_in(claude.edit(f".claude/worktrees/a/{TASKS}", *SLIP)) == ["unknown-reference"]
     assert rules_in(claude.stop()) == ["unknown-reference"]
 

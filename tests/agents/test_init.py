@@ -111,3 +111,10 @@ def test_it_must_be_told_what_to_set_up(project, flags):
     done = project.run("init", *flags)
     assert done.returncode == 2
     assert "--agent" in done.stderr
+
+
+def test_a_project_inside_a_repository_gets_the_hooks_and_the_repository_the_workflow(project):
+    project.put("apps/web/.specify/memory/constitution.md", "# Rules\n")
+    project.commit()
+    written = project.json("init", "--agent", "claude", "--ci", "github", cwd="apps/web")["files"]
+    assert [each["path"] for each in written] == [SETTINGS, "../../.github/workflows/specloom.yml"]

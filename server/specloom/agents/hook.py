@@ -13,6 +13,7 @@ from specloom.text import count, one_line, paths, shorten
 _ROOM = 9000  # Bytes. Agents cut at about 10,000 characters, and Copilot at 10 KB.
 _LONGEST_LINE = 700
 _BUNDLES_NAMED = 3
+_BLOCK = "specloom: this turn left"
 
 
 class Reply(NamedTuple):
@@ -40,15 +41,19 @@ def _text(agent: str, event: Event) -> str:
 
     session, base = Session(agent, event.session or event.folders[0]), event.folders[0]
     if event.moment is Moment.PROMPT:
-        turns.begin(event, session)
+        turns.begin(event, session, is_users=bool(event.prompt) and _BLOCK not in event.prompt)
     elif event.moment is Moment.EDIT and (findings := turns.after_edit(event, session)):
         errors = sum(each.is_error for each in findings)
-        opening = f"specloom: this edit brought {count(len(findings), 'finding')}, with {count(errors, 'error')}."
-        advice = " LOW, MEDIUM and approximate findings are advice, and may be wrong." * (errors < len(findings))
-        return _listed(opening + advice, findings, base)
+        opening = (
+            f"specloom: this edit brought {count(len(findings), 'finding')}, with {count(errors, 'error')}. "
+            "One that your next edits will settle can wait."
+        )
+        opening += " LOW, MEDIUM and approximate findings are advice, and may be wrong." * (errors < len(findings))
+        opening += " An open question is the user's to answer." * any(each.rule == turns.QUESTION for each in findings)
+        return _listed(opening, findings, base)
     elif event.moment is Moment.STOP and (findings := turns.at_stop(event, session)):
         opening = (
-            f"specloom: this turn left {count(len(findings), 'new error')} in the specs. Mend each. Where one is "
+            f"{_BLOCK} {count(len(findings), 'new error')} in the specs. Mend each. Where one is "
             "wrong, needs the user's decision or is beyond what was asked, leave it and say so. Do not silence it."
         )
         return _listed(opening, findings, base)

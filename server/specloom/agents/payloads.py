@@ -37,6 +37,7 @@ class Event(NamedTuple):
     original: str | None = None  # The one file's text before the edit.
     replaced: Sequence[tuple[str, str]] = ()  # What the edit took out and put in, in its order.
     is_created: bool = False
+    prompt: str = ""
     may_block: bool | None = None  # False while it goes on after a block, or was stopped. None where it does not say.
 
 
@@ -58,7 +59,7 @@ def read_event(data: bytes, here: str) -> Event:
     event = Event(_moment(payload), _text(payload, "session_id", "sessionId", "conversation_id") or "", folders)
     if event.moment is Moment.EDIT:
         return _with_edit(event, payload)
-    return event._replace(may_block=_may_block(payload))
+    return event._replace(prompt=_text(payload, "prompt") or "", may_block=_may_block(payload))
 
 
 def _text(fields: Mapping[str, Any], *names: str) -> str | None:

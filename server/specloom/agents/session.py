@@ -25,6 +25,7 @@ class Versions(NamedTuple):
     path: str
     first: str | None  # When the turn began.
     last: str | None  # When a hook last saw it.
+    head: str | None  # The commit at that time.
 
 
 class Turn(NamedTuple):
@@ -46,7 +47,7 @@ class Session:
         return _versions(_read(self._file(path)))
 
     def all_versions(self) -> list[Versions]:
-        return sorted(filter(None, (_versions(_read(each)) for each in self._folder.glob("*.json"))))
+        return list(filter(None, (_versions(_read(each)) for each in sorted(self._folder.glob("*.json")))))
 
     def note(self, fact: Versions | Turn) -> None:
         """Raises OSError."""
@@ -77,6 +78,6 @@ def _read(file: Path) -> dict[str, Any]:
 
 
 def _versions(data: dict[str, Any]) -> Versions | None:
-    path, first, last = (data.get(name, 0) for name in Versions._fields)
-    is_whole = isinstance(path, str) and isinstance(first, str | None) and isinstance(last, str | None)
-    return Versions(path, first, last) if is_whole else None
+    path, *others = (data.get(name, 0) for name in Versions._fields)
+    is_whole = isinstance(path, str) and all(isinstance(each, str | None) for each in others)
+    return Versions(path, *others) if is_whole else None

@@ -20,14 +20,14 @@ _SERVER = {"command": "specloom", "args": ["mcp"]}
 _RUNS = r"""\bspecloom(?:\.exe)?[\\"', ]+(?:args[":\[ ]+)?{}\b"""
 
 
-def set_up(top: str, agents: Sequence[str], *, mcp: bool, ci: bool) -> list[Revised]:
+def set_up(top: str, repository: str, agents: Sequence[str], *, mcp: bool, ci: bool) -> list[Revised]:
     """Each file as it is to be. One that is set up already has the text that it had."""
     if paths.is_within(paths.real(os.path.expanduser("~")), paths.real(top)):
         raise UserError(f"Nothing was written: files in {top} would be settings for all projects. Run this in one")
     vendors = [VENDORS[name] for name in dict.fromkeys(agents)]
     planned = [_merged(top, each.hooks_file, partial(_with_hooks, each)) for each in vendors]
     planned += [_merged(top, name, _with_server) for name in dict.fromkeys(each.mcp_file for each in vendors if mcp)]
-    return [*planned, *([_workflow(top)] if ci else [])]
+    return [*planned, *([_workflow(repository)] if ci else [])]
 
 
 def _read(top: str, name: str) -> Source | None:

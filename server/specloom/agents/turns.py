@@ -13,18 +13,23 @@ from specloom.text import Source, paths
 from specloom.workspace.edit_findings import introduced
 from specloom.workspace.roots import boundary_of
 
-# Only the user can answer it, and a stop is when the agent asks.
-_FOR_THE_USER = "needs-clarification"
+QUESTION = "needs-clarification"
+# A stop is when the agent asks the user, and these are what waits for the answer.
+_NEVER_BLOCK = (QUESTION, "unfilled-template")
 
 
-def begin(event: Event, session: Session) -> None:
-    """Notes what the user has left uncommitted, so that none of it is laid to the agent."""
+def begin(event: Event, session: Session, *, is_users: bool) -> None:
+    """Notes the user's unfinished work, so that none of it is laid to the agent. A prompt may also be our own block."""
+    # No stop has looked at these, as the user broke in.
+    unsettled = {each.path: each for each in session.all_versions() if each.first != each.last}
+    turn = Turn(was_blocked=session.turn.was_blocked and not is_users)
     session.forget_files()
-    session.note(session.turn._replace(has_begun=False))
-    for files in map(SpecFiles, _tops(event)):
-        for path in files.uncommitted():
-            session.note(Versions(path, text := files.text(path), text))
-    session.note(session.turn._replace(has_begun=True))
+    session.note(turn)
+    for files, touched in _by_project(event, list(unsettled), every=True):
+        for path in dict.fromkeys([*files.uncommitted(), *files.unknown_to_git(), *touched]):
+            text, known = files.text(path), unsettled.get(path)
+            session.note(Versions(path, known.first if known and known.last == text else text, text, files.head))
+    session.note(turn._replace(has_begun=True))
 
 
 def after_edit(event: Event, session: Session) -> list[Finding]:
@@ -35,32 +40,29 @@ def after_edit(event: Event, session: Session) -> list[Finding]:
             known, now = session.versions(path), files.text(path)
             if known and now is not None and known.last == now:  # A second copy of the hook, or nothing changed.
                 continue
+            known = None if known and _was_replaced_by_git(files, known) else known
             earlier[path] = before = _before(event, files, path, known)
             with suppress(OSError):  # The reply matters more than the memory.
-                session.note(Versions(path, known.first if known else before, now))
+                session.note(Versions(path, known.first if known else before, now, files.head))
         locations = sorted(set(filter(None, map(files.bundle, earlier))))
         findings += _introduced(files, earlier, locations, lambda _: True)
     return findings
 
 
 def at_stop(event: Event, session: Session) -> list[Finding]:
-    """The turn's new errors, in any bundle, if they should hold the agent back. None of them does so twice."""
+    """The turn's new errors, if they should hold the agent back. None of them does so twice."""
     turn = session.turn
     if turn.was_blocked:
         session.note(turn._replace(was_blocked=False))
     if not (event.may_block if event.may_block is not None else not turn.was_blocked):
         return []
-    known = {each.path: each.first for each in session.all_versions()}
+    known = {each.path: each for each in session.all_versions()}
     errors: list[Finding] = []
     seen: list[Versions] = []
     for files, noted in _by_project(event, list(known), every=True):
-        # These were changed by other means than an edit, such as a shell command.
-        others = [each for each in files.uncommitted() if each not in known] * (files.has_history or turn.has_begun)
-        first = {path: known[path] for path in noted} | {path: files.committed(path) for path in others}
-        if changed := {path: text for path, text in first.items() if text != files.text(path)}:
-            files.workspace.discover()
-            errors += _introduced(files, changed, files.workspace.locations(), _holds_back)
-            seen += [Versions(path, text := files.text(path), text) for path in changed]
+        if changed := _changed(files, [known[path] for path in noted], has_begun=turn.has_begun):
+            errors += _introduced(files, changed, files.bundles_around(changed), _holds_back)
+            seen += [Versions(path, text := files.text(path), text, files.head) for path in changed]
     try:
         for each in seen:
             session.note(each)
@@ -71,8 +73,31 @@ def at_stop(event: Event, session: Session) -> list[Finding]:
     return errors
 
 
+def _changed(files: SpecFiles, noted: Sequence[Versions], *, has_begun: bool) -> dict[str, str | None]:
+    """Each file that the turn has changed, by an edit or a shell command, with the text that it had."""
+    first = {each.path: each.first for each in noted}
+    others = [*files.uncommitted(), *(files.unknown_to_git() if has_begun else ())]
+    first |= {path: files.committed(path) for path in others if path not in first}
+    edited = {each.path for each in noted if each.last == files.text(each.path)}
+    changed = {path: text for path, text in first.items() if text != files.text(path)}
+    # A file that was only moved has a text that git knows too, and its old findings need it to be paired.
+    left = set(filter(None, changed.values()))
+    return {
+        path: text
+        for path, text in changed.items()
+        if path in edited or files.text(path) in left or not files.is_from_git(path)
+    }
+
+
+def _was_replaced_by_git(files: SpecFiles, known: Versions) -> bool:
+    """HEAD has moved to a text of the file that is neither the agent's nor the one that it started from."""
+    if known.head == files.head or not known.head:
+        return False
+    return files.committed(known.path) not in (known.last, files.committed(known.path, known.head))
+
+
 def _holds_back(finding: Finding) -> bool:
-    return finding.is_error and finding.rule != _FOR_THE_USER
+    return finding.is_error and finding.rule not in _NEVER_BLOCK
 
 
 def _tops(event: Event) -> list[str]:

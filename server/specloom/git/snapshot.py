@@ -38,11 +38,30 @@ def content_at(repository: Repository, commit: str, path: str) -> bytes | None:
     return next(read_blobs(repository, [entry[2].decode()]))[1]
 
 
+def has_stored(repository: Repository, commit: str, source: Source) -> bool:
+    """Whether this very text was ever staged, stashed or fetched. Raises GitError."""
+    asked = "".join(f"{_id(commit, 'blob', each)}\n" for each in _forms(source))
+    return b" blob " in repository.run("cat-file", "--batch-check", stdin=asked.encode())
+
+
+def _forms(source: Source) -> list[bytes]:
+    """Git may have changed the line ends on the way out."""
+    written = source.to_bytes()
+    return [written, written.replace(b"\r\n", b"\n")]
+
+
+def _id(like: str, kind: str, data: bytes) -> str:
+    """By the algorithm that gave another ID."""
+    import hashlib
+
+    header = f"{kind} {len(data)}\0".encode()
+    return hashlib.new("sha1" if len(like) == 40 else "sha256", header + data, usedforsecurity=False).hexdigest()
+
+
 class Snapshot:
     def __init__(self, repository: Repository, commit: str) -> None:
         self.commit = commit
         self.repository = repository
-        self._algorithm = "sha1" if len(commit) == 40 else "sha256"
         self._contents: OrderedDict[str, bytes] = OrderedDict()
         self._size = 0
         self._compared: WeakKeyDictionary[Source, bool] = WeakKeyDictionary()
@@ -60,9 +79,10 @@ class Snapshot:
         if (blob := self._listing().get(source.path)) is None:
             return False
         if source not in self._compared:
-            written = source.to_bytes()
-            forms, held = [written, written.replace(b"\r\n", b"\n")], self._contents.get(blob)
-            same = (each for each in forms if (self._id("blob", each) == blob if held is None else each == held))
+            forms, held = _forms(source), self._contents.get(blob)
+            same = (
+                each for each in forms if (_id(self.commit, "blob", each) == blob if held is None else each == held)
+            )
             data = next(same, None)
             self._compared[source] = data is not None
             if data is not None:
@@ -94,7 +114,7 @@ class Snapshot:
     def _listing(self) -> dict[str, str]:
         if self._blobs is None:
             # Unlike ls-tree, a comparison with the empty tree can select by pattern.
-            trees = self._id("tree", b""), self.commit
+            trees = _id(self.commit, "tree", b""), self.commit
             with self._trying(self.commit):
                 parts = self.repository.run("diff-tree", "-r", "-z", *trees, "--", ":(icase)*.md").split(b"\0")
             self._blobs = {
@@ -132,9 +152,3 @@ class Snapshot:
         self._contents[blob] = data
         while self._size > _KEPT_BYTES:
             self._size -= len(self._contents.popitem(last=False)[1])
-
-    def _id(self, kind: str, data: bytes) -> str:
-        import hashlib
-
-        header = f"{kind} {len(data)}\0".encode()
-        return hashlib.new(self._algorithm, header + data, usedforsecurity=False).hexdigest()

@@ -23,6 +23,7 @@ class Fault(NamedTuple):
     words: str
     line: str
     around: tuple[str, ...]
+    others: tuple[str, ...]  # The lines of its related places in the same file.
     bundle: str = ""
     file: str = ""
 
@@ -42,7 +43,9 @@ def described(findings: Iterable[Finding], bundle: Bundle, read: Read) -> list[F
         for finding, mark in zip(found, by_words(found, bundle, path, read), strict=True):
             at = finding.span.line
             line, around = "".join(lines[at : at + 1]), tuple(lines[max(0, at - 2) : at + 3])
-            faults.append(Fault(finding.without_fixes(), mark.partition(":")[0], line, around))
+            related = (each.span.line for each in finding.related if each.span.path == path)
+            others = tuple(lines[each] for each in related if each < len(lines))
+            faults.append(Fault(finding.without_fixes(), mark.partition(":")[0], line, around, others))
     return faults
 
 
@@ -64,6 +67,8 @@ def unpaired(faults: Sequence[Fault], others: Sequence[Fault], moved: Callable[[
         (lambda each: (each.bundle, each.words), None),  # Its file has another name.
         (lambda each: (each.file, each.said), edited),
         (lambda each: each.words, anywhere),
+        # One of its places was mended, so it stands at the next.
+        (lambda each: (each.file, each.finding.rule), lambda one, other: one.line in other.others),
     ]
     left, spare = list(faults), list(others)
     for key, agree in likenesses:

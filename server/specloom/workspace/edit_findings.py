@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from specloom.history.finding_pairs import Fault, unpaired
+from specloom.history.finding_pairs import Fault, renames, unpaired, wording
 from specloom.model import Cause, Finding, Location, Result
 from specloom.text import Source, paths
 from specloom.workspace.config import Configs
@@ -39,7 +39,7 @@ def bundle_of(workspace: Workspace, path: str) -> Location | None:
     if own := workspace.location_of(path):
         return own
     folder = paths.parent(path)
-    if folder in workspace.disk.roots or not workspace.disk.is_discoverable(path):
+    if folder in workspace.disk.roots:
         return None
     for each in (folder, paths.parent(folder)):
         documents = (paths.join(each, name) for name in workspace.view(each).children(each))
@@ -61,10 +61,14 @@ def introduced(
     owners = set(filter(None, map(earlier.location_of, sorted(files)))) if asked else set()
     owners |= {each for each in asked if not any(paths.is_within(path, each.path) for path in texts)}
     owners |= {each for path in texts if asked and (each := bundle_of(earlier, path))}
+    moved = _moved(today, texts) if asked else {}
     stages = {location.path: each.result.stage for location, each in asked.items()}
+    for path, former in moved.items():
+        if (now := today.location_of(path)) in asked and (then := earlier.location_of(former)):
+            stages[then.path] = asked[now].result.stage
     before = [survey(stages, earlier, location) for location in sorted(owners)]
     failed = [entry for each in before for entry in each.result.not_checked if entry.cause is Cause.FAILURE]
-    new = _new(asked.values(), before, {each.path for each in owners} - {each.path for each in locations})
+    new = _new(asked.values(), before, moved)
     return [
         replace(
             each.result,
@@ -75,12 +79,19 @@ def introduced(
     ]
 
 
-def _new(today: Iterable[Survey], before: Sequence[Survey], gone: set[str]) -> set[Finding]:
-    known = _placed(fault for each in before for fault in (*each.shown, *each.latent))
+def _moved(today: Workspace, texts: Texts) -> dict[str, str]:
+    """The earlier path of each file that has another."""
+    new = {path: wording(now.lines) for path, then in texts.items() if not then and (now := today.read(path))}
+    return renames(new, {path: wording(then.lines) for path, then in texts.items() if then and not today.read(path)})
+
+
+def _new(today: Iterable[Survey], before: Sequence[Survey], moved: Mapping[str, str]) -> set[Finding]:
+    known = _placed((fault for each in before for fault in (*each.shown, *each.latent)), {})
     faults = [fault for each in today for fault in each.shown]
-    left = {each.finding.order for each in unpaired(_placed(faults), known, lambda each: each.bundle in gone)}
+    left = {each.finding.order for each in unpaired(_placed(faults, moved), known, lambda _: False)}
     return {each.finding for each in faults if each.finding.order in left}
 
 
-def _placed(faults: Iterable[Fault]) -> list[Fault]:
-    return once(each._replace(bundle=each.finding.bundle, file=each.finding.span.path) for each in faults)
+def _placed(faults: Iterable[Fault], moved: Mapping[str, str]) -> list[Fault]:
+    places = ((each, each.finding.span.path) for each in faults)
+    return once(each._replace(bundle=each.finding.bundle, file=moved.get(path, path)) for each, path in places)

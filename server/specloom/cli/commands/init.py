@@ -9,7 +9,7 @@ from specloom.reports.check_json import SCHEMA
 from specloom.text import Source, one_line, paths
 from specloom.text.disk import Revised
 from specloom.text.programs import find_program
-from specloom.workspace.roots import boundary_of
+from specloom.workspace.roots import boundary_of, project_root
 from specloom.workspace.targets import current_folder
 from specloom.workspace.workspace import Workspace
 from specloom.workspace.writing import save_all
@@ -35,7 +35,7 @@ def command(
         raise click.UsageError("--mcp needs --agent" if mcp else "Give --agent NAME, --ci github, or both")
     base = current_folder()
     top = boundary_of(base)
-    planned = set_up(top, agents, mcp=mcp, ci=bool(ci))
+    planned = set_up(project_root(base, top), top, agents, mcp=mcp, ci=bool(ci))
     changed = [each for each in planned if _action(each) != "unchanged"]
     if not diff:
         save_all(Workspace([top]), changed)
