@@ -9,16 +9,33 @@ from specloom.text import Span
 
 _TAG = re.compile(r"\bSpec[*_]{0,2}:[*_]{0,2}(?:[^,;]*[,;])* *`?([^`,;]*)$")
 _RESTATED = re.compile(r"(?:^|FROM:\W*)#{3} Requirement: *([^`]*)$")
+_AFTER_A_WORD = re.compile(r"\w $")
 
 
-def names(bundle: Bundle, cursor: Span, before: str) -> list[Suggestion]:
+def names(bundle: Bundle, cursor: Span, before: str, *, asked: bool) -> list[Suggestion]:
     if not (change := bundle.fact(Change)):
         return []
-    if tag := _TAG.search(before):
-        return _to_tag(change, bundle.fact(PlanReview), cursor._replace(column=cursor.column - len(tag[1])))
-    if heading := _RESTATED.search(before):
-        return _to_restate(change, cursor._replace(column=cursor.column - len(heading[1])))
-    return []
+    if (match := _TAG.search(before)) and (asked or _is_tag(bundle, cursor, match)):
+        found = _to_tag(change, bundle.fact(PlanReview), cursor._replace(column=cursor.column - len(match[1])))
+    elif match := _RESTATED.search(before):
+        found = _to_restate(change, cursor._replace(column=cursor.column - len(match[1])))
+    else:
+        return []
+    return found if asked else _unfinished(found, match[1], before)
+
+
+def _is_tag(bundle: Bundle, cursor: Span, match: re.Match[str]) -> bool:
+    """Not a sentence that ends in "see the Spec:", nor a label outside a task."""
+    in_task = any(task.item.extent.overlaps(cursor) for task in bundle.tasks)
+    return in_task and not _AFTER_A_WORD.search(match.string, 0, match.start())
+
+
+def _unfinished(found: list[Suggestion], typed: str, before: str) -> list[Suggestion]:
+    """None where the line may end: right after the label, a comma, a closing backtick or a whole name."""
+    is_quoted = before.count("`") % 2 == 1
+    if not (typed or is_quoted or before.endswith(" ")) or any(each.text == typed.rstrip() for each in found):
+        return []
+    return [each for each in found if each.text.startswith(typed) or (is_quoted and f"/{typed}" in each.text)]
 
 
 def _to_tag(change: Change, review: PlanReview | None, typed: Span) -> list[Suggestion]:

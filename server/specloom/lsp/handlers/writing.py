@@ -4,6 +4,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
 from specloom.ide import completion
+from specloom.ide.free_ids import FreeId
 from specloom.ide.relations import noun
 from specloom.ide.rename import renamable, rename
 from specloom.lsp.refactoring import refactoring_edit, tell_what_is_left
@@ -31,7 +32,8 @@ def complete(session: Session, params: types.CompletionParams) -> dict[str, obje
         }
         for rank, each in enumerate(found)
     ]
-    return {"isIncomplete": False, "items": items}
+    # A list that opened by itself is asked for again at each key, so that it closes where the line may end.
+    return {"isIncomplete": bool(items) and not asked, "items": items}
 
 
 def prepare_rename(session: Session, params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
@@ -59,6 +61,9 @@ def _plain(where: types.Range) -> dict[str, dict[str, int]]:
 
 
 def _description(suggestion: Suggestion) -> dict[str, object]:
+    if isinstance(suggestion, FreeId):
+        kind = types.CompletionItemKind.Value
+        return {"kind": kind.value, "detail": "Next free ID", "labelDetails": {"description": "next free ID"}}
     if not (item := suggestion.item):
         kind = types.CompletionItemKind.Folder if suggestion.text.endswith("/") else types.CompletionItemKind.File
         return {"kind": kind.value}
