@@ -11,6 +11,7 @@ FORMAT = Format(
     "feature",
     locate,
     reader=f"{__name__}.reader:read",
+    starter=f"{__name__}.skeletons:SKELETONS",
     markers=(".kiro", ".specify"),
     slug_folders=("docs/specs", "specs", ".kiro/specs"),
     exports={PRINCIPLES: constitutions},

@@ -10,6 +10,7 @@ FORMAT = Format(
     rules=(f"{__name__}.rules", f"{__name__}.review.rules"),
     gate=("review", f"{__name__}.review.gate:ReviewGate"),
     completer=f"{__name__}.completion:names",
+    starter=f"{__name__}.skeletons:SKELETONS",
     suffixes=(".md", ".yaml", ".yml"),
     markers=("openspec",),
     slug_folders=("openspec/changes", "openspec/specs"),

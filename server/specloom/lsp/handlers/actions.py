@@ -12,6 +12,7 @@ from specloom.ide.actions import citation_rewrites, dismissible, fix_all, quick_
 from specloom.ide.earlier import saved_and_committed
 from specloom.ide.refactoring import Rewrite
 from specloom.ide.renumber import renumbering
+from specloom.ide.starting import starting_fixes
 from specloom.lsp.buffer import BOM
 from specloom.lsp.client import dig
 from specloom.lsp.diagnostics import diagnostic
@@ -79,6 +80,10 @@ def _fill(session: Session, action: types.CodeAction, rewrite: Rewrite) -> None:
 
 
 def _quick_fixes(session: Session, selection: Span) -> Iterator[types.CodeAction]:
+    for fix in starting_fixes(session.workspace, selection.path):
+        if session.abilities.creates_files or not fix.creates:
+            edit = session.documents.workspace_edit(fix.edits, fix.creates)
+            yield types.CodeAction(one_line(fix.title), kind=QUICK_FIX, edit=edit)
     for fix, finding, is_preferred in quick_fixes(session.workspace, selection, partial(_history, session)):
         if session.abilities.creates_files or not fix.creates:
             yield types.CodeAction(
