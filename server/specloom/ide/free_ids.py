@@ -7,7 +7,6 @@ from typing import NamedTuple
 from specloom.ide.used_ids import first_unused
 from specloom.markdown import Outline
 from specloom.model import Analysis, Bundle, Naming, Role, Suggestion
-from specloom.read.definitions import Index
 from specloom.read.ids import Spelling, with_last_number
 from specloom.text import Span
 from specloom.workspace.workspace import Workspace
@@ -121,6 +120,8 @@ def _after(model: _Defined, defined: list[_Defined], group: tuple[str, ...]) -> 
 
 
 def _firsts(bundle: Bundle, cursor: Span, opening: re.Match[str]) -> Iterator[str]:
+    from specloom.read.definitions import Index
+
     role = next(each.role for each in bundle.documents if each.path == cursor.path)
     if not bundle.fact(Index) or opening["indent"] or opening["row"] or not opening[0]:
         return

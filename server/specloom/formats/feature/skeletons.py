@@ -110,11 +110,7 @@ _DESIGN = """\
 _KIRO_TASKS = """\
 # Implementation Plan: {title}
 
-<!-- An entry for each task, in the order of the work:
-
-- [ ] 1. What to do
-  - _Requirements: 1.1_
--->
+<!-- A line for each task, as `- [ ] 1. What to do`, and below it what it meets, as `- _Requirements: 1.1_`. -->
 """
 _FIRST_REQUIREMENT = "FR-001"
 _PLAIN_ID = re.compile(r"(?!NFR|RNF)[A-Z]{1,8}-?\d{1,4}")

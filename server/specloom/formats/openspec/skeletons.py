@@ -46,15 +46,11 @@ _DESIGN = """\
 
 <!-- A section for each decision, with the options and why this one won. -->
 """
+# OpenSpec would count a sample on a line of its own as a task, even in a comment.
 _TASKS = """\
 # Tasks: {title}
 
-<!-- A numbered group for each area, and a line for each task:
-
-## 1. The area
-
-- [ ] 1.1 What to do, and how to tell that it is done
--->
+<!-- A group for each area, as `## 1. The area`, and a line for each task, as `- [ ] 1.1 What to do`. -->
 """
 _NO_PART_OF_A_NAME = re.compile(r"^(?:\d+-)*(?:(?:add|update|change|improve|fix|remove|refactor)-)?(?=.)")
 _SCHEMA_NAME = re.compile(r"[\w.-]+")
