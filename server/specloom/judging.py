@@ -1,4 +1,4 @@
-"""The model review, as the command line and the server call it."""
+"""The model review, as the front ends call it."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -11,6 +11,7 @@ from specloom.judge.docket import Docket, name_of
 from specloom.judge.endpoint import Limits
 from specloom.judge.errors import AskError
 from specloom.judge.models import NO_MODEL, Choice, chosen_model
+from specloom.judge.prompt import LARGEST_REPLY
 from specloom.judge.review import Progress, Review, Tally
 from specloom.model import Location, UserError
 from specloom.reports.judge_run import judge_markdown, tally_json
@@ -56,6 +57,11 @@ def ask(
         troubles = (f"Also, {trouble}" for each in review.dockets if (trouble := each.trouble))
         raise UserError(". ".join([NO_MODEL, *troubles]))
     return tally
+
+
+def require_short_reply(data: bytes) -> None:
+    if len(data) > LARGEST_REPLY:
+        raise UserError(f"The reply is larger than {LARGEST_REPLY:,} bytes. Send only the JSON object")
 
 
 def answer(workspace: Workspace, review: Review, text: str, limits: Limits) -> tuple[Review, Tally]:

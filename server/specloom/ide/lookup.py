@@ -1,28 +1,27 @@
 """The item that a person means by an ID, where there is no cursor to tell."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from specloom.ide.cursor import Mention, restatements
 from specloom.ide.refactoring import place_label
-from specloom.model import Item, Kind, Location, Naming, UserError
+from specloom.model import Item, Kind, Naming, UserError
 from specloom.read.any_index import id_of
 from specloom.text import abridged, paths
-from specloom.workspace.workspace import Workspace
+from specloom.workspace.targets import Selection, current_folder
 
 _MOST_NAMED = 6
 
 
-def item_called(
-    workspace: Workspace, locations: Sequence[Location], written: str, files: Collection[str], base: str
-) -> Mention:
-    """`files` are those that the person named. A definition in one of them goes before others. Raises UserError."""
+def item_called(selection: Selection, written: str) -> Mention:
+    """A definition in a file that the person named goes before others. Raises UserError."""
+    workspace, locations, base = selection.workspace, selection.locations, current_folder()
     found = [
         Mention(item.span, (item,), analysis)
         for analysis in map(workspace.analysis, locations)
         for item in analysis.bundle.items
         if _answers_to(item, " ".join(written.split()))
     ]
-    found = [each for each in found if each.span.path in files] or found
+    found = [each for each in found if each.span.path in workspace.options.named] or found
     found = _originals(found) or found
     if not found:
         where = abridged(paths.relative(each.path, base) for each in locations)

@@ -20,7 +20,8 @@ from specloom.reports.check_json import SCHEMA, check_json
 from specloom.reports.judge_requests import dry_run_json, dry_run_text, requests_json, requests_text
 from specloom.reports.judge_run import judge_markdown, judge_text, score_text, tally_json
 from specloom.text import Source, UnreadableError, count, decode, one_line, paths
-from specloom.workspace.targets import Selection, current_folder, options_from_environment, select
+from specloom.workspace.selecting import select_specs
+from specloom.workspace.targets import Selection, current_folder, options_from_environment
 from specloom.workspace.writing import save
 
 _EXIT_INTERRUPTED = 130
@@ -94,8 +95,9 @@ def command(
     options = options_from_environment()
     limits = replace(Limits.of(options), **{name: value for name, value in chosen.items() if value})
     with labelled_cases() if score else nullcontext() as cases:
-        selection = select([cases], Options()) if cases else select(targets, options)
-        review, writes = _review(selection, ("contradiction",) if score else rules), []
+        selection = select_specs([cases], Options()) if cases else select_specs(targets, options)
+        review = judging.review_of(selection.workspace, selection.locations, ("contradiction",) if score else rules)
+        writes = []
         if request or dry_run:
             choice = chosen_model(replace(options, llm_model=options.llm_model or _NO_MODEL)) if dry_run else None
             emit(_unsent(review, limits, output_format, choice, refresh=refresh, dry_run=dry_run), output)
@@ -126,12 +128,6 @@ def _refuse_mixes(**flags: object) -> None:
         raise click.UsageError(f"{given[0]} and {given[1]} do not go together")
 
 
-def _review(selection: Selection, rules: tuple[str, ...]) -> Review:
-    for finding in (finding for result in selection.empty for finding in result.findings):
-        raise UserError(f"{finding.message}. {finding.suggestion}")
-    return judging.review_of(selection.workspace, selection.locations, rules)
-
-
 def _unsent(
     review: Review, limits: Limits, output_format: str, choice: Choice | None, *, refresh: bool, dry_run: bool
 ) -> str:
@@ -150,8 +146,7 @@ def _unsent(
 
 
 def _reply(file: IO[bytes]) -> str:
-    if len(data := file.read(LARGEST_REPLY + 1)) > LARGEST_REPLY:
-        raise UserError(f"The reply is larger than {LARGEST_REPLY:,} bytes. Send only the JSON object")
+    judging.require_short_reply(data := file.read(LARGEST_REPLY + 1))
     try:
         return decode("", data).text
     except UnreadableError as error:

@@ -21,12 +21,11 @@ from specloom.workspace.targets import current_folder
 def command(identifier: str, target: str | None, output_format: str) -> None:
     """Show an item, what it traces to and what traces to it."""
     selection = select_in_project([target] if target else [])
-    workspace, base = selection.workspace, current_folder()
-    card = full_card(workspace, item_called(workspace, selection.locations, identifier, workspace.options.named, base))
+    card = full_card(selection.workspace, item_called(selection, identifier))
     if output_format == "json":
         emit(json_text(_card(card)))
     else:
-        emit(printable(HoverText(plain=True, whole_from=base).of_card(card)))
+        emit(printable(HoverText(plain=True, whole_from=current_folder()).of_card(card)))
 
 
 def _card(card: Card) -> dict[str, object]:
