@@ -16,12 +16,12 @@ def patch(changes: Sequence[tuple[Source, Source]], base: str) -> bytes:
     return b"".join(line for before, after in changes for line in _lines(before, after, base))
 
 
-def readable_patch(changes: Sequence[tuple[Source, Source]], base: str) -> str:
+def readable_patch(changes: Sequence[tuple[Source, Source]], base: str, context: int = 3) -> str:
     lines: list[str] = []
     for before, after in changes:
         name = one_line(paths.relative(before.path, base))
         old, new = (each.lines[:-1] if each.lines[-1] == "" else each.lines for each in (before, after))
-        lines += difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", lineterm="")
+        lines += difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", n=context, lineterm="")
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
