@@ -100,6 +100,17 @@ async def test_the_impact_of_an_item_reaches_tasks_files_and_code(project):
     assert "may be missing here" in unlinked
 
 
+async def test_the_impact_of_a_requirement_reaches_the_changes_that_modify_it(project):
+    wording = "### Requirement: Venting\nThe kiln SHALL vent.\n#### Scenario: Damp clay\n- WHEN damp\n- THEN vent\n"
+    project.put("openspec/specs/air/spec.md", f"# Air\n## Purpose\nKeeps fumes out.\n## Requirements\n{wording}")
+    project.put("openspec/changes/add-fan/proposal.md", "## Why\nFumes linger.\n")
+    project.put("openspec/changes/add-fan/specs/air/spec.md", f"## MODIFIED Requirements\n{wording}")
+    async with agent_in(project) as agent:
+        text = await agent.call("impact", id="Venting")
+    assert '- openspec/changes/add-fan/specs/air/spec.md:2: "Venting"' in text
+    assert "2 scenarios" in text and "Damp clay" not in text
+
+
 async def test_the_impact_since_a_revision_has_the_change_and_what_it_left_behind(project):
     project.put(TASKS, project.read(TASKS).replace("the peak", "the peak for 20 minutes"))
     project.commit()

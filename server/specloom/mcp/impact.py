@@ -41,7 +41,7 @@ def impact_of_item(fence: Fence, written: str, target: str) -> list[str]:
             if start.item.kind in _NEEDS and not start.analysis.bundle.conventions.tasks_cite_requirements
             else []
         ),
-        *(f"- {_entry(fence, each, start.item)}" for each in dependents),
+        *(f"- {_entry(fence, each, start.item)}" for each in dependents if not _is_scenario_of_another(each)),
         *_section("Files that these name:", _files(fence, reached)),
         *_section("Code that cites these:", _places(fence, code)),
         *_section("Also cited at:", _places(fence, others)),
@@ -79,6 +79,11 @@ def _changes(fence: Fence, analysis: Analysis) -> Iterator[str]:
     bundle.remove_links({link for link in bundle.links if not inside >= {link.source, link.target}})
     yield fence.name(bundle.path)
     yield from change_lines(bundle, changes.history)
+
+
+def _is_scenario_of_another(each: Dependent) -> bool:
+    """Those are only counted: they stand right under their requirement, and would bury the tasks."""
+    return each.item.kind is Kind.SCENARIO and each.item.parent is each.through
 
 
 def _entry(fence: Fence, each: Dependent, start: Item) -> str:
