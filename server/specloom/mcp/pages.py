@@ -7,7 +7,7 @@ from typing import NamedTuple
 from specloom.model import UserError
 
 # Bytes follow tokens more closely than characters do, in any script.
-PAGE_BYTES = 16_000
+PAGE_BYTES = 12_000
 _RESULTS_KEPT = 32
 
 
