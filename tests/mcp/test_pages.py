@@ -67,8 +67,8 @@ async def test_the_next_page_of_a_write_does_not_write_again(project, pots):
     before = project.read(SPEC)
     async with agent_in(project) as agent:
         first = await agent.call("rename", old="FR-002", new="FR-001", path="001-pots", write=True)
-        assert project.read(SPEC) != before
+        assert project.read(SPEC) != before and f"Wrote {SPEC}" in first
         project.commit()
         project.put(SPEC, before)
-        assert f"Wrote {SPEC}" in await agent.call("next_page", cursor=cursor_of(first))
+        assert "may be of 002-lids" in await agent.call("next_page", cursor=cursor_of(first))
     assert project.read(SPEC) == before

@@ -29,7 +29,7 @@ def _finish(fence: Fence, changes: Changes, write: bool) -> list[str]:
         lines.append("Doubtful places are left as they are. Edit those that mean the changed item yourself.")
     if write:
         changes.save()
-        return [*lines, *(one_line(f"Wrote {fence.name(path)}") for path in files)]
+        return [*(one_line(f"Wrote {fence.name(path)}") for path in files), *lines]
     if not files:
         return lines
     diff = readable_patch(changes.files, fence.root, context=0).removesuffix("\n")
