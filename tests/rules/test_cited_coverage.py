@@ -40,13 +40,6 @@ def test_a_requirement_that_no_task_cites_is_reported_even_if_a_task_resembles_i
     assert "locked account (FR-002)" in project.read("docs/specs/login/tasks.md")
 
 
-def test_an_added_task_covers_the_requirement_and_is_a_placeholder(project):
-    project.write(f"{PRD}    === docs/specs/login/tasks.md\n    - [ ] Task #1 implements: FR-001 lockout")
-    project.fix("uncovered-requirement", "Add a task")
-    assert "Task #2" in project.read("docs/specs/login/tasks.md")
-    assert project.findings("placeholder")
-
-
 def test_a_wholly_uncited_group_is_one_finding_on_its_heading(project):
     marks = {
         "one": "%% No task in tasks.md cites Requirement 1.2",

@@ -23,6 +23,7 @@ import pytest
 
 from specloom.model.config import Options
 from specloom.model.findings import Cause
+from specloom.rules.stubs import is_at_stub
 from specloom.text import paths
 from specloom.text.disk import read_source
 from specloom.workspace.fixes import offered_fixes
@@ -108,13 +109,13 @@ class Project:
         return offered_fixes(*found[index])
 
     def fix(self, rule, title="", index=0):
-        """Applies the first fix whose title has this text, and requires that it clears its finding."""
+        """Applies the first fix whose title has this text, and requires that it clears its finding or leaves a stub."""
         before = len(self.findings(rule))
         fixes = self.fixes(rule, index)
         chosen = [fix for fix in fixes if title in fix.title]
         assert chosen, [fix.title for fix in fixes]
         self.apply(chosen[0])
-        assert len(self.findings(rule)) < before
+        assert sum(not is_at_stub(each) for each in self.findings(rule)) < before
         return chosen[0]
 
     def apply(self, fix):

@@ -8,7 +8,9 @@ from specloom.ide.cursor import analyses_of, own_bundle
 from specloom.ide.earlier import History, keeping_meaning
 from specloom.ide.refactoring import Refactoring, Rewrite
 from specloom.ide.small_edits import edits_between
-from specloom.model import Analysis, Basis, Bundle, Family, Finding, Fix, Item, LinkBasis
+from specloom.matching.citable import plausibly_does
+from specloom.matching.doing import Doers
+from specloom.model import Analysis, Basis, Bundle, Family, Finding, Fix, Item, Link, LinkBasis
 from specloom.text import Edit, Span, count, listing
 from specloom.workspace.fixes import offered_fixes, own_fixes, safe_edits
 from specloom.workspace.workspace import Workspace
@@ -74,12 +76,12 @@ def fix_all(workspace: Workspace, path: str) -> Rewrite | None:
 def citation_rewrites(workspace: Workspace, selection: Span) -> Iterator[Rewrite]:
     """Turns guessed links into citations: those of the item at the cursor, and those of the whole file."""
     bundle = own_bundle(workspace, selection.path)
-    inferred: dict[Item, list[Item]] = defaultdict(list)
-    for link in bundle.links if bundle else ():
-        if link.basis is not LinkBasis.CITED and link.source.span.path == selection.path:
-            inferred[link.source].append(link.target)
-    around = [item for item in inferred if item.extent.overlaps(selection)]
-    if not bundle or not bundle.style or not around:
+    uncited = [each for each in (bundle.links if bundle else ()) if each.basis is not LinkBasis.CITED]
+    uncited = [each for each in uncited if each.source.span.path == selection.path]
+    if not bundle or not bundle.style or not any(each.source.extent.overlaps(selection) for each in uncited):
+        return
+    inferred = _citable(bundle, uncited)
+    if not (around := [item for item in inferred if item.extent.overlaps(selection)]):
         return
     item = max(around, key=lambda each: each.extent.start)
     choices = [[target] for target in inferred[item]] + [inferred[item]] * (len(inferred[item]) > 1)
@@ -90,6 +92,15 @@ def citation_rewrites(workspace: Workspace, selection: Span) -> Iterator[Rewrite
         has_models = any(link.basis is LinkBasis.MODEL for item in inferred for link in bundle.links_from(item))
         links = count(sum(map(len, inferred.values())), "uncited link" if has_models else "inferred link")
         yield Rewrite(f"Write this file's {links} as citations", lambda: Refactoring(_cite_all(bundle, inferred)))
+
+
+def _citable(bundle: Bundle, links: Sequence[Link]) -> dict[Item, list[Item]]:
+    doers = {kind: Doers(bundle, kind) for kind in {link.source.kind for link in links}}
+    targets = defaultdict(list)
+    for source, target, basis, score in links:
+        if basis is LinkBasis.MODEL or plausibly_does(source, [target], bundle, doers[source.kind], score):
+            targets[source].append(target)
+    return targets
 
 
 def _ready(title: str, edits: Sequence[Edit]) -> Rewrite:

@@ -40,7 +40,7 @@ def card(workspace: Workspace, mention: Mention) -> Card:
 
 
 def _missing(bundle: Bundle, item: Item, incoming: Sequence[Relation], outgoing: Sequence[Relation]) -> list[str]:
-    if item.tags & {Tag.RETIRED, Tag.DEFERRED, Tag.DEFECT} or item in bundle.borrowed:
+    if item.tags & {Tag.RETIRED, Tag.DEFERRED, Tag.DEFECT, Tag.STUB} or item in bundle.borrowed:
         return []
     if item.kind is Kind.TASK:
         is_expected = bundle.conventions.tasks_cite_requirements and not item.tags & {Tag.CHORE, Tag.IN_SCOPE}

@@ -1,7 +1,7 @@
 """The requirements that a bundle's tasks or decisions may serve, judged by their text."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from specloom.matching.ranking import Group, Query, ranking_of
 from specloom.matching.wording import without_ids, wording
@@ -66,13 +66,13 @@ class Candidates:
         """The links that are sure enough to show."""
         return [link for link in self._links(source, LEAST_LIKENESS) if link.score >= least_score][:MOST_LINKS]
 
-    def sources_for(self, requirements: list[Item]) -> list[Item]:
-        """The items that have words in common with some requirements, the best fit first."""
+    def scores_for(self, requirements: Sequence[Item]) -> dict[Item, float]:
+        """The items that resemble some requirements, each with its mean score for them."""
         scores: dict[Item, float] = defaultdict(float)
-        for link in (link for source in self.rows for link in self._links(source, 1e-9)):
+        for link in (link for source in self.rows for link in self._links(source, LEAST_LIKENESS)):
             if link.target in requirements:
-                scores[link.source] += link.score
-        return sorted(scores, key=lambda source: -scores[source])
+                scores[link.source] += link.score / len(requirements)
+        return scores
 
     def _links(self, source: Item, least_likeness: float) -> Iterator[Link]:
         for column, score in self.ranking.ranked(self.rows[source], least_likeness):

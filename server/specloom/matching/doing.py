@@ -40,12 +40,18 @@ class Doers:
         return Doer(best, shares[best]) if best else None
 
     def share(self, source: Item, requirements: Sequence[Item]) -> float:
-        own = self._terms.get(source) or key_terms(wording(source), self._index.language)
-        return _share(self._weights(requirements), own)
+        return _share(self._weights(requirements), self._terms_of(source))
+
+    def has_more_than(self, source: Item, requirements: Sequence[Item], others: Sequence[Item]) -> bool:
+        """Whether it has a word of some requirements that some others lack."""
+        return not self._terms_of(source).isdisjoint(self._weights(requirements).keys() - self._weights(others).keys())
 
     def share_of_document(self, outline: Outline, requirements: Sequence[Item]) -> float:
         """The same for all the words of a document, wherever they stand."""
         return _share(self._weights(requirements), outline.derive(vocabulary, self._index.language))
+
+    def _terms_of(self, source: Item) -> frozenset[str]:
+        return self._terms.get(source) or key_terms(wording(source), self._index.language)
 
     def _weights(self, requirements: Sequence[Item]) -> dict[str, float]:
         """They add up to 1, and each requirement has an equal part."""

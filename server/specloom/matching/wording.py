@@ -7,6 +7,7 @@ from typing import NamedTuple
 from specloom.markdown import Outline
 from specloom.matching.terms import key_terms
 from specloom.model import Item
+from specloom.read.stubs import without_stubs
 
 _ID = re.compile(
     r"(?<![A-Za-z])(?:(?:FR|NFR|SC|REQ|US|AC|TASK|ADR)[-\dA-Z]{0,20}\d[a-z]?|T\d{2,4}[a-z]?)(?![A-Za-z])"
@@ -38,7 +39,7 @@ def _wording(title: str, text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def without_ids(text: str) -> str:
-    lines = (line for line in text.split("\n") if not _LABELLED.match(line))
+    lines = (line for line in without_stubs(text).split("\n") if not _LABELLED.match(line))
     return _LINKAGE.sub(" ", _ID.sub(" ", "\n".join(lines)))
 
 
@@ -67,7 +68,7 @@ def vocabulary(outline: Outline, language: str) -> frozenset[str]:
 
 @lru_cache(maxsize=256)
 def _run_terms(lines: tuple[str, ...], language: str) -> frozenset[str]:
-    return frozenset().union(*(key_terms(line, language) for line in lines))
+    return frozenset().union(*(key_terms(without_stubs(line), language) for line in lines))
 
 
 def block_texts(outline: Outline) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from specloom.model.tasks import Task
 from specloom.text import Edit, paths
 
 T = TypeVar("T")
-_NOT_LIVE = frozenset({Tag.RETIRED, Tag.DEFERRED, Tag.DEFECT})
+_NOT_LIVE = frozenset({Tag.RETIRED, Tag.DEFERRED, Tag.DEFECT, Tag.STUB})
 
 
 class Style(Protocol):
@@ -26,7 +26,7 @@ class Style(Protocol):
     def cite(self, item: Item, targets: Sequence[Item]) -> Edit | None: ...
 
     def add(self, kind: Kind, serving: Item) -> Edit | None:
-        """A new task or decision that cites an item, with a placeholder for its text."""
+        """A stub of a task or a decision for an item."""
 
     def define(self, citation: Citation) -> Edit | None:
         """A definition of what a dangling citation names, with a placeholder for its text."""
@@ -103,9 +103,9 @@ class Bundle:
         return found
 
     def add_link(self, link: Link) -> None:
-        """The first link between two items stands, so cited ones, which come first, win."""
+        """The first link between two items stands, so cited ones, which come first, win. A stub serves nothing."""
         source, target = link.source, link.target
-        if source is not target and target not in (known := self._outgoing[source]):
+        if source is not target and Tag.STUB not in source.tags and target not in (known := self._outgoing[source]):
             known[target] = link
             self._incoming[target].append(link)
             self.links.append(link)
@@ -126,7 +126,7 @@ class Bundle:
         return list(self._selected(kinds, is_live=False))
 
     def live(self, *kinds: Kind) -> list[Item]:
-        """Items that are not retired, deferred or the account of a defect."""
+        """Items that are not retired, deferred, a stub or the account of a defect."""
         return list(self._selected(kinds, is_live=True))
 
     def _selected(self, kinds: tuple[Kind, ...], *, is_live: bool) -> list[Item]:
@@ -161,10 +161,11 @@ class Bundle:
         return self.why_missing(DEFINED_IN[kind]) if DEFINED_IN.get(kind) in self.expected else None
 
     def cited_in(self, role: Role) -> set[Item]:
-        """The items that documents in a role cite anywhere. A requirement counts with its parent or its part."""
+        """The items that documents in a role cite, but for stubs. A requirement counts with its parent or its part."""
         files = {document.path for document in self.documents if document.role is role}
-        meant = self.meant
-        targets = (meant.get(each, each.target) for each in self.citations if each.span.path in files)
+        meant, stubs = self.meant, {each for each in self.of_kind(Kind.TASK, Kind.DECISION) if Tag.STUB in each.tags}
+        own = (each for each in self.citations if each.span.path in files and each.source not in stubs)
+        targets = (meant.get(each, each.target) for each in own)
         cited = {each for each in targets if each}
         wholes = {item.parent for item in cited if item.parent and item.parent.kind is Kind.REQUIREMENT}
         # One cause gives one finding: a second definition of a cited ID is a duplicate, not a gap.

@@ -54,7 +54,7 @@ class Family(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Fix:
-    """Edits that clear a finding. A fix is safe only if it does not guess what the author meant."""
+    """Edits that clear a finding, or leave a stub. A fix is safe only if it does not guess what the author meant."""
 
     title: str
     edits: tuple[Edit, ...]

@@ -47,6 +47,7 @@ class Tag(StrEnum):
     RETIRED = "retired"
     DEFERRED = "deferred"  # Put off on purpose, so it needs no task yet.
     DEFECT = "defect"  # What a bugfix spec says goes wrong today. Nobody builds that.
+    STUB = "stub"  # A task or a decision with a placeholder for its text. It covers nothing.
     OPTIONAL = "optional"
     PARALLEL = "parallel"
     CHORE = "chore"  # Set-up, polish or a checkpoint, which serves no single requirement.

@@ -8,7 +8,7 @@ from specloom.model.items import Item, State, Tag
 # Authors leave the last few boxes open for good, and more of them where those are only checks and polish.
 _DONE_SHARE = 0.9
 _DONE_BUT_FOR_CHORES = 0.7
-NOT_OWED = frozenset({Tag.OPTIONAL, Tag.RETIRED, Tag.DEFERRED})
+NOT_OWED = frozenset({Tag.OPTIONAL, Tag.RETIRED, Tag.DEFERRED, Tag.STUB})
 
 
 class Stage(StrEnum):

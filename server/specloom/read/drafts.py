@@ -9,6 +9,7 @@ from typing import NamedTuple
 from specloom.markdown import Block, Outline, after_box, strip_markup
 from specloom.model import Item, Kind, Naming, State, Tag
 from specloom.read.ids import Id
+from specloom.read.stubs import is_stub
 from specloom.text import Span, shorten
 
 _LEAD_IN = re.compile(r"^(?:[\s:：.．|—–-]|\*\*|__|~~(?=[\s:：]))+")
@@ -108,6 +109,8 @@ def _item(draft: Draft, extent: Span, own_lines: list[int], parent: Item | None,
     title, text = draft.wording or _title_and_text(lines, 1 + bisect_left(own_lines, block.end))
     if outline.derive(is_deferred, block.heading):
         draft.tags.add(Tag.DEFERRED)
+    if is_stub(text) and draft.kind in (Kind.TASK, Kind.DECISION):
+        draft.tags.add(Tag.STUB)
     return Item(
         draft.shown or shorten(title, 48) or f"line {extent.line + 1}",
         draft.kind,

@@ -9,6 +9,8 @@ from specloom.model import DEFINED_IN, Bundle, Citation, Form, Item, Kind, Namin
 from specloom.read.definitions import Index
 from specloom.read.drafts import Definition
 from specloom.read.ids import NUMBERED, id_pattern, parse_id, with_last_number
+from specloom.read.item_shapes import written_like
+from specloom.read.stubs import Stub
 from specloom.text import Edit, Source, Span
 
 _FIRST_LINES = {
@@ -18,7 +20,6 @@ _FIRST_LINES = {
     Kind.DECISION: "### {id}: {text}",
     Kind.TASK: "- [ ] {id} {text}",
 }
-_FIRST_IDS = {Kind.DECISION: "Decision-1", Kind.TASK: "T001"}
 _REQUIREMENT_KINDS = (Kind.REQUIREMENT, Kind.GROUP)
 
 
@@ -56,31 +57,27 @@ class FeatureStyle:
         return Edit(Span.point(source.path, line, end), f" ({_spelt(targets)})")
 
     def add(self, kind: Kind, serving: Item) -> Edit | None:
-        if not self._index.definitions[serving].id:
-            text = f"TODO {serving.title}"
-            model = self._last(kind)
-            return self._like(model, self._next_id(model), text) if model else self._first(kind, "", text)
-        model = self._last(kind)
-        new_id = self._next_id(model) if model else _FIRST_IDS[kind]
-        text = f"TODO describe the {kind}"
-        if serving.kind is Kind.STORY:
-            text = f"[{serving.id}] {text}"
-        elif model and _is_numbered(serving) and model.block.kind is BlockKind.ITEM:
-            text += "\n" + self._reference_line(model.item, serving.id)
-        elif kind is Kind.DECISION and (not model or model.block.kind is BlockKind.HEADING) and new_id:
-            text += "\n\n" + self._covers(new_id, [serving])
-        elif (model and self._says(model.item, "implements")) or (model and self._says(model.item, "covers")):
-            decisions = [
-                link.source.id
-                for link in self._bundle.links_to(serving)
-                if link.source.kind is Kind.DECISION and link.source.key
-            ]
-            cited = f"{decisions[0]} ({_spelt([serving])})" if decisions and kind is Kind.TASK else _spelt([serving])
-            verb = "implements" if kind is Kind.TASK else "covers"
-            return self._like(model, new_id, f"{cited} — {text}", joint=f" {verb}: ")
+        # Only a fix needs these, and every check loads this module.
+        from specloom.read.new_items import StubWriter
+        from specloom.read.task_places import Place, TaskPlaces, story_of
+
+        if not (document := self._bundle.document(DEFINED_IN[kind])):
+            return None
+        outline, story = document.outline, story_of(serving, self._bundle) if kind is Kind.TASK else None
+        if kind is Kind.TASK:
+            place = TaskPlaces(self._bundle, outline).find(story)
         else:
-            text += f" ({_spelt([serving])})"
-        return self._like(model, new_id, text) if model else self._first(kind, new_id, text)
+            peers = [each for each in self._bundle.of_kind(kind) if each.span.path == outline.path]
+            peers = [each for each in peers if Tag.DEFERRED not in each.tags and each.parent not in peers]
+            peers = [each for each in peers if each.key] or peers
+            place = Place(peers, peers[-1].extent.end_line) if peers else None
+        writer = StubWriter(self._bundle, outline, kind, place.neighbours if place else ())
+        if not place:
+            return self._first(kind, "" if kind is Kind.DECISION else "T001", writer.stub(serving, story, "").line)
+        model = self._index.definitions[place.neighbours[-1]]
+        new_id = place.new_id or self._next_id(model)
+        text = written_like(model, new_id, writer.stub(serving, story, new_id), outline)
+        return place.edit(text, outline, is_loose=self._is_loose(model))
 
     def define(self, citation: Citation) -> Edit | None:
         if citation.elsewhere or citation.kind not in DEFINED_IN:
@@ -151,28 +148,22 @@ class FeatureStyle:
         is_plain = re.search(r"^Decision-\d+ covers", text, re.MULTILINE)
         return f"{decision} covers: {_spelt(targets)}" if is_plain else f"**{decision} covers**: {_spelt(targets)}"
 
-    def _like(self, model: Definition, new_id: str, text: str, joint: str | None = None) -> Edit:
-        item, block, source = model.item, model.block, self._source(model.item)
-        line = source.lines[item.span.line]
-        lead = re.sub(r"\[[xX~/-]\](?:\\?\*(?= ))?|\[ \]\\?\*(?= )", "[ ]", line[: item.span.column])
-        lead = re.sub(r"\[[^\]]{2,}\] ?|✅ ?", "", lead).replace("**** ", "")
-        if block.marker[:1].isdigit():
-            lead = lead.replace(block.marker, f"{int(block.marker[:-1]) + 1}{block.marker[-1]}", 1)
-        closing = "**" if lead.count("**") % 2 else ""
-        written = re.match(r"\**(:\**|：|\.| [—–-])?", line[item.span.end_column :])
-        mark = (written[1] or "").rstrip("*") if written else ""
-        gap = joint or (f"{mark} " if mark or not block.level else ": ")
-        if block.cells:
-            empty = " |" * (len(block.cells) - 2)
-            return source.insert_after(
-                item.extent.end_line,
-                f"{lead}{new_id}{closing} | {(joint or '').lstrip()}{' '.join(text.split())} |{empty}",
-            )
-        is_loose = block.kind is not BlockKind.ITEM or (
-            block.line > 0 and not source.lines[block.line - 1].strip() and self._has_peer_before(model)
+    def _like(self, model: Definition, new_id: str, text: str) -> Edit:
+        outline = self._bundle.outline(model.item.span.path)
+        assert outline
+        written = written_like(model, new_id, Stub(text), outline)
+        return outline.source.insert_after(model.item.extent.end_line, "\n" * self._is_loose(model) + written)
+
+    def _is_loose(self, model: Definition) -> bool:
+        """Whether a blank line stands between it and its like."""
+        block = model.block
+        if block.kind is not BlockKind.ITEM:
+            return block.kind is not BlockKind.ROW
+        return (
+            block.line > 0
+            and not self._source(model.item).lines[block.line - 1].strip()
+            and self._has_peer_before(model)
         )
-        first = f"{lead}{new_id}{closing}{gap}{text}" if new_id else f"{lead.replace('**', '')}{text}"
-        return source.insert_after(item.extent.end_line, "\n" * is_loose + first)
 
     def _has_peer_before(self, model: Definition) -> bool:
         return any(

@@ -112,7 +112,7 @@ def needs_clarification(bundle: Bundle) -> Iterator[Report]:
             yield Report(
                 span,
                 message,
-                "Replace the marker with the answer",
+                "Replace the marker with the answer. If nobody has given one, ask and do not guess",
                 severity=Severity.LOW
                 if (is_past and not _is_awaited(span, bundle)) or (is_field and is_researched)
                 else None,
@@ -170,7 +170,14 @@ def unfilled_template(bundle: Bundle) -> Iterator[Report]:
         if document.is_blank_template:
             markers = [Related(span, "An open marker") for span, _ in document.outline.derive(clarification_markers)]
             message = f"{document.name} is an unfilled template: it still has {left}"
-            yield Report(first, message, "Fill it in, or delete it", (), [*markers, *related], quiet)
+            yield Report(
+                first,
+                message,
+                "Replace each bracketed slot with real text, or delete the file",
+                (),
+                [*markers, *related],
+                quiet,
+            )
         else:
             message = f"{document.name} still has {left} from its template"
             yield Report(first, message, "Fill in or remove what is left", (), related, quiet or Severity.MEDIUM)

@@ -98,8 +98,9 @@ def _sizes(tasks: Sequence[Item], outline: Outline) -> _Size:
     owed = [each for each in work if each.state is not State.SKIPPED and each.tags.isdisjoint(NOT_OWED)]
     ways = ([each for each in work if each not in titles], work, [each for each in work if each.key], owed, tasks)
     leaves, tops = sum(each not in heads for each in work), sum(each.parent is None for each in work)
+    written = sum(Tag.STUB not in each.tags for each in ways[0])
     is_flat = all(each.key and not each.parent for each in work)
-    return _Size(len(ways[0]), frozenset([*map(len, ways), leaves, tops]), is_flat, work[-1])
+    return _Size(len(ways[0]), frozenset([*map(len, ways), leaves, tops, written]), is_flat, work[-1])
 
 
 def _is_other_unit(stated: StatedCount, size: _Size) -> bool:

@@ -5,17 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from specloom.matching.candidates import Candidates, open_requirements
+from specloom.matching.candidates import open_requirements
+from specloom.matching.citable import likeliest_doer
 from specloom.matching.doing import Doers
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.findings import Fix, Unchecked
 from specloom.model.history import History
-from specloom.model.items import Item, Kind, Naming, Tag
+from specloom.model.items import Item, Kind, Naming
 from specloom.rules.doubted import why_doubted
 from specloom.text import shorten
 
-_CITING_FIXES = 2
 SPOKEN_OF = 0.6  # With this share of its words, a document is not silent on a requirement.
 # A requirement that forbids something, keeps things as they are, or is about delivery, has no task of its own.
 _NEEDS_NO_WORK = re.compile(
@@ -78,14 +78,13 @@ def file_name(bundle: Bundle, role: Role) -> str:
 
 
 def closing_fixes(bundle: Bundle, gap: Gap, kind: Kind, doer: Item | None = None) -> Iterator[Fix]:
-    """Citing from the task or decision that fits best, and adding a new one."""
+    """Citing from the task or decision that plausibly does it, and adding a new one."""
     if not (style := bundle.style):
         return
-    if gap.requirements and gap.item.naming is not Naming.NONE:
-        fitting = [doer] if doer else Candidates(bundle, kind).sources_for(gap.requirements)
-        for source in [each for each in fitting if each.tags.isdisjoint({Tag.RETIRED, Tag.DEFERRED})][:_CITING_FIXES]:
-            if edit := style.cite(source, gap.requirements):
-                yield Fix.of(f"Cite {gap.item.label} from {named(source)}", edit)
+    is_citable = gap.requirements and gap.item.naming is not Naming.NONE
+    source = doer or (likeliest_doer(bundle, kind, gap.requirements) if is_citable else None)
+    if is_citable and source and (edit := style.cite(source, gap.requirements)):
+        yield Fix.of(f"Cite {gap.item.label} from {named(source)}", edit)
     if edit := style.add(kind, gap.item):
         yield Fix.of(f"Add a {kind} for {gap.item.label}", edit)
 

@@ -10,6 +10,7 @@ from specloom.model.history import History
 from specloom.rules.causes import one_per_cause, without_echoes
 from specloom.rules.fading import faded
 from specloom.rules.registry import Rule
+from specloom.rules.stubs import moved_to_stubs
 from specloom.rules.summaries import summarised
 from specloom.rules.suppressions import UNUSED_SUPPRESSION, RuleNames, Suppression, by_place, read_suppressions, unused
 from specloom.text import Span
@@ -34,7 +35,8 @@ def run_rules(
     for rule in applying:
         outcome.passes.add(rule.pass_)
         _run(rule, bundle, outcome)
-    outcome.findings = _without_hidden_fixes(without_echoes(outcome.findings, bundle, rules), bundle)
+    findings = moved_to_stubs(without_echoes(outcome.findings, bundle, rules), bundle)
+    outcome.findings = _without_hidden_fixes(findings, bundle)
     # What a rule on history finds depends on the revision that it is held against.
     completed = {rule.name for rule in applying if History not in rule.needs} - {
         each.rule for each in outcome.not_checked

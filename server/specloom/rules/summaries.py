@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from specloom.model import Basis, Bundle, Family, Finding, Kind, Pass, Related, Severity, Stage
 from specloom.model.tracing import LiteralTrace
+from specloom.rules.stubs import is_at_stub
 from specloom.text import abridged, count, paths
 
 _FEWEST_OF_A_START = 4
 _LONG_LIST = 8
-_LACKS = {Family.NO_TASK: ("task", "tasks"), Family.NO_DESIGN: ("decision", "design")}
+_LACKS = {Family.NO_TASK: "task", Family.NO_DESIGN: "decision"}
 
 
 def summarised(findings: list[Finding], bundle: Bundle, *, is_left_behind: bool) -> list[Finding]:
@@ -19,7 +20,7 @@ def summarised(findings: list[Finding], bundle: Bundle, *, is_left_behind: bool)
     if not gaps:
         return findings
     is_history = is_left_behind or bundle.stage is Stage.DONE
-    summaries = [_history(gaps, bundle)] if is_history else _starts(gaps, bundle)
+    summaries = _history(gaps, bundle) if is_history else _starts(gaps, bundle)
     taken = {(gap.rule, gap.span) for each in summaries for gap in (each, *each.folded)}
     others = (each for each in findings if (each.rule, each.span) not in taken)
     return sorted([*others, *summaries], key=lambda each: each.order)
@@ -29,10 +30,10 @@ def _quiet(finding: Finding, bundle: Bundle) -> Finding:
     return replace(finding, severity=bundle.config.severities.get(finding.rule, Severity.LOW))
 
 
-def _history(gaps: list[Finding], bundle: Bundle) -> Finding:
+def _history(gaps: list[Finding], bundle: Bundle) -> list[Finding]:
     quiet = [_quiet(each, bundle) for each in gaps]
     if len(quiet) == 1:
-        return quiet[0]
+        return quiet
     state = "is finished" if bundle.stage is Stage.DONE else "has been left behind"
     message = f"This feature {state}, and its trace has {count(len(quiet), 'gap')}: {_names(quiet)}"
     return _summary(quiet, message, "Check that they were built. Nothing else needs doing")
@@ -46,27 +47,28 @@ def _starts(gaps: list[Finding], bundle: Bundle) -> list[Finding]:
     weights = Counter(each.span for item in requirements for each in (item, item.parent) if each)
     summaries = []
     for found in by_rule.values():
-        lacking = sum(weights[each.span] for each in found)
+        lacking = sum(weights[each.subject.place or each.span] for each in found)
         if len(found) >= _FEWEST_OF_A_START and 2 * lacking > len(requirements):
-            part, document = _LACKS[found[0].family or Family.NO_TASK]
+            part = _LACKS[found[0].family or Family.NO_TASK]
             message = (
-                f"{lacking} of the {len(requirements)} requirements in {paths.name(found[0].span.path)} "
+                f"{lacking} of the {len(requirements)} requirements in {paths.name(found[0].item_line[0])} "
                 f"are cited by no {part}: {_names(found)}"
             )
             # A long task list that cites little is not a start: it cites in some other way, or for another document.
             is_long = found[0].family is Family.NO_TASK and len(bundle.tasks) >= max(_LONG_LIST, lacking / 2)
             found = [_quiet(each, bundle) for each in found] if is_long and not bundle.fact(LiteralTrace) else found
-            summaries.append(
-                _summary(found, message, f"Finish the {document}, or cite the requirements that are served")
-            )
+            summaries += _summary(found, message, f"Add a {part} for each, or cite each from the {part} that covers it")
     return summaries
 
 
-def _summary(gaps: list[Finding], message: str, suggestion: str) -> Finding:
-    """It stands on the gravest gap, and keeps that one's fixes."""
+def _summary(gaps: list[Finding], message: str, suggestion: str) -> list[Finding]:
+    """It stands on the gravest gap, and keeps that one's fixes. A stub was just asked for, and stays in sight."""
+    stubs = list(filter(is_at_stub, gaps))
+    if not (gaps := [each for each in gaps if not is_at_stub(each)]):
+        return stubs
     lead = max(gaps, key=lambda each: (each.severity, each.counts(strict=False)))
     related = tuple(Related(each.span, each.message) for each in gaps if each.span != lead.span)
-    return replace(lead, message=message, suggestion=suggestion, related=related, folded=tuple(gaps))
+    return [replace(lead, message=message, suggestion=suggestion, related=related, folded=tuple(gaps)), *stubs]
 
 
 def _names(gaps: list[Finding]) -> str:

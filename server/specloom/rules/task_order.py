@@ -51,7 +51,8 @@ def task_cycle(bundle: Bundle) -> Iterator[Report]:
         related = [
             Related(step.span, f"{task.label} depends on {step.id}") for task, step in zip(cycle, steps, strict=True)
         ]
-        yield Report(steps[0].span, message, "Drop one of the dependencies", (), related[1:], fades=True)
+        advice = f"Drop one of the dependencies, such as that of {cycle[0].label} on {steps[0].id} here"
+        yield Report(steps[0].span, message, advice, (), related[1:], fades=True)
 
 
 @rule("task-order", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.ORDER)

@@ -7,6 +7,7 @@ from functools import partial
 
 from specloom.markdown import Outline
 from specloom.matching.candidates import MOST_PAIRS, is_too_large, open_requirements
+from specloom.matching.citable import plausibly_does
 from specloom.matching.doing import Doers
 from specloom.matching.wording import block_texts, wording
 from specloom.model.bundle import Bundle
@@ -51,7 +52,8 @@ def uncovered_requirement(bundle: Bundle) -> Results:
     only before any work is ticked or for a new requirement, and
     when the task list has hardly a word of it.
 
-    Retired and deferred requirements need no task. A finished feature's gaps are one LOW summary.
+    Retired and deferred requirements need no task. A finished feature's gaps are one LOW summary. A task that is
+    still a stub covers nothing, and the finding then stands on it.
 
     ## Why it matters
     Every task can be ticked while the requirement stays unbuilt.
@@ -74,21 +76,25 @@ def uncovered_requirement(bundle: Bundle) -> Results:
         if not tasks:
             yield Unchecked(f"{file_name(bundle, Role.TASKS)} has no tasks yet")
             return
-        yield from unaddressed_reports(bundle, Role.TASKS, [wording(task) for task in tasks])
+        yield from unaddressed_reports(
+            bundle, Role.TASKS, [wording(task) for task in tasks if Tag.STUB not in task.tags]
+        )
 
 
 def _uncited(bundle: Bundle, gap: Gap, doers: Doers | None, is_a_detail: bool = False) -> Report:
     report = Report(
         gap.item.span,
         f"No task in {file_name(bundle, Role.TASKS)} cites {gap.name}{gap.extent}",
-        f"Add a task for {gap.item.label}, or cite it from the task that covers it",
+        f"Add a task for {gap.item.label} that cites it as the other tasks do, or cite it from the task that covers it",
         partial(closing_fixes, bundle, gap, Kind.TASK),
         subject=Subject(headline=gap.item.label),
         cause=gap_cause(gap.item, Role.TASKS),
     )
     # A task with the words of a prohibition may well do what it forbids.
     doer = doers.best(gap.requirements) if doers and not gap.needs_no_work else None
-    if doer and doer.share >= _PLAINLY_DONE:
+    if doers and doer and doer.share >= _PLAINLY_DONE:
+        if not plausibly_does(doer.item, gap.requirements, bundle, doers):
+            return replace(report, severity=Severity.LOW)
         return replace(
             report,
             suggestion=f"{named(doer.item)} seems to do it. Cite it there",
@@ -158,7 +164,7 @@ def uncovered_story(bundle: Bundle) -> Results:
     The story will not be built, though the task list looks complete.
 
     ## Fix
-    Add a task for it, or tag the tasks that already serve it. A story that is put off can be marked as deferred.
+    Add a task for it, or tag the tasks that already serve it. Put a story that can wait under a "Deferred" heading.
     """
     if not (stories := bundle.live(Kind.STORY)):
         return
@@ -186,7 +192,7 @@ def _without_a_task(bundle: Bundle, story: Item, doers: Doers | None, is_doubtfu
         f"{named(story)} has no task in {file_name(bundle, Role.TASKS)}",
         f"{named(does_it)} seems to serve it. Tag it there"
         if does_it
-        else f"Add a task for {story.label}, or mark the story as deferred",
+        else f'Add a task for {story.label} tagged [{story.id}], or move the story under a "Deferred" heading',
         partial(closing_fixes, bundle, Gap(story, []), Kind.TASK),
         severity=Severity.LOW if is_spoken_of or is_doubtful else None,
         subject=Subject(headline=story.label),
@@ -225,7 +231,7 @@ def undesigned_requirement(bundle: Bundle) -> Results:
             yield Report(
                 gap.item.span,
                 f"{file_name(bundle, Role.DESIGN)} never cites {gap.name}{gap.extent}",
-                f"Add a decision for {gap.item.label}, or cite it from the decision that covers it",
+                f"Add a decision for {gap.item.label} that cites it, or cite it from the decision that covers it",
                 partial(closing_fixes, bundle, gap, Kind.DECISION),
                 subject=Subject(headline=gap.item.label),
                 cause=gap_cause(gap.item, Role.DESIGN),

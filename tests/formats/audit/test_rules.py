@@ -147,6 +147,12 @@ def test_a_planned_requirement_is_not_claimed(project):
     assert "requirements: [FR-001, FR-002]" in project.read("rota/micro-specs/MS-01.md")
 
 
+def test_a_claim_is_offered_only_in_a_micro_spec_that_has_the_words(project):
+    project.write(f"{SPEC}{PLAN}| MS-01 | 1 | FR-001 |\n| MS-03 | 1 | FR-002 |\n" + micro_spec("MS-02"))
+    replace_in(project, "rota/micro-specs/MS-02.md", "# Work", "# Export a week")
+    assert [fix.title for fix in project.findings("unbuilt-requirement")[0].fixes()] == ["Claim FR-002 in MS-02"]
+
+
 @pytest.mark.parametrize(
     "field", ["requirements:\n  - FR-001", "requirements: []", "requirements:", 'covers: "FR-001"', ""]
 )

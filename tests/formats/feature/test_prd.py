@@ -271,7 +271,7 @@ def test_a_new_task_is_styled_like_the_last_and_cites_its_requirement(project, t
     project.fix("uncovered-requirement", "Add")
     first, second = project.bundle().of_kind("task")
     assert (second.id, second.state) == (first.id[:-1] + "2", "pending")
-    assert project.findings("placeholder")
+    assert "it does not cover FR-002" in project.findings("uncovered-requirement")[0].message
 
 
 @pytest.mark.parametrize(

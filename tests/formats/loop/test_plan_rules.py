@@ -165,6 +165,11 @@ def test_a_fault_gives_one_finding_that_each_fix_clears(project, rule, text, cha
         assert project.read(NAME).count("\n") == project.read(NAME).count("\r\n")
 
 
+def test_a_clarification_is_not_cited_from_an_unrelated_task(project):
+    (finding,) = write(project, after(CLARIFICATION, "2. Should it dim at night? Yes.\n")).findings()
+    assert finding.fixes() == []
+
+
 @pytest.mark.parametrize("changes", NEAR_MISSES, ids=lambda changes: changes[-1][1][-60:])
 def test_a_near_miss_is_quiet(project, changes):
     assert [finding.message for finding in write(project, *changes).findings()] == []

@@ -2,7 +2,7 @@
 
 import re
 
-from specloom.model import Bundle, Citation, Conventions, Kind, Naming, Role, Tag
+from specloom.model import Bundle, Citation, Conventions, Item, Kind, Naming, Role, Tag
 from specloom.model.tracing import LiteralTrace
 from specloom.read.definitions import Index
 from specloom.read.doubts import add_doubts
@@ -77,25 +77,30 @@ def _has_linkage(bundle: Bundle, is_prd: bool, defines_ids: bool) -> bool:
     return defines_ids and tasks_trace and design_traces
 
 
+def _written(bundle: Bundle, kind: Kind) -> list[Item]:
+    """A stub shows no habit of the authors."""
+    return [each for each in bundle.of_kind(kind) if Tag.STUB not in each.tags]
+
+
 def _uses_ids(bundle: Bundle, role: Role, kind: Kind) -> bool:
     """`Task #1` and `Decision-1` are this format's IDs; a checkbox's number or a `TASK-001` promises nothing."""
-    defines = any(item.naming is Naming.WRITTEN and _OWN_ID.search(item.id) for item in bundle.of_kind(kind))
+    defines = any(item.naming is Naming.WRITTEN and _OWN_ID.search(item.id) for item in _written(bundle, kind))
     return defines or any(
         item.kind in (Kind.REQUIREMENT, Kind.DECISION) for item in bundle.cited_in(role) if item.kind is not kind
     )
 
 
 def _says_covers(bundle: Bundle) -> bool:
-    return any(_COVERS.search(_QUOTED_COVERS.sub("", decision.text)) for decision in bundle.of_kind(Kind.DECISION))
+    return any(_COVERS.search(_QUOTED_COVERS.sub("", decision.text)) for decision in _written(bundle, Kind.DECISION))
 
 
 def _says_implements(bundle: Bundle) -> bool:
-    texts = (task.text for task in bundle.of_kind(Kind.TASK))
+    texts = (task.text for task in _written(bundle, Kind.TASK))
     return any(_IMPLEMENTS.search(text) for text in texts if "implements" in text or "covers" in text)
 
 
 def _most_tasks_cite(bundle: Bundle) -> bool:
-    tasks = [task for task in bundle.of_kind(Kind.TASK) if Tag.CHECKLIST not in task.tags]
+    tasks = [task for task in _written(bundle, Kind.TASK) if Tag.CHECKLIST not in task.tags]
     citing = {each.source for each in bundle.citations if each.kind in (Kind.REQUIREMENT, Kind.GROUP)}
     leaves = set(tasks) - {task.parent for task in tasks}
     return 2 * sum(task in citing or (task.parent is not None and task.parent in citing) for task in leaves) >= max(
@@ -106,8 +111,10 @@ def _most_tasks_cite(bundle: Bundle) -> bool:
 def _tasks_name_stories(bundle: Bundle) -> bool:
     """By tags or by phases. One task that speaks of a story in passing makes no habit."""
     named = [each for each in bundle.citations if each.kind is Kind.STORY and each.source]
-    named = [each for each in named if each.source and each.source.kind is Kind.TASK]
-    is_common = len({each.source for each in named}) >= _PASSING_SHARE * max(1, len(bundle.of_kind(Kind.TASK)))
+    named = [
+        each for each in named if each.source and each.source.kind is Kind.TASK and Tag.STUB not in each.source.tags
+    ]
+    is_common = len({each.source for each in named}) >= _PASSING_SHARE * max(1, len(_written(bundle, Kind.TASK)))
     is_tagged = is_common or any(_is_tag(each, bundle) for each in named)
     return is_tagged or any(link.target.kind is Kind.STORY for link in bundle.links)
 

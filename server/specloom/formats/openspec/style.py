@@ -1,11 +1,19 @@
 """Writes new text the way that OpenSpec changes are written."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from specloom.markdown import Outline
 from specloom.model import Citation, Item, Kind, Naming, Task
+from specloom.read.stubs import stub_text
 from specloom.text import Edit, Span
+
+# All that comes before a decision's own words, such as `### Decision 2: ` or `- **D2 — `.
+_DECISION_OPENING = re.compile(
+    r" *(?:#+ |[-*+] |\d+[.)] )?(?:\*\*)?(?:(?:(?i:decision|决策|決定) ?\d*|(?:A?D|DD)-?\d+|\d+(?:\.\d+)*)"
+    r"(?:\*\*)? ?[:：.)—–-](?:\*\*)? ?)?"
+)
 
 
 @dataclass
@@ -29,21 +37,12 @@ class ChangeStyle:
 
     def add(self, kind: Kind, serving: Item) -> Edit | None:
         if kind is Kind.DECISION and self.design:
-            text = f"### Decision: {serving.title}\n\nTODO: say how it is met, and why this way."
-            if self.decisions:
-                return self.design.source.insert_after(self.decisions[-1].extent.end_line, "\n" + text)
-            return self.design.source.append(f"## Decisions\n\n{text}")
+            return self._new_decision(self.design, serving)
         if kind is not Kind.TASK or not self.task_file:
             return None
-        last = next((task.item for task in reversed(self.tasks) if not task.item.parent), None)
-        number = f"{self.free_id(last)} " if last and last.naming is Naming.WRITTEN else ""
-        lines = [f"- [ ] {number}TODO: {serving.title}"]
-        if (tag := self._tag(serving)) and any("spec" in task.fields for task in self.tasks):
-            lines.append(f"  **Spec:** {tag}")
-        if any("verification" in task.fields for task in self.tasks):
-            lines += ["  **Verification**:", "  - Run:", "  - Expected:"]
-        source, text = self.task_file.source, "\n".join(lines)
-        return source.insert_after(last.extent.end_line, text) if last else source.append(text)
+        from specloom.formats.openspec.new_task import new_task
+
+        return new_task(self.task_file, self.tasks, serving, self._tag(serving), self.free_id)
 
     def define(self, citation: Citation) -> Edit | None:
         return None
@@ -56,6 +55,17 @@ class ChangeStyle:
         ends = [item.id.removeprefix(prefix) for item in self._items() if item.id.startswith(prefix)]
         highest = max((int(end) for end in ends if end.isdecimal()), default=int(stem[len(prefix) :]))
         return f"{prefix}{highest + 1:0{len(stem) - len(prefix)}}"
+
+    def _new_decision(self, design: Outline, serving: Item) -> Edit:
+        text = stub_text(Kind.DECISION, serving)
+        if not self.decisions:
+            return design.source.append(f"## Decisions\n\n### Decision: {text}")
+        last = self.decisions[-1]
+        opening = _DECISION_OPENING.match(design.source.lines[last.span.line])
+        assert opening
+        lead = re.sub(r"\d+(?=\D*$)", lambda old: str(int(old[0]) + 1).zfill(len(old[0])), opening[0])
+        gap = "" if lead.lstrip()[:2] in ("- ", "* ") or lead[:1].isdigit() else "\n"
+        return design.source.insert_after(last.extent.end_line, gap + lead + text + "**" * (lead.count("**") % 2))
 
     def _items(self) -> list[Item]:
         return [*(task.item for task in self.tasks), *self.decisions]

@@ -7,6 +7,8 @@ from functools import partial
 from specloom.formats.audit.facts import Audit, MicroSpec, PlanRow
 from specloom.formats.audit.rules.shared import Trace, row_like, without_row
 from specloom.markdown.writing import set_value
+from specloom.matching.citable import plausibly_does
+from specloom.matching.doing import Doers
 from specloom.model import Bundle, Citation, Family, Fix, Item, Kind, Pass, Related, Report, Severity, Unchecked
 from specloom.model.findings import Subject
 from specloom.rules.registry import Results, rule
@@ -59,7 +61,7 @@ def _unbuilt(citation: Citation, item: Item, row: PlanRow, audit: Audit, bundle:
         citation.span,
         f"{item.id} is planned for group {row.group}, but no implemented micro spec claims it",
         f"Build {item.id} and claim it in a micro spec, or move it to a later group in the plan",
-        partial(_claiming_fixes, item, [row.spec] if row.spec and row.spec in specs else specs, bundle),
+        partial(_claiming_fixes, item, row.spec if row.spec in specs else None, specs, bundle),
         [Related(item.span, f"{item.id} is defined here")],
         details=trace.details(item.id, row.group, item.id),
         subject=Subject(place=item.span),
@@ -71,8 +73,11 @@ def _is_claimed(item: Item, claimed: set[Item]) -> bool:
     return item in claimed or (item.parent is not None and _is_claimed(item.parent, claimed))
 
 
-def _claiming_fixes(item: Item, specs: list[MicroSpec], bundle: Bundle) -> Iterator[Fix]:
-    for spec in specs:
+def _claiming_fixes(item: Item, planned: MicroSpec | None, group: list[MicroSpec], bundle: Bundle) -> Iterator[Fix]:
+    """In the micro spec that the plan names, or else in those of its group that have its words."""
+    doers = Doers(bundle, Kind.TASK)
+    fitting = (each for each in group if plausibly_does(each.item, [item], bundle, doers))
+    for spec in [planned] if planned else fitting:
         if bundle.style and (edit := bundle.style.cite(spec.item, [item])):
             yield Fix.of(f"Claim {item.id} in {spec.id}", edit)
 

@@ -4,6 +4,7 @@ from functools import partial
 from specloom.formats.loop.facts import Adr, LoopPlan, Part, PlanTask, Rigor
 from specloom.formats.loop.rules.base import not_asked, ready, titled
 from specloom.formats.loop.rules.edits import add_to_part, add_to_table, add_to_task, new_row
+from specloom.matching.candidates import LEAST_LIKENESS
 from specloom.matching.index import index_of
 from specloom.model import Fix, Pass, Related, Report, Severity, Unchecked
 from specloom.rules.nearest import one_edit_away
@@ -34,8 +35,9 @@ def task_without_adr(plan: LoopPlan) -> Results:
 
 def _cite_fixes(plan: LoopPlan, task: PlanTask) -> Iterator[Fix]:
     adrs = list(plan.adrs.values())
-    scores = index_of(adr.item.text for adr in adrs).scores(task.item.text)
-    for _, adr in sorted(zip(scores, adrs, strict=True), key=lambda each: -each[0])[:3]:
+    closest = index_of(adr.item.text for adr in adrs).best(task.item.text, limit=3, minimum=LEAST_LIKENESS)
+    # Each task must cite one, so a plan's only ADR is the one.
+    for adr in adrs if len(adrs) == 1 else (adrs[match.position] for match in closest):
         title = f"Cite {adr.id}" + (f" ({shorten(adr.item.title, 40)})" if adr.item.title else "")
         yield Fix.of(title, add_to_task(plan, task, ("Cited ADRs", adr.id)))
 

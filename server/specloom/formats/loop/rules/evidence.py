@@ -9,6 +9,7 @@ from specloom.formats.loop.facts import LoopPlan, Part
 from specloom.formats.loop.rules.base import Mentions, not_asked, offender, ready
 from specloom.formats.loop.rules.edits import add_to_task
 from specloom.judge.model_rule import Query, read_for
+from specloom.matching.candidates import LEAST_LIKENESS
 from specloom.matching.index import index_of
 from specloom.model import Basis, Bundle, Citation, Family, Fix, Item, Kind, Pass, Report, Severity
 from specloom.rules.registry import Results, rule
@@ -52,8 +53,8 @@ def _is_in_plan(citation: Citation, plan: LoopPlan) -> bool:
 
 
 def _cite_fixes(plan: LoopPlan, item: Item) -> Iterator[Fix]:
-    closest = index_of(task.item.text for task in plan.tasks).best(item.title, limit=3)
-    for task in [plan.tasks[match.position] for match in closest] or plan.tasks[:3]:
+    closest = index_of(task.item.text for task in plan.tasks).best(item.title, limit=3, minimum=LEAST_LIKENESS)
+    for task in (plan.tasks[match.position] for match in closest):
         yield Fix.of(f"Cite {item.id} in {task.item.label}", add_to_task(plan, task, ("Basis", f"per {item.id}")))
 
 

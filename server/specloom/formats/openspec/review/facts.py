@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from specloom.formats.openspec.facts import BrokenSettings
 from specloom.markdown import Field
-from specloom.model import Item, State, Task
+from specloom.model import Item, State, Tag, Task
 from specloom.text import Span
 
 
@@ -82,8 +82,9 @@ class PlanReview:
         return f"{self.requirements[requirement]}/{requirement.id.replace('`', '')}"
 
     def tagged(self) -> set[Item]:
-        """What the tags name. Naming a scenario names its requirement."""
-        return {tag.target.parent or tag.target for task in self.tasks for tag in task.tags if tag.target}
+        """What the tags name. Naming a scenario names its requirement, and a stub's tag does not count."""
+        written = (task for task in self.tasks if Tag.STUB not in task.item.tags)
+        return {tag.target.parent or tag.target for task in written for tag in task.tags if tag.target}
 
     def coverage(self) -> tuple[int, int]:
         """How many requirements of the deltas a tag names, and how many there are."""

@@ -71,7 +71,7 @@ def _unknown(delta: Delta, operation: Operation, name: Name, may_be_merged: bool
     if not (near := _meant(name.name, delta.file, delta.base)):
         written = delta.file.named(name.name) if may_be_merged else None
         if written and (holder := merged_into(delta.base, delta.file, written)):
-            advice = "Its scenarios are there already. If the change is merged, archive it with --skip-specs"
+            advice = "Its scenarios are there already. If the change is merged, run openspec archive --skip-specs"
             related = [Related(holder.span, "This has its scenarios")]
             return Report(name.span, message, advice, related=related, severity=Severity.LOW, fades=True)
         return Report(name.span, message, f"{otherwise}, or use the main spec's name")

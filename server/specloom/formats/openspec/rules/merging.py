@@ -117,7 +117,7 @@ def _addition_failures(delta: Delta, names: _Names, bundle: Bundle) -> Iterator[
                 advice = "Remove it here. Only spacing, or what follows the last scenario, differs"
             report = Report(each.span, message, advice, related=[Related(existing.span, "In the main spec")])
             if bundle.stage is Stage.DONE:
-                advice += ". If the change was merged by hand, archive it with --skip-specs"
+                advice += ". If the change was merged by hand, run openspec archive --skip-specs"
                 report = replace(report, suggestion=advice, severity=Severity.LOW, cause=("by hand", bundle.path))
             elif any(each.name in _taken_away(rival.file) for rival in delta.rivals):
                 report = replace(report, severity=Severity.LOW)

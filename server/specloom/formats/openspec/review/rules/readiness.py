@@ -79,7 +79,7 @@ def stale_review(saved: SavedReview, bundle: Bundle) -> Iterator[Report]:
         if file.is_stale:
             message = f"The saved review is stale: {paths.relative(file.path, bundle.path)} {file.freshness}"
             related = [Related(Span.point(file.path), "The file")] if bundle.outline(file.path) else []
-            yield Report(file.span, message, f"Run specloom review {bundle.name} --save", related=related)
+            yield Report(file.span, message, f"Review {bundle.name} again, and save the review", related=related)
 
 
 def _name(principle: Item) -> str:

@@ -12,6 +12,7 @@ from specloom.model.documents import Role
 from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Subject, Unchecked
 from specloom.model.items import Item, Kind, State, Tag
 from specloom.read import words
+from specloom.read.stubs import without_stubs
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Results, rule
 from specloom.text import Edit, shorten
@@ -33,6 +34,7 @@ def _task_texts(tasks: Sequence[PlannedTask]) -> list[str]:
     return [
         "\n".join([*task.item.section[-1:], task.wording, *(task.fields[n].value for n in checks if n in task.fields)])
         for task in tasks
+        if Tag.STUB not in task.item.tags
     ]
 
 
@@ -189,7 +191,7 @@ def design_gap(review: PlanReview, bundle: Bundle) -> Iterator[Report]:
     Say in the design how it is met.
     """
     design = bundle.document(Role.DESIGN)
-    text = design.outline.source.text if design else ""
+    text = without_stubs(design.outline.source.text) if design else ""
     for item in review.requirements if design else ():
         if (
             item not in review.removed
