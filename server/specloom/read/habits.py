@@ -82,7 +82,8 @@ class Habits:
             return None
         if number == item.span.line and _TAGS.fullmatch(before.removesuffix(opening[0])):
             label, rest = opening[0].lstrip("—–→|- "), after.lstrip("*_`)）]】")
-            then = found[0] if (found := _THEN.match(rest)) else "" if rest.strip() else " —"
+            runs_on = rest.strip() and (not via or after.startswith(")"))  # The text follows with no mark between.
+            then = found[0] if (found := _THEN.match(rest)) else "" if runs_on else " —"
             return Habit(Spot.LEADING, label, _closing(label) + then, via)
         return Habit(Spot.TRAILING, opening[0], _closing(opening[0]), via)
 

@@ -27,10 +27,11 @@ def written_like(model: Definition, new_id: str, stub: Stub, outline: Outline) -
     after = _AFTER_ID.match(line, item.span.end_column)
     assert after
     opening = lead + new_id + after[0] + ("" if after["mark"] or stub.leading or not block.level else ":")
+    title, end, body = stub.text.partition("\n")
     if opening.count("**") % 2:  # The bold runs on to the end of the title.
-        stub = stub._replace(text=f"{stub.text}**")
+        stub = stub._replace(text=f"{title}**{end}{body}")
     elif _BOLD_TITLE.match(line, after.end()):
-        stub = stub._replace(text=f"**{stub.text}**")
+        stub = stub._replace(text=f"**{title}**{end}{body}")
     if stub.leading.startswith(("implements", "covers")):
         opening = opening.removesuffix(":")
     return "\n".join([f"{opening} {stub.line}", *stub.below])

@@ -59,18 +59,16 @@ class FeatureStyle:
     def add(self, kind: Kind, serving: Item) -> Edit | None:
         # Only a fix needs these, and every check loads this module.
         from specloom.read.new_items import StubWriter
-        from specloom.read.task_places import Place, TaskPlaces, story_of
+        from specloom.read.task_places import TaskPlaces, after_decisions, story_of
 
         if not (document := self._bundle.document(DEFINED_IN[kind])):
             return None
         outline, story = document.outline, story_of(serving, self._bundle) if kind is Kind.TASK else None
-        if kind is Kind.TASK:
-            place = TaskPlaces(self._bundle, outline).find(story)
-        else:
-            peers = [each for each in self._bundle.of_kind(kind) if each.span.path == outline.path]
-            peers = [each for each in peers if Tag.DEFERRED not in each.tags and each.parent not in peers]
-            peers = [each for each in peers if each.key] or peers
-            place = Place(peers, peers[-1].extent.end_line) if peers else None
+        place = (
+            TaskPlaces(self._bundle, outline).find(story)
+            if kind is Kind.TASK
+            else after_decisions(self._bundle, outline)
+        )
         writer = StubWriter(self._bundle, outline, kind, place.neighbours if place else ())
         if not place:
             return self._first(kind, "" if kind is Kind.DECISION else "T001", writer.stub(serving, story, "").line)

@@ -44,6 +44,14 @@ def story_of(item: Item, bundle: Bundle) -> Item | None:
     return stories.pop() if len(stories) == 1 else None
 
 
+def after_decisions(bundle: Bundle, outline: Outline) -> Place | None:
+    """A decision belongs to no story, and simply follows the others."""
+    peers = [each for each in bundle.of_kind(Kind.DECISION) if each.span.path == outline.path]
+    peers = [each for each in peers if Tag.DEFERRED not in each.tags and each.parent not in peers]
+    peers = [each for each in peers if each.key] or peers
+    return Place(peers, peers[-1].extent.end_line) if peers else None
+
+
 def apart(last: Place, tasks: Sequence[Item], outline: Outline, *, is_headed: bool = True) -> Place:
     """A new group after the last, unless that is already the one for such tasks."""
     model = last.neighbours[-1]
