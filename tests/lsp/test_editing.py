@@ -97,7 +97,7 @@ async def test_lenses_hints_and_symbols(project, launch, profile):
     assert (lens.title, lens.command) == ("1 decision · 1 task, 1 done", "specloom.showLocations")
     assert [each["uri"] for each in lens.arguments[2]] == [editor.uri(DESIGN), editor.uri(TASKS)]
     (hint,) = await editor.ask("inlayHint", TASKS, range=editor.range(TASKS, "(FR-002)"))
-    assert hint.label.startswith("stop heating when")
+    assert hint.label.startswith("“stop heating when")
     assert hint.position == editor.range(TASKS, "FR-002").end
     assert [each.name[:6] for each in await editor.ask("documentSymbol", PRD)] == ["FR-001", "FR-002", "FR-003"]
     found = await editor.request(types.WORKSPACE_SYMBOL, types.WorkspaceSymbolParams("DOOR opens"))

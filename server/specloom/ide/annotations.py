@@ -14,7 +14,7 @@ from specloom.workspace.workspace import Workspace
 _DUTY = re.compile(r"\b(?:SHALL|MUST|SHOULD|shall|must|DEVE|DEBE) (?=\S)")
 _HINT_WIDTH = 32
 _NARROWEST_HINT = 18
-_HINTS_WIDTH_A_LINE = 90
+_HINTS_WIDTH_A_LINE = 43  # VS Code cuts off the rest.
 
 
 class Lens(NamedTuple):
@@ -67,11 +67,16 @@ def hints(workspace: Workspace, within: Span) -> list[Hint]:
         width = max(_NARROWEST_HINT, min(_HINT_WIDTH, _HINTS_WIDTH_A_LINE // len(cited)))
         written = outline.visible[line].casefold() if outline else ""
         found += [
-            Hint(span, shorten(_gist(item.title), width), item)
+            Hint(span, _quoted(_gist(item.title), width), item)
             for span, item in cited.items()
             if item.title.casefold() not in written
         ]
     return sorted(found, key=lambda hint: hint.after)
+
+
+def _quoted(text: str, width: int) -> str:
+    """VS Code can wrap a line before “. It takes a bare hint for part of the ID, and wraps at the dot of 1.2."""
+    return f"“{shorten(text, width - 2)}”"
 
 
 def _gist(title: str) -> str:
