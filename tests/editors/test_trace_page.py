@@ -22,6 +22,18 @@ CONTRAST = """(element) => {
   return luminance(getComputedStyle(element).color) / luminance(getComputedStyle(behind).backgroundColor);
 }"""
 
+# The state of VS Code's webview, which outlives a reload.
+EDITOR = """globalThis.acquireVsCodeApi = () => ({
+  getState: () => JSON.parse(window.name || "null"),
+  setState: (state) => { window.name = JSON.stringify(state); },
+});"""
+SCROLL = """(element, [x, y]) => new Promise((done) => {
+  addEventListener("scrollend", () => setTimeout(done), { capture: true, once: true });
+  element.scrollTo(x, y);
+})"""
+OFFSETS = "(element) => [element.scrollLeft, element.scrollTop]"
+BESIDE_A_FILE = {"width": 480, "height": 900}
+
 
 @pytest.fixture
 def repository(project):
@@ -45,7 +57,14 @@ def show(browser, repository):
 
         yield open_page
         assert errors == []
-        assert requests == [(repository.root / "trace.html").as_uri()]
+        assert set(requests) == {(repository.root / "trace.html").as_uri()}
+
+
+@pytest.fixture
+def in_editor(show):
+    """Opens the page as VS Code does, anew after each edit."""
+    show(LOANS).add_init_script(EDITOR)
+    return show
 
 
 def shown(page):
@@ -58,6 +77,24 @@ def node(page, label):
 
 def view(page, name):
     page.locator(".views").get_by_text(name).click()
+
+
+def assert_no_overlap(page):
+    for column in page.locator(".graph ol").all():
+        boxes = column.locator(".node").evaluate_all("nodes => nodes.map(n => n.getBoundingClientRect().toJSON())")
+        assert all(upper["bottom"] <= lower["top"] for upper, lower in pairwise(boxes))
+
+
+def is_cut_off(locator):
+    return locator.evaluate_all(
+        "all => all.some(each => each.scrollWidth > each.clientWidth || each.scrollHeight > each.clientHeight + 1)"
+    )
+
+
+def write_rules(repository, count):
+    numbers = range(1, count + 1)
+    repository.put(PRD, "\n".join(f"- **FR-{n:03}**: Keep rule {n}." for n in numbers))
+    repository.put(TASKS, "\n".join(f"- [ ] Task #{n} implements: FR-{n:03}" for n in numbers))
 
 
 def test_it_shows_coverage_the_graph_and_its_gap(show):
@@ -162,9 +199,7 @@ def test_200_requirements_are_laid_out_without_overlap(show, repository):
     repository.put(TASKS, "\n".join(tasks))
     page = show(LOANS)
     expect(shown(page)).to_have_count(200 + 20 + 199)
-    for column in page.locator(".graph ol").all():
-        boxes = column.locator(".node").evaluate_all("nodes => nodes.map(n => n.getBoundingClientRect().toJSON())")
-        assert all(upper["bottom"] <= lower["top"] for upper, lower in pairwise(boxes))
+    assert_no_overlap(page)
     assert abs(node(page, "FR-100").bounding_box()["y"] - node(page, "Task #100").bounding_box()["y"]) < 100
 
     view(page, "Matrix")
@@ -212,3 +247,66 @@ def test_a_dependency_that_is_declared_and_used_is_no_gap(show):
 def test_a_short_column_starts_on_the_first_screen(show, repository):
     repository.put(TASKS, "\n".join(f"- [ ] Task #{n} implements: FR-011" for n in range(1, 101)))
     expect(node(show(LOANS), "FR-011")).to_be_in_viewport()
+
+
+def test_beside_a_file_the_cards_show_their_text_and_do_not_overlap(show):
+    page = show(LOANS)
+    page.set_viewport_size(BESIDE_A_FILE)
+    page.evaluate("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert not is_cut_off(page.locator(".node :is(a, button, span):visible"))
+    assert_no_overlap(page)
+    assert node(page, "FR-011").bounding_box()["width"] > node(page, "Decision-1").bounding_box()["width"]
+    expect(node(page, "Task #1").get_by_text("done")).to_be_visible()
+
+
+def test_a_cards_tooltip_has_the_text_that_it_has_no_room_for(show, repository):
+    text = "A member can borrow " + "a map, an atlas, " * 12 + "or a globe."
+    repository.put(PRD, f"- **FR-011**: {text}\n")
+    card = node(show(LOANS), "FR-011")
+    expect(card.get_by_role("button")).not_to_contain_text("globe")
+    expect(card).to_have_attribute("title", re.compile(re.escape(text)))
+
+
+def test_beside_a_file_the_coverage_and_the_dependencies_fit(show):
+    page = show()
+    page.set_viewport_size(BESIDE_A_FILE)
+    page.get_by_role("button", name="library.arch.md").click()
+    for part in (page.locator("#coverage thead th").last, page.locator(".dependencies svg").last):
+        box = part.bounding_box()
+        assert box["x"] + box["width"] <= BESIDE_A_FILE["width"]
+
+
+def test_an_edit_keeps_the_view_the_filters_and_each_scroll_position(in_editor, repository):
+    write_rules(repository, 80)
+    page = in_editor(LOANS)
+    page.locator("html").evaluate(SCROLL, [0, 900])
+    assert in_editor(LOANS).locator("html").evaluate(OFFSETS) == [0, 900]
+
+    view(page, "Matrix")
+    page.get_by_label("Search").fill("keep")
+    page.get_by_label("Inferred links").uncheck()
+    page.locator(".matrix").evaluate(SCROLL, [300, 500])
+    # For a moment there is nothing to scroll.
+    for count in (2, 81):
+        write_rules(repository, count)
+        expect(in_editor(LOANS).locator(".matrix tbody tr")).to_have_count(count)
+    assert page.locator(".matrix").evaluate(OFFSETS) == [300, 500]
+    expect(page.get_by_label("Search")).to_have_value("keep")
+    expect(page.get_by_label("Inferred links")).not_to_be_checked()
+
+
+def test_an_edit_keeps_the_chosen_task_though_a_requirement_has_its_number(in_editor, repository):
+    repository.write("""
+        === .kiro/specs/fines/requirements.md
+        ### Requirement 1
+        #### Acceptance Criteria
+        1. WHEN a book is late THEN the system SHALL charge a fine
+    """)
+    tasks = "- [ ] 1. Fines\n- [ ] {} Count the days\n  - _Requirements: 1.1_\n"
+    repository.put(".kiro/specs/fines/tasks.md", tasks.format("1.1"))
+    page = in_editor("fines")
+    page.get_by_role("button", name="Count the days").click()
+    for number in ("1.12", "1.1"):
+        repository.put(".kiro/specs/fines/tasks.md", tasks.format(number))
+        in_editor("fines")
+    expect(page.get_by_role("button", pressed=True)).to_have_text("Count the days")

@@ -1,8 +1,9 @@
 // Draws the requirement, decision and task columns with their links.
 
 const SVG = "http://www.w3.org/2000/svg";
-const NODE_PITCH = 54;
+const NODE_MARGINS = 8; // As in graph.css.
 const LANE_PITCH = 14;
+const LEAST_SHARE = 0.75; // Of the widest column's width.
 const FAR = 600; // Longer lines are faint until lit: their ends are never on screen together.
 const SIDES = { ArrowLeft: "left", ArrowRight: "right" };
 
@@ -24,7 +25,9 @@ class Graph {
       const node = this.nodeAt(event);
       if (node && !event.target.closest("a")) onSelect(node);
     });
-    new ResizeObserver(() => this.drawLines()).observe(this.element);
+    const fit = () => this.element.checkVisibility() && this.place();
+    addEventListener("resize", fit);
+    matchMedia("print").addEventListener("change", fit);
   }
 
   nodeAt(event) {
@@ -36,24 +39,35 @@ class Graph {
   draw(filters, selected) {
     this.filters = filters;
     this.visible = selected ? traced([selected], filters) : this.bundle.matching(filters);
-    const columns = this.boxes();
-    const height = layOut(columns);
     for (const node of this.bundle.nodes) {
       node.element.hidden = !this.visible.has(node);
       node.element.querySelector("button").setAttribute("aria-pressed", node === selected);
     }
-    this.columns = columns.map((boxes) => boxes.filter((box) => box.node).map((box) => box.node));
-    for (const [index, list] of this.lists.entries()) {
-      list.style.height = `${height}px`;
-      for (const node of this.columns[index]) node.element.style.top = `${node.box.y}px`;
-      list.append(...this.columns[index].map((node) => node.element));
-    }
     this.details.hidden = !selected;
     this.details.querySelector("div").replaceChildren(...(selected ? describe(selected) : []));
+    this.shareWidth();
+    this.place();
+    for (const [index, list] of this.lists.entries()) list.append(...this.columns[index].map((node) => node.element));
     this.makeTabStop(selected ?? this.columns.flat()[0]);
+    return this.visible.size;
+  }
+
+  /** A column with few cards can let them grow tall, so it leaves some of its width to the fuller ones. */
+  shareWidth() {
+    const counts = this.lists.map((_, column) => [...this.visible].filter((node) => node.column === column).length);
+    const shares = counts.map((count) => Math.max(LEAST_SHARE, Math.sqrt(count / Math.max(1, ...counts))));
+    this.element.style.gridTemplateColumns = shares.map((share) => `minmax(0, ${share}fr)`).join(" ");
+  }
+
+  /** Text wraps, so each width has its own layout. */
+  place() {
+    const columns = this.boxes();
+    const height = layOut(columns);
+    this.columns = columns.map((boxes) => boxes.filter((box) => box.node).map((box) => box.node));
+    for (const list of this.lists) list.style.height = `${height}px`;
+    for (const node of this.visible) node.element.style.top = `${node.box.y}px`;
     this.canvas.replaceChildren(...this.lines.map((line) => line.path));
     this.drawLines();
-    return this.visible.size;
   }
 
   /** A box for each visible node, and a narrow lane wherever a link must pass through the middle column. */
@@ -65,7 +79,7 @@ class Graph {
       return box;
     };
     const nodes = this.bundle.nodes.filter((node) => this.visible.has(node));
-    for (const node of nodes) node.box = add(node.column, NODE_PITCH, node);
+    for (const node of nodes) node.box = add(node.column, node.element.offsetHeight + NODE_MARGINS, node);
     this.lines = nodes.flatMap((node) => {
       let lane;
       return this.drawnEdges(node).map((edge) => {

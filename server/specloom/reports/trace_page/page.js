@@ -5,6 +5,7 @@ const form = document.querySelector("#filters");
 const sections = [...document.querySelectorAll(".bundle")];
 const opened = new Map();
 let selected;
+let knownOffsets;
 
 /** The chosen bundle and its graph. A bundle is read only when it is first shown. */
 function current() {
@@ -52,7 +53,6 @@ function render() {
   const shown = views[panel.dataset.view]?.() ?? filterRows(panel, filters);
   document.querySelector("#nothing").textContent =
     shown === 0 && (filters.query || filters.gaps) ? "Nothing here passes the filters." : "";
-  remember();
 }
 
 /** Narrows the graph to one item's trace, or widens it again. */
@@ -61,27 +61,50 @@ function select(node) {
   render();
   if (selected) current().bundle.element.querySelector(".details").scrollIntoView({ block: "nearest" });
   focusNode(node);
+  remember();
 }
 
 // VS Code reloads the page after each edit to a spec, so the reader's place is kept with the editor.
+// Only the reader's own steps change it: an item or a bundle may be gone for a moment.
 function remember() {
-  const label = selected && labelOf(selected);
-  editor?.setState({ fields: Object.fromEntries(new FormData(form)), label, scroll: scrollY });
+  knownOffsets = readOffsets();
+  const item = selected && identityOf(selected);
+  editor?.setState({ fields: Object.fromEntries(new FormData(form)), item, offsets: knownOffsets });
 }
 
-function restore({ fields, label, scroll }) {
+function onScrollEnd() {
+  if (String(readOffsets()) !== String(knownOffsets)) remember();
+}
+
+/** A requirement and a task may both be "1.1". */
+function identityOf(node) {
+  return `${node.role} ${labelOf(node)}`;
+}
+
+function scrollers() {
+  const inView = current().bundle.element.querySelectorAll(".panel:not([hidden]) .scroll");
+  return [document.scrollingElement, document.querySelector("#coverage"), ...inView];
+}
+
+function readOffsets() {
+  return scrollers().map((each) => [each.scrollLeft, each.scrollTop]);
+}
+
+function restore({ fields, item, offsets }) {
   const { bundle, view, query, gaps, inferred } = form.elements;
   if (!sections.some((section) => section.dataset.bundle === fields.bundle)) return render();
   [bundle.value, view.value, query.value] = [fields.bundle, fields.view, fields.query];
   [gaps.checked, inferred.checked] = ["gaps" in fields, "inferred" in fields];
-  selected = current().bundle.nodes.find((node) => labelOf(node) === label);
+  selected = current().bundle.nodes.find((node) => identityOf(node) === item);
   render();
-  scrollTo(0, scroll);
+  for (const [index, each] of scrollers().entries()) each.scrollTo(...(offsets[index] ?? [0, 0]));
+  knownOffsets = readOffsets();
 }
 
 function refilter() {
   selected = undefined;
   render();
+  remember();
 }
 
 function onClick(event) {
@@ -115,7 +138,8 @@ if (sections.length) {
   // Captured, to come before VS Code's own handling of links.
   document.addEventListener("click", onClick, true);
   document.addEventListener("keydown", onKey);
-  document.addEventListener("scrollend", remember);
+  // Captured, since it does not bubble from the matrix and the tables.
+  document.addEventListener("scrollend", onScrollEnd, true);
   const state = editor?.getState();
   if (state) restore(state);
   else render();
