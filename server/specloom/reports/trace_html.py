@@ -4,7 +4,6 @@ import base64
 import hashlib
 import json
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -12,9 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from specloom.model import Analysis, Kind, Result, State
+from specloom.model import Analysis, Bundle, Kind, Result, State
 from specloom.model.gaps import gap_findings
 from specloom.reports import summary
+from specloom.reports.bundle_labels import bundle_labels
 from specloom.reports.check_json import shown_path
 from specloom.reports.coverage import amount
 from specloom.reports.trace_dependencies import Dependencies, trace_dependencies
@@ -64,15 +64,16 @@ def trace_html(analyses: Sequence[Analysis], base: str | None) -> str:
 
 
 def _sections(analyses: Sequence[Analysis], base: str | None) -> Iterator[_Section]:
-    # The page chooses a bundle by its name, which two workspace folders may share.
-    seen: Counter[str] = Counter()
-    for each in analyses:
-        if (result := each.result()).is_listed:
-            name = paths.relative(result.path, base or each.bundle.root)
-            name = each.bundle.name if name == "." else name
-            seen[name] += 1
-            name += f" ({seen[name]})" if seen[name] > 1 else ""
-            yield _Section(name, result, trace_graph(each), trace_dependencies(each))
+    listed = [(each, result) for each in analyses if (result := each.result()).is_listed]
+    # The page chooses a bundle by its name, which two projects of a workspace may share.
+    labels = bundle_labels([result for _, result in listed], [_name(each.bundle, base) for each, _ in listed])
+    for label, (each, result) in zip(labels, listed, strict=True):
+        yield _Section(label, result, trace_graph(each), trace_dependencies(each))
+
+
+def _name(bundle: Bundle, base: str | None) -> str:
+    name = paths.relative(bundle.path, base or bundle.root)
+    return bundle.name if name == "." else name
 
 
 @cache

@@ -1,6 +1,7 @@
 """The commands that report: check, trace and the tree of bundles."""
 
 import asyncio
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -10,8 +11,9 @@ from specloom.ide.relations import counted
 from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.handlers.request import Request, chosen_bundles
 from specloom.lsp.session import Session
-from specloom.model import Finding, Kind, Location, Result, Symbol, UserError
+from specloom.model import Bundle, Finding, Kind, Location, Result, Symbol, UserError
 from specloom.model.gaps import gap_findings, leaves_gap
+from specloom.reports.bundle_labels import bundle_labels
 from specloom.reports.check_json import check_json, finding_json
 from specloom.reports.coverage import coverage_text
 from specloom.text import listing, paths
@@ -36,23 +38,36 @@ async def trace(session: Session, request: Request) -> Any:
     locations, base = await chosen_bundles(session, request.path), report_base(session, request.path)
     copy = session.workspace.snapshot()
     copy.results.update(session.workspace.results)  # They tell which bundle an ID in code belongs to.
-    return _with_uris(session, await asyncio.to_thread(_trace, copy, locations, output_format, base))
+    return _with_uris(session, await asyncio.to_thread(_trace, copy, locations, output_format, base, request))
 
 
-def _trace(workspace: Workspace, locations: Sequence[Location], output_format: str, base: str) -> dict[str, Any]:
+def _trace(
+    workspace: Workspace, locations: Sequence[Location], output_format: str, base: str, request: Request
+) -> dict[str, Any]:
     from specloom.reports.trace import render_trace
     from specloom.reports.trace_json import trace_json
 
     analyses = service.traced(workspace, locations)
+    if request.arguments.get("onDisk"):
+        analyses = [each for each in analyses if _is_on_disk(each.bundle)]
+        if request.path and not analyses:
+            raise UserError(f"{paths.name(request.path)} is no longer on disk. Save it, or open another spec.")
     if output_format == "json":
         return trace_json(analyses, None)
     return {"content": render_trace(analyses, output_format, base, absolute_links=True)}
 
 
+def _is_on_disk(bundle: Bundle) -> bool:
+    """A file that stays open in the editor keeps its bundle alive after a switch of branch has removed it."""
+    own = [each.path for each in bundle.documents if paths.is_within(each.path, bundle.path)]
+    return any(map(os.path.exists, own or [bundle.path]))
+
+
 async def tree(session: Session, _request: Request) -> Any:
     await session.scheduler.settled(PATIENCE)
     results = [result for _, result in sorted(session.workspace.results.items()) if result.is_listed]
-    return {"bundles": [_bundle_node(session, result) for result in results]}
+    labelled = zip(results, bundle_labels(results), strict=True)
+    return {"bundles": [_bundle_node(session, result, label) for result, label in labelled]}
 
 
 def report_base(session: Session, path: str | None) -> str:
@@ -62,7 +77,7 @@ def report_base(session: Session, path: str | None) -> str:
     return around[0] if around else session.workspace.view(path).root if path else "/"
 
 
-def _bundle_node(session: Session, result: Result) -> dict[str, Any]:
+def _bundle_node(session: Session, result: Result, label: str) -> dict[str, Any]:
     gaps: dict[tuple[str, int], list[Finding]] = defaultdict(list)
     for finding in gap_findings(result.findings):
         gaps[finding.item_line].append(finding)
@@ -90,6 +105,7 @@ def _bundle_node(session: Session, result: Result) -> dict[str, Any]:
     ]
     return {
         "name": paths.name(result.path),
+        "label": label,
         "path": result.path,
         "uri": session.documents.uri(result.path),
         "dialect": result.dialect,

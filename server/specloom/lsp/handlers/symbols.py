@@ -11,6 +11,7 @@ from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.session import Session
 from specloom.lsp.uris import path_of
 from specloom.model import Item, Kind, LinkBasis
+from specloom.reports.bundle_labels import bundle_labels
 from specloom.text import Span, one_line, paths, shorten
 
 _NAME_WIDTH = 100
@@ -40,12 +41,14 @@ def document_symbols(
 
 async def workspace_symbols(session: Session, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
     await session.scheduler.settled(PATIENCE)
+    results = [result for result in session.workspace.results.values() if result.is_listed]
+    labels = {result.path: label for result, label in zip(results, bundle_labels(results), strict=True)}
     return [
         types.SymbolInformation(
             location=session.documents.location(symbol.span),
             name=_name(symbol.id, symbol.title),
             kind=_kind(symbol.kind),
-            container_name=paths.name(bundle),
+            container_name=labels.get(bundle, paths.name(bundle)),
         )
         for symbol, bundle in symbols.search(session.workspace, params.query)
     ]
