@@ -77,3 +77,10 @@ def test_the_docs_name_every_setting_and_command():
 def test_the_lock_file_holds_no_download_address():
     packages = json.loads((EXTENSION / "package-lock.json").read_text(encoding="utf-8"))["packages"]
     assert [name for name, package in packages.items() if "resolved" in package] == []
+
+
+def test_a_project_with_no_spec_starts_the_extension_and_is_told_how_to_begin():
+    assert "onLanguage:markdown" in MANIFEST["activationEvents"]
+    [welcome] = [each["contents"] for each in MANIFEST["contributes"]["viewsWelcome"] if "noSpecs" in each["when"]]
+    assert "light bulb" in welcome
+    assert "specloom new SLUG" in welcome

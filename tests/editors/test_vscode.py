@@ -25,6 +25,7 @@ from tests.editors.project import (
     position,
 )
 from tests.editors.support import environment, wait_for
+from tests.support.fixtures import Project
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +52,17 @@ def code(window, project, models):
     window.reset()
     models.reset()
     sample.write(project)
+
+
+@contextlib.contextmanager
+def added(project, folder, files):
+    """A folder of specs for one test."""
+    try:
+        for name, text in files.items():
+            Project(project).put(f"{folder}/{name}", text)
+        yield
+    finally:
+        shutil.rmtree(project / folder)
 
 
 @contextlib.contextmanager
@@ -95,6 +107,31 @@ def test_the_tree_shows_coverage_and_opens_an_item(code):
     code.expect_cursor("prd.md", position(PRD, "FR-013")[0])
 
 
+def test_the_tree_tells_namesakes_apart_and_gives_a_name_once(code, project):
+    spec = "## Requirements\n\n### Requirement: Quiet room\n\nThe library SHALL keep one room quiet.\n"
+    with added(project, "openspec/specs", {"holds/spec.md": spec}):
+        code.status.click()
+        expect(code.tree_row("holds (docs)")).to_be_visible()
+        code.tree_row("holds (openspec)").click()
+        expect(code.tree_row("Quiet room")).to_have_text("Quiet room")
+    expect(code.tree_row("holds (")).to_have_count(0)
+
+
+def test_a_line_wraps_before_an_inlay_hint_and_not_inside_its_id(code, project):
+    criteria = "### Requirement 1\n\n#### Acceptance Criteria\n\n1. THE desk SHALL charge for each day overdue\n"
+    tasks = "- [ ] 1. Count the days\n  - _Requirements: 1.1_\n"
+    with added(project, "annex", {".kiro/specs/fines/requirements.md": criteria, ".kiro/specs/fines/tasks.md": tasks}):
+        try:
+            code.configure({"[markdown]": {"editor.wordWrap": "wordWrapColumn", "editor.wordWrapColumn": 40}})
+            code.open("annex/.kiro/specs/fines/tasks.md")
+            hint = code.editor.locator(".view-line", has_text="overdue")
+            expect(hint).to_be_visible()
+            expect(hint).not_to_contain_text("Requirements")
+            expect(code.editor.locator(".view-line", has_text="Requirements")).to_contain_text("1.1")
+        finally:
+            code.configure({})
+
+
 def test_the_trace_webview_jumps_to_the_source_and_follows_edits(code):
     code.open(TASKS)
     code.command("specloom: Show Trace of This Spec")
@@ -104,6 +141,22 @@ def test_the_trace_webview_jumps_to_the_source_and_follows_edits(code):
     code.page.keyboard.press("End")
     code.page.keyboard.insert_text("\n- **FR-014**: A member can reserve a book.")
     expect(graph).to_contain_text("reserve a book")
+
+
+def test_the_trace_webview_drops_a_removed_bundle_and_returns_with_it(code, project, tmp_path):
+    # Its one document stays open, so the server has nothing new to tell.
+    with added(project, "docs/specs/maps", {"prd.md": "# Maps\n\n- **FR-031**: A member can borrow a map.\n"}):
+        code.open("docs/specs/maps/prd.md")
+        code.command("specloom: Show Trace of This Spec")
+        page = code.webview()
+        page.get_by_label("Search").fill("borrow")
+        shutil.move(project / "docs/specs/maps", tmp_path)
+        try:
+            expect(page.get_by_role("status")).to_contain_text("no longer a spec at docs/specs/maps/prd.md")
+        finally:
+            shutil.move(tmp_path / "maps", project / "docs/specs")
+        expect(page.locator(".graph")).to_contain_text("borrow a map")
+        expect(page.get_by_label("Search")).to_have_value("borrow")
 
 
 def test_a_rejected_review_passes_only_with_a_reason(code, project):

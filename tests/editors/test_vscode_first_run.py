@@ -1,6 +1,7 @@
 """A new user's first minutes, on a machine with no specloom. The install downloads the server's dependencies."""
 
 import json
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -41,8 +42,7 @@ def test_from_an_untrusted_folder_with_no_python_to_a_diagnostic(browser, vsix, 
         code.notification("specloom needs its server").get_by_role("button", name="Install", exact=True).click()
         expect(code.notification("needs Python 3.11 or newer")).to_be_visible()
 
-        (programs / "python3").symlink_to(Path(sys.executable).resolve())
-        code.status.click()
+        the_install_cannot_be_started_twice(code, programs)
         expect(code.status).to_contain_text("findings", timeout=INSTALL_MS)
         code.open(TASKS)
         expect(code.editor.locator(".squiggly-error")).to_have_count(1)
@@ -60,6 +60,24 @@ def nothing_starts_until_the_folder_is_trusted(code):
     code.status.click()
     code.page.get_by_role("button", name="Trust", exact=True).click()
     code.page.get_by_role("button", name="Close Modal Editor").click()
+
+
+def the_install_cannot_be_started_twice(code, programs):
+    # This Python waits, so that the install lasts as long as the test looks at it.
+    python, go = programs / "python3", programs / "go"
+    wait = f"import os, time\nwhile not os.path.exists({str(go)!r}): time.sleep(0.1)"
+    real = shlex.quote(str(Path(sys.executable).resolve()))
+    python.write_text(f'#!/bin/sh\n[ "$3" = venv ] && {real} -c {shlex.quote(wait)}\nexec {real} "$@"\n')
+    python.chmod(0o755)
+    code.command("specloom: Focus on Specs View")
+    sidebar = code.page.locator(".part.sidebar")
+    button = sidebar.get_by_role("button", name="Install the Server")
+    button.click()
+    expect(sidebar).to_contain_text("The server is being installed")
+    expect(button).to_have_count(0)
+    code.status.click()
+    expect(code.page.locator(".part.panel")).to_contain_text("Running")
+    go.touch()
 
 
 def a_new_wheel_is_installed_without_asking(code, programs):

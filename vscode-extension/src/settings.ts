@@ -29,6 +29,7 @@ export function serverSettings(): object {
   return {
     codeLens: settings.get("codeLens"),
     inlayHints: settings.get("inlayHints"),
+    diagnostics: { scope: settings.get("diagnostics.scope") },
     since: settings.get("since"),
     plan: { root: fromUser("plan.root"), inventory: fromUser("plan.inventory") },
     llm: Object.fromEntries(LLM_SETTINGS.map((name) => [name, fromUser(`llm.${name}`)])),

@@ -22,8 +22,9 @@ export function createStatusBar(connection: Connection): Disposable[] {
 }
 
 /** Nothing is shown in a workspace that has no specs. */
-function lookOf({ state, status }: Connection): Look | undefined {
+function lookOf({ state, status, installing }: Connection): Look | undefined {
   const look = (text: string, tooltip: string, command = "specloom.showLog") => ({ text, tooltip, command });
+  if (installing) return look("$(sync~spin) specloom", "The specloom server is being installed. Show the log");
   switch (state) {
     case "untrusted":
       return look("$(shield) specloom", "specloom starts once you trust this folder", "workbench.trust.manage");

@@ -1,5 +1,6 @@
 import { isAbsolute } from "node:path";
-import { type LogOutputChannel, Range, Uri, ViewColumn, type WebviewPanel, window } from "vscode";
+import { type LogOutputChannel, Range, Uri, ViewColumn, type WebviewPanel, window, workspace } from "vscode";
+import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
 import { Refresher } from "./refresher";
 import type { Connection } from "./server/connection";
 import { messageOf } from "./text";
@@ -34,13 +35,17 @@ export class TracePanel {
   }
 
   private async render(scope: Uri | undefined): Promise<string> {
-    return (await this.connection.execute("trace", { uri: scope?.toString(), format: "html" })).content;
+    const argument = { uri: scope?.toString(), format: "html", onDisk: true } as const;
+    return (await this.connection.execute("trace", argument)).content;
   }
 
   private async refresh(): Promise<void> {
     if (!this.panel?.visible || this.connection.state !== "running") return;
     const scope = this.scope;
-    const html = await this.render(scope);
+    const html = await this.render(scope).catch((error) => {
+      if (scope && error instanceof ResponseError && error.code === LSPErrorCodes.RequestFailed) return gone(scope);
+      throw error;
+    });
     // VS Code reloads the page only if the text differs.
     if (this.panel && scope === this.scope) this.panel.webview.html = html;
   }
@@ -51,11 +56,28 @@ export class TracePanel {
     const panel = window.createWebviewPanel("specloom.trace", "Spec Trace", ViewColumn.Beside, options);
     panel.webview.onDidReceiveMessage((message) => openSource(message, panel));
     panel.onDidChangeViewState(() => this.refresher.request());
+    // The server reads an open file from the editor, so it has no news when that file leaves the disk or returns.
+    const watcher = workspace.createFileSystemWatcher("**", false, true, false);
+    const onMove = (place: Uri) => holdsOpenFile(place) && this.refresher.request();
+    watcher.onDidCreate(onMove);
+    watcher.onDidDelete(onMove);
     panel.onDidDispose(() => {
+      watcher.dispose();
       this.panel = undefined;
     });
     return panel;
   }
+}
+
+function holdsOpenFile(place: Uri): boolean {
+  return workspace.textDocuments.some(({ uri }) => `${uri.path}/`.startsWith(`${place.path}/`));
+}
+
+/** Stands in for the page. It has no script, so the reader's place is still there when the page returns. */
+function gone(scope: Uri): string {
+  const path = workspace.asRelativePath(scope).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  return `<!doctype html><html lang="en"><meta http-equiv="Content-Security-Policy" content="default-src 'none'">
+    <p role="status">There is no longer a spec at <code>${path}</code>. Its trace comes back when it does.</p></html>`;
 }
 
 async function openSource({ path, line }: { path?: unknown; line?: unknown }, panel: WebviewPanel): Promise<void> {

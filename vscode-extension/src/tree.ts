@@ -31,10 +31,10 @@ export class BundleNode extends TreeItem {
   readonly uri: Uri;
 
   constructor(
-    private readonly bundle: Bundle,
+    private readonly bundle: Bundle & { label?: string },
     expanded: boolean,
   ) {
-    super(bundle.name, expanded ? Expanded : Collapsed);
+    super(bundle.label ?? bundle.name, expanded ? Expanded : Collapsed);
     this.uri = Uri.parse(bundle.uri);
     this.id = `${bundle.dialect} ${bundle.uri}`;
     this.contextValue = "bundle";
@@ -81,15 +81,21 @@ function heading(kind: string): string {
 }
 
 function itemNode(item: Item): TreeItem {
-  const node = new TreeItem(item.id || item.title);
-  node.description = item.id ? item.title : item.summary;
+  const id = isNamedByTitle(item) ? "" : item.id;
+  const node = new TreeItem(id || item.title);
+  node.description = id ? item.title : item.summary;
   // A plain string, so that nothing in a spec is read as Markdown.
   node.tooltip = [item.title, item.summary].filter(Boolean).join("\n");
-  node.accessibilityInformation = { label: [item.id, item.title, item.state, item.summary].filter(Boolean).join(", ") };
+  node.accessibilityInformation = { label: [id, item.title, item.state, item.summary].filter(Boolean).join(", ") };
   node.iconPath = iconOf(item);
   const selection = new Range(item.line - 1, 0, item.line - 1, 0);
   node.command = { title: "Open", command: "vscode.open", arguments: [Uri.parse(item.uri), { selection }] };
   return node;
+}
+
+/** An item with no written ID, such as an OpenSpec requirement, has its title for one, cut short if it is long. */
+function isNamedByTitle({ id, title }: Item): boolean {
+  return id === title || (!!id?.endsWith("…") && title.startsWith(id.slice(0, -1)));
 }
 
 function iconOf({ gap, kind, state, summary }: Item): ThemeIcon {

@@ -53,6 +53,8 @@ export type ServerState = "untrusted" | "missing" | "starting" | "running" | "fa
 export class Connection {
   state: ServerState = "starting";
   status: Status | undefined;
+  /** Also the `specloom.installing` context key. It is no state, as a server may be running meanwhile. */
+  installing = false;
 
   private readonly changed = new EventEmitter<void>();
   /** Fires when the server's state or its results change. */
@@ -74,10 +76,13 @@ export class Connection {
     return this.enqueue(() => this.start());
   }
 
-  install(): Promise<void> {
-    return this.enqueue(async () => {
+  async install(): Promise<void> {
+    if (this.installing) return;
+    this.setInstalling(true);
+    await this.enqueue(async () => {
       if (await installServer(this.environment, this.log)) await this.start();
     });
+    this.setInstalling(false);
   }
 
   /** Not queued: the window must be able to close during an install. */
@@ -118,7 +123,10 @@ export class Connection {
     this.setState("starting");
     const program = await locateServer(this.environment, this.log);
     if (!program) {
-      void offerInstall(this.context.globalState);
+      // The offer may still be on screen after an install from the sidebar.
+      void offerInstall(this.context.globalState).then((agreed) => {
+        if (agreed && this.state === "missing") return this.install();
+      });
       return this.setState("missing");
     }
     const client = createClient(program, this.log);
@@ -140,6 +148,12 @@ export class Connection {
     this.state = state;
     if (state !== "running") this.status = undefined;
     void commands.executeCommand("setContext", "specloom.state", state);
+    this.changed.fire();
+  }
+
+  private setInstalling(installing: boolean): void {
+    this.installing = installing;
+    void commands.executeCommand("setContext", "specloom.installing", installing);
     this.changed.fire();
   }
 

@@ -1,21 +1,22 @@
 // The dialogue around installing the server that the extension carries.
-import { commands, env, type LogOutputChannel, type Memento, ProgressLocation, Uri, window } from "vscode";
+import { env, type LogOutputChannel, type Memento, ProgressLocation, Uri, window } from "vscode";
 import { messageOf } from "../text";
 import type { Environment } from "./environment";
 import { findPython } from "./python";
 
 const DECLINED = "installDeclined";
 
-export async function offerInstall(state: Memento): Promise<void> {
-  if (state.get(DECLINED)) return;
+/** Returns whether the user agreed. */
+export async function offerInstall(state: Memento): Promise<boolean> {
+  if (state.get(DECLINED)) return false;
   const choice = await window.showInformationMessage(
     "specloom needs its server. Install the copy that comes with this extension into an environment of its own? " +
       "The libraries that it uses are downloaded from your Python package index.",
     "Install",
     "Don't Ask Again",
   );
-  if (choice === "Install") await commands.executeCommand("specloom.installServer");
-  else if (choice) await state.update(DECLINED, true);
+  if (choice === "Don't Ask Again") await state.update(DECLINED, true);
+  return choice === "Install";
 }
 
 /** Returns whether the server was installed. If not, the user has cancelled or been told why. */
