@@ -112,8 +112,8 @@ def test_the_tree_tells_namesakes_apart_and_gives_a_name_once(code, project):
     with added(project, "openspec/specs", {"holds/spec.md": spec}):
         code.status.click()
         expect(code.tree_row("holds (docs)")).to_be_visible()
-        code.tree_row("holds (openspec)").click()
-        expect(code.tree_row("Quiet room")).to_have_text("Quiet room")
+        row = code.attempt(code.tree_row("holds (openspec)").click, code.tree_row("Quiet room"))
+        expect(row).to_have_text("Quiet room")
     expect(code.tree_row("holds (")).to_have_count(0)
 
 
@@ -320,6 +320,17 @@ def test_a_setting_applies_without_a_restart(code):
     code.configure({})
     expect(code.lenses).to_have_count(3)
     assert code.starts() == starts
+
+
+def test_the_findings_can_be_limited_to_the_bundles_of_open_files(code):
+    problems, none = code.page.locator('[id="status.problems"]'), re.compile(r"^\s*0\s+0\s*$")
+    expect(problems).not_to_have_text(none)
+    try:
+        code.configure({"specloom.diagnostics.scope": "open"})
+        expect(problems).to_have_text(none)
+    finally:
+        code.configure({})
+    expect(problems).not_to_have_text(none)
 
 
 def test_rename_reaches_files_that_are_not_open(code, project):
