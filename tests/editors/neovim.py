@@ -68,6 +68,16 @@ class Neovim:
     def wait_diagnostic(self, code):
         return wait_for(lambda: self.diagnostics(code), f"a diagnostic {code}")[0]
 
+    def underlined(self, buffer=0):
+        """The text under each diagnostic that is drawn."""
+        marks = self.lua(f"vim.api.nvim_buf_get_extmarks({buffer}, -1, 0, -1, {{ details = true }})")
+        ranges = [
+            f"{row}, {column}, {details['end_row']}, {details['end_col']}"
+            for _, row, column, details in marks
+            if details.get("hl_group", "").startswith("DiagnosticUnderline")
+        ]
+        return ["\n".join(self.lua(f"vim.api.nvim_buf_get_text({buffer}, {each}, {{}})")) for each in ranges]
+
     def wait_lens(self, title):
         # Neovim 0.12 changed the argument.
         lenses = "vim.lsp.codelens.get(vim.fn.has('nvim-0.12') == 1 and { bufnr = 0 } or 0)"

@@ -275,3 +275,15 @@ def test_every_subcommand_completes_and_has_help(nvim):
     for name in names:
         nvim.lua(f"vim.cmd.help(':Specloom-{name}')")
         assert f"*:Specloom-{name}*" in nvim.lua("vim.fn.getline('.')")
+
+
+@pytest.mark.parametrize("leave", ["<Esc>", "<C-c>"])
+def test_a_finding_raised_in_a_hidden_buffer_while_typing_is_drawn(nvim, leave):
+    nvim.open("docs/specs/holds/tasks.md")
+    tasks = nvim.lua("vim.api.nvim_get_current_buf()")
+    nvim.open(HOLDS_PRD, at="FR-022")
+    assert not nvim.underlined(tasks)
+    nvim.keys("$F2s9")
+    nvim.wait(f"#vim.diagnostic.get({tasks}) > 0")
+    nvim.keys(f"{leave}:buffer {tasks}<CR>")
+    wait_for(lambda: "FR-022" in nvim.underlined(tasks), "the underline")

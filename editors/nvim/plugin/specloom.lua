@@ -25,6 +25,7 @@ vim.api.nvim_create_autocmd('LspAttach', {
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == 'specloom' then
       require('specloom.lenses').attach(client, event.buf)
+      require('specloom.diagnostics').draw_after_insert()
     end
   end,
 })
