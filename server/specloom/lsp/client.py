@@ -61,6 +61,7 @@ class Settings:
     options: Options
     code_lens: bool = True
     inlay_hints: bool = True
+    only_open: bool = False  # Whether diagnostics keep to the bundles of open files.
 
 
 def read_settings(data: object, defaults: Options) -> tuple[Settings, list[str]]:
@@ -68,11 +69,14 @@ def read_settings(data: object, defaults: Options) -> tuple[Settings, list[str]]
     ours = dig(data, "specloom") or data
     complaints = []
 
+    def complain(name: str, described: str) -> None:
+        complaints.append(f"The setting specloom.{name} must be {described}, so its default is used.")
+
     def value(name: str, kind: type | UnionType, described: str) -> Any:
         found = dig(ours, name)
         if found is None or isinstance(found, kind):
             return found
-        complaints.append(f"The setting specloom.{name} must be {described}, so its default is used.")
+        complain(name, described)
         return None
 
     def text(name: str) -> str | None:
@@ -102,4 +106,8 @@ def read_settings(data: object, defaults: Options) -> tuple[Settings, list[str]]
         llm_limits=tuple((name, number) for name, number in limits.items() if number),
     )
     lens, hints = (value(name, bool, "true or false") is not False for name in ("codeLens", "inlayHints"))
-    return Settings(options, lens, hints), complaints
+    if dig(ours, "diagnostics"):
+        value("diagnostics", dict, 'an object, such as {"scope": "open"}')
+    if (scope := dig(ours, "diagnostics.scope")) not in (None, "", "workspace", "open"):
+        complain("diagnostics.scope", '"workspace" or "open"')
+    return Settings(options, lens, hints, scope == "open"), complaints

@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from specloom.lsp.connection import Connection
 from specloom.lsp.documents import Documents
+from specloom.lsp.scope import OpenScope
 from specloom.model import Basis, Finding, Severity
 from specloom.text import one_line
 from specloom.workspace.workspace import Workspace
@@ -42,6 +43,8 @@ class Publisher:
         self._documents = documents
         self._shown: dict[str, tuple[str, int]] = {}  # The URI used and a hash of what it got, by path.
         self._owed: set[str] = set()
+        self._scope: OpenScope | None = None
+        self.only_open = False
 
     def resend(self, path: str) -> None:
         """Some editors drop a file's diagnostics when it closes."""
@@ -49,7 +52,7 @@ class Publisher:
 
     def publish(self) -> None:
         owed, self._owed = self._owed, set()
-        changed = self._workspace.take_changed_paths() | owed
+        changed = self._workspace.take_changed_paths() | owed | self._rescope()
         for path in sorted(changed, key=lambda path: (path not in self._documents.open, path)):
             self._publish(path, is_owed=path in owed)
 
@@ -57,9 +60,20 @@ class Publisher:
         params = types.PublishDiagnosticsParams(uri=uri, diagnostics=diagnostics, version=version)
         self._connection.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
 
+    def _rescope(self) -> set[str]:
+        """The files that may have come into the scope or left it."""
+        workspace, before = self._workspace, self._scope
+        self._scope = scope = OpenScope.of(workspace) if self.only_open else None
+        if scope == before:
+            return set()
+        results = filter(None, map(workspace.results.get, scope.bundles if scope else workspace.results))
+        reported = (each.span.path for result in results for each in result.findings)
+        return {*self._shown, *reported, *workspace.disk.configs.problems, *(scope.files if scope else ())}
+
     def _publish(self, path: str, *, is_owed: bool) -> None:
+        bundles = self._scope.bundles if self._scope and path not in self._scope.files else None
         # Two bundles that share a file may report the same thing.
-        distinct = {(each.span, each.rule, each.message): each for each in self._workspace.findings_in(path)}
+        distinct = {(each.span, each.rule, each.message): each for each in self._workspace.findings_in(path, bundles)}
         diagnostics = [diagnostic(finding, self._documents) for finding in distinct.values()]
         uri, before = self._documents.uri(path), self._shown.pop(path, None)
         if diagnostics:

@@ -34,7 +34,7 @@ class Documents:
         return types.Range(self.position(span.path, *span.start), self.position(span.path, *span.end))
 
     def position(self, path: str, line: int, column: int) -> types.Position:
-        if buffer := self.open.get(path):
+        if buffer := self.open.get(self._holder(path)):
             source: Source | None = buffer.as_sent
             column += line == 0 and buffer.has_bom
         else:
@@ -48,9 +48,13 @@ class Documents:
 
     def workspace_edit(self, edits: Iterable[Edit], creates: Sequence[str] = ()) -> types.WorkspaceEdit:
         by_path: dict[str, list[types.TextEdit]] = defaultdict(list)
-        for span, text in sorted(edits, key=lambda edit: edit.span):
+        given = sorted(edits, key=lambda edit: edit.span)
+        for span, text in given:
+            holder = self._holder(span.path)
+            if holder != span.path and Edit(span._replace(path=holder), text) in given:
+                continue  # The link and its target get the same edit.
             source = self._workspace.read(span.path) if "\n" in text else None
-            by_path[span.path].append(types.TextEdit(self.range(span), source.native(text) if source else text))
+            by_path[holder].append(types.TextEdit(self.range(span), source.native(text) if source else text))
         if not creates and not self._abilities.versioned_edits:
             return types.WorkspaceEdit(changes={self.uri(path): each for path, each in by_path.items()})
         keep = types.CreateFileOptions(overwrite=False, ignore_if_exists=True)
@@ -59,8 +63,13 @@ class Documents:
         return types.WorkspaceEdit(document_changes=[*created, *edited])
 
     def versioned(self, path: str) -> types.OptionalVersionedTextDocumentIdentifier:
+        path = self._holder(path)
         version = self.open[path].version if path in self.open else None
         return types.OptionalVersionedTextDocumentIdentifier(uri=self.uri(path), version=version)
+
+    def _holder(self, path: str) -> str:
+        """An edit must go to the buffer that it was worked out on."""
+        return self._workspace.disk.store.holder(path)
 
     def _on_disk(self, path: str) -> Source | None:
         """For a path from the model, which a reader was already allowed to open."""

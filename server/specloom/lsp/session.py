@@ -31,6 +31,7 @@ class Session:
     def configure(self, data: object) -> None:
         self.settings, complaints = read_settings(data, self._defaults)
         self.workspace.set_options(self.settings.options)
+        self.publisher.only_open = self.settings.only_open
         for complaint in complaints:
             self.connection.show(complaint)
 

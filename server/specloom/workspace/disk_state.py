@@ -66,6 +66,9 @@ class DiskState:
         moved = self.store.rescan(changed) if may_have_moved else set()
         inside = [file for path in changed for file in self.store.files_listed_under(path)]
         touched = changed | moved | set(inside)
+        touched |= self.store.links.leading_to(touched)
+        if may_have_moved:
+            touched |= self.store.links.redirected(touched)
         for path in touched:
             self.store.forget_text(path)
         self.tree.forget(moved)

@@ -11,6 +11,7 @@ from specloom.markdown import Outline
 from specloom.text import MAX_FILE_BYTES, LimitError, Source, UnreadableError, paths
 from specloom.text.disk import TOO_LARGE, read_source
 from specloom.workspace.errands import Errands
+from specloom.workspace.symlinks import Symlinks
 
 T = TypeVar("T")
 _RECENT_SOURCES = 256
@@ -27,8 +28,8 @@ class FileStore:
     def __init__(self) -> None:
         self.buffers: dict[str, Source] = {}
         self.errands = Errands()
+        self.links = Symlinks()
         self._listings: dict[str, dict[str, Entry]] = {}
-        self._links: set[str] = set()
         self._sources: OrderedDict[str, Source | None] = OrderedDict()
         # An outline lives as long as a loaded bundle uses it, or it is recent.
         self._outlines: WeakValueDictionary[str, Outline] = WeakValueDictionary()
@@ -53,13 +54,18 @@ class FileStore:
 
     def is_link(self, path: str) -> bool:
         self.listing(paths.parent(path))
-        return path in self._links
+        return path in self.links.seen
+
+    def holder(self, path: str) -> str:
+        """The file whose text this one has: itself, but for a link that is closed while its target is open."""
+        target = self.links.target(path)
+        return target if target in self.buffers and path not in self.buffers else path
 
     def source(self, path: str) -> Source | None:
-        if buffer := self.buffers.get(path):
+        if buffer := self.buffers.get(self.holder(path)):
             if len(buffer.text) > MAX_FILE_BYTES:
                 raise LimitError(TOO_LARGE)
-            return buffer
+            return buffer if buffer.path == path else Source(path, buffer.text, buffer.encoding, buffer.bom)
         if outline := self._outlines.get(path):
             return outline.source
         if path not in self._sources:
@@ -75,7 +81,7 @@ class FileStore:
         outline = self._outlines.get(path)
         if outline is None and (source := self.source(path)):
             outline = self._outlines[path] = Outline(source, self._outdated.pop(path, None))
-            if path not in self.buffers:  # Or each keystroke would keep one more version alive.
+            if self.holder(path) not in self.buffers:  # Or each keystroke would keep one more version alive.
                 self._recent_outlines.append(outline)
         return outline
 
@@ -146,5 +152,5 @@ class FileStore:
     def _classify(self, folder: str, entry: os.DirEntry[str]) -> Entry:
         if not entry.is_symlink():
             return Entry.FOLDER if entry.is_dir() else Entry.FILE
-        self._links.add(paths.join(folder, entry.name))
+        self.links.seen.add(paths.join(folder, entry.name))
         return Entry.FOLDER_LINK if os.path.isdir(entry.path) else Entry.FILE

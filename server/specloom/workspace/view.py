@@ -159,10 +159,12 @@ class View:
         self.questions.add(TEXT + path)
         if self._entry(path) is not Entry.FILE:
             return False
+        target = self._store.links.target(path)  # Also of a link that is refused, as it may come to lead inside.
         if not self.contains(path):
             raise UnreadableError("is a link to a file outside the workspace")
-        if self._store.is_link(path):
-            self.questions.update(mark + paths.real(path) for mark in (TEXT, WHOLE))
+        if target != path:
+            self.questions.update((TEXT + target, WHOLE + target))
+            self._store.listing(paths.parent(target))  # The folders that were listed are the ones that are watched.
         return True
 
     def _stays_inside(self, path: str) -> bool:

@@ -5,7 +5,7 @@ Changes only mark work as due. `step` does one small unit of it, open files firs
 
 import logging
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -159,10 +159,12 @@ class Workspace:
         self._loaded.move_to_end(location)
         return self._loaded[location]
 
-    def findings_in(self, path: str) -> list[Finding]:
-        """The findings of the last checks that lie in a file, without their fixes."""
-        found = [each for location in self._reporters.get(path, ()) for each in self.results[location].findings]
-        found += self.disk.configs.problems.values()
+    def findings_in(self, path: str, of: Collection[Location] | None = None) -> list[Finding]:
+        """The findings of the last checks that lie in a file, without their fixes. `of` keeps to some bundles."""
+        reporters = (each for each in self._reporters.get(path, ()) if of is None or each in of)
+        found = [each for location in reporters for each in self.results[location].findings]
+        if of is None or any(paths.is_within(each.path, paths.parent(path)) for each in of):
+            found += self.disk.configs.problems.values()  # A configuration is for the bundles below it.
         return sorted({each for each in found if each.span.path == path}, key=lambda each: (each.order, each.bundle))
 
     def take_changed_paths(self) -> set[str]:
