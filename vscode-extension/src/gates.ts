@@ -3,7 +3,7 @@ import { ProgressLocation, type Uri, window } from "vscode";
 import { withCancel } from "./progress";
 import type { Gate, GateArguments, GateResult } from "./protocol";
 import type { Reports } from "./reports";
-import { saveSpecs, saveSpecsFirst } from "./saving";
+import { announce, saveSpecs, saveSpecsFirst } from "./saving";
 import type { Connection } from "./server/connection";
 import { isStrict } from "./settings";
 import { messageOf } from "./text";
@@ -30,15 +30,13 @@ export class Gates {
     if (!result) return;
     // The server records a verdict in an open file by editing it.
     if (writes) await saveSpecs();
-    await this.reports.show(TITLES[gate], result.report);
+    await this.reports.show(TITLES[gate], result);
     if (result.verdict === null) return;
-    const summary = `${TITLES[gate]}: ${result.verdict}${options.override ? ", overridden" : writes ? ", saved" : ""}`;
-    if (!result.blocked) {
-      void window.showInformationMessage(summary);
-    } else if (uri && (gate === "review" || gate === "drift")) {
-      if (await window.showWarningMessage(summary, "Override…")) await this.override(gate, uri);
+    const outcome = `${TITLES[gate]}: ${result.verdict}${options.override ? ", overridden" : ""}`;
+    if (result.blocked && uri && (gate === "review" || gate === "drift")) {
+      if (await announce(outcome, result, this.reports, "Override…")) await this.override(gate, uri);
     } else {
-      void window.showWarningMessage(summary);
+      void announce(outcome, result, this.reports);
     }
   }
 

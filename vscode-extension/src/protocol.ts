@@ -43,10 +43,20 @@ export interface GateArguments {
   allowDraft?: boolean;
 }
 
+/** A line that a report names. In the report's HTML, `data-place` is its index. */
+export interface Place {
+  uri: string;
+  line: number;
+}
+
 export interface GateResult {
   verdict: string | null;
   blocked: boolean;
   report: string;
+  // An older server sends none of these.
+  html?: string;
+  places?: Place[];
+  saved?: { uri: string }[];
 }
 
 export type Gate = "review" | "drift" | "arch" | "audit";

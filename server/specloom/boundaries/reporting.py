@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from specloom.boundaries.facts import Architecture, CodeMap, Diagram, Statement, Topic
 from specloom.markdown.writing import add_row
 from specloom.model import Basis, Bundle, Fix, Related, Report, Severity, Subject
-from specloom.text import Edit, Source, Span, paths, shorten
+from specloom.text import Advice, Edit, Source, Span, paths, shorten
 
 # A spec's violations, warnings and observations.
 VIOLATION, WARNING, OBSERVATION = Severity.HIGH, Severity.MEDIUM, Severity.LOW
@@ -22,7 +22,8 @@ def why_held_back(architecture: Architecture, code: CodeMap) -> str | None:
     if code.on_request:
         return None
     if architecture.is_draft:
-        return "the spec is a Draft, so only `specloom arch --allow-draft` holds the code to it"
+        what = Advice("`specloom arch --allow-draft`", in_editor="an architecture check that allows drafts")
+        return "the spec is a Draft, so only " + what + " holds the code to it"
     if architecture.components and not any(code.places.get(name) for name in architecture.components):
         return "none of the spec's components has any code yet"
     return None

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from specloom.gates.overrides import Blocking, Ruling
-from specloom.model import Analysis, Location, Project, Result
+from specloom.model import Analysis, Finding, Location, Project, Result
 from specloom.reports.check_json import check_json
 from specloom.rules.registry import Rule
-from specloom.text import Source, paths
+from specloom.text import Source, Surface, paths
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class GateRequest:
     strict: bool = False
     save: bool = False
     override: str | None = None
-    surface: str = "cli"  # Or "editor".
+    surface: Surface = "cli"
     extra: Mapping[str, Any] = field(default_factory=dict)  # The gate's own arguments, named as in the editor command.
 
 
@@ -27,12 +27,13 @@ class GateRequest:
 class GateResult:
     verdict: str
     blocked: bool
-    report: str  # Markdown, with the repository's text made harmless.
+    report: str  # Markdown, with the repository's text made harmless. A `Placed` knows the lines that it names.
     results: Sequence[Result]
     extra: Mapping[str, Any] = field(default_factory=dict)  # More keys for the JSON.
     writes: Sequence[Source] = ()  # Files to save. The front end writes them, as only it knows of unsaved buffers.
     remark: str = ""  # For the user, and no part of the report.
     error: str = ""  # Why the report has no verdict.
+    rejected: Sequence[Finding] = ()  # What blocks, for an editor to underline.
 
     def json(self, base: str | None) -> dict[str, Any]:
         return {**check_json(self.results, base), "verdict": self.verdict, "blocked": self.blocked, **self.extra}

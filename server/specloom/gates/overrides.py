@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from specloom.history.identity import by_subject
 from specloom.model import Finding, UserError
+from specloom.text import Advice
 
 
 class Blocking(NamedTuple):
@@ -34,7 +35,8 @@ def now() -> str:
 
 def require_reason(reason: str) -> str:
     if not reason.strip():
-        raise UserError('Did not override: the reason is empty. Say why the plan may go ahead: --override "reason".')
+        how = Advice(': --override "reason".', in_editor=".")
+        raise UserError("Did not override: the reason is empty. Say why the plan may go ahead" + how)
     return " ".join(reason.split())
 
 

@@ -6,12 +6,16 @@ from typing import NamedTuple
 from specloom.judge.endpoint import Limits, endpoint_of, model_of
 from specloom.judge.prompt import Model
 from specloom.model import Options
+from specloom.text import Advice
 
-NO_MODEL = (
-    "No language model is set up, so nothing was sent. Give the output of specloom judge --request to a coding agent "
+NO_MODEL = "No language model is set up, so nothing was sent. " + Advice(
+    "Give the output of specloom judge --request to a coding agent "
     "or a chat, and its reply to specloom judge --answer. Or set SPECLOOM_LLM_COMMAND to a program that answers a "
     "prompt, or SPECLOOM_LLM_URL and SPECLOOM_LLM_MODEL to an OpenAI-compatible server. In an editor's user settings "
-    "these are specloom.llm.command, .url and .model"
+    "these are specloom.llm.command, .url and .model",
+    in_editor="In your user settings, set specloom.llm.command to a program that answers a prompt, or specloom.llm.url "
+    "and specloom.llm.model to an OpenAI-compatible server. SPECLOOM_LLM_COMMAND, SPECLOOM_LLM_URL and "
+    "SPECLOOM_LLM_MODEL stand in for them",
 )
 
 

@@ -15,6 +15,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInva
 from pygls.protocol import JsonRPCProtocol, JsonRPCRequestMessage, JsonRPCResponseMessage
 
 from specloom.model import UserError, failure
+from specloom.text import worded
 
 _log = logging.getLogger(__name__)
 
@@ -89,7 +90,7 @@ def _failures_explained(method: str) -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from error
+        raise JsonRpcException(worded(error.args[0], "editor"), types.LSPErrorCodes.RequestFailed.value) from error
     except JsonRpcException:
         raise
     except Exception as error:

@@ -7,6 +7,7 @@ from specloom.lsp.connection import Connection
 from specloom.lsp.diagnostics import Publisher
 from specloom.lsp.documents import Documents
 from specloom.lsp.progress import Progress
+from specloom.lsp.rejections import Rejections
 from specloom.lsp.scheduler import Scheduler
 from specloom.lsp.status import Status
 from specloom.lsp.uris import path_of
@@ -25,6 +26,7 @@ class Session:
         self.publisher = Publisher(connection, self.workspace, self.documents)
         self.status = Status(connection, self.workspace, self.abilities)
         self.scheduler = Scheduler(self.workspace, self.publisher, self.status)
+        self.rejections = Rejections(self.workspace, self.publisher, self.scheduler.wake)
         self.cancellable: dict[types.ProgressToken, Progress] = {}
         self.configure(dig(initialize, "initializationOptions"))
 

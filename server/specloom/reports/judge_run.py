@@ -9,7 +9,8 @@ from specloom.judge.review import Tally
 from specloom.model import Result
 from specloom.reports import summary
 from specloom.reports.check_text import finding_lines
-from specloom.text import Read, count, listing, markdown_text, one_line, paths
+from specloom.reports.places import at, placed
+from specloom.text import Read, Span, count, listing, markdown_text, one_line, paths
 
 
 def tally_json(tally: Tally) -> dict[str, Any]:
@@ -35,12 +36,14 @@ def judge_markdown(results: Sequence[Result], tally: Tally, base: str, saved: Se
     for result in summary.reported(results):
         lines += [f"## {markdown_text(paths.relative(result.path, base))}{_standing(result)}", ""]
         for each in summary.shown_findings(result, show_all=True)[0]:
-            lines.append(f"- **{each.severity.name} {each.rule}**, {markdown_text(summary.place(each.span, base))}")
+            where = at(each.span, markdown_text(summary.place(each.span, base)))
+            lines.append(f"- **{each.severity.name} {each.rule}**, {where}")
             lines += [f"  - {markdown_text(each.message)}", f"  - Fix: {markdown_text(each.suggestion)}"]
         lines += [""] if result.findings else ["No findings", ""] * (not result.not_checked)
         lines += [f"{markdown_text(each)}\n" for each in _not_checked(result)]
-    closing = [*_closing(results, tally), *(f"Saved {paths.relative(path, base)}" for path in saved)]
-    return "\n".join([*lines, "## Summary", "", *(f"- {markdown_text(each)}" for each in closing)])
+    lines += ["## Summary", "", *(f"- {markdown_text(each)}" for each in _closing(results, tally))]
+    lines += [f"- Saved {at(Span.point(path), markdown_text(paths.relative(path, base)))}" for path in saved]
+    return placed("\n".join(lines))
 
 
 def _standing(result: Result) -> str:

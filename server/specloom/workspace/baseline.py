@@ -10,7 +10,7 @@ from typing import NamedTuple
 from specloom.history.identity import CHANGED_SINCE_BASELINE_1, by_message, by_message_renumbered, by_words
 from specloom.model import Analysis, Bundle, Finding, Naming, Report, UserError
 from specloom.rules.input import INVALID_CONFIG
-from specloom.text import MAX_FILE_BYTES, Read, Source, Span, UnreadableError, paths
+from specloom.text import MAX_FILE_BYTES, Advice, Read, Source, Span, UnreadableError, paths
 from specloom.workspace.view import View
 
 BASELINE_NAME = ".specloom-baseline.json"
@@ -157,5 +157,8 @@ def _accepted(source: Source) -> _Baseline | UnreadableError:
 
 def _complaint(path: str, error: UnreadableError) -> Finding:
     message = f"The baseline {paths.name(path)} {error.cause}"
-    report = Report(Span.point(path, error.line), message, "Write it again with specloom check --write-baseline")
+    advice = Advice(
+        "Write it again with specloom check --write-baseline", "Correct it, or write it again from the command line"
+    )
+    report = Report(Span.point(path, error.line), message, advice)
     return INVALID_CONFIG.finding(report, paths.parent(path))

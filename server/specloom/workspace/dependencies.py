@@ -13,6 +13,7 @@ Node = TypeVar("Node", bound=Hashable)
 # A question is one of these marks followed by its subject.
 TEXT, ENTRY, CHILDREN, UNDER, NAMED, LIKE, TOPIC = "t", "e", "c", "u", "n", "l", "x"
 WHOLE = "w"  # Beside TEXT, where the text itself was used and not only something derived from it.
+ANYTHING = "*"  # Told to listeners when no answer can be trusted.
 
 
 def questions_about_move(path: str) -> list[str]:

@@ -28,6 +28,7 @@ class DiskState:
     def __init__(self, roots: Iterable[str]) -> None:
         self.store = FileStore()
         self.configs = Configs(self.store)
+        self.asked: set[str] | None = None  # Given a set, it gathers the questions of every check on these files.
         self.set_roots(roots)
 
     def set_roots(self, roots: Iterable[str]) -> None:

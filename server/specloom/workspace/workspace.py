@@ -14,7 +14,7 @@ from specloom.model import Analysis, Finding, Location, NotChecked, Options, Res
 from specloom.text import Source, paths
 from specloom.workspace.analysis import analyse
 from specloom.workspace.config import CONFIG_NAMES
-from specloom.workspace.dependencies import TEXT, TOPIC, WHOLE, Dependencies, questions_about_move
+from specloom.workspace.dependencies import ANYTHING, TEXT, TOPIC, WHOLE, Dependencies, questions_about_move
 from specloom.workspace.disk_state import DiskState
 from specloom.workspace.errands import topic_of
 from specloom.workspace.store import Entry
@@ -32,6 +32,7 @@ class Workspace:
         self.results: dict[Location, Result] = {}
         self.failures: dict[str, NotChecked] = {}  # By each file whose bundle could not be told.
         self.checks_run: Counter[Location] = Counter()
+        self.listeners: list[Callable[[set[str]], None]] = []  # Told the questions whose answers may have changed.
         self._suffixes = tuple(suffix for each in FORMATS.values() for suffix in each.suffixes)
         self._owners: dict[str, Location] = {}
         self._members: dict[Location, set[str]] = defaultdict(set)
@@ -93,6 +94,7 @@ class Workspace:
         if topic == "git" and self.disk.tree.is_outdated():
             self.set_roots(self.disk.roots)
         self._to_check.update(dict.fromkeys(sorted(self._checking.askers([TOPIC + topic]))))
+        self._tell({TOPIC + topic})
 
     # Work
 
@@ -217,6 +219,11 @@ class Workspace:
             change.questions.update(question for path in inside for question in questions_about_move(path))
         self._queue_files(sorted(change.moved | self._locating.askers(change.questions) | (changed - self._seen)))
         self._to_check.update(dict.fromkeys(sorted(self._checking.askers(change.questions))))
+        self._tell(change.questions)
+
+    def _tell(self, questions: set[str]) -> None:
+        for listener in self.listeners:
+            listener(questions)
 
     def _is_ours(self, folder: str) -> bool:
         return self.disk.is_discoverable(folder + "/_")
@@ -226,6 +233,7 @@ class Workspace:
         self._queue_files([*sorted(self._seen), *self.disk.store.buffers])
         self._to_check.update(dict.fromkeys(self._members))
         self.discover()
+        self._tell({ANYTHING})
 
     def _queue_files(self, files: Iterable[str]) -> None:
         self._to_locate.update(dict.fromkeys(path for path in files if path.lower().endswith(self._suffixes)))
@@ -269,6 +277,8 @@ class Workspace:
         self._to_check.pop(location, None)
         view = self.view(location.path)
         analysis = analyse(location, view)
+        if self.disk.asked is not None:
+            self.disk.asked |= view.questions
         if location in self._members:
             self.checks_run[location] += 1
             self._checking.record(location, view.questions)

@@ -2,6 +2,7 @@
 local quickfix = require('specloom.quickfix')
 local requests = require('specloom.requests')
 local ui = require('specloom.ui')
+local verdict = require('specloom.verdict')
 
 local M = {}
 
@@ -50,11 +51,7 @@ local function gate(name, call, extra)
     if writes and name ~= 'judge' then
       keep_recorded_verdict(call.client)
     end
-    ui.report(name, result.report, 'markdown', call.file)
-    if type(result.verdict) == 'string' then
-      local tell = result.blocked and ui.warn or ui.info
-      tell(('%s: %s%s'):format(name, result.verdict, argument.override and ', overridden' or ''))
-    end
+    verdict.show(name, result, call.file, argument.override ~= nil)
   end)
 end
 

@@ -12,7 +12,9 @@ function M.execute(client, name, argument, on_result)
     if not failure then
       on_result(result)
     elseif failure.code ~= REQUEST_CANCELLED then
-      ui.error(failure.message)
+      -- The server's advice suits any editor, so it cannot name our flag.
+      local is_draft = name == 'arch' and vim.endswith(failure.message, 'check the draft anyway')
+      ui.error(failure.message .. (is_draft and ' with :Specloom arch --allow-draft' or ''))
     end
   end)
 end

@@ -19,7 +19,7 @@ from specloom.model import Bundle, Item, Project, Role
 from specloom.model.judgement import OwnScope
 from specloom.read.documents import add_document
 from specloom.read.task_names import TaskNames
-from specloom.text import Span, paths
+from specloom.text import Advice, Span, paths
 
 # The plan's own rules do the job of the first; its links are not relative to where it is kept.
 _WAIVED = frozenset({"missing-path", "broken-link"})
@@ -113,7 +113,8 @@ def _add_orchestration(bundle: Bundle, plan: LoopPlan, project: Project) -> None
     if plan.assignments:
         found = load(inventory_path(project), read_inventory, bundle, project)
         if isinstance(found, str):
-            plan.why_no_agents = f"{found}; name the inventory with --inventory, or the plan.inventory setting"
+            how = Advice("with --inventory, or the plan.inventory setting", "in the setting specloom.plan.inventory")
+            plan.why_no_agents = f"{found}; name the inventory " + how
         else:
             plan.agents = found
         add_agents(bundle, plan)

@@ -12,7 +12,7 @@ from specloom.formats.loop.facts import Agent, PlanState, Rigor
 from specloom.formats.loop.layout import ADR_FOLDER, PLAN_FOLDERS
 from specloom.markdown import Field
 from specloom.model import Bundle, Project, Role, UnreadableFile
-from specloom.text import Source, Span, UnreadableError, paths
+from specloom.text import Advice, Source, Span, UnreadableError, paths
 from specloom.text.json_text import JsonText, Value
 
 VERDICT_KEY = "drift_check"
@@ -109,10 +109,8 @@ def project_of(plan: str, project: Project) -> tuple[Project, str]:
     is_tool_folder = keeper and (
         working.root in (folder, paths.parent(folder)) or (is_global and working.root == keeper)
     )
-    return (
-        working,
-        "the plan's project is unknown; name it with --root, or the plan.root setting" if is_tool_folder else "",
-    )
+    how = Advice("with --root, or the plan.root setting", in_editor="in the setting specloom.plan.root")
+    return working, "the plan's project is unknown; name it " + how if is_tool_folder else ""
 
 
 def _own_project(plan: str, project: Project) -> str:

@@ -1,13 +1,11 @@
 """The commands that give a verdict. Each runs in a thread on a copy of the workspace, so typing never waits."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import Any
 
 from lsprotocol import types
 
-from specloom import service
-from specloom.gates.base import GateRequest, GateResult
+from specloom.gates.base import GateRequest
 from specloom.ide.small_edits import edits_between
 from specloom.lsp.handlers.reports import report_base
 from specloom.lsp.handlers.request import Request, progress_bar
@@ -22,11 +20,14 @@ _SHARED_ARGUMENTS = ("uri", "strict", "save", "override")
 
 
 async def run_gate(name: str, session: Session, request: Request) -> dict[str, Any]:
-    asked, copy = gate_request(name, session, request), session.workspace.snapshot()
-    with progress_bar(session, request, f"specloom {name}"):
-        result = await asyncio.to_thread(service.run_gate, name, copy, asked)
-    await write_files(session, copy, result.writes)
-    return gate_answer(result)
+    from specloom.lsp.verdict_answer import verdict_answer
+
+    with session.rejections.run(name, gate_request(name, session, request)) as run:
+        with progress_bar(session, request, f"specloom {name}"):
+            result = await run.result()
+        await write_files(session, run.copy, result.writes)
+        session.rejections.follow(run, result)
+    return verdict_answer(session, result)
 
 
 def gate_request(name: str, session: Session, request: Request) -> GateRequest:
@@ -42,10 +43,6 @@ def gate_request(name: str, session: Session, request: Request) -> GateRequest:
         surface="editor",
         extra={key: value for key, value in arguments.items() if key not in _SHARED_ARGUMENTS},
     )
-
-
-def gate_answer(result: GateResult) -> dict[str, Any]:
-    return {"verdict": result.verdict or None, "blocked": result.blocked, "report": result.report}
 
 
 async def write_files(session: Session, copy: Workspace, writes: Sequence[Source]) -> None:

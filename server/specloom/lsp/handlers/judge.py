@@ -5,7 +5,7 @@ import threading
 from typing import Any
 
 from specloom.judge.folder import TOPIC
-from specloom.lsp.handlers.gates import gate_answer, gate_request, write_files
+from specloom.lsp.handlers.gates import gate_request, write_files
 from specloom.lsp.handlers.request import Request, progress_bar
 from specloom.lsp.session import Session
 from specloom.model import UserError
@@ -16,6 +16,7 @@ DISMISS = "specloom.dismiss"
 async def judge(session: Session, request: Request) -> dict[str, Any]:
     from specloom import judging
     from specloom.lsp.editor_model import editors_own
+    from specloom.lsp.verdict_answer import verdict_answer
 
     asked, copy = gate_request("judge", session, request), session.workspace.snapshot()
     loop, cancel = asyncio.get_running_loop(), threading.Event()
@@ -36,7 +37,7 @@ async def judge(session: Session, request: Request) -> dict[str, Any]:
         finally:
             cancel.set()
     await write_files(session, copy, result.writes)
-    return gate_answer(result)
+    return verdict_answer(session, result)
 
 
 async def dismiss(session: Session, request: Request) -> None:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from specloom.boundaries.facts import Architecture, CodeMap
 from specloom.boundaries.wording import language_named
 from specloom.code.classify import Role, role_of
-from specloom.formats.arch.gate.conformance import Conformance, assess, overall_status
+from specloom.formats.arch.gate.conformance import Conformance, Level, assess, overall_status
 from specloom.formats.arch.gate.phrases import DEFAULT_LANGUAGE, LANGUAGES, Phrases
 from specloom.formats.arch.gate.report import render
 from specloom.gates.base import Gate, GateRequest, GateResult
 from specloom.gates.overrides import Ruling
 from specloom.model import Analysis, Basis, Pass, Project, UserError
 from specloom.rules.registry import Rule
-from specloom.text import count, listing, paths
+from specloom.text import Advice, count, listing, paths
 
 
 class ArchGate(Gate):
@@ -46,9 +46,12 @@ class ArchGate(Gate):
             _refuse_drafts(specs, request.base)
         language = _language(specs, request.extra.get("language"))
         status = overall_status(specs)
-        report = render(specs, status, Phrases(language or DEFAULT_LANGUAGE), request.base, guessed=language is None)
+        say = Phrases(language or DEFAULT_LANGUAGE)
+        report = render(specs, status, say, request.base, request.surface, guessed=language is None)
         extra = {"language": language or DEFAULT_LANGUAGE, "specs": [spec.json(request.base) for spec in specs]}
-        return GateResult(status, status == "NON-CONFORMANT", report, [spec.result for spec in specs], extra)
+        rejected = [each for spec in specs for group in spec.groups[Level.VIOLATION] for each in group]
+        results = [spec.result for spec in specs]
+        return GateResult(status, status == "NON-CONFORMANT", report, results, extra, rejected=rejected)
 
     def _find(self) -> list[Analysis]:
         """The specs that are about the target, or about a part of it."""
@@ -69,7 +72,8 @@ class ArchGate(Gate):
         if not related:
             raise UserError(
                 f"No architecture spec found for {paths.relative(target, request.base)}: looked for *.arch.md and "
-                "for a Component Boundaries table. Write docs/arch/<name>.arch.md, or name a spec with --spec FILE"
+                "for a Component Boundaries table. Write docs/arch/<name>.arch.md"
+                + Advice(", or name a spec with --spec FILE", in_editor="")
             )
         return related
 
@@ -101,7 +105,8 @@ def _refuse_drafts(specs: Sequence[Conformance], base: str) -> None:
         open_items = f", with {count(todos, 'open [TODO] item')}" if todos else ""
         raise UserError(
             f"The status of {names} is Draft{open_items}. Results against a draft are unreliable, so the check "
-            "stopped. Set the status to Review or Approved, or pass --allow-draft"
+            "stopped. Set the status to Review or Approved, or "
+            + Advice("pass --allow-draft", "check the draft anyway")
         )
 
 

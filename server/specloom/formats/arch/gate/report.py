@@ -10,17 +10,19 @@ from specloom.formats.arch.rules.review import missing_parts
 from specloom.formats.arch.rules.unverified import UNVERIFIED_RULE
 from specloom.markdown.writing import code_span
 from specloom.model import Basis, Finding
+from specloom.reports.places import at, placed
 from specloom.reports.summary import unchecked_by_reason
-from specloom.text import Message, Span, markdown_text, paths
+from specloom.text import Advice, Message, Span, Surface, markdown_text, paths, worded
 
 _SHOWN_PLACES = 10
-_GUESSED = (
-    "This report is in English because the spec settles on none of en-US, pt-BR and es-ES. "
-    "Add a `Language:` field, or pass `--language`."
+_GUESSED = "This report is in English because the spec settles on none of en-US, pt-BR and es-ES. " + Advice(
+    "Add a `Language:` field, or pass `--language`.", in_editor="Add a `Language:` field."
 )
 
 
-def render(specs: Sequence[Conformance], status: str, say: Phrases, base: str, *, guessed: bool) -> str:
+def render(
+    specs: Sequence[Conformance], status: str, say: Phrases, base: str, surface: Surface, *, guessed: bool
+) -> str:
     report = _Report(specs, say, base)
     sections = {
         say("summary"): report.summary(),
@@ -31,11 +33,14 @@ def render(specs: Sequence[Conformance], status: str, say: Phrases, base: str, *
         say("unverified"): report.unverified(),
         say("review"): report.review(),
     }
-    blocks = [f"## {say('title')}", *(f"> {note}" for note in (*report.cautions(), *[_GUESSED] * guessed))]
+    blocks = [
+        f"## {say('title')}",
+        *(f"> {note}" for note in (*report.cautions(), *[worded(_GUESSED, surface)] * guessed)),
+    ]
     blocks.append("  \n".join(report.fields(status)))
     for title, lines in sections.items():
         blocks += [f"### {title}", "\n".join(lines).strip() or say("none")]
-    return "\n\n".join([*blocks, say("after_clean" if status == "CONFORMANT" else "after_findings")])
+    return placed("\n\n".join([*blocks, say("after_clean" if status == "CONFORMANT" else "after_findings")]))
 
 
 def _quoted(text: object) -> str:
@@ -51,7 +56,8 @@ class _Report:
         self._base = base
 
     def _path(self, path: str, line: int | None = None) -> str:
-        return code_span(paths.relative(path, self._base) + ("" if line is None else f":{line + 1}"))
+        words = code_span(paths.relative(path, self._base) + ("" if line is None else f":{line + 1}"))
+        return at(Span.point(path, line or 0), words)
 
     def _places(self, spans: Iterable[Span]) -> str:
         places = list(dict.fromkeys(self._path(span.path, span.line) for span in spans))
@@ -68,7 +74,7 @@ class _Report:
             if architecture.is_draft:
                 yield self._say("draft", spec=self._path(architecture.path))
         for spec in self._specs:
-            for rule, comment in dict.fromkeys((each.rule, at) for each, at in spec.silenced.items()):
+            for rule, comment in dict.fromkeys((each.rule, span) for each, span in spec.silenced.items()):
                 yield self._say("not_silenced", place=self._places([comment]), rule=code_span(rule))
         unread = {
             module.path: bool(module.unread)

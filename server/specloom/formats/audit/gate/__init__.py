@@ -61,7 +61,8 @@ class AuditGate(Gate):
         entries = make_entries(findings, group, idle, strict=request.strict)
         if late := early_a3(group, sum(entry.is_open for entry in entries), saving=request.save):
             entries = make_entries([*findings, late], group, idle, strict=request.strict)
-        outcome = Outcome(group, entries, design_rows(group, entries), spec_rows(group, entries), skipped)
+        written = {each.id: each.span for each in group.saved.findings} if group.saved and not request.save else {}
+        outcome = Outcome(group, entries, design_rows(group, entries), spec_rows(group, entries), skipped, written)
         faults = [] if request.save else report_faults(group)
         shown = [_with_fields(each, each.finding) for each in entries if each.finding and each.is_live]
         result = replace(
@@ -74,7 +75,9 @@ class AuditGate(Gate):
             "report_faults": [finding_json(each, request.base) for each in faults],
         }
         writes = [_saved(outcome)] if request.save else []
-        return GateResult(outcome.verdict, outcome.open > 0, render(outcome, faults), [result], extra, writes)
+        report = render(outcome, faults, request.surface)
+        rejected = [each.finding for each in entries if each.finding and each.is_open]
+        return GateResult(outcome.verdict, outcome.open > 0, report, [result], extra, writes, rejected=rejected)
 
 
 def _with_fields(entry: Entry, finding: Finding) -> Finding:

@@ -12,7 +12,7 @@ from specloom.formats.audit.facts import REPORT_VERSION, Audit, MicroSpec, Mode,
 from specloom.formats.audit.rules.saved_reports import premature, premature_audit
 from specloom.gates.base import Gate, GateRequest
 from specloom.model import Analysis, Basis, Bundle, Cause, Finding, NotChecked, Project, Role, UserError
-from specloom.text import Source, count, listing, paths
+from specloom.text import Advice, Source, count, listing, paths
 
 # Each rule with its ID in the audit's checklist.
 MECHANICAL = {
@@ -116,9 +116,8 @@ def feature_asked(gate: Gate, number: int) -> str:
         folders = _likeliest(known, gate, target, number)
     shown = listing(gate.shown(each) for each in folders or known)
     if len(folders) > 1:
-        raise UserError(
-            f"Cannot audit — more than one feature fits: {shown}. Name one: specloom audit {number} FEATURE"
-        )
+        how = Advice(f"Name one: specloom audit {number} FEATURE", in_editor="Open a file of the one to audit")
+        raise UserError(f"Cannot audit — more than one feature fits: {shown}. " + how)
     if not folders:
         advice = (
             f"The features are {shown}" if known else "A feature is a folder with spec.md, design.md and micro-specs/"

@@ -1,7 +1,7 @@
 """The A1 report, as Markdown and as JSON."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,10 +11,14 @@ from specloom.formats.audit.gate.group import CHECKLIST, ON_REPORTS, Group
 from specloom.formats.audit.gate.tables import UNVERIFIED, Row
 from specloom.markdown.writing import code_span
 from specloom.model import Finding, NotChecked
-from specloom.text import count, listing, markdown_text, paths, shorten
+from specloom.reports.places import at, placed
+from specloom.text import Advice, Span, Surface, count, listing, markdown_text, paths, shorten, worded
 
 # Quoted as they stand, a spec's open marks would be found a second time in the saved report.
 _OPEN_MARK = re.compile(r"(\b(?:TBD|TODO|XXX)\b|\?{3,}|(?i:NEEDS[ _-]CLARIFICATION|(?<=<)insert\b))")
+_CAUTION = "These rest on a heuristic or on a model's opinion. They count as open only " + Advice(
+    "under `--strict`.", in_editor="in a strict audit."
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Outcome:
     design: Sequence[Row]
     spec: Sequence[Row]
     not_run: Sequence[NotChecked]
+    written: Mapping[str, Span]  # Where each finding stands in a saved report that this run leaves as it is.
 
     @property
     def open(self) -> int:
@@ -68,29 +73,48 @@ def _text(text: str) -> str:
     return "".join(f"`{part}`" if index % 2 else markdown_text(part) for index, part in enumerate(parts))
 
 
-def render(outcome: Outcome, faults: Sequence[Finding], *, saving: bool = False) -> str:
+def _citing(text: str, spans: Sequence[Span], group: Group) -> str:
+    """Text in which the rules cited some of those spans."""
+    places = {group.audit.cited(span): span for span in spans}
+    either = "|".join(map(re.escape, places)) or "(?!)"
+    parts = re.split(rf"(?<![\w./-])({either})(?!\d)", text)
+    return "".join(at(places[part], _text(part)) if index % 2 else _text(part) for index, part in enumerate(parts))
+
+
+def _spans(entry: Entry) -> list[Span]:
+    return [entry.finding.span, *(each.span for each in entry.finding.related)] if entry.finding else []
+
+
+def render(outcome: Outcome, faults: Sequence[Finding], surface: Surface = "cli", *, saving: bool = False) -> str:
     """What people wrote in the saved report goes back into it unchanged. Anywhere else it is made harmless."""
+    group = outcome.group
     findings, cautions = ([each for each in outcome.entries if each.is_caution is kind] for kind in (False, True))
-    updates = [f"- {_text(entry.id)}: {_text(text)}" for entry, text in _updates(outcome.entries)]
-    caution_note = "These rest on a heuristic or on a model's opinion. They count as open only under `--strict`."
+    updates = [
+        f"- {_text(entry.id)}: {_citing(text, _spans(entry), group)}" for entry, text in _updates(outcome.entries)
+    ]
+    note = worded(_CAUTION, surface)
     sections = {
         "Design Consistency": _table(
-            ("Decision", "Code"), outcome.design, "design.md has no decision, boundary or ban."
+            ("Decision", "Code"), outcome.design, outcome, "design.md has no decision, boundary or ban."
         ),
-        "Spec Consistency": _table(("Requirement", "Implemented"), outcome.spec, "The micro specs list nothing."),
-        "Findings": "\n\n".join(_entry(each, saving) for each in findings) or "None.",
-        "Cautions": "\n\n".join([caution_note, *(_entry(each, saving) for each in cautions)]) if cautions else "",
+        "Spec Consistency": _table(
+            ("Requirement", "Implemented"), outcome.spec, outcome, "The micro specs list nothing."
+        ),
+        "Findings": "\n\n".join(_entry(each, outcome, saving) for each in findings) or "None.",
+        "Cautions": "\n\n".join([note, *(_entry(each, outcome, saving) for each in cautions)]) if cautions else "",
         "Document Updates": "\n".join(updates) or "None.",
         "Notes": "\n".join(f"- {_text(note)}" for note in outcome.notes),
         "Rules Not Run": "\n".join(
             f"- {_rule(each.rule)}: {_text(each.reason.replace('`', ''))}" for each in outcome.not_run
         ),
         "Faults in the Saved Report": "\n".join(
-            f"- {ON_REPORTS[each.rule]} at {code_span(outcome.group.audit.cited(each.span))}: {_text(each.message)}"
+            f"- {ON_REPORTS[each.rule]} at {at(each.span, code_span(group.audit.cited(each.span)))}: "
+            + _text(each.message)
             for each in faults
         ),
     }
-    return "\n\n".join([*_header(outcome), *(f"## {title}\n\n{body}" for title, body in sections.items() if body)])
+    blocks = [*_header(outcome), *(f"## {title}\n\n{body}" for title, body in sections.items() if body)]
+    return placed("\n\n".join(blocks))
 
 
 def _header(outcome: Outcome) -> Iterator[str]:
@@ -118,8 +142,13 @@ def _header(outcome: Outcome) -> Iterator[str]:
         yield f"No finding is open{limit}. This is not a full A1 pass: the code may still depart from the design."
 
 
-def _table(columns: tuple[str, str], rows: Sequence[Row], if_empty: str) -> str:
-    lines = [f"| {_text(row.subject)} | {_text(_evidence(row))} | {row.result} |" for row in rows]
+def _table(columns: tuple[str, str], rows: Sequence[Row], outcome: Outcome, if_empty: str) -> str:
+    lines = []
+    for row in rows:
+        spans = [span for entry in outcome.entries if entry.id in row.findings for span in _spans(entry)]
+        evidence = _citing(_evidence(row), [*spans, *filter(None, [row.exception])], outcome.group)
+        subject = at(row.place, _text(row.subject)) if row.place else _text(row.subject)
+        lines.append(f"| {subject} | {evidence} | {row.result} |")
     return "\n".join([f"| {' | '.join(columns)} | Result |", "|---|---|---|", *lines]) if rows else if_empty
 
 
@@ -131,12 +160,18 @@ def _rule(name: str) -> str:
     return f"`{name}` ({CHECKLIST[name]})" if CHECKLIST.get(name) else f"`{name}`"
 
 
-def _entry(entry: Entry, saving: bool) -> str:
+def _entry(entry: Entry, outcome: Outcome, saving: bool) -> str:
     if saving and entry.verbatim:
         return entry.verbatim
-    lines = [f"### {_text(entry.id)}: {_text(shorten(entry.title, 110))}".removesuffix(": "), ""]
+    label = at(span, _text(entry.id)) if (span := outcome.written.get(entry.id)) else _text(entry.id)
+    lines = [f"### {label}: {_text(shorten(entry.title, 110))}".removesuffix(": "), ""]
     for name in (each for each in FINDING_FIELDS if each in entry.fields):
-        lines.append(f"- **{name}:** {(code_span if name == 'File' else _text)(entry.fields[name])}")
+        if name != "File":
+            value = _citing(entry.fields[name], _spans(entry), outcome.group)
+        else:
+            value = code_span(entry.fields[name])
+            value = at(entry.finding.span, value) if entry.finding else value
+        lines.append(f"- **{name}:** {value}")
     if entry.finding and not entry.verbatim:
         mark = f" <!-- fingerprint: {entry.fingerprint} -->" if saving else ""
         lines.append(f"- **{RULE_FIELD}:** {_rule(entry.finding.rule)}, {entry.finding.basis}{mark}")

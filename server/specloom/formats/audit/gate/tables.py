@@ -24,17 +24,19 @@ class Row(NamedTuple):
     evidence: str
     result: str
     findings: Sequence[str] = ()
+    place: Span | None = None  # Of the subject.
+    exception: Span | None = None  # One that the evidence cites.
 
     def json(self) -> dict[str, object]:
-        return {**self._asdict(), "findings": list(self.findings)}
+        return {"subject": self.subject, "evidence": self.evidence, "result": self.result, "findings": [*self.findings]}
 
 
 def _found(entries: Sequence[Entry], *rules: str) -> list[tuple[Entry, Finding]]:
     return [(each, each.finding) for each in entries if each.finding and each.finding.rule in rules]
 
 
-def _row(subject: str, evidence: str, otherwise: str, against: Sequence[Entry]) -> Row:
-    return Row(subject, evidence, DRIFT if against else otherwise, [each.id for each in against])
+def _row(subject: str, evidence: str, otherwise: str, against: Sequence[Entry], place: Span) -> Row:
+    return Row(subject, evidence, DRIFT if against else otherwise, [each.id for each in against], place)
 
 
 def _few(names: Iterable[str]) -> str:
@@ -77,7 +79,9 @@ def _decision_row(decision: Decision, group: Group, entries: Sequence[Entry]) ->
         for name in sorted(decision.names, key=lambda name: bool(name.found))
     ]
     nothing = "it names no path or symbol" if decision.is_due else "it may be for a group that is not built yet"
-    return _row(_titled(item), _few(names) or nothing, _judged(group, "decision-not-honoured", item.id), against)
+    return _row(
+        _titled(item), _few(names) or nothing, _judged(group, "decision-not-honoured", item.id), against, item.span
+    )
 
 
 def _boundary_rows(group: Group, entries: Sequence[Entry]) -> Iterator[Row]:
@@ -87,9 +91,7 @@ def _boundary_rows(group: Group, entries: Sequence[Entry]) -> Iterator[Row]:
     unread = [each.statement for each in unverified(architecture, code)]
     is_sure = not any(import_gaps(code)) and group.has_run("forbidden-import")
     exceptions = {
-        ban.statement: f"an exception is recorded at {group.audit.cited(exception.span)}"
-        for _, exception, broken in excepted(architecture, code)
-        for ban in broken
+        ban.statement: exception.span for _, exception, broken in excepted(architecture, code) for ban in broken
     }
     for statement in sorted({*(each.statement for each in architecture.prohibitions), *unread}):
         about = [each for each in _found(entries, "forbidden-import") if _relates(each[1], statement.span)]
@@ -99,9 +101,10 @@ def _boundary_rows(group: Group, entries: Sequence[Entry]) -> Iterator[Row]:
             for module in code.modules
             if (not subjects or subjects & module.spot.names) and _is_in_scope(module.path, group)
         ]
+        exception = exceptions.get(statement)
         evidence = (
             _few(group.audit.cited(finding.span) for _, finding in about)
-            or exceptions.get(statement)
+            or (exception and f"an exception is recorded at {group.audit.cited(exception)}")
             or (
                 "it cannot be checked as written"
                 if statement in unread
@@ -111,7 +114,8 @@ def _boundary_rows(group: Group, entries: Sequence[Entry]) -> Iterator[Row]:
             )
         )
         result = MATCH if is_sure and files and statement not in (*unread, *exceptions) else UNVERIFIED
-        yield _row(shorten(statement.text.replace("`", ""), _WIDTH), evidence, result, [entry for entry, _ in about])
+        subject = shorten(statement.text.replace("`", ""), _WIDTH)
+        yield _row(subject, evidence, result, [each for each, _ in about], statement.span)._replace(exception=exception)
 
 
 def _relates(finding: Finding, span: Span) -> bool:
@@ -135,6 +139,7 @@ def _ban_rows(group: Group, entries: Sequence[Entry]) -> Iterator[Row]:
             _few(audit.cited(finding.span) for _, finding in about) or clean,
             MATCH if ban.name and is_sure else UNVERIFIED,
             [entry for entry, _ in about],
+            ban.span,
         )
 
 
@@ -147,8 +152,15 @@ def spec_rows(group: Group, entries: Sequence[Entry]) -> list[Row]:
     extras = _found(entries, "unspecified-file", "unspecified-behaviour")
     return [
         *(_requirement_row(item, group, entries) for item in requirements),
-        *(_operation_row(each, spec, group, unmet.get(each.written)) for spec in group.specs for each in spec.paths),
-        *(Row(_extra(finding), entry.fields.get("File", ""), EXTRA, [entry.id]) for entry, finding in extras),
+        *(
+            _operation_row(each, spec, group, unmet.get(each.written))._replace(place=each.span)
+            for spec in group.specs
+            for each in spec.paths
+        ),
+        *(
+            Row(_extra(finding), entry.fields.get("File", ""), EXTRA, [entry.id], finding.span)
+            for entry, finding in extras
+        ),
     ]
 
 
@@ -161,7 +173,8 @@ def _requirement_row(item: Item, group: Group, entries: Sequence[Entry]) -> Row:
     about = _found(entries, "unbuilt-requirement", "unmet-file-operation", "unbuilt-behaviour")
     against = [entry for entry, _ in about if item.id in entry.fields.get("Requirement", "").split(", ")]
     evidence = f"claimed by {listing(spec.id for spec in specs)}" if specs else "claimed by no implemented micro spec"
-    return _row(_titled(item), evidence, _judged(group, "unbuilt-behaviour", item.id) if specs else DRIFT, against)
+    result = _judged(group, "unbuilt-behaviour", item.id) if specs else DRIFT
+    return _row(_titled(item), evidence, result, against, item.span)
 
 
 def _operation_row(operation: Operation, spec: MicroSpec, group: Group, entry: Entry | None) -> Row:

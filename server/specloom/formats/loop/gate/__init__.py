@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from specloom.formats.loop.facts import LoopPlan, Part
-from specloom.formats.loop.gate.report import RULES, TITLE, DriftReport, Line, assess
+from specloom.formats.loop.gate.report import RULES, DriftReport, Line, assess
 from specloom.formats.loop.gate.saving import override_entries, updated_state, with_report
 from specloom.formats.loop.layout import PLAN_FOLDERS, locate
 from specloom.gates.base import Gate, GateRequest, GateResult
 from specloom.gates.overrides import Blocking, Ruling
 from specloom.model import Analysis, Bundle, Project, UserError
 from specloom.rules.registry import Rule
-from specloom.text import paths
+from specloom.text import Advice, paths
 from specloom.text.disk import Revised
 
 _STATE_SUFFIX = ".state.json"
@@ -34,7 +34,9 @@ class DriftGate(Gate):
         self.project = project = self.engine.view(path)
         if not path.lower().endswith(".md") or not project.exists(path) or project.is_dir(path):
             cause = "it is not a Markdown file" if project.exists(path) else "there is no such file"
-            raise self._refusal(f"{cause}. Name a loop plan, such as ~/.claude/plans/<slug>.md.")
+            raise self._refusal(
+                f"{cause}. " + Advice("Name", "Open") + " a loop plan, such as ~/.claude/plans/<slug>.md."
+            )
         return [self.analysis(path)]
 
     def rests_on(self, rule: Rule) -> bool:
@@ -54,11 +56,11 @@ class DriftGate(Gate):
         broken, is_overridden = _broken_state(analysis, plan), bool(ruling.accepted and not ruling.open)
         verdict = "DRIFT" if ruling.open or ruling.accepted else "NOT CHECKED" if broken else "CLEAN"
         report = DriftReport(self.path, lines, notes, ruling.accepted, verdict, is_overridden)
-        body, writes = report.body(), []
+        moved, writes = (0, 0), []
         if request.save or entries:
             writes.append(updated_state(plan.state_path, self.project, verdict if request.save else None, entries))
         if request.save and (outline := self.project.outline(self.path)):
-            source, body = with_report(outline, report)
+            source, moved = with_report(outline, report)
             writes.append(Revised(outline.source, source))
         extra = {
             "rigor": plan.rigor.value,
@@ -69,8 +71,8 @@ class DriftGate(Gate):
         is_needless = request.override is not None and verdict == "CLEAN"
         remark = "Logged no override, as nothing blocks this plan" if is_needless else ""
         error = f"{broken}. Correct the file, and run this again." if verdict == "NOT CHECKED" else ""
-        is_blocked, text = bool(ruling.open or broken), f"## {TITLE}\n\n{body}"
-        return GateResult(verdict, is_blocked, text, [analysis.result()], extra, writes, remark, error)
+        is_blocked, text = bool(ruling.open or broken), report.text("##", moved, request.surface)
+        return GateResult(verdict, is_blocked, text, [analysis.result()], extra, writes, remark, error, ruling.open)
 
     def _plan(self, bundle: Bundle) -> LoopPlan:
         if not (plan := bundle.fact(LoopPlan)):
@@ -78,12 +80,13 @@ class DriftGate(Gate):
         if not locate(self.path, self.project) and not (plan.tasks and Part.PLAN in plan.sections):
             raise self._refusal(
                 'it is not a loop plan. Looked for a title that ends "— Loop Plan", the line '
-                '"**Loop skill:** loop-plan v1", and tasks under "## Plan". For other specs, run specloom check.'
+                '"**Loop skill:** loop-plan v1", and tasks under "## Plan". '
+                + Advice("For other specs, run specloom check.", in_editor="Other specs are checked as you type.")
             )
         return plan
 
     def _refusal(self, cause: str) -> UserError:
-        return UserError(f"Could not check {self.shown(self.path)}: {cause}")
+        return UserError(f"Could not check {self.shown(self.path)}: " + cause)
 
 
 def _plan_path(target: str) -> str:

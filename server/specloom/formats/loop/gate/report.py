@@ -8,7 +8,8 @@ from typing import NamedTuple
 from specloom.formats.loop.facts import LoopPlan, Rigor
 from specloom.markdown.writing import code_span
 from specloom.model import Analysis, Basis, Cause, Finding
-from specloom.text import markdown_text, paths
+from specloom.reports.places import at, placed
+from specloom.text import Span, Surface, markdown_text, paths, worded
 
 TITLE = "Drift check report"
 _MAX_REASONS = 3
@@ -98,23 +99,27 @@ class DriftReport:
     verdict: str
     is_overridden: bool
 
-    def body(self, moved: tuple[int, int] = (0, 0)) -> str:
+    def text(self, heading: str, moved: tuple[int, int] = (0, 0), surface: Surface = "cli") -> str:
         """`moved` is a line of the plan, and how far saving the report moves those from it on."""
-        rows = []
+        rows = [f"{heading} {TITLE}", ""]
         for line in self.lines:
-            rows.append(f"- {line.category.label}: {_status(line)}")
+            rows.append(f"- {line.category.label}: {_status(line, surface)}")
             rows += [f"  {self._offender(each, line, moved)}" for each in line.findings]
-            rows += [f"  Not checked in part: {_reasons(line)}"] if line.findings and line.reasons else []
+            rows += [f"  Not checked in part: {_reasons(line, surface)}"] if line.findings and line.reasons else []
         if self.notes:
             rows += ["", "Notes, which do not decide the verdict:"]
             rows += [f"  {self._place(each, moved)}: {markdown_text(each.message)}" for each in self.notes]
-        return "\n".join([*rows, "", f"Verdict: {self.verdict}" + (" (overridden)" if self.is_overridden else "")])
+        rows += ["", f"Verdict: {self.verdict}" + (" (overridden)" if self.is_overridden else "")]
+        return placed("\n".join(rows))
+
+    def _start(self, finding: Finding, moved: tuple[int, int]) -> Span:
+        path, line = finding.span[:2]
+        return Span.point(path, line + (moved[1] if path == self.path and line >= moved[0] else 0))
 
     def _place(self, finding: Finding, moved: tuple[int, int]) -> str:
-        line = finding.span.line
-        if finding.span.path != self.path:
-            return f"{markdown_text(paths.name(finding.span.path))}:{line + 1}"
-        return f"line {line + 1 + (moved[1] if line >= moved[0] else 0)}"
+        start = self._start(finding, moved)
+        file = "line " if start.path == self.path else f"{markdown_text(paths.name(start.path))}:"
+        return at(start, f"{file}{start.line + 1}")
 
     def _offender(self, finding: Finding, line: Line, moved: tuple[int, int]) -> str:
         subject = str(finding.details.get("subject", ""))
@@ -123,19 +128,21 @@ class DriftReport:
         else:
             quoted = subject if subject and finding.basis is not Basis.MODEL else finding.message
             text = re.sub(r"^(\d*)([#+=-]|(?<=\d)[.)](?= ))", r"\1\\\2", markdown_text(quoted))
+            text = at(self._start(finding, moved), text)
         if line.status == "DRIFT" and finding.basis is not Basis.EXACT:
             text += " (unsure)"
         return f"{text} (overridden: {markdown_text(self.accepted[finding])})" if finding in self.accepted else text
 
 
-def _status(line: Line) -> str:
+def _status(line: Line, surface: Surface) -> str:
     if line.status == "UNSURE":
         return f"UNSURE ({len(line.findings)})"
     if line.status == "DRIFT":
         return f"DRIFT ({len(line.findings)} {line.category.noun})" if line.category.noun else "DRIFT"
-    return f"{line.status} ({_reasons(line)})" if line.reasons else line.status
+    return f"{line.status} ({_reasons(line, surface)})" if line.reasons else line.status
 
 
-def _reasons(line: Line) -> str:
+def _reasons(line: Line, surface: Surface) -> str:
+    shown = [worded(each, surface) for each in line.reasons[:_MAX_REASONS]]
     more = len(line.reasons) - _MAX_REASONS
-    return markdown_text("; ".join([*line.reasons[:_MAX_REASONS], *([f"and {more} more"] if more > 0 else [])]))
+    return markdown_text("; ".join([*shown, *([f"and {more} more"] if more > 0 else [])]))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from specloom.formats.loop.facts import Part
-from specloom.formats.loop.gate.report import TITLE, DriftReport, Line
+from specloom.formats.loop.gate.report import DriftReport, Line
 from specloom.formats.loop.sections import find_sections
 from specloom.formats.loop.state import OVERRIDES_KEY, VERDICT_KEY
 from specloom.gates.overrides import Ruling, logged, now
@@ -17,15 +17,15 @@ from specloom.text.json_text import JsonText
 _ENTRY_SCHEMA = 1
 
 
-def with_report(outline: Outline, report: DriftReport) -> tuple[Source, str]:
-    """The plan with its Drift check section replaced, and the report with the line numbers of that text."""
+def with_report(outline: Outline, report: DriftReport) -> tuple[Source, tuple[int, int]]:
+    """The plan with its Drift check section replaced, and how that moves its lines."""
     if (fence := outline.open_fence()) is not None:
         where = f"{paths.name(outline.path)}:{fence + 1}"
         raise UserError(f"Did not save: the code block at {where} is never closed, so it hides what follows. Close it.")
     source, sections = outline.source, outline.derive(find_sections).get(Part.REPORT, ())
 
     def edits(body: str) -> list[Edit]:
-        text = f"## {Part.REPORT.value}\n\n### {TITLE}\n\n{body}"
+        text = f"## {Part.REPORT.value}\n\n{body}"
         if not sections:
             return [source.append(text)]
         # The format's own checker pastes its report under a second heading of the same level.
@@ -35,9 +35,9 @@ def with_report(outline: Outline, report: DriftReport) -> tuple[Source, str]:
         old = outline.lines_span(sections[0].heading.line, end)
         return [Edit(old, text + ("\n" if old.end_line + 1 == end < len(outline.lines) else ""))]
 
-    growth = len(source.edited(edits(report.body())).lines) - len(source.lines)
-    body = report.body((sections[0].heading.line + 1, growth) if sections else (0, 0))
-    return source.edited(edits(body)), body
+    growth = len(source.edited(edits(report.text("###"))).lines) - len(source.lines)
+    moved = (sections[0].heading.line + 1, growth) if sections else (0, 0)
+    return source.edited(edits(report.text("###", moved))), moved
 
 
 def override_entries(lines: Sequence[Line], ruling: Ruling) -> list[dict[str, Any]]:

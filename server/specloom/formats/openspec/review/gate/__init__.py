@@ -23,9 +23,12 @@ from specloom.model import Analysis, Bundle, Project, UserError
 from specloom.reports.check_json import finding_json
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Rule
-from specloom.text import listing, paths
+from specloom.text import Advice, listing, paths
 
 _NAMED_AT_MOST = 10
+_CHOOSE = Advice("Name a folder in openspec/changes/.", in_editor="Open a file of a change in openspec/changes/.")
+_CHECK = Advice("Run specloom check on it.", in_editor="It is checked as you type.")
+_VERIFY = Advice("Use --verify to check its saved review.", in_editor="Open a change that is not archived.")
 
 
 class ReviewGate(Gate):
@@ -62,7 +65,7 @@ class ReviewGate(Gate):
         if self.request.extra.get("verify"):
             return []
         if not self.project.is_dir(self.change):
-            raise self._refusal("it is not a folder. Name a folder in openspec/changes/.")
+            raise self._refusal("it is not a folder. " + _CHOOSE)
         return [self.analysis(self.change)]
 
     def rests_on(self, rule: Rule) -> bool:
@@ -81,31 +84,32 @@ class ReviewGate(Gate):
         verdict = decide(analysis, review, ruling)
         must_save = request.save or bool(ruling.newly_accepted)
         writes = [saved_review_file(analysis.bundle, review, verdict, request, self.project)] if must_save else []
-        report = review_report(analysis.bundle, review, verdict, request.base)
+        report = review_report(analysis.bundle, review, verdict, request.base, request.surface)
         extra = _json(review, verdict, request.base)
-        return GateResult(verdict.token, bool(verdict.blockers), report, [analysis.result()], extra, writes)
+        blockers = verdict.blockers
+        return GateResult(verdict.token, bool(blockers), report, [analysis.result()], extra, writes, rejected=blockers)
 
     def _review(self, bundle: Bundle) -> PlanReview:
         if bundle.is_archived:
-            raise self._refusal("it is archived, so its paths have aged. Use --verify to check its saved review.")
+            raise self._refusal("it is archived, so its paths have aged. " + _VERIFY)
         if layout.has_spec_kit_shape(self.change, self.project):
-            raise self._refusal("it is written in Spec Kit's form, with FR-001 and T001. Run specloom check on it.")
+            raise self._refusal("it is written in Spec Kit's form, with FR-001 and T001. " + _CHECK)
         if not (review := bundle.fact(PlanReview)):
-            raise self._refusal("it only holds other changes. Run specloom check on it.")
+            raise self._refusal("it only holds other changes. " + _CHECK)
         if broken := review.broken_settings:
             where = f"{self.shown(broken.span.path)}:{broken.span.line + 1}"
             raise UserError(f"Could not review {bundle.name}. {where}: {broken.message}. Correct that line.")
         return review
 
     def _refusal(self, cause: str) -> UserError:
-        return UserError(f"Could not review {paths.name(self.change)}: {cause}")
+        return UserError(f"Could not review {paths.name(self.change)}: " + cause)
 
 
 def _change_folder(request: GateRequest) -> str:
     place = layout.place_of(request.target)
     if place is None or place.area == "specs" or (place.rest == "archive" and not place.is_archived):
         shown = paths.relative(request.target, request.base)
-        raise UserError(f"Could not review {shown}: it is not part of a change. Name a folder in openspec/changes/.")
+        raise UserError(f"Could not review {shown}: it is not part of a change. " + _CHOOSE)
     return place.change
 
 
@@ -132,5 +136,5 @@ def _verify(project: Project, change: str, request: GateRequest) -> GateResult:
     files = (
         {paths.relative(file.path, request.base): file.freshness.name.lower() for file in saved.files} if saved else {}
     )
-    report = verification_report(token, state, saved, change)
+    report = verification_report(token, state, saved, change, request.surface)
     return GateResult(token, token == REJECT, report, [], {"saved_review": {"state": state, "files": files}})

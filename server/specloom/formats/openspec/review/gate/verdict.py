@@ -1,5 +1,6 @@
 """Which findings stop a plan, and the review as a person reads it: Markdown that also reads well in a terminal."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -7,8 +8,9 @@ from specloom.formats.openspec.review.facts import Freshness, PlanReview, SavedR
 from specloom.formats.openspec.review.gate.validity import WHY_ERRORS_BLOCK, WHY_WARNINGS_BLOCK, is_meant
 from specloom.gates.overrides import Blocking, Ruling
 from specloom.model import Analysis, Basis, Bundle, Finding, NotChecked, Pass, Severity
-from specloom.reports.summary import unchecked_by_reason
-from specloom.text import count, listing, markdown_text, paths
+from specloom.reports.places import at, placed
+from specloom.reports.summary import place, unchecked_by_reason
+from specloom.text import Advice, Span, Surface, count, listing, markdown_text, paths, worded
 
 OKAY, REJECT = "OKAY", "REJECT"
 _CONTRADICTS = "the plan goes against what was agreed"
@@ -118,25 +120,28 @@ def _is_worth_telling(finding: Finding, bundle: Bundle, review: PlanReview) -> b
     return finding.pass_ is Pass.REVIEW or finding.severity >= Severity.MEDIUM
 
 
-def review_report(bundle: Bundle, review: PlanReview, verdict: Verdict, base: str) -> str:
+def review_report(bundle: Bundle, review: PlanReview, verdict: Verdict, base: str, surface: Surface = "cli") -> str:
+    """An editor has room, and no other format to turn to, so it gets every line."""
+    blockers, others = (sys.maxsize, sys.maxsize) if surface == "editor" else (_BLOCKERS_SHOWN, _CAUTIONS_SHOWN)
     parts = [
         f"[{verdict.token}]",
-        _summary(markdown_text(bundle.name), review, verdict),
-        *_blockers(verdict.blockers, base),
+        _summary(markdown_text(bundle.name), review, verdict, blockers),
+        *_blockers(verdict.blockers, base, blockers),
         "\n".join(_facts(review, verdict)),
         *_section(
             "Overridden",
             [f"{_line(each, base)}. Reason: {markdown_text(why)}" for each, why in verdict.accepted.items()],
+            others,
         ),
-        *_section("Cautions", [_caution(each, base) for each in verdict.cautions]),
-        *_section("Not checked", _not_checked(verdict.not_checked)),
+        *_section("Cautions", [_caution(each, base) for each in verdict.cautions], others),
+        *_section("Not checked", _not_checked(verdict.not_checked), others),
     ]
-    return "\n\n".join(parts)
+    return placed("\n\n".join(parts))
 
 
-def _summary(name: str, review: PlanReview, verdict: Verdict) -> str:
+def _summary(name: str, review: PlanReview, verdict: Verdict, most: int) -> str:
     if found := len(verdict.blockers):
-        first = f" These are the first {_BLOCKERS_SHOWN}; --format json lists all." if found > _BLOCKERS_SHOWN else ""
+        first = f" These are the first {most}; --format json lists all." if found > most else ""
         return f"The plan of {name} has {count(found, 'blocker')}.{first}"
     if verdict.accepted:
         state = f"passes by override, with {count(len(verdict.accepted), 'blocker')} accepted"
@@ -145,12 +150,8 @@ def _summary(name: str, review: PlanReview, verdict: Verdict) -> str:
     return f"The plan of {name} {state}. Approval is not permission to implement."
 
 
-def _where(finding: Finding, base: str) -> str:
-    return markdown_text(f"{paths.relative(finding.span.path, base)}:{finding.span.line + 1}")
-
-
 def _line(finding: Finding, base: str) -> str:
-    return f"{markdown_text(finding.message)} ({_where(finding, base)})"
+    return f"{markdown_text(finding.message)} ({at(finding.span, markdown_text(place(finding.span, base)))})"
 
 
 def _caution(finding: Finding, base: str) -> str:
@@ -158,10 +159,10 @@ def _caution(finding: Finding, base: str) -> str:
     return f"{finding.severity.name} {finding.rule}{basis}: {_line(finding, base)}"
 
 
-def _blockers(blockers: Sequence[Finding], base: str) -> Iterator[str]:
+def _blockers(blockers: Sequence[Finding], base: str, most: int) -> Iterator[str]:
     """One of each rule first, so that three copies of one fault do not hide the others."""
     firsts = list({each.rule: each for each in reversed(blockers)}.values())
-    chosen = sorted(blockers, key=lambda each: each not in firsts)[:_BLOCKERS_SHOWN]
+    chosen = sorted(blockers, key=lambda each: each not in firsts)[:most]
     for number, each in enumerate(sorted(chosen, key=blockers.index), 1):
         yield (
             f"{number}. {_line(each, base)}\n"
@@ -187,15 +188,15 @@ def _not_checked(entries: Sequence[NotChecked]) -> list[str]:
     return [markdown_text(f"{listing(rules)}: {reason}") for reason, rules in unchecked_by_reason(entries).items()]
 
 
-def _section(title: str, lines: Sequence[str]) -> list[str]:
-    hidden = len(lines) - _CAUTIONS_SHOWN
-    shown = [*lines[:_CAUTIONS_SHOWN], *([f"{hidden} more; --format json lists all"] if hidden > 0 else [])]
+def _section(title: str, lines: Sequence[str], most: int) -> list[str]:
+    hidden = len(lines) - most
+    shown = [*lines[:most], *([f"{hidden} more; --format json lists all"] if hidden > 0 else [])]
     return [f"{title}:", "\n".join(f"- {line}" for line in shown)] if lines else []
 
 
-def verification_report(token: str, state: str, saved: SavedReview | None, change: str) -> str:
+def verification_report(token: str, state: str, saved: SavedReview | None, change: str, surface: Surface) -> str:
     name = markdown_text(paths.name(change))
-    again = f"Run specloom review {name} --save."
+    again = worded(Advice(f"Run specloom review {name} --save.", in_editor="Review it and save the review."), surface)
     sentence = {
         "missing": f"The saved review of {name} is missing. {again}",
         "unreadable": f"The saved review of {name} is unreadable: it {markdown_text((saved and saved.problem) or '')}.",
@@ -204,5 +205,8 @@ def verification_report(token: str, state: str, saved: SavedReview | None, chang
         "fresh": f"The saved review of {name} approves the plan as it stands.",
     }[state]
     changed = [file for file in saved.files if file.freshness is not Freshness.SAME] if saved else []
-    lines = [f"- {markdown_text(paths.relative(file.path, change))} {file.freshness}" for file in changed]
-    return "\n\n".join([f"[{token}]", sentence, *(["\n".join(lines)] if lines else [])])
+    lines = [
+        f"- {at(Span.point(file.path), markdown_text(paths.relative(file.path, change)))} {file.freshness}"
+        for file in changed
+    ]
+    return placed("\n\n".join([f"[{token}]", sentence, *(["\n".join(lines)] if lines else [])]))
