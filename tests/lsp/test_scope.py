@@ -97,6 +97,22 @@ async def test_a_source_file_gets_its_own_findings_and_the_spec_gets_them_all(pr
     assert await marked(editor) >= {PRICE, TAX}
 
 
+async def test_a_stale_comment_is_shown_in_its_file_and_with_its_bundle(town, launch):
+    text = "## Requirements\n- **FR-001**: The system MUST sell a ticket.\n"
+    town.put(requirements := f"{FERRY}/spec.md", text + "- **FR-002**: The system MUST refund a fare.\n")
+    town.put(code := "src/refund.py", "FEE = 0  # FR-002\n")
+    town.commit()
+    town.put(requirements, text)
+    town.commit()
+    editor = await launch(settings=OPEN)
+    assert await marked(editor) == set()
+    editor.open(code)
+    assert await marked(editor) == {code}
+    editor.close(code)
+    editor.open(requirements)
+    assert await marked(editor) >= {code, f"{FERRY}/tasks.md"}
+
+
 async def test_a_broken_configuration_is_shown_with_the_bundles_below_it(town, launch):
     town.put(config := f"{TRAM}/specloom.toml", "exclude = 3\n")
     editor = await launch(settings=OPEN)

@@ -92,3 +92,12 @@ async def test_a_link_on_the_way_is_followed_but_not_out_of_the_workspace(ferry,
     assert [each.code for each in editor.shown(TASKS)] == ["unreadable-file"]
     point(middle, OTHER)
     await editor.until(lambda: editor.shown(TASKS, "unknown-reference"))
+
+
+async def test_opening_the_target_sends_the_links_findings_again_after_its_own(ferry, launch):
+    ferry.put(TARGET, WRONG)
+    editor = await started(ferry, launch)
+    editor.published.clear()
+    editor.open(TARGET)
+    await editor.settle()
+    assert [editor.name(each.uri) for each in editor.published] == [TARGET, TASKS]

@@ -53,6 +53,8 @@ class Publisher:
     def resend(self, path: str) -> None:
         """Some editors drop a file's diagnostics when it closes."""
         self._owed.add(path)
+        # Neovim keeps a file and the links to it in one buffer, so the file's own list would wipe out theirs.
+        self._owed |= self._workspace.disk.store.links.leading_to([path]) & self._shown.keys()
 
     def show_rejected(self, verdict: Hashable, gate: str, findings: Sequence[Finding]) -> None:
         self._rejected[verdict] = gate, findings
