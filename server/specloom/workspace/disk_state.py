@@ -28,6 +28,7 @@ class DiskState:
     def __init__(self, roots: Iterable[str]) -> None:
         self.store = FileStore()
         self.configs = Configs(self.store)
+        self.asked: set[str] | None = None  # Given a set, it gathers the questions of every check on these files.
         self.set_roots(roots)
 
     def set_roots(self, roots: Iterable[str]) -> None:
@@ -66,6 +67,9 @@ class DiskState:
         moved = self.store.rescan(changed) if may_have_moved else set()
         inside = [file for path in changed for file in self.store.files_listed_under(path)]
         touched = changed | moved | set(inside)
+        touched |= self.store.links.leading_to(touched)
+        if may_have_moved:
+            touched |= self.store.links.redirected(touched)
         for path in touched:
             self.store.forget_text(path)
         self.tree.forget(moved)

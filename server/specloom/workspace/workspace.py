@@ -5,7 +5,7 @@ Changes only mark work as due. `step` does one small unit of it, open files firs
 
 import logging
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from specloom.model import Analysis, Finding, Location, NotChecked, Options, Res
 from specloom.text import Source, paths
 from specloom.workspace.analysis import analyse
 from specloom.workspace.config import CONFIG_NAMES
-from specloom.workspace.dependencies import TEXT, TOPIC, WHOLE, Dependencies, questions_about_move
+from specloom.workspace.dependencies import ANYTHING, TEXT, TOPIC, WHOLE, Dependencies, questions_about_move
 from specloom.workspace.disk_state import DiskState
 from specloom.workspace.errands import topic_of
 from specloom.workspace.store import Entry
@@ -32,6 +32,7 @@ class Workspace:
         self.results: dict[Location, Result] = {}
         self.failures: dict[str, NotChecked] = {}  # By each file whose bundle could not be told.
         self.checks_run: Counter[Location] = Counter()
+        self.listeners: list[Callable[[set[str]], None]] = []  # Told the questions whose answers may have changed.
         self._suffixes = tuple(suffix for each in FORMATS.values() for suffix in each.suffixes)
         self._owners: dict[str, Location] = {}
         self._members: dict[Location, set[str]] = defaultdict(set)
@@ -93,6 +94,7 @@ class Workspace:
         if topic == "git" and self.disk.tree.is_outdated():
             self.set_roots(self.disk.roots)
         self._to_check.update(dict.fromkeys(sorted(self._checking.askers([TOPIC + topic]))))
+        self._tell({TOPIC + topic})
 
     # Work
 
@@ -159,10 +161,12 @@ class Workspace:
         self._loaded.move_to_end(location)
         return self._loaded[location]
 
-    def findings_in(self, path: str) -> list[Finding]:
-        """The findings of the last checks that lie in a file, without their fixes."""
-        found = [each for location in self._reporters.get(path, ()) for each in self.results[location].findings]
-        found += self.disk.configs.problems.values()
+    def findings_in(self, path: str, of: Collection[Location] | None = None) -> list[Finding]:
+        """The findings of the last checks that lie in a file, without their fixes. `of` keeps to some bundles."""
+        reporters = (each for each in self._reporters.get(path, ()) if of is None or each in of)
+        found = [each for location in reporters for each in self.results[location].findings]
+        if of is None or any(paths.is_within(each.path, paths.parent(path)) for each in of):
+            found += self.disk.configs.problems.values()  # A configuration is for the bundles below it.
         return sorted({each for each in found if each.span.path == path}, key=lambda each: (each.order, each.bundle))
 
     def take_changed_paths(self) -> set[str]:
@@ -215,6 +219,11 @@ class Workspace:
             change.questions.update(question for path in inside for question in questions_about_move(path))
         self._queue_files(sorted(change.moved | self._locating.askers(change.questions) | (changed - self._seen)))
         self._to_check.update(dict.fromkeys(sorted(self._checking.askers(change.questions))))
+        self._tell(change.questions)
+
+    def _tell(self, questions: set[str]) -> None:
+        for listener in self.listeners:
+            listener(questions)
 
     def _is_ours(self, folder: str) -> bool:
         return self.disk.is_discoverable(folder + "/_")
@@ -224,6 +233,7 @@ class Workspace:
         self._queue_files([*sorted(self._seen), *self.disk.store.buffers])
         self._to_check.update(dict.fromkeys(self._members))
         self.discover()
+        self._tell({ANYTHING})
 
     def _queue_files(self, files: Iterable[str]) -> None:
         self._to_locate.update(dict.fromkeys(path for path in files if path.lower().endswith(self._suffixes)))
@@ -267,6 +277,8 @@ class Workspace:
         self._to_check.pop(location, None)
         view = self.view(location.path)
         analysis = analyse(location, view)
+        if self.disk.asked is not None:
+            self.disk.asked |= view.questions
         if location in self._members:
             self.checks_run[location] += 1
             self._checking.record(location, view.questions)
