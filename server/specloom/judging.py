@@ -54,8 +54,8 @@ def ask(
         raise UserError(str(error)) from None
     requests, tally = review.plan(limits, refresh=refresh)
     if requests and (refresh or not save or all(each.record.is_empty for each in review.dockets)):
-        troubles = (f"Also, {trouble}" for each in review.dockets if (trouble := each.trouble))
-        raise UserError(". ".join([NO_MODEL, *troubles]))
+        troubles = (f". Also, {trouble}" for each in review.dockets if (trouble := each.trouble))
+        raise UserError(NO_MODEL + "".join(troubles))
     return tally
 
 

@@ -214,3 +214,12 @@ async def test_a_diagnostic_gives_no_flag(project, launch):
     await editor.settle()
     [found] = editor.shown("known.json")
     assert found.message.endswith("write it again from the command line")
+
+
+async def test_a_missing_model_and_a_rule_that_was_not_checked_give_no_flag(draft, launch):
+    editor = await launch()
+    reasons = [each["reason"] for each in (await editor.command("check"))["not_checked"]]
+    assert any("allows drafts" in each for each in reasons)
+    with pytest.raises(JsonRpcException, match="No language model is set up") as refusal:
+        await editor.command("judge", SPEC)
+    assert not FLAG.search(" ".join([*reasons, refusal.value.message]))

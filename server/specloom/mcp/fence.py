@@ -12,7 +12,7 @@ from specloom.model import Location, Options, UserError
 from specloom.text import count, paths, shorten
 from specloom.workspace.roots import boundary_of
 from specloom.workspace.selecting import select_specs
-from specloom.workspace.targets import Selection, _resolve
+from specloom.workspace.targets import Selection, place_named
 from specloom.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ class Fence:
 
     def select(self, target: str, since: str = "HEAD") -> Selection:
         """With none of the user's model settings, so that nothing could call a model."""
-        place = "" if "\0" in target else _resolve(target or ".")
+        place = "" if "\0" in target else place_named(target or ".")
         if place and not paths.is_within(place, self.root):
             place = paths.real(place)  # The client may know the workspace by a link, as macOS's /tmp is one.
         if not place or not self._holds(place):

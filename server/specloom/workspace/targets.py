@@ -56,7 +56,7 @@ def open_workspace(places: Sequence[str], options: Options) -> Workspace:
 
 def select(arguments: Sequence[str], options: Options) -> Selection:
     """The bundles in or around each slug, folder or file; by default, in the current folder."""
-    places = {argument: _resolve(argument) for argument in arguments or ["."]}
+    places = {argument: place_named(argument) for argument in arguments or ["."]}
     workspace = open_workspace([place for place in places.values() if os.path.lexists(place)], options)
     for place in workspace.options.named:
         workspace.discover(place)
@@ -68,10 +68,10 @@ def select(arguments: Sequence[str], options: Options) -> Selection:
 
 def names_a_spec(argument: str) -> bool:
     """Whether a word that is no file's name could be meant as something to check."""
-    return argument.lower().endswith(".md") or (not os.path.isfile(argument) and os.path.isdir(_resolve(argument)))
+    return argument.lower().endswith(".md") or (not os.path.isfile(argument) and os.path.isdir(place_named(argument)))
 
 
-def _resolve(argument: str) -> str:
+def place_named(argument: str) -> str:
     literal = paths.normal(argument)
     if os.path.isabs(argument) or argument.startswith("."):
         return literal

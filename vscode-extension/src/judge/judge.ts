@@ -2,7 +2,7 @@ import { type CancellationToken, commands, type LanguageModelChat, ProgressLocat
 import { withCancel } from "../progress";
 import type { GateResult, JudgeArguments } from "../protocol";
 import type { Reports } from "../reports";
-import { saveSpecsFirst } from "../saving";
+import { announce, saveSpecsFirst } from "../saving";
 import type { Connection } from "../server/connection";
 import { hasOwnModel } from "../settings";
 import { messageOf } from "../text";
@@ -31,8 +31,9 @@ export class Judge {
     try {
       // With no model in sight the server is still asked: a script in `specloom.path` may give it one.
       const result = await this.execute({ uri: uri.toString(), ...options }, model);
-      if (result) await this.reports.show(TITLE, result.report);
+      if (result) await this.reports.show(TITLE, result);
       else void window.showInformationMessage(`${TITLE}: cancelled`);
+      if (result?.saved?.length) void announce(TITLE, result, this.reports);
     } catch (error) {
       if (!SERVER_HAS_NO_MODEL.test(messageOf(error))) throw error;
       await explainNoModel();

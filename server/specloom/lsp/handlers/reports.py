@@ -16,7 +16,7 @@ from specloom.model.gaps import gap_findings, leaves_gap
 from specloom.reports.bundle_labels import bundle_labels
 from specloom.reports.check_json import check_json, finding_json
 from specloom.reports.coverage import coverage_text
-from specloom.text import listing, paths
+from specloom.text import listing, paths, worded
 from specloom.workspace.workspace import Workspace
 
 
@@ -133,6 +133,6 @@ def _with_uris(session: Session, data: Any) -> Any:
     if isinstance(data, list):
         return [_with_uris(session, each) for each in data]
     if not isinstance(data, dict):
-        return data
+        return worded(data, "editor") if isinstance(data, str) else data
     uri = {"uri": session.documents.uri(data["path"])} if "path" in data else {}
     return {key: value if key == "details" else _with_uris(session, value) for key, value in data.items()} | uri
