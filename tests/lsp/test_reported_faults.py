@@ -6,7 +6,7 @@ import os
 import pytest
 from lsprotocol import types
 
-from specloom.lsp.uris import path_of, uri_of
+from specloom.text.uris import path_of, uri_of
 from tests.formats.openspec.samples import MAIN, main, req
 from tests.ide.specs import CRITERIA, DESIGN, KILN, KIRO, PLAN, PRD, TASKS
 from tests.lsp.profiles import EDITORS, PLAIN

@@ -27,6 +27,7 @@ export interface Bundle {
   dialect: string;
   coverage: number | null;
   // An older server sends none of these.
+  label?: string;
   coverage_text?: string;
   stage?: string | null;
   review?: string | null;
@@ -80,5 +81,5 @@ export interface ModelAnswer {
 export type Commands = Record<Gate, [GateArguments, GateResult]> & {
   judge: [JudgeArguments, GateResult];
   tree: [object, { bundles: Bundle[] }];
-  trace: [{ uri?: string; format: "html" }, { content: string }];
+  trace: [{ uri?: string; format: "html"; onDisk?: boolean }, { content: string }];
 };

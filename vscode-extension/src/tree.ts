@@ -31,7 +31,7 @@ export class BundleNode extends TreeItem {
   readonly uri: Uri;
 
   constructor(
-    private readonly bundle: Bundle & { label?: string },
+    private readonly bundle: Bundle,
     expanded: boolean,
   ) {
     super(bundle.label ?? bundle.name, expanded ? Expanded : Collapsed);

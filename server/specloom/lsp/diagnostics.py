@@ -34,8 +34,7 @@ def _level(finding: Finding) -> types.DiagnosticSeverity:
         return types.DiagnosticSeverity.Hint
     if finding.severity is Severity.LOW and finding.basis is not Basis.MODEL:
         return types.DiagnosticSeverity.Information
-    is_error = finding.severity >= Severity.HIGH and finding.basis is Basis.EXACT
-    return types.DiagnosticSeverity.Error if is_error else types.DiagnosticSeverity.Warning
+    return types.DiagnosticSeverity.Error if finding.is_error else types.DiagnosticSeverity.Warning
 
 
 class Publisher:

@@ -7,8 +7,8 @@ from lsprotocol import types
 
 from specloom.lsp.buffer import Buffer
 from specloom.lsp.client import Abilities
-from specloom.lsp.uris import path_of, uri_of
 from specloom.text import Edit, Source, Span, UnreadableError
+from specloom.text.uris import path_of, uri_of
 from specloom.workspace.workspace import Workspace
 
 

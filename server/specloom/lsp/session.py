@@ -10,9 +10,9 @@ from specloom.lsp.progress import Progress
 from specloom.lsp.rejections import Rejections
 from specloom.lsp.scheduler import Scheduler
 from specloom.lsp.status import Status
-from specloom.lsp.uris import path_of
 from specloom.model import Options
 from specloom.text import paths
+from specloom.text.uris import path_of
 from specloom.workspace.workspace import Workspace
 
 

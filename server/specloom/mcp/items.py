@@ -2,8 +2,8 @@
 
 from specloom.ide.cards import full_card
 from specloom.ide.cursor import Mention, home_of
+from specloom.ide.hover_text import HoverText
 from specloom.ide.lookup import item_called
-from specloom.lsp.hover_text import HoverText
 from specloom.mcp.fence import WIDEN, Fence
 from specloom.mcp.findings import incomplete
 from specloom.model import UserError

@@ -6,9 +6,9 @@ from specloom.cli.output import emit, format_option, json_text
 from specloom.cli.refactoring import place_json, select_in_project
 from specloom.ide.cards import full_card
 from specloom.ide.hover import Card
+from specloom.ide.hover_text import HoverText
 from specloom.ide.lookup import item_called
 from specloom.ide.relations import Relation
-from specloom.lsp.hover_text import HoverText
 from specloom.model import Item
 from specloom.text import printable
 from specloom.workspace.targets import current_folder

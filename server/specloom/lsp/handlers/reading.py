@@ -5,11 +5,11 @@ from lsprotocol import types
 from specloom.ide import annotations, navigation
 from specloom.ide.cards import full_card
 from specloom.ide.cursor import Mention, mention_at, own_bundle
+from specloom.ide.hover_text import HoverText
 from specloom.ide.named import Named, named_at
-from specloom.lsp.hover_text import HoverText
 from specloom.lsp.session import Session
-from specloom.lsp.uris import path_of, uri_of
 from specloom.text import one_line
+from specloom.text.uris import path_of, uri_of
 
 SHOW_LOCATIONS = "specloom.showLocations"
 PATIENCE = 2.0  # Seconds that a search waits for indexing, before it answers from what is known.

@@ -10,9 +10,9 @@ from lsprotocol import types
 
 from specloom.lsp.progress import Progress
 from specloom.lsp.session import Session
-from specloom.lsp.uris import path_of
 from specloom.model import Location, UserError
 from specloom.text import paths
+from specloom.text.uris import path_of
 
 
 @dataclass(frozen=True)

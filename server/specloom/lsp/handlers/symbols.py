@@ -9,10 +9,10 @@ from specloom.ide.cursor import Mention, item_around, own_bundle
 from specloom.ide.relations import noun
 from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.session import Session
-from specloom.lsp.uris import path_of
 from specloom.model import Item, Kind, LinkBasis
 from specloom.reports.bundle_labels import bundle_labels
 from specloom.text import Span, one_line, paths, shorten
+from specloom.text.uris import path_of
 
 _NAME_WIDTH = 100
 _SYMBOL_KINDS = {

@@ -4,7 +4,7 @@ from lsprotocol import types
 
 from specloom.lsp.buffer import Buffer
 from specloom.lsp.session import Session
-from specloom.lsp.uris import path_of
+from specloom.text.uris import path_of
 
 
 def initialized(session: Session, _params: types.InitializedParams) -> None:

@@ -150,8 +150,7 @@ def _lies_in(finding: Finding, folder: str) -> bool:
 def _level(finding: Finding, strict: bool) -> Level:
     if finding.severity is Severity.LOW and not (finding.basis is Basis.MODEL and finding.counts(strict)):
         return Level.OBSERVATION
-    is_violation = finding.severity >= Severity.HIGH and finding.basis is Basis.EXACT
-    return Level.VIOLATION if is_violation or strict else Level.WARNING
+    return Level.VIOLATION if finding.is_error or strict else Level.WARNING
 
 
 def _has_failed(check: Check, findings: Sequence[Finding]) -> bool:

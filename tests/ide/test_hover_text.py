@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from specloom.ide.hover import Card
+from specloom.ide.hover_text import HoverText
 from specloom.ide.relations import Relation
-from specloom.lsp.hover_text import HoverText
 from specloom.model import LinkBasis
 from specloom.model.items import Item, Kind, Note
 from specloom.text.span import Span

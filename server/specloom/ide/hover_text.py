@@ -9,9 +9,9 @@ from specloom.ide.hover import Card
 from specloom.ide.named import Named, place_name
 from specloom.ide.refactoring import place_label
 from specloom.ide.relations import Relation, counted, noun
-from specloom.lsp.uris import uri_of
 from specloom.model import Item, Kind, Naming, Note, State, Tag
 from specloom.text import Span, markdown_text, one_line, printable, shorten
+from specloom.text.uris import uri_of
 
 _MOST_ENTRIES = 12
 _MOST_LINES = 30
