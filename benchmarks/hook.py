@@ -68,6 +68,10 @@ def turns(root: Path, chooser: random.Random) -> Iterator[tuple[str, list[str]]]
         git(root, "checkout", "-q", "--force", f"{commit}^")
         said(root, "UserPromptSubmit")
         git(root, "read-tree", "--reset", "-u", commit)
+        # One patch writes them all. With no edit, a stop would take text that git holds for git's own doing.
+        names = git(root, "diff", "--name-only", "--no-renames", "HEAD").splitlines()
+        patch = "".join(f"*** Update File: {name}\n" for name in names)
+        said(root, "PostToolUse", tool_name="apply_patch", tool_input={"input": patch})
         yield commit, said(root, "Stop", stop_hook_active=False)
 
 

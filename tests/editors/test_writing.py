@@ -1,4 +1,4 @@
-"""Writing in real editors: Enter is only Enter, and an empty file starts a bundle."""
+"""Writing in real editors: Enter is only Enter, an empty file starts a bundle, and a stub awaits its words."""
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +9,7 @@ from tests.editors.support import wait_for
 FEATURE = "specs/004-fan"
 SPEC, TASKS = f"{FEATURE}/spec.md", f"{FEATURE}/tasks.md"
 PROSE = ["It meets these requirements:", "Its speed depends on:", "**Requirements:**", "It serves FR-001", "Done"]
+FIRST_TASK = "- [ ] Task #1 implements: FR-001 — Mount the motor\n"
 AUTOMATIC_LISTS = """
 vim.o.completeopt = 'menuone,noinsert'
 vim.api.nvim_create_autocmd('LspAttach', { callback = function(event)
@@ -33,6 +34,11 @@ def wait_saved(project):
     wait_for(lambda: tasks.exists() and tasks.read_text().startswith("# Tasks: Fan"), "the tasks to be saved")
 
 
+def wait_written(project):
+    written = f"{FIRST_TASK}- [ ] Task #2 implements: FR-002 — Spin\n"
+    wait_for(lambda: (project / TASKS).read_text(encoding="utf-8") == written, (project / TASKS).read_text)
+
+
 def test_vscode_starts_a_bundle_and_takes_enter_for_a_new_line(browser, vsix, project, env):
     with vscode.start(browser, vsix, project, project.parent, env) as code:
         keys, listed = code.page.keyboard, code.page.locator(".suggest-widget.visible")
@@ -53,6 +59,13 @@ def test_vscode_starts_a_bundle_and_takes_enter_for_a_new_line(browser, vsix, pr
             keys.press("Enter")
         code.command("File: Save All Files")
         wait_saved(project)
+        (project / TASKS).write_text(FIRST_TASK, encoding="utf-8")
+        code.open(SPEC, (project / SPEC).read_text().splitlines().index("- **FR-002**: It MUST spin") + 1, 7)
+        code.quick_fix("Add a task")
+        code.expect_cursor("tasks.md", 2)
+        keys.type("Spin")
+        code.command("File: Save All Files")
+        wait_written(project)
 
 
 def test_neovim_starts_a_bundle_and_takes_enter_for_a_new_line(project, tmp_path, env):
@@ -72,3 +85,11 @@ def test_neovim_starts_a_bundle_and_takes_enter_for_a_new_line(project, tmp_path
             nvim.keys("<CR>")
         nvim.keys("<Esc>:wall<CR>")
         wait_saved(project)
+        nvim.open(TASKS)
+        nvim.lua(f"vim.api.nvim_buf_set_lines(0, 0, -1, true, {{ '{FIRST_TASK.strip()}' }})")
+        nvim.open(SPEC, at="FR-002")
+        nvim.wait_diagnostic("uncovered-requirement")
+        nvim.keys("gra")
+        nvim.wait("vim.fn.expand('%:t') == 'tasks.md' and vim.fn.line('.') == 2")
+        nvim.keys("CSpin<Esc>:wall<CR>")
+        wait_written(project)

@@ -20,6 +20,7 @@ SETTINGS = {
     "extensions.ignoreRecommendations": True,
     "files.autoSave": "off",
     "files.hotExit": "off",
+    "files.participants.timeout": 0,  # Or code-server waits a minute before it creates a file.
     "git.enabled": False,
     "json.schemaDownload.enable": False,
     "npm.fetchOnlinePackageInfo": False,

@@ -10,7 +10,7 @@ _ACTIONS = {
 def _profile(encodings, *, versioned, watches, refreshes):
     return {
         "general": {"positionEncodings": encodings},
-        "window": {"workDoneProgress": True},
+        "window": {"workDoneProgress": True, "showDocument": {"support": refreshes}},
         "workspace": {
             "applyEdit": True,
             "workspaceEdit": {"documentChanges": versioned, "resourceOperations": ["create", "rename", "delete"]},

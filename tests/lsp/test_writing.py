@@ -62,3 +62,23 @@ async def test_a_client_that_cannot_create_files_gets_the_file_filled(project, l
     assert not action.edit.document_changes
     editor.apply(action.edit)
     assert editor.text(SPEC).startswith("# Feature Specification: Fan\r\n")
+
+
+async def test_a_client_that_has_not_asked_gets_a_stub_as_a_plain_edit(project, launch):
+    project.put(SPEC, "- **FR-001**: It MUST spin.\n- **FR-002**: It MUST beep when hot.\n")
+    project.put(tasks := "specs/004-fan/tasks.md", "- [ ] Task #1 implements: FR-001 — Spin\n")
+    editor = await launch()
+    editor.open(SPEC)
+    await editor.act(SPEC, "FR-002", "Add a task")
+    assert editor.text(tasks).endswith("- [ ] Task #2 implements: FR-002 — TODO describe the task\n")
+
+
+async def test_a_decision_is_neither_offered_nor_explained_within_itself(project, launch):
+    project.put(SPEC, "- **FR-001**: It MUST spin.\n")
+    project.put(design := "specs/004-fan/design.md", "### Decision-1: A brushless motor\n\n**Decision-1 covers**:")
+    editor = await launch()
+    editor.open(design)
+    assert [each.label for each in await type_at_end(editor, design, " ")] == ["FR-001"]
+    await type_at_end(editor, design, "FR-001\n")
+    hints = await editor.ask("inlayHint", design, range=types.Range(types.Position(0, 0), types.Position(3, 0)))
+    assert [each.label for each in hints] == ["“spin.”"]

@@ -21,6 +21,7 @@ return {
   get_language_id = function(_, filetype)
     return filetype == 'cs' and 'csharp' or filetype
   end,
+  capabilities = { experimental = { specloomSelect = true } },
   settings = { specloom = { codeLens = true, inlayHints = true } },
   -- Neovim sends the settings only after the start. This way the first results already follow them.
   before_init = function(params, config)

@@ -60,7 +60,13 @@ def hints(workspace: Workspace, within: Span) -> list[Hint]:
     for citation in bundle.citations:
         item, span = citation.target, citation.span
         # A hint inside a range would read as if it named the whole of it.
-        if item and span.overlaps(within) and citation.form is Form.FULL and not citation.run and _needs_hint(item):
+        if (
+            item
+            and span.overlaps(within)
+            and citation.form is Form.FULL
+            and not citation.run
+            and _needs_hint(item, span)
+        ):
             by_line.setdefault(span.line, {})[span] = item
     outline, found = bundle.outline(within.path), []
     for line, cited in by_line.items():
@@ -84,5 +90,6 @@ def _gist(title: str) -> str:
     return title[duty.end() :] if (duty := _DUTY.search(title)) else title
 
 
-def _needs_hint(item: Item) -> bool:
-    return item.naming in (Naming.WRITTEN, Naming.POSITION) and bool(item.title)
+def _needs_hint(item: Item, cited_at: Span) -> bool:
+    """Not within its own text, as in "Decision-1 covers"."""
+    return item.naming in (Naming.WRITTEN, Naming.POSITION) and bool(item.title) and not item.extent.overlaps(cited_at)

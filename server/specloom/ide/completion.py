@@ -70,7 +70,7 @@ def _ids(bundle: Bundle, cursor: Span, before: str, after: str, *, asked: bool) 
         and (item.id.casefold().startswith(typed.casefold()) if asked else item.id.startswith(typed))
         and Tag.RETIRED not in item.tags
         and item.span[:2] != cursor[:2]
-        and not (label and label.wants_tasks and item.extent.overlaps(cursor))
+        and not (label and item.extent.overlaps(cursor))
         # A bare number is an ID only after a label, which also says of what.
         and (item.kind in kinds if label else not item.id[0].isdigit() or (asked and item.kind in GOALS))
     }

@@ -30,6 +30,7 @@ class Abilities:
     nested_symbols: bool
     plain_hover: bool
     progress: bool
+    selects_blanks: bool  # Asked for, as lsprotocol in a client takes an action with a command for a bare command.
     refreshes_lenses: bool
     refreshes_hints: bool
 
@@ -51,6 +52,7 @@ class Abilities:
             nested_symbols=bool(dig(capabilities, "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport")),
             plain_hover=listed("textDocument.hover.contentFormat") == ["plaintext"],
             progress=bool(dig(capabilities, "window.workDoneProgress")),
+            selects_blanks=bool(dig(capabilities, "experimental.specloomSelect")),
             refreshes_lenses=bool(dig(capabilities, "workspace.codeLens.refreshSupport")),
             refreshes_hints=bool(dig(capabilities, "workspace.inlayHint.refreshSupport")),
         )

@@ -171,7 +171,7 @@ export class Connection {
 function createClient({ command, args }: Program, log: LogOutputChannel): LanguageClient {
   // The server's whole log arrives on stderr, which the client would label as errors.
   const toLog = (input: Readable) => createInterface({ input }).on("line", (line) => log.info(line));
-  return new LanguageClient(
+  const client = new LanguageClient(
     "specloom",
     "specloom",
     { command, args: [...args, "serve"], options: { env: serverEnvironment() } },
@@ -186,4 +186,13 @@ function createClient({ command, args }: Program, log: LogOutputChannel): Langua
       stdioOptions: { stdout: toLog, stderr: toLog },
     },
   );
+  client.registerFeature({
+    fillClientCapabilities(capabilities) {
+      capabilities.experimental = { ...capabilities.experimental, specloomSelect: true };
+    },
+    initialize() {},
+    getState: () => ({ kind: "static" }),
+    clear() {},
+  });
+  return client;
 }

@@ -30,11 +30,15 @@ _PRD = """\
 _PRD_DESIGN = """\
 # Design: {title}
 
-<!-- A section for each decision, with the options and why this one won:
+<!-- A section for each decision:
 
 ### Decision-1: What was decided
 
 **Decision-1 covers**: {requirement}
+
+**Option A**: One way. **Option B**: Another.
+
+**Rationale**: Why the first won.
 -->
 """
 _PRD_TASKS = """\

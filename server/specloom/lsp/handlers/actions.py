@@ -17,6 +17,7 @@ from specloom.lsp.buffer import BOM
 from specloom.lsp.client import dig
 from specloom.lsp.diagnostics import diagnostic
 from specloom.lsp.handlers.accept import review_actions
+from specloom.lsp.handlers.blanks import selecting_blank
 from specloom.lsp.handlers.judge import DISMISS
 from specloom.lsp.handlers.reading import PATIENCE
 from specloom.lsp.refactoring import refactoring_edit, tell_what_is_left, what_is_left
@@ -92,6 +93,7 @@ def _quick_fixes(session: Session, selection: Span) -> Iterator[types.CodeAction
                 diagnostics=[diagnostic(finding, session.documents)],
                 is_preferred=is_preferred or None,
                 edit=session.documents.workspace_edit(fix.edits, fix.creates),
+                command=selecting_blank(session, fix),
             )
     yield from review_actions(session, selection, QUICK_FIX)
     opinions = dismissible(session.workspace, selection)

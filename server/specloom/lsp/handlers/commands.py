@@ -8,7 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from specloom import service
-from specloom.lsp.handlers import accept, gates, judge, reports
+from specloom.lsp.handlers import accept, blanks, gates, judge, reports
 from specloom.lsp.handlers.request import Request
 from specloom.lsp.session import Session
 
@@ -20,6 +20,7 @@ COMMANDS: Mapping[str, Callable[[Session, Request], Awaitable[Any]]] = {
     "specloom.judge": judge.judge,
     judge.DISMISS: judge.dismiss,
     accept.ACCEPT: accept.accept,
+    blanks.SELECT: blanks.select,
 }
 
 
