@@ -73,6 +73,18 @@ def restarting(code):
     expect(code.status).to_contain_text("findings")
 
 
+# It comes first, as VS Code may hold a file open long after its tab has closed.
+def test_the_findings_can_be_limited_to_the_bundles_of_open_files(code):
+    problems, none = code.page.locator('[id="status.problems"]'), re.compile(r"^\s*0\s+0\s*$")
+    expect(problems).not_to_have_text(none)
+    try:
+        code.configure({"specloom.diagnostics.scope": "open"})
+        expect(problems).to_have_text(none)
+    finally:
+        code.configure({})
+    expect(problems).not_to_have_text(none)
+
+
 def test_a_mistyped_id_is_underlined_and_a_quick_fix_mends_it(code):
     code.open(TASKS, *position(TASKS, "102"))
     expect(code.editor.locator(".squiggly-error")).to_have_count(1)
@@ -320,17 +332,6 @@ def test_a_setting_applies_without_a_restart(code):
     code.configure({})
     expect(code.lenses).to_have_count(3)
     assert code.starts() == starts
-
-
-def test_the_findings_can_be_limited_to_the_bundles_of_open_files(code):
-    problems, none = code.page.locator('[id="status.problems"]'), re.compile(r"^\s*0\s+0\s*$")
-    expect(problems).not_to_have_text(none)
-    try:
-        code.configure({"specloom.diagnostics.scope": "open"})
-        expect(problems).to_have_text(none)
-    finally:
-        code.configure({})
-    expect(problems).not_to_have_text(none)
 
 
 def test_rename_reaches_files_that_are_not_open(code, project):

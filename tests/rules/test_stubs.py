@@ -15,6 +15,7 @@ PRD = """
 - **FR-001**: The gate shall scan each boarding pass.
 - **FR-002**: The purser shall see a manifest of vehicles.
 """
+TIDES = "\n### Requirement 3: Tides\n\n1. Tides SHALL delay the harbour pilot\n"
 CITED = f"""{PRD}=== docs/specs/ferry/tasks.md
 - [ ] Task #1 implements: FR-001 — Scan the boarding pass
 """
@@ -193,3 +194,18 @@ def test_the_advice_on_putting_a_story_off_works(project):
     assert not project.write(STORIES.replace("### User Story 2", "## Deferred\n### User Story 2")).findings(
         "uncovered-story"
     )
+
+
+def test_a_criterion_is_named_as_one_where_the_others_cite_written_ids(project):
+    project.write(CITED)
+    project.put("docs/specs/ferry/prd.md", f"{project.read('docs/specs/ferry/prd.md')}{TIDES}")
+    project.fix("uncovered-requirement", "Add a task", index=1)
+    assert "TODO describe the task (Requirements 3.1)" in project.read("docs/specs/ferry/tasks.md")
+
+
+def test_no_task_is_offered_for_a_second_item_of_one_id(project):
+    project.write(IN_WORDS)
+    again = TIDES.replace("Tides", "Fog").replace("delay", "cancel")
+    project.put("docs/specs/ferry/prd.md", f"{project.read('docs/specs/ferry/prd.md')}{TIDES}{again}")
+    (second,) = [each for each in project.findings("uncovered-requirement") if "Fog" in each.message]
+    assert second.fixes() == []

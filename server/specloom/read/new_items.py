@@ -43,12 +43,16 @@ class StubWriter:
 
     def _habit_for(self, serving: Item) -> Habit:
         """That of the neighbours, or else of the whole file, with its line indented for this place."""
-        habit = self._habits.commonest(self._neighbours, _REQUIREMENTS)
-        if not habit and (habit := self._habits.commonest(self._all, _REQUIREMENTS)) and habit.spot is Spot.BELOW:
+        # Where `FR-001` is a citation, a bare `2.1` may be only a number.
+        is_bare = serving.id[0].isdigit()
+        alike = (each for each in self._bundle.citations if not is_bare or each.id[0].isdigit())
+        habits = Habits(self._outline, alike)
+        habit = habits.commonest(self._neighbours, _REQUIREMENTS)
+        if not habit and (habit := habits.commonest(self._all, _REQUIREMENTS)) and habit.spot is Spot.BELOW:
             block = self._outline.block_at(self._neighbours[-1].span.line) if self._neighbours else None
             indent = " " * block.column if block and block.kind is BlockKind.ITEM else ""
             habit = habit._replace(before=re.sub(r"^(\n?)[ \t]*", rf"\g<1>{indent}", habit.before))
-        return habit or (_NUMBERS_IN_BRACKETS if serving.id[0].isdigit() else _IN_BRACKETS)
+        return habit or (_NUMBERS_IN_BRACKETS if is_bare else _IN_BRACKETS)
 
     def _cites_in_words(self) -> bool:
         """In a PRD bundle, a document's first ID would hold it to citing every requirement."""

@@ -79,7 +79,10 @@ def file_name(bundle: Bundle, role: Role) -> str:
 
 def closing_fixes(bundle: Bundle, gap: Gap, kind: Kind, doer: Item | None = None) -> Iterator[Fix]:
     """Citing from the task or decision that plausibly does it, and adding a new one."""
-    if not (style := bundle.style):
+    item = gap.item
+    # A citation would lead to the first that has this ID.
+    is_shadowed = item.key and any(each.key == item.key and each.span < item.span for each in bundle.items)
+    if is_shadowed or not (style := bundle.style):
         return
     is_citable = gap.requirements and gap.item.naming is not Naming.NONE
     source = doer or (likeliest_doer(bundle, kind, gap.requirements) if is_citable else None)
