@@ -148,6 +148,15 @@ def test_every_fix_clears_its_finding_and_keeps_the_line_ends(name, requirements
         assert_every_fix_clears(project, newline)
 
 
+def test_a_fix_clears_its_own_place_of_a_finding_that_stands_for_two(project):
+    project.put("specs/001-a/spec.md", REQUIREMENT_LINES[1] + "\n")
+    project.put("specs/001-a/tasks.md", f"{TASK_LINES[0]}\n" * 2)
+    workspace = project.workspace()
+    (analysis,) = map(workspace.analysis, workspace.locations())
+    assert [len(each.folded) for each in analysis.findings if each.rule == "conflicting-value"] == [1]
+    assert_every_fix_clears(project, "\n")
+
+
 def example(name):
     """The files of an example, which between them have every format."""
     folder = REPOSITORY / "examples" / name
@@ -216,7 +225,10 @@ def assert_every_fix_clears(project, newline):
 
 def assert_clears(fix, finding, analysis, workspace, newline):
     def alike(findings):
-        return sum((each.rule, each.message) == (finding.rule, finding.message) for each in findings)
+        # One that is folded away counts too, as it comes into view once the first is mended.
+        return sum(
+            ((each.rule, each.message) == (finding.rule, finding.message)) + alike(each.folded) for each in findings
+        )
 
     edited = {edit.span.path for edit in fix.edits}
     for path in edited:
