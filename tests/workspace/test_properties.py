@@ -151,9 +151,7 @@ def test_every_fix_clears_its_finding_and_keeps_the_line_ends(name, requirements
 def test_a_fix_clears_its_own_place_of_a_finding_that_stands_for_two(project):
     project.put("specs/001-a/spec.md", REQUIREMENT_LINES[1] + "\n")
     project.put("specs/001-a/tasks.md", f"{TASK_LINES[0]}\n" * 2)
-    workspace = project.workspace()
-    (analysis,) = map(workspace.analysis, workspace.locations())
-    assert [len(each.folded) for each in analysis.findings if each.rule == "conflicting-value"] == [1]
+    assert [len(each.folded) for each in project.findings("conflicting-value")] == [1]
     assert_every_fix_clears(project, "\n")
 
 
@@ -226,9 +224,8 @@ def assert_every_fix_clears(project, newline):
 def assert_clears(fix, finding, analysis, workspace, newline):
     def alike(findings):
         # One that is folded away counts too, as it comes into view once the first is mended.
-        return sum(
-            ((each.rule, each.message) == (finding.rule, finding.message)) + alike(each.folded) for each in findings
-        )
+        parts = (part for each in findings for part in each.unfolded())
+        return sum((each.rule, each.message) == (finding.rule, finding.message) for each in parts)
 
     edited = {edit.span.path for edit in fix.edits}
     for path in edited:
