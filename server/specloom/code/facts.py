@@ -29,6 +29,8 @@ class Import:
     inline: bool = False
     """A qualified name in the code, which counts only if it names something known."""
     test_only: bool = False
+    type_only: bool = False
+    """Nothing of it is left at run time: `import type`, or an import under `if TYPE_CHECKING`."""
 
 
 @dataclass(frozen=True, slots=True)
