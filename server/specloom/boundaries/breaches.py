@@ -1,19 +1,18 @@
-"""Which imports break a prohibition, and what could not be checked, so that it is never taken for clean."""
+"""Which imports break a prohibition."""
 
-import re
-import sys
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from specloom.boundaries.facts import Architecture, CodeMap, Prohibition, Spot, Statement, Unverified, Use
-from specloom.boundaries.reporting import shown
-from specloom.code.packages import name_parts, provides
-from specloom.code.products import product_of, products_in
-from specloom.text import Message, count, paths
+from specloom.boundaries.code_map import CodeMap, Spot, Use
+from specloom.boundaries.facts import Architecture, Prohibition, Statement
+from specloom.boundaries.packages import names_package, spells_package
+from specloom.boundaries.placement import INDEX_FILE
+from specloom.code.languages import language_of
+from specloom.code.packages import name_parts
+from specloom.text import paths
 
-_INDEX_FILE = re.compile(r"(?:__init__|index|lib|mod|main)\.\w+")
+TELL_TYPES = ("javascript", "python")  # The families in which an import shows whether it is of types alone.
 
 
 class Breach(NamedTuple):
@@ -36,14 +35,32 @@ def _find(architecture: Architecture, code: CodeMap) -> Iterator[Breach]:
     for use in code.uses if architecture.prohibitions else ():
         is_placed = use.target is not None and use.target.component is not None
         key = (use.source, use.target) if is_placed else (use.source, use.path, use.written, use.names)
-        if key not in verdicts:
-            verdicts[key] = _verdict(use, architecture, code)
-        if verdict := verdicts[key]:
-            source = use.source.component or paths.relative(use.span.path, code.root)
-            target = target_name(use, code)
+        if (key, may_be_types := _may_be_types(use)) not in verdicts:
+            verdicts[key, may_be_types] = _verdict(use, architecture, code)
+        if verdict := verdicts[key, may_be_types]:
+            source, target = _ends(use, verdict[0], code)
             if (use.span, target) not in seen:
                 seen.add((use.span, target))
                 yield Breach(use, verdict[0], source, target, verdict[1])
+
+
+def _ends(use: Use, rule: Prohibition, code: CodeMap) -> tuple[str, str]:
+    if parts := _parts_crossed(rule, use):
+        return paths.relative(parts[0], code.root), paths.relative(parts[1], code.root)
+    return use.source.component or paths.relative(use.span.path, code.root), target_name(use, code)
+
+
+def _parts_crossed(rule: Prohibition, use: Use) -> tuple[str, str] | None:
+    if not rule.apart or use.target is None:
+        return None
+    own, other = dict(use.source.parts), dict(use.target.parts)
+    crossed = ((own[name], other[name]) for name in rule.subjects if name in own and name in other)
+    return next((ends for ends in crossed if ends[0] != ends[1]), None)
+
+
+def _may_be_types(use: Use) -> bool:
+    language = language_of(use.span.path)
+    return use.type_only or not (language and language.family in TELL_TYPES)
 
 
 def exception_for(use: Use, architecture: Architecture, code: CodeMap) -> Statement | None:
@@ -63,19 +80,6 @@ def target_name(use: Use, code: CodeMap) -> str:
     if use.target is None:
         return use.path
     return use.target.component or min(use.target.names, default=None) or paths.relative(use.path, code.root)
-
-
-def names_package(name: str, use: Use) -> bool:
-    """Whether a name in the document means the package that is imported, or a service that it is a client of."""
-    if use.target is not None:
-        return False
-    is_last_word = not use.is_standard and name_parts(name) == name_parts(use.path)[-1:]
-    return _spells_package(name, use) or is_last_word or product_of(use.path, use.written) in products_in(name)
-
-
-def _spells_package(name: str, use: Use) -> bool:
-    modules = (use.written.removeprefix("node:"), use.path, *(f"{use.written}.{member}" for member in use.names))
-    return use.target is None and any(provides(name, module) for module in modules)
 
 
 def _verdict(use: Use, architecture: Architecture, code: CodeMap) -> tuple[Prohibition, bool] | None:
@@ -104,6 +108,10 @@ def _is_target(name: str, use: Use, code: CodeMap) -> bool:
 
 def _breaks(rule: Prohibition, use: Use, architecture: Architecture, code: CodeMap) -> bool | None:
     """None where the rule holds; otherwise whether the breach is beyond doubt."""
+    if rule.apart:
+        return rule.firm if _parts_crossed(rule, use) else None
+    if rule.spares_types and _may_be_types(use):
+        return None
     if rule.subjects and not any(_holds(name, use.source, use.target) for name in rule.subjects):
         return None
     if not use.source.names.isdisjoint(rule.exempt):
@@ -112,7 +120,7 @@ def _breaks(rule: Prohibition, use: Use, architecture: Architecture, code: CodeM
         return None
     # Code outside every component is often the entry point, which has to import what it wires together.
     firm = rule.firm and bool(rule.subjects or use.source.component)
-    if any(name not in architecture.components and _spells_package(name, use) for name in rule.targets):
+    if any(name not in architecture.components and spells_package(name, use) for name in rule.targets):
         return firm
     if any(_is_target(name, use, code) for name in rule.targets):
         return firm and (use.target is not None or (rule.all_third_party and use.is_third_party))
@@ -126,7 +134,7 @@ def _breaks_closed_list(
 ) -> bool | None:
     unplaced = [name for name in rule.allowed if not code.places.get(name)]
     if target.component is None:
-        is_own_package = _INDEX_FILE.fullmatch(paths.name(use.path)) and paths.is_within(
+        is_own_package = INDEX_FILE.fullmatch(paths.name(use.path)) and paths.is_within(
             use.span.path, paths.parent(use.path)
         )
         return None if unplaced or is_own_package else False
@@ -137,36 +145,3 @@ def _breaks_closed_list(
     return rule.firm and all(
         words.isdisjoint(name_parts(name)) for name in unplaced if name not in architecture.components
     )
-
-
-def unverified(architecture: Architecture, code: CodeMap) -> list[Unverified]:
-    """The sentences that were not understood, and those that name something which is nowhere in the code."""
-    found: dict[Statement, bool] = dict(architecture.unverified)
-    for prohibition in architecture.prohibitions:
-        if not all(_means_something(name, code) for name in prohibition.doubtful):
-            found.setdefault(prohibition.statement, bool(code.modules))
-    return sorted(Unverified(*entry) for entry in found.items())
-
-
-def _means_something(name: str, code: CodeMap) -> bool:
-    return bool(
-        code.places.get(name)
-        or products_in(name)
-        or product_of(name)
-        or name in sys.stdlib_module_names
-        or any(provides(package, name) for package in code.packages)
-        or any(names_package(name, use) for use in code.uses)
-    )
-
-
-def import_gaps(code: CodeMap) -> Iterator[str]:
-    """Why some imports of the components are unknown."""
-    modules = code.placed
-    for reason, number in Counter(module.unread for module in modules if module.unread).items():
-        first = next(module.path for module in modules if module.unread == reason)
-        path, template = shown(first, code) + ", …" * (number > 1), "the imports of {files} ({path}): {reason}"
-        yield Message(template, files=count(number, "file"), number=number, path=path, reason=reason)
-    if lost := [remark for module in modules for remark in module.unresolved]:
-        where = f"{shown(lost[0].span.path, code)}:{lost[0].span.line + 1}"
-        template = "{imports} could not be resolved, such as {name} in {place}"
-        yield Message(template, imports=count(len(lost), "import"), number=len(lost), name=lost[0].value, place=where)

@@ -102,7 +102,7 @@ def _row_components(sections: Sections, row: Row) -> Iterator[Component]:
                 row.text("responsibility"),
                 row.written("interface") if "interface" in row.cells else None,
                 tuple(code_spans("interface")),
-                location if key_of(location) else "",
+                (location,) if key_of(location) else (),
                 firm=bool(location) or "`" in cell.text or " " not in name,
             )
 
@@ -137,7 +137,11 @@ def _add_tree_components(architecture: Architecture, sections: Sections, entries
 
 def _component_at(path: str, architecture: Architecture) -> str | None:
     key = key_of(path)
-    located = (each.name for each in architecture.components.values() if ends_with(key, key_of(each.location)))
+    located = (
+        each.name
+        for each in architecture.components.values()
+        if any(ends_with(key, key_of(place)) for place in each.locations)
+    )
     return next(located, None) or component_named(path, architecture.components)
 
 

@@ -1,14 +1,13 @@
-"""Two facts: the `Architecture` that a document declares, and the `CodeMap` of what the code does.
+"""The `Architecture` that a document declares.
 
 A *name* is a component's name where the document means a component. Otherwise it is as the author wrote it,
 and may turn out to be a folder or a package.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
 from typing import NamedTuple
 
 from specloom.markdown import Field
@@ -59,8 +58,13 @@ class Component:
     responsibility: str = ""
     interface: str | None = None  # None where the document has no column for it.
     symbols: tuple[tuple[str, Span], ...] = ()  # The code spans in `interface`.
-    location: str = ""  # From a Path column, where the name alone does not say.
+    locations: tuple[str, ...] = ()  # Its folders and files, where the name alone does not say.
     firm: bool = True  # False for a name such as "Web UI", which need not be a folder's.
+    optional: bool = False  # The document does not claim that the code has it.
+
+    @property
+    def written_places(self) -> tuple[str, ...]:
+        return self.locations or (self.name,)
 
 
 class Arrow(NamedTuple):
@@ -70,6 +74,7 @@ class Arrow(NamedTuple):
     target: str
     statement: Statement
     is_exception: bool = False  # It overrides prohibitions.
+    firm: bool = True  # False where it was read from loose prose.
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +88,8 @@ class Prohibition:
     exempt: tuple[str, ...] = ()  # Subjects that are spared.
     firm: bool = True  # False where an import only suggests a breach, as with "must not call".
     doubtful: tuple[str, ...] = ()  # Names that mean something only if the code has them.
+    spares_types: bool = False  # An import of types alone is no breach.
+    apart: bool = False  # What is forbidden is an import between two children of a subject's folder.
 
 
 class NamingRule(NamedTuple):
@@ -178,108 +185,3 @@ class Architecture:
         for arrow in (each for each in self.arrows if not each.is_exception):
             arrows[arrow.source].setdefault(arrow.target, arrow)
         return {name: arrows[source][way[1]] for name, way in ways_from(source, arrows).items() if name != source}
-
-
-class Spot(NamedTuple):
-    """Where a file lies, in the document's terms."""
-
-    component: str | None  # The innermost component that holds it.
-    names: frozenset[str]  # Every name that holds it.
-
-
-class Use(NamedTuple):
-    """An import that leaves its component."""
-
-    span: Span
-    written: str
-    source: Spot
-    target: Spot | None  # None for a package.
-    path: str  # The file or folder imported, or the package's name.
-    names: tuple[str, ...] = ()
-    is_standard: bool = False
-
-    @property
-    def is_third_party(self) -> bool:
-        return self.target is None and not self.is_standard
-
-
-class Symbol(NamedTuple):
-    name: str
-    kind: str
-    span: Span
-    exported: bool
-    abstract: bool
-
-
-@dataclass(frozen=True, eq=False, slots=True)
-class Module:
-    """One source file."""
-
-    path: str
-    spot: Spot
-    lines: int
-    uses: tuple[Use, ...]
-    symbols: tuple[Symbol, ...]
-    imported_names: frozenset[str]
-    debts: tuple[Field, ...]  # TODO, FIXME and HACK comments.
-    disabled_code: tuple[Field, ...]
-    unresolved: tuple[Field, ...]  # Imports that lead nowhere that we can find.
-    unread: str  # Why its imports are unknown, if they are.
-
-
-@dataclass(eq=False)
-class CodeMap:
-    root: str
-    home: str  # The part of the project that the document is about.
-    places: Mapping[str, tuple[str, ...]]  # The folders and files that each name stands for; empty if none.
-    modules: Sequence[Module]
-    undocumented: Mapping[str, Sequence[Module]] = field(default_factory=dict)  # By folder or lone file.
-    absent: Sequence[LayoutEntry] = ()
-    packages: frozenset[str] = frozenset()  # What the manifests require.
-    development: frozenset[str] = frozenset()  # Those of them that only development needs.
-    tested: frozenset[str] = frozenset()  # The subjects of claims that test code mentions.
-    on_request: bool = False  # The user asked for a verdict, so nothing is held back.
-
-    @cached_property
-    def placed(self) -> list[Module]:
-        """The modules that lie in something that the document names."""
-        return [module for module in self.modules if module.spot.names]
-
-    @cached_property
-    def uses(self) -> list[Use]:
-        return [use for module in self.modules for use in module.uses]
-
-    @cached_property
-    def edges(self) -> dict[tuple[str, str], list[Use]]:
-        """The actual dependencies between components. A component and one nested in it have none."""
-        edges = defaultdict(list)
-        for use in self.uses:
-            source, target = use.source.component, use.target and use.target.component
-            if source and target and use.target and source not in use.target.names and target not in use.source.names:
-                edges[source, target].append(use)
-        return dict(edges)
-
-    def within(self, name: str) -> list[Module]:
-        return self._by_name.get(name, [])
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[Module]]:
-        found = defaultdict(list)
-        for module in self.modules:
-            for name in module.spot.names:
-                found[name].append(module)
-        return found
-
-
-@dataclass(frozen=True)
-class Implementation:
-    """A design, and the code that is held to it."""
-
-    architecture: Architecture | None  # None for a project that is not software.
-    root: str
-    files: Sequence[str]
-    decisions: Mapping[Item, Sequence[str]]  # Those that the code should show by now, with any files traced to each.
-
-    @property
-    def sections(self) -> Mapping[Topic, Span]:
-        return self.architecture.sections if self.architecture else {}

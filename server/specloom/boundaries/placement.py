@@ -1,16 +1,20 @@
 """Finds the folders and files that the names in a document stand for."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from specloom.boundaries.facts import Spot
+from specloom.boundaries.code_map import Spot
 from specloom.boundaries.names import Key, key_of, squashed
 from specloom.code.classify import Role, role_of
 from specloom.code.languages import language_of, without_extension
+from specloom.code.own_packages import OwnPackages
 from specloom.code.resolvers.layout import Layout
 from specloom.text import paths
+
+INDEX_FILE = re.compile(r"(?:__init__|index|lib|mod|main)\.\w+")
 
 
 class _Match(NamedTuple):
@@ -20,18 +24,33 @@ class _Match(NamedTuple):
 
 
 class Placement:
-    def __init__(self, layout: Layout, home: str, components: Mapping[str, str], others: Iterable[str]) -> None:
-        """`components` gives each component's path as written; `others` are further names that rules use."""
+    def __init__(
+        self,
+        layout: Layout,
+        home: str,
+        components: Mapping[str, tuple[str, ...]],
+        others: Iterable[str],
+        divided: Collection[str] = (),
+    ) -> None:
+        """`components` gives each component's paths as written, and `others` are further names that rules use.
+
+        The children of the `divided` names are told apart.
+        """
         self._layout = layout
         self._home = home
         self._components = components
         self._index = _index(layout)
-        matches = {name: self._matches(key_of(written)) for name, written in components.items()}
+        self._divided = divided
+        self._packages = OwnPackages(layout)
+        matches = {written: self._found(written) for places in components.values() for written in places}
         matches |= self._without_shared_prefix(matches)
         # Where a name fits several places, the one beside the other components is meant.
         self._votes = Counter(base for found in matches.values() for base in {match.base for match in found})
-        self.places = {name: self._best(found) for name, found in matches.items()}
-        self.places |= {name: self._best(self._matches(key_of(name))) for name in others if name not in components}
+        self.places = {
+            name: tuple(dict.fromkeys(place for written in places for place in self._best(matches[written])))
+            for name, places in components.items()
+        }
+        self.places |= {name: self._best(self._found(name)) for name in others if name not in components}
         self._names_at: dict[str, list[str]] = defaultdict(list)
         for name, places in self.places.items():
             for place in places:
@@ -44,7 +63,9 @@ class Placement:
             outer = Spot(None, frozenset()) if is_top else self.spot(paths.parent(path))
             names = self._names_at.get(path, [])
             own = next((name for name in names if name in self._components), outer.component)
-            self._spots[path] = Spot(own, outer.names.union(names)) if names else outer
+            parts = [] if is_top else self._parts(path)
+            is_new = names or parts
+            self._spots[path] = Spot(own, outer.names.union(names), outer.parts.union(parts)) if is_new else outer
         return self._spots[path]
 
     def claimed_sources(self) -> list[str]:
@@ -58,6 +79,21 @@ class Placement:
             if path.startswith(folder) and language_of(path) and role_of(path[len(folder) :]) is Role.PRODUCT
         ]
 
+    def _parts(self, path: str) -> list[tuple[str, str]]:
+        """An index file belongs to the folder itself, and `a.rs` to `a/`."""
+        holders = [name for name in self._names_at.get(paths.parent(path), ()) if name in self._divided]
+        is_part = holders and not INDEX_FILE.fullmatch(paths.name(path))
+        is_code = is_part and (path in self._layout.folders or language_of(path))
+        return [(name, without_extension(path)) for name in holders] if is_code else []
+
+    def _found(self, written: str) -> list[_Match]:
+        """A scoped name is a package's before it is a path's, and any other name after."""
+        by_path = self._matches(key_of(written))
+        if by_path and not written.startswith("@"):
+            return by_path
+        places = self._packages.places(written)
+        return [_Match(path, (), True) for path in places] or by_path
+
     def _role(self, path: str) -> Role:
         return role_of(path[len(self._layout.root) :].lstrip("/"))
 
@@ -70,10 +106,10 @@ class Placement:
 
     def _without_shared_prefix(self, matches: Mapping[str, list[_Match]]) -> dict[str, list[_Match]]:
         """`shop/web` and `shop/store` may be `src/web` and `src/store`, where `shop` is only the project's name."""
-        keys = {name: key_of(written) for name, written in self._components.items()}
+        keys = {written: key_of(written) for written in matches}
         if any(matches.values()) or len({key[0] for key in keys.values()}) > 1:
             return {}
-        shortened = {name: self._matches(key[1:]) for name, key in keys.items()}
+        shortened = {written: self._matches(key[1:]) for written, key in keys.items()}
         return shortened if 2 * sum(map(bool, shortened.values())) > len(keys) else {}
 
     def _best(self, matches: list[_Match]) -> tuple[str, ...]:

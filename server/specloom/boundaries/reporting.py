@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from specloom.boundaries.facts import Architecture, CodeMap, Diagram, Statement, Topic
+from specloom.boundaries.code_map import CodeMap
+from specloom.boundaries.facts import Architecture, Diagram, Statement, Topic
 from specloom.markdown.writing import add_row
 from specloom.model import Basis, Bundle, Fix, Related, Report, Severity, Subject
 from specloom.text import Advice, Edit, Source, Span, paths, shorten

@@ -5,7 +5,8 @@ from functools import partial
 from itertools import groupby
 
 from specloom.boundaries.breaches import breaches
-from specloom.boundaries.facts import Architecture, CodeMap, Implementation, Topic
+from specloom.boundaries.code_map import CodeMap, Implementation
+from specloom.boundaries.facts import Architecture, Topic
 from specloom.boundaries.reporting import VIOLATION, cited, is_held, record_dependency, report
 from specloom.boundaries.sampling import describes, held_to, section_of
 from specloom.judge.model_rule import Entries, judged

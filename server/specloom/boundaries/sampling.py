@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from specloom.boundaries.facts import CodeMap, Implementation, Topic
+from specloom.boundaries.code_map import CodeMap, Implementation
+from specloom.boundaries.facts import Topic
 from specloom.code.languages import language_of
 from specloom.judge.model_rule import Entries
 from specloom.judge.passages import EvenIndex, Passage, Pool, batches, code_pool, nearest, words_of

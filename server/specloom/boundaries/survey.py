@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+from specloom.boundaries.code_map import CodeMap, Module, Symbol, Use
 from specloom.boundaries.components import BESIDE_THE_PRODUCT
 from specloom.boundaries.conventions import mentions_product
-from specloom.boundaries.facts import Architecture, CodeMap, LayoutEntry, Module, Quality, Symbol, Use
+from specloom.boundaries.facts import Architecture, LayoutEntry, Quality
 from specloom.boundaries.placement import Placement
 from specloom.code.classify import Role
 from specloom.code.codebase import Codebase, Tree
@@ -18,7 +19,7 @@ from specloom.code.resolvers.layout import Layout
 from specloom.markdown import Field
 from specloom.text import Span, paths
 
-_Written = tuple[tuple[str, str], ...]
+_Written = tuple[tuple[str, tuple[str, ...]], ...]
 _TEST_SUPPORT = re.compile(
     r"fixture|mock|fake|stub|cassette|pact|contract|compose[.-]test|test[.-]compose", re.IGNORECASE
 )
@@ -53,7 +54,10 @@ def survey(
     scope = architecture.fields.get("scope")
     is_system = scope is not None and scope.value.lower().startswith(("system", "sistema"))
     others = tuple(map(_written, siblings))
-    plan = _plan(codebase.layout, _written(architecture), _other_names(architecture), others, home or root, is_system)
+    divided = frozenset(name for rule in architecture.prohibitions if rule.apart for name in rule.subjects)
+    plan = _plan(
+        codebase.layout, _written(architecture), _other_names(architecture), divided, others, home or root, is_system
+    )
     modules = {path: module for path in plan.files if not excluded(path) and (module := plan.module(codebase, path))}
     required = [entry for entries in codebase.manifests().values() for entry in entries]
     return CodeMap(
@@ -70,7 +74,7 @@ def survey(
 
 
 def _written(architecture: Architecture) -> _Written:
-    return tuple((name, component.location or name) for name, component in architecture.components.items())
+    return tuple((name, component.written_places) for name, component in architecture.components.items())
 
 
 def _other_names(architecture: Architecture) -> frozenset[str]:
@@ -89,11 +93,12 @@ class _Plan:
         layout: Layout,
         components: _Written,
         names: frozenset[str],
+        divided: frozenset[str],
         siblings: tuple[_Written, ...],
         home: str,
         is_system: bool,
     ) -> None:
-        self.placement = Placement(layout, home, dict(components), sorted(names))
+        self.placement = Placement(layout, home, dict(components), sorted(names), divided)
         self._modules: dict[str, tuple[SourceFile, Module]] = {}
         own = [place for name, _ in components for place in self.placement.places[name]]
         elsewhere = [Placement(layout, home, dict(written), ()) for written in siblings]
@@ -144,7 +149,16 @@ class _Plan:
             target = self.placement.spot(dependency.target) if origin is Origin.PROJECT else None
             if origin is not Origin.UNRESOLVED and target != source:
                 span, is_standard = Span(path, *statement.place), origin is Origin.STANDARD
-                yield Use(span, statement.module, source, target, dependency.target, statement.names, is_standard)
+                yield Use(
+                    span,
+                    statement.module,
+                    source,
+                    target,
+                    dependency.target,
+                    statement.names,
+                    is_standard,
+                    statement.type_only,
+                )
 
 
 _plan = lru_cache(maxsize=16)(_Plan)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from specloom.boundaries.facts import Architecture, CodeMap, Component, Use
+from specloom.boundaries.code_map import CodeMap, Use
+from specloom.boundaries.facts import Architecture, Component
 from specloom.model import Analysis, Family, Kind
 from specloom.text import Span
 

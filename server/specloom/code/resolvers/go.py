@@ -10,14 +10,17 @@ from specloom.code.resolvers.layout import Layout, Target, join
 _MODULE = re.compile(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.MULTILINE)
 
 
+def module_of(manifest: str | None) -> str | None:
+    match = _MODULE.search(manifest or "")
+    return match[1] if match else None
+
+
 class GoResolver:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         manifests = layout.named("go.mod")
         self._modules = {
-            match[1]: posixpath.dirname(path)
-            for path in manifests
-            if (match := _MODULE.search(layout.text(path) or ""))
+            module: posixpath.dirname(path) for path in manifests if (module := module_of(layout.text(path)))
         }
         self._required = layout.required(manifests)
 

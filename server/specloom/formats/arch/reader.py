@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from specloom.boundaries.code_map import CodeMap, Implementation
 from specloom.boundaries.document import read_architecture
-from specloom.boundaries.facts import Architecture, CodeMap, Implementation, Topic
+from specloom.boundaries.facts import Architecture, Topic
 from specloom.boundaries.names import component_named
 from specloom.boundaries.reporting import is_held
 from specloom.boundaries.survey import survey

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from specloom.boundaries.facts import Architecture, Implementation
+from specloom.boundaries.code_map import Implementation
+from specloom.boundaries.facts import Architecture
 from specloom.formats.audit import layout
 from specloom.formats.audit.bans import add_import_facts
 from specloom.formats.audit.citing import CRITERION, Citing, micro_spec_citations

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from specloom.boundaries.facts import Architecture, CodeMap
+from specloom.boundaries.code_map import CodeMap
+from specloom.boundaries.facts import Architecture
 from specloom.boundaries.wording import language_named
 from specloom.code.classify import Role, role_of
 from specloom.formats.arch.gate.conformance import Conformance, Level, assess, overall_status

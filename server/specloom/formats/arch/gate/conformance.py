@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
-from specloom.boundaries.breaches import breaches, excepted, unverified
-from specloom.boundaries.facts import Architecture, CodeMap, Quality, Statement, Topic
+from specloom.boundaries.breaches import breaches, excepted
+from specloom.boundaries.code_map import CodeMap
+from specloom.boundaries.facts import Architecture, Quality, Statement, Topic
 from specloom.boundaries.reporting import cited
+from specloom.boundaries.unverified import unverified
 from specloom.formats.arch.rules.direction import is_declared
 from specloom.formats.arch.rules.review import missing_parts
 from specloom.formats.arch.rules.testability import claims_of

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from specloom.boundaries.breaches import breaches
-from specloom.boundaries.facts import Architecture, CodeMap, Component, Module, Use
+from specloom.boundaries.code_map import CodeMap, Module, Use
+from specloom.boundaries.facts import Architecture, Component
 from specloom.boundaries.reporting import WARNING, is_held, report, shown
 from specloom.code.languages import without_extension
 from specloom.model import Basis, Pass, Related, Report, Unchecked

@@ -6,7 +6,8 @@ from functools import partial
 from itertools import pairwise
 
 from specloom.boundaries.breaches import breaches
-from specloom.boundaries.facts import Architecture, Arrow, CodeMap, Statement, Use
+from specloom.boundaries.code_map import CodeMap, Use
+from specloom.boundaries.facts import Architecture, Arrow, Statement
 from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, record_dependency, report
 from specloom.model import Bundle, Family, Pass, Related, Report
 from specloom.model.graphs import ways_from
@@ -50,6 +51,7 @@ def reversed_dependency(architecture: Architecture, code: CodeMap, bundle: Bundl
                 f"Remove the import of {use.written}, or record the dependency in the spec",
                 arrow.statement,
                 (source, target),
+                exact=arrow.firm,
                 fixes=partial(record_dependency, bundle, architecture, source, target, exception=True),
             )
 
@@ -70,7 +72,8 @@ def undeclared_dependency(architecture: Architecture, code: CodeMap, bundle: Bun
     governed = {arrow.source for arrow in arrows}
     for (source, target), uses, against in _undeclared(architecture, code) if arrows else ():
         if against is None and (architecture.draws_all_arrows or source in governed):
-            statement = next((arrow for arrow in arrows if arrow.source == source), arrows[0]).statement
+            nearest = next((arrow for arrow in arrows if arrow.source == source), arrows[0])
+            statement = nearest.statement
             via = architecture.below(source).get(target)
             detail = f"reaches it only through {via.target}" if via else "has no arrow for that"
             for use in uses:
@@ -80,6 +83,7 @@ def undeclared_dependency(architecture: Architecture, code: CodeMap, bundle: Bun
                     f"Remove the import of {use.written}, or record the dependency in the spec",
                     statement,
                     (source, target),
+                    exact=nearest.firm,
                     fixes=partial(record_dependency, bundle, architecture, source, target, exception=False),
                 )
 

@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from specloom.boundaries.breaches import breaches, names_package
-from specloom.boundaries.facts import Architecture, CodeMap, Integration, Topic, Use
+from specloom.boundaries.breaches import breaches
+from specloom.boundaries.code_map import CodeMap, Use
+from specloom.boundaries.facts import Architecture, Integration, Topic
+from specloom.boundaries.packages import names_package
 from specloom.boundaries.reporting import OBSERVATION, WARNING, is_held, record_row, report
 from specloom.code.packages import name_parts, provides
 from specloom.code.products import HTTP, SQL, is_development_tool, product_of, products_in

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from specloom.boundaries.facts import Architecture, CodeMap, Implementation, Integration, Module, Topic
+from specloom.boundaries.code_map import CodeMap, Implementation, Module
+from specloom.boundaries.facts import Architecture, Integration, Topic
 from specloom.boundaries.sampling import describes, held_to, pools_of, section_of
 from specloom.code.packages import provides
 from specloom.code.products import product_of, products_in

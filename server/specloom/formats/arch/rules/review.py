@@ -125,7 +125,7 @@ def conflicting_direction(architecture: Architecture) -> Iterator[Report]:
     Remove one of the two, or label the sentence that allows it `**Exception:**`.
     """
     excepted = {(arrow.source, arrow.target) for arrow in architecture.arrows if arrow.is_exception}
-    for source, target, statement, _ in architecture.arrows:
+    for source, target, statement, *_ in architecture.arrows:
         for ban in architecture.prohibitions:
             applies = ban.firm and source in ban.subjects and statement != ban.statement and target not in ban.allowed
             is_closed = ban.all_internal and target in architecture.components and target not in ban.subjects

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import partial
 
-from specloom.boundaries.facts import Architecture, CodeMap, NamingRule, Topic
+from specloom.boundaries.code_map import CodeMap
+from specloom.boundaries.facts import Architecture, NamingRule, Topic
 from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, record_row, report, shown
 from specloom.model import Bundle, Pass, Related, Report
 from specloom.rules.registry import rule
@@ -36,9 +37,9 @@ def missing_component(architecture: Architecture, code: CodeMap) -> Iterator[Rep
     Create it, or give it the name that it has in the code.
     """
     for name, component in architecture.components.items():
-        if not code.places.get(name):
+        if not code.places.get(name) and not component.optional:
             message = f"Component {name} has no folder or module in the code"
-            suggestion = f"Create {component.location or name}, or correct the name in the spec"
+            suggestion = f"Create {listing(component.written_places)}, or correct the name in the spec"
             yield report(component.span, message, suggestion, component.statement, (name, ""), exact=component.firm)
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from specloom.boundaries.breaches import breaches
-from specloom.boundaries.facts import Architecture, Claim, CodeMap, Quality
+from specloom.boundaries.code_map import CodeMap
+from specloom.boundaries.facts import Architecture, Claim, Quality
 from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, report
 from specloom.code.products import is_infrastructure
 from specloom.model import Basis, Pass, Related, Report, Unchecked

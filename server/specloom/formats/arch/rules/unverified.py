@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from specloom.boundaries.breaches import import_gaps, unverified
-from specloom.boundaries.facts import Architecture, CodeMap
+from specloom.boundaries.code_map import CodeMap
+from specloom.boundaries.facts import Architecture
 from specloom.boundaries.reporting import OBSERVATION, cited, is_held, report, why_held_back
+from specloom.boundaries.unverified import import_gaps, unverified
 from specloom.model import Basis, Pass, Report, Severity, Unchecked
 from specloom.rules.registry import Results, rule
 from specloom.text import shorten

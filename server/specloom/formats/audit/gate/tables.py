@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from specloom.boundaries.breaches import excepted, import_gaps, unverified
-from specloom.boundaries.facts import Architecture, CodeMap
+from specloom.boundaries.breaches import excepted
+from specloom.boundaries.code_map import CodeMap
+from specloom.boundaries.facts import Architecture
+from specloom.boundaries.unverified import import_gaps, unverified
 from specloom.formats.audit.facts import Decision, MicroSpec, Mode, Operation
 from specloom.formats.audit.gate.entries import Entry
 from specloom.formats.audit.gate.evidence import summary

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from specloom.boundaries.breaches import import_gaps, unverified
-from specloom.boundaries.facts import Architecture, CodeMap
+from specloom.boundaries.code_map import CodeMap
+from specloom.boundaries.facts import Architecture
 from specloom.boundaries.reporting import why_held_back
+from specloom.boundaries.unverified import import_gaps, unverified
 from specloom.formats.audit.facts import Audit, BannedUse, Decision, Name
 from specloom.formats.audit.rules.shared import Trace
 from specloom.model import Basis, Fix, Pass, Related, Report, Severity, Subject, Unchecked

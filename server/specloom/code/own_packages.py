@@ -1,0 +1,56 @@
+"""The packages that a project's own manifests publish, by the names that documents know them by."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from specloom.code.manifests import load_json, load_toml, strings, table
+from specloom.code.resolvers.go import module_of
+from specloom.code.resolvers.layout import Layout, join
+
+
+class OwnPackages:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+
+    def places(self, name: str) -> list[str]:
+        """The folders of `@shop/cart`, `@shop/*` or `@shop/cart/ui`. The whole project is no part of itself."""
+        parts = _normal(name).split("/")
+        if "*" in name:
+            found = [
+                each for own, folders in self._folders.items() if fnmatchcase(own, _normal(name)) for each in folders
+            ]
+        else:
+            written = name.split("/")
+            found = [
+                join(folder, inner, *written[end:])
+                for end in range(1, len(parts) + 1)
+                for folder in self._folders.get("/".join(parts[:end]), ())
+                for inner in (("", "src") if end < len(parts) else ("",))
+            ]
+        return [path for path in found if path != self._layout.root and path in self._layout.folders]
+
+    @cached_property
+    def _folders(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._layout.named("package.json", "Cargo.toml", "pyproject.toml", "go.mod"):
+            for name in _names(posixpath.basename(path), self._layout.text(path)):
+                found[_normal(name)].append(posixpath.dirname(path))
+        return found
+
+
+def _names(manifest: str, text: str | None) -> Iterator[str]:
+    if manifest == "go.mod":
+        yield from strings(module_of(text))
+    elif manifest == "package.json":
+        yield from strings(load_json(text).get("name"))
+    else:
+        data = load_toml(text)
+        for keys in (("package",), ("project",), ("tool", "poetry")):
+            yield from strings(table(data, *keys).get("name"))
+
+
+def _normal(name: str) -> str:
+    return name.lower().replace("_", "-")
