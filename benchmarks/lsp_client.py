@@ -57,6 +57,10 @@ class Client:
 
         return self.wait(has_it)[0]
 
+    def processor_time(self) -> float:
+        """Seconds that the server's threads have run for. Linux makes this clock's ID from the process's."""
+        return time.clock_gettime(~self._process.pid << 3 | 2)
+
     def memory(self, field: str = "VmHWM") -> float:
         """Megabytes of the server and its children, from Linux's own count; by default the peak."""
         parent = psutil.Process(self._process.pid)
