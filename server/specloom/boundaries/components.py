@@ -18,7 +18,7 @@ from specloom.boundaries.names import component_named, components_meant, ends_wi
 from specloom.boundaries.sections import Sections
 from specloom.code.classify import Role, role_of
 from specloom.code.products import products_in
-from specloom.markdown import Cell, Row, strip_markup
+from specloom.markdown import Block, Cell, Row, strip_markup
 from specloom.markdown.flowchart import Flowchart, Link, read_flowchart
 from specloom.markdown.masking import Fence
 from specloom.text import Span
@@ -67,13 +67,23 @@ def fence_lines(sections: Sections, fence: Fence) -> list[tuple[int, str]]:
     return [(line, sections.outline.source.lines[line]) for line in fence.body]
 
 
-def add_table_components(architecture: Architecture, sections: Sections, rows: list[Row]) -> None:
+def add_table_components(
+    architecture: Architecture, sections: Sections, rows: list[Row]
+) -> dict[Block, tuple[str, ...]]:
+    """Returns the names in each row."""
+    owners = {}
     for row in rows:
         topic = sections.topic(row.block.line)
         is_described = "responsibility" in row.cells or "interface" in row.cells or topic is Topic.BOUNDARIES
-        if "component" in row.cells and is_described and topic not in (*_NOT_IN_FORCE, Topic.INTEGRATIONS):
-            for component in _row_components(sections, row):
+        is_listed = is_described or (
+            architecture.is_ordinary and "`" in "".join(row.written(each) for each in row.cells)
+        )
+        if "component" in row.cells and is_listed and topic not in (*_NOT_IN_FORCE, Topic.INTEGRATIONS):
+            found = list(_row_components(sections, row))
+            for component in found:
                 architecture.components.setdefault(component.name, component)
+            owners[row.block] = tuple(component.name for component in found)
+    return {block: names for block, names in owners.items() if names}
 
 
 def _row_components(sections: Sections, row: Row) -> Iterator[Component]:
@@ -86,11 +96,11 @@ def _row_components(sections: Sections, row: Row) -> Iterator[Component]:
 
     cell = Cell(row.cells["component"].span.column, row.written("component"))
     names = code_spans("component")
-    location = next((text for text, _ in code_spans("location")), row.text("location"))
+    locations = [text for text, _ in code_spans("location")] or [row.text("location")]
     label = strip_markup(re.split(r" \(|\]\(", cell.text)[0]).strip("[*")
     if label and not cell.text.lstrip("*[").startswith("`"):
         # In "Web layer (`src/web`)" the words are the name and the code span is the place.
-        location = location or (names[0][0] if names else "")
+        locations = locations if locations[0] else [text for text, _ in names]
         start = cell.column + max(cell.text.find(label), 0)
         names = [(label, Span.on_line(path, line, start, start + len(label)))]
     for name, span in names:
@@ -102,8 +112,8 @@ def _row_components(sections: Sections, row: Row) -> Iterator[Component]:
                 row.text("responsibility"),
                 row.written("interface") if "interface" in row.cells else None,
                 tuple(code_spans("interface")),
-                (location,) if key_of(location) else (),
-                firm=bool(location) or "`" in cell.text or " " not in name,
+                tuple(filter(key_of, locations)),
+                firm=any(locations) or "`" in cell.text or " " not in name,
             )
 
 

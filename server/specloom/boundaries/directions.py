@@ -1,14 +1,16 @@
 """Reads who may import whom from a sentence."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from itertools import pairwise
 
-from specloom.boundaries.facts import Arrow, Prohibition, Statement
-from specloom.boundaries.names import components_meant, key_of
-from specloom.boundaries.wording import reduce
+from specloom.boundaries.facts import Arrow, Component, Prohibition, Statement
+from specloom.boundaries.names import components_meant
+from specloom.boundaries.nouns import CONDITION, Names, Nouns
+from specloom.boundaries.rule_like import MODAL
+from specloom.boundaries.types_only import split_typed, without_spared_types
 
 _LEAD = r"(?:(?:must|may|not|only) )"
 _PREDICATE = re.compile(
@@ -16,34 +18,11 @@ _PREDICATE = re.compile(
 )
 _CLAUSE_BREAK = re.compile(r"(.*)(?:^| )(?:but|—|, ,)(?: |$)(.*)|(.*)(?:^| ),(?: |$)(.*)")
 _ASIDE = re.compile(r" (?:because|since|so|only that|to keep|to avoid|which|as that|porque|pois|para)(?: |$)")
-_CONDITION = re.compile(r"\b(?:unless|if|when|until|through|via|at runtime|at import time|salvo se|quando|cuando)\b")
 _DENIED_TAIL = re.compile(r"(?: (?:,|but|—|\())+ (?:not|must not) ")
 _SPARED_TAIL = re.compile(r"(?:(?: (?:,|—|\())* (except|but)|(?: (?:,|—|\())+ only)(?: |$)")
-_FILLERS = frozenset(
-    {"part", "from", "in", "to", "any", "all", "every", "each", "both", "either", "anything", "(", ")"}
-)
-_VIEWS = frozenset({"interface", "interfaces", "types", "ports", "abstractions", "sdk", "api", "'s"})
-_EVERYTHING = frozenset({"other", "else", "internal", "outside", "itself", "rest", "this", "outer"})
-_STANDARD = re.compile(r"standard|stdlib|std\b|padrao|estandar")
 _REVERSE = re.compile(r"reverse|other way|opposite|vice versa|contrario|inverso|reves")
-_NAME = re.compile(r"[\w@./*:-]+(?: [\w-]+){0,2}")
-
-
-@dataclass
-class _Names:
-    """What a noun phrase stands for."""
-
-    known: list[str] = field(default_factory=list)  # Components.
-    quoted: list[str] = field(default_factory=list)  # Other names in code spans.
-    loose: list[str] = field(default_factory=list)  # Plain words that may be a name.
-    internal: bool = False
-    third_party: bool = False
-    standard: bool = False
-    unread: bool = False
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return (*self.known, *self.quoted, *self.loose)
+_PRONOUNS = ("it", "they", "ele", "ela")
+_OWNER = re.compile(r"(?:this|these|its)(?: part)*|part(?: here| in this part)?|here|.* ,")
 
 
 @dataclass
@@ -51,6 +30,8 @@ class Reading:
     arrows: list[Arrow] = field(default_factory=list)
     prohibitions: list[Prohibition] = field(default_factory=list)
     complete: bool = True
+    is_guess: bool = False  # Some words were taken for names that they only resemble.
+    ambiguous: dict[str, list[str]] = field(default_factory=dict)  # Names that fit several components.
 
     @property
     def understood(self) -> bool:
@@ -65,28 +46,45 @@ def _chains(words: str) -> list[str]:
     return re.split(r" , (?=[^,→←↔↛]*[→←↔↛])", words)
 
 
+def _as_predicate(words: str) -> str:
+    """The notes that stand under a component's name, as predicates."""
+    words = re.sub(r"^no (?:import|dependencies)(?: :)? from\b", "not import", words)
+    words = re.sub(r"^(?:import|dependencies)(?: :)? (?:none|not anything|nothing)\b.*", "not import anything", words)
+    words = re.sub(r"^no (external|internal) (?:import|dependencies)\b", r"not import \1 part", words)
+    return re.sub(r"(?:^|.* : )(standard part|stdlib) only$", r"only import \1", words)
+
+
 class Grammar:
     """Reads the sentences of one document in order, so that "it" can mean the previous subject."""
 
-    def __init__(self, components: Collection[str]) -> None:
+    def __init__(self, components: Mapping[str, Component], *, is_ordinary: bool = False) -> None:
         self._components = components
-        self._keep = frozenset(key[-1] for key in map(key_of, components) if key) - {"code", "a", "import", "from"}
+        self._is_ordinary = is_ordinary
+        self._nouns = Nouns(components, is_ordinary=is_ordinary)
         self.subject = ""
-        self._code: list[str] = []
+        self._owner = ""
         self._reading = Reading()
 
-    def read(self, statement: Statement, *, text: str | None = None, forbidding: bool = False) -> Reading:
-        """`forbidding` says that a label such as "Forbidden:" governs the sentence."""
-        wording = reduce(statement.text if text is None else text, self._keep)
-        offset = len(self._code)
-        self._code += wording.code
-        words = re.sub(r"§(\d+)", lambda mark: f"§{int(mark[1]) + offset}", wording.text)
+    def read(
+        self, statement: Statement, *, text: str | None = None, forbidding: bool = False, owner: str = ""
+    ) -> Reading:
+        """`forbidding` says that a label such as "Forbidden:" governs the sentence.
+
+        `owner` names what the heading or list item around it describes, which is the subject where it has none.
+        """
+        text, spares_types = without_spared_types(statement.text if text is None else text)
+        self._owner = self._nouns.words(owner)
+        words = self._nouns.words(text)
         self._reading = Reading()
+        if self._owner and (predicate := _as_predicate(words)) != words:
+            words, self._reading.is_guess = predicate, True
         if re.search("[→←↔↛]", words):
             for chain in _chains(words):
                 self._chain(statement, chain, forbidding)
         else:
             self._clauses(statement, words, forbidding)
+        if spares_types:
+            self._reading.prohibitions = [replace(rule, spares_types=True) for rule in self._reading.prohibitions]
         if not _PREDICATE.search(words) or self.subject.startswith(("no", "only")):
             opening = re.split(r" (?:be|has|must|may)\b", words)[0]
             self.subject = opening if self._subject_names(opening) else ""
@@ -100,10 +98,11 @@ class Grammar:
         one_way = bool(_REVERSE.search(remark))
         denied = not one_way and (forbidding or bool(re.search(r"\b(?:forbidden|not allowed|not *$)", remark)))
         denied = denied or bool(re.search("[❌✗✘🚫⛔]", statement.text))
-        for (left, right), sign in zip(pairwise(map(self._names, pieces[::2])), pieces[1::2], strict=True):
+        for (left, right), sign in zip(pairwise(map(self._nouns.read, pieces[::2])), pieces[1::2], strict=True):
             pairs = {"←": [(right, left)], "↔": [(left, right), (right, left)]}.get(sign, [(left, right)])
             for source, target in pairs:
-                if not source.known or source.unread:
+                is_named = source.known or (self._is_ordinary and (source.quoted or (denied and source.loose)))
+                if not is_named or source.unread:
                     self._reading.complete = False
                 elif denied or sign == "↛":
                     self._deny(statement, source, target)
@@ -111,6 +110,8 @@ class Grammar:
                     self._allow(statement, source, target)
 
     def _clauses(self, statement: Statement, words: str, forbidding: bool) -> None:
+        if forbidding and not _PREDICATE.search(words):
+            words = re.sub(r"(?<= )(?=(?:use|call) )", "not ", words, count=1)
         predicates = list(_PREDICATE.finditer(words))
         subject = words[: predicates[0].start()] if predicates else ""
         for predicate, following in zip(predicates, [*predicates[1:], None], strict=False):
@@ -122,15 +123,21 @@ class Grammar:
                 self._reading.complete = False
                 return
             subject = re.split("[:—]", subject.strip(" :—"))[-1].strip()
-            if subject not in ("", "it", "they", "ele", "ela"):
-                self.subject = subject
-            elif not subject and predicate is predicates[0]:
-                self.subject = ""
+            self._take_subject(subject, is_first=predicate is predicates[0])
             lead = f"{predicate[1] or ''}{predicate[4]}".split()
             if forbidding and not {"may", "must", "not", "only"} & {*lead, *self.subject.split()[:1]}:
                 lead.append("not")
             self._clause(statement, lead, predicate[2] or "import", _ASIDE.split(f" {rest.strip()} ")[0].rstrip(" ,"))
             subject = next_subject
+
+    def _take_subject(self, words: str, *, is_first: bool) -> None:
+        if words in _PRONOUNS:
+            self._reading.is_guess |= not self.subject
+            self.subject = self.subject or self._owner
+        elif self._owner and _OWNER.fullmatch(words) and not self._subject_names(words):
+            self.subject = self._owner
+        elif words or is_first:
+            self.subject = words or self._owner
 
     def _clause(self, statement: Statement, lead: list[str], verb: str, rest: str) -> None:
         first, _, others = self.subject.partition(" ")
@@ -140,84 +147,126 @@ class Grammar:
         elif first == "only":
             self._nobody(statement, f"except {others}", rest)
         elif self._is_everyone() and "except" not in self.subject and "only" not in lead:
-            self._positive(statement, _Names(list(self._components)), rest, only=False)
-        elif not (subject := self._subject_names(self.subject)):
+            self._share(statement, self._nouns.read(rest, views=True))
+        elif not (subject := self._subject_names(self.subject, loosely=verb == "import" or "§" in rest)):
             self._reading.complete = False
         elif "not" in lead:
             self._negative(statement, subject, rest)
+        elif self._is_ordinary and "only" in lead and verb != "import" and not MODAL.search(statement.text):
+            self._reading.complete = False  # "It only uses the cache" tells what it does, and closes no list.
         else:
             self._positive(statement, subject, rest, only="only" in lead)
         for index, rule in enumerate(self._reading.prohibitions[before:], before):
             unknown = tuple(name for name in rule.targets if name not in self._components)
             doubtful = rule.doubtful if verb == "import" else (*rule.doubtful, *unknown)
             doubtful = tuple(name for name in doubtful if not components_meant(name, self._components))
-            firm = verb != "call" and not _CONDITION.search(rest)
-            self._reading.prohibitions[index] = replace(rule, firm=firm, doubtful=tuple(dict.fromkeys(doubtful)))
+            at_run_time = bool(re.search(r"\bat (?:runtime|run time)\b", rest))
+            self._reading.prohibitions[index] = replace(
+                rule,
+                firm=verb != "call" and not CONDITION.search(rest),
+                doubtful=tuple(dict.fromkeys(doubtful)),
+                spares_types=rule.spares_types or at_run_time,
+            )
 
     def _is_everyone(self) -> bool:
-        names = self._names(re.split(r"\bexcept\b", self.subject)[0])
+        names = self._nouns.read(re.split(r"\bexcept\b", self.subject)[0])
         return bool(self.subject) and names.internal and not names.names and not names.unread
 
-    def _subject_names(self, phrase: str) -> _Names | None:
+    def _subject_names(self, phrase: str, *, loosely: bool = False) -> Names | None:
+        """With `loosely`, an ordinary document's plain words count, as they may be the names of folders."""
         # An opening remark, as in "To keep it pure, X must not", is no part of the subject.
         opening, comma, remainder = phrase.partition(" , ")
         if comma and "(" not in opening and len(opening.split()) > 1 and "§" not in opening:
-            phrase = phrase if self._names(opening).known else remainder
-        names = self._names(phrase)
-        return names if (names.known or names.quoted) and not names.unread else None
+            phrase = phrase if self._nouns.read(opening).known else remainder
+        names = self._nouns.read(phrase)
+        is_named = names.known or names.quoted or (loosely and self._is_ordinary and names.loose)
+        return names if is_named and not names.unread else None
+
+    def _share(self, statement: Statement, targets: Names) -> None:
+        self._reading.complete &= bool(targets.known or targets.quoted) and not targets.unread and not targets.loose
+        self._reading.arrows += [
+            Arrow(source, target, statement, firm=False, is_general=True)
+            for target in (*targets.known, *targets.quoted)
+            for source in self._components or (target,)
+            if source != target or len(self._components) < 2
+        ]
 
     def _nobody(self, statement: Statement, subject: str, rest: str) -> None:
         """ "Nothing may import X", "No component except Y may import X", "Nothing in Y may import X"."""
         subject, *spared = re.split(r"\b(?:except|but|outside)\b", subject, maxsplit=1)
-        who = self._names(subject)
+        who = self._nouns.read(subject)
         if who.known or who.quoted:
             self._negative(statement, who, rest)
             return
         rest, *tail = _SPARED_TAIL.split(rest, maxsplit=1)
-        exempt = self._names(" , ".join([*spared, *tail[-1:]]))
-        targets = self._names(rest)
-        if who.names or who.unread or exempt.unread or exempt.loose or (targets.internal and not targets.names):
+        exempt = self._nouns.read(" , ".join([*spared, *tail[-1:]]))
+        targets = self._nouns.read(rest)
+        if (
+            who.names
+            or who.unread
+            or exempt.unread
+            or (exempt.loose and not self._is_ordinary)
+            or (targets.internal and not targets.names)
+        ):
             self._reading.complete = False
             return
-        self._deny(statement, _Names(), targets, exempt=exempt.names)
-        self._allow(statement, exempt, _Names(known=targets.known))
+        self._deny(statement, Names(), targets, exempt=exempt)
+        self._allow(statement, exempt, Names(known=targets.known))
 
-    def _negative(self, statement: Statement, subject: _Names, rest: str) -> None:
+    def _negative(self, statement: Statement, subject: Names, rest: str) -> None:
         if "each other" in rest and len(subject.names) > 1:
             for name in subject.names:
-                self._deny(statement, _Names([name]), _Names([other for other in subject.names if other != name]))
+                self._deny(statement, Names([name]), Names([other for other in subject.names if other != name]))
+            return
+        if self._nouns.means_siblings(subject, rest):
+            self._reading.is_guess |= subject.is_guess
+            doubtful = (*subject.quoted, *subject.loose)
+            self._reading.prohibitions.append(Prohibition(statement, subject.names, doubtful=doubtful, apart=True))
             return
         denied, *tail = _SPARED_TAIL.split(rest, maxsplit=1)
-        spared = self._names(tail[-1], views=True) if tail else _Names()
-        targets = self._names(denied)
+        spared = self._nouns.read(tail[-1], views=True) if tail else Names()
+        targets = self._nouns.read(denied, is_direct="directly" in statement.text)
         if tail and tail[0] and (spared.unread or (spared.loose and not (targets.internal or targets.third_party))):
             self._reading.complete = False  # An exception that we cannot read would give false alarms.
             return
         targets.third_party |= targets.internal and spared.standard
-        self._deny(statement, subject, targets, allowed=spared.names)
-        self._allow(statement, subject, _Names(known=spared.known))
+        self._deny(statement, subject, targets, allowed=spared)
+        self._allow(statement, subject, Names(known=spared.known))
 
-    def _positive(self, statement: Statement, subject: _Names, rest: str, *, only: bool) -> None:
+    def _positive(self, statement: Statement, subject: Names, rest: str, *, only: bool) -> None:
+        rest, typed_words, only = split_typed(rest, only=only)
+        typed = self._nouns.read(typed_words)
+        if typed_words:
+            self._deny(statement, subject, typed, spares_types=True)
+            self._allow(statement, subject, Names(typed.known))
+            if not rest.strip():
+                return
         rest, *denied = _DENIED_TAIL.split(rest, maxsplit=1)
         only = only or "only" in rest.split()
-        targets = self._names(rest.replace(" only", ""), views=True)
+        targets = self._nouns.read(rest.replace(" only", ""), views=True)
         if targets.unread or targets.internal or not (targets.names or targets.standard):
             self._reading.complete = False
             if targets.internal and not targets.names and not targets.unread and not only:
                 self._reading.complete = True
-                self._allow(statement, subject, _Names(list(self._components)))
+                self._allow(statement, subject, Names(list(self._components)))
             return
-        self._allow(statement, subject, _Names(targets.known, targets.quoted) if only else targets)
+        self._allow(statement, subject, Names(targets.known, targets.quoted) if only else targets)
         if only:
-            everything = _Names(internal=True, third_party=targets.standard and not targets.third_party)
-            self._deny(statement, subject, everything, allowed=targets.names)
+            everything = Names(internal=True, third_party=targets.standard and not targets.third_party)
+            self._deny(
+                statement,
+                subject,
+                everything,
+                allowed=Names([*targets.known, *typed.known], [*targets.quoted, *typed.quoted], targets.loose),
+            )
         if denied and _REVERSE.search(denied[0]):
-            self._deny(statement, _Names(targets.known), subject)
+            self._deny(statement, Names(targets.known), subject)
         elif denied:
-            self._deny(statement, subject, self._names(denied[0]))
+            self._deny(statement, subject, self._nouns.read(denied[0]))
 
-    def _allow(self, statement: Statement, subject: _Names, targets: _Names) -> None:
+    def _allow(self, statement: Statement, subject: Names, targets: Names) -> None:
         self._reading.complete &= not targets.unread and not targets.loose
+        self._reading.ambiguous |= subject.ambiguous | targets.ambiguous
         self._reading.arrows += [
             Arrow(source, target, statement)
             for source in (*subject.known, *subject.quoted)
@@ -228,18 +277,27 @@ class Grammar:
     def _deny(
         self,
         statement: Statement,
-        subject: _Names,
-        targets: _Names,
+        subject: Names,
+        targets: Names,
         *,
-        allowed: tuple[str, ...] = (),
-        exempt: tuple[str, ...] = (),
+        allowed: Names | None = None,
+        exempt: Names | None = None,
+        spares_types: bool = False,
     ) -> None:
+        allowed, exempt = allowed or Names(), exempt or Names()
+        for names in (subject, targets, allowed, exempt):
+            self._reading.is_guess |= names.is_guess
+            self._reading.ambiguous |= names.ambiguous
         self._reading.complete &= not targets.unread
         if not (targets.names or targets.internal or targets.third_party):
             self._reading.complete = False
             return
-        slips = [name for name in targets.quoted if get_close_matches(name.rpartition("/")[2], self._keep, 1, 0.75)]
-        doubtful = (*subject.quoted, *subject.loose, *targets.loose, *slips)
+        slips = [
+            name
+            for name in targets.quoted
+            if get_close_matches(name.rpartition("/")[2], self._nouns.last_words, 1, 0.75)
+        ]
+        doubtful = (*subject.quoted, *subject.loose, *targets.loose, *exempt.loose, *slips)
         self._reading.prohibitions.append(
             Prohibition(
                 statement,
@@ -247,59 +305,9 @@ class Grammar:
                 targets.names,
                 targets.internal,
                 targets.third_party,
-                allowed,
-                exempt,
-                True,
-                doubtful,
+                allowed.names,
+                exempt.names,
+                doubtful=doubtful,
+                spares_types=spares_types,
             )
         )
-
-    def _names(self, phrase: str, *, views: bool = False) -> _Names:
-        """With `views`, "domain interfaces" counts as `domain`: right for what is allowed, too wide for a ban."""
-        found = _Names()
-        phrase = _CONDITION.split(phrase)[0]
-        if listed := re.search(r"(?:\(|such as|like|including) ([^()]*§[^()]*)", phrase):
-            outside = phrase[: listed.start()]
-            phrase = outside if "§" in outside else re.sub(r"^(?:e\.g|i\.e) ", "", listed[1])
-        for piece in re.split("[—:]", re.sub(r"\([^()]*\)", "", phrase))[0].split(","):
-            if piece.strip():
-                self._piece(piece.split(), found, views)
-        return found
-
-    def _piece(self, piece: list[str], found: _Names, views: bool) -> None:
-        words = [word for word in piece if word not in _FILLERS and not (views and word in _VIEWS)]
-        quoted = [self._code[int(word[1:])] for word in words if word.startswith("§")]
-        text = " ".join(words)
-        if len(quoted) == len(words) == 1 and _NAME.fullmatch(quoted[0]):
-            known = components_meant(quoted[0], self._components)
-            found.known += known
-            # A folder is more than the components in it.
-            found.quoted += [] if len(known) == 1 and key_of(known[0])[-1:] == key_of(quoted[0])[-1:] else quoted
-        elif len(quoted) == 1 and words[:-1] == ["other"] and self._holds_all(quoted[0]):
-            found.internal = True  # "Any other `shop` package".
-        elif quoted:
-            found.unread = True
-        elif known := self._spelt(piece, words):
-            found.known += known
-            found.loose += [text] if len(known) > 1 and not views else []
-        elif _STANDARD.search(text):
-            found.standard = True
-        elif "external" in words and set(words) <= {"external", "dependencies", "other", "import"}:
-            found.third_party = True
-        elif set(words) <= _EVERYTHING:
-            found.internal |= bool(words) or not {"anything", "any", "all", "every", "part"}.isdisjoint(piece)
-        elif _NAME.fullmatch(text) and text not in ("it", "them"):
-            found.loose.append(" ".join(word for word in words if word not in _VIEWS) or text)
-        else:
-            found.unread = True
-
-    def _holds_all(self, name: str) -> bool:
-        return len(components_meant(name, self._components)) == len(self._components)
-
-    def _spelt(self, piece: list[str], words: list[str]) -> list[str]:
-        """The components that plain words name. "Data Layer" has lost its second word to `reduce`."""
-        text = " ".join(words)
-        by_words = [
-            name for name in self._components if " " in name and reduce(name, self._keep).text == " ".join(piece)
-        ]
-        return by_words or (components_meant(text, self._components) if text else [])

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from specloom.boundaries.components import add_flowchart, add_table_components, add_trees, fence_lines
 from specloom.boundaries.conventions import mentions_product
-from specloom.boundaries.facts import Architecture, Integration, Topic, Unverified
+from specloom.boundaries.declarations import add_declared
+from specloom.boundaries.drawings import read_drawing
+from specloom.boundaries.facts import Architecture, Integration, Topic
 from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.prose import ProseReader
-from specloom.boundaries.sections import Sections, Sentence, rows
+from specloom.boundaries.sections import Sections, Sentence, has_boundaries_table, rows
 from specloom.boundaries.wording import language_named, language_of_prose
 from specloom.markdown import BlockKind, Field, Outline, Row, header_fields
 from specloom.markdown.masking import Fence
@@ -27,16 +29,20 @@ _VALUE = re.compile(r"""\w(?:[^|*`"\n]*[^|*`"'_\s])?""")  # Without a mark befor
 _OBLIGES = re.compile(r"\b(?:must|may|cannot|should|never|deve|debe|pode|puede)\b", re.IGNORECASE)
 # These parts of a decision tell of the past or of what was not chosen.
 _BACKGROUND = re.compile(r"context|alternativ|option|status|estado|considered")
-_SILENT = (Topic.CONTEXT, Topic.NON_GOALS, Topic.FLOW, Topic.QUESTIONS, Topic.CHANGELOG, Topic.DIAGRAM, Topic.OVERVIEW)
 _ADAPTER = re.compile(r"adapt|anti.?corru|wrap|encapsul|isolat|\bsdk\b|\bclient|gateway|behind|only (?:through|via|in)")
-_DOWNWARDS = re.compile(r"[\s|│↓▼⬇v]*[↓▼⬇v][\s|│↓▼⬇v]*")
+_ON_IMPORTS = re.compile(r"depend|import|layer", re.IGNORECASE)
+_PLAIN_TEXT = ("", "text", "txt", "plain", "plaintext", "ascii")
+_DRAWN_BAN = re.compile(
+    r"(?:dependencies|imports):.{0,200}[❌✗✘🚫⛔]|(?:cannot|must not|never) (?:import|depend)", re.IGNORECASE
+)
 
 
 def read_architecture(outline: Outline) -> Architecture:
     """Call it through `outline.derive`, and treat the result as read-only."""
-    sections = Sections(outline)
+    is_ordinary = not outline.path.lower().endswith((".arch.md", "/design.md")) and not has_boundaries_table(outline)
+    sections = Sections(outline, is_ordinary=is_ordinary)
     title = outline.title_span()
-    architecture = Architecture(outline.path, title, _fields(sections), sections=sections.extents())
+    architecture = Architecture(outline.path, title, is_ordinary, _fields(sections), sections=sections.extents())
     table_rows = list(rows(sections))
     sentences = list(sections.sentences())
     architecture.decisions = numbered_decisions(outline)
@@ -45,18 +51,22 @@ def read_architecture(outline: Outline) -> Architecture:
         fence.info == "mermaid" or sections.topic(fence.line) is Topic.DIAGRAM for fence in outline.fences
     )
     architecture.integrations = list(_integrations(sections, table_rows))
-    add_table_components(architecture, sections, table_rows)
-    add_trees(architecture, sections)
-    fences = [fence for fence in outline.fences if sections.topic(fence.line) is Topic.DIRECTION]
+    owners = add_table_components(architecture, sections, table_rows)
+    if is_ordinary or (not owners and outline.path.lower().endswith(".arch.md")):
+        owners |= add_declared(architecture, sections)
+    if not is_ordinary:
+        add_trees(architecture, sections)
+    fences = [fence for fence in outline.fences if _may_hold_rules(architecture, sections, fence)]
     for fence in fences:
         if fence.info.startswith("mermaid"):
             add_flowchart(architecture, sections, fence)
-    reader = ProseReader(architecture)
+    reader = ProseReader(architecture, sections, owners)
     for fence in fences:
         if not fence.info.startswith("mermaid"):
-            _read_drawing(architecture, sections, reader, fence)
+            read_drawing(architecture, sections, reader, fence)
     _read_sentences(architecture, sections, reader, sentences)
-    _read_rows(sections, reader, table_rows)
+    _read_rows(architecture, sections, reader, table_rows)
+    reader.finish()
     # The section on directions is where a reader looks for a rule, so its wording is the one to quote.
     architecture.prohibitions.sort(key=lambda rule: (rule.statement.topic is not Topic.DIRECTION, rule.all_internal))
     architecture.integrations = [_with_adapters(architecture, each) for each in architecture.integrations]
@@ -110,21 +120,16 @@ def _with_adapters(architecture: Architecture, integration: Integration) -> Inte
     return integration._replace(adapters=tuple(dict.fromkeys(adapters)))
 
 
-def _read_drawing(architecture: Architecture, sections: Sections, reader: ProseReader, fence: Fence) -> None:
-    """A plain-text diagram: lines of `a → b`, or names above one another with arrows between."""
-    lines = [(number, text) for number, text in fence_lines(sections, fence) if text.strip(" |│")]
-    arrows, unverified = len(architecture.arrows), len(architecture.unverified)
-    for index, (number, text) in enumerate(lines):
-        statement = sections.line_statement(number)
-        if _DOWNWARDS.fullmatch(text) and 0 < index < len(lines) - 1:
-            above, below = (lines[index + step][1].strip(" []") for step in (-1, 1))
-            reader.read(statement._replace(text=f"{above} → {below}"))
-        else:
-            reader.read(statement._replace(text=re.sub("─+[>▶►→]", "→", statement.text.partition(" #")[0])))
-    if len(architecture.arrows) > arrows:
-        architecture.draws_all_arrows |= len(architecture.unverified) == unverified
-    elif lines and len(architecture.unverified) == unverified and not architecture.prohibitions:
-        architecture.unverified.append(Unverified(sections.line_statement(lines[0][0]), True))
+def _may_hold_rules(architecture: Architecture, sections: Sections, fence: Fence) -> bool:
+    is_on_directions = sections.topic(fence.line) is Topic.DIRECTION
+    if not architecture.is_ordinary:
+        return is_on_directions
+    # Elsewhere such a document's diagrams show calls, and under "Rules" it may show code.
+    title = sections.line_statement(fence.line).section
+    if is_on_directions and _ON_IMPORTS.search(title):
+        return fence.info.startswith("mermaid") or fence.info in _PLAIN_TEXT
+    text = " ".join(text for _, text in fence_lines(sections, fence))
+    return fence.info in _PLAIN_TEXT and sections.is_in_force(fence.line) and bool(_DRAWN_BAN.search(text))
 
 
 def _read_sentences(
@@ -144,16 +149,18 @@ def _read_sentences(
         elif _OBLIGES.search(statement.text):
             spent = block, label
         is_background = statement.topic is Topic.DECISIONS and _BACKGROUND.search(label)
-        if statement.topic not in _SILENT and not is_background and not any(map(statement.span.overlaps, retired)):
-            reader.read(statement, label, sections.lead_in(block), tentative=block.heading in proposed)
+        if sections.is_in_force(block.line) and not is_background and not any(map(statement.span.overlaps, retired)):
+            reader.read(statement, block, label, sections.lead_in(block), tentative=block.heading in proposed)
 
 
-def _read_rows(sections: Sections, reader: ProseReader, table_rows: list[Row]) -> None:
+def _read_rows(architecture: Architecture, sections: Sections, reader: ProseReader, table_rows: list[Row]) -> None:
     for row in table_rows:
         line, topic = row.block.line, sections.topic(row.block.line)
-        if topic in (Topic.DIRECTION, Topic.BOUNDARIES) and not {"allowed", "denied"}.isdisjoint(row.cells):
+        is_anywhere = architecture.is_ordinary and sections.is_in_force(line)
+        has_lists = not {"allowed", "denied"}.isdisjoint(row.cells)
+        if has_lists and (topic in (Topic.DIRECTION, Topic.BOUNDARIES) or (is_anywhere and "component" in row.cells)):
             reader.read_row(sections.line_statement(line), row)
-        elif topic in (Topic.QUALITIES, Topic.DIRECTION, Topic.CONVENTIONS, Topic.CONSTRAINTS):
+        elif is_anywhere or topic in (Topic.QUALITIES, Topic.DIRECTION, Topic.CONVENTIONS, Topic.CONSTRAINTS):
             for cell in row.block.cells:
                 for statement in sections.split([(line, cell.column, cell.text)]):
-                    reader.read(statement)
+                    reader.read(statement, row.block)

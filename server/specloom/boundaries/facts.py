@@ -61,6 +61,7 @@ class Component:
     locations: tuple[str, ...] = ()  # Its folders and files, where the name alone does not say.
     firm: bool = True  # False for a name such as "Web UI", which need not be a folder's.
     optional: bool = False  # The document does not claim that the code has it.
+    aliases: tuple[str, ...] = ()  # What the prose may call it, as in "`api` (transport)".
 
     @property
     def written_places(self) -> tuple[str, ...]:
@@ -75,6 +76,7 @@ class Arrow(NamedTuple):
     statement: Statement
     is_exception: bool = False  # It overrides prohibitions.
     firm: bool = True  # False where it was read from loose prose.
+    is_general: bool = False  # From "everything may use", which says nothing of what else `source` may use.
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +133,9 @@ class Claim(NamedTuple):
 class Unverified(NamedTuple):
     statement: Statement
     rewordable: bool  # It is about imports or names, so other words would make it checkable.
+    reason: str = ""
+    wordings: tuple[str, ...] = ()  # Sentences that can be checked, and that the author may have meant.
+    is_on_code: bool = True  # False for a constraint that no reading of code could settle.
 
 
 class Diagram(NamedTuple):
@@ -146,6 +151,7 @@ class Diagram(NamedTuple):
 class Architecture:
     path: str
     title: Span
+    is_ordinary: bool = False  # It was written for people and follows no template, so it is read with more doubt.
     fields: dict[str, Field] = field(default_factory=dict)  # `name`, `scope`, `status`, `language`.
     language: str | None = None  # `en-US`, `pt-BR` or `es-ES`, where the field or the prose settles it.
     sections: dict[Topic, Span] = field(default_factory=dict)  # Those that have content, in full.
@@ -155,6 +161,7 @@ class Architecture:
     arrows_are_transitive: bool = False
     prohibitions: list[Prohibition] = field(default_factory=list)
     accepted_cycles: dict[frozenset[str], Statement] = field(default_factory=dict)
+    cycle_bans: list[Statement] = field(default_factory=list)
     naming: list[NamingRule] = field(default_factory=list)
     layout: list[LayoutEntry] = field(default_factory=list)
     integrations: list[Integration] = field(default_factory=list)
@@ -170,6 +177,14 @@ class Architecture:
     def is_draft(self) -> bool:
         status = self.fields.get("status")
         return status is not None and status.value.lower().startswith(("draft", "rascunho", "borrador"))
+
+    @property
+    def rules(self) -> list[Statement]:
+        """What the document asks of the code's imports and names, whether or not it was understood."""
+        read = [rule.statement for rule in self.prohibitions] + [rule.statement for rule in self.naming]
+        read += [arrow.statement for arrow in self.arrows if not (arrow.is_exception or arrow.is_general)]
+        unread = (each.statement for each in self.unverified if each.is_on_code)
+        return sorted({*read, *(claim.statement for claim in self.claims), *self.cycle_bans, *unread})
 
     def about(self, topic: Topic) -> list[Statement]:
         return [statement for statement in self.statements if statement.topic is topic]

@@ -33,12 +33,17 @@ def component_named(name: str, components: Collection[str]) -> str | None:
     key = key_of(name)
     for matches in (
         [each for each in components if key_of(each) == key],
-        [each for each in components if ends_with(key_of(each), key)],
+        components_ending_in(name, components),
         [each for each in components if ends_with(key, key_of(each)) and not _is_inside(key, components)],
     ):
         if matches:
             return matches[0] if len(matches) == 1 else None
     return None
+
+
+def components_ending_in(name: str, components: Collection[str]) -> list[str]:
+    key = key_of(name)
+    return [each for each in components if ends_with(key_of(each), key)]
 
 
 def _is_inside(key: Key, components: Collection[str]) -> bool:

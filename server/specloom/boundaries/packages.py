@@ -1,16 +1,24 @@
 """Matches the names in a document with the packages that the code imports."""
 
+import re
+
 from specloom.boundaries.code_map import Use
 from specloom.code.packages import name_parts, provides
-from specloom.code.products import product_of, products_in
+from specloom.code.products import DATABASES, is_web_framework, product_of, products_in
+
+DATABASE = "database"
+_MAJOR_VERSION = re.compile(r"/v\d+$")  # Go puts it last in a module's path.
 
 
 def names_package(name: str, use: Use) -> bool:
     """Whether a name in the document means the package that is imported, or a service that it is a client of."""
     if use.target is not None:
         return False
-    is_last_word = not use.is_standard and name_parts(name) == name_parts(use.path)[-1:]
-    return spells_package(name, use) or is_last_word or product_of(use.path, use.written) in products_in(name)
+    words = () if use.is_standard else name_parts(_MAJOR_VERSION.sub("", use.path))
+    is_word = bool(words) and name_parts(name) in (words[:1], words[-1:])
+    product = product_of(use.path, use.written)
+    is_of_kind = (name == DATABASE and product in DATABASES) or (name == "http" and is_web_framework(use.path))
+    return spells_package(name, use) or is_word or is_of_kind or product in products_in(name)
 
 
 def spells_package(name: str, use: Use) -> bool:

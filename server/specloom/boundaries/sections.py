@@ -35,6 +35,15 @@ _TITLES = Titles(
         Topic.OVERVIEW: r"overview|vis(?:ao|ion) ge|resum",
     }
 )
+_ORDINARY_TITLES = Titles(
+    {
+        # What is planned, or known to be wrong, is no rule.
+        Topic.QUESTIONS: r"\b(?:future|roadmap|planned|proposed|next steps|todo|known (?:issues|violations|problems)"
+        r"|tech(?:nical)? debt|to be fixed|table of contents)\b|^\W*(?:before|old|previous)\b",
+        Topic.INTEGRATIONS: r"^dependencies$",
+        Topic.DIRECTION: r"\b(?:rules?|invariants)\b",
+    }
+)
 _NUMBERS = {
     "1": Topic.OVERVIEW,
     "2": Topic.CONTEXT,
@@ -54,6 +63,9 @@ _NUMBERS = {
 }
 # What stands under these keeps their topic: "Decision 3: Dependency Direction" is a decision.
 _ENCLOSING = (Topic.DECISIONS, Topic.FLOW, Topic.CHANGELOG, Topic.QUESTIONS, Topic.NON_GOALS)
+_PAST_OR_FUTURE = (Topic.NON_GOALS, Topic.QUESTIONS, Topic.CHANGELOG)
+_BACKGROUND = (Topic.CONTEXT, Topic.FLOW, Topic.DIAGRAM, Topic.OVERVIEW)
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _GOAL_LISTS = (Topic.GOALS, Topic.CONSTRAINTS, Topic.NON_GOALS)
 _NUMBERED = re.compile(r"(\d+(?:\.\d+)*)?[.)]? *(.*)")
 _LABEL = re.compile(r"[>\s]*+(?:\*\*|__)?([^\W\d_][\w -]{0,30}?)(?:\*\*|__)?:(?:\*\*|__)?(?: +|$)")
@@ -64,7 +76,8 @@ _COLUMNS = Titles(
         "denied": r"(?:must|may|can) ?(?:not|never)|forbidden|(?:nao|no) (?:pode|puede|deve|debe)|proh?ibid",
         "allowed": r"(?:may|can) (?:only )?(?:depend|import|use)|depends on|allowed"
         r"|(?:pode|puede) (?:dep|imp)|depende de",
-        "component": r"^(?:component|module?o?|layer|package|pacote|paquete|camada|capa)e?s?(?: name)?$",
+        "component": r"^(?:component|module?o?|layer|package|crate|workspace|pacote|paquete|camada|capa)e?s?"
+        r"(?: name)?$",
         "responsibility": r"respons|purpose|role|descri|proposito|finalidade",
         "interface": r"interfa|public|exports|\bapi\b",
         "location": r"^(?:path|location|directory|folder|caminho|ruta|pasta|carpeta)",
@@ -81,8 +94,9 @@ class Sentence(NamedTuple):
 
 
 class Sections:
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: Outline, *, is_ordinary: bool = False) -> None:
         self.outline = outline
+        self._is_ordinary = is_ordinary
         self._starts: list[tuple[int, Topic, str]] = [(-1, Topic.OTHER, "")]
         self._topics: dict[Block | None, Topic] = {None: Topic.OTHER}
         numbered = (_NUMBERED.match(outline.title(heading)) for heading in outline.headings)
@@ -107,11 +121,34 @@ class Sections:
         match = _NUMBERED.match(self.outline.title(heading))
         if outer in _ENCLOSING or match is None or (heading.level == 1 and heading is self.outline.headings[0]):
             return outer
+        if self._is_ordinary and (topic := _ORDINARY_TITLES.name(match[2])):
+            return topic
         by_number = _NUMBERS.get(match[1]) if self._trusts_numbers else None
         return _TITLES.name(match[2]) or by_number or outer
 
     def topic(self, line: int) -> Topic:
         return self._start(line)[1]
+
+    def is_in_force(self, line: int) -> bool:
+        """An ordinary document states its rules anywhere, also in its overview."""
+        return self.topic(line) not in (_PAST_OR_FUTURE if self._is_ordinary else (*_PAST_OR_FUTURE, *_BACKGROUND))
+
+    def written(self, block: Block) -> str:
+        """A block's own text on one line, with its code spans and without bold."""
+        lines = [self.outline.first_line(block), *self.outline.lines[block.line + 1 : block.end]]
+        return " ".join(_LINK.sub(r"\1", " ".join(lines)).replace("**", "").split())
+
+    def introducer(self, block: Block) -> Block | None:
+        """The paragraph or heading above a list or a table. For any other block, its heading."""
+        is_listed = block.kind in (BlockKind.ITEM, BlockKind.ROW)
+        before = self._introductions[block.header or block] if is_listed else None
+        return before if before and not before.cells else block.heading
+
+    def introduction(self, block: Block) -> str:
+        """The words that say what a list is of."""
+        above = dict.fromkeys(filter(None, (block.heading, self.introducer(block))))
+        column = [f"{block.header.cells[0].text}s"] if block.header else []
+        return " ".join([*map(self.outline.title, above), *column])
 
     def _start(self, line: int) -> tuple[int, Topic, str]:
         return self._starts[bisect_right(self._starts, line, key=lambda start: start[0]) - 1]
@@ -219,7 +256,9 @@ def rows(sections: Sections) -> Iterator[Row]:
         topic, (first, *others) = sections.topic(table.header.line), table.columns
         if topic is Topic.BOUNDARIES and not any(table.columns) and len(others) > 1:
             table = table._replace(columns=("component", "responsibility", "interface"))
-        elif topic is Topic.BOUNDARIES and not first and "component" not in others:
+        elif (topic is Topic.BOUNDARIES and not first and "component" not in others) or (
+            first == "location" and "component" not in others
+        ):
             table = table._replace(columns=("component", *others))
         elif topic is Topic.INTEGRATIONS:
             others = ["" if each == "dependency" else each for each in others]

@@ -1,41 +1,112 @@
 """What could not be checked, so that it is never taken for clean."""
 
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from difflib import get_close_matches
 
-from specloom.boundaries.code_map import CodeMap
-from specloom.boundaries.facts import Architecture, Statement, Unverified
+from specloom.boundaries.breaches import TELL_TYPES
+from specloom.boundaries.code_map import CodeMap, Module
+from specloom.boundaries.facts import Architecture, Prohibition, Unverified
 from specloom.boundaries.packages import names_package
 from specloom.boundaries.reporting import shown
+from specloom.boundaries.rewording import ban_wording, restatement
+from specloom.code.languages import language_of
 from specloom.code.packages import provides
 from specloom.code.products import product_of, products_in
 from specloom.text import Message, count
 
+_CLIENT = re.compile(r"(?i) (?:clients?|sdks?|apis?|drivers?|library|libraries)$")
+
 
 def unverified(architecture: Architecture, code: CodeMap) -> list[Unverified]:
-    """The sentences that were not understood, and those that name something which is nowhere in the code."""
-    found: dict[Statement, bool] = dict(architecture.unverified)
-    for prohibition in architecture.prohibitions:
-        if not all(_means_something(name, code) for name in prohibition.doubtful):
-            found.setdefault(prohibition.statement, bool(code.modules))
-    return sorted(Unverified(*entry) for entry in found.items())
+    """The sentences that were not understood, and those that no import in this code could break."""
+    found = {each.statement: each for each in reversed(architecture.unverified)}
+    for rule in architecture.prohibitions:
+        if rule.statement not in found and (doubt := _doubt(rule, architecture, code)):
+            found[rule.statement] = doubt
+    return sorted(found.values())
 
 
-def _means_something(name: str, code: CodeMap) -> bool:
+def _doubt(rule: Prohibition, architecture: Architecture, code: CodeMap) -> Unverified | None:
+    statement = rule.statement
+    for name in idle_names(rule, architecture, code):
+        # In a spec, a missing component is reported by itself.
+        is_wording = any(code.places.values()) and (name not in architecture.components or architecture.is_ordinary)
+        reason = Message('the code has no folder or package "{name}"', name=name)
+        return Unverified(
+            statement, is_wording, reason, _corrected(rule, name, architecture, code) if is_wording else ()
+        )
+    for name in rule.subjects:
+        languages = code.languages_in(name)
+        if not any(each.family for each in languages):
+            return Unverified(statement, False, Message("no source file of {name} was read", name=name))
+        if rule.spares_types and (mute := [each.name for each in languages if each.family not in ("", *TELL_TYPES)]):
+            reason = Message("an import in {language} does not show whether it is of types", language=min(mute))
+            return Unverified(statement, False, reason)
+    return None
+
+
+def idle_names(rule: Prohibition, architecture: Architecture, code: CodeMap) -> list[str]:
+    """Those of a rule's names that stand for nothing. A package may well be banned before anyone has installed it."""
+    named = (*rule.subjects, *rule.targets, *rule.exempt)
+    names = dict.fromkeys(
+        [
+            *rule.doubtful,
+            *(name for name in named if name in architecture.components or ("/" in name and _is_own_path(name, code))),
+        ]
+    )
+    return [
+        name for name in names if not code.places.get(name) and (name in rule.subjects or not _is_package(name, code))
+    ]
+
+
+def _is_own_path(name: str, code: CodeMap) -> bool:
+    """Whether it starts as another name that the code has does, like `src/gone` beside `src/web`."""
+    top = name.partition("/")[0]
+    return any(places and other.startswith(f"{top}/") for other, places in code.places.items())
+
+
+def _is_package(name: str, code: CodeMap) -> bool:
+    """ "Redis clients" are packages, while "HTTP status codes" are only a part of one."""
+    is_product = " " not in _CLIENT.sub("", name) or name.lower() in map(str.lower, products_in(name))
     return bool(
-        code.places.get(name)
-        or products_in(name)
-        or product_of(name)
+        (is_product and (products_in(name) or product_of(name)))
         or name in sys.stdlib_module_names
         or any(provides(package, name) for package in code.packages)
-        or any(names_package(name, use) for use in code.package_uses)
+        or (is_product and any(names_package(name, use) for use in code.package_uses))
     )
 
 
-def import_gaps(code: CodeMap) -> Iterator[str]:
-    """Why some imports of the components are unknown."""
-    modules = [module for module in code.with_gaps if module.spot.names]
+def _corrected(rule: Prohibition, name: str, architecture: Architecture, code: CodeMap) -> tuple[str, ...]:
+    """The ban with a slip mended, or else without the name that means nothing."""
+    wording = ban_wording(rule)
+    if not wording or restatement(rule.statement.text):
+        return ()
+    placed = {each.rpartition("/")[2]: each for each in architecture.components if code.places.get(each)}
+    if " " not in name and (near := get_close_matches(name.rpartition("/")[2], placed, 1, 0.75)):
+        return (wording.replace(f"`{name}`", f"`{placed[near[0]]}`"),)
+    idle = idle_names(rule, architecture, code)
+    targets = tuple(each for each in rule.targets if each not in idle)
+    return (ban_wording(replace(rule, targets=targets)),) if targets and name not in rule.subjects else ()
+
+
+def with_gaps(architecture: Architecture, code: CodeMap) -> list[Module]:
+    """The files that some rule is about and whose imports are not all known. A shell script imports nothing."""
+    is_about_all = any(not rule.subjects for rule in architecture.prohibitions)
+    return [
+        module
+        for module in code.with_gaps
+        if (language := language_of(module.path))
+        and (language.name != "Shell" if module.spot.names else is_about_all and language.family)
+    ]
+
+
+def import_gaps(architecture: Architecture, code: CodeMap) -> Iterator[str]:
+    """Why some imports are unknown."""
+    modules = with_gaps(architecture, code)
     for reason, number in Counter(module.unread for module in modules if module.unread).items():
         first = next(module.path for module in modules if module.unread == reason)
         path, template = shown(first, code) + ", …" * (number > 1), "the imports of {files} ({path}): {reason}"

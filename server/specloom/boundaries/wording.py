@@ -48,6 +48,7 @@ _SYNONYMS = {
     "no": "zero nenhum nenhuma ningun ninguna cero neither",
     "nothing": "nobody nada ninguem nadie",
     "any": "qualquer cualquier",
+    "anything": "everything everyone everybody anyone anybody anywhere everywhere",
     "other": "another sibling outro outra outros outras otro otra otros otras",
     "internal": "outward outgoing project interno interna internos internas",
     "external": "third-party 3rd-party externo externa externos externas terceiros terceros",
@@ -55,7 +56,7 @@ _SYNONYMS = {
     "namespace code logic file files library libraries pacote pacotes modulo modulos componente componentes camada "
     "camadas paquete paquetes capa capas biblioteca bibliotecas",
     "": "the a an directly indirectly ever also strictly freely up down back os as el la los las al um uma un "
-    "diretamente directamente transitively either",
+    "diretamente directamente transitively either completely entirely totally fully",
 }
 _WORDS = {word: meaning for meaning, words in _SYNONYMS.items() for word in words.split()}
 _TOKEN = re.compile(r"`([^`]+)`|(<?[-=]+>|<-+|[→⟶⇒←↔↛]|--)|([\w@][\w@/'*-]*+(?:(?:\.|::)[\w@/*-]++)*+)|([,:()—–&+/-])")
@@ -75,6 +76,16 @@ _PHRASES = [
         (r"\b(?:under|in) (?:any|no) circumstances\b|\bat all\b", ""),
         (r"\bthird party\b|\bfrom external(?= *$)", "external"),
         (r"\bno one\b", "nothing"),
+        (r"^(.{1,80}?) be only part (?:that|which|allowed to) (?:may )?(import|use|call)\b", r"only \1 may \2"),
+        (
+            r"^(.{1,80}?) (?:be shared , )?(?:may be imported|be available|be shared)(?: (?:by|from|in|to|across))? "
+            r"(?:anything|all|any|every)(?: other)?(?: part)?(?: else)?$",
+            r"anything may import \1",
+        ),
+        (
+            r"^(?:there (?:must )?be )?no (?:import|dependencies) between (.{1,80}?)(?: be allowed)?$",
+            r"\1 not import each other",
+        ),
         (r"\bone other\b|\b(?:entre si|um from other)\b", "each other"),
         (r"\b(import|use|call)(?: from)?(?: , (?:import|use|call))+", r"\1"),
         (r"\b(?:not has(?: any| no)?|has no) (?:import|dependencies) (external|internal)\b", r"has no \1 import"),

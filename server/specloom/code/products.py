@@ -8,7 +8,8 @@ from specloom.code.packages import name_parts
 
 HTTP = "HTTP"
 SQL = "SQL"
-_DATABASES = "postgresql postgres mysql mariadb sqlite sqlserver oracle cockroachdb aurora rds supabase database"
+DATABASES = frozenset({SQL, "PostgreSQL", "MySQL", "SQLite", "SQL Server", "MongoDB", "Cassandra"})
+_SQL_WORDS = "postgresql postgres mysql mariadb sqlite sqlserver oracle cockroachdb aurora rds supabase database"
 _AWS = "aws amazon s3 sqs sns ses dynamodb kinesis lambda eventbridge cognito"
 _GOOGLE = "google gcp gcs bigquery pubsub firestore"
 
@@ -37,7 +38,7 @@ _PRODUCTS = {
     **dict.fromkeys(("Stripe", "PayPal", "Adyen", "Braintree", "SendGrid", "Mailgun", "Twilio", "Slack"), ("", "", "")),
     **dict.fromkeys(("Sentry", "Datadog", "Auth0", "Okta", "Keycloak", "OpenAI", "Anthropic", "Algolia"), ("", "", "")),
     SQL: (
-        _DATABASES,
+        _SQL_WORDS,
         "sqlalchemy sqlmodel peewee prisma typeorm sequelize knex drizzle gorm sqlx diesel hibernate jooq jdbc "
         "entityframeworkcore dapper databasesql javasql javaxsql jakartapersistence djangodb",
         "",
@@ -53,7 +54,9 @@ _SYSTEM_ACCESS = re.compile(
     r"(?:node:)?(?:socket|subprocess|http|https|net|fs|child_process|os/exec|net/http|std::(?:net|fs|process)"
     r"|java\.net\.(?:http|Socket|HttpURLConnection)|System\.(?:Net|Data))(?:$|::|\.[A-Z]|/promises)"
 )
-_WEB_FRAMEWORKS = frozenset({"flask", "fastapi", "express", "fastify", "gin", "axum", "actix", "aspnetcore"})
+_WEB_FRAMEWORKS = frozenset(
+    {"flask", "fastapi", "express", "fastify", "koa", "hono", "gin", "gofiber", "axum", "actix", "aspnetcore"}
+)
 _DEVELOPMENT_TOOLS = re.compile(
     r"@types/|(?:@?[\w.-]+[/.])*(?:_?pytest|hypothesis|mypy|typing_extensions|setuptools|jest|vitest|mocha|chai|eslint"
     r"|prettier|typescript|webpack|vite|testify|junit|mockito|lombok|xunit|nunit|moq)\b",
@@ -93,7 +96,11 @@ def is_infrastructure(package: str, module: str, *, standard: bool) -> bool:
     """Whether an import brings in a network, a database, a web framework or another process."""
     if standard:
         return product_of(package, module) is not None or (module != "http" and bool(_SYSTEM_ACCESS.match(module)))
-    return product_of(package, module) is not None or not _WEB_FRAMEWORKS.isdisjoint(name_parts(package))
+    return product_of(package, module) is not None or is_web_framework(package)
+
+
+def is_web_framework(package: str) -> bool:
+    return not _WEB_FRAMEWORKS.isdisjoint(name_parts(package))
 
 
 def is_development_tool(package: str) -> bool:

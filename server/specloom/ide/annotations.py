@@ -1,18 +1,22 @@
 """What the editor draws between the lines: lenses above items, and hints after citations."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from specloom.ide.cursor import own_bundle
+from specloom.ide.named.rules import rules_in
 from specloom.ide.relations import GOALS, served_by, summary
-from specloom.model import Family, Form, Item, Kind, Naming, Role, Tag
+from specloom.model import Analysis, Family, Form, Item, Kind, Naming, Role, Tag
 from specloom.model.gaps import gap_findings
 from specloom.model.judgement import Judgement
-from specloom.text import Span, shorten
+from specloom.text import Span, count, shorten
 from specloom.workspace.workspace import Workspace
 
 _DUTY = re.compile(r"\b(?:SHALL|MUST|SHOULD|shall|must|DEVE|DEBE) (?=\S)")
 _HINT_WIDTH = 32
+_RULE_WIDTH = 80
 _NARROWEST_HINT = 18
 _HINTS_WIDTH_A_LINE = 43  # VS Code cuts off the rest.
 
@@ -50,7 +54,27 @@ def lenses(workspace: Workspace, path: str) -> list[Lens]:
         is_gap = needs_task and not any(each.item.kind is Kind.TASK for each in relations)
         if title := " · ".join(filter(None, [summary(relations), "no tasks" if is_gap else ""])):
             found.append(Lens(item.span, title, [each.item.span for each in relations]))
-    return found
+    return [*found, *_rule_lenses(analysis, path)]
+
+
+def _rule_lenses(analysis: Analysis, path: str) -> Iterator[Lens]:
+    """What a sentence was taken to mean, leading to the imports that break it. A diagram speaks for itself."""
+    outline, breaches = analysis.bundle.outline(path), defaultdict(list)
+    for finding in (each for lead in analysis.findings for each in lead.unfolded() if each.span.path != path):
+        breaches[finding.details.get("spec_line"), finding.details.get("spec_text")].append(finding.span)
+    for rule in rules_in(analysis.bundle, path) if outline else ():
+        span, text = rule.statement.span, rule.statement.text
+        is_drawn = outline and (fence := outline.fence_at(span.line)) and fence.info.startswith("mermaid")
+        if rule.doubt.is_on_code if rule.doubt else not is_drawn:
+            broken = breaches[span.line + 1, text]
+            said = shorten("; ".join(rule.meanings), _RULE_WIDTH)
+            parts = [
+                said,
+                rule.standing * (rule.standing != "exact"),
+                f"broken {count(len(broken), 'time')}" * bool(broken),
+            ]
+            title = " · ".join(filter(None, parts))
+            yield Lens(span, f"Read as: {title}" if said else title.capitalize(), broken or [span])
 
 
 def hints(workspace: Workspace, within: Span) -> list[Hint]:

@@ -17,6 +17,7 @@ class Config:
     severities: Mapping[str, Severity] = field(default_factory=dict)
     exclude: tuple[str, ...] = ()
     bundles: tuple[str, ...] = ()
+    architecture: tuple[str, ...] = ()
     files: Mapping[Role, tuple[str, ...]] = field(default_factory=dict)
     id_prefixes: tuple[tuple[str, Kind], ...] = ()
     conventions: Mapping[str, bool] = field(default_factory=dict)

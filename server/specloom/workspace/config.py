@@ -16,7 +16,19 @@ from specloom.workspace.store import FileStore
 
 CONFIG_NAMES = ("specloom.toml", "pyproject.toml")
 CONFIG_VERSION = 1
-TOP_KEYS = ("version", "exclude", "bundles", "baseline", "rules", "files", "ids", "conventions", "review", "audit")
+TOP_KEYS = (
+    "version",
+    "exclude",
+    "bundles",
+    "architecture",
+    "baseline",
+    "rules",
+    "files",
+    "ids",
+    "conventions",
+    "review",
+    "audit",
+)
 FILE_ROLES = (Role.REQUIREMENTS, Role.DESIGN, Role.TASKS, Role.SIDE)
 ID_KINDS = (Kind.REQUIREMENT, Kind.STORY, Kind.OUTCOME, Kind.DECISION, Kind.TASK)
 CONVENTIONS = ("tasks-cite-requirements", "tasks-cite-stories", "design-cites-requirements", "decisions-are-argued")
@@ -77,6 +89,7 @@ class _Parser:
             severities={name: Severity[level] for name, level in levels.items() if level in Severity.__members__},
             exclude=self._strings(table, "exclude"),
             bundles=self._strings(table, "bundles"),
+            architecture=self._strings(table, "architecture"),
             files={Role(role): self._strings(files, role) for role in files},
             id_prefixes=tuple(
                 (self._prefix(kind, each), Kind(kind)) for kind in ids for each in self._strings(ids, kind)

@@ -78,7 +78,8 @@ def test_a_check_that_fails_or_reads_nothing_is_not_called_conformant(project):
     )
     (project.root / "src/shop/web/__init__.py").rename(project.root / "src/shop/web/Page.kt")
     passed = gate(project).report.split("### Conformant Checks")[1].split("###")[0]
-    assert "cycle" in passed
+    assert "component exists" in passed
+    assert "cycle" not in passed
     assert "`" not in passed
 
 

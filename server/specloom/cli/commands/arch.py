@@ -28,7 +28,7 @@ def command(
     """Check that the code follows its architecture spec.
 
     PATH is a project, a part of one, or a spec. Exits 1 when the code is NON-CONFORMANT. With --strict every warning
-    counts as a violation.
+    counts as a violation, and PARTIAL fails too.
     """
     if not os.path.exists(path):
         raise UserError(f"Could not check {path}: there is no such file or folder. Name a project or a part of one")

@@ -1,4 +1,4 @@
-"""Architecture specs: `*.arch.md`, or any document with a Component Boundaries table."""
+"""Architecture specs: `*.arch.md`, any document with a Component Boundaries table, and `ARCHITECTURE.md`."""
 
 from specloom.formats.arch.layout import locate
 from specloom.model.formats import Format
@@ -6,7 +6,7 @@ from specloom.model.formats import Format
 FORMAT = Format(
     "arch",
     locate,
-    reader=f"{__name__}.reader:read",
+    reader=f"{__name__}.ordinary:read",
     rules=(f"{__name__}.rules", "specloom.boundaries.rules"),
     gate=("arch", f"{__name__}.gate:ArchGate"),
 )

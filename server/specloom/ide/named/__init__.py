@@ -1,9 +1,10 @@
-"""What a bundle names without an ID, under the cursor: a phase, a planned file, an entity or a field."""
+"""What a bundle names without an ID, under the cursor: a phase, a planned file, an entity, a field or a rule."""
 
 from specloom.ide.cursor import own_bundle
 from specloom.ide.named.entities import entity_at
 from specloom.ide.named.files import file_at
 from specloom.ide.named.phases import phase_under
+from specloom.ide.named.rules import rule_at
 from specloom.ide.named.target import Named, place_name
 from specloom.text import Span
 from specloom.workspace.workspace import Workspace
@@ -13,4 +14,5 @@ __all__ = ["Named", "named_at", "place_name"]
 
 def named_at(workspace: Workspace, cursor: Span) -> Named | None:
     bundle = own_bundle(workspace, cursor.path)
-    return (phase_under(bundle, cursor) or file_at(bundle, cursor) or entity_at(bundle, cursor)) if bundle else None
+    finders = (phase_under, file_at, entity_at, rule_at)
+    return next(filter(None, (find(bundle, cursor) for find in finders)), None) if bundle else None

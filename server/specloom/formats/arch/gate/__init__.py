@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from specloom.boundaries.code_map import CodeMap
 from specloom.boundaries.facts import Architecture
+from specloom.boundaries.rewording import EXAMPLE
 from specloom.boundaries.wording import language_named
 from specloom.code.classify import Role, role_of
 from specloom.formats.arch.gate.conformance import Conformance, Level, assess, overall_status
@@ -52,7 +53,8 @@ class ArchGate(Gate):
         extra = {"language": language or DEFAULT_LANGUAGE, "specs": [spec.json(request.base) for spec in specs]}
         rejected = [each for spec in specs for group in spec.groups[Level.VIOLATION] for each in group]
         results = [spec.result for spec in specs]
-        return GateResult(status, status == "NON-CONFORMANT", report, results, extra, rejected=rejected)
+        is_blocked = status == "NON-CONFORMANT" or (status == "PARTIAL" and request.strict)
+        return GateResult(status, is_blocked, report, results, extra, rejected=rejected)
 
     def _find(self) -> list[Analysis]:
         """The specs that are about the target, or about a part of it."""
@@ -72,8 +74,9 @@ class ArchGate(Gate):
         )
         if not related:
             raise UserError(
-                f"No architecture spec found for {paths.relative(target, request.base)}: looked for *.arch.md and "
-                "for a Component Boundaries table. Write docs/arch/<name>.arch.md"
+                f"No architecture spec found for {paths.relative(target, request.base)}: looked for *.arch.md, "
+                "for a Component Boundaries table, and for an ARCHITECTURE.md with a rule on imports. "
+                f'Write a rule such as "{EXAMPLE}" in ARCHITECTURE.md'
                 + Advice(", or name a spec with --spec FILE", in_editor="")
             )
         return related
@@ -91,7 +94,12 @@ def _facts(analysis: Analysis, base: str) -> tuple[Architecture, CodeMap]:
     if architecture is None or code is None:
         cause = next((f"it {each.cause}" for each in bundle.unreadable), "there is no such file")
         raise UserError(f"Could not read {shown}: {cause}. Check the file")
-    if not architecture.components and not architecture.prohibitions:
+    if architecture.is_ordinary and not architecture.rules:
+        raise UserError(
+            f"Found no import rules in {shown}, so there is nothing to hold the code to. "
+            f'Add a sentence such as "{EXAMPLE}"'
+        )
+    if not architecture.components and not architecture.rules:
         raise UserError(
             f"Found no components and no import rules in {shown}, so there is nothing to hold the code to. "
             "Add a table with the columns Component, Responsibility and Public Interface"

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from specloom.boundaries.breaches import breaches, excepted
 from specloom.boundaries.code_map import CodeMap
-from specloom.boundaries.facts import Architecture, Quality, Statement, Topic
+from specloom.boundaries.facts import Architecture, Quality, Statement, Topic, Unverified
 from specloom.boundaries.reporting import cited
-from specloom.boundaries.unverified import unverified
+from specloom.boundaries.unverified import unverified, with_gaps
+from specloom.formats.arch.gate.verification import Verification, verification
 from specloom.formats.arch.rules.direction import is_declared
-from specloom.formats.arch.rules.review import missing_parts
+from specloom.formats.arch.rules.review import follows_template, missing_parts
 from specloom.formats.arch.rules.testability import claims_of
 from specloom.formats.arch.rules.unverified import UNVERIFIED_RULE
 from specloom.model import Analysis, Basis, Finding, NotChecked, Pass, Result, Severity
@@ -48,13 +49,18 @@ class Conformance:
     groups: dict[Level, list[list[Finding]]]  # The findings of one rule about one thing stand together.
     passed: list[Check]
     review: list[Finding]  # About the document alone. They do not change the status.
-    unverified: list[Statement]
+    unverified: list[Unverified]
+    verified: Verification
     silenced: Mapping[Finding, Span]  # Each with its ignore comment. They count all the same.
+
+    @property
+    def missing(self) -> list[str]:
+        return missing_parts(self.architecture) if follows_template(self.architecture) else []
 
     @property
     def review_status(self) -> str:
         faults = [each for each in self.review if each.basis is Basis.EXACT]
-        if missing_parts(self.architecture) or any(not _is_todo(each, self.architecture) for each in faults):
+        if self.missing or any(not _is_todo(each, self.architecture) for each in faults):
             return "FAIL"
         return "WARN" if self.review or self.architecture.todos else "PASS"
 
@@ -86,10 +92,23 @@ class Conformance:
                     "all_third_party": rule.all_third_party,
                     "allowed": list(rule.allowed),
                     "exempt": list(rule.exempt),
+                    "spares_types": rule.spares_types,
+                    "among_children": rule.apart,
+                    "basis": (Basis.EXACT if rule.firm else Basis.APPROXIMATE).value,
                 }
                 for rule in architecture.prohibitions
             ],
-            "unverified": [{"line": each.span.line + 1, "text": each.text} for each in self.unverified],
+            "unverified": [
+                {
+                    "line": each.statement.span.line + 1,
+                    "text": each.statement.text,
+                    "reason": each.reason,
+                    "wordings": list(each.wordings),
+                    "on_code": each.is_on_code,
+                }
+                for each in self.unverified
+            ],
+            "verified": self.verified.json(base),
         }
 
 
@@ -100,7 +119,9 @@ def _is_todo(finding: Finding, architecture: Architecture) -> bool:
 def overall_status(specs: Sequence[Conformance]) -> str:
     if any(spec.groups[Level.VIOLATION] for spec in specs):
         return "NON-CONFORMANT"
-    return "PARTIAL" if any(spec.groups[Level.WARNING] for spec in specs) else "CONFORMANT"
+    return (
+        "PARTIAL" if any(spec.groups[Level.WARNING] or not spec.verified.is_whole for spec in specs) else "CONFORMANT"
+    )
 
 
 def assess(
@@ -115,8 +136,9 @@ def assess(
         if is_on_code or (finding.basis is Basis.MODEL and finding.counts(strict)):
             about = [finding.details.get(key, finding.message) for key in ("subject", "object")]
             grouped[_level(finding, strict), (finding.rule, finding.basis, *about)].append(finding)
-    unread = [each.statement for each in unverified(architecture, code)]
-    idle = {each.rule for each in result.not_checked}
+    doubts = unverified(architecture, code)
+    unread = {each.statement for each in doubts}
+    idle = {each.rule for each in result.not_checked} | analysis.bundle.waived
     failed = _checks_that_imports_fail(architecture, code, part or code.root)
     checks = dict.fromkeys(_checks(architecture, code, part or code.root))
     passed = [each for each in checks if each.examined and each.rule not in idle and each.statement not in unread]
@@ -139,7 +161,8 @@ def assess(
         {level: [group for (own, _), group in grouped.items() if own is level] for level in Level},
         [check for check in passed if (check.rule, check.statement) not in exceptions],
         [each for each in findings if each.pass_ is not Pass.ARCHITECTURE],
-        unread,
+        doubts,
+        verification(architecture, code, doubts, part or code.root),
         analysis.silenced,
     )
 
@@ -206,8 +229,12 @@ def _exceptions(architecture: Architecture, code: CodeMap, scope: str) -> dict[_
 def _checks(architecture: Architecture, code: CodeMap, scope: str) -> Iterator[Check]:
     modules = [module for module in code.placed if paths.is_within(module.path, scope)]
     read = [module for module in modules if not module.unread]
+    gaps = [module for module in with_gaps(architecture, code) if paths.is_within(module.path, scope)]
 
     def files(*names: str) -> int:
+        """Zero where some were not read whole, as a tick would cover those too."""
+        if any(not names or not module.spot.names.isdisjoint(names) for module in gaps):
+            return 0
         return sum(not names or not module.spot.names.isdisjoint(names) for module in read)
 
     components = architecture.components.values()

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
+from specloom.boundaries.facts import Unverified
 from specloom.formats.arch.gate.conformance import Conformance, Level
 from specloom.formats.arch.gate.phrases import Phrases
-from specloom.formats.arch.rules.review import missing_parts
 from specloom.formats.arch.rules.unverified import UNVERIFIED_RULE
 from specloom.markdown.writing import code_span
 from specloom.model import Basis, Finding
@@ -15,6 +15,7 @@ from specloom.reports.summary import unchecked_by_reason
 from specloom.text import Advice, Message, Span, Surface, markdown_text, paths, worded
 
 _SHOWN_PLACES = 10
+_SHOWN_IMPORTS = 50
 _GUESSED = "This report is in English because the spec settles on none of en-US, pt-BR and es-ES. " + Advice(
     "Add a `Language:` field, or pass `--language`.", in_editor="Add a `Language:` field."
 )
@@ -40,7 +41,9 @@ def render(
     blocks.append("  \n".join(report.fields(status)))
     for title, lines in sections.items():
         blocks += [f"### {title}", "\n".join(lines).strip() or say("none")]
-    return placed("\n\n".join([*blocks, say("after_clean" if status == "CONFORMANT" else "after_findings")]))
+    has_findings = any(spec.groups[level] for spec in specs for level in (Level.VIOLATION, Level.WARNING))
+    advice = "after_findings" if has_findings else "after_clean" if status == "CONFORMANT" else "after_gaps"
+    return placed("\n\n".join([*blocks, say(advice)]))
 
 
 def _quoted(text: object) -> str:
@@ -76,20 +79,30 @@ class _Report:
         for spec in self._specs:
             for rule, comment in dict.fromkeys((each.rule, span) for each, span in spec.silenced.items()):
                 yield self._say("not_silenced", place=self._places([comment]), rule=code_span(rule))
-        unread = {
-            module.path: bool(module.unread)
-            for spec in self._specs
-            for module in spec.code.placed
-            if paths.is_within(module.path, spec.scope)
-        }
-        if any(unread.values()):
-            yield self._say("unread", number=sum(unread.values()), total=len(unread))
+        files, unread = self._files()
+        if unread:
+            yield self._say("unread", number=unread, total=files)
+
+    def _files(self) -> tuple[int, int]:
+        """How many the specs are about, and how many of those were not read."""
+        verified = [spec.verified for spec in self._specs]
+        return len({path for each in verified for path in each.files}), len(
+            {path for each in verified for path in each.unread}
+        )
+
+    def _extent(self) -> str:
+        verified, (files, unread) = [spec.verified for spec in self._specs], self._files()
+        rules, done = sum(each.rules for each in verified), sum(each.rules_verified for each in verified)
+        text = self._say("extent", verified=done, rules=rules, read=files - unread, files=files)
+        lost = len({remark for each in verified for remark in each.unresolved})
+        return f"{text}; {self._say('lost', number=lost)}" if lost else text
 
     def fields(self, status: str) -> Iterator[str]:
         yield f"**{self._say('specs')}:** {', '.join(self._path(spec.architecture.path) for spec in self._specs)}"
         yield f"**{self._say('scope')}:** {', '.join(dict.fromkeys(self._path(spec.scope) for spec in self._specs))}"
         yield f"**{self._say('date')}:** {date.today().isoformat()}"
         yield f"**{self._say('status')}:** {status}"
+        yield f"**{self._say('verified')}:** {self._extent()}"
 
     def summary(self) -> Iterator[str]:
         yield f"- {self._say('conformant')}: {sum(len(spec.passed) for spec in self._specs)}"
@@ -153,17 +166,31 @@ class _Report:
     def unverified(self) -> Iterator[str]:
         for spec in self._specs:
             for each in spec.unverified:
-                yield f"- {self._say('sentence', place=self._places([each.span]), text=_quoted(each.text))}"
+                yield from self._sentence(each)
+            for span, name in spec.verified.unresolved[:_SHOWN_IMPORTS]:
+                yield f"- {self._say('unresolved', place=self._places([span]), name=code_span(name))}"
+            if (more := len(spec.verified.unresolved) - _SHOWN_IMPORTS) > 0:
+                yield f"- {self._say('more', number=more)}"
         missed = (each for spec in self._specs for each in spec.result.not_checked if each.rule != UNVERIFIED_RULE)
         for reason, names in unchecked_by_reason(missed).items():
             rules = map(code_span, dict.fromkeys(names))
             yield f"- {self._say('not_checked', rules=', '.join(rules), reason=_quoted(self._say.translate(reason)))}"
         yield f"- {self._say('runtime')}"
 
+    def _sentence(self, doubt: Unverified) -> Iterator[str]:
+        say, statement = self._say, doubt.statement
+        line = say(
+            "sentence" if doubt.is_on_code else "constraint",
+            place=self._places([statement.span]),
+            text=_quoted(statement.text),
+        )
+        yield f"- {line}" + (f" ({markdown_text(say.translate(doubt.reason))})" if doubt.reason else "")
+        yield from (f"  - {say('wording', text=_quoted(each))}" for each in doubt.wordings)
+
     def review(self) -> Iterator[str]:
-        for spec in self._specs:
+        for spec in (each for each in self._specs if each.review or not each.architecture.is_ordinary):
             yield f"- {self._path(spec.architecture.path)}: {spec.review_status}"
-            if missing := missing_parts(spec.architecture):
+            if missing := spec.missing:
                 parts = ", ".join(self._say.translate(Message(part)) for part in missing)
                 yield f"  - {self._say('lacks', parts=parts)}"
             for finding in spec.review:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from specloom.boundaries.facts import Architecture, Topic
+from specloom.formats.arch.layout import SUFFIX
 from specloom.model import Basis, Family, Pass, Related, Report, Severity
 from specloom.model.findings import Subject
 from specloom.read import words
@@ -32,6 +33,12 @@ def missing_parts(architecture: Architecture) -> list[str]:
         Topic.DIAGRAM.value: architecture.has_diagram,
     }
     return [part for part, is_present in present.items() if not is_present]
+
+
+def follows_template(architecture: Architecture) -> bool:
+    """By its name, or because it has most of the template's parts."""
+    has_most = not architecture.is_ordinary and len(missing_parts(architecture)) < len(_SECTIONS)
+    return has_most or architecture.path.lower().endswith(SUFFIX)
 
 
 @rule("incomplete-architecture", Pass.UNDERSPEC, Severity.LOW)
@@ -100,7 +107,8 @@ def mutual_dependency(architecture: Architecture) -> Iterator[Report]:
     ## Fix
     Remove one of the arrows, or write that the cycle between them is accepted.
     """
-    arrows = {(each.source, each.target): each for each in reversed(architecture.arrows) if not each.is_exception}
+    drawn = [each for each in architecture.arrows if not (each.is_exception or each.is_general)]
+    arrows = {(each.source, each.target): each for each in reversed(drawn)}
     for (source, target), arrow in arrows.items():
         back = arrows.get((target, source))
         is_accepted = any({source, target} <= cycle for cycle in architecture.accepted_cycles)
@@ -125,9 +133,15 @@ def conflicting_direction(architecture: Architecture) -> Iterator[Report]:
     Remove one of the two, or label the sentence that allows it `**Exception:**`.
     """
     excepted = {(arrow.source, arrow.target) for arrow in architecture.arrows if arrow.is_exception}
-    for source, target, statement, *_ in architecture.arrows:
+    for source, target, statement, *_ in (arrow for arrow in architecture.arrows if not arrow.is_general):
         for ban in architecture.prohibitions:
-            applies = ban.firm and source in ban.subjects and statement != ban.statement and target not in ban.allowed
+            applies = (
+                ban.firm
+                and not ban.spares_types
+                and source in ban.subjects
+                and statement != ban.statement
+                and target not in ban.allowed
+            )
             is_closed = ban.all_internal and target in architecture.components and target not in ban.subjects
             if applies and (target in ban.targets or is_closed) and (source, target) not in excepted:
                 template = "{source} may depend on {target} here, but line {line} forbids it"

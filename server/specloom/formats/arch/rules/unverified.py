@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from specloom.boundaries.code_map import CodeMap
 from specloom.boundaries.facts import Architecture
 from specloom.boundaries.reporting import OBSERVATION, cited, is_held, report, why_held_back
+from specloom.boundaries.rewording import EXAMPLE, restating
 from specloom.boundaries.unverified import import_gaps, unverified
-from specloom.model import Basis, Pass, Report, Severity, Unchecked
+from specloom.model import Basis, Bundle, Fix, Pass, Report, Severity, Unchecked
 from specloom.rules.registry import Results, rule
 from specloom.text import shorten
 
@@ -20,7 +21,7 @@ _ARCHITECTURAL = re.compile(
 
 
 @rule(UNVERIFIED_RULE, Pass.ARCHITECTURE, Severity.LOW)
-def unverified_rule(architecture: Architecture, code: CodeMap) -> Results:
+def unverified_rule(architecture: Architecture, code: CodeMap, bundle: Bundle) -> Results:
     """A sentence of the architecture spec looks like a rule on imports or names, but cannot be checked as written.
 
     Constraints that no reading of the code could settle are listed as not checked, without a finding.
@@ -30,13 +31,18 @@ def unverified_rule(architecture: Architecture, code: CodeMap) -> Results:
 
     ## Fix
     Name the components in code spans and use a plain shape, such as "`a` must not import `b`" or
-    "Classes in `a` are named `*Store`".
+    "Classes in `a` are named `*Store`". The fix keeps your words, and adds such a sentence to them as
+    "(checked as: …)".
     """
-    for statement, rewordable in unverified(architecture, code):
+    outline = bundle.outline(architecture.path)
+    for statement, rewordable, reason, wordings, _ in unverified(architecture, code):
         yield Unchecked(f"{cited(statement)} is unverified: {shorten(statement.text, 200)}")
-        if rewordable:
+        # An ordinary document's author never asked for a check, so only a ready wording is worth a finding.
+        if outline and (wordings or (rewordable and not architecture.is_ordinary)):
             message = f"This rule is unverified, in whole or in part: {shorten(statement.text, 80)}"
-            yield Report(statement.span, message, 'Reword it along the lines of "`a` must not import `b`"')
+            advice = f'Reword it along the lines of "{wordings[0] if wordings else EXAMPLE}"'
+            fixes = [Fix.of(f"Check it as: {each}", restating(outline.source, statement, each)) for each in wordings]
+            yield Report(statement.span, message, f"{advice}, as {reason}" if reason else advice, fixes)
 
 
 @rule("unchecked-code", Pass.ARCHITECTURE, Severity.LOW)
@@ -51,7 +57,7 @@ def unchecked_code(architecture: Architecture, code: CodeMap) -> Iterator[Unchec
     Approve the spec, or check those imports by other means.
     """
     reason = why_held_back(architecture, code)
-    yield from map(Unchecked, [reason] if reason else import_gaps(code))
+    yield from map(Unchecked, [reason] if reason else import_gaps(architecture, code))
 
 
 @rule("debt-comment", Pass.ARCHITECTURE, OBSERVATION, when=is_held)

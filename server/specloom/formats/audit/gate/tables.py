@@ -91,7 +91,7 @@ def _boundary_rows(group: Group, entries: Sequence[Entry]) -> Iterator[Row]:
     if not (architecture and code):
         return
     unread = [each.statement for each in unverified(architecture, code)]
-    is_sure = not any(import_gaps(code)) and group.has_run("forbidden-import")
+    is_sure = not any(import_gaps(architecture, code)) and group.has_run("forbidden-import")
     exceptions = {
         ban.statement: exception.span for _, exception, broken in excepted(architecture, code) for ban in broken
     }

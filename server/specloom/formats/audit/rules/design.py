@@ -124,6 +124,6 @@ def unchecked_boundary(audit: Audit, architecture: Architecture, code: CodeMap) 
             "only `specloom audit` holds code to a design that is a draft, or whose components have no code"
         )
         return
-    for statement, _ in unverified(architecture, code):
+    for statement, *_ in unverified(architecture, code):
         yield Unchecked(f"{audit.cited(statement.span)} is unverified: {shorten(statement.text, 200)}")
-    yield from map(Unchecked, import_gaps(code))
+    yield from map(Unchecked, import_gaps(architecture, code))

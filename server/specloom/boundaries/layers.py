@@ -1,0 +1,147 @@
+"""Ordered lists of layers, and the sentence that says which way imports run between them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from specloom.boundaries.declarations import Owners, is_on_layers
+from specloom.boundaries.directions import Reading
+from specloom.boundaries.facts import Arrow, Prohibition, Statement
+from specloom.boundaries.names import key_of
+from specloom.boundaries.sections import Sections
+from specloom.markdown import Block, BlockKind
+from specloom.markdown.normalise import plain
+
+EITHER_WAY = tuple(f"a layer may import only those listed {side} it" for side in ("after", "before"))
+_DOWN = r"below|beneath|under(?:neath)?(?= it| them)|lower|down(?:wards?)?|top[- ](?:to[- ]bottom|down)"
+_UP = r"above|higher|upper|up(?:wards?)?|bottom[- ](?:to[- ]top|up)"
+_WAY = re.compile(
+    rf"\b(?:(?P<down>{_DOWN})|(?P<up>{_UP})|(?P<inward>inwards?|inner)|(?P<outward>outwards?|outer)"
+    r"|(?P<later>after (?:it|them)|later)|(?P<earlier>before (?:it|them)|earlier))\b"
+)
+_VERB = re.compile(r"\b(?:import|depend|use|know|call|reference|flow|point|go|run|reach)(?:s|es)?\b")
+_ON_ALL = re.compile(r"\b(?:layers?|tiers?|levels?|dependenc(?:y|ies)|imports|each|nothing)\b")
+_NEGATED = re.compile(r"\b(?:not|never|no|nothing|cannot|can't|don't|doesn't|mustn't)\b")
+_NEXT_ONLY = re.compile(
+    r"\b(?:directly|immediately) (?:below|beneath|above|under|after|before)|\bthe (?:next|adjacent)\b"
+)
+_NO_SKIPPING = re.compile(
+    r"\b(?:not|never|no|cannot)\b[\w ]{0,20}\bskip|\bskip\w*[\w ]{0,20}\b(?:not allowed|forbidden)"
+)
+_PEERS = re.compile(
+    r"\b(?:one|same) (?:row|layer|level|tier)\b.{0,20}\b(?:not|never|cannot)\b.{0,20}\b(?:each other|one another)"
+)
+_QUALIFIED = re.compile(r"\b(?:except|unless|apart from|other than|generally|usually|mostly|ideally)\b")
+_IN_THE_LIST = re.compile(r"\blisted\b|\bin (?:this|the) (?:list|table)\b")
+_HIGH, _LOW = (
+    r"(?:top|high(?:est)?|outer(?:most)?|outside)(?:[- ]level)?",
+    r"(?:bottom|low(?:est)?|inner(?:most)?|inside)",
+)
+_TOP_FIRST = re.compile(rf"\b{_HIGH}(?: layer)?[- ](?:to (?:the )?{_LOW}|to-{_LOW}|first|down|in)\b")
+_BOTTOM_FIRST = re.compile(rf"\b{_LOW}(?:[- ]level| layer)?[- ](?:to (?:the )?{_HIGH}|to-{_HIGH}|first|up|out)\b")
+_USUAL_TOPS = frozenset(
+    {
+        "ui",
+        "web",
+        "presentation",
+        "cli",
+        "cmd",
+        "app",
+        "apps",
+        "pages",
+        "views",
+        "routes",
+        "handlers",
+        "controllers",
+        "api",
+    }
+)
+
+
+class _Stack(NamedTuple):
+    first: Block
+    layers: list[tuple[str, ...]]
+    around: str  # The words of its section.
+
+
+class Layers:
+    def __init__(self, sections: Sections, owners: Owners) -> None:
+        self._directed: dict[Block, list[tuple[str, ...]]] = {}  # From the top down, once a sentence has said so.
+        lists: dict[object, list[Block]] = defaultdict(list)
+        for block in owners:
+            if block.parent is None:
+                lists[block.kind, block.header or sections.introducer(block)].append(block)
+        self._stacks = [
+            _Stack(blocks[0], [owners[block] for block in blocks], _words_around(sections, blocks[0]))
+            for blocks in lists.values()
+            if len({owners[block] for block in blocks}) > 1 and is_on_layers(sections, blocks[0])
+        ]
+
+    def read(self, statement: Statement, text: str, block: Block) -> Reading | None:
+        """None unless the sentence gives the direction for a list. An incomplete reading has two meanings."""
+        words = plain(text)
+        verb = _VERB.search(words)
+        if not (stack := self._stack_for(block)) or "`" in text or not _ON_ALL.search(words):
+            return None
+        if _PEERS.search(words):
+            pairs = ((a, tuple(b for b in layer if b != a)) for layer in stack.layers if layer[1:] for a in layer)
+            bans = [Prohibition(statement, (name,), others) for name, others in pairs]
+            return Reading(prohibitions=bans) if bans else None
+        # In "lower layers never import higher ones" the word after the verb is where imports would lead.
+        if not (way := _WAY.search(words, verb.end()) if verb else None):
+            layers = self._directed.get(stack.first) if _NO_SKIPPING.search(words) else None
+            return _reading(statement, layers, True) if layers else None
+        is_negated = bool(_NEGATED.search(words, 0, way.start()))
+        runs_to_later = _runs_to_later(way, words, stack)
+        if runs_to_later is None or _QUALIFIED.search(words):
+            return Reading(complete=False)
+        layers = stack.layers if runs_to_later != is_negated else stack.layers[::-1]
+        self._directed[stack.first] = layers
+        is_stepwise = (_NEXT_ONLY.search(words) and not is_negated) or _NO_SKIPPING.search(words)
+        return _reading(statement, layers, bool(is_stepwise))
+
+    def _stack_for(self, block: Block) -> _Stack | None:
+        """The list in the same section, or else the only one, however often it is repeated."""
+        near = [each for each in self._stacks if each.first.heading is block.heading]
+        if near:
+            return min(near, key=lambda each: abs(each.first.line - block.line))
+        return self._stacks[0] if len({tuple(each.layers) for each in self._stacks}) == 1 else None
+
+
+def _words_around(sections: Sections, first: Block) -> str:
+    outline = sections.outline
+    blocks = [first.heading, *outline.inside(first.heading)] if first.heading else outline.blocks
+    own = (each for each in blocks if each is first.heading or each.heading is first.heading)
+    return plain(" ".join(outline.title(each) for each in own if each.kind is not BlockKind.ROW))
+
+
+def _runs_to_later(way: re.Match[str], words: str, stack: _Stack) -> bool | None:
+    """Whether a word such as "below" means later in the list. None where the list may be written either way up."""
+    is_downwards = way.lastgroup in ("down", "inward", "later")
+    is_place = way[0] in ("below", "above")
+    if way.lastgroup in ("later", "earlier") or (is_place and _IN_THE_LIST.search(words)):
+        return is_downwards
+    top_first, bottom_first = (bool(cue.search(stack.around)) for cue in (_TOP_FIRST, _BOTTOM_FIRST))
+    if top_first == bottom_first and way.lastgroup in ("down", "up"):
+        # No such guess for "inward": the innermost layer is often listed before the infrastructure.
+        top_first, bottom_first = (_is_usual_top(stack.layers[end]) for end in (0, -1))
+        if is_place and bottom_first:
+            return None
+        top_first = top_first or not (bottom_first or way[0] in ("lower", "higher", "upper"))
+    return None if top_first == bottom_first else is_downwards == top_first
+
+
+def _is_usual_top(layer: Sequence[str]) -> bool:
+    return any(key_of(name)[-1] in _USUAL_TOPS for name in layer)
+
+
+def _reading(statement: Statement, layers: Sequence[tuple[str, ...]], is_stepwise: bool) -> Reading:
+    reading = Reading()
+    for index, own in enumerate(layers):
+        end = index + 2 if is_stepwise else len(layers)
+        allowed = [name for layer in layers[index + 1 : end] for name in layer]
+        denied = [name for layer in (*layers[:index], *layers[end:]) for name in layer if name not in own]
+        reading.arrows += [Arrow(source, target, statement) for source in own for target in allowed if source != target]
+        reading.prohibitions += [Prohibition(statement, own, tuple(denied))] if denied else []
+    return reading

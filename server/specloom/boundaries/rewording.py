@@ -1,0 +1,66 @@
+"""Wordings that can be checked, for a sentence that cannot. The author's words stay, with one of these in brackets."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from specloom.boundaries.directions import Reading
+from specloom.boundaries.facts import Prohibition, Statement
+from specloom.boundaries.names import components_mentioned
+from specloom.text import Edit, Source, Span
+
+EXAMPLE = "`a` must not import `b`"
+NO_CYCLES = "the components must not form an import cycle"
+_GENERIC = re.compile(r"(`[^`]*`)|\b(?:code|logic|files?|types)\b")
+_RESTATED = re.compile(r"\(checked as:? ([^()]+)\)", re.IGNORECASE)
+
+
+def restatement(sentence: str) -> str:
+    return match[1] if (match := _RESTATED.search(sentence)) else ""
+
+
+def restating(source: Source, statement: Statement, wording: str) -> Edit:
+    """Before the sentence's last stop, so that the two stay one sentence."""
+    line, column = statement.span.end
+    before = re.sub(r"[.!?;](?:\*\*)?$", "", source.lines[line][:column])
+    return Edit(Span.on_line(source.path, line, len(before), len(before)), f" (checked as: {wording})")
+
+
+def quoted(names: Iterable[str], joint: str = "or") -> str:
+    *others, last = (f"`{name}`" for name in names)
+    return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def wordings_for(sentence: str, components: Collection[str], owner: str) -> tuple[str, ...]:
+    """From the components that a sentence names, in their order. Its owner is the subject unless it opens with one."""
+    names = components_mentioned(_GENERIC.sub(r"\1", sentence), components)
+    own = re.findall(r"`([^`]+)`", owner)
+    subjects = own if own and set(names).isdisjoint(own) and len(names) < 2 else names[:1]
+    targets = [name for name in names if name not in subjects]
+    if not subjects or not targets:
+        return ()
+    who = quoted(subjects, "and")
+    if re.match(r"(?i)\W*only\b", sentence):
+        return (f"only {who} may import {quoted(targets)}",)
+    ban, closed = f"{who} must not import {quoted(targets)}", f"{who} may import only {quoted(targets, 'and')}"
+    if re.search(r"(?i)\b(?:types?|interfaces?|concrete|implementations?)\b", sentence):
+        return f"{who} may import only types from {quoted(targets, 'and')}", ban
+    if re.search(r"(?i)\b(?:through|via)\b", sentence) and len(targets) > 1:
+        return (f"{who} must not import {quoted(targets[:-1])}",)
+    return (closed, ban) if re.search(r"(?i)\bonly\b", sentence) else (ban,)
+
+
+def ban_wording(rule: Prohibition) -> str:
+    """Empty unless the rule is a plain ban."""
+    is_plain = (
+        rule.subjects
+        and rule.targets
+        and not (rule.allowed or rule.spares_types or rule.all_internal or rule.all_third_party)
+    )
+    return f"{quoted(rule.subjects, 'and')} must not import {quoted(rule.targets)}" if is_plain else ""
+
+
+def spelt_out(reading: Reading, name: str, meanings: Iterable[str]) -> tuple[str, ...]:
+    """A plain ban, once for each component that a name in it may be."""
+    is_single = len(reading.prohibitions) == len(reading.ambiguous) == 1
+    wording = ban_wording(reading.prohibitions[0]) if is_single else ""
+    return tuple(wording.replace(f"`{name}`", f"`{each}`") for each in meanings if wording)

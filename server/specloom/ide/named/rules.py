@@ -1,0 +1,43 @@
+"""The rule sentences of an architecture document, with how each was understood."""
+
+from typing import TYPE_CHECKING
+
+from specloom.boundaries.code_map import CodeMap
+from specloom.boundaries.facts import Architecture
+from specloom.ide.named.target import Named
+from specloom.model import Bundle, Note
+from specloom.text import Span, paths
+
+if TYPE_CHECKING:
+    from specloom.boundaries.paraphrase import Understanding
+
+
+def rules_in(bundle: Bundle, path: str) -> "list[Understanding]":
+    architecture, code = bundle.fact(Architecture), bundle.fact(CodeMap)
+    if not (architecture and code and architecture.path == path):
+        return []
+    from specloom.boundaries.paraphrase import understandings
+
+    return understandings(architecture, code)
+
+
+def rule_at(bundle: Bundle, cursor: Span) -> Named | None:
+    rule = next((each for each in rules_in(bundle, cursor.path) if each.statement.span.touches(*cursor.start)), None)
+    code = bundle.fact(CodeMap)
+    if not (rule and code):
+        return None
+    notes = [
+        Note(
+            name,
+            ", ".join(paths.relative(place, code.root) for place in code.places.get(name, ()))
+            or "no folder of the project",
+        )
+        for name in rule.names
+    ]
+    if rule.doubt:
+        notes += [
+            Note("Why", rule.doubt.reason or "its wording is not one that specloom reads")
+        ] * rule.doubt.is_on_code
+        notes += [Note("Can be checked as", wording) for wording in rule.wordings]
+    summary = "\n".join(f"- {each}" if rule.meanings[1:] else each for each in rule.meanings)
+    return Named(rule.statement.span, "Rule", rule.standing, summary, [], [], notes=notes)
