@@ -65,6 +65,9 @@ class _PastProject:
     def files_under(self, folder: str) -> Sequence[str]:
         return [path for path in self._project.files_under(folder) if not self._is_new(path)]
 
+    def follower(self, slot: tuple[str, str], make: object) -> None:
+        """Only the documents of the past are wanted, and today's code is not held to them."""
+
     def _is_new(self, path: str) -> bool:
         return path in self._changed and not self._snapshot.has(path)
 
