@@ -188,7 +188,7 @@ def test_an_edit_rereads_one_file_and_keeps_the_other_results():
     tree.files[f"{ROOT}/a.py"] = "import c"
     codebase = Codebase(tree, ROOT)
     assert [found.target for found in codebase.dependencies(f"{ROOT}/a.py")] == [f"{ROOT}/c.py"]
-    assert codebase.dependencies(f"{ROOT}/c.py") is before[f"{ROOT}/c.py"]
+    assert codebase.dependencies(f"{ROOT}/c.py") == before[f"{ROOT}/c.py"]
     assert tree.computed == [f"{ROOT}/a.py"]
 
 

@@ -2,6 +2,8 @@
 
 from lsprotocol import types
 
+from specloom.boundaries.code_files import LISTED_AT_ONCE
+from specloom.model.project import STILL_READING
 from tests.formats.arch.specs import ARROWS, SPEC, shop, spec
 
 PRICE = "src/shop/rules/price.py"
@@ -35,3 +37,17 @@ async def test_an_id_in_a_comment_leads_to_its_requirement_and_back(project, lau
     found = await editor.ask("references", requirements, "FR-012", context=context)
     assert [editor.name(each.uri) for each in found] == ["src/lock.py"]
     assert "code" in [item["kind"] for item in (await editor.command("trace"))["items"]]
+
+
+async def test_a_command_waits_for_all_the_code_of_a_large_project(project, launch):
+    files = {f"web__m{number}": "" for number in range(LISTED_AT_ONCE)}
+    shop(project, spec("`rules` must not import `store`."), rules__price="import shop.store\n", **files)
+    editor = await launch()
+    editor.open(SPEC)
+    report = await editor.command("check", SPEC)
+    assert "forbidden-import" in [each["rule"] for each in report["findings"]]
+    assert STILL_READING not in [each["reason"] for each in report["not_checked"]]
+    await editor.until(lambda: not editor.statuses[-1].indexing)
+    assert all(each.indexing or each.findings == len(report["findings"]) for each in editor.statuses)
+    project.put("src/shop/rules/added.py", "import shop.store\n")
+    await editor.until(lambda: editor.shown("src/shop/rules/added.py", "forbidden-import"))

@@ -1,18 +1,19 @@
 """Which imports break a prohibition."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import fields
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
-from specloom.boundaries.code_map import CodeMap, Spot, Use
+from specloom.boundaries.code_map import CodeMap
 from specloom.boundaries.facts import Architecture, Prohibition, Statement
 from specloom.boundaries.packages import names_package, spells_package
-from specloom.boundaries.placement import INDEX_FILE
-from specloom.code.languages import language_of
+from specloom.boundaries.uses import NOWHERE, Spot, Use
 from specloom.code.packages import name_parts
-from specloom.text import paths
+from specloom.text import Span, paths
 
-TELL_TYPES = ("javascript", "python")  # The families in which an import shows whether it is of types alone.
+_terms = attrgetter(*(each.name for each in fields(Prohibition) if each.name != "statement"))
 
 
 class Breach(NamedTuple):
@@ -30,37 +31,34 @@ def breaches(architecture: Architecture, code: CodeMap) -> Sequence[Breach]:
 
 
 def _find(architecture: Architecture, code: CodeMap) -> Iterator[Breach]:
-    verdicts: dict[object, tuple[Prohibition, bool] | None] = {}
+    if not architecture.prohibitions:
+        return
+    judge = _Judge(architecture, code)
     seen = set()
-    for use in code.uses if architecture.prohibitions else ():
-        is_placed = use.target is not None and use.target.component is not None
-        key = (use.source, use.target) if is_placed else (use.source, use.path, use.written, use.names)
-        if (key, may_be_types := _may_be_types(use)) not in verdicts:
-            verdicts[key, may_be_types] = _verdict(use, architecture, code)
-        if verdict := verdicts[key, may_be_types]:
+    for use in code.uses_where(_question(architecture, code), lambda use: judge.verdict(use) is not None):
+        if verdict := judge.verdict(use):
             source, target = _ends(use, verdict[0], code)
             if (use.span, target) not in seen:
                 seen.add((use.span, target))
                 yield Breach(use, verdict[0], source, target, verdict[1])
 
 
+def _question(architecture: Architecture, code: CodeMap) -> Hashable:
+    """All of the document that tells whether an import is a breach, and nothing of where it says so."""
+    return (
+        tuple(map(_terms, architecture.prohibitions)),
+        tuple((each.source, each.target) for each in architecture.arrows if each.is_exception),
+        frozenset(architecture.components),
+        frozenset(name for name, places in code.places.items() if places),
+    )
+
+
 def _ends(use: Use, rule: Prohibition, code: CodeMap) -> tuple[str, str]:
-    if parts := _parts_crossed(rule, use):
-        return paths.relative(parts[0], code.root), paths.relative(parts[1], code.root)
+    if rule.apart and use.target:
+        name = next(name for name in rule.subjects if name in use.crossed)
+        own, other = (paths.relative(dict(spot.parts)[name], code.root) for spot in (use.source, use.target))
+        return own, other
     return use.source.component or paths.relative(use.span.path, code.root), target_name(use, code)
-
-
-def _parts_crossed(rule: Prohibition, use: Use) -> tuple[str, str] | None:
-    if not rule.apart or use.target is None:
-        return None
-    own, other = dict(use.source.parts), dict(use.target.parts)
-    crossed = ((own[name], other[name]) for name in rule.subjects if name in own and name in other)
-    return next((ends for ends in crossed if ends[0] != ends[1]), None)
-
-
-def _may_be_types(use: Use) -> bool:
-    language = language_of(use.span.path)
-    return use.type_only or not (language and language.family in TELL_TYPES)
 
 
 def exception_for(use: Use, architecture: Architecture, code: CodeMap) -> Statement | None:
@@ -82,15 +80,40 @@ def target_name(use: Use, code: CodeMap) -> str:
     return use.target.component or min(use.target.names, default=None) or paths.relative(use.path, code.root)
 
 
-def _verdict(use: Use, architecture: Architecture, code: CodeMap) -> tuple[Prohibition, bool] | None:
-    if exception_for(use, architecture, code):
-        return None
-    found = [
-        (rule, exact)
-        for rule in architecture.prohibitions
-        if (exact := _breaks(rule, use, architecture, code)) is not None
-    ]
-    return max(found, key=lambda each: each[1], default=None)
+class _Judge:
+    def __init__(self, architecture: Architecture, code: CodeMap) -> None:
+        self._architecture, self._code = architecture, code
+        self._binding: dict[frozenset[str], list[Prohibition]] = {}
+
+    def verdict(self, use: Use) -> tuple[Prohibition, bool] | None:
+        architecture, code = self._architecture, self._code
+        found = [
+            (rule, exact)
+            for rule in self._rules_for(use.source.names)
+            if (exact := _breaks(rule, use, architecture, code)) is not None
+        ]
+        return max(found, key=lambda each: each[1]) if found and not exception_for(use, architecture, code) else None
+
+    def _rules_for(self, names: frozenset[str]) -> list[Prohibition]:
+        if names not in self._binding:
+            rules = self._architecture.prohibitions
+            self._binding[names] = [each for each in rules if not each.subjects or not names.isdisjoint(each.subjects)]
+        return self._binding[names]
+
+
+@lru_cache(maxsize=16384)
+def _naming(name: str, package: str, written: str, members: tuple[str, ...], is_standard: bool) -> tuple[bool, bool]:
+    """Whether a name means a package, and whether it spells it. Each component's imports ask the same."""
+    use = Use(Span.point(""), written, NOWHERE, None, package, members, is_standard)
+    return names_package(name, use), spells_package(name, use)
+
+
+def _means(name: str, use: Use) -> bool:
+    return use.target is None and _naming(name, use.path, use.written, use.names, use.is_standard)[0]
+
+
+def _spells(name: str, use: Use) -> bool:
+    return use.target is None and _naming(name, use.path, use.written, use.names, use.is_standard)[1]
 
 
 def _holds(name: str, spot: Spot, other: Spot | None) -> bool:
@@ -103,24 +126,24 @@ def _holds(name: str, spot: Spot, other: Spot | None) -> bool:
 def _is_target(name: str, use: Use, code: CodeMap) -> bool:
     if use.target:
         return _holds(name, use.target, use.source)
-    return not code.places.get(name) and names_package(name, use)
+    return not code.places.get(name) and _means(name, use)
 
 
 def _breaks(rule: Prohibition, use: Use, architecture: Architecture, code: CodeMap) -> bool | None:
     """None where the rule holds; otherwise whether the breach is beyond doubt."""
     if rule.apart:
-        return rule.firm if _parts_crossed(rule, use) else None
-    if rule.spares_types and _may_be_types(use):
+        return None if use.crossed.isdisjoint(rule.subjects) else rule.firm
+    if rule.spares_types and use.may_be_types:
         return None
     if rule.subjects and not any(_holds(name, use.source, use.target) for name in rule.subjects):
         return None
     if not use.source.names.isdisjoint(rule.exempt):
         return None
-    if any(name in use.target.names if use.target else names_package(name, use) for name in rule.allowed):
+    if any(name in use.target.names if use.target else _means(name, use) for name in rule.allowed):
         return None
     # Code outside every component is often the entry point, which has to import what it wires together.
     firm = rule.firm and bool(rule.subjects or use.source.component)
-    if any(name not in architecture.components and spells_package(name, use) for name in rule.targets):
+    if any(name not in architecture.components and _spells(name, use) for name in rule.targets):
         return firm
     if any(_is_target(name, use, code) for name in rule.targets):
         return firm and (use.target is not None or (rule.all_third_party and use.is_third_party))
@@ -134,10 +157,7 @@ def _breaks_closed_list(
 ) -> bool | None:
     unplaced = [name for name in rule.allowed if not code.places.get(name)]
     if target.component is None:
-        is_own_package = INDEX_FILE.fullmatch(paths.name(use.path)) and paths.is_within(
-            use.span.path, paths.parent(use.path)
-        )
-        return None if unplaced or is_own_package else False
+        return None if unplaced or use.is_own_index else False
     if target.component in use.source.names or not target.names.isdisjoint(rule.subjects):
         return None
     # An allowed name that we cannot place may be the author's other word for this very component.

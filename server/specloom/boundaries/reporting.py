@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from specloom.boundaries.code_map import CodeMap
+from specloom.boundaries.code_map import NOT_YET, CodeMap
 from specloom.boundaries.facts import Architecture, Diagram, Statement, Topic
 from specloom.markdown.writing import add_row
 from specloom.model import Basis, Bundle, Fix, Related, Report, Severity, Subject
@@ -20,6 +20,8 @@ _ENGLISH = ("Exception", "may depend on", "Dependency Direction")
 
 def why_held_back(architecture: Architecture, code: CodeMap) -> str | None:
     """Unless a verdict was asked for, an unfinished spec and a spec that is ahead of its code raise no alarms."""
+    if code.is_unlisted:
+        return NOT_YET.reason
     if code.on_request:
         return None
     if architecture.is_draft:

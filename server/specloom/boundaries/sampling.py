@@ -41,8 +41,8 @@ def _likely(shelf: Shelf, files: Sequence[str], root: str, query: str) -> Sequen
         return files
     code = shelf.bundle.fact(CodeMap)
     if (key := tuple(files)) not in shelf.file_indexes:
-        symbols = {module.path: module.symbols for module in code.modules} if code else {}
-        names = (" ".join([path.removeprefix(root), *(each.name for each in symbols.get(path, ()))]) for path in files)
+        symbols = {module.path: module.digest.defined_names.split() for module in code.modules} if code else {}
+        names = (" ".join([path.removeprefix(root), *symbols.get(path, ())]) for path in files)
         shelf.file_indexes[key] = _index(tuple(names))
     scores = shelf.file_indexes[key].scores(query)
     best = sorted(range(len(files)), key=scores.__getitem__, reverse=True)[:_FILES_READ]

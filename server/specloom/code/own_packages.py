@@ -4,7 +4,6 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from functools import cached_property
 
 from specloom.code.manifests import load_json, load_toml, strings, table
 from specloom.code.resolvers.go import module_of
@@ -14,6 +13,10 @@ from specloom.code.resolvers.layout import Layout, join
 class OwnPackages:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
+        self._folders: dict[str, list[str]] = defaultdict(list)
+        for path in layout.named("package.json", "Cargo.toml", "pyproject.toml", "go.mod"):
+            for name in _names(posixpath.basename(path), layout.text(path)):
+                self._folders[_normal(name)].append(posixpath.dirname(path))
 
     def places(self, name: str) -> list[str]:
         """The folders of `@shop/cart`, `@shop/*` or `@shop/cart/ui`. The whole project is no part of itself."""
@@ -31,14 +34,6 @@ class OwnPackages:
                 for inner in (("", "src") if end < len(parts) else ("",))
             ]
         return [path for path in found if path != self._layout.root and path in self._layout.folders]
-
-    @cached_property
-    def _folders(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in self._layout.named("package.json", "Cargo.toml", "pyproject.toml", "go.mod"):
-            for name in _names(posixpath.basename(path), self._layout.text(path)):
-                found[_normal(name)].append(posixpath.dirname(path))
-        return found
 
 
 def _names(manifest: str, text: str | None) -> Iterator[str]:

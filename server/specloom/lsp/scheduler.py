@@ -1,6 +1,7 @@
 """Decides what the engine does next: open files at once, and the rest in short turns between messages."""
 
 import asyncio
+import gc
 import logging
 import time
 from collections.abc import Iterable
@@ -27,6 +28,7 @@ _AT_WORK_SECONDS = 0.5
 _SHARE_WHILE_AT_WORK = 0.02
 _CHANGES_A_TURN = 50
 _SECONDS_BETWEEN_COVERS = 1.0
+_TURNS_OF_A_LARGE_PROJECT = 5_000
 
 
 class Scheduler:
@@ -39,9 +41,11 @@ class Scheduler:
         self._errands = ErrandRunner(workspace, self._is_at_work, self.wake)
         self._turn: asyncio.Handle | None = None
         self._idle = asyncio.Event()
+        self._checked = asyncio.Event()  # Idle, but for reading the code.
         self._is_started = False
         self._is_indexing = True
         self._waiters = 0
+        self._turns_to_freeze: int | None = _TURNS_OF_A_LARGE_PROJECT
         self._at_work_until = self._next_share = 0.0
         self._edited: set[str] = set()
         self._has_news = False
@@ -68,15 +72,16 @@ class Scheduler:
             self._workspace.invalidate(topic)
         self.wake()
 
-    async def settled(self, patience: float | None = None) -> None:
-        """Returns when every bundle is checked, or after that many seconds."""
+    async def settled(self, patience: float | None = None, *, with_code: bool = False) -> None:
+        """Returns when every bundle is checked, or after that many seconds. Reading the code may take minutes."""
         self._start()
+        event = self._idle if with_code else self._checked
         self._waiters += patience is None
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(patience):
-                    while not self._idle.is_set():
-                        await self._idle.wait()
+                    while not event.is_set():
+                        await event.wait()
         finally:
             self._waiters -= patience is None
 
@@ -84,8 +89,14 @@ class Scheduler:
         """Returns when a bundle's check waits for nothing that was put off."""
         self._waiters += 1
         try:
-            while self._workspace.analysis(location) and self._errands.has_work_for(location.path):
-                await self._errands.finished_one()
+            while self._workspace.analysis(location):
+                if self._errands.has_work_for(location.path):
+                    await self._errands.finished_one()
+                elif location in self._workspace.unfinished:
+                    self._schedule()
+                    await self.settled(with_code=True)
+                else:
+                    return
         finally:
             self._waiters -= 1
 
@@ -100,6 +111,7 @@ class Scheduler:
 
     def _schedule(self) -> None:
         self._idle.clear()
+        self._checked.clear()
         if self._turn:
             self._turn.cancel()
         # A timer runs after the callbacks that are ready, and so after any message that came during the last turn.
@@ -120,17 +132,36 @@ class Scheduler:
         self._errands.start()
         if not self._is_started:
             return
-        if self._workspace.pending or self._on_disk or self._has_news:
-            self._status.working(is_indexing=self._is_indexing)
-            if time.time() - self._covered_at > _SECONDS_BETWEEN_COVERS or self._covered[0] < 0:
-                self._cover()
+        is_checked = not (self._workspace.pending or self._on_disk or self._has_news)
+        if has_steps := not is_checked or self._workspace.has_steps:
             self._schedule()
-        else:
-            self._is_indexing = False
+        if not has_steps or time.time() - self._covered_at > _SECONDS_BETWEEN_COVERS or self._covered[0] < 0:
             self._cover()
+        if has_steps or self._workspace.unfinished:
+            self._status.working(is_indexing=self._is_indexing)
+        else:
             self._status.idle()
-            if not self._errands.is_running:
+        if is_checked:
+            self._is_indexing = False
+        if is_checked and not self._errands.is_running:
+            self._checked.set()
+            if not has_steps:
                 self._idle.set()
+        self._spare_the_collector()
+
+    def _spare_the_collector(self) -> None:
+        """A full pass over what was read of a large project would hold the loop, so that is exempted.
+
+        Only once, since whatever else is alive at that moment is never collected either.
+        """
+        if self._turns_to_freeze is None:
+            return
+        if self._workspace.unfinished:
+            self._turns_to_freeze -= 1
+        elif self._turns_to_freeze <= 0:
+            self._turns_to_freeze = None
+            gc.collect(1)
+            gc.freeze()
 
     def _work(self) -> None:
         edited: set[str] = set()

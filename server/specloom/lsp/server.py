@@ -24,6 +24,8 @@ from specloom.model import Options
 
 # A check makes thousands of short-lived objects. Collecting less often lets them die without being looked at.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
+# What is read of a large project all survives, and a pass over much of it holds the event loop.
+_COLLECTIONS_BETWEEN_WIDER_ONES = 3, 30
 # How long the thread that reads stdin, or the event loop, waits for a busy thread.
 _SWITCH_SECONDS = 0.001
 
@@ -60,7 +62,7 @@ class Server(JsonRPCServer):
         self._connection.refusal = None
         leave_with(dig(params, "processId"))
         gc.freeze()  # Modules live for ever, so no collection needs to look at them.
-        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS, *_COLLECTIONS_BETWEEN_WIDER_ONES)
         gc.enable()
         return {
             "capabilities": capabilities(self._session.abilities),

@@ -1,7 +1,7 @@
 """A reader's only way to the disk."""
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from specloom.markdown import Outline
 from specloom.model.config import Config, Options
@@ -11,6 +11,37 @@ if TYPE_CHECKING:
     from specloom.model.bundle import Bundle
 
 T = TypeVar("T")
+F = TypeVar("F", bound="Follower")
+STILL_READING = "the code is still being read"
+
+
+class News(NamedTuple):
+    """What has happened to the files."""
+
+    touched: Collection[str] = ()  # Their text may differ.
+    moved: Collection[str] = ()  # They came or went.
+    reshapes: bool = False  # Any listing may differ.
+
+
+class Follower(Protocol):
+    """Keeps what it made of very many files from check to check, and is told of changes in place of asking.
+
+    What is left to do after a check, a server does in steps, and then checks the bundle again.
+    """
+
+    @property
+    def has_steps(self) -> bool: ...
+
+    @property
+    def is_current(self) -> bool:
+        """With no steps left, it may still wait for an errand."""
+
+    def step(self, project: "Project") -> None: ...
+
+    def note(self, news: News, project: "Project") -> bool:
+        """Whether the bundles that use it must be checked again."""
+
+    def reads(self, path: str) -> bool: ...
 
 
 class Project(Protocol):
@@ -25,6 +56,10 @@ class Project(Protocol):
 
     @property
     def config(self) -> Config: ...
+
+    @property
+    def may_put_off(self) -> bool:
+        """Whether a check may leave dear work for later, as a server's does."""
 
     def source(self, path: str) -> Source | None:
         """None when there is no such file. Raises UnreadableError."""
@@ -47,6 +82,9 @@ class Project(Protocol):
 
     def files_under(self, folder: str) -> Sequence[str]:
         """All files below a folder, sorted, without those that git ignores."""
+
+    def walk(self, folder: str) -> Iterator[Sequence[str]]:
+        """The same files, unsorted and a folder at a time, for a caller that cannot wait for them all."""
 
     def files_named(self, name: str) -> Sequence[str]:
         """The files of the project that have this name."""
@@ -87,6 +125,12 @@ class Project(Protocol):
         A slot is a bundle's path and a name for the work. A server does it later and then checks the bundle again.
         Until then this is the slot's last result, or None.
         """
+
+    def follower(self, slot: tuple[str, str], make: Callable[[], F]) -> F | None:
+        """The one that is kept in a slot for as long as some bundle asks. None where only documents are being read."""
+
+    def aside(self) -> "Project":
+        """The same project for a follower's own questions, whose answers no check waits on."""
 
 
 # Its arguments: the project to ask, the slot's last result, and a function to call wherever it can be held up.

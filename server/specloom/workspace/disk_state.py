@@ -20,6 +20,7 @@ _FEATURE_FOLDER = re.compile(r"/(?:openspec/(?:specs|changes)|\.kiro/specs)/.*")
 
 class Change(NamedTuple):
     questions: set[str]  # Those whose answers may differ now.
+    touched: set[str]  # Paths whose text may differ.
     moved: set[str]  # Paths that came or went.
     reshapes: bool  # Configuration, ignore rules or roots changed, so nothing known can be trusted.
 
@@ -76,13 +77,13 @@ class DiskState:
         reloaded = [self.configs.reload(path) for path in touched if paths.name(path) in CONFIG_NAMES]
         reshapes = (
             any(reloaded)
-            or any(paths.name(path) == ".gitignore" for path in touched)
+            or any(map(self.tree.has_other_rules, touched))
             or any(paths.name(path) in PROJECT_MARKERS for path in moved)
         )
         if reshapes:
             self.set_roots(self.roots)
         questions = {TEXT + path for path in touched} | {each for path in moved for each in questions_about_move(path)}
-        return Change(questions, moved, reshapes)
+        return Change(questions, touched, moved, reshapes)
 
     def _is_found_from(self, root: str, path: str) -> bool:
         if self.tree.is_ignored(path, self._ignore_top(root)):

@@ -46,7 +46,10 @@ class Errands:
         if errand.slot in self.due and self.due[errand.slot].key == errand.key:
             del self.due[errand.slot]
 
+    def drop(self, slot: Slot) -> None:
+        self.due.pop(slot, None)
+        self.done.pop(slot, None)
+
     def forget(self, bundle: str) -> None:
-        for known in (self.due, self.done):
-            for slot in [each for each in known if each[0] == bundle]:
-                del known[slot]
+        for slot in [each for each in (*self.due, *self.done) if each[0] == bundle]:
+            self.drop(slot)

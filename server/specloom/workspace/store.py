@@ -11,6 +11,7 @@ from specloom.markdown import Outline
 from specloom.text import MAX_FILE_BYTES, LimitError, Source, UnreadableError, paths
 from specloom.text.disk import TOO_LARGE, read_source
 from specloom.workspace.errands import Errands
+from specloom.workspace.followers import Followers
 from specloom.workspace.symlinks import Symlinks
 
 T = TypeVar("T")
@@ -28,6 +29,7 @@ class FileStore:
     def __init__(self) -> None:
         self.buffers: dict[str, Source] = {}
         self.errands = Errands()
+        self.followers = Followers()
         self.links = Symlinks()
         self._listings: dict[str, dict[str, Entry]] = {}
         self._sources: OrderedDict[str, Source | None] = OrderedDict()

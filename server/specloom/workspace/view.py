@@ -1,16 +1,17 @@
 """The `Project` that readers are given."""
 
-from collections.abc import Callable, Hashable, Sequence
+import copy
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from specloom.formats import FORMATS
 from specloom.markdown import Outline
 from specloom.model import Bundle, Config, Location, Options
-from specloom.model.project import Work
+from specloom.model.project import F, Work
 from specloom.read.similar_paths import subject
 from specloom.text import Source, UnreadableError, paths
 from specloom.workspace.dependencies import CHILDREN, ENTRY, LIKE, NAMED, TEXT, TOPIC, UNDER, WHOLE
-from specloom.workspace.errands import Errand, topic_of
+from specloom.workspace.errands import Errand, Slot, topic_of
 from specloom.workspace.store import Entry, FileStore
 from specloom.workspace.tree import Tree, matches
 
@@ -31,6 +32,8 @@ class View:
         self._place = place
         self.options = options
         self.questions: set[str] = set()
+        self.side_questions: set[str] = set()  # Those of its followers.
+        self.followed: set[Slot] = set()
         self._store = store
         self._tree = tree
         self._allowed = [self.boundary]
@@ -40,6 +43,10 @@ class View:
     @property
     def config(self) -> Config:
         return self._config
+
+    @property
+    def may_put_off(self) -> bool:
+        return self._store.errands.are_put_off
 
     def source(self, path: str) -> Source | None:
         self.questions.add(WHOLE + path)
@@ -79,6 +86,15 @@ class View:
         self.questions.add(UNDER + folder)
         return self._tree.files_under(folder, self.boundary) if self.contains(folder) else []
 
+    def walk(self, folder: str) -> Iterator[Sequence[str]]:
+        self.questions.add(UNDER + folder)
+        return self._tree.walk(folder, self.boundary) if self.contains(folder) else iter(())
+
+    def has_more_files(self, folder: str, number: int) -> bool:
+        """Unlike `files_under`, it costs little in a large project that has not been walked yet."""
+        self.questions.add(UNDER + folder)
+        return self.contains(folder) and self._tree.has_more_files(folder, self.boundary, number)
+
     def files_named(self, name: str) -> Sequence[str]:
         self.questions.add(NAMED + name)
         return self._tree.files_named(name, self.root, self.boundary)
@@ -106,7 +122,7 @@ class View:
         root = folder or self._place.working_folder
         place = self._place._replace(root=root, boundary=self._place.boundary_of(root))
         view = View(self._store, self._tree, place, self.options)
-        view.questions = self.questions
+        view.questions, view.side_questions, view.followed = self.questions, self.side_questions, self.followed
         return view
 
     def depend_on(self, topic: str) -> None:
@@ -138,6 +154,17 @@ class View:
         self.depend_on(topic_of(slot))
         result: T | None = self._store.errands.result(Errand(slot, key, work), self)
         return result
+
+    def follower(self, slot: Slot, make: Callable[[], F]) -> F | None:
+        if self._neighbours is None:
+            return None
+        self.followed.add(slot)
+        return self._store.followers.get(slot, make)
+
+    def aside(self) -> "View":
+        view = copy.copy(self)
+        view.questions = self.side_questions
+        return view
 
     def _read_once(self, location: Location) -> Bundle | None:
         known = self._neighbours

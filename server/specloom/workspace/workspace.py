@@ -10,13 +10,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from specloom.formats import FORMATS
-from specloom.model import Analysis, Finding, Location, NotChecked, Options, Result, failure
+from specloom.model import Analysis, Finding, Location, NotChecked, Options, failure
+from specloom.model.project import STILL_READING, News
 from specloom.text import Source, paths
 from specloom.workspace.analysis import analyse
 from specloom.workspace.config import CONFIG_NAMES
 from specloom.workspace.dependencies import ANYTHING, TEXT, TOPIC, WHOLE, Dependencies, questions_about_move
 from specloom.workspace.disk_state import DiskState
 from specloom.workspace.errands import topic_of
+from specloom.workspace.following import Following
+from specloom.workspace.reports import Reports
 from specloom.workspace.store import Entry
 from specloom.workspace.view import View
 
@@ -29,7 +32,8 @@ class Workspace:
     def __init__(self, roots: Sequence[str], options: Options | None = None, disk: DiskState | None = None) -> None:
         self.options = options or Options()
         self.disk = disk or DiskState(roots)
-        self.results: dict[Location, Result] = {}
+        self._reports = Reports()
+        self.results = self._reports.results
         self.failures: dict[str, NotChecked] = {}  # By each file whose bundle could not be told.
         self.checks_run: Counter[Location] = Counter()
         self.listeners: list[Callable[[set[str]], None]] = []  # Told the questions whose answers may have changed.
@@ -40,10 +44,8 @@ class Workspace:
         self._locating: Dependencies[str] = Dependencies()
         self._checking: Dependencies[Location] = Dependencies()
         self._loaded: OrderedDict[Location, Analysis] = OrderedDict()
-        self._reporters: dict[str, set[Location]] = defaultdict(set)
-        self._changed_paths: set[str] = set()
-        self._problems: dict[str, Finding] = {}
-        self._walks: deque[Iterator[list[str]]] = deque()
+        self._following = Following(self.disk)
+        self._walks: deque[Iterator[Sequence[str]]] = deque()
         self._to_locate: dict[str, None] = {}
         self._to_check: dict[Location, None] = {}
 
@@ -73,11 +75,11 @@ class Workspace:
         askers = self._checking.askers([TEXT + path]) - self._checking.askers([WHOLE + path])
         current = [location for location in askers if location not in self._to_check]
         store.buffers[path] = source
-        self._note_change({path}, may_have_moved=is_new)
+        told = self._note_change({path}, may_have_moved=is_new)
         # Most typing in a source file leaves its imports, definitions and comments as they were.
         may_keep = current and before and not is_new and paths.name(path) not in _RESHAPING
         if may_keep and all(store.derived(path, compute) == value for compute, value in before.items()):
-            for location in current:
+            for location in set(current).difference(told):
                 self._to_check.pop(location, None)
 
     def close_buffer(self, path: str) -> None:
@@ -100,8 +102,17 @@ class Workspace:
 
     @property
     def pending(self) -> int:
-        """A count of the known work that is due. It is zero only when all results are current."""
+        """A count of the known work that is due. At zero, all results are current but for the `unfinished`."""
         return len(self._walks) + len(self._to_locate) + len(self._to_check)
+
+    @property
+    def unfinished(self) -> Collection[Location]:
+        """The bundles whose code is still being read."""
+        return self._following.unfinished
+
+    @property
+    def has_steps(self) -> bool:
+        return bool(self.pending or self._following.next_to_read())
 
     def check_open_files(self, on_findings: Callable[[], None] | None = None) -> None:
         """Brings the bundles that use an open file up to date, and says as soon as the findings of each are."""
@@ -122,6 +133,8 @@ class Workspace:
                 self._queue_files(path for path in files if path not in self._seen)
         elif self._to_check:
             self._check(next(iter(self._to_check)))
+        elif location := self._following.next_to_read():
+            self._to_check.update(dict.fromkeys(self._following.read_on(location, self.view(location.path))))
         else:
             return False
         return True
@@ -151,19 +164,20 @@ class Workspace:
     def locations_using(self, path: str) -> list[Location]:
         """A file's own bundle, then the others that read it or report on it, as far as they have been checked."""
         own = self.location_of(path)
-        others = (self._checking.askers([TEXT + path]) | self._reporters.get(path, set())) - {own}
+        others = (self._readers([path]) | self._reports.on(path)) - {own}
         return [*([own] if own else []), *sorted(others)]
 
     def analysis(self, location: Location) -> Analysis:
         """A bundle's current model and findings, with their fixes."""
-        if location in self._to_check or location not in self._loaded:
+        must_finish = location in self.unfinished and not self.disk.store.errands.are_put_off
+        if must_finish or location in self._to_check or location not in self._loaded:
             return self._check(location)
         self._loaded.move_to_end(location)
         return self._loaded[location]
 
     def findings_in(self, path: str, of: Collection[Location] | None = None) -> list[Finding]:
         """The findings of the last checks that lie in a file, without their fixes. `of` keeps to some bundles."""
-        reporters = (each for each in self._reporters.get(path, ()) if of is None or each in of)
+        reporters = (each for each in self._reports.on(path) if of is None or each in of)
         found = [each for location in reporters for each in self.results[location].findings]
         if of is None or any(paths.is_within(each.path, paths.parent(path)) for each in of):
             found += self.disk.configs.problems.values()  # A configuration is for the bundles below it.
@@ -171,10 +185,7 @@ class Workspace:
 
     def take_changed_paths(self) -> set[str]:
         """The files whose findings may differ since this was last called."""
-        problems = self.disk.configs.problems
-        changed = self._changed_paths | {path for path, _ in problems.items() ^ self._problems.items()}
-        self._changed_paths, self._problems = set(), dict(problems)
-        return changed
+        return self._reports.take_changed_paths(self.disk.configs.problems)
 
     def read(self, path: str) -> Source | None:
         """A file's current text; None if it is missing, unreadable or a link that leaves the workspace."""
@@ -207,7 +218,8 @@ class Workspace:
             for slot in () if were_put_off else errands.due:
                 self.invalidate(topic_of(slot))
 
-    def _note_change(self, changed: set[str], *, may_have_moved: bool) -> None:
+    def _note_change(self, changed: set[str], *, may_have_moved: bool) -> list[Location]:
+        """Returns the bundles that their followers want checked again."""
         change = self.disk.note_change(changed, may_have_moved=may_have_moved)
         if change.reshapes:
             self._start_over()
@@ -220,6 +232,12 @@ class Workspace:
         self._queue_files(sorted(change.moved | self._locating.askers(change.questions) | (changed - self._seen)))
         self._to_check.update(dict.fromkeys(sorted(self._checking.askers(change.questions))))
         self._tell(change.questions)
+        told = self._following.tell(News(change.touched, change.moved), self.view)
+        self._to_check.update(dict.fromkeys(told))
+        return told
+
+    def _readers(self, files: Collection[str]) -> set[Location]:
+        return self._checking.askers(TEXT + path for path in files).union(self._following.readers(files))
 
     def _tell(self, questions: set[str]) -> None:
         for listener in self.listeners:
@@ -234,6 +252,7 @@ class Workspace:
         self._to_check.update(dict.fromkeys(self._members))
         self.discover()
         self._tell({ANYTHING})
+        self._following.tell(News(reshapes=True), self.view)
 
     def _queue_files(self, files: Iterable[str]) -> None:
         self._to_locate.update(dict.fromkeys(path for path in files if path.lower().endswith(self._suffixes)))
@@ -270,19 +289,23 @@ class Workspace:
                 self._to_check.pop(before, None)
                 self._loaded.pop(before, None)
                 self._checking.record(before, set())
+                self._following.record(before, set())
                 self.disk.store.errands.forget(before.path)
-                self._publish(before, None)
+                self._reports.replace(before, None)
 
     def _check(self, location: Location, on_findings: Callable[[], None] | None = None) -> Analysis:
         self._to_check.pop(location, None)
         view = self.view(location.path)
         analysis = analyse(location, view)
+        if not self._following.are_current(view.followed):
+            analysis.not_checked.append(NotChecked(location.path, "all", STILL_READING))
         if self.disk.asked is not None:
-            self.disk.asked |= view.questions
+            self.disk.asked |= view.questions | view.side_questions
         if location in self._members:
             self.checks_run[location] += 1
             self._checking.record(location, view.questions)
-            self._publish(location, result := analysis.result(with_symbols=False))
+            self._following.record(location, view.followed)
+            self._reports.replace(location, result := analysis.result(with_symbols=False))
             if on_findings:  # Listing the symbols and freeing the last analysis can wait.
                 on_findings()
             self.results[location] = replace(result, symbols=analysis.symbols())
@@ -300,18 +323,5 @@ class Workspace:
     def open_locations(self) -> set[Location]:
         """An open file's own bundle; for a file that has none, such as source code, those that read it."""
         buffers = self.disk.store.buffers
-        readers = self._checking.askers(TEXT + path for path in buffers if path not in self._owners)
+        readers = self._readers([path for path in buffers if path not in self._owners])
         return readers | {self._owners[path] for path in buffers if path in self._owners}
-
-    def _publish(self, location: Location, result: Result | None) -> None:
-        before = self.results.pop(location, None)
-        for path in {finding.span.path for finding in before.findings} if before else ():
-            self._changed_paths.add(path)
-            self._reporters[path].discard(location)
-            if not self._reporters[path]:
-                del self._reporters[path]
-        if result:
-            self.results[location] = result
-            for finding in result.findings:
-                self._changed_paths.add(finding.span.path)
-                self._reporters[finding.span.path].add(location)

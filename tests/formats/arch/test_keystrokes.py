@@ -20,3 +20,11 @@ def test_typing_rechecks_only_when_imports_definitions_or_comments_change(projec
     assert typed("\nimport shop.store\nrun(123)\n") == (1, [1])
     workspace.set_buffer(Source(path, "\nimport shop.rules\nrun(123)\n"))
     assert typed("\nimport shop.rules\nrun(1234)\n") == (1, [])
+
+
+def test_a_slip_in_one_name_of_a_chain_does_not_make_its_imports_undeclared(project):
+    shop(project, spec("store → web → rulez → rules"), web__a="import shop.rules", store__a="import shop.rules")
+    assert not project.findings("undeclared-dependency")
+    assert "not understood" in project.not_checked()["undeclared-dependency"]
+    project.put("docs/arch/shop.arch.md", spec("store → web → rules"))
+    assert len(project.findings("undeclared-dependency")) == 1

@@ -12,6 +12,7 @@ from specloom.code.languages import language_of
 from specloom.code.manifests import read_manifest
 
 Target = tuple[Origin, str]
+Declared = tuple[tuple[str, str], ...]
 
 
 class Resolver(Protocol):
@@ -22,28 +23,35 @@ class Layout:
     """Remembers what it was asked, so that resolved imports can be kept until an answer changes."""
 
     def __init__(
-        self, root: str, files: Sequence[str], text: Callable[[str], str | None], source: Callable[[str], SourceFile]
+        self, root: str, files: Sequence[str], text: Callable[[str], str | None], declared: Callable[[str], Declared]
     ) -> None:
         self.root = root
         self._listing = files
-        self._text, self._source = text, source
+        self.read_through(text, declared)
         self._texts: dict[str, str | None] = {}
-        self._declares: dict[str, tuple[tuple[str, str], ...]] = {}
+        self._declares: dict[str, Declared] = {}
         self.files = frozenset(files)
         self.by_role: dict[Role, list[str]] = defaultdict(list)
         for path in sorted(files):
             self.by_role[role_of(path[len(root) :].lstrip("/"))].append(path)
 
+    def read_through(self, text: Callable[[str], str | None], declared: Callable[[str], Declared]) -> None:
+        self._text, self._declared = text, declared
+
     def revalidate(
-        self, files: Sequence[str], text: Callable[[str], str | None], source: Callable[[str], SourceFile]
+        self, files: Sequence[str], text: Callable[[str], str | None], declared: Callable[[str], Declared]
     ) -> bool:
         """Switches to a newer view of the project, and tells whether every answer given so far still holds."""
-        self._text, self._source = text, source
-        return (
-            files == self._listing
-            and all(text(path) == seen for path, seen in self._texts.items())
-            and all(source(path).declares == seen for path, seen in self._declares.items())
-        )
+        self.read_through(text, declared)
+        return files == self._listing and all(map(self.holds, (*self._texts, *self._declares)))
+
+    def has_read(self, path: str) -> bool:
+        return path in self._texts or path in self._declares
+
+    def holds(self, path: str) -> bool:
+        """Whether the answers given about a file are still right."""
+        has_same_text = path not in self._texts or self._text(path) == self._texts[path]
+        return has_same_text and (path not in self._declares or self._declared(path) == self._declares[path])
 
     @cached_property
     def folders(self) -> frozenset[str]:
@@ -76,8 +84,8 @@ class Layout:
     def required(self, manifests: Iterable[str]) -> set[str]:
         return {found.name for path in manifests for found in read_manifest(path, self.text(path) or "")}
 
-    def declares(self, path: str) -> tuple[tuple[str, str], ...]:
-        self._declares[path] = self._source(path).declares
+    def declares(self, path: str) -> Declared:
+        self._declares[path] = self._declared(path)
         return self._declares[path]
 
 

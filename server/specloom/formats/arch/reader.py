@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
-from specloom.boundaries.code_map import CodeMap, Implementation
+from specloom.boundaries.code_map import NOT_YET, CodeMap, Implementation
 from specloom.boundaries.document import read_architecture
 from specloom.boundaries.facts import Architecture, Topic
+from specloom.boundaries.lazy import Lazy
 from specloom.boundaries.names import component_named
 from specloom.boundaries.reporting import is_held
 from specloom.boundaries.survey import survey
@@ -33,26 +35,28 @@ def read(path: str, project: Project) -> Bundle:
         return bundle
     architecture = document.outline.derive(read_architecture)
     root, home = _whereabouts(path, project)
-    code = survey(
-        project,
-        root,
-        architecture,
-        home=home,
-        siblings=list(_siblings(path, project)),
-        excluded=lambda file: bool(project.config.exclude) and project.matches(project.config.exclude, file),
-    )
-    code.on_request = project.options.gate == "arch"
+    on_request = project.options.gate == "arch"
+    only = None if on_request or _speaks_of_imports(architecture) else ()
+    code = survey(project, root, architecture, home=home, siblings=list(_siblings(path, project)), only=only)
+    code.on_request = on_request
     bundle.add_fact(architecture)
     bundle.add_fact(code)
     _add_items(bundle, document.outline, architecture, code)
     bundle.add_fact(OwnScope(any(topic in architecture.sections for topic in _SCOPE)))
     if is_held(architecture, code):
-        files = [module.path for module in code.placed]
+        files = Lazy(lambda: (module.path for module in code.placed), code.placed.__len__)
         bundle.add_fact(Implementation(architecture, code.root, files, dict.fromkeys(bundle.live(Kind.DECISION), ())))
     bundle.conventions.decisions_are_argued = bool(architecture.decisions)
     bundle.waived.add("missing-alternatives")  # The template has no place for them.
     bundle.waived.add("missing-detail")  # weak-architecture-doc asks that.
     return bundle
+
+
+def _speaks_of_imports(architecture: Architecture) -> bool:
+    """An ordinary document is held to its own rules alone, so without any on imports its code need not be parsed."""
+    return not architecture.is_ordinary or any(
+        (architecture.prohibitions, architecture.arrows, architecture.cycle_bans)
+    )
 
 
 def _whereabouts(spec: str, project: Project) -> tuple[str, str]:
@@ -138,15 +142,23 @@ def _mentions(outline: Outline) -> list[tuple[str, Span]]:
 def _notes(name: str, architecture: Architecture, code: CodeMap) -> Iterator[Note]:
     if interface := architecture.components[name].interface:
         yield Note("Public interface", strip_markup(interface))
-    files = [module.path for module in code.within(name) if module.spot.component == name]
-    where = ", ".join(paths.relative(place, code.root) for place in code.places.get(name, ()))
-    shown = tuple((paths.relative(path, code.root), Span.point(path)) for path in files[:_SHOWN_FILES])
-    yield Note("Files", f"{count(len(files), 'source file')} in {where}" if where else "not found", places=shown)
+    yield _files(name, code)
     yield Note("May depend on", ", ".join(architecture.allowed(name)) or "nothing declared")
     for rule in architecture.prohibitions:
         if name in rule.subjects and rule.statement.topic is Topic.DIRECTION:
             yield Note("Rule", strip_markup(rule.statement.text))
-    for label, own, other in (("Depends on", 0, 1), ("Used by", 1, 0)):
-        edges = sorted((pair[other], uses) for pair, uses in code.edges.items() if pair[own] == name)
+    for label, own, other in (("Depends on", 0, 1), ("Used by", 1, 0)) if code.is_whole and code.modules else ():
+        edges = [(pair[other], uses) for pair, uses in code.edges.items() if pair[own] == name]
         places = tuple((f"{each} ({count(len(uses), 'import')})", uses[0].span) for each, uses in edges)
         yield Note(label, "" if places else "no other component", places=places)
+
+
+def _files(name: str, code: CodeMap) -> Note:
+    places = code.places.get(name, ())
+    where = ", ".join(paths.relative(place, code.root) for place in places)
+    if not (where and code.is_whole and code.modules):
+        return Note("Files", where or (NOT_YET.reason if code.is_unlisted else "not found"))
+    number = code.size(places, lambda spot: spot.component == name).files
+    own = (module.path for module in code.within(name) if module.spot.component == name)
+    shown = tuple((path[len(code.root) + 1 :], Span.point(path)) for path in islice(own, min(number, _SHOWN_FILES)))
+    return Note("Files", f"{count(number, 'source file')} in {where}", places=shown)

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
+from specloom.boundaries.atlas import Atlas
+from specloom.boundaries.code_map import CodeMap, Use
 from specloom.boundaries.document import read_architecture
 from specloom.boundaries.facts import Architecture
-from specloom.boundaries.survey import survey
-from specloom.code.codebase import Codebase
-from specloom.code.facts import Origin
+from specloom.boundaries.survey import survey, survey_all
 from specloom.code.packages import name_parts, provides
 from specloom.formats.audit.facts import Audit, Ban, BannedUse, Mode, files_of
 from specloom.formats.audit.layout import outline_in
@@ -30,11 +29,6 @@ _NOTHING = re.compile(rf"\W*{words.NOTHING}.{{0,20}}", re.IGNORECASE)
 
 def add_import_facts(bundle: Bundle, audit: Audit, constitution: Outline | None, project: Project) -> None:
     listed = set(files_of(audit.specs)) if audit.mode is Mode.BROWNFIELD else None
-
-    def is_out_of_scope(path: str) -> bool:
-        is_excluded = bool(project.config.exclude) and project.matches(project.config.exclude, path)
-        return is_excluded or (listed is not None and path not in listed)
-
     design = outline_in(Role.DESIGN, bundle)
     outlines = filter(None, (design, constitution))
     audit.bans = [ban for outline in outlines for ban in outline.derive(read_bans)]
@@ -42,16 +36,20 @@ def add_import_facts(bundle: Bundle, audit: Audit, constitution: Outline | None,
         architecture = design.derive(_boundaries)
         # Without a prohibition there is nothing to hold the code to, so none of it is read.
         wanted = architecture if architecture.prohibitions else Architecture(architecture.path, architecture.title)
-        code = survey(project, project.root, wanted, excluded=is_out_of_scope)
+        code = survey(project, project.root, wanted, only=listed)
         code.on_request = project.options.gate == "audit"
         bundle.add_fact(architecture)
         bundle.add_fact(code)
     if named := [ban for ban in audit.bans if ban.name]:
-        codebase = Codebase(project, project.root)
-        files = [path for path in codebase.sources() if not is_out_of_scope(path)]
-        declared = [use for use in required(named, codebase) if not is_out_of_scope(use.span.path)]
-        audit.banned_uses = [*declared, *imported(named, codebase, files)]
-        audit.unread_code = {path: reason for path in files if (reason := codebase.source(path).unread)}
+        code = survey_all(project, project.root, bundle.path, listed)
+        declared = [
+            use
+            for use in required(named, code)
+            if not project.matches(project.config.exclude, use.span.path)
+            and (listed is None or use.span.path in listed)
+        ]
+        audit.banned_uses = [*declared, *imported(named, code)]
+        audit.unread_code = {module.path: module.unread for module in code.with_gaps if module.unread}
 
 
 def _boundaries(outline: Outline) -> Architecture:
@@ -105,25 +103,23 @@ def _names(line: str, column: int) -> list[re.Match[str]]:
     return names
 
 
-def imported(bans: Sequence[Ban], codebase: Codebase, files: Sequence[str]) -> Iterator[BannedUse]:
+def imported(bans: Sequence[Ban], code: CodeMap) -> Iterator[BannedUse]:
     names = tuple(ban.name for ban in bans)
-    for path in files:
-        is_qualified = path.endswith((".java", ".go", ".cs"))
-        for dependency in codebase.dependencies(path):
-            statement, origin = dependency.statement, dependency.origin
-            if origin not in (Origin.THIRD_PARTY, Origin.STANDARD):
-                continue
-            by_part = is_qualified and origin is Origin.THIRD_PARTY
-            match = _match(names, statement.module, dependency.target, statement.names, by_part)
-            if match and not codebase.source(path).generated:
-                yield BannedUse(bans[match[0]], Span(path, *statement.place), statement.module, False, match[1])
+
+    def match(use: Use, *, is_qualified: bool) -> tuple[int, bool] | None:
+        by_part = is_qualified and use.is_third_party
+        return _match(names, use.written, use.path, use.names, by_part) if use.target is None else None
+
+    # In the languages that qualify their names an import does not tell types, so this takes in all that may match.
+    for use in code.uses_where(names, lambda use: bool(match(use, is_qualified=use.may_be_types))):
+        if found := match(use, is_qualified=use.span.path.endswith((".java", ".go", ".cs"))):
+            yield BannedUse(bans[found[0]], use.span, use.written, False, found[1])
 
 
-@lru_cache(maxsize=16384)
 def _match(
     names: tuple[str, ...], module: str, package: str, members: tuple[str, ...], by_part: bool
 ) -> tuple[int, bool] | None:
-    """Which banned name an import uses, and whether beyond doubt. Cached, as each keystroke asks of every import."""
+    """Which banned name an import uses, and whether beyond doubt."""
     module = module.removeprefix("node:")
     spellings = [module, package, *(f"{module}.{member}" for member in members)]
     exact = ((index, True) for index, name in enumerate(names) if any(provides(name, each) for each in spellings))
@@ -136,12 +132,18 @@ def _is_part(name: str, module: str) -> bool:
     return name.lower() in re.split(r"[./]", module.lower())
 
 
-def required(bans: Sequence[Ban], codebase: Codebase) -> Iterator[BannedUse]:
-    for path, requirements in codebase.manifests().items():
-        for each in requirements:
-            artifact = name_parts(each.name.rpartition(":")[2])
-            if ban := next((ban for ban in bans if name_parts(ban.name) == artifact or _same(ban, each.name)), None):
-                yield BannedUse(ban, Span(path, *each.place), each.name, True, True)
+def required(bans: Sequence[Ban], code: CodeMap) -> list[BannedUse]:
+    def find(atlas: Atlas) -> Iterator[tuple[int, Span, str]]:
+        for path, requirements in atlas.manifests.items():
+            for each in requirements:
+                artifact = name_parts(each.name.rpartition(":")[2])
+                same = (n for n, ban in enumerate(bans) if name_parts(ban.name) == artifact or _same(ban, each.name))
+                if (number := next(same, None)) is not None:
+                    yield number, Span(path, *each.place), each.name
+
+    atlas, names = code.atlas, tuple(ban.name for ban in bans)
+    found = atlas.remembered(("required", names), lambda: list(find(atlas))) if atlas else []
+    return [BannedUse(bans[number], span, name, True, True) for number, span, name in found]
 
 
 def _same(ban: Ban, package: str) -> bool:

@@ -35,7 +35,7 @@ async def chosen_bundles(session: Session, path: str | None) -> list[Location]:
     if path and (location := workspace.location_of(path)):
         await session.scheduler.caught_up_on(location)
         return [location]
-    await session.scheduler.settled()
+    await session.scheduler.settled(with_code=True)
     known = workspace.locations()
     if not path:
         return known

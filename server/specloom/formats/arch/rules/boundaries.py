@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from specloom.boundaries.atlas import is_in
 from specloom.boundaries.breaches import breaches
-from specloom.boundaries.code_map import CodeMap, Module, Use
+from specloom.boundaries.code_map import NOT_YET, CodeMap, Module, Use, edge_of
 from specloom.boundaries.facts import Architecture, Component
 from specloom.boundaries.reporting import WARNING, is_held, report, shown
 from specloom.code.languages import without_extension
@@ -32,17 +33,30 @@ def internal_import(architecture: Architecture, code: CodeMap) -> Iterator[Repor
     Import from the component's public interface, or add the name to its Public Interface cell.
     """
     forbidden = {breach.use.span for breach in breaches(architecture, code)}
-    for (source, target), uses in code.edges.items():
+    for target in sorted({target for _, target in code.edges}):
         component = architecture.components[target]
-        public = {name for name, _ in _identifiers(component)} | {text for text, _ in component.symbols}
-        hidden = _behind_index(target, public, code)
-        for use in uses:
-            if _is_internal(use, code.places[target], public, hidden) and use.span not in forbidden:
+        for use in _internal_uses(component, code):
+            if (edge := edge_of(use)) and edge[1] == target and use.span not in forbidden:
                 inner = ", ".join(_private_names(use.names)) or shown(use.path, code)
-                message = f"{source} reaches into the internals of {target}: {inner}"
+                message = f"{edge[0]} reaches into the internals of {target}: {inner}"
                 yield report(
-                    use.span, message, f"Use the public interface of {target}", component.statement, (source, inner)
+                    use.span, message, f"Use the public interface of {target}", component.statement, (edge[0], inner)
                 )
+
+
+def _internal_uses(component: Component, code: CodeMap) -> Iterator[Use]:
+    places = code.places[component.name]
+    public = frozenset({name for name, _ in _identifiers(component)} | {text for text, _ in component.symbols})
+    hidden, is_inside = _behind_index(places, public, code), is_in(places)
+
+    def internal_links(module: Module) -> list[int]:
+        numbers, _, targets = module.links
+        inward = [] if is_inside(module.path) else [link for link, to in enumerate(targets) if is_inside(to)]
+        names = {link: module.digest.one_import(numbers[link]).names for link in inward}
+        return [link for link in inward if _is_internal(targets[link], names[link], places, public, hidden)]
+
+    for module in code.importers_where(("internals", public, hidden), lambda each: bool(internal_links(each)), places):
+        yield from map(module.use, internal_links(module))
 
 
 @lru_cache(maxsize=16384)
@@ -53,11 +67,13 @@ def _inner_parts(path: str, places: tuple[str, ...]) -> tuple[tuple[str, ...], b
     return (*parts, paths.name(path)), any(map(_PRIVATE.fullmatch, parts))
 
 
-def _is_internal(use: Use, places: tuple[str, ...], public: set[str], hidden: set[str]) -> bool:
-    parts, is_private = _inner_parts(use.path, places)
-    if not public.issuperset(_private_names(use.names)):
+def _is_internal(
+    path: str, names: tuple[str, ...], places: tuple[str, ...], public: frozenset[str], hidden: frozenset[str]
+) -> bool:
+    parts, is_private = _inner_parts(path, places)
+    if not public.issuperset(_private_names(names)):
         return True
-    return (is_private or use.path in hidden) and public.isdisjoint(parts) and public.isdisjoint(use.names)
+    return (is_private or path in hidden) and public.isdisjoint(parts) and public.isdisjoint(names)
 
 
 @lru_cache(maxsize=16384)
@@ -65,16 +81,20 @@ def _private_names(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name for name in names if name.startswith("_") and name[1:2].isalpha())
 
 
-def _behind_index(name: str, public: set[str], code: CodeMap) -> set[str]:
+def _behind_index(places: tuple[str, ...], public: frozenset[str], code: CodeMap) -> frozenset[str]:
     """Where an index file offers the documented interface: the files of which it offers nothing."""
-    modules = code.within(name) if public else []
-    indexes = tuple(f"{place}/{stem}." for place in code.places[name] for stem in _FACADES)
-    offered = {each for module in modules if module.path.startswith(indexes) for each in module.imported_names}
+    indexes = tuple(f"{place}/{stem}." for place in places for stem in _FACADES)
+    facades = (module for prefix in indexes for module in code.starting_with(prefix)) if public else ()
+    offered = frozenset(name for module in facades for name in module.imported_names)
     if offered.isdisjoint(public):
-        return set()
+        return frozenset()
     offered |= public
-    inner = (module for module in modules if not module.path.startswith(indexes))
-    return {module.path for module in inner if not any(symbol.name in offered for symbol in module.symbols)}
+
+    def hidden(module: Module) -> list[str]:
+        is_hidden = not module.path.startswith(indexes) and offered.isdisjoint(module.digest.defined_names.split())
+        return [module.path] if is_hidden else []
+
+    return code.gathered(("behind the index", offered), hidden, places) or frozenset()
 
 
 @rule("interface-mismatch", Pass.ARCHITECTURE, WARNING, basis=Basis.APPROXIMATE, when=is_held)
@@ -88,21 +108,27 @@ def interface_mismatch(architecture: Architecture, code: CodeMap) -> Results:
     Define and export the name, or correct the cell.
     """
     for name, component in architecture.components.items():
-        wanted = list(_identifiers(component))
-        modules = code.within(name) if wanted else []
-        if any(module.unread for module in modules):
+        if not (wanted := list(_identifiers(component))) or not code.within(name):
+            continue
+        if code.modules_where("unread", lambda module: bool(module.unread), code.places[name]):
             reason = "the definitions of {name} are not all in a language that specloom reads"
             yield Unchecked(Message(reason, name=name))
             continue
-        for identifier, index in wanted if modules else ():
-            written, span = component.symbols[index]
-            own = [symbol for module in modules for symbol in module.symbols if symbol.name == identifier]
-            if any(symbol.exported for symbol in own) or (not own and _is_offered(identifier, written, modules, code)):
-                continue
-            message = f"{name} does not {'export' if own else 'define'} {identifier}, which is in its public interface"
-            related = [Related(own[0].span if own else Span.point(modules[0].path), f"In {name}")]
-            suggestion = f"Export {identifier} from {name}, or correct the table"
-            yield report(span, message, suggestion, component.statement, (name, identifier), related=related)
+        for identifier, index in wanted:
+            yield from _mismatch(component, identifier, index, code)
+
+
+def _mismatch(component: Component, identifier: str, index: int, code: CodeMap) -> Results:
+    name, (written, span) = component.name, component.symbols[index]
+    own = code.symbols_named(identifier, code.places[name])
+    is_there = own and any(symbol.exported for symbol in own)
+    if own is None or (not own and (is_there := _is_offered(identifier, written, code.places[name], code)) is None):
+        yield NOT_YET
+    elif not is_there:
+        message = f"{name} does not {'export' if own else 'define'} {identifier}, which is in its public interface"
+        related = [Related(own[0].span if own else Span.point(code.within(name)[0].path), f"In {name}")]
+        suggestion = f"Export {identifier} from {name}, or correct the table"
+        yield report(span, message, suggestion, component.statement, (name, identifier), related=related)
 
 
 def _identifiers(component: Component) -> Iterator[tuple[str, int]]:
@@ -112,12 +138,17 @@ def _identifiers(component: Component) -> Iterator[tuple[str, int]]:
             yield match[1], index
 
 
-def _is_offered(identifier: str, written: str, modules: list[Module], code: CodeMap) -> bool:
+def _is_offered(identifier: str, written: str, places: tuple[str, ...], code: CodeMap) -> bool | None:
     """Whether it is a file, a re-export, an event's name, or an interface from elsewhere that is implemented here."""
-    parts = {part for module in modules for part in without_extension(shown(module.path, code)).split("/")}
-    return (
-        identifier in parts
-        or ("." in written and written.islower() and "(" not in written)
-        or any(identifier in module.imported_names for module in modules)
-        or any(symbol.abstract and symbol.name == identifier for module in code.modules for symbol in module.symbols)
-    )
+
+    def names_it(module: Module) -> bool:
+        return identifier in without_extension(module.path[len(code.root) + 1 :]).split("/") or (
+            identifier in module.imported_names
+        )
+
+    if "." in written and written.islower() and "(" not in written:
+        return True
+    if (is_named := code.has_module(("names", identifier), names_it, places)) is not False:
+        return is_named
+    anywhere = code.symbols_named(identifier)
+    return None if anywhere is None else any(symbol.abstract for symbol in anywhere)

@@ -1,7 +1,7 @@
 """The arrows of the dependency diagram, and cycles."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
@@ -9,9 +9,9 @@ from specloom.boundaries.breaches import breaches
 from specloom.boundaries.code_map import CodeMap, Use
 from specloom.boundaries.facts import Architecture, Arrow, Statement
 from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, record_dependency, report
-from specloom.model import Bundle, Family, Pass, Related, Report
+from specloom.model import Bundle, Family, Pass, Related, Report, Unchecked
 from specloom.model.graphs import ways_from
-from specloom.rules.registry import rule
+from specloom.rules.registry import Results, rule
 
 Edge = tuple[str, str]
 
@@ -22,13 +22,16 @@ def is_declared(architecture: Architecture, use: Use) -> bool:
     return any(not names.isdisjoint(architecture.allowed(source)) for source in use.source.names)
 
 
-def _undeclared(architecture: Architecture, code: CodeMap) -> Iterator[tuple[Edge, list[Use], Arrow | None]]:
+def _undeclared(architecture: Architecture, code: CodeMap) -> Iterator[tuple[Edge, Iterator[Use], Arrow | None]]:
     """Dependencies that no arrow allows, without the forbidden imports, each with the arrow that it runs against."""
     forbidden = {breach.use.span for breach in breaches(architecture, code)}
+
+    def distinct(uses: Sequence[Use]) -> Iterator[Use]:
+        yield from {use.span: use for use in uses if use.span not in forbidden}.values()
+
     for (source, target), uses in code.edges.items():
         if not is_declared(architecture, uses[0]):
-            distinct = {use.span: use for use in uses if use.span not in forbidden}
-            yield (source, target), list(distinct.values()), architecture.below(target).get(source)
+            yield (source, target), distinct(uses), architecture.below(target).get(source)
 
 
 @rule("reversed-dependency", Pass.ARCHITECTURE, VIOLATION, family=Family.UNALLOWED_IMPORT, when=is_held)
@@ -57,7 +60,7 @@ def reversed_dependency(architecture: Architecture, code: CodeMap, bundle: Bundl
 
 
 @rule("undeclared-dependency", Pass.ARCHITECTURE, WARNING, family=Family.UNALLOWED_IMPORT, when=is_held)
-def undeclared_dependency(architecture: Architecture, code: CodeMap, bundle: Bundle) -> Iterator[Report]:
+def undeclared_dependency(architecture: Architecture, code: CodeMap, bundle: Bundle) -> Results:
     """One component imports another, and the architecture spec has no arrow for that.
 
     Where directions are given only in passing, it applies to the components that they name.
@@ -69,6 +72,11 @@ def undeclared_dependency(architecture: Architecture, code: CodeMap, bundle: Bun
     Remove the import, or let the fix add the arrow.
     """
     arrows = [arrow for arrow in architecture.arrows if not arrow.is_exception]
+    unread = {each.statement for each in architecture.unverified}
+    if partly_read := next((arrow.statement for arrow in arrows if arrow.statement in unread), None):
+        # A slip in one name of a chain would otherwise give a finding for each import that passes through it.
+        yield Unchecked(f"some of the arrows at {cited(partly_read)} were not understood")
+        return
     governed = {arrow.source for arrow in arrows}
     for (source, target), uses, against in _undeclared(architecture, code) if arrows else ():
         if against is None and (architecture.draws_all_arrows or source in governed):

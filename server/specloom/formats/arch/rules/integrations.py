@@ -1,9 +1,9 @@
 """The services and packages that the code uses."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
+from itertools import islice
 
 from specloom.boundaries.breaches import breaches
 from specloom.boundaries.code_map import CodeMap, Use
@@ -16,6 +16,7 @@ from specloom.model import Basis, Bundle, Pass, Related, Report
 from specloom.rules.registry import rule
 from specloom.text import listing
 
+_SHOWN_IMPORTS = 6
 _LIBRARY = re.compile(r"librar|framework|package|crate|bibliotec|pacote|paquete", re.IGNORECASE)
 _VAGUE_WORDS = frozenset(
     {"api", "sdk", "service", "client", "core", "com", "org", "github", "io", "go", "py", "python", "js"}
@@ -39,17 +40,19 @@ def undocumented_integration(architecture: Architecture, code: CodeMap, bundle: 
         return
     integrations = architecture.integrations
     forbidden = {breach.use.span for breach in breaches(architecture, code)}
-    by_package = defaultdict(list)
-    for use in code.uses:
-        if use.is_third_party and use.source.component and use.span not in forbidden:
-            by_package[use.path].append(use)
     lists_libraries = any(_LIBRARY.search(each.type) for each in integrations)
     statement = integrations[-1].statement._replace(text="") if integrations else None
-    for package, uses in by_package.items():
-        product = product_of(package, uses[0].written)
-        is_development = is_development_tool(package) or any(provides(name, package) for name in code.development)
-        if (is_development and not product) or any(_covers(each, uses[0], product) for each in integrations):
+    rows = tuple((each.name, each.type, each.statement.text) for each in integrations)
+    known = rows, code.development
+
+    def unlisted(use: Use) -> str | None:
+        is_asked = use.is_third_party and use.source.component
+        return use.path if is_asked and not _is_known(use.path, use.written, *known) else None
+
+    for package, found in code.uses_by(("unlisted", known), unlisted).items():
+        if not (uses := list(islice((use for use in found if use.span not in forbidden), _SHOWN_IMPORTS))):
             continue
+        product = product_of(package, uses[0].written)
         name = (
             package
             if product in (None, HTTP, SQL) or name_parts(product) == name_parts(package)
@@ -63,24 +66,26 @@ def undocumented_integration(architecture: Architecture, code: CodeMap, bundle: 
             statement,
             (uses[0].source.component or "", name),
             severity=None if product or lists_libraries else OBSERVATION,
-            related=[Related(use.span, f"Also imports {package}") for use in uses[1:6]],
+            related=[Related(use.span, f"Also imports {package}") for use in uses[1:]],
             fixes=partial(record_row, bundle, architecture, statement.span.line, title, f"`{package}`")
             if statement
             else (),
         )
 
 
-def _covers(integration: Integration, use: Use, product: str | None) -> bool:
-    row = integration.statement.text
-    if product in products_in(row if product not in (HTTP, SQL) else f"{integration.name} {integration.type}"):
+@lru_cache(maxsize=4096)
+def _is_known(package: str, written: str, rows: tuple[tuple[str, str, str], ...], development: frozenset[str]) -> bool:
+    product = product_of(package, written)
+    is_development = is_development_tool(package) or any(provides(name, package) for name in development)
+    return (is_development and not product) or any(_covers(*row, package, product) for row in rows)
+
+
+def _covers(name: str, kind: str, row: str, package: str, product: str | None) -> bool:
+    if product in products_in(row if product not in (HTTP, SQL) else f"{name} {kind}"):
         return True
-    if any(
-        provides(word, use.path)
-        for word in re.findall(r"[\w@][\w@./:-]*", f"{integration.name} {' '.join(re.findall('`.*?`', row))}")
-    ):
-        return True
-    own = set(name_parts(use.path)) - _VAGUE_WORDS
-    return not own.isdisjoint(name_parts(integration.name))
+    words = re.findall(r"[\w@][\w@./:-]*", f"{name} {' '.join(re.findall('`.*?`', row))}")
+    own = set(name_parts(package)) - _VAGUE_WORDS
+    return any(provides(word, package) for word in words) or not own.isdisjoint(name_parts(name))
 
 
 @rule("adapter-bypass", Pass.ARCHITECTURE, WARNING, basis=Basis.APPROXIMATE, when=is_held)
@@ -93,14 +98,20 @@ def adapter_bypass(architecture: Architecture, code: CodeMap) -> Iterator[Report
     ## Fix
     Go through the adapter, or name this component as an adapter of the service too.
     """
-    wrapped = [each for each in architecture.integrations if each.adapters]
-    forbidden = {breach.use.span for breach in breaches(architecture, code)} if wrapped else set()
-    for use in code.uses if wrapped else ():
-        if not use.is_third_party or not use.source.component or use.span in forbidden:
-            continue
+    integrations = architecture.integrations
+    if not any(each.adapters for each in integrations):
+        return
+
+    def bypassed(use: Use) -> list[Integration]:
         # One SDK can serve several integrations, as boto3 does, and an HTTP client serves any.
-        served = [each for each in architecture.integrations if _is_sdk_of(each, use)]
-        if served and all(each.adapters and use.source.names.isdisjoint(each.adapters) for each in served):
+        is_asked = use.is_third_party and use.source.component
+        served = [each for each in integrations if _is_sdk_of(each, use)] if is_asked else []
+        return served if all(each.adapters and use.source.names.isdisjoint(each.adapters) for each in served) else []
+
+    forbidden = {breach.use.span for breach in breaches(architecture, code)}
+    question = "bypasses", tuple((each.name, each.adapters) for each in integrations)
+    for use in code.uses_where(question, lambda use: bool(bypassed(use))):
+        if use.span not in forbidden and (served := bypassed(use)):
             adapters = listing(served[0].adapters, "or")
             message = f"{use.source.component} imports {use.path} directly, but the spec puts it behind {adapters}"
             yield report(use.span, message, f"Go through {adapters}", served[0].statement, (use.path, adapters))

@@ -26,7 +26,8 @@ def _has_integrations(architecture: Architecture) -> bool:
 
 
 def _has_debts(code: CodeMap) -> bool:
-    return any(module.debts for module in code.placed)
+    places = code.places_of(code.places)
+    return any(code.has_module("debts", lambda module: bool(module.digest.debts), (place,)) for place in places)
 
 
 _COMMUNICATION_MISMATCH = on_code(

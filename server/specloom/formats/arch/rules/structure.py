@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import partial
+from itertools import islice
 
-from specloom.boundaries.code_map import CodeMap
+from specloom.boundaries.code_map import CodeMap, Module
 from specloom.boundaries.facts import Architecture, NamingRule, Topic
+from specloom.boundaries.presence import absent_entries
 from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, record_row, report, shown
 from specloom.model import Bundle, Pass, Related, Report
 from specloom.rules.registry import rule
@@ -58,21 +60,22 @@ def undocumented_component(architecture: Architecture, code: CodeMap, bundle: Bu
     span = Span.on_line(section.path, section.line, 0, 0) if section else architecture.title
     outline = bundle.outline(architecture.path)
     span = outline.source.line_span(span.line) if outline else span
-    for place, modules in code.undocumented.items() if architecture.components else ():
-        lines = sum(module.lines for module in modules)
-        is_folder = bool(modules) and modules[0].path != place
+    for place, part in code.undocumented.items() if architecture.components and code.is_whole else ():
+        files, lines = code.size([part], lambda spot: not spot.names)
         is_module = place.endswith(_MODULE_FILES) and paths.name(place).partition(".")[0] not in _FIXED_STEMS
-        if (is_folder or is_module) and (len(modules) >= SIZEABLE_FILES or lines >= SIZEABLE_LINES):
+        is_sizeable = files >= SIZEABLE_FILES or lines >= SIZEABLE_LINES
+        first = next(module for module in code.lying_in([part]) if not module.spot.names) if is_sizeable else None
+        if first and (first.path != place or is_module):
             name = shown(place, code)
             title = f"Add {name} to the component table"
             statement = listed[-1].statement._replace(text="", span=span) if listed else None
             yield report(
                 span,
-                f"{name} ({count(len(modules), 'source file')}, {count(lines, 'line')}) is in no component",
+                f"{name} ({count(files, 'source file')}, {count(lines, 'line')}) is in no component",
                 f"{title}, or move its code into a component",
                 statement,
                 (name, ""),
-                related=[Related(Span.point(modules[0].path), f"In {name}")],
+                related=[Related(Span.point(first.path), f"In {name}")],
                 fixes=partial(record_row, bundle, architecture, listed[-1].span.line, title, f"`{name}`")
                 if listed
                 else (),
@@ -89,7 +92,7 @@ def layout_mismatch(architecture: Architecture, code: CodeMap) -> Iterator[Repor
     ## Fix
     Create or move the file, or correct the tree.
     """
-    for entry in code.absent:
+    for entry in absent_entries(architecture, code):
         folder = code.places[entry.component][0]
         yield report(
             entry.statement.span,
@@ -99,7 +102,8 @@ def layout_mismatch(architecture: Architecture, code: CodeMap) -> Iterator[Repor
             (entry.component, entry.path),
             exact=entry.firm,
             related=[
-                Related(Span.point(module.path), f"In {entry.component}") for module in code.within(entry.component)[:1]
+                Related(Span.point(module.path), f"In {entry.component}")
+                for module in islice(code.within(entry.component), 1)
             ],
         )
 
@@ -119,7 +123,7 @@ def naming_convention(architecture: Architecture, code: CodeMap) -> Iterator[Rep
     for naming in architecture.naming:
         wanted = listing(naming.patterns, "or")
         for kind, name, span in _named(naming, architecture, code):
-            if not any(_fits(name, pattern, is_file=kind == "file") for pattern in naming.patterns):
+            if _misses(naming, kind, name):
                 message = f"The {kind} name {name} is not {wanted} ({cited(naming.statement)})"
                 yield report(
                     span,
@@ -132,27 +136,37 @@ def naming_convention(architecture: Architecture, code: CodeMap) -> Iterator[Rep
 
 
 def _named(naming: NamingRule, architecture: Architecture, code: CodeMap) -> Iterator[tuple[str, str, Span]]:
-    places = naming.places or tuple(architecture.components)
-    modules = [module for module in code.modules if not module.spot.names.isdisjoint(places)]
+    """The components' names, and those in the files that have one that misses."""
+    names = naming.places or tuple(architecture.components)
     if "component" in naming.kinds:
-        for name in places:
+        for name in names:
             # The folder's own name, where there is one: `shared_kernel` may stand for "Shared Kernel".
             for place in code.places.get(name, ()):
-                is_file = any(module.path == place for module in modules)
-                own = paths.name(place).partition(".")[0] if is_file else paths.name(place).rpartition(".")[2]
+                is_folder = code.atlas and place in code.atlas.layout.folders
+                own = paths.name(place).rpartition(".")[2] if is_folder else paths.name(place).partition(".")[0]
                 yield "component", own, architecture.components[name].span
-    for module in modules:
-        name = paths.name(module.path)
-        if "file" in naming.kinds and name.partition(".")[0] not in _FIXED_STEMS:
-            yield "file", name, Span.point(module.path)
-        for symbol in module.symbols:
-            kind = (
-                "interface"
-                if symbol.abstract and "interface" in naming.kinds and module.path.endswith(".py")
-                else symbol.kind
-            )
-            if symbol.exported and kind in naming.kinds:
-                yield kind, symbol.name, symbol.span
+
+    def has_miss(module: Module) -> bool:
+        return any(_misses(naming, kind, name) for kind, name, _ in _named_in(module, naming))
+
+    for place in code.places_of(names):
+        for module in code.modules_where(("misses", naming.kinds, naming.patterns), has_miss, (place,)):
+            yield from _named_in(module, naming)
+
+
+def _named_in(module: Module, naming: NamingRule) -> Iterator[tuple[str, str, Span]]:
+    name = paths.name(module.path)
+    if "file" in naming.kinds and name.partition(".")[0] not in _FIXED_STEMS:
+        yield "file", name, Span.point(module.path)
+    is_python = module.path.endswith(".py")
+    for symbol in module.symbols if set(naming.kinds) - {"file", "component"} else ():
+        kind = "interface" if symbol.abstract and "interface" in naming.kinds and is_python else symbol.kind
+        if symbol.exported and kind in naming.kinds:
+            yield kind, symbol.name, symbol.span
+
+
+def _misses(naming: NamingRule, kind: str, name: str) -> bool:
+    return not any(_fits(name, pattern, is_file=kind == "file") for pattern in naming.patterns)
 
 
 def _fits(name: str, pattern: str, *, is_file: bool) -> bool:

@@ -1,23 +1,17 @@
-"""What no check can settle: the sentences and code that were not read, and comments that hint at a departure."""
+"""What no check can settle: the sentences and code that were not read."""
 
-import re
 from collections.abc import Iterator
 
 from specloom.boundaries.code_map import CodeMap
 from specloom.boundaries.facts import Architecture
-from specloom.boundaries.reporting import OBSERVATION, cited, is_held, report, why_held_back
+from specloom.boundaries.reporting import cited, why_held_back
 from specloom.boundaries.rewording import EXAMPLE, restating
 from specloom.boundaries.unverified import import_gaps, unverified
-from specloom.model import Basis, Bundle, Fix, Pass, Report, Severity, Unchecked
+from specloom.model import Bundle, Fix, Pass, Report, Severity, Unchecked
 from specloom.rules.registry import Results, rule
 from specloom.text import shorten
 
 UNVERIFIED_RULE = "unverified-rule"
-_ARCHITECTURAL = re.compile(
-    r"HACK|architect|arquite|boundar|\blayer|coupl|circular|\bcycl|bypass|violat|depend on"
-    r"|should (?:not import|go through)",
-    re.IGNORECASE,
-)
 
 
 @rule(UNVERIFIED_RULE, Pass.ARCHITECTURE, Severity.LOW)
@@ -58,43 +52,3 @@ def unchecked_code(architecture: Architecture, code: CodeMap) -> Iterator[Unchec
     """
     reason = why_held_back(architecture, code)
     yield from map(Unchecked, [reason] if reason else import_gaps(architecture, code))
-
-
-@rule("debt-comment", Pass.ARCHITECTURE, OBSERVATION, when=is_held)
-def debt_comment(architecture: Architecture, code: CodeMap) -> Iterator[Report]:
-    """A `TODO`, `FIXME` or `HACK` comment in a component may mark architectural debt.
-
-    `specloom arch` lists them all. Elsewhere only hacks, and those that speak of layers or dependencies, are shown.
-
-    ## Why it matters
-    Such a comment is often the only record that the code left the design on purpose.
-
-    ## Fix
-    Do the work, or record the deviation as a decision in the spec.
-    """
-    for module in code.modules:
-        for span, text in module.debts if module.spot.component else ():
-            if code.on_request or _ARCHITECTURAL.search(text):
-                names = module.spot.component or "", shorten(text, 100)
-                message = f"A comment in {names[0]} marks debt: {names[1]}"
-                yield report(span, message, "Resolve it, or record the deviation in the spec", None, names)
-
-
-@rule("commented-out-code", Pass.ARCHITECTURE, OBSERVATION, basis=Basis.APPROXIMATE, when=is_held)
-def commented_out_code(architecture: Architecture, code: CodeMap) -> Iterator[Report]:
-    """An import, or a block of three or more statements, is commented out in a component.
-
-    Only `specloom arch` reports it, because people comment code out while they work.
-
-    ## Why it matters
-    It suggests a recent change of course that the spec may not know of.
-
-    ## Fix
-    Delete it or restore it.
-    """
-    for module in code.modules if code.on_request else ():
-        for span, text in module.disabled_code if module.spot.component else ():
-            names = module.spot.component or "", shorten(text)
-            yield report(
-                span, f"Code is commented out in {names[0]}: {names[1]}", "Delete it or restore it", None, names
-            )

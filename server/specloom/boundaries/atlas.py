@@ -1,0 +1,83 @@
+"""All that takes a pass over a project's listing. It lasts until a file comes or goes, or a manifest changes."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import Any, TypeVar, cast
+
+from specloom.boundaries.name_index import NameIndex
+from specloom.code.classify import Role
+from specloom.code.codebase import Resolvers
+from specloom.code.languages import language_of
+from specloom.code.manifests import is_manifest, read_manifest
+from specloom.code.own_packages import OwnPackages
+from specloom.code.resolvers.layout import Declared, Layout
+
+T = TypeVar("T")
+# Their resolvers parse every file of the language, so they are made only for a document that covers some.
+DECLARING = {"java": ".java", "csharp": ".cs"}
+_KEPT_ANSWERS = 256
+_TEST_SUPPORT = re.compile(
+    r"fixture|mock|fake|stub|cassette|pact|contract|compose[.-]test|test[.-]compose", re.IGNORECASE
+)
+
+
+class Atlas:
+    def __init__(
+        self,
+        root: str,
+        listing: Sequence[str],
+        text: Callable[[str], str | None],
+        declared: Callable[[str], Declared],
+        revision: int,
+    ) -> None:
+        self.listing = listing
+        self.layout = layout = Layout(root, listing, text, declared)
+        self.revision = revision
+        self.files = sorted(listing)
+        self.resolvers = Resolvers(layout)
+        self.names = NameIndex(layout)
+        self.own_packages = OwnPackages(layout)
+        manifests = filter(is_manifest, layout.by_role[Role.PRODUCT])
+        self.manifests = {path: read_manifest(path, layout.text(path) or "") for path in manifests}
+        required = [entry for entries in self.manifests.values() for entry in entries]
+        self.packages = frozenset(entry.name for entry in required)
+        self.development = self.packages - {entry.name for entry in required if not entry.development}
+        support = (path for path in layout.by_role[Role.PRODUCT] if _TEST_SUPPORT.search(path, len(root)))
+        self.test_files = frozenset([*layout.by_role[Role.TEST], *support])
+        self._answers: dict[Hashable, Any] = {}
+
+    def make_resolvers(self, declaring: Collection[str]) -> None:
+        """Ahead of their use, for a caller that can afford it now and not then."""
+        families = {language.family for path in self.files if (language := language_of(path)) and language.family}
+        for family in sorted((families - DECLARING.keys()).union(declaring)):
+            self.resolvers.of(family)
+
+    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, for what depends on nothing but the atlas and the key."""
+        self._answers[key] = answer = self._answers.pop(key) if key in self._answers else compute()
+        if len(self._answers) > _KEPT_ANSWERS:
+            del self._answers[next(iter(self._answers))]
+        return cast(T, answer)
+
+
+def starting_with(prefix: str, files: Sequence[str]) -> Sequence[str]:
+    """Of sorted paths."""
+    return files[bisect_left(files, prefix) : bisect_left(files, prefix + "\U0010ffff")]
+
+
+def lying_in(places: Collection[str], files: Sequence[str]) -> list[str]:
+    """Those of some sorted paths that are one of the places, or are below one. They stay sorted."""
+    spans = {(place, place + "\0") for place in places} | {(place + "/", place + "0") for place in places}
+    found: list[str] = []
+    done = 0
+    for first, after in sorted(spans):
+        start, end = bisect_left(files, first, done), bisect_left(files, after, done)
+        found += files[start:end]
+        done = end
+    return found
+
+
+def is_in(places: Collection[str]) -> Callable[[str], bool]:
+    prefixes = tuple(place.rstrip("/") + "/" for place in places)
+    return lambda path: path.startswith(prefixes) or path in places
