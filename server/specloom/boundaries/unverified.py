@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 
-from specloom.boundaries.breaches import TELL_TYPES
 from specloom.boundaries.code_map import CodeMap, Module
 from specloom.boundaries.facts import Architecture, Prohibition, Unverified
 from specloom.boundaries.packages import names_package
 from specloom.boundaries.reporting import shown
 from specloom.boundaries.rewording import ban_wording, restatement
+from specloom.boundaries.uses import TELL_TYPES
 from specloom.code.languages import language_of
 from specloom.code.packages import provides
 from specloom.code.products import product_of, products_in
