@@ -30,9 +30,8 @@ def code_notes(workspace: Workspace, home: Analysis, items: Sequence[Item]) -> l
     from specloom.workspace.code_citations import label
 
     root = home.bundle.root
-    if (
-        workspace.pending > _BUNDLES_WORTH_WAITING_FOR
-        or len(workspace.view(root).files_under(root)) > _MOST_FILES_FOR_HOVER
+    if workspace.pending > _BUNDLES_WORTH_WAITING_FOR or workspace.view(root).has_more_files(
+        root, _MOST_FILES_FOR_HOVER
     ):
         return []
     places = {label(span, root): span for span in places_in_code(workspace, home, items)}
