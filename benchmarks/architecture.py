@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,13 +17,15 @@ import specloom
 from benchmarks.lsp_client import Client
 from benchmarks.monorepo import ARCHITECTURE, TASKS, TYPED_IN, write_project
 
+# A measure, its figure, what that is held against, the ratio, and the most that the ratio may be.
+Row = tuple[str, str, str, float, float]
 SMALL = 500
 KEYS = 14
 _QUIET_SECONDS = 0.1
 _REST_SECONDS = 1.0  # Longer than the server puts work off for after a keystroke or a hover.
 _IDLE_SHARE = 0.03
 _SECONDS_BETWEEN_HOVERS = 3
-_SECONDS_BETWEEN_PROBES = 0.01
+_SECONDS_BETWEEN_PROBES = 0.02
 # The file, the text after which the key goes, and the key. Every other keystroke takes it away again.
 SPEC_KEY = TASKS, "T050 ", "x"
 SOURCE_KEYS = {
@@ -131,28 +134,40 @@ def waits_after_changes(editor: Editor) -> Iterator[tuple[str, float]]:
         yield f"Longest wait for a hover after {name}", editor.longest_wait()
 
 
-def rows(small: Path, large: Path) -> Iterator[tuple[str, str, str, float, float]]:
-    """Each measure with its figure, what that is held against, the ratio, and the most that the ratio may be."""
-    with started(large) as editor:
-        waits = {"Longest wait for a hover at start": editor.longest_wait()}
-    with started(small, ARCHITECTURE, TYPED_IN) as little, started(large, ARCHITECTURE, TYPED_IN) as editor:
-        waits["The same, with the architecture spec and a source file open"] = editor.longest_wait()
-        read = editor.client.processor_time()
-        little.longest_wait()
-        for name, key in SOURCE_KEYS.items():
-            cost = editor.keystroke(*key)
-            yield name, _ms(cost), f"The same at {SMALL} files", cost / little.keystroke(*key), 1.5
-        unit = editor.keystroke(*SPEC_KEY)
-        keys = {name: editor.keystroke(*key) for name, key in ARCHITECTURE_KEYS.items()}
-        waits |= waits_after_changes(editor)
-        for name, cost in (keys | waits).items():
-            yield name, _ms(cost), "A spec keystroke", cost / unit, 10
-        cost = max(editor.cost(lambda: editor.open(".gitignore")), editor.cost(lambda: editor.close(".gitignore")))
-        yield "Opening or closing an unchanged `.gitignore`", _ms(cost), "A spec keystroke", cost / unit, 1
-        memory = editor.client.memory()
-        yield "Peak memory", f"{memory:.0f} MB", "400 MB", memory / 400, 1
-        print(f"A spec keystroke: {_ms(unit)}. First diagnostics: {editor.first_diagnostics:.1f} s", file=sys.stderr)
-        print(f"All the code was read after {read:.0f} s", file=sys.stderr)
+def rows(small: Path, large: Path) -> Iterator[Row]:
+    with started(small, ARCHITECTURE, TYPED_IN) as little, ThreadPoolExecutor() as pool:
+        plain = pool.submit(_wait_at_start, large)  # Beside the other start, as each takes minutes.
+        with started(large, ARCHITECTURE, TYPED_IN) as editor:
+            with_files_open = editor.longest_wait()
+            yield from _rows(little, editor, plain.result(), with_files_open)
+
+
+def _wait_at_start(root: Path) -> float:
+    with started(root) as editor:
+        return editor.longest_wait()
+
+
+def _rows(little: Editor, editor: Editor, at_start: float, with_files_open: float) -> Iterator[Row]:
+    waits = {
+        "Longest wait for a hover at start": at_start,
+        "The same, with the architecture spec and a source file open": with_files_open,
+    }
+    read = editor.client.processor_time()
+    little.longest_wait()
+    for name, key in SOURCE_KEYS.items():
+        cost = editor.keystroke(*key)
+        yield name, _ms(cost), f"The same at {SMALL} files", cost / little.keystroke(*key), 1.5
+    unit = editor.keystroke(*SPEC_KEY)
+    keys = {name: editor.keystroke(*key) for name, key in ARCHITECTURE_KEYS.items()}
+    waits |= waits_after_changes(editor)
+    for name, cost in (keys | waits).items():
+        yield name, _ms(cost), "A spec keystroke", cost / unit, 10
+    cost = max(editor.cost(lambda: editor.open(".gitignore")), editor.cost(lambda: editor.close(".gitignore")))
+    yield "Opening or closing an unchanged `.gitignore`", _ms(cost), "A spec keystroke", cost / unit, 1
+    memory = editor.client.memory()
+    yield "Peak memory", f"{memory:.0f} MB", "400 MB", memory / 400, 1
+    print(f"A spec keystroke: {_ms(unit)}. First diagnostics: {editor.first_diagnostics:.1f} s", file=sys.stderr)
+    print(f"All the code was read after {read:.0f} s", file=sys.stderr)
 
 
 def _ms(seconds: float) -> str:

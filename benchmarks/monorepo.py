@@ -128,9 +128,9 @@ File names use snake_case. Classes use PascalCase.
 
 ## Dependency Direction
 
-A layer may import any layer below it.
-
 {" → ".join(LAYERS)}
+
+A layer may import any layer below it.
 
 `rules` must not import `store`. `search` must not import `billing`.
 
