@@ -79,6 +79,29 @@ from tests.formats.arch.specs import ARROWS, arrows, bans, read, spec
         ("É proibido que `rules` importe `web`.", "rules!web"),
         ("`rules` não pode ter dependências externas.", "rules!ext"),
         ("`rules` nunca debe importar desde `web`.", "rules!web"),
+        ("`rules` must not depend on UI code (web).", "rules!web"),
+        ("No imports between `web` and `store`.", "web!store store!web"),
+        ("`store` is the only package that imports `redis`.", "*-store!redis"),
+        ("`web` may import only types from `store`.", "web!store-types"),
+        ("`web` may only import types from `store` and `rules`.", "web!store,rules-types"),
+        ("`web` may import `store` for types only.", "web!store-types"),
+        ("`web` may depend on `rules` and `store` (types only).", "web!store-types"),
+        ("`web` may import `store`, but only its types.", "web!store-types"),
+        ("`web` may import `store` only via `import type`.", "web!store-types"),
+        ("`web` may import types from `store`, but no runtime code.", "web!store-types"),
+        ("`web` may import only `rules` and types from `store`.", "web!store-types web!*-rules,store"),
+        ("`web` must not import `store`, except for types.", "web!store-types"),
+        ("`web` must not import values from `store`.", "web!store-types"),
+        ("`web` must not import `store` (type-only imports are fine).", "web!store-types"),
+        ("`web` must not import `store`; `import type` is allowed.", "web!store-types"),
+        (
+            "`rules` must not import `web` or `store`.\n\nType imports from `store` are fine.",
+            "rules!store-types rules!web",
+        ),
+        ("`web` may depend only on `rules` interfaces.", "web!*-rules"),
+        ("`web` may only import `store`. Everything may use `rules`.", "web!*-store,rules"),
+        ("`rules` can be imported from anywhere. `web` may only import `store`.", "web!*-store,rules"),
+        ("Keep the rules clean (checked as: `rules` must not import `web`).", "rules!web"),
         ("~~`rules` must not import `web`.~~", ""),
         ("Circular dependencies are forbidden.", ""),
     ],
@@ -217,12 +240,30 @@ WORDS = "`web` `store` rules must not only import , and or → ← ( ) — : . n
 @settings(max_examples=300, deadline=None)
 @given(
     st.lists(
-        st.sampled_from([*WORDS.split(" "), "```mermaid\n", "-->", "subgraph", "`*`", "named", "Files"]), max_size=14
+        st.sampled_from(
+            [
+                *WORDS.split(" "),
+                "```mermaid\n",
+                "-->",
+                "subgraph",
+                "`*`",
+                "named",
+                "Files",
+                "types",
+                "layers below",
+                "\n1. ",
+                "\n## ",
+            ]
+        ),
+        max_size=14,
     )
 )
-def test_any_wording_is_read_without_failing(words):
-    architecture = read(spec(" ".join(words)))
-    assert all(rule.targets or rule.all_internal or rule.all_third_party for rule in architecture.prohibitions)
+@pytest.mark.parametrize("name", ["a.arch.md", "ARCHITECTURE.md"])
+def test_any_wording_is_read_without_failing(name, words):
+    architecture = read(spec(" ".join(words)).replace("Public Interface", "Notes"), name)
+    assert all(
+        rule.targets or rule.all_internal or rule.all_third_party or rule.apart for rule in architecture.prohibitions
+    )
 
 
 @pytest.mark.parametrize(

@@ -35,3 +35,25 @@ async def test_an_id_in_a_comment_leads_to_its_requirement_and_back(project, lau
     found = await editor.ask("references", requirements, "FR-012", context=context)
     assert [editor.name(each.uri) for each in found] == ["src/lock.py"]
     assert "code" in [item["kind"] for item in (await editor.command("trace"))["items"]]
+
+
+async def test_each_rule_shows_how_it_was_understood(project, launch):
+    document = "ARCHITECTURE.md"
+    shop(project, rules__price="import shop.store\n").put(
+        document,
+        "## Modules\n- `shop/rules` - prices. It never imports the store.\n- `shop/store` - rows\n- `shop/web` - pages\n\n"
+        "`web` must not import concrete classes from `store`.\n",
+    )
+    (project.root / SPEC).unlink()
+    editor = await launch()
+    editor.open(document)
+    hover = await editor.hover(document, "never imports")
+    assert all(part in hover for part in ("approximate", "shop/rules must not import shop/store", "src/shop/store"))
+    assert "may import only types from" in await editor.hover(document, "concrete")
+    assert [each.command.title for each in await editor.ask("codeLens", document)] == [
+        "Read as: shop/rules must not import shop/store · approximate · broken 1 time",
+        "Unverified",
+    ]
+    await editor.act(document, "concrete", "only types")
+    assert await editor.flagged(document, "unverified-rule") == []
+    assert "except types" in await editor.hover(document, "concrete")

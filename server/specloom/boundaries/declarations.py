@@ -19,7 +19,10 @@ _SPANS = r"`[^`]+`(?:(?:,|,? and| &| \+| /| or) `[^`]+`)*"
 _LABEL = r"(?P<label>[^\W\d_][\w/&-]*(?: [\w/&-]+){0,3}?)"
 _END = r"(?:$|[.:]| ?[—–→]| -+>? )"
 _OPENING = re.compile(r"[^\w`]*(?:(?:layer |level |tier |l)?\d[\d.]*[.):]? (?:[—–-] )?)?(?:the )?", re.IGNORECASE)
-_BY_PLACE = re.compile(rf"(?P<spans>{_SPANS})(?: {_NOUN})?(?: \((?P<alias>[^()`]{{1,40}})\))?{_END}", re.IGNORECASE)
+_BY_PLACE = re.compile(
+    rf"(?P<spans>{_SPANS})(?: {_NOUN})?(?: \((?P<alias>[^()`]{{1,40}})\))?(?:{_END}| (?!must|may|can|never|should)[a-z]+s )",
+    re.IGNORECASE,
+)
 _BRACKETED = re.compile(rf"{_LABEL} \((?P<spans>{_SPANS})\)")
 _FOLLOWED = re.compile(rf"{_LABEL}(?::| [—–→-]) (?P<spans>{_SPANS})(?:{_END}| \()")
 _BARE = re.compile(rf"{_LABEL}(?:{_END}| \()")
@@ -27,7 +30,7 @@ _LOCATION = re.compile(
     r"(?:locations?|paths?|director(?:y|ies)|folders?|packages?|lives in|source|code)", re.IGNORECASE
 )
 _ON_PARTS = re.compile(rf"\b(?:{_NOUN}|layering|layered|structure|layout|code ?map|workspaces?)\b", re.IGNORECASE)
-_ON_LAYERS = re.compile(r"\b(?:layers|layering|layered|tiers)\b", re.IGNORECASE)
+ON_LAYERS = re.compile(r"\b(?:layers|layering|layered|tiers)\b", re.IGNORECASE)
 _NO_LABEL = re.compile(
     r"\b(?:import\w*|depend\w*|use[sd]?|allowed|forbidden|rules?|must|may|can|never|not|no|only|each|every|all|see|notes?"
     r"|examples?|files?|locations?|paths?|tests?|exceptions?|purpose|responsibilit\w+|why|what|contains|exports?)\b",
@@ -70,7 +73,7 @@ def owner_of(block: Block | None, owners: Owners, sections: Sections) -> tuple[s
 
 
 def is_on_layers(sections: Sections, block: Block) -> bool:
-    return bool(_ON_LAYERS.search(sections.introduction(block)))
+    return bool(ON_LAYERS.search(sections.introduction(block)))
 
 
 def _declared(sections: Sections, block: Block) -> Iterator[_Declared]:
@@ -105,7 +108,7 @@ def _places(spans: str, is_listed: bool) -> list[str]:
     places = []
     for written in re.findall(r"`([^`]+)`", spans):
         if (match := _PLACE.fullmatch(written)) and key_of(match[1]):
-            is_path = "/" in written and (is_listed or not written.startswith("/"))
+            is_path = "/" in written and (is_listed or not written.startswith(("/", "@")))
             is_other_file = re.search(r"\.[a-z]{1,5}$", match[1]) and "/" in match[1] and not language_of(match[1])
             if not is_other_file and (is_path or (is_listed and (written.islower() or "." in written))):
                 places.append(match[1])
@@ -135,7 +138,7 @@ def _add(architecture: Architecture, sections: Sections, block: Block, declared:
         span = sections.outline.span(block)
         span = Span.on_line(span.path, block.line, column, column + len(name)) if column >= 0 else span
         statement = sections.line_statement(block.line)
-        components[name] = Component(name, span, statement, sections.outline.title(block), firm=False, optional=True)
+        components[name] = Component(name, span, statement, sections.outline.title(block), firm=False)
     known = components[same[0] if same else name]
     places = dict.fromkeys((*known.locations, *locations))
     fullest = (a for a in places if not any(key_of(a) != key_of(b) and ends_with(key_of(b), key_of(a)) for b in places))

@@ -31,11 +31,12 @@ class Reading:
     prohibitions: list[Prohibition] = field(default_factory=list)
     complete: bool = True
     is_guess: bool = False  # Some words were taken for names that they only resemble.
+    restates: bool = False  # It says again what an earlier sentence did.
     ambiguous: dict[str, list[str]] = field(default_factory=dict)  # Names that fit several components.
 
     @property
     def understood(self) -> bool:
-        return self.complete and bool(self.arrows or self.prohibitions)
+        return self.complete and bool(self.arrows or self.prohibitions or self.restates)
 
 
 def _chains(words: str) -> list[str]:
@@ -57,10 +58,10 @@ def _as_predicate(words: str) -> str:
 class Grammar:
     """Reads the sentences of one document in order, so that "it" can mean the previous subject."""
 
-    def __init__(self, components: Mapping[str, Component], *, is_ordinary: bool = False) -> None:
+    def __init__(self, components: Mapping[str, Component], nouns: Nouns, *, is_ordinary: bool = False) -> None:
         self._components = components
         self._is_ordinary = is_ordinary
-        self._nouns = Nouns(components, is_ordinary=is_ordinary)
+        self._nouns = nouns
         self.subject = ""
         self._owner = ""
         self._reading = Reading()
@@ -163,7 +164,7 @@ class Grammar:
             at_run_time = bool(re.search(r"\bat (?:runtime|run time)\b", rest))
             self._reading.prohibitions[index] = replace(
                 rule,
-                firm=verb != "call" and not CONDITION.search(rest),
+                firm=verb != "call" and (rule.spares_types or not CONDITION.search(rest)),
                 doubtful=tuple(dict.fromkeys(doubtful)),
                 spares_types=rule.spares_types or at_run_time,
             )
@@ -195,14 +196,17 @@ class Grammar:
         """ "Nothing may import X", "No component except Y may import X", "Nothing in Y may import X"."""
         subject, *spared = re.split(r"\b(?:except|but|outside)\b", subject, maxsplit=1)
         who = self._nouns.read(subject)
-        if who.known or who.quoted:
+        is_within = who.known or who.quoted or (self._is_ordinary and who.loose and not who.unread)
+        if is_within and not spared:
             self._negative(statement, who, rest)
             return
         rest, *tail = _SPARED_TAIL.split(rest, maxsplit=1)
         exempt = self._nouns.read(" , ".join([*spared, *tail[-1:]]))
         targets = self._nouns.read(rest)
+        is_exempt_unsaid = not exempt.names and not {"other", "else"}.isdisjoint(subject.split())
         if (
-            who.names
+            is_exempt_unsaid
+            or (who.names and not is_within)
             or who.unread
             or exempt.unread
             or (exempt.loose and not self._is_ordinary)
@@ -210,7 +214,7 @@ class Grammar:
         ):
             self._reading.complete = False
             return
-        self._deny(statement, Names(), targets, exempt=exempt)
+        self._deny(statement, who, targets, exempt=exempt)
         self._allow(statement, exempt, Names(known=targets.known))
 
     def _negative(self, statement: Statement, subject: Names, rest: str) -> None:
@@ -242,7 +246,7 @@ class Grammar:
             if not rest.strip():
                 return
         rest, *denied = _DENIED_TAIL.split(rest, maxsplit=1)
-        only = only or "only" in rest.split()
+        only = only or "only" in re.sub(r"\( \S[^()]* only \)", "", rest).split()
         targets = self._nouns.read(rest.replace(" only", ""), views=True)
         if targets.unread or targets.internal or not (targets.names or targets.standard):
             self._reading.complete = False

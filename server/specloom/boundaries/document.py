@@ -3,7 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from specloom.boundaries.components import add_flowchart, add_table_components, add_trees, fence_lines
+from specloom.boundaries.components import (
+    PLAIN_TEXT,
+    add_flowchart,
+    add_table_components,
+    add_tree_folders,
+    add_trees,
+    fence_lines,
+)
 from specloom.boundaries.conventions import mentions_product
 from specloom.boundaries.declarations import add_declared
 from specloom.boundaries.drawings import read_drawing
@@ -31,7 +38,6 @@ _OBLIGES = re.compile(r"\b(?:must|may|cannot|should|never|deve|debe|pode|puede)\
 _BACKGROUND = re.compile(r"context|alternativ|option|status|estado|considered")
 _ADAPTER = re.compile(r"adapt|anti.?corru|wrap|encapsul|isolat|\bsdk\b|\bclient|gateway|behind|only (?:through|via|in)")
 _ON_IMPORTS = re.compile(r"depend|import|layer", re.IGNORECASE)
-_PLAIN_TEXT = ("", "text", "txt", "plain", "plaintext", "ascii")
 _DRAWN_BAN = re.compile(
     r"(?:dependencies|imports):.{0,200}[❌✗✘🚫⛔]|(?:cannot|must not|never) (?:import|depend)", re.IGNORECASE
 )
@@ -54,8 +60,7 @@ def read_architecture(outline: Outline) -> Architecture:
     owners = add_table_components(architecture, sections, table_rows)
     if is_ordinary or (not owners and outline.path.lower().endswith(".arch.md")):
         owners |= add_declared(architecture, sections)
-    if not is_ordinary:
-        add_trees(architecture, sections)
+    (add_tree_folders if is_ordinary else add_trees)(architecture, sections)
     fences = [fence for fence in outline.fences if _may_hold_rules(architecture, sections, fence)]
     for fence in fences:
         if fence.info.startswith("mermaid"):
@@ -127,9 +132,9 @@ def _may_hold_rules(architecture: Architecture, sections: Sections, fence: Fence
     # Elsewhere such a document's diagrams show calls, and under "Rules" it may show code.
     title = sections.line_statement(fence.line).section
     if is_on_directions and _ON_IMPORTS.search(title):
-        return fence.info.startswith("mermaid") or fence.info in _PLAIN_TEXT
+        return fence.info.startswith("mermaid") or fence.info in PLAIN_TEXT
     text = " ".join(text for _, text in fence_lines(sections, fence))
-    return fence.info in _PLAIN_TEXT and sections.is_in_force(fence.line) and bool(_DRAWN_BAN.search(text))
+    return fence.info in PLAIN_TEXT and sections.is_in_force(fence.line) and bool(_DRAWN_BAN.search(text))
 
 
 def _read_sentences(

@@ -60,7 +60,6 @@ class Component:
     symbols: tuple[tuple[str, Span], ...] = ()  # The code spans in `interface`.
     locations: tuple[str, ...] = ()  # Its folders and files, where the name alone does not say.
     firm: bool = True  # False for a name such as "Web UI", which need not be a folder's.
-    optional: bool = False  # The document does not claim that the code has it.
     aliases: tuple[str, ...] = ()  # What the prose may call it, as in "`api` (transport)".
 
     @property
@@ -91,6 +90,7 @@ class Prohibition:
     firm: bool = True  # False where an import only suggests a breach, as with "must not call".
     doubtful: tuple[str, ...] = ()  # Names that mean something only if the code has them.
     spares_types: bool = False  # An import of types alone is no breach.
+    among_components: bool = False  # `all_internal` says nothing of code that is in no component.
     apart: bool = False  # What is forbidden is an import between two children of a subject's folder.
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from specloom.boundaries.declarations import Owners, is_on_layers
+from specloom.boundaries.declarations import ON_LAYERS, Owners, is_on_layers
 from specloom.boundaries.directions import Reading
 from specloom.boundaries.facts import Arrow, Prohibition, Statement
 from specloom.boundaries.names import key_of
@@ -68,6 +68,7 @@ class _Stack(NamedTuple):
 class Layers:
     def __init__(self, sections: Sections, owners: Owners) -> None:
         self._directed: dict[Block, list[tuple[str, ...]]] = {}  # From the top down, once a sentence has said so.
+        self._sections = sections
         lists: dict[object, list[Block]] = defaultdict(list)
         for block in owners:
             if block.parent is None:
@@ -102,11 +103,15 @@ class Layers:
         return _reading(statement, layers, bool(is_stepwise))
 
     def _stack_for(self, block: Block) -> _Stack | None:
-        """The list in the same section, or else the only one, however often it is repeated."""
-        near = [each for each in self._stacks if each.first.heading is block.heading]
-        if near:
-            return min(near, key=lambda each: abs(each.first.line - block.line))
-        return self._stacks[0] if len({tuple(each.layers) for each in self._stacks}) == 1 else None
+        """The list under the nearest heading that has one. Under the title, that is only if there is no other."""
+        for heading in (*block.headings(), None):
+            near = [each for each in self._stacks if heading is None or heading in each.first.headings()]
+            if heading and near and (heading is block.heading or heading.level > 1):
+                return min(near, key=lambda each: abs(each.first.line - block.line))
+        is_elsewhere = any(
+            ON_LAYERS.search(self._sections.outline.title(each)) for each in block.headings() if each.level > 1
+        )
+        return self._stacks[0] if len({tuple(each.layers) for each in self._stacks}) == 1 and not is_elsewhere else None
 
 
 def _words_around(sections: Sections, first: Block) -> str:

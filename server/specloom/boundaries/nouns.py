@@ -1,11 +1,12 @@
 """What the noun phrases of a sentence stand for: components, other names, or whole kinds of import."""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from specloom.boundaries.facts import Component
-from specloom.boundaries.names import components_ending_in, components_meant, key_of
+from specloom.boundaries.names import component_named, components_ending_in, components_meant, key_of
 from specloom.boundaries.packages import DATABASE
 from specloom.boundaries.wording import reduce
 
@@ -19,7 +20,7 @@ _STANDARD = re.compile(r"standard|stdlib|std\b|padrao|estandar")
 _NAME = re.compile(r"[\w@./*:-]+(?: [\w-]+){0,2}")
 _NO_NAME = re.compile(
     r"(?<![\w/-])(?:it|them|we|you|they|that|these|those|which|what|some|one|be|has|must|may|not|no|how|for|so|also"
-    r"|import|dependencies|rule)(?![\w/-])"
+    r"|import|dependencies|rule|only|this|ours|else|allowed)(?![\w/-])"
 )
 _NEXT_CLAUSE = re.compile(r" , (?:\w+s no|has|be)\b")
 _EXAMPLES = re.compile(r"(?:\(|such as|like|including) ([^()]*§[^()]*)")
@@ -63,6 +64,10 @@ class Nouns:
         self._is_ordinary = is_ordinary
         self._code: list[str] = []
         self.last_words = frozenset(key[-1] for key in map(key_of, components) if key) - {"code", "a", "import", "from"}
+        self.within: Sequence[str] = ()  # The folders of the section at hand.
+        self._by_word: dict[str, list[str]] = defaultdict(list)
+        for name in components:
+            self._by_word[_singular(name)].append(name)
         self._aliases = {
             " ".join(word for word in self.words(alias).split() if word not in _FILLERS): name
             for name, component in components.items()
@@ -90,6 +95,16 @@ class Nouns:
         if self._is_ordinary and DATABASE in found.loose:
             found.known += self._storage(is_direct)
         return found
+
+    def component_for(self, word: str) -> str | None:
+        """The component that one plain word names, in the singular or the plural."""
+        fitting = self._by_word.get(_singular(word), ()) if re.fullmatch(r"[\w-]+/?", word) else ()
+        return self._aliases.get(word.lower()) or (self._nearest(fitting) if fitting else None)
+
+    def _nearest(self, several: Sequence[str]) -> str | None:
+        """Of components with one name, the one in the part of the project that the section is about."""
+        near = [name for name in several if any(f"/{place}/" in f"/{name}" for place in self.within)]
+        return several[0] if len(several) == 1 else near[0] if len(near) == 1 else None
 
     def means_siblings(self, subject: Names, phrase: str) -> bool:
         """ "Apps must not import other apps": the children of one folder, where that is no list of components."""
@@ -131,8 +146,12 @@ class Nouns:
         elif known := self._spelt(piece, words):
             found.known += known
             found.loose += [text] if len(known) > 1 and not views else []
-        elif text and text in self._aliases:
-            found.known.append(self._aliases[text])
+        elif (
+            self._is_ordinary
+            and text
+            and (alike := self._aliases.get(text) or (len(words) == 1 and self.component_for(text)))
+        ):
+            found.known.append(alike)
             found.resembles = True
         elif _STANDARD.search(text):
             found.standard = True
@@ -148,14 +167,20 @@ class Nouns:
                 found.ambiguous[text] = several
 
     def _quoted(self, name: str, found: Names) -> None:
-        known = components_meant(name, self._components)
-        if self._is_ordinary and len(known) == 1 and len(key_of(known[0])) < len(key_of(name)):
-            known = []  # Such a document lists few of its folders, so `admin/utils` need not be the `utils` in it.
+        name = self._nearest(components_ending_in(name, self._components)) or name if self.within else name
+        known = self._meant(name)
         found.known += known
         # A folder is more than the components in it.
         found.quoted += [] if len(known) == 1 and key_of(known[0])[-1:] == key_of(name)[-1:] else [name]
         if not known and len(several := components_ending_in(name, self._components)) > 1:
             found.ambiguous[name] = several
+
+    def _meant(self, name: str) -> list[str]:
+        """An ordinary document lists few of its folders. So `apps` is more than those, and `admin/utils` is not `utils`."""
+        if not self._is_ordinary:
+            return components_meant(name, self._components)
+        known = component_named(name, self._components)
+        return [known] if known and len(key_of(known)) >= len(key_of(name)) else []
 
     def _qualified(self, words: list[str], found: Names, views: bool) -> bool:
         """ "Domain models": one of the component's folders if it has that name, or else the component itself."""
@@ -178,7 +203,7 @@ class Nouns:
         """The components that plain words name. "Data Layer" has lost its second word to `reduce`."""
         text, written = " ".join(words), " ".join(piece)
         by_words = [name for name in self._components if " " in name and reduce(name, self.last_words).text == written]
-        return by_words or (components_meant(text, self._components) if text else [])
+        return by_words or (self._meant(text) if text else [])
 
 
 def _singular(name: str) -> str:

@@ -87,7 +87,8 @@ def _in_effect(rule: Prohibition, architecture: Architecture, code: CodeMap) -> 
     idle = idle_names(rule, architecture, code) if any(code.places.values()) else []
     subjects, targets = (tuple(name for name in names if name not in idle) for names in (rule.subjects, rule.targets))
     has_object = targets or rule.all_internal or rule.all_third_party or rule.apart
-    return replace(rule, subjects=subjects, targets=targets) if has_object and (subjects or not rule.subjects) else None
+    has_subject = (subjects or not rule.subjects) and set(idle).isdisjoint(rule.exempt)
+    return replace(rule, subjects=subjects, targets=targets) if has_object and has_subject else None
 
 
 def _ban(rule: Prohibition) -> str:
@@ -95,9 +96,9 @@ def _ban(rule: Prohibition) -> str:
         return f"the parts of {listing(rule.subjects)} must not import each other"
     kinds = ["other code of the project"] * rule.all_internal + ["third-party packages"] * rule.all_third_party
     what = listing([*rule.targets, *kinds], "or")
-    spared = [*rule.allowed, *["types"] * rule.spares_types]
-    if rule.subjects:
-        who = f"{listing(rule.subjects)} must not"
+    spared = [*(name for name in rule.allowed if name not in rule.subjects), *["types"] * rule.spares_types]
+    if rule.exempt:
+        who = f"in {listing(rule.subjects)}, " * bool(rule.subjects) + f"only {listing(rule.exempt)} may"
     else:
-        who = f"only {listing(rule.exempt)} may" if rule.exempt else "nothing may"
+        who = f"{listing(rule.subjects)} must not" if rule.subjects else "nothing may"
     return f"{who} import {what}" + (f", except {listing(spared)}" if spared else "")

@@ -7,8 +7,10 @@ from specloom.boundaries.conventions import read_claims, read_naming
 from specloom.boundaries.declarations import Owners, owner_of
 from specloom.boundaries.directions import Grammar, Reading
 from specloom.boundaries.facts import Architecture, Prohibition, Statement, Topic, Unverified
+from specloom.boundaries.gist import Gist
 from specloom.boundaries.layers import EITHER_WAY, Layers
 from specloom.boundaries.names import components_mentioned
+from specloom.boundaries.nouns import Nouns
 from specloom.boundaries.rewording import NO_CYCLES, restatement, spelt_out, wordings_for
 from specloom.boundaries.rule_like import FORBIDDING, MODAL, RESTRICTS, as_rule
 from specloom.boundaries.sections import Sections
@@ -46,7 +48,9 @@ class ProseReader:
         self._owners = owners
         self._sections = sections
         self._layers = Layers(sections, owners)
-        self._grammar = Grammar(architecture.components, is_ordinary=architecture.is_ordinary)
+        self._nouns = Nouns(architecture.components, is_ordinary=architecture.is_ordinary)
+        self._grammar = Grammar(architecture.components, self._nouns, is_ordinary=architecture.is_ordinary)
+        self._gist = Gist(architecture.components, self._nouns)
         self._block: Block | None = None
         self._typed: list[tuple[Statement, list[str]]] = []  # "Type imports are fine", with the names that it gives.
 
@@ -54,10 +58,13 @@ class ProseReader:
         self, statement: Statement, block: Block, label: str = "", lead_in: str = "", *, tentative: bool = False
     ) -> None:
         """`lead_in` introduces the list that the sentence is in; `tentative` is for a proposed decision."""
+        components = self._architecture.components
+        names = owner_of(block, self._owners, self._sections) if self._architecture.is_ordinary else ()
         if self._architecture.is_ordinary and block is not self._block:
             self._grammar.subject = ""
+            self._gist.enter(names)
+            self._nouns.within = [place for name in names for place in components[name].written_places]
         self._block = block
-        names = owner_of(block, self._owners, self._sections) if self._architecture.is_ordinary else ()
         self._read(statement, label, lead_in, ", ".join(f"`{name}`" for name in names), tentative)
 
     def read_line(self, statement: Statement, owner: str = "") -> None:
@@ -91,12 +98,20 @@ class ProseReader:
         architecture = self._architecture
         shared = [arrow.target for arrow in architecture.arrows if arrow.is_general]
         architecture.prohibitions = [
-            replace(rule, allowed=tuple(dict.fromkeys([*rule.allowed, *shared]))) if rule.all_internal else rule
-            for rule in architecture.prohibitions
+            self._closed(rule, shared) if rule.all_internal else rule for rule in architecture.prohibitions
         ]
         for statement, names in self._typed:
             if not self._spare_types(statement, names) and (rule := as_rule(architecture, statement, "", "", "")):
                 architecture.unverified.append(rule)
+
+    def _closed(self, rule: Prohibition, shared: list[str]) -> Prohibition:
+        """A list of layers by their names says nothing of the code that belongs to none of them."""
+        components = self._architecture.components
+        is_of_layers = bool(rule.allowed) and all(
+            name in components and components[name].locations for name in rule.allowed
+        )
+        allowed = tuple(dict.fromkeys([*rule.allowed, *shared]))
+        return replace(rule, allowed=allowed, among_components=self._architecture.is_ordinary and is_of_layers)
 
     def _read(self, statement: Statement, label: str, lead_in: str, owner: str, tentative: bool) -> None:
         architecture = self._architecture
@@ -118,22 +133,31 @@ class ProseReader:
         if naming or self._read_layers(statement, text) or self._read_policy(statement, text):
             return
         reading = self._reading(statement, text, label, lead_in, owner)
+        is_rule = bool(restated)
+        if architecture.is_ordinary and not restated:
+            reading, is_rule = self._with_gist(statement, label, reading)
         if reading.ambiguous:
             name, several = next(iter(reading.ambiguous.items()))
             reason = Message("{name} may be {names}", name=name, names=listing(several, "or"))
             architecture.unverified.append(Unverified(statement, True, reason, spelt_out(reading, name, several)))
             return
         is_loose = architecture.is_ordinary and not restated and self._is_loose(statement, label, reading)
-        if is_loose and _says_too_little(statement, reading):
-            reading = Reading()
         self._keep(reading, statement, is_exception=bool(_EXCEPTION.match(label)), firm=not (tentative or is_loose))
         if not reading.understood and not claims:
-            rule = as_rule(architecture, statement, label, lead_in, owner)
-            if rule := rule or (
-                Unverified(statement, True) if restated or (reading.prohibitions and architecture.is_ordinary) else None
-            ):
+            rule = Unverified(statement, True) if is_rule else as_rule(architecture, statement, label, lead_in, owner)
+            if rule:
                 wordings = wordings_for(statement.text, architecture.components, owner) if rule.is_on_code else ()
                 architecture.unverified.append(rule._replace(wordings=() if restated else wordings))
+
+    def _with_gist(self, statement: Statement, label: str, strict: Reading) -> tuple[Reading, bool]:
+        """The better of the two readings, and whether the sentence is surely a rule."""
+        gist = self._gist.read(statement, forbidding=_is_forbidding(statement.text, label))
+        is_loose = self._is_loose(statement, label, strict)
+        if not strict.understood or (is_loose and _says_too_little(f"{label} {statement.text}", strict)):
+            strict = Reading(ambiguous=strict.ambiguous)
+        has_odd_names = any(" " in name for rule in strict.prohibitions for name in rule.doubtful)
+        is_better = gist and gist.prohibitions and (not strict.prohibitions or (has_odd_names and gist.complete))
+        return (gist if gist and (is_better or not strict.understood) else strict), gist is not None
 
     def _is_loose(self, statement: Statement, label: str, reading: Reading) -> bool:
         is_meant = statement.topic in _STATES_RULES or MODAL.search(f"{label} {statement.text}")
@@ -141,8 +165,7 @@ class ProseReader:
 
     def _reading(self, statement: Statement, text: str, label: str, lead_in: str, owner: str) -> Reading:
         """A list item may be only the end of a sentence that its label or the line above it begins."""
-        opening = plain(text.partition(":")[0]) if ":" in text else ""
-        forbidding = bool(FORBIDDING.search(label) or FORBIDDING.search(opening) or re.match("[❌✗✘🚫⛔]", text))
+        forbidding = _is_forbidding(text, label)
         alone = self._grammar.read(statement, text=text, forbidding=forbidding, owner=owner)
         subject = self._grammar.subject
         verb = "must not import" if forbidding else "may import" if _ALLOWING.match(label) else label
@@ -229,9 +252,14 @@ def _sparing_types(rule: Prohibition, names: list[str]) -> list[Prohibition]:
     return [spared, replace(rule, targets=others)] if others else [spared]
 
 
-def _says_too_little(statement: Statement, reading: Reading) -> bool:
+def _is_forbidding(text: str, label: str) -> bool:
+    opening = plain(text.partition(":")[0]) if ":" in text else ""
+    return bool(FORBIDDING.search(label) or FORBIDDING.search(opening) or re.match("[❌✗✘🚫⛔]", text))
+
+
+def _says_too_little(sentence: str, reading: Reading) -> bool:
     """ "It does not use sessions" describes, and "independent of the rest" need not be about imports."""
-    text = plain(statement.text)
-    if MODAL.search(text) or re.search(r"\b(?:import|depend)", text):
+    text = plain(sentence)
+    if not reading.prohibitions or MODAL.search(text) or re.search(r"\b(?:import|depend|standard lib|stdlib)", text):
         return False
     return any(rule.all_internal for rule in reading.prohibitions) or not re.search(r"\bknow|\bindependent", text)

@@ -8,7 +8,9 @@ from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.wording import reduce
 from specloom.markdown.normalise import plain
 
-FORBIDDING = re.compile(r"forbid|prohibit|proh?ibid|not allowed|disallowed|banned|^never|^avoid|^bad|^wrong|violation")
+FORBIDDING = re.compile(
+    r"forbid|prohibit|proh?ibid|not allowed|disallowed|banned|^never|^avoid|^bad|^wrong|violation|^\W*(?:don.?ts?|do not)\W*$"
+)
 RESTRICTS = re.compile(r"\b(?:not|no|only|forbidden|nothing)\b")
 MODAL = re.compile(r"\b(?:must|shall|should|may|can ?not|can't|never|forbidden|prohibited|allowed)\b", re.IGNORECASE)
 _LEGEND = re.compile(r"\b(?:arrows?|setas?|flechas?|diagrama?)\b")
@@ -19,6 +21,9 @@ _PARTS = re.compile(r"\b(?:layers?|modules?|packages?|crates?|components?|apps?|
 _ONE_WAY = re.compile(
     r"\b(?:dependenc|import|layer)\w*\b.{0,40}\b(?:in|down|up)wards?\b"
     r"|\b(?:one|uni)-?(?:way|direction)\w* (?:layer|depend|import)"
+)
+_CONFINES = re.compile(
+    r"\b(?:reserved|restricted|limit(?:ed)?|confined|belongs?|keep|leave|alone|stays?|through|behind)\b"
 )
 _INVARIANT = re.compile(r"invariant|constraint")
 
@@ -71,6 +76,18 @@ def _in_ordinary(architecture: Architecture, statement: Statement, label: str, o
     is_meant = is_on_parts or "`" in text or statement.topic is Topic.DIRECTION or MODAL.search(text)
     on_calls = is_on_parts and _USES.search(words) and MODAL.search(text)
     is_crossed_out = is_refused and re.search("[→←]", words) and statement.topic is Topic.DIRECTION
-    if is_crossed_out or _ONE_WAY.search(text) or (restricts and ((on_imports and is_meant) or on_calls)):
+    # Among rules, a sentence that sets two names against each other is one, whatever its verb.
+    is_among_rules = statement.topic in (Topic.DIRECTION, Topic.CONSTRAINTS, Topic.BOUNDARIES) or is_refused
+    names = {
+        *re.findall(r"`([\w@./*-]+)`", statement.text),
+        *components_mentioned(statement.text, architecture.components),
+    }
+    is_confining = is_among_rules and len(names) > 1 and (restricts or _CONFINES.search(text))
+    if (
+        is_crossed_out
+        or is_confining
+        or _ONE_WAY.search(text)
+        or (restricts and ((on_imports and is_meant) or on_calls))
+    ):
         return Unverified(statement, True)
     return None

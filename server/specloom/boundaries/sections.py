@@ -41,7 +41,7 @@ _ORDINARY_TITLES = Titles(
         Topic.QUESTIONS: r"\b(?:future|roadmap|planned|proposed|next steps|todo|known (?:issues|violations|problems)"
         r"|tech(?:nical)? debt|to be fixed|table of contents)\b|^\W*(?:before|old|previous)\b",
         Topic.INTEGRATIONS: r"^dependencies$",
-        Topic.DIRECTION: r"\b(?:rules?|invariants)\b",
+        Topic.DIRECTION: r"\b(?:rules?|invariants|polic(?:y|ies))\b|^\W*(?:dos?|don.?ts?|do not)\W*$|\bdon.?ts\b",
     }
 )
 _NUMBERS = {
@@ -65,6 +65,7 @@ _NUMBERS = {
 _ENCLOSING = (Topic.DECISIONS, Topic.FLOW, Topic.CHANGELOG, Topic.QUESTIONS, Topic.NON_GOALS)
 _PAST_OR_FUTURE = (Topic.NON_GOALS, Topic.QUESTIONS, Topic.CHANGELOG)
 _BACKGROUND = (Topic.CONTEXT, Topic.FLOW, Topic.DIAGRAM, Topic.OVERVIEW)
+_BOLD_PATH = re.compile(r"\*\*([\w@-]+(?:[./][\w-]+)+/?)\*\*")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _GOAL_LISTS = (Topic.GOALS, Topic.CONSTRAINTS, Topic.NON_GOALS)
 _NUMBERED = re.compile(r"(\d+(?:\.\d+)*)?[.)]? *(.*)")
@@ -134,9 +135,10 @@ class Sections:
         return self.topic(line) not in (_PAST_OR_FUTURE if self._is_ordinary else (*_PAST_OR_FUTURE, *_BACKGROUND))
 
     def written(self, block: Block) -> str:
-        """A block's own text on one line, with its code spans and without bold."""
+        """A block's own text on one line, with its code spans and without bold. A path in bold becomes a code span."""
         lines = [self.outline.first_line(block), *self.outline.lines[block.line + 1 : block.end]]
-        return " ".join(_LINK.sub(r"\1", " ".join(lines)).replace("**", "").split())
+        text = _BOLD_PATH.sub(r"`\1`", _LINK.sub(r"\1", " ".join(lines)))
+        return " ".join(text.replace("**", "").split())
 
     def introducer(self, block: Block) -> Block | None:
         """The paragraph or heading above a list or a table. For any other block, its heading."""

@@ -83,7 +83,7 @@ _PHRASES = [
             r"anything may import \1",
         ),
         (
-            r"^(?:there (?:must )?be )?no (?:import|dependencies) between (.{1,80}?)(?: be allowed)?$",
+            r"^(?:there (?:must )?be )?not? (?:import|dependencies) between (.{1,80}?)(?: be allowed)?$",
             r"\1 not import each other",
         ),
         (r"\bone other\b|\b(?:entre si|um from other)\b", "each other"),

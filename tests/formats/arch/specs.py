@@ -36,8 +36,8 @@ def shop(project, text=None, **files):
     return project
 
 
-def read(text):
-    return read_architecture(Outline(Source("/p/a.arch.md", text)))
+def read(text, name="a.arch.md"):
+    return read_architecture(Outline(Source(f"/p/{name}", text)))
 
 
 def short(names):
@@ -54,6 +54,7 @@ def bans(architecture):
     def show(rule):
         who = (short(rule.subjects) or "*") + (f"-{short(rule.exempt)}" if rule.exempt else "")
         what = short([*rule.targets, *["*"] * rule.all_internal, *["ext"] * rule.all_third_party])
-        return f"{who}!{what}" + (f"-{short(rule.allowed)}" if rule.allowed else "") + "?" * (not rule.firm)
+        spared = short([*rule.allowed, *["types"] * rule.spares_types])
+        return f"{who}!{what or 'siblings'}" + (f"-{spared}" if spared else "") + "?" * (not rule.firm)
 
     return [show(rule) for rule in architecture.prohibitions]

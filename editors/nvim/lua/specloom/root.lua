@@ -2,7 +2,15 @@
 local M = {}
 
 local TOOL_MARKERS = { 'specloom.toml', 'openspec', '.kiro', '.specify', '.genesis' }
-local SPEC_PLACES = { 'docs/specs', 'docs/arch', 'specs', unpack(TOOL_MARKERS) }
+local SPEC_PLACES = {
+  'docs/specs',
+  'docs/arch',
+  'specs',
+  'ARCHITECTURE.md',
+  'docs/ARCHITECTURE.md',
+  'docs/architecture.md',
+  unpack(TOOL_MARKERS),
+}
 
 local function has_specs(root)
   return vim.iter(SPEC_PLACES):any(function(place)
