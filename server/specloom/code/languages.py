@@ -60,3 +60,8 @@ def language_of(path: str) -> Language | None:
 def without_extension(path: str) -> str:
     """The module that a source file stands for: `a/b.d.ts` gives `a/b`."""
     return posixpath.splitext(path)[0].removesuffix(".d") if language_of(path) else path
+
+
+def is_declaration(path: str) -> bool:
+    """Whether a file holds types alone, and never runs."""
+    return path.endswith((".d.ts", ".d.mts", ".d.cts", ".pyi"))

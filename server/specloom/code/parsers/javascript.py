@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from tree_sitter import Node
 
-from specloom.code.facts import Definition, Import, SourceFile
+from specloom.code.facts import Definition, SourceFile
+from specloom.code.languages import is_declaration
+from specloom.code.parsers.javascript_imports import PATTERNS, TYPESCRIPT_PATTERNS, first_argument, imports
 from specloom.code.parsers.syntax import Syntax, descendants
 
-_PATTERNS = """
-(import_statement) @import
-(export_statement source: (string)) @import
-(call_expression arguments: (arguments . [(string) (template_string)])) @call
+_PATTERNS = f"""{PATTERNS}
 (method_definition name: (property_identifier) @method)
 (comment) @comment
 """
@@ -34,41 +34,31 @@ _COMMONJS_EXPORT = re.compile(r"(?:module\.)?exports\b")
 
 
 def read(path: str, text: str) -> SourceFile:
-    syntax = Syntax(_grammar(path), _PATTERNS, text)
-    imports = [found for node in syntax.captured("import") for found in _static_import(syntax, node)]
-    tests = []
-    for call in syntax.captured("call"):
-        callee = syntax.field(call, "function")
-        literal = next(descendants(call.child_by_field_name("arguments") or call, "string", "template_string"))
-        if callee in ("require", "import") and "${" not in syntax.text(literal):
-            imports.append(Import(syntax.text(literal)[1:-1], syntax.statement_place(call, literal)))
-        elif _TEST_CALL.match(callee):
-            tests.append(literal)
+    dialect = path.rpartition(".")[2].lower()
+    is_javascript = "js" in dialect
+    syntax = Syntax(_grammar(dialect), _PATTERNS + ("" if is_javascript else TYPESCRIPT_PATTERNS), text)
+    comments = syntax.snippets(syntax.captured("comment"))
+    found = sorted(imports(syntax, comments, has_jsdoc_types=is_javascript), key=lambda each: each.place)
+    if is_declaration(path):
+        found = [replace(each, type_only=True) for each in found]
+    tests = (call for call in syntax.captured("call") if _TEST_CALL.match(syntax.field(call, "function")))
     return SourceFile(
-        imports=tuple(sorted(imports, key=lambda found: found.place)),
+        imports=tuple(found),
         definitions=tuple(sorted(_definitions(syntax), key=lambda definition: definition.place)),
-        comments=syntax.snippets(syntax.captured("comment")),
-        tests=syntax.snippets(tests),
+        comments=comments,
+        tests=syntax.snippets(name for name in map(first_argument, tests) if name.type.endswith("string")),
+        declares=tuple(("", syntax.text(name)[1:-1]) for name in syntax.captured("ambient")),
     )
 
 
-def _grammar(path: str) -> Callable[[], object]:
-    if path.lower().endswith(("js", "jsx")):
+def _grammar(dialect: str) -> Callable[[], object]:
+    if "js" in dialect:
         import tree_sitter_javascript
 
         return tree_sitter_javascript.language
     import tree_sitter_typescript
 
-    is_tsx = path.lower().endswith("x")
-    return tree_sitter_typescript.language_tsx if is_tsx else tree_sitter_typescript.language_typescript
-
-
-def _static_import(syntax: Syntax, statement: Node) -> Iterator[Import]:
-    source = statement.child_by_field_name("source") or next(descendants(statement, "string"), None)
-    if source is not None:
-        specifiers = descendants(statement, "import_specifier", "export_specifier")
-        names = tuple(syntax.field(specifier, "name") for specifier in specifiers)
-        yield Import(syntax.text(source)[1:-1], syntax.statement_place(statement, source), names)
+    return tree_sitter_typescript.language_tsx if dialect == "tsx" else tree_sitter_typescript.language_typescript
 
 
 def _definitions(syntax: Syntax) -> Iterator[Definition]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import tree_sitter_python
 from tree_sitter import Node
 
 from specloom.code.facts import Definition, Import, SourceFile
+from specloom.code.languages import is_declaration
 from specloom.code.parsers.syntax import Syntax, ancestors
 
 _PATTERNS = """
@@ -16,28 +18,46 @@ _PATTERNS = """
 [(comment) (expression_statement . (string) .)] @comment
 """
 _ABSTRACT_BASE = re.compile(r"\b(?:Protocol|ABC|ABCMeta)\b")
+_WHEN_CHECKING = re.compile(r"(?:\w+\.)?TYPE_CHECKING(?: and (?!.*\bor\b).*)?")
+_UNLESS_CHECKING = re.compile(r"not (?:\w+\.)?TYPE_CHECKING")
 
 
 def read(path: str, text: str) -> SourceFile:
     syntax = Syntax(tree_sitter_python.language, _PATTERNS, text)
     definitions = sorted(_definitions(syntax), key=lambda definition: definition.place)
     names = (node.child_by_field_name("name") for node in syntax.captured("definition"))
+    is_stub, has_guard = is_declaration(path), "TYPE_CHECKING" in text
+    imports = (
+        found
+        for node in syntax.captured("import")
+        for found in _imports(syntax, node, type_only=is_stub or (has_guard and _is_for_checkers(syntax, node)))
+    )
     return SourceFile(
-        imports=tuple(found for node in syntax.captured("import") for found in _imports(syntax, node)),
+        imports=tuple(imports),
         definitions=tuple(definitions),
         comments=syntax.snippets(syntax.captured("comment")),
         tests=syntax.snippets(name for name in names if name and syntax.text(name).startswith(("test", "Test"))),
     )
 
 
-def _imports(syntax: Syntax, statement: Node) -> Iterator[Import]:
+def _is_for_checkers(syntax: Syntax, statement: Node) -> bool:
+    for inner, holder in pairwise(ancestors(statement)):
+        if holder.type in ("if_statement", "elif_clause"):
+            guard = _WHEN_CHECKING if inner.type == "block" else _UNLESS_CHECKING
+            if guard.fullmatch(syntax.field(holder, "condition").strip("()")):
+                return True
+    return False
+
+
+def _imports(syntax: Syntax, statement: Node, *, type_only: bool) -> Iterator[Import]:
     nodes = [node.child_by_field_name("name") or node for node in statement.children_by_field_name("name")]
     names = ["".join(syntax.text(node).replace("\\", "").split()) for node in nodes]
     if module := statement.child_by_field_name("module_name"):
-        yield Import("".join(syntax.text(module).split()), syntax.statement_place(statement, module), tuple(names))
+        place = syntax.statement_place(statement, module)
+        yield Import("".join(syntax.text(module).split()), place, tuple(names), type_only=type_only)
     elif statement.type == "import_statement":
         for name, node in zip(names, nodes, strict=True):
-            yield Import(name, syntax.place(statement if len(nodes) == 1 else node))
+            yield Import(name, syntax.place(statement if len(nodes) == 1 else node), type_only=type_only)
 
 
 def _definitions(syntax: Syntax) -> Iterator[Definition]:
