@@ -20,16 +20,36 @@ class Requirement:
     development: bool
 
 
+NPM_SECTIONS = {
+    "peerDependencies": False,
+    "dependencies": False,
+    "optionalDependencies": False,
+    "devDependencies": True,
+}
+"""Each with whether it is for development."""
+
 _Entries = Iterator[tuple[str, bool]]
 _PYTHON_NAME = re.compile(r"\s*([A-Za-z0-9][\w.-]*+)(?![:+/])")
 _DEVELOPMENT = re.compile(r"dev|test|lint|docs?\b|typing|bench", re.IGNORECASE)
 _JSON_EXTRAS = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _JSON_COMMAS = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]}])')
+_NPM_ALIAS = re.compile(r"npm:((?:@[\w.-]+/)?[A-Za-z][\w.-]*)")
+_GRADLE_ARGUMENT = re.compile(r"""(\w++)[ \t]*+[:=][ \t]*+["']([^"'\n]*+)["']""")
+_GRADLE_DEPENDENCY = re.compile(
+    r"""^[ \t]*+(?!exclude)(?P<use>\w++)[ \t(]++(?:(?:platform|enforcedPlatform|testFixtures)[ \t(]++)?"""
+    r"""(?:["'](?P<name>[\w.-]++:[\w.-]++)|\s*+(?P<named>(?:\w++[ \t]*+[:=][ \t]*+["'][^"'\n]*+["'](?:,\s*+)?)++))""",
+    re.MULTILINE,
+)
+_JVM_TEST_TOOL = re.compile(r"test|junit|mock|assertj|hamcrest|espresso", re.IGNORECASE)
 _XML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 def is_manifest(path: str) -> bool:
     return _reader(path) is not None
+
+
+def is_python_manifest(path: str) -> bool:
+    return _reader(path) in (_pyproject, _setup_cfg, _setup_py, _pipfile, _requirements)
 
 
 def read_manifest(path: str, text: str) -> tuple[Requirement, ...]:
@@ -39,7 +59,7 @@ def read_manifest(path: str, text: str) -> tuple[Requirement, ...]:
         return ()
     text = with_plain_breaks(text)
     positions = Positions(text)
-    whole_file = path.endswith(".txt") and bool(_DEVELOPMENT.search(path.rpartition("/")[2]))
+    whole_file = reader is _requirements and bool(_DEVELOPMENT.search(path.rpartition("/")[2]))
     development: dict[str, bool] = {}
     for name, is_development in reader(text):
         development[name] = development.get(name, True) and (is_development or whole_file)
@@ -73,6 +93,10 @@ def strings(value: object) -> list[str]:
     return [entry for entry in (value if isinstance(value, list) else [value]) if isinstance(entry, str)]
 
 
+def first_string(value: object) -> str:
+    return next(iter(strings(value)), "")
+
+
 def without_xml_comments(text: str) -> str:
     return _XML_COMMENT.sub("", text)
 
@@ -80,7 +104,7 @@ def without_xml_comments(text: str) -> str:
 def place_of(name: str, text: str) -> tuple[int, int]:
     """Where a name is declared: at the start of a line or straight after a quote or tag, if it is anywhere."""
     for written in (name, name.rpartition(":")[2]):
-        for before in (r"""(?:^[ \t]*|["'>]|require )""", r"(?<![\w-])"):
+        for before in (r"""(?:^[ \t]*|["'>]|require |"npm:)""", r"(?<![\w-])"):
             if match := re.search(rf"{before}({re.escape(written)})(?![\w/-])", text, re.MULTILINE):
                 return match.span(1)
     return 0, 0
@@ -124,25 +148,31 @@ def _setup_py(text: str) -> _Entries:
         yield from _python_names([found[1] for found in re.findall(r"""(["'])([^\n]*?)\1""", match[1])], False)
 
 
-def _sections(data: object, **development: bool) -> _Entries:
-    for section, is_development in development.items():
-        yield from ((name, is_development) for name in table(data, section.replace("_", "-")))
-
-
 def _pipfile(text: str) -> _Entries:
-    return _sections(load_toml(text), packages=False, dev_packages=True)
+    data = load_toml(text)
+    for section in ("packages", "dev-packages"):
+        yield from ((name, section != "packages") for name in table(data, section))
 
 
 def _package_json(text: str) -> _Entries:
-    return _sections(
-        load_json(text), dependencies=False, peerDependencies=False, optionalDependencies=False, devDependencies=True
-    )
+    data = load_json(text)
+    for section, is_development in NPM_SECTIONS.items():
+        for name, wanted in table(data, section).items():
+            alias = _NPM_ALIAS.match(wanted) if isinstance(wanted, str) else None
+            yield alias[1] if alias else name, is_development
+
+
+def cargo_dependencies(data: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any], bool]]:
+    """The name that code uses for each, its settings, and whether it is for development."""
+    for holder in (table(data, "workspace"), *table(data, "target").values(), data):
+        for section in ("dependencies", "dev-dependencies", "build-dependencies"):
+            for name, settings in table(holder, section).items():
+                yield name, table(settings), section != "dependencies"
 
 
 def _cargo(text: str) -> _Entries:
-    data = load_toml(text)
-    for holder in (data, table(data, "workspace"), *table(data, "target").values()):
-        yield from _sections(holder, dependencies=False, dev_dependencies=True, build_dependencies=True)
+    for name, settings, is_development in cargo_dependencies(load_toml(text)):
+        yield first_string(settings.get("package")) or name, is_development
 
 
 def _go_mod(text: str) -> _Entries:
@@ -164,13 +194,25 @@ def _pom(text: str) -> _Entries:
 
 
 def _gradle(text: str) -> _Entries:
-    for match in re.finditer(r"""^[ \t]*+(\w++)[ \t(]++["']([\w.-]++:[\w.-]++)""", text, re.MULTILINE):
-        yield match[2], match[1].startswith(("test", "androidTest", "classpath"))
+    for match in _GRADLE_DEPENDENCY.finditer(text):
+        named = dict(_GRADLE_ARGUMENT.findall(match["named"] or ""))
+        if name := match["name"] or ("group" in named and "name" in named and f"{named['group']}:{named['name']}"):
+            yield name, match["use"].startswith(("test", "androidTest", "classpath"))
+
+
+def _gradle_catalog(text: str) -> _Entries:
+    """What a build file calls `libs.x`. Only the name tells whether it is for tests."""
+    for alias, entry in table(load_toml(text), "libraries").items():
+        fields = table(entry)
+        named = f"{first_string(fields.get('group'))}:{first_string(fields.get('name'))}"
+        name = ":".join((first_string(entry) or first_string(fields.get("module")) or named).split(":")[:2])
+        if name != ":":
+            yield name, bool(_JVM_TEST_TOOL.search(f"{alias} {name}"))
 
 
 def _csproj(text: str) -> _Entries:
     is_test = "Microsoft.NET.Test.Sdk" in text
-    for match in re.finditer(r'<PackageReference\b[^<>]*?\bInclude="([^"]+)"', without_xml_comments(text)):
+    for match in re.finditer(r'<(?:Global)?PackageReference\b[^<>]*?\bInclude="([^"]+)"', without_xml_comments(text)):
         yield match[1], is_test
 
 
@@ -185,6 +227,9 @@ _READERS: dict[str, Callable[[str], _Entries]] = {
     "pom.xml": _pom,
     "build.gradle": _gradle,
     "build.gradle.kts": _gradle,
+    "Directory.Build.props": _csproj,
+    "Directory.Build.targets": _csproj,
+    "Directory.Packages.props": _csproj,
 }
 
 
@@ -192,6 +237,8 @@ def _reader(path: str) -> Callable[[str], _Entries] | None:
     folder, _, name = path.rpartition("/")
     if name.endswith(".csproj"):
         return _csproj
-    if name.endswith(".txt") and ("requirements" in name or folder.endswith("/requirements")):
+    if name.endswith(".versions.toml"):
+        return _gradle_catalog
+    if name.endswith((".txt", ".in")) and ("requirements" in name or folder.endswith("/requirements")):
         return _requirements
     return _READERS.get(name)

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from specloom.code.facts import Definition, SourceFile
 from specloom.code.languages import is_declaration
+from specloom.code.parsers import components
 from specloom.code.parsers.javascript_imports import PATTERNS, TYPESCRIPT_PATTERNS, first_argument, imports
 from specloom.code.parsers.syntax import Syntax, descendants
 
@@ -34,12 +35,24 @@ _COMMONJS_EXPORT = re.compile(r"(?:module\.)?exports\b")
 
 
 def read(path: str, text: str) -> SourceFile:
-    dialect = path.rpartition(".")[2].lower()
+    extension = path.rpartition(".")[2].lower()
+    if extension not in ("vue", "svelte", "astro"):
+        return _read_script(text, extension, only_types=is_declaration(path))
+    component = components.split(text, has_front_matter=extension == "astro")
+    file = _read_script(component.code, component.dialect)
+    return replace(
+        file,
+        imports=tuple(sorted([*file.imports, *component.imports], key=lambda each: each.place)),
+        comments=tuple(sorted([*file.comments, *component.comments], key=lambda each: each.place)),
+    )
+
+
+def _read_script(text: str, dialect: str, *, only_types: bool = False) -> SourceFile:
     is_javascript = "js" in dialect
     syntax = Syntax(_grammar(dialect), _PATTERNS + ("" if is_javascript else TYPESCRIPT_PATTERNS), text)
     comments = syntax.snippets(syntax.captured("comment"))
     found = sorted(imports(syntax, comments, has_jsdoc_types=is_javascript), key=lambda each: each.place)
-    if is_declaration(path):
+    if only_types:
         found = [replace(each, type_only=True) for each in found]
     tests = (call for call in syntax.captured("call") if _TEST_CALL.match(syntax.field(call, "function")))
     return SourceFile(

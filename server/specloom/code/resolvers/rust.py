@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from specloom.code.facts import Import, Origin, SourceFile
-from specloom.code.manifests import load_toml, strings, table
+from specloom.code.resolvers.cargo import Crates
 from specloom.code.resolvers.layout import Layout, Target, join
 
 _STANDARD = frozenset({"std", "core", "alloc", "proc_macro", "test"})
@@ -16,17 +16,8 @@ class RustResolver:
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._libraries: dict[str, str] = {}
-        self._root_files: dict[str, str] = {}
-        self._required: dict[str, set[str]] = {}
-        for path in layout.named("Cargo.toml"):
-            folder, data = posixpath.dirname(path), load_toml(layout.text(path))
-            self._required[folder] = {name.replace("-", "_") for name in layout.required([path])}
-            root = join(folder, *strings(table(data, "lib").get("path"))[:1] or ["src/lib.rs"])
-            if root in layout.files:
-                self._root_files[posixpath.dirname(root)] = root
-                for name in strings(table(data, "lib").get("name") or table(data, "package").get("name")):
-                    self._libraries[name.replace("-", "_")] = posixpath.dirname(root)
+        self._crates = Crates(layout)
+        self._root_files = {posixpath.dirname(root): root for root in self._crates.root_files.values()}
 
     def resolve(self, path: str, file: SourceFile, statement: Import) -> Iterator[Target]:
         first, *rest = statement.module.removeprefix("::").split("::")
@@ -39,10 +30,11 @@ class RustResolver:
             yield Origin.STANDARD, first
         elif statement.inline and first in _imported_names(file):
             return  # The `use` that brought the name in is the dependency.
-        elif first in self._libraries:
-            yield Origin.PROJECT, self._descend(self._libraries[first], rest) or path
-        elif any(first in self._required.get(folder, ()) for folder in self._layout.upwards(path)):
-            yield Origin.THIRD_PARTY, first
+        elif crate := self._crates.named(first, path):
+            origin, target = crate
+            yield (
+                (origin, self._descend(posixpath.dirname(target), rest) or path) if origin is Origin.PROJECT else crate
+            )
         elif not statement.inline and first.islower():
             yield from self._undeclared(path, file, first, rest)
 

@@ -1,0 +1,31 @@
+"""Tells a file that a build writes from one that is missing."""
+
+import posixpath
+
+from specloom.code.classify import Role, role_of
+from specloom.code.resolvers.globs import Globs
+from specloom.code.resolvers.layout import Layout
+
+
+class BuiltFiles:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._ignored: dict[str, Globs | None] = {}
+
+    def include(self, *paths: str) -> bool:
+        """Whether one of these has the name of generated or vendored code, or is ignored by git."""
+        return any(self._is_built(path) for path in paths if path.startswith(self._layout.root))
+
+    def _is_built(self, path: str) -> bool:
+        if role_of(path[len(self._layout.root) :].lstrip("/")) in (Role.GENERATED, Role.VENDORED):
+            return True
+        return any(
+            (ignored := self._ignored_in(folder)) and ignored.match(path[len(folder) :].lstrip("/"))
+            for folder in self._layout.upwards(posixpath.dirname(path))
+        )
+
+    def _ignored_in(self, folder: str) -> Globs | None:
+        if folder not in self._ignored:
+            text = self._layout.text(f"{folder}/.gitignore")
+            self._ignored[folder] = Globs(text.splitlines()) if text else None
+        return self._ignored[folder]

@@ -1,0 +1,48 @@
+"""Patterns for paths, in git's syntax."""
+
+import re
+from collections.abc import Iterable
+
+# Each further `*` multiplies the backtracking that a hostile pattern can cause.
+_MAX_WILDCARDS = 5
+_MAX_CHOICES = 64
+_BRACES = re.compile(r"\{([^{}]*)\}")
+_WILD_PART = re.compile(r"(?:^|/)[^/*?{]*+[*?{].*", re.DOTALL)
+
+
+class Globs:
+    def __init__(self, lines: Iterable[str]) -> None:
+        from pathspec import GitIgnoreSpec
+
+        self._spec = GitIgnoreSpec([])
+        for line in lines:
+            try:
+                if len(re.findall(r"\*+", line)) <= _MAX_WILDCARDS:
+                    self._spec += GitIgnoreSpec.from_lines([line])
+            except (ValueError, re.error):
+                continue
+
+    def match(self, relative: str) -> bool:
+        return self._spec.match_file(relative)
+
+
+def anchored(patterns: Iterable[str]) -> Globs:
+    """As JavaScript's tools write them: from the top folder, with `{a,b}` for a choice and `!` to leave out."""
+    return Globs(
+        f"{'!' * pattern.startswith('!')}/{choice.removeprefix('./')}"
+        for pattern in patterns
+        for choice in _choices(pattern.removeprefix("!"))
+    )
+
+
+def fixed_part(pattern: str) -> str:
+    """The folders before the first wildcard."""
+    return _WILD_PART.sub("", pattern)
+
+
+def _choices(pattern: str) -> list[str]:
+    choices = [""]
+    for index, piece in enumerate(_BRACES.split(pattern)):
+        choices = [start + end for start in choices for end in (piece.split(",") if index % 2 else [piece])]
+        del choices[_MAX_CHOICES:]
+    return choices

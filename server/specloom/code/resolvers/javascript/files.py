@@ -1,0 +1,104 @@
+"""The file that a path stands for, without its extension, as a folder, or as the compiler's output."""
+
+import posixpath
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from specloom.code.resolvers.globs import anchored, fixed_part
+from specloom.code.resolvers.javascript.configs import Configs
+from specloom.code.resolvers.javascript.packages import Package, Packages
+from specloom.code.resolvers.layout import Layout, join
+from specloom.text.paths import is_within
+
+_EXTENSIONS = (
+    *(".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".json", ".vue", ".svelte"),
+    *(".d.mts", ".d.cts"),
+    # React Native chooses among these.
+    *(f".{system}.{kind}" for system in ("native", "ios", "android", "web") for kind in ("ts", "tsx", "js", "jsx")),
+)
+_SOURCES_OF = {"mjs": (".mts", ".d.mts"), "cjs": (".cts", ".d.cts")}
+_COMPILED = re.compile(r"\.(?:[mc]?jsx?|d\.[mc]?ts)$")
+_USUAL_OUTPUT = re.compile(r"/(?:dist|build|lib|out|esm?|cjs)(?:/(?:esm?|cjs|mjs|types|lib|src))?(?=/|$)")
+
+
+class Files:
+    def __init__(self, layout: Layout, packages: Packages, configs: Configs) -> None:
+        self._layout, self._packages, self._configs = layout, packages, configs
+
+    def load(self, stems: Iterable[str]) -> str | None:
+        for stem in stems:
+            if target := self.file(stem) or self.index(stem):
+                return target
+        return None
+
+    def load_source(self, stems: list[str]) -> str | None:
+        """Prefers a source to what was built from it, which may or may not be there."""
+        return self.load(each for stem in stems for each in (*self.sources_of(stem), stem))
+
+    def file(self, stem: str) -> str | None:
+        files = self._layout.files
+        if stem in files:
+            return stem
+        for extension in _EXTENSIONS:
+            if stem + extension in files:
+                return stem + extension
+        # TypeScript imports name the file that the compiler will write.
+        base = _COMPILED.sub("", stem)
+        extensions = (*_SOURCES_OF.get(stem[-3:], ()), *_EXTENSIONS) if base != stem else ()
+        return next((base + extension for extension in extensions if base + extension in files), None)
+
+    def index(self, folder: str) -> str | None:
+        if folder not in self._layout.folders:
+            return None
+        entries = self._packages.at[folder].entries if folder in self._packages.at else []
+        stems = (each for entry in entries for each in (*self.sources_of(entry), entry))
+        candidates = (path for stem in (*stems, folder) for path in (stem, f"{stem}/index") if path != folder)
+        return next(filter(None, map(self.file, candidates)), None)
+
+    def in_package(self, package: Package, subpath: str) -> str | None:
+        exported = package.exports.match(subpath)
+        if exported and (target := self.load_source(exported.targets)):
+            return target
+        plain = join(package.folder, subpath)
+        target = self.index(plain) if subpath == "." else self.load_source([plain])
+        source = join(package.folder, "src", subpath)
+        return target or self.index(source) or self.file(source)
+
+    def sources_of(self, path: str) -> Iterator[str]:
+        """Where the source of a file would be, if it lies in a folder of compiler output."""
+        package = next(self._packages.above(path), None)
+        if package is None:
+            return
+        for level in self._configs.above(package.folder)[:1]:
+            for config in level:
+                for output in config.outputs:
+                    if is_within(path, output) and output != config.folder:
+                        yield from (root + _as_source(path[len(output) :]) for root in config.source_roots)
+        output_folder = _USUAL_OUTPUT.match(path, len(package.folder))
+        # A package may keep its sources in `lib`.
+        if output_folder and (output_folder[0].startswith("/dist") or not self.file(path)):
+            rest = _as_source(path[output_folder.end() :])
+            yield f"{package.folder}/src{rest}"
+            if rest:
+                yield package.folder + rest
+
+    def matching(self, pattern: str) -> list[str]:
+        folder = fixed_part(pattern)
+        globs = anchored([pattern[len(folder) + 1 :]])
+        # `0` is the character after `/`.
+        below = self._sorted[bisect_left(self._sorted, f"{folder}/") : bisect_left(self._sorted, f"{folder}0")]
+        return [path for path in below if globs.match(path[len(folder) + 1 :])]
+
+    def holder(self, stem: str) -> str | None:
+        """An import of a file that is not written yet still reaches into the folder that it names."""
+        return next((folder for folder in (stem, posixpath.dirname(stem)) if folder in self._layout.folders), None)
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self._layout.files)
+
+
+def _as_source(output: str) -> str:
+    return _COMPILED.sub("", output)
