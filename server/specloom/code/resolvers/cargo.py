@@ -16,13 +16,15 @@ class Crates:
         self.root_files: dict[str, str] = {}
         """Each library's, by the folder of its manifest."""
         self._libraries: dict[str, Target] = {}
+        self._declared: dict[str, dict[str, Target]] = {folder: {} for folder in self._manifests}
         for folder, data in self._manifests.items():
             root = join(folder, first_string(table(data, "lib").get("path")) or "src/lib.rs")
             if root in layout.files:
                 self.root_files[folder] = root
                 name = first_string(table(data, "lib").get("name") or table(data, "package").get("name"))
-                self._libraries[_in_code(name)] = Origin.PROJECT, root
-        self._declared = {folder: dict(self._dependencies(folder)) for folder in self._manifests}
+                self._libraries[_in_code(name)] = self._declared[folder][_in_code(name)] = Origin.PROJECT, root
+        for folder, own in self._declared.items():
+            self._declared[folder] = dict(self._dependencies(folder)) | own
 
     def named(self, name: str, path: str) -> Target | None:
         """The root file of the project's crate that a file means by this name, or else the registry's name for it."""

@@ -1,7 +1,7 @@
 """Patterns for paths, in git's syntax."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 # Each further `*` multiplies the backtracking that a hostile pattern can cause.
 _MAX_WILDCARDS = 5
@@ -26,13 +26,15 @@ class Globs:
         return self._spec.match_file(relative)
 
 
-def anchored(patterns: Iterable[str]) -> Globs:
-    """As JavaScript's tools write them: from the top folder, with `{a,b}` for a choice and `!` to leave out."""
-    return Globs(
-        f"{'!' * pattern.startswith('!')}/{choice.removeprefix('./')}"
+def anchored(patterns: Iterable[str]) -> Callable[[str], bool]:
+    """As JavaScript's tools write them: for a whole path, with `{a,b}` for a choice and `!` to leave out."""
+    # Git's patterns also take in all that lies below a match, unless they end in a name.
+    globs = Globs(
+        f"{'!' * pattern.startswith('!')}/{choice.removeprefix('./').rstrip('/')}/.end"
         for pattern in patterns
         for choice in _choices(pattern.removeprefix("!"))
     )
+    return lambda relative: globs.match(f"{relative}/.end")
 
 
 def fixed_part(pattern: str) -> str:

@@ -82,9 +82,11 @@ class PythonResolver:
             return Origin.STANDARD, name[0]
         # The project may put any folder on `sys.path`. With no manifest, one name alone may well be a library's.
         least = 1 if self._manifests else 2
-        is_own = not self._is_provided(name[0]) and any(
-            depth >= least and target != path and target in self._layout.files
-            for depth, target in (self._deepest(folder, name) for folder in self._outside_packages.get(name[0], ()))
+        found = (self._deepest(folder, name) for folder in self._outside_packages.get(name[0], ()))
+        is_own = (
+            not self._is_provided(name[0])
+            and any(depth >= least and target != path and target in self._layout.files for depth, target in found)
+            and name[0].lower() not in self._library_namespaces
         )
         return (Origin.UNRESOLVED, written) if is_own else (Origin.THIRD_PARTY, name[0])
 
@@ -164,16 +166,19 @@ class PythonResolver:
 
     @cached_property
     def _library_namespaces(self) -> set[str]:
+        """The first word of each required library, such as `google` or `telegram`."""
         projects = (load_toml(self._layout.text(path)) for path in self._manifests if path.endswith(".toml"))
         tables = (each for data in projects for each in (table(data, "project"), table(data, "tool", "poetry")))
         own = {name_parts(name) for each in tables for name in strings(each.get("name"))}
-        return {parts[0] for parts in map(name_parts, self._required) if parts and parts not in own}
+        libraries = (parts for parts in map(name_parts, self._required) if parts not in own)
+        return {next((word for word in parts if word != "python"), "") for parts in libraries}
 
     def _is_built(self, package: str, missing: _Name) -> bool:
-        """`_version` and `_speedups` are the usual names of what a build adds."""
+        """A build usually adds a private module, such as `_version`, or one with its package's name."""
         stem = f"{package}/{missing[0]}"
         return (
             missing[0].startswith("_")
+            or package.endswith(f"/{missing[0]}")
             or any(stem + extension in self._layout.files for extension in _COMPILED_FROM)
             or self._built.include(f"{stem}.py", f"{stem}/__init__.py", join(package, *missing) + ".py")
         )

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from specloom.code.languages import language_of
 from specloom.code.resolvers.globs import anchored, fixed_part
 from specloom.code.resolvers.javascript.configs import Configs
 from specloom.code.resolvers.javascript.packages import Package, Packages
@@ -85,11 +86,12 @@ class Files:
                 yield package.folder + rest
 
     def matching(self, pattern: str) -> list[str]:
+        """The source files of an `import.meta.glob`."""
         folder = fixed_part(pattern)
-        globs = anchored([pattern[len(folder) + 1 :]])
+        matches = anchored([pattern[len(folder) + 1 :]])
         # `0` is the character after `/`.
         below = self._sorted[bisect_left(self._sorted, f"{folder}/") : bisect_left(self._sorted, f"{folder}0")]
-        return [path for path in below if globs.match(path[len(folder) + 1 :])]
+        return [path for path in below if language_of(path) and matches(path[len(folder) + 1 :])]
 
     def holder(self, stem: str) -> str | None:
         """An import of a file that is not written yet still reaches into the folder that it names."""

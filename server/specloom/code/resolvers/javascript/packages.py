@@ -3,19 +3,20 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
 from specloom.code.build_files import is_own
 from specloom.code.classify import Role
 from specloom.code.manifests import NPM_SECTIONS, first_string, load_json, strings, table
-from specloom.code.resolvers.globs import Globs, anchored
+from specloom.code.resolvers.globs import anchored
 from specloom.code.resolvers.javascript.aliases import Aliases
 from specloom.code.resolvers.javascript.names import is_relative, split_package
 from specloom.code.resolvers.layout import Layout, join
 from specloom.code.version_ranges import ranges_of
 from specloom.text import UnreadableError
+from specloom.text.paths import is_within, relative
 
 _MANIFESTS = ("package.json", "deno.json", "deno.jsonc")
 _USUAL_CONDITIONS = frozenset({"import", "require", "node", "default", "types"})
@@ -60,15 +61,15 @@ class Package:
         return _subpaths(self.folder, self._imports | mapped, is_import_map=bool(mapped))
 
     @cached_property
-    def members(self) -> Globs | None:
-        """Matches the manifests of its workspace's packages, if it is the top of one."""
+    def has_member(self) -> Callable[[str], bool]:
+        """Whether a folder below it is in a workspace of which it is the top."""
         listed = table(self._workspaces)
         patterns = [
             *strings(listed.get("packages") or listed.get("members") or self._workspaces),
             *strings(load_json(self._layout.text(f"{self.folder}/lerna.json")).get("packages")),
             *_pnpm_packages(self._layout.text(f"{self.folder}/pnpm-workspace.yaml")),
         ]
-        return anchored(f"{pattern.rstrip('/')}/package.json" for pattern in patterns) if patterns else None
+        return anchored(patterns)
 
 
 class Packages:
@@ -146,13 +147,9 @@ class Packages:
     def _is_member(self, package: Package, folder: str) -> bool:
         """Whether it is in a workspace that holds the folder, or holds the folder itself."""
         return any(
-            top is package
-            or (
-                top.members is not None
-                and package.folder.startswith(f"{top.folder}/")
-                and top.members.match(f"{package.folder[len(top.folder) + 1 :]}/package.json")
-            )
+            top is package or top.has_member(relative(package.folder, top.folder))
             for top in self.above(folder)
+            if is_within(package.folder, top.folder)
         )
 
 
