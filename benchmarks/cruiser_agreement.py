@@ -81,7 +81,7 @@ def compare(root: Path, tool: Path, *, is_unbuilt: bool, is_listed: bool) -> Cou
     with tempfile.TemporaryDirectory() as copy:
         copy_with_links(root, list(files.values()), Path(copy))
         if not is_unbuilt:
-            tsconfigs = [file for file in files.values() if file.endswith("/tsconfig.json")]
+            tsconfigs = [file for file in files.values() if file.endswith(("/tsconfig.json", "/tsconfig.build.json"))]
             run_node("link_outputs.mjs", Path(copy), tool=str(tool), tsconfigs=tsconfigs)
         imports = list(cruised(Path(copy), [files[path] for path in sources], tool))
     known = set(files.values())
