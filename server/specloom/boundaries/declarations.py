@@ -81,7 +81,8 @@ def _declared(sections: Sections, block: Block) -> Iterator[_Declared]:
     opening = _OPENING.match(text)
     text = text[opening.end() if opening else 0 :]
     is_heading = block.kind is BlockKind.HEADING
-    is_listed = is_heading or (not block.parent and bool(_ON_PARTS.search(sections.introduction(block))))
+    introduction = sections.introduction(block)
+    is_listed = is_heading or (not block.parent and bool(_ON_PARTS.search(introduction) or "/" in introduction))
     if match := _BY_PLACE.match(text):
         places = [each for each in _places(match["spans"], is_listed) if is_heading or not language_of(each)]
         alias = re.sub(r"(?i) only$", "", match["alias"] or "") if len(places) == 1 else ""

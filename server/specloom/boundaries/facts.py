@@ -197,6 +197,7 @@ class Architecture:
     def below(self, source: str) -> dict[str, Arrow]:
         """What a chain of arrows leads to, each with the chain's first arrow. Exceptions make no chains."""
         arrows: dict[str, dict[str, Arrow]] = defaultdict(dict)
-        for arrow in (each for each in self.arrows if not each.is_exception):
-            arrows[arrow.source].setdefault(arrow.target, arrow)
+        for arrow in self.arrows:
+            if not arrow.is_exception and not (arrow.is_general and self.is_ordinary):
+                arrows[arrow.source].setdefault(arrow.target, arrow)
         return {name: arrows[source][way[1]] for name, way in ways_from(source, arrows).items() if name != source}

@@ -19,7 +19,7 @@ def squashed(word: str) -> str:
 @lru_cache(maxsize=4096)
 def key_of(name: str) -> Key:
     """The segments of a name, whether written `a/b/`, `a/b.py`, `a.b`, `crate::a::b` or `a/b/**`."""
-    text = without_extension(name) if name == name.lower() or "/" in name else name
+    text = without_extension(name) if name.rpartition(".")[2].islower() or "/" in name else name
     segments = re.split(r"[/\\.]|::", text.removeprefix("crate::").rstrip("/*.") or text)
     return tuple(filter(None, map(squashed, segments)))
 

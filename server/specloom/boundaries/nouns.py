@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from specloom.boundaries.facts import Component
-from specloom.boundaries.names import component_named, components_ending_in, components_meant, key_of
+from specloom.boundaries.names import component_named, components_ending_in, components_meant, ends_with, key_of
 from specloom.boundaries.packages import DATABASE
 from specloom.boundaries.wording import reduce
 
 CONDITION = re.compile(r"\b(?:unless|if|when|until|through|via|at run ?time|at import time|salvo se|quando|cuando)\b")
+PATH_OR_PACKAGE = re.compile(r"(?:\./)?@?[\w*/-]+(?:(?:[./]|::)[\w*@-]+)*/?")
 _FILLERS = frozenset(
     {"part", "from", "in", "to", "any", "all", "every", "each", "both", "either", "anything", "(", ")"}
 )
@@ -59,7 +60,8 @@ class Names:
 
 
 class Nouns:
-    def __init__(self, components: Mapping[str, Component], *, is_ordinary: bool) -> None:
+    def __init__(self, components: Mapping[str, Component], spans: Iterable[str], *, is_ordinary: bool) -> None:
+        """`spans` are the code spans of the document."""
         self._components = components
         self._is_ordinary = is_ordinary
         self._code: list[str] = []
@@ -68,6 +70,18 @@ class Nouns:
         self._by_word: dict[str, list[str]] = defaultdict(list)
         for name in components:
             self._by_word[_singular(name)].append(name)
+        folders = (
+            each.rstrip("/")
+            for each in spans
+            if "/" in each.lstrip("/@") and each[0] not in "/@" and PATH_OR_PACKAGE.fullmatch(each)
+        )
+        # The longest way in which each folder is written.
+        for name in sorted(
+            {each for each in folders if "." not in each and "*" not in each}, key=lambda each: (-len(each), each)
+        ):
+            alike = self._by_word[_singular(name)]
+            if not any(each in components or ends_with(key_of(each), key_of(name)) for each in alike):
+                alike.append(name)
         self._aliases = {
             " ".join(word for word in self.words(alias).split() if word not in _FILLERS): name
             for name, component in components.items()
@@ -96,8 +110,8 @@ class Nouns:
             found.known += self._storage(is_direct)
         return found
 
-    def component_for(self, word: str) -> str | None:
-        """The component that one plain word names, in the singular or the plural."""
+    def place_for(self, word: str) -> str | None:
+        """The component, or the folder that the document mentions, that one plain word names, in the singular or the plural."""
         fitting = self._by_word.get(_singular(word), ()) if re.fullmatch(r"[\w-]+/?", word) else ()
         return self._aliases.get(word.lower()) or (self._nearest(fitting) if fitting else None)
 
@@ -149,9 +163,9 @@ class Nouns:
         elif (
             self._is_ordinary
             and text
-            and (alike := self._aliases.get(text) or (len(words) == 1 and self.component_for(text)))
+            and (alike := self._aliases.get(text) or (len(words) == 1 and self.place_for(text)))
         ):
-            found.known.append(alike)
+            (found.known if alike in self._components else found.quoted).append(alike)
             found.resembles = True
         elif _STANDARD.search(text):
             found.standard = True

@@ -7,6 +7,7 @@ from specloom.code.packages import name_parts, provides
 from specloom.code.products import DATABASES, is_web_framework, product_of, products_in
 
 KINDS = DATABASE, _HTTP = "database", "http"  # They mean packages even where a folder has their name.
+_FULL_NAME = re.compile(r"[a-z@]\S*[/-]\S+")  # `aws-lambda` is one package, and not all that AWS has.
 _MAJOR_VERSION = re.compile(r"/v\d+$")  # Go puts it last in a module's path.
 
 
@@ -19,7 +20,8 @@ def names_package(name: str, use: Use) -> bool:
     is_word = bool(words) and name_parts(name) in (words[:1], words[-1:], name_parts(package.rpartition("/")[2]))
     product = product_of(use.path, use.written)
     is_of_kind = (name == DATABASE and product in DATABASES) or (name == _HTTP and is_web_framework(use.path))
-    return spells_package(name, use) or is_word or is_of_kind or product in products_in(name)
+    is_client = not _FULL_NAME.fullmatch(name) and product in products_in(name)
+    return spells_package(name, use) or is_word or is_of_kind or is_client
 
 
 def spells_package(name: str, use: Use) -> bool:

@@ -48,7 +48,11 @@ class ProseReader:
         self._owners = owners
         self._sections = sections
         self._layers = Layers(sections, owners)
-        self._nouns = Nouns(architecture.components, is_ordinary=architecture.is_ordinary)
+        self._nouns = Nouns(
+            architecture.components,
+            re.findall(r"`([^`\n]+)`", "\n".join(sections.outline.lines)),
+            is_ordinary=architecture.is_ordinary,
+        )
         self._grammar = Grammar(architecture.components, self._nouns, is_ordinary=architecture.is_ordinary)
         self._gist = Gist(architecture.components, self._nouns)
         self._block: Block | None = None
@@ -155,9 +159,9 @@ class ProseReader:
         is_loose = self._is_loose(statement, label, strict)
         if not strict.understood or (is_loose and _says_too_little(f"{label} {statement.text}", strict)):
             strict = Reading(ambiguous=strict.ambiguous)
-        has_odd_names = any(" " in name for rule in strict.prohibitions for name in rule.doubtful)
-        is_better = gist and gist.prohibitions and (not strict.prohibitions or (has_odd_names and gist.complete))
-        return (gist if gist and (is_better or not strict.understood) else strict), gist is not None
+        # The grammar takes any words for a name, so where it had to guess, the gist is the safer.
+        is_better = gist and (not strict.prohibitions or (is_loose and gist.prohibitions and gist.complete))
+        return (gist if gist and is_better else strict), gist is not None
 
     def _is_loose(self, statement: Statement, label: str, reading: Reading) -> bool:
         is_meant = statement.topic in _STATES_RULES or MODAL.search(f"{label} {statement.text}")

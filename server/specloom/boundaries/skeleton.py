@@ -5,82 +5,86 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 _PART = (
-    r"(?:sub-?)?(?:packages?|modules?|folders?|director(?:y|ies)|layers?|crates?|projects?|parts?|places?|files?|apps?)"
+    r"(?:sub-?)?(?:packages?|modules?|folders?|director(?:y|ies)|layers?|crates?|projects?|workspaces?|parts?|files?"
+    r"|apps?|librar(?:y|ies))"
 )
+_OF_A_NAME = rf"(?:{_PART}|sdk|namespaces?|clients?|drivers?|framework|typings|bindings|dependency|tree|code)"
+_BARRED = r"(?:is|are) (?:off[- ]limits|out of bounds|forbidden|banned|not allowed|not available|not welcome)"
+_VERBS = (
+    r"(?:import|depend|use|reference|know|call|reach|touch|load|require|borrow|take|rel(?:y|ie)|talk|access|see|consume"
+    r"|(?:pull|bring)s? in|(?:build|draw|lean|sit)s? (?:on top of|on))(?:s|es)?"
+    r"(?: (?:directly|back|up|upwards?|down|out|sideways))*(?: (?:on|upon|about|into|to|for|in(?= N)))?"
+)
+_SILENT = (
+    r"may|can|must|shall|should|will|do|does|be|is|are|the|a|an|ever|also|still|directly|always|either|both|just|very"
+    r"|strictly|deliberately|simply|therefore|currently|(?:that|which)(?= (?:may|can|V))|in (?:turn|return)|at all"
+    r"|of ours|of our own|our own|for (?:its|their) part|(?<= )itself(?= V)|we|you"
+)
+# In order, as later ones rely on the words that earlier ones leave.
 _STEPS = [
-    (re.compile(pattern), replacement)
+    (re.compile(rf"(?<![\w-])(?:{pattern})(?![\w-])"), replacement)
     for pattern, replacement in (
-        (r"\b(?:can ?not|can't|won't)\b|n't\b|\bnever\b|\bno longer\b", " not"),
-        (r"\b(?:type-only|type only)(?: imports?)?(?: of)?\b", "types only"),
-        (r"\b(?:type imports?|imports? of types|type (?:definitions|declarations))\b", "types"),
-        (r"\b(?:an? |any )?(?:run-?time (?:code|values?|imports?)|values?(?: imports?)?)\b", "values"),
-        (r"\bat run[ -]?time\b", "at-runtime"),
+        (r"can ?not|\w+n't|never|no longer", "not"),
+        (r"type[- ]only(?: imports?)?(?: of)?", "types only"),
+        (r"type imports?|imports? of types|type (?:definitions|declarations)", "types"),
+        (r"(?:any|no)thing (?:that exists )?at run[ -]?time", "values"),
+        (r"(?:an? |any )?(?:run-?time (?:code|values?|imports?)|values?(?: imports?)?)", "values"),
+        (r"at run[ -]?time", "at-runtime"),
+        (r"each other|one another|the others?(?! way)|another$|(?:its|their|a) (?:siblings?|peers?)", "each-other"),
+        (r"(?:the )?(?:other way(?: a?round)?|reverse|opposite)|vice versa", "reverse"),
         (
-            r"\b(?:each other|one another|the others?(?! way)|another(?= ?$)|(?:its|their) (?:siblings|peers)|a sibling)\b",
-            "each-other",
-        ),
-        (r"\b(?:the )?(?:other way(?: a?round)?|reverse|opposite)\b|\bvice versa\b", "reverse"),
-        (
-            r"\b(?:third[- ]party|external|npm|pypi|nuget|outside)(?: \w+)? (?:dependencies|packages|libraries|imports|code|deps)\b",
+            r"(?:third[- ]party|external|npm|pypi|nuget)(?: \w+)? (?:dependencies|packages|libraries|imports|code)",
             "third",
         ),
-        (r"\b(?:(?:go|python|node|rust)(?:'s)? )?(?:standard library|stdlib)\b", "standard"),
-        (r"\b(?:no one|nobody|none of (?:them|these|each-other)|none)\b", "nothing"),
-        (r"\b(?:solely|exclusively|alone|sole|single)\b|(?<=\bthe )one(?= \w+ (?:that|allowed|which))", "only"),
-        (r"\b(?:other than|apart from|besides|except for|with the exception of|save for)\b", "except"),
-        (r"\b(?:everyone|everybody|everything|anyone|anywhere|everywhere) else\b|\belsewhere\b", "rest"),
-        (rf"\b(?:the )?rest of (?:the )?(?:N\d+|\w+)\b|\b(?:any|all|every) other(?: {_PART})?(?= |$)", "rest"),
+        (r"(?:(?:go|python|node|rust)(?:'s)? )?(?:standard library|stdlib)", "standard"),
+        (r"(?:, )?(?:and|but) (?:for |on |from )?(?:no others?(?: \w+)?|nothing (?:else|more)|nowhere else)", "only"),
+        (r"no one|nobody|none of (?:them|these|each-other)|none", "nothing"),
+        (r"solely|exclusively|alone|sole|single|(?<=the )one(?= \w+ (?:that|allowed|which|where))", "only"),
+        (r"other than|apart from|besides|except for|with the exception of|save for|beyond", "except"),
+        (r"(?:everyone|everybody|everything|anyone|anything|anywhere|everywhere) else|elsewhere", "rest"),
+        (rf"(?:the )?rest of (?:the )?\w+|(?:any|all|every) other(?: (?:\w+ )?{_PART})?", "rest"),
+        (rf"{_BARRED} (?:to|for|in|from)", "not P by"),
+        (_BARRED, "not P"),
+        (r"imported|used|usable|referenced|loaded|required|accessed|consumed|called|reached|touched|depended on", "P"),
         (
-            r"\b(?:is|are) (?:off[- ]limits|out of bounds|forbidden|banned|not allowed|not available) (?:to|for|in|from)\b",
-            "not P by",
-        ),
-        (r"\b(?:is|are) (?:off[- ]limits|out of bounds|forbidden|banned|not allowed)\b", "not P"),
-        (
-            r"\b(?:imported|used|referenced|loaded|required|accessed|consumed|called|reached|touched|depended on|pulled in)\b",
-            "P",
-        ),
-        (
-            r"\b(?:has|have|takes?|holds?) no (?:direct )?(?:dependenc(?:y|ies)|references?|knowledge|imports?|access) (?:on|to|of|from)\b",
+            r"(?:has|have|takes?) no (?:direct )?(?:dependenc\w+|references?|knowledge|imports?|access) (?:on|to|of|from)",
             "not V",
         ),
-        (r"\b(?:has|have|takes?|needs?) (?:no|zero) (?=third)", "not V "),
-        (r"\b(?:is|are|stays?|remains?) (?:\w+ly )?(?:free|independent|unaware|ignorant) (?:of|from)\b", "not V"),
-        (r"\b(?:stays?|keeps?) (?:out of|away from|clear of)\b", "not V"),
+        (r"(?:has|have|takes?|needs?) (?:no|zero)(?= third)", "not V"),
+        (r"(?:is|are|stays?|remains?) (?:\w+ly )?(?:free|independent|unaware|ignorant) (?:of|from)", "not V"),
+        (r"(?:stays?|keeps?) (?:out of|away from|clear of)", "not V"),
+        (r"(?:all|any) (?:use|imports?) of(?= N)", ""),
+        (_VERBS, "V"),
+        (r"(?:is |are )?(?:allowed|free|permitted|welcome|gets?|supposed|meant|ha(?:s|ve)|needs?) to(?= V)", ""),
+        (_SILENT, ""),
+        (r"(?:code )?(?:in )?there", "there"),
+        (rf"th(?:is|ese|at|ose)(?: two| three)? {_PART}|this(?: one)?|these(?: two| three)?", "it"),
+        (r"(?:code |anything )?(?:in )?here|they|them|itself|their|its", "it"),
+        (r"neither it nor it \w+", "it not"),
+        (r"neither (N\d+)", r"\1 not"),
+        (rf"(N\d+)(?: {_OF_A_NAME})+", r"\1"),
         (
-            r"\b(?:import|depend|use|reference|know|call|reach|touch|load|require|borrow|rel(?:y|ie)|talk|access|see|consume"
-            r"|(?:pull|bring)s? in|(?:build|draw|lean|sit)s? (?:on top of|on))(?:s|es)?"
-            r"(?: (?:directly|back|up|upwards?|down|out|sideways))*(?: (?:on|upon|about|into|to|for|in(?= N)))?\b",
-            "V",
+            rf"no (?:code|{_PART}) (?:in|under|inside|within)(?= N)|nothing (?:under|inside|within)(?= N\d+ V)",
+            "nothing in",
         ),
-        (r"\b(?:is|are) (?:allowed|free|permitted) to\b|\b(?:allowed|permitted|gets?|ha(?:s|ve)|needs?) to(?= V)", ""),
         (
-            r"\b(?:may|can|must|shall|should|will|do|does|be|is|are|the|a|an|ever|also|still|directly|always|either|both"
-            r"|strictly|deliberately|simply|that(?= (?:may|can|V))|which(?= (?:may|can|V))|in (?:turn|return)|at all"
-            r"|of ours|of our own|our own|for (?:its|their) part)\b",
+            rf"(?:(?:any|each|every|all) )?(?:code|anything|everything|classes|{_PART}) (?:from|in|under|inside|within)(?= N)",
             "",
         ),
-        (r"\b(?:code )?(?:in )?there\b", "there"),
-        (
-            rf"\b(?:th(?:is|ese)(?: (?:two|three|{_PART}|one))?|(?:code|anything) (?:in )?here|here|they|them|itself|their|its)\b",
-            "it",
-        ),
-        (r"\bneither it nor it \w+", "it not"),
-        (r"\bneither (N\d+)", r"\1 not"),
-        (rf"(N\d+)(?:'s)?(?: (?:{_PART}|sdk|namespace|library|client|driver|framework))+\b", r"\1"),
-        (
-            rf"\b(?:(?:any|each|every|all|no) )?(?:code|anything|everything|classes|{_PART}) (?:from|in|under|inside|within) (?=N)",
-            lambda m: "nothing in " if m[0].startswith("no ") else "",
-        ),
-        (r"\b(V|only) from\b", r"\1"),
-        (r"\bV (?:nothing|no)(?: from| about| of| in)? (?=N|third|values)", "not V "),
+        (r"only [a-z]+ (?:in|under)(?= N\d+ V)", "only"),
+        (r"(V|V only) from", r"\1"),
+        (r"V (?:nothing|no)(?: from| about| of| in)?(?= N| third| values)", "not V"),
     )
 ]
 _CLAUSE_END = re.compile(
-    r" [;—–] |(?<!N\d)(?<!N\d\d) : |(?<=\d) : (?!N\d+ only|types only)| , (?:but|so|and|while|whereas|yet|because|since|which|as)\b(?! N\d+(?: ,|$))"
-    r"| (?:because|since|so that)\b| and (?=(?:it|there) )"
+    r" [;—–] | (?:because|since|so that) | and (?=(?:it|there) )"
+    r"|(?<!\d) : (?!N)|(?<!\d)(?<!V)(?<!only)(?<!not) : |(?<=\d) : (?!N\d+ only|types only|only (?:in|from|by) )"
+    r"| , (?:but|so|and|while|whereas|yet|which|as)\b(?! N\d+(?: ,| $))"
 )
-_WORD = re.compile(r"`[^`]+`|[\w@][\w'./@-]*\w|\w|[,:;—–→()]")
-_JOINED = re.compile(r"(N\d+)(?: (?:,|and|or|nor|&))+(?: (?:no|not|the|nothing from|anything from|from))? (N\d+)\b")
+_WORD = re.compile(r"`[^`]+`|[\w@][\w'./@-]*\w|\w|[,:;—–→]")
+_JOINED = re.compile(
+    r"(N\d+)(?: (?:,|and|or|nor|&))+(?: (?:no|not|the|on|from|(?:nothing|anything) (?:from|in|under)))? (N\d+)\b"
+)
 _HAS_VERB = re.compile(r"\b(?:imports?|uses?|on|from)\b")
 _NEW_SUBJECT = re.compile(r" (?:may|must|can|is|are|never|imports|uses|\w+s on)\b")
 
@@ -90,17 +94,27 @@ class Skeleton(NamedTuple):
     groups: dict[str, list[str]]  # What `N0`, `N1` and so on stand for, as written.
 
 
-def skeleton_of(sentence: str, is_name: Callable[[str], bool]) -> Skeleton:
-    """Neighbouring names become one `N`, verbs of depending `V`, and their passives `P`."""
+def skeleton_of(sentence: str, is_name: Callable[[str, str, str], bool]) -> Skeleton:
+    """Neighbouring names become one `N`, verbs of depending `V`, and their passives `P`.
+
+    `is_name` is given each word, with the one before it and the one after it.
+    """
     groups: dict[str, list[str]] = {}
+    written = _WORD.findall(re.sub(r"\([^()`]*\)", "", sentence.replace("’", "'").replace("`import type`", "types")))
     words = []
-    for word in _WORD.findall(re.sub(r"\([^()`]*\)", "", sentence.replace("’", "'").replace("`import type`", "types"))):
-        if is_name(word):
+    for before, word, after in zip(["", *written], written, [*written[1:], ""], strict=False):
+        if is_name(word, before, after):
             words.append(f"N{len(groups)}")
             groups[words[-1]] = [word]
-        elif word not in "()":
+        else:
             words.append("name" if word.startswith("`") else word.lower())
-    text = " ".join(words)
+    text = _joined(" ".join(words), groups)
+    for pattern, replacement in _STEPS:
+        text = " ".join(pattern.sub(replacement, text).split())
+    return Skeleton([clause for each in _CLAUSE_END.split(f" {text} ") if (clause := each.strip(" ,"))], groups)
+
+
+def _joined(text: str, groups: dict[str, list[str]]) -> str:
     start = 0
     while match := _JOINED.search(text, start):
         if _HAS_VERB.search(text, 0, match.start()) and _NEW_SUBJECT.match(text, match.end()):
@@ -108,6 +122,4 @@ def skeleton_of(sentence: str, is_name: Callable[[str], bool]) -> Skeleton:
         else:
             groups[match[1]] += groups[match[2]]
             text = text[: match.end(1)] + text[match.end() :]
-    for pattern, replacement in _STEPS:
-        text = " ".join(pattern.sub(replacement, text).split())
-    return Skeleton([clause for each in _CLAUSE_END.split(f" {text} ") if (clause := each.strip(" ,"))], groups)
+    return text

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import product
 
 from specloom.boundaries.breaches import TELL_TYPES
 from specloom.boundaries.code_map import CodeMap, Module
@@ -16,7 +17,7 @@ from specloom.boundaries.rewording import ban_wording, restatement
 from specloom.code.languages import language_of
 from specloom.code.packages import provides
 from specloom.code.products import product_of, products_in
-from specloom.text import Message, count
+from specloom.text import Message, count, paths
 
 _CLIENT = re.compile(r"(?i) (?:clients?|sdks?|apis?|drivers?|library|libraries)$")
 
@@ -39,6 +40,10 @@ def _doubt(rule: Prohibition, architecture: Architecture, code: CodeMap) -> Unve
         return Unverified(
             statement, is_wording, reason, _corrected(rule, name, architecture, code) if is_wording else ()
         )
+    for name, target in product(rule.subjects, rule.targets) if architecture.is_ordinary else ():
+        inner, outer = (code.places.get(each, ()) for each in (name, target))
+        if target not in architecture.components and any(paths.is_within(a, b) for a, b in product(inner, outer)):
+            return Unverified(statement, True, Message("{name} lies within {other}", name=name, other=target))
     for name in rule.subjects:
         languages = code.languages_in(name)
         if not any(each.family for each in languages):
@@ -55,7 +60,7 @@ def idle_names(rule: Prohibition, architecture: Architecture, code: CodeMap) -> 
     names = dict.fromkeys(
         [
             *rule.doubtful,
-            *(name for name in named if name in architecture.components or ("/" in name and _is_own_path(name, code))),
+            *(name for name in named if name in architecture.components or _is_own_path(name, code)),
         ]
     )
     return [
@@ -64,9 +69,10 @@ def idle_names(rule: Prohibition, architecture: Architecture, code: CodeMap) -> 
 
 
 def _is_own_path(name: str, code: CodeMap) -> bool:
-    """Whether it starts as another name that the code has does, like `src/gone` beside `src/web`."""
-    top = name.partition("/")[0]
-    return any(places and other.startswith(f"{top}/") for other, places in code.places.items())
+    """A folder with its slash, a source file, or a path like `src/gone` beside `src/web`."""
+    top, slash, _ = name.partition("/")
+    is_beside = slash and any(places and other.startswith(f"{top}/") for other, places in code.places.items())
+    return bool(is_beside or name.endswith("/") or (language_of(name) and not name.endswith(".js")))
 
 
 def _is_package(name: str, code: CodeMap) -> bool:

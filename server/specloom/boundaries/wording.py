@@ -76,6 +76,7 @@ _PHRASES = [
         (r"\b(?:under|in) (?:any|no) circumstances\b|\bat all\b", ""),
         (r"\bthird party\b|\bfrom external(?= *$)", "external"),
         (r"\bno one\b", "nothing"),
+        (r"\bnot? (?:must |may )?(import|use) (?:from )?other$", r"not \1 each other"),
         (r"^(.{1,80}?) be only part (?:that|which|allowed to) (?:may )?(import|use|call)\b", r"only \1 may \2"),
         (
             r"^(.{1,80}?) (?:be shared , )?(?:may be imported|be available|be shared)(?: (?:by|from|in|to|across))? "
