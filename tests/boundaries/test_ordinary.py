@@ -44,19 +44,19 @@ def test_components(text, expected):
         ("### `src/rules`\nPrices. It never imports `web`.", "rules!web?"),
         ("### `src/rules`\nThis package must not import `web`.", "rules!web"),
         ("### `src/rules`\n#### Rules\n- ✅ Can import: db\n- ❌ Cannot import: web", "rules!web"),
-        ("### `src/rules`\n- No imports from other layers", "rules!*?"),
+        ("### `src/rules`\n- No imports from other layers", "rules!*"),
         ("### `src/rules`\n- **Dependencies:** none", "rules!*?"),
         ("### `src/rules`\n- Standard library only", "rules!*,ext?"),
         ("Transport never reaches the database.", "web!db,database?"),
         ("Transport never touches the database directly and holds no state.", "web!database?"),
         ("Handlers must not import repositories.", "handlers!repositories?"),
-        ("Components must not import `db`.", "!db?"),
+        ("Components must not import `db`.", "components!db?"),
         ("Features must not import other features.", "features!siblings?"),
         ("## Import rules\n```\nApps Layer:\n  Cannot depend on: Other Apps\n```", "apps!siblings?"),
         ("| Package | May import |\n|-|-|\n| `src/web` | `rules` |\n| `src/rules` | — |", "web!*-rules rules!*"),
         ("| Package | Depends on |\n|-|-|\n| `src/web` | `rules` |", "web!*-rules?"),
         ("## Roadmap\n`rules` must not import `web`.", ""),
-        ("`web` does not use sessions. Users cannot access the admin pages.", ""),
+        ("Users cannot access the admin pages.", ""),
         ("## Flow\n```mermaid\ngraph TD\nweb --> rules\n```", ""),
     ],
 )
@@ -65,6 +65,63 @@ def test_rules(text, expected):
     assert " ".join(bans(architecture)) == expected
     assert architecture.unverified == []
     assert bool(architecture.rules) == bool(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Speed matters here, so `rules` must never pull in `web` or anything under `db`.", "rules!web,db"),
+        ("`axios` is reserved for `src/web`.", "*-web!axios"),
+        ("Keep `sqlite3` inside `db`; no other package gets to import it.", "*-db!sqlite3"),
+        ("All access to `redis` goes through `src/db/cache.py`.", "*-cache.py!redis"),
+        ("Don't import `redis` anywhere but `db`.", "*-db!redis"),
+        ("`redis`: `db` only.", "*-db!redis"),
+        ("### `src/db`\nRows live here: no other directory imports `redis`.", "*-db!redis"),
+        ("### `src/db`\nOnly this module loads `redis` at run time.", "*-db!redis-types"),
+        ("## Backend (`server`)\nLeave `zod` to `server/forms`.", "Backend-forms!zod"),
+        ("`src/web/admin` is private to `src/web/app.py`.", "*-app.py!admin"),
+        ("### `src/web`\nMust not be imported by any other package.", "*!web"),
+        ("No React in `db` or `rules`.", "db,rules!react"),
+        ("## Don't\n- Call up into `web` from `db`.", "db!web"),
+        ("`src/db` holds the rows. That is why we never import it from `web`.", "web!db"),
+        (
+            "### `src/rules`\nForms are checked first. They may borrow types from `db`, but never a value from it.",
+            "rules!db-types",
+        ),
+        ("`rules` runs in the browser too. It takes no npm dependencies at all.", "rules!ext"),
+        ("Limit what `web` imports to `rules`.", "web!*-rules"),
+        ("### `src/web`\nOf our own packages, may use `rules`, and no others.", "web!*-rules"),
+        ("### `src/rules`\nAny module may use it, and in return it depends on none of them.", "rules!*-rules"),
+        ("`web` and `db` are peers; neither shall reference the other.", "web!db db!web"),
+        ("Each file in `src/web` is a page. One page module may not import another.", "web!siblings"),
+        ("`web` builds on `rules` and `rules` builds on `db`. Never the reverse.", "rules!web db!web,rules"),
+    ],
+)
+def test_the_gist_of_loose_prose_is_approximate(text, expected):
+    architecture = ordinary(PARTS + text)
+    assert " ".join(bans(architecture)) == " ".join(f"{each}?" for each in expected.split())
+    assert architecture.unverified == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`web` may import the pool (`src/db/pool.ts`) with a good reason only.",
+        "When it runs on the edge, keep `redis` out of `web` unless it is cached.",
+        "`redis` is `db`'s business and nobody else's.",
+        "You will not find an import of `redis` among the pages, and should not add one.",
+        "Imports run down the page, in the order `web`, `rules`, `db`.",
+    ],
+)
+def test_a_rule_whose_gist_is_not_plain_is_listed(text):
+    architecture = ordinary(PARTS + text)
+    assert (bans(architecture), len(architecture.unverified)) == ([], 1)
+
+
+def test_a_name_means_the_folder_in_the_part_that_its_section_is_about():
+    tree = "```\nback/src/\n  api/\n  services/\nfront/src/\n  pages/\n  services/\n```\n"
+    (rule,) = ordinary(f"{tree}## Backend (`back/src`)\n`services` must not import `api`.").prohibitions
+    assert rule.subjects == ("back/src/services",)
 
 
 def test_a_path_is_not_taken_for_a_component_that_it_only_ends_like():

@@ -41,13 +41,13 @@ async def test_each_rule_shows_how_it_was_understood(project, launch):
     document = "ARCHITECTURE.md"
     shop(project, rules__price="import shop.store\n").put(
         document,
-        "## Modules\n- `shop/rules` - prices. It never imports the store.\n- `shop/store` - rows\n- `shop/web` - pages\n\n"
+        "## Modules\n- `shop/rules` - prices. It does not import the store.\n- `shop/store` - rows\n- `shop/web` - pages\n\n"
         "`web` must not import concrete classes from `store`.\n",
     )
     (project.root / SPEC).unlink()
     editor = await launch()
     editor.open(document)
-    hover = await editor.hover(document, "never imports")
+    hover = await editor.hover(document, "does not")
     assert all(part in hover for part in ("approximate", "shop/rules must not import shop/store", "src/shop/store"))
     assert "may import only types from" in await editor.hover(document, "concrete")
     assert [each.command.title for each in await editor.ask("codeLens", document)] == [

@@ -20,7 +20,8 @@ _LABEL = r"(?P<label>[^\W\d_][\w/&-]*(?: [\w/&-]+){0,3}?)"
 _END = r"(?:$|[.:]| ?[—–→]| -+>? )"
 _OPENING = re.compile(r"[^\w`]*(?:(?:layer |level |tier |l)?\d[\d.]*[.):]? (?:[—–-] )?)?(?:the )?", re.IGNORECASE)
 _BY_PLACE = re.compile(
-    rf"(?P<spans>{_SPANS})(?: {_NOUN})?(?: \((?P<alias>[^()`]{{1,40}})\))?(?:{_END}| (?!must|may|can|never|should)[a-z]+s )",
+    rf"(?P<spans>{_SPANS})(?: {_NOUN})?(?: \((?P<alias>[^()`]{{1,40}})\))?(?:{_END}| (?!must|may|can"
+    r"|never|should)[a-z]+s )",
     re.IGNORECASE,
 )
 _BRACKETED = re.compile(rf"{_LABEL} \((?P<spans>{_SPANS})\)")
@@ -82,7 +83,11 @@ def _declared(sections: Sections, block: Block) -> Iterator[_Declared]:
     text = text[opening.end() if opening else 0 :]
     is_heading = block.kind is BlockKind.HEADING
     introduction = sections.introduction(block)
-    is_listed = is_heading or (not block.parent and bool(_ON_PARTS.search(introduction) or "/" in introduction))
+    is_listed = is_heading or (
+        block.kind is BlockKind.ITEM
+        and not block.parent
+        and bool(_ON_PARTS.search(introduction) or "/" in introduction)
+    )
     if match := _BY_PLACE.match(text):
         places = [each for each in _places(match["spans"], is_listed) if is_heading or not language_of(each)]
         alias = re.sub(r"(?i) only$", "", match["alias"] or "") if len(places) == 1 else ""

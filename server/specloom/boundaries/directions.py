@@ -21,6 +21,7 @@ _ASIDE = re.compile(r" (?:because|since|so|only that|to keep|to avoid|which|as t
 _DENIED_TAIL = re.compile(r"(?: (?:,|but|—|\())+ (?:not|must not) ")
 _SPARED_TAIL = re.compile(r"(?:(?: (?:,|—|\())* (except|but)|(?: (?:,|—|\())+ only)(?: |$)")
 _REVERSE = re.compile(r"reverse|other way|opposite|vice versa|contrario|inverso|reves")
+_HOW = re.compile(r"\b(?:with|for|as|through|via|when|if)\b.* only\b|\bonly (?:with|for|as|through|via|when|if)\b")
 _PRONOUNS = ("it", "they", "ele", "ela")
 _OWNER = re.compile(r"(?:this|these|its)(?: part)*|part(?: here| in this part)?|here|.* ,")
 
@@ -248,6 +249,8 @@ class Grammar:
         rest, *denied = _DENIED_TAIL.split(rest, maxsplit=1)
         only = only or "only" in re.sub(r"\( \S[^()]* only \)", "", rest).split()
         targets = self._nouns.read(rest.replace(" only", ""), views=True)
+        # "Only" may be said of the way to import, and close no list.
+        targets.unread |= only and bool(_HOW.search(rest)) and not typed_words
         if targets.unread or targets.internal or not (targets.names or targets.standard):
             self._reading.complete = False
             if targets.internal and not targets.names and not targets.unread and not only:

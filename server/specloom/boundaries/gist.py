@@ -10,20 +10,22 @@ from itertools import permutations
 
 from specloom.boundaries.directions import Reading
 from specloom.boundaries.facts import Arrow, Component, Prohibition, Statement
-from specloom.boundaries.frames import Shape, frames_in
+from specloom.boundaries.frames import Shape, frames_in, is_narrowed
 from specloom.boundaries.nouns import PATH_OR_PACKAGE, Names, Nouns
 from specloom.boundaries.skeleton import Skeleton, skeleton_of
 
-_STEP = re.compile(r"(N\d+) V (N\d+)")
+_STEP = re.compile(r"(N\d+) (?:V|→) (?=(N\d+))")
 _SCOPE = re.compile(r"(?:on|in|within|inside) (N\d+) , ")
 _TOPIC = re.compile(r"(?:(?:each |every |all )?[a-z]+ (?:in|under) |\d[\d.]* )?(N\d+)")
 _RESTRICTS = re.compile(r"(?<![\w-])(?:not|no|nothing|neither|only|limit(?:ed)?|belongs?|keep|independent)\b")
 _ON_IMPORTS = re.compile(r"\b(?:[VP]|third|standard|importers?|dependenc\w+)\b")
 _CONFINES = re.compile(r"\b(?:reserved for|private to|confined to|restricted to|off[- ]limits|nowhere else)\b")
 _MODAL = re.compile(r"may|can|cannot|must|shall|should|never")
-_NO_NAMES = frozenset(
-    {"types", "type", "code", "rules", "rule", "app", "modules", "packages", "project", "files", "values", "imports"}
-    | {"this", "it", "its", "i", "only", "not", "never", "no", "must", "others", "changes", "tests", "exceptions"}
+_AFTER_A_LIBRARY = ("belongs", "stays", "is", "are", "and")
+_HALF = re.compile(r"(?i)back.?end|front.?end|server|client")
+_NO_NAME = re.compile(
+    r"(?:type|code|rule|app|module|package|project|file|folder|layer|value|import|other|change|test|it)s?"
+    r"|this|i|only|not|never|no|must|sdk"
 )
 _Written = Sequence[str]
 
@@ -40,6 +42,7 @@ class Gist:
         self._owner: _Written = [f"`{name}`" for name in owner]
         self._topic = self._last = self._owner
         self._library: _Written = ()
+        self._steps: list[tuple[_Written, _Written]] = []  # Who was said to import whom.
         self._has_rule = False
 
     def read(self, statement: Statement, *, forbidding: bool) -> Reading | None:
@@ -50,7 +53,8 @@ class Gist:
         for index, written in enumerate(skeleton.clauses):
             clause = f"not {written}" if forbidding and not index and not _RESTRICTS.search(written) else written
             is_of_topic = bool(self._topic and re.search(r"\b(?:it|there|third|standard)\b", clause))
-            restricts = _CONFINES.search(clause) or (_RESTRICTS.search(clause) and _ON_IMPORTS.search(clause))
+            is_on_imports = _ON_IMPORTS.search(clause) or any(is_narrowed(match) for _, match in frames_in(clause))
+            restricts = _CONFINES.search(clause) or (_RESTRICTS.search(clause) and is_on_imports)
             if self._clause(statement, clause, skeleton, reading):
                 is_rule = self._has_rule = True
             elif (
@@ -64,17 +68,21 @@ class Gist:
         if word.startswith("`"):
             is_class = re.fullmatch(r"`[A-Z]\w*`", word) and not self._resolved([word]).known
             return bool(PATH_OR_PACKAGE.fullmatch(word[1:-1])) and not is_class
-        if word.lower() in _NO_NAMES:
-            return False
+        if _NO_NAME.fullmatch(word.lower()) or before.startswith("`") or before.lower() == "sole":
+            return False  # As in "the `user` and `mail` services".
         opens = not before or not before[0].isalpha()
         is_folder = opens and re.fullmatch(r"[A-Z][a-z]+s", word) and _MODAL.fullmatch(after)
-        is_library = re.fullmatch(r"[A-Z][\w.]+", word) and (before in (",", "No") or not opens or after == "belongs")
+        is_library = re.fullmatch(r"[A-Z][\w.]+", word) and (
+            before in (",", "No") or not opens or after in _AFTER_A_LIBRARY
+        )
         is_package = re.fullmatch(r"[a-z]+-[a-z]+", word) and before.startswith("import") and after in ("", ",", "or")
         return bool(self._nouns.place_for(word) or is_folder or is_library or is_package)
 
     def _follow(self, clause: str, skeleton: Skeleton) -> None:
-        if (lead := _TOPIC.match(clause)) and self._is_place(skeleton.groups[lead[1]]):
-            self._topic = skeleton.groups[lead[1]]
+        lead = skeleton.groups[match[1]] if (match := _TOPIC.match(clause)) else ()
+        # Under a component's name, a plain word does not change what "it" means.
+        if lead and self._is_place(lead) and (lead[0].startswith("`") or all(map(_HALF.search, self._owner))):
+            self._topic = lead
         for group in (skeleton.groups[name] for name in re.findall(r"N\d+", clause)):
             if self._is_place(group):
                 self._last = group
@@ -82,14 +90,14 @@ class Gist:
                 self._library = group
 
     def _clause(self, statement: Statement, clause: str, skeleton: Skeleton, reading: Reading) -> bool:
+        self._steps += [(skeleton.groups[upper], skeleton.groups[lower]) for upper, lower in _STEP.findall(clause)]
         if re.search(r"\bnot reverse$", clause):
-            steps = _STEP.findall(" ".join(skeleton.clauses))
-            for index, (_, lower) in enumerate(steps):
-                uppers = [name for upper, _ in steps[: index + 1] for name in skeleton.groups[upper]]
-                self._add(reading, Prohibition(statement, ()), skeleton.groups[lower], uppers)
-            return bool(steps)
+            for index, (_, lower) in enumerate(self._steps):
+                uppers = [name for upper, _ in self._steps[: index + 1] for name in upper]
+                self._add(reading, Prohibition(statement, ()), lower, uppers)
+            return bool(self._steps)
         for shape, match in frames_in(clause):
-            if self._frame(statement, shape, match, skeleton, reading):
+            if not is_narrowed(match) and self._frame(statement, shape, match, skeleton, reading):
                 rest = re.sub(r"^(?: (?:,|and|or))+ ", "", match["tail"])
                 if _RESTRICTS.search(rest) and _ON_IMPORTS.search(rest):
                     self._follow(match.string[: match.start("tail")], skeleton)
@@ -112,6 +120,9 @@ class Gist:
             sources = self._components or shared
             reading.arrows += [Arrow(a, b, statement, firm=False, is_general=True) for b in shared for a in sources]
             return bool(shared)
+        if shape is Shape.SOLE and self._has_rule and parts.get("what") in ("it", None) and not parts.get("who"):
+            reading.restates = True  # As in "and no other package may import it".
+            return True
         if not who or (shape is Shape.TYPES and not re.search(r"\b(?:only|values)\b", " ".join(skeleton.clauses))):
             return False
         if shape is Shape.TYPES and parts["what"] == "it" and reading.prohibitions:
@@ -123,10 +134,9 @@ class Gist:
             return len(who) > 1 or ("neither" not in match[0] and self._add(reading, replace(rule, apart=True), who))
         if shape in (Shape.SOLE, Shape.HELD):
             stated = parts.get("scope") or ((lead := _SCOPE.match(match.string)) and lead[1])
-            if self._has_rule and parts.get("what") in ("it", None) and not parts.get("who"):
-                reading.restates = True  # As in "and no other package may import it".
-                return True
-            is_sound = what and what != who and not (shape is Shape.HELD and self._is_place(what))
+            is_sound = (
+                what and (what != who or not parts.get("who")) and not (shape is Shape.HELD and self._is_place(what))
+            )
             return bool(is_sound) and self._confine(reading, rule, who, what, groups[stated] if stated else ())
         if shape in (Shape.CLOSED, Shape.LEAF):
             allowed = self._resolved([*what, *groups.get(parts.get("more") or "", ())]).names
@@ -151,7 +161,9 @@ class Gist:
     def _confine(self, reading: Reading, rule: Prohibition, who: _Written, what: _Written, scope: _Written) -> bool:
         """Under "Backend", who alone may import a library is said of the backend."""
         exempt, targets, around = (self._resolved(each).names for each in (who, what, self._owner))
-        is_around = {*exempt, *targets}.isdisjoint(around)
+        if exempt == targets:
+            return self._add(reading, rule, (), what)
+        is_around = {*exempt, *targets}.isdisjoint(around) and any(map(_HALF.search, around))
         rule = replace(rule, exempt=exempt, doubtful=exempt)
         return self._add(reading, rule, scope or (self._owner if is_around else ()), what)
 
@@ -169,7 +181,8 @@ class Gist:
         """A part of the project, as far as the document alone can tell it from a library."""
         found = self._resolved(names)
         is_path = any("/" in name and not re.match(r"@\w|\w+\.\w+/|net/|next/", name) for name in found.names)
-        return bool(found.known or is_path or any(re.fullmatch(r"[A-Z][a-z]+s", name) for name in names))
+        is_known = found.known or any(self._nouns.place_for(name) for name in found.names)
+        return bool(is_known or is_path or any(re.fullmatch(r"[A-Z][a-z]+s", name) for name in names))
 
 
 def _written(skeleton: Skeleton) -> list[str]:

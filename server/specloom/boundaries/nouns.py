@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, takewhile
 
 from specloom.boundaries.facts import Component
 from specloom.boundaries.names import component_named, components_ending_in, components_meant, ends_with, key_of
@@ -70,15 +71,8 @@ class Nouns:
         self._by_word: dict[str, list[str]] = defaultdict(list)
         for name in components:
             self._by_word[_singular(name)].append(name)
-        folders = (
-            each.rstrip("/")
-            for each in spans
-            if "/" in each.lstrip("/@") and each[0] not in "/@" and PATH_OR_PACKAGE.fullmatch(each)
-        )
         # The longest way in which each folder is written.
-        for name in sorted(
-            {each for each in folders if "." not in each and "*" not in each}, key=lambda each: (-len(each), each)
-        ):
+        for name in sorted(set(_folders_in(spans)), key=lambda each: (-len(each), each)):
             alike = self._by_word[_singular(name)]
             if not any(each in components or ends_with(key_of(each), key_of(name)) for each in alike):
                 alike.append(name)
@@ -220,5 +214,12 @@ class Nouns:
         return by_words or (self._meant(text) if text else [])
 
 
+def _folders_in(spans: Iterable[str]) -> Iterator[str]:
+    for span in spans:
+        if "/" in span and span[0].isalpha() and PATH_OR_PACKAGE.fullmatch(span):
+            folders = takewhile(lambda part: re.fullmatch(r"[\w-]+", part), span.split("/"))
+            yield from accumulate(folders, "{}/{}".format)
+
+
 def _singular(name: str) -> str:
-    return "".join(key_of(name)[-1:]).removesuffix("s")
+    return re.sub(r"ies$", "y", "".join(key_of(name)[-1:])).removesuffix("s")

@@ -17,7 +17,7 @@ def names_package(name: str, use: Use) -> bool:
         return False
     package = "" if use.is_standard else _MAJOR_VERSION.sub("", use.path)
     words = name_parts(package)
-    is_word = bool(words) and name_parts(name) in (words[:1], words[-1:], name_parts(package.rpartition("/")[2]))
+    is_word = bool(words) and name_parts(name) in (words[-1:], name_parts(package.rpartition("/")[2]))
     product = product_of(use.path, use.written)
     is_of_kind = (name == DATABASE and product in DATABASES) or (name == _HTTP and is_web_framework(use.path))
     is_client = not _FULL_NAME.fullmatch(name) and product in products_in(name)

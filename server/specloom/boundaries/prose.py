@@ -12,7 +12,7 @@ from specloom.boundaries.layers import EITHER_WAY, Layers
 from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.nouns import Nouns
 from specloom.boundaries.rewording import NO_CYCLES, restatement, spelt_out, wordings_for
-from specloom.boundaries.rule_like import FORBIDDING, MODAL, RESTRICTS, as_rule
+from specloom.boundaries.rule_like import FORBIDDING, MODAL, RESTRICTS, STATES_RULES, as_rule
 from specloom.boundaries.sections import Sections
 from specloom.boundaries.types_only import types_allowed_from
 from specloom.boundaries.wording import reduce
@@ -23,7 +23,6 @@ from specloom.text import Message, listing
 
 # Elsewhere an arrow is a call at run time.
 _GIVES_ARROWS = (Topic.DIRECTION, Topic.DECISIONS, Topic.CONSTRAINTS, Topic.BOUNDARIES, Topic.CONVENTIONS)
-_STATES_RULES = (Topic.DIRECTION, Topic.CONSTRAINTS, Topic.BOUNDARIES)
 _ALLOWING = re.compile(r"^(?:allowed|permit)")
 _RESTATES_ARROWS = re.compile(
     r"(?:all )?(?:dependencies|imports) (?:must |may |only |always )*(?:flow|point|go|run)\b[a-z ]{0,40}$"
@@ -164,7 +163,7 @@ class ProseReader:
         return (gist if gist and is_better else strict), gist is not None
 
     def _is_loose(self, statement: Statement, label: str, reading: Reading) -> bool:
-        is_meant = statement.topic in _STATES_RULES or MODAL.search(f"{label} {statement.text}")
+        is_meant = statement.topic in STATES_RULES or MODAL.search(f"{label} {statement.text}")
         return reading.is_guess or not is_meant
 
     def _reading(self, statement: Statement, text: str, label: str, lead_in: str, owner: str) -> Reading:

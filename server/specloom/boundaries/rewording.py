@@ -11,6 +11,7 @@ from specloom.text import Edit, Source, Span
 EXAMPLE = "`a` must not import `b`"
 NO_CYCLES = "the components must not form an import cycle"
 _GENERIC = re.compile(r"(`[^`]*`)|\b(?:code|logic|files?|types)\b")
+_VERB = re.compile(r"(?i)\b(?:import|depend|use|know|call|reach|touch|access|reference|talk)(?:s|es)?\b")
 _RESTATED = re.compile(r"\(checked as:? ([^()]+)\)", re.IGNORECASE)
 
 
@@ -31,11 +32,10 @@ def quoted(names: Iterable[str], joint: str = "or") -> str:
 
 
 def wordings_for(sentence: str, components: Collection[str], owner: str) -> tuple[str, ...]:
-    """From the components that a sentence names, in their order. Its owner is the subject unless it opens with one."""
-    names = components_mentioned(_GENERIC.sub(r"\1", sentence), components)
-    own = re.findall(r"`([^`]+)`", owner)
-    subjects = own if own and set(names).isdisjoint(own) and len(names) < 2 else names[:1]
-    targets = [name for name in names if name not in subjects]
+    """The components before the sentence's verb, or else its owner, against those after it."""
+    before, *after = _VERB.split(_GENERIC.sub(r"\1", sentence), maxsplit=1)
+    subjects = components_mentioned(before, components) or re.findall(r"`([^`]+)`", owner)
+    targets = [name for name in components_mentioned("".join(after), components) if name not in subjects]
     if not subjects or not targets:
         return ()
     who = quoted(subjects, "and")

@@ -9,8 +9,10 @@ from specloom.boundaries.wording import reduce
 from specloom.markdown.normalise import plain
 
 FORBIDDING = re.compile(
-    r"forbid|prohibit|proh?ibid|not allowed|disallowed|banned|^never|^avoid|^bad|^wrong|violation|^\W*(?:don.?ts?|do not)\W*$"
+    r"forbid|prohibit|proh?ibid|not allowed|disallowed|banned|^never|^avoid|^bad|^wrong|violation"
+    r"|^\W*(?:don.?ts?|do not)\W*$"
 )
+STATES_RULES = (Topic.DIRECTION, Topic.CONSTRAINTS, Topic.BOUNDARIES)
 RESTRICTS = re.compile(r"\b(?:not|no|only|forbidden|nothing)\b")
 MODAL = re.compile(r"\b(?:must|shall|should|may|can ?not|can't|never|forbidden|prohibited|allowed)\b", re.IGNORECASE)
 _LEGEND = re.compile(r"\b(?:arrows?|setas?|flechas?|diagrama?)\b")
@@ -19,13 +21,18 @@ _DEPENDS = re.compile(r"\b(?:import|imported|dependencies)\b")
 _USES = re.compile(r"\b(?:use|call|imported)\b")
 _PARTS = re.compile(r"\b(?:layers?|modules?|packages?|crates?|components?|apps?|folders?|director(?:y|ies))\b")
 _ONE_WAY = re.compile(
-    r"\b(?:dependenc|import|layer)\w*\b.{0,40}\b(?:in|down|up)wards?\b"
+    r"\b(?:dependenc(?:y|ies)|imports?|layers?)\b.{0,40}\b(?:(?:in|down|up)wards?|(?:run|flow|point"
+    r"|go)s? (?:down|up|one))\b"
     r"|\b(?:one|uni)-?(?:way|direction)\w* (?:layer|depend|import)"
 )
+_SAYS_IMPORT = re.compile(r"\bimport(?:s|ed|ing|ers?)?\b")
+_SAYS_DEPEND = re.compile(r"\b(?:depend(?:s|ing|enc(?:y|ies))?|independent (?:of|from)|knows?)\b")
 _CONFINES = re.compile(
-    r"\b(?:reserved|restricted|limit(?:ed)?|confined|belongs?|keep|leave|alone|stays?|through|behind)\b"
+    r"(?<!-)\b(?:reserved|restricted|limit(?:ed)?|confined|belongs?|keep|leave|stays?|through|behind)\b"
 )
-_INVARIANT = re.compile(r"invariant|constraint")
+_KEEPS_TO_ITSELF = re.compile(
+    r"\b(?:(?:no ?one|nobody|nowhere) else|no other|sole|exclusive(?:ly)?|the only|only place)\b"
+)
 
 
 def as_rule(
@@ -64,30 +71,23 @@ def as_rule(
 
 
 def _in_ordinary(architecture: Architecture, statement: Statement, label: str, owner: str) -> Unverified | None:
-    """Most of such a document describes. A rule on the code restricts who imports, knows or calls whom."""
+    """Most of such a document describes. To take a description for a rule costs less than to pass over a rule."""
     text, words = plain(statement.text), reduce(statement.text).text
     is_refused = FORBIDDING.search(label) or re.search("[❌✗✘🚫⛔]", statement.text)
+    is_among_rules = statement.topic in STATES_RULES or is_refused
     restricts = is_refused or RESTRICTS.search(words)
-    has_subject = owner and (statement.topic is Topic.DIRECTION or _INVARIANT.search(label) or MODAL.search(text))
-    is_on_parts = has_subject or _PARTS.search(text) or components_mentioned(statement.text, architecture.components)
-    on_imports = re.search(r"\b(?:import(?:s|ed|ing)?|depend(?:s|ing)?|independent (?:of|from)|knows?)\b", text) or (
-        _DEPENDS.search(words) and (MODAL.search(text) or statement.topic is Topic.DIRECTION)
+    spans = re.findall(r"`(@?[a-z][\w./*-]*)`", statement.text)
+    names = {*spans, *components_mentioned(statement.text, architecture.components)}
+    is_on_parts = (
+        names or _PARTS.search(text) or (owner and (is_among_rules or "invariant" in label or MODAL.search(text)))
     )
-    is_meant = is_on_parts or "`" in text or statement.topic is Topic.DIRECTION or MODAL.search(text)
-    on_calls = is_on_parts and _USES.search(words) and MODAL.search(text)
-    is_crossed_out = is_refused and re.search("[→←]", words) and statement.topic is Topic.DIRECTION
-    # Among rules, a sentence that sets two names against each other is one, whatever its verb.
-    is_among_rules = statement.topic in (Topic.DIRECTION, Topic.CONSTRAINTS, Topic.BOUNDARIES) or is_refused
-    names = {
-        *re.findall(r"`([\w@./*-]+)`", statement.text),
-        *components_mentioned(statement.text, architecture.components),
-    }
-    is_confining = is_among_rules and len(names) > 1 and (restricts or _CONFINES.search(text))
-    if (
-        is_crossed_out
-        or is_confining
-        or _ONE_WAY.search(text)
-        or (restricts and ((on_imports and is_meant) or on_calls))
-    ):
-        return Unverified(statement, True)
-    return None
+    is_rule = (
+        _ONE_WAY.search(text)
+        or (restricts and _SAYS_IMPORT.search(text))
+        or (restricts and _SAYS_DEPEND.search(text) and (is_on_parts or statement.topic in STATES_RULES))
+        or (restricts and is_on_parts and _USES.search(words) and MODAL.search(text))
+        or (is_refused and re.search("[→←]", words) and statement.topic is Topic.DIRECTION)
+        or (len(names) > 1 and is_among_rules and (restricts or _CONFINES.search(text)))
+        or (spans and len(names) + bool(owner) > 1 and _KEEPS_TO_ITSELF.search(text))
+    )
+    return Unverified(statement, True) if is_rule else None

@@ -12,11 +12,11 @@ _OF_A_NAME = rf"(?:{_PART}|sdk|namespaces?|clients?|drivers?|framework|typings|b
 _BARRED = r"(?:is|are) (?:off[- ]limits|out of bounds|forbidden|banned|not allowed|not available|not welcome)"
 _VERBS = (
     r"(?:import|depend|use|reference|know|call|reach|touch|load|require|borrow|take|rel(?:y|ie)|talk|access|see|consume"
-    r"|(?:pull|bring)s? in|(?:build|draw|lean|sit)s? (?:on top of|on))(?:s|es)?"
+    r"|pulls in|brings in|(?:build|draw|lean|sit)s? (?:on top of|on))(?:s|es)?"
     r"(?: (?:directly|back|up|upwards?|down|out|sideways))*(?: (?:on|upon|about|into|to|for|in(?= N)))?"
 )
 _SILENT = (
-    r"may|can|must|shall|should|will|do|does|be|is|are|the|a|an|ever|also|still|directly|always|either|both|just|very"
+    r"may|can|must|shall|should|will|do|does|be|is|are|the|a|an|ever|also|still|directly|always|either|both|just|direct|very"
     r"|strictly|deliberately|simply|therefore|currently|(?:that|which)(?= (?:may|can|V))|in (?:turn|return)|at all"
     r"|of ours|of our own|our own|for (?:its|their) part|(?<= )itself(?= V)|we|you"
 )
@@ -26,7 +26,10 @@ _STEPS = [
     for pattern, replacement in (
         (r"can ?not|\w+n't|never|no longer", "not"),
         (r"type[- ]only(?: imports?)?(?: of)?", "types only"),
-        (r"type imports?|imports? of types|type (?:definitions|declarations)", "types"),
+        (
+            r"type imports?|imports? of types|type (?:definitions|declarations|hints)|(?:type )?annotations|a type",
+            "types",
+        ),
         (r"(?:any|no)thing (?:that exists )?at run[ -]?time", "values"),
         (r"(?:an? |any )?(?:run-?time (?:code|values?|imports?)|values?(?: imports?)?)", "values"),
         (r"at run[ -]?time", "at-runtime"),
@@ -36,39 +39,51 @@ _STEPS = [
             r"(?:third[- ]party|external|npm|pypi|nuget)(?: \w+)? (?:dependencies|packages|libraries|imports|code)",
             "third",
         ),
-        (r"(?:(?:go|python|node|rust)(?:'s)? )?(?:standard library|stdlib)", "standard"),
+        (r"(?:(?:go|python|node|rust)(?:'s)? )?(?:standard library|stdlib)(?: imports)?", "standard"),
         (r"(?:, )?(?:and|but) (?:for |on |from )?(?:no others?(?: \w+)?|nothing (?:else|more)|nowhere else)", "only"),
         (r"no one|nobody|none of (?:them|these|each-other)|none", "nothing"),
         (r"solely|exclusively|alone|sole|single|(?<=the )one(?= \w+ (?:that|allowed|which|where))", "only"),
         (r"other than|apart from|besides|except for|with the exception of|save for|beyond", "except"),
         (r"(?:everyone|everybody|everything|anyone|anything|anywhere|everywhere) else|elsewhere", "rest"),
-        (rf"(?:the )?rest of (?:the )?\w+|(?:any|all|every) other(?: (?:\w+ )?{_PART})?", "rest"),
+        (rf"(?:the )?rest of (?:the )?\w+|(?:any|all|every) other(?: (?:\w+ )?(?:{_PART}|namespace|service))?", "rest"),
         (rf"{_BARRED} (?:to|for|in|from)", "not P by"),
         (_BARRED, "not P"),
         (r"imported|used|usable|referenced|loaded|required|accessed|consumed|called|reached|touched|depended on", "P"),
         (
-            r"(?:has|have|takes?) no (?:direct )?(?:dependenc\w+|references?|knowledge|imports?|access) (?:on|to|of|from)",
+            r"(?:has|have|takes?) no (?:direct )?(?:dependenc\w+|references?|knowledge|imports?|access) "
+            r"(?:on|to|of|from)",
             "not V",
         ),
         (r"(?:has|have|takes?|needs?) (?:no|zero)(?= third)", "not V"),
-        (r"(?:is|are|stays?|remains?) (?:\w+ly )?(?:free|independent|unaware|ignorant) (?:of|from)", "not V"),
+        (
+            r"(?:is|are|stays?|remains?) (?:\w+ly )?(?:free|independent|unaware|ignorant) (?:of|from)(?! "
+            r"(?:the )?rest)",
+            "not V",
+        ),
         (r"(?:stays?|keeps?) (?:out of|away from|clear of)", "not V"),
-        (r"(?:all|any) (?:use|imports?) of(?= N)", ""),
+        (r"(?:all|any|every) (?:uses? of|imports? of|access to|calls? to)(?= N)", ""),
+        (r"only (?:user|importer|consumer) of", "only part V"),
+        (r"(?:(?<=not )|^)(?:let|make|have)(?= (?:N\d+|it|them|this \w+) )", ""),
+        (r"pull|bring", "import"),
         (_VERBS, "V"),
         (r"(?:is |are )?(?:allowed|free|permitted|welcome|gets?|supposed|meant|ha(?:s|ve)|needs?) to(?= V)", ""),
         (_SILENT, ""),
         (r"(?:code )?(?:in )?there", "there"),
         (rf"th(?:is|ese|at|ose)(?: two| three)? {_PART}|this(?: one)?|these(?: two| three)?", "it"),
+        (r"neither of (?:two|them)", "they not"),
+        (rf"no (?:code|{_PART}) (?:in )?here|nothing (?:in )?here|nothing in it", "it not"),
         (r"(?:code |anything )?(?:in )?here|they|them|itself|their|its", "it"),
         (r"neither it nor it \w+", "it not"),
         (r"neither (N\d+)", r"\1 not"),
+        (r"not (N\d+|it) V", r"\1 not V"),
         (rf"(N\d+)(?: {_OF_A_NAME})+", r"\1"),
         (
             rf"no (?:code|{_PART}) (?:in|under|inside|within)(?= N)|nothing (?:under|inside|within)(?= N\d+ V)",
             "nothing in",
         ),
         (
-            rf"(?:(?:any|each|every|all) )?(?:code|anything|everything|classes|{_PART}) (?:from|in|under|inside|within)(?= N)",
+            rf"(?:(?:any|each|every|all) )?(?:code|anything|everything|classes|{_PART}) (?:from|in|under"
+            r"|inside|within)(?= N)",
             "",
         ),
         (r"only [a-z]+ (?:in|under)(?= N\d+ V)", "only"),
@@ -79,11 +94,12 @@ _STEPS = [
 _CLAUSE_END = re.compile(
     r" [;—–] | (?:because|since|so that) | and (?=(?:it|there) )"
     r"|(?<!\d) : (?!N)|(?<!\d)(?<!V)(?<!only)(?<!not) : |(?<=\d) : (?!N\d+ only|types only|only (?:in|from|by) )"
-    r"| , (?:but|so|and|while|whereas|yet|which|as)\b(?! N\d+(?: ,| $))"
+    r"| , (?:but|so|and|(?:al)?though|while|whereas|yet|which|as)\b(?! N\d+(?: ,| $))"
 )
 _WORD = re.compile(r"`[^`]+`|[\w@][\w'./@-]*\w|\w|[,:;—–→]")
 _JOINED = re.compile(
-    r"(N\d+)(?: (?:,|and|or|nor|&))+(?: (?:no|not|the|on|from|(?:nothing|anything) (?:from|in|under)))? (N\d+)\b"
+    rf"(N\d+)(?: {_PART})?(?: (?:,|and|or|nor|&))+"
+    r"(?: (?:no|not|the|on|from|(?:nothing|anything) (?:from|in|under)))? (N\d+)\b"
 )
 _HAS_VERB = re.compile(r"\b(?:imports?|uses?|on|from)\b")
 _NEW_SUBJECT = re.compile(r" (?:may|must|can|is|are|never|imports|uses|\w+s on)\b")
@@ -100,7 +116,9 @@ def skeleton_of(sentence: str, is_name: Callable[[str, str, str], bool]) -> Skel
     `is_name` is given each word, with the one before it and the one after it.
     """
     groups: dict[str, list[str]] = {}
-    written = _WORD.findall(re.sub(r"\([^()`]*\)", "", sentence.replace("’", "'").replace("`import type`", "types")))
+    written = _WORD.findall(
+        re.sub(r"\([^()`]*\)", "", sentence.replace("’", "'").replace("->", "→").replace("`import type`", "types"))
+    )
     words = []
     for before, word, after in zip(["", *written], written, [*written[1:], ""], strict=False):
         if is_name(word, before, after):

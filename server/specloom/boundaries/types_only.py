@@ -2,7 +2,10 @@
 
 import re
 
-_TYPES = r"(?:(?:its|their) )?(?:types?|type-only|typings|interfaces)(?: (?:definitions|declarations|annotations))?"
+_TYPES = (
+    r"(?:(?:its|their) )?(?:types?|type-only|typings|interfaces|annotations)(?: (?:definitions"
+    r"|declarations|annotations))?"
+)
 _TYPE_IMPORTS = r"(?:type[- ]only(?: imports?)?|type imports?|`import type`(?: statements?)?|imports? of types|types)"
 _SPARED = re.compile(
     rf"[\s(,;—–-]*(?:(?:except|other than|apart from|save)(?: for| via| with| as| through)? (?:its |their )?"

@@ -41,7 +41,7 @@ def read(text, name="a.arch.md"):
 
 
 def short(names):
-    return ",".join(name.rpartition("/")[2] for name in names)
+    return ",".join(name.rstrip("/").rpartition("/")[2] for name in names)
 
 
 def arrows(architecture):

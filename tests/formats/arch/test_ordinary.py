@@ -108,8 +108,8 @@ def test_the_json_says_how_much_was_verified(project):
     assert project.json("arch")["specs"][0]["verified"] == {
         "rules": 2,
         "rules_verified": 1,
-        "files": 3,
-        "files_read": 2,
+        "files": 4,
+        "files_read": 3,
         "unread": ["src/store/Rows.kt"],
         "unresolved": [],
     }
@@ -143,7 +143,9 @@ def test_what_everything_may_use_closes_no_list(project):
 
 
 def test_a_list_of_layers_says_nothing_of_code_in_none(project):
-    layers = "## Layers\n- Web (`src/web`)\n- Rules (`src/rules`)\n- Store (`src/store`)\n\nWeb may import only Rules."
+    layers = (
+        "## Layers\n- Web (`src/web`)\n- Prices (`src/rules`)\n- Store (`src/store`)\n\nWeb may import only Prices."
+    )
     cafe(project, layers, web__a="import helpers\nimport store", helpers="")
     assert [each.span.line for each in project.findings("forbidden-import")] == [1]
 
