@@ -41,7 +41,8 @@ async def test_each_rule_shows_how_it_was_understood(project, launch):
     document = "ARCHITECTURE.md"
     shop(project, rules__price="import shop.store\n").put(
         document,
-        "## Modules\n- `shop/rules` - prices. It does not import the store.\n- `shop/store` - rows\n- `shop/web` - pages\n\n"
+        "## Code map\n- `shop/rules` - prices. It does not import the store.\n"
+        "- `shop/store` - rows\n- `shop/web` - pages\n\n"
         "`web` must not import concrete classes from `store`.\n",
     )
     (project.root / SPEC).unlink()

@@ -129,15 +129,20 @@ def add_trees(architecture: Architecture, sections: Sections) -> None:
 def add_tree_folders(architecture: Architecture, sections: Sections) -> None:
     """In an ordinary document a tree only tells which folders the prose may mean. Its top is often the repository."""
     for fence in sections.outline.fences:
+        declared = [key_of(place) for each in architecture.components.values() for place in each.written_places]
         is_tree = fence.info in PLAIN_TEXT and sections.is_in_force(fence.line)
         entries = read_tree(fence_lines(sections, fence)) if is_tree else []
         tops = [entry.path for entry in entries if entry.column == entries[0].column]
         prefix = f"{tops[0]}/" if len(tops) == 1 and "/" not in tops[0] else ""
-        for entry in entries:
+        holders = {entry.path.rpartition("/")[0] for entry in entries if entry.is_folder}
+        for entry in (each for each in entries if each.is_folder and each.path not in holders):
             name = entry.path.removeprefix(prefix)
-            has_folders = any(each.is_folder and each.path.startswith(f"{entry.path}/") for each in entries)
             is_product = "*" not in name and name not in BESIDE_THE_PRODUCT and role_of(f"{name}/x") is Role.PRODUCT
-            if entry.is_folder and is_product and not has_folders and not _is_declared(name, architecture):
+            if (
+                is_product
+                and (key := key_of(name))
+                and not any(ends_with(key, each) or ends_with(each, key) for each in declared)
+            ):
                 span = Span.on_line(architecture.path, entry.line, entry.column, entry.end_column)
                 architecture.components[name] = Component(name, span, sections.line_statement(entry.line), firm=False)
 
@@ -160,12 +165,6 @@ def _add_tree_components(architecture: Architecture, sections: Sections, entries
             name = f"{sibling.rpartition('/')[0]}/{name}".lstrip("/")
             span = Span.on_line(architecture.path, entry.line, entry.column, entry.end_column)
             architecture.components.setdefault(name, Component(name, span, sections.line_statement(entry.line)))
-
-
-def _is_declared(path: str, architecture: Architecture) -> bool:
-    key = key_of(path)
-    places = (key_of(place) for each in architecture.components.values() for place in each.written_places)
-    return bool(not key or any(ends_with(key, place) or ends_with(place, key) for place in places))
 
 
 def _component_at(path: str, architecture: Architecture) -> str | None:

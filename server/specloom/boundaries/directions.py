@@ -136,7 +136,8 @@ class Grammar:
         if words in _PRONOUNS:
             self._reading.is_guess |= not self.subject
             self.subject = self.subject or self._owner
-        elif self._owner and _OWNER.fullmatch(words) and not self._subject_names(words):
+        elif self._owner and _OWNER.fullmatch(words) and (words.endswith(",") or not self._subject_names(words)):
+            self._reading.is_guess |= words.endswith(",")
             self.subject = self._owner
         elif words or is_first:
             self.subject = words or self._owner

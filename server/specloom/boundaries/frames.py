@@ -1,7 +1,9 @@
 """The shapes that a rule takes in the skeleton of a clause. `who` imports, and `what` is imported."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
+from functools import lru_cache
 
 
 class Shape(Enum):
@@ -44,8 +46,8 @@ _PATTERNS = {
         rf"(?:{_WHAT} |^)(?:only P|P only) {_IN} {_WHO}",
         rf"(?:{_WHAT} |^)P {_IN} {_WHO} only",
         rf"(?:{_WHAT} |^|(?<=and ))not P (?:outside(?: of)? {_WHO}|(?:by )?rest{_SCOPE})",
-        rf"(?:not V|^no) {_WHAT}(?: V)? (?:(?:anywhere )?(?:outside(?: of)?|except in)|anywhere (?:but"
-        rf"|except)(?: in)?) {_WHO}",
+        rf"(?:not V|^no) {_WHAT}(?: V)? (?:(?:anywhere )?(?:outside(?: of)?|except in)"
+        rf"|anywhere{_SCOPE} (?:but|except)(?: in)?) {_WHO}",
         rf"{_WHAT} (?:reserved for|private to) {_WHO}",
     ),
     Shape.HELD: (
@@ -92,10 +94,13 @@ _PATTERNS = {
 }
 _TAIL = r"(?P<tail>(?: at-runtime)?(?: (?:,|or|and|nor|instead|anywhere|if|when|unless|until) ?.*)?)$"
 _FRAMES = [(shape, re.compile(pattern + _TAIL)) for shape, patterns in _PATTERNS.items() for pattern in patterns]
-_NARROWS = re.compile(r"\b(?:if|when|unless|until|through|via|without|P to|would|could|might|usually|except N\d+)\b")
+_NARROWS = re.compile(
+    r"\b(?:if|when|unless|until|through|via|without|P to|would|could|might|usually|except (?:N\d+|it))\b"
+)
 
 
-def frames_in(clause: str) -> list[tuple[Shape, re.Match[str]]]:
+@lru_cache(maxsize=4096)
+def frames_in(clause: str) -> Sequence[tuple[Shape, re.Match[str]]]:
     """The earliest first."""
     found = ((shape, match) for shape, pattern in _FRAMES if (match := pattern.search(clause)))
     return sorted(found, key=lambda each: each[1].start())

@@ -6,16 +6,16 @@ Remarks before and after a rule are passed over. Unknown words within it, which 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import permutations
 
 from specloom.boundaries.directions import Reading
 from specloom.boundaries.facts import Arrow, Component, Prohibition, Statement
 from specloom.boundaries.frames import Shape, frames_in, is_narrowed
-from specloom.boundaries.nouns import PATH_OR_PACKAGE, Names, Nouns
+from specloom.boundaries.nouns import PATH_OR_PACKAGE, Nouns
 from specloom.boundaries.skeleton import Skeleton, skeleton_of
 
 _STEP = re.compile(r"(N\d+) (?:V|→) (?=(N\d+))")
 _SCOPE = re.compile(r"(?:on|in|within|inside) (N\d+) , ")
+_OUTSIDE = re.compile(r"outside(?: of)? (N\d+) , ")
 _TOPIC = re.compile(r"(?:(?:each |every |all )?[a-z]+ (?:in|under) |\d[\d.]* )?(N\d+)")
 _RESTRICTS = re.compile(r"(?<![\w-])(?:not|no|nothing|neither|only|limit(?:ed)?|belongs?|keep|independent)\b")
 _ON_IMPORTS = re.compile(r"\b(?:[VP]|third|standard|importers?|dependenc\w+)\b")
@@ -66,7 +66,7 @@ class Gist:
 
     def _is_name(self, word: str, before: str, after: str) -> bool:
         if word.startswith("`"):
-            is_class = re.fullmatch(r"`[A-Z]\w*`", word) and not self._resolved([word]).known
+            is_class = re.fullmatch(r"`[A-Z]\w*`", word) and not self._nouns.listed([word]).known
             return bool(PATH_OR_PACKAGE.fullmatch(word[1:-1])) and not is_class
         if _NO_NAME.fullmatch(word.lower()) or before.startswith("`") or before.lower() == "sole":
             return False  # As in "the `user` and `mail` services".
@@ -116,21 +116,23 @@ class Gist:
         who, what = self._who(match, skeleton), self._what(parts.get("what"), shape, skeleton)
         rule = Prohibition(statement, (), spares_types=shape is Shape.TYPES or "at-runtime" in match["tail"])
         if shape is Shape.SHARED:
-            shared = self._resolved(what).names
+            shared = self._nouns.listed(what).names
             sources = self._components or shared
             reading.arrows += [Arrow(a, b, statement, firm=False, is_general=True) for b in shared for a in sources]
             return bool(shared)
         if shape is Shape.SOLE and self._has_rule and parts.get("what") in ("it", None) and not parts.get("who"):
             reading.restates = True  # As in "and no other package may import it".
             return True
+        if shape is Shape.BAN and what and (outside := _OUTSIDE.match(" , ".join(skeleton.clauses))):
+            return self._confine(reading, rule, groups[outside[1]], what, ())
         if not who or (shape is Shape.TYPES and not re.search(r"\b(?:only|values)\b", " ".join(skeleton.clauses))):
             return False
         if shape is Shape.TYPES and parts["what"] == "it" and reading.prohibitions:
             return True  # As in "but never a value from it".
         if shape is Shape.APART:
             who = self._owner if len(self._owner) > 1 and len(who) == 1 and not parts.get("who") else who
-            for one, other in permutations(who, 2):
-                self._add(reading, rule, [one], [other])
+            for one in who if len(who) > 1 else ():
+                self._add(reading, rule, [one], [other for other in who if other != one])
             return len(who) > 1 or ("neither" not in match[0] and self._add(reading, replace(rule, apart=True), who))
         if shape in (Shape.SOLE, Shape.HELD):
             stated = parts.get("scope") or ((lead := _SCOPE.match(match.string)) and lead[1])
@@ -139,11 +141,12 @@ class Gist:
             )
             return bool(is_sound) and self._confine(reading, rule, who, what, groups[stated] if stated else ())
         if shape in (Shape.CLOSED, Shape.LEAF):
-            allowed = self._resolved([*what, *groups.get(parts.get("more") or "", ())]).names
+            allowed = self._nouns.listed([*what, *groups.get(parts.get("more") or "", ())]).names
             is_standard = "standard" in (parts.get("what"), parts.get("more"))
             return self._add(
                 reading, replace(rule, all_internal=True, all_third_party=is_standard, allowed=allowed), who
             )
+        rule = replace(rule, allowed=self._nouns.listed(groups.get(parts.get("more") or "", ())).names)
         if parts["what"] == "third":
             return self._add(reading, replace(rule, all_third_party=True), who)
         return bool(what) and what != who and self._add(reading, rule, who, what)
@@ -160,7 +163,7 @@ class Gist:
 
     def _confine(self, reading: Reading, rule: Prohibition, who: _Written, what: _Written, scope: _Written) -> bool:
         """Under "Backend", who alone may import a library is said of the backend."""
-        exempt, targets, around = (self._resolved(each).names for each in (who, what, self._owner))
+        exempt, targets, around = (self._nouns.listed(each).names for each in (who, what, self._owner))
         if exempt == targets:
             return self._add(reading, rule, (), what)
         is_around = {*exempt, *targets}.isdisjoint(around) and any(map(_HALF.search, around))
@@ -168,18 +171,15 @@ class Gist:
         return self._add(reading, rule, scope or (self._owner if is_around else ()), what)
 
     def _add(self, reading: Reading, rule: Prohibition, who: _Written, what: _Written = ()) -> bool:
-        subjects, targets = self._resolved(who), self._resolved(what)
+        subjects, targets = self._nouns.listed(who), self._nouns.listed(what)
         reading.ambiguous |= subjects.ambiguous | targets.ambiguous
         doubtful = (*rule.doubtful, *subjects.quoted, *subjects.loose, *targets.loose)
         reading.prohibitions.append(replace(rule, subjects=subjects.names, targets=targets.names, doubtful=doubtful))
         return True
 
-    def _resolved(self, names: _Written) -> Names:
-        return self._nouns.read(self._nouns.words(", ".join(names)))
-
     def _is_place(self, names: _Written) -> bool:
         """A part of the project, as far as the document alone can tell it from a library."""
-        found = self._resolved(names)
+        found = self._nouns.listed(names)
         is_path = any("/" in name and not re.match(r"@\w|\w+\.\w+/|net/|next/", name) for name in found.names)
         is_known = found.known or any(self._nouns.place_for(name) for name in found.names)
         return bool(is_known or is_path or any(re.fullmatch(r"[A-Z][a-z]+s", name) for name in names))

@@ -14,6 +14,7 @@ from specloom.markdown import Block, BlockKind
 from specloom.markdown.normalise import plain
 
 EITHER_WAY = tuple(f"a layer may import only those listed {side} it" for side in ("after", "before"))
+_MOST_LAYERS = 50  # Each is held against every other.
 _DOWN = r"below|beneath|under(?:neath)?(?= it| them)|lower|down(?:wards?)?|top[- ](?:to[- ]bottom|down)"
 _UP = r"above|higher|upper|up(?:wards?)?|bottom[- ](?:to[- ]top|up)"
 _WAY = re.compile(
@@ -76,7 +77,7 @@ class Layers:
         self._stacks = [
             _Stack(blocks[0], [owners[block] for block in blocks], _words_around(sections, blocks[0]))
             for blocks in lists.values()
-            if len({owners[block] for block in blocks}) > 1 and is_on_layers(sections, blocks[0])
+            if 1 < len({owners[block] for block in blocks}) <= _MOST_LAYERS and is_on_layers(sections, blocks[0])
         ]
 
     def read(self, statement: Statement, text: str, block: Block) -> Reading | None:

@@ -1,7 +1,8 @@
 """Matches the names in a document with its components, and with paths."""
 
 import re
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from specloom.code.languages import without_extension
@@ -30,11 +31,15 @@ def ends_with(key: Key, suffix: Key) -> bool:
 
 def component_named(name: str, components: Collection[str]) -> str | None:
     """The one component that has this name, or a name that ends with it, or that it spells out more fully."""
-    key = key_of(name)
+    key, alike = key_of(name), _ending_alike(name, components)
     for matches in (
-        [each for each in components if key_of(each) == key],
-        components_ending_in(name, components),
-        [each for each in components if ends_with(key, key_of(each)) and not _is_inside(key, components)],
+        (
+            [each for each in alike if key_of(each) == key],
+            [each for each in alike if ends_with(key_of(each), key)],
+            [each for each in alike if ends_with(key, key_of(each)) and not _is_inside(key, components)],
+        )
+        if alike
+        else ()
     ):
         if matches:
             return matches[0] if len(matches) == 1 else None
@@ -42,8 +47,19 @@ def component_named(name: str, components: Collection[str]) -> str | None:
 
 
 def components_ending_in(name: str, components: Collection[str]) -> list[str]:
-    key = key_of(name)
-    return [each for each in components if ends_with(key_of(each), key)]
+    return [each for each in _ending_alike(name, components) if ends_with(key_of(each), key_of(name))]
+
+
+def _ending_alike(name: str, components: Collection[str]) -> Sequence[str]:
+    return _by_last_segment(tuple(components)).get(key_of(name)[-1:], ())
+
+
+@lru_cache(maxsize=8)
+def _by_last_segment(components: tuple[str, ...]) -> dict[Key, list[str]]:
+    found = defaultdict(list)
+    for each in components:
+        found[key_of(each)[-1:]].append(each)
+    return found
 
 
 def _is_inside(key: Key, components: Collection[str]) -> bool:

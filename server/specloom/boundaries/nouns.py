@@ -100,12 +100,20 @@ class Nouns:
         for piece in re.split("[—:]", _GLOSS.sub(self._glossed, phrase))[0].split(","):
             if piece.strip():
                 self._piece(piece.split(), found, views)
-        if self._is_ordinary and DATABASE in found.loose:
-            found.known += self._storage(is_direct)
-        return found
+        return self._with_storage(found, is_direct=is_direct)
+
+    def listed(self, names: Iterable[str]) -> Names:
+        """Single names, each in plain words or in a code span."""
+        found = Names()
+        for name in names:
+            if name.startswith("`"):
+                self._quoted(name.strip("`"), found)
+            else:
+                self._piece(self.words(name).split(), found, False)
+        return self._with_storage(found, is_direct=True)
 
     def place_for(self, word: str) -> str | None:
-        """The component, or the folder that the document mentions, that one plain word names, in the singular or the plural."""
+        """The component or the mentioned folder that one plain word names, in the singular or the plural."""
         fitting = self._by_word.get(_singular(word), ()) if re.fullmatch(r"[\w-]+/?", word) else ()
         return self._aliases.get(word.lower()) or (self._nearest(fitting) if fitting else None)
 
@@ -132,14 +140,13 @@ class Nouns:
         is_gloss = inner.known and not (inner.loose or inner.unread) and not (outer.known or outer.quoted)
         return f" {match[2]}" if is_gloss and not outer.internal else match[1]
 
-    def _storage(self, is_direct: bool) -> list[str]:
+    def _with_storage(self, found: Names, *, is_direct: bool) -> Names:
         """Who may not touch the database directly may still go through the repositories."""
-        return [
-            name
-            for name, each in self._components.items()
-            if not _STORAGE.isdisjoint([*key_of(name)[-1:], *each.aliases])
-            and not (is_direct and "repositor" in each.responsibility.lower())
-        ]
+        for name, each in self._components.items() if self._is_ordinary and DATABASE in found.loose else ():
+            is_storage = not _STORAGE.isdisjoint([*key_of(name)[-1:], *each.aliases])
+            if is_storage and not (is_direct and "repositor" in each.responsibility.lower()):
+                found.known.append(name)
+        return found
 
     def _piece(self, piece: list[str], found: Names, views: bool) -> None:
         words = [word for word in piece if word not in _FILLERS and not (views and word in _VIEWS)]
@@ -184,7 +191,7 @@ class Nouns:
             found.ambiguous[name] = several
 
     def _meant(self, name: str) -> list[str]:
-        """An ordinary document lists few of its folders. So `apps` is more than those, and `admin/utils` is not `utils`."""
+        """An ordinary document lists few folders. So `apps` is more than those, and `admin/utils` is not `utils`."""
         if not self._is_ordinary:
             return components_meant(name, self._components)
         known = component_named(name, self._components)

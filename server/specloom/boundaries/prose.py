@@ -12,7 +12,7 @@ from specloom.boundaries.layers import EITHER_WAY, Layers
 from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.nouns import Nouns
 from specloom.boundaries.rewording import NO_CYCLES, restatement, spelt_out, wordings_for
-from specloom.boundaries.rule_like import FORBIDDING, MODAL, RESTRICTS, STATES_RULES, as_rule
+from specloom.boundaries.rule_like import FORBIDDING, MODAL, RESTRICTS, STATES_RULES, as_rule, may_hold_a_rule
 from specloom.boundaries.sections import Sections
 from specloom.boundaries.types_only import types_allowed_from
 from specloom.boundaries.wording import reduce
@@ -61,6 +61,11 @@ class ProseReader:
         self, statement: Statement, block: Block, label: str = "", lead_in: str = "", *, tentative: bool = False
     ) -> None:
         """`lead_in` introduces the list that the sentence is in; `tentative` is for a proposed decision."""
+        if self._architecture.is_ordinary and not may_hold_a_rule(
+            f"{label} {lead_in} {' '.join(self._sections.outline.lines[block.line : block.end])}"
+        ):
+            self._architecture.statements.append(statement)
+            return
         components = self._architecture.components
         names = owner_of(block, self._owners, self._sections) if self._architecture.is_ordinary else ()
         if self._architecture.is_ordinary and block is not self._block:

@@ -25,6 +25,12 @@ _ONE_WAY = re.compile(
     r"|go)s? (?:down|up|one))\b"
     r"|\b(?:one|uni)-?(?:way|direction)\w* (?:layer|depend|import)"
 )
+_CUE = re.compile(
+    r"(?i)\b(?:import|depend|independ|may\b|can use|allowed|free (?:of|from|to)|welcome|usable|shared|open to|available"
+    r"|only|sole|alone|just\b|exclusive|no(?:t|ne|body|thing|where)?\b|never|neither|cannot|avoid|wrong|off.limits|unaware"
+    r"|reserved|private|confined|restricted|limit|belong|keep|leave|stay|through|anywhere|everywhere|forbid|proh?ibi"
+    r"|banned|direction|one-way|\w*wards?\b|checked as|n[aã]o\b|nunca|s[oó]lo|apenas|somente)|n['’]t\b|[→←↛❌✗✘🚫⛔]|->"
+)
 _SAYS_IMPORT = re.compile(r"\bimport(?:s|ed|ing|ers?)?\b")
 _SAYS_DEPEND = re.compile(r"\b(?:depend(?:s|ing|enc(?:y|ies))?|independent (?:of|from)|knows?)\b")
 _CONFINES = re.compile(
@@ -33,6 +39,11 @@ _CONFINES = re.compile(
 _KEEPS_TO_ITSELF = re.compile(
     r"\b(?:(?:no ?one|nobody|nowhere) else|no other|sole|exclusive(?:ly)?|the only|only place)\b"
 )
+
+
+def may_hold_a_rule(text: str) -> bool:
+    """Most blocks of an ordinary document have no word that a rule is made of, and need no closer reading."""
+    return bool(_CUE.search(text))
 
 
 def as_rule(
@@ -83,6 +94,7 @@ def _in_ordinary(architecture: Architecture, statement: Statement, label: str, o
     )
     is_rule = (
         _ONE_WAY.search(text)
+        or "`import type`" in statement.text
         or (restricts and _SAYS_IMPORT.search(text))
         or (restricts and _SAYS_DEPEND.search(text) and (is_on_parts or statement.topic in STATES_RULES))
         or (restricts and is_on_parts and _USES.search(words) and MODAL.search(text))

@@ -41,7 +41,8 @@ _ORDINARY_TITLES = Titles(
         Topic.QUESTIONS: r"\b(?:future|roadmap|planned|proposed|next steps|todo|known (?:issues|violations|problems)"
         r"|tech(?:nical)? debt|to be fixed|table of contents)\b|^\W*(?:before|old|previous)\b",
         Topic.INTEGRATIONS: r"^dependencies$",
-        Topic.DIRECTION: r"\b(?:rules?|invariants|polic(?:y|ies)|imports)\b|^\W*(?:dos?|don.?ts?|do not)\W*$|\bdon.?ts\b",
+        Topic.DIRECTION: r"\b(?:rules?|invariants|polic(?:y|ies)|imports)\b"
+        r"|^\W*(?:dos?|don.?ts?|do not)\W*$|\bdon.?ts\b",
     }
 )
 _NUMBERS = {

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 _PART = (
@@ -67,6 +68,7 @@ _STEPS = [
         (r"pull|bring", "import"),
         (_VERBS, "V"),
         (r"(?:is |are )?(?:allowed|free|permitted|welcome|gets?|supposed|meant|ha(?:s|ve)|needs?) to(?= V)", ""),
+        (r"V just", "V only"),
         (_SILENT, ""),
         (r"(?:code )?(?:in )?there", "there"),
         (rf"th(?:is|ese|at|ose)(?: two| three)? {_PART}|this(?: one)?|these(?: two| three)?", "it"),
@@ -106,7 +108,7 @@ _NEW_SUBJECT = re.compile(r" (?:may|must|can|is|are|never|imports|uses|\w+s on)\
 
 
 class Skeleton(NamedTuple):
-    clauses: list[str]
+    clauses: tuple[str, ...]
     groups: dict[str, list[str]]  # What `N0`, `N1` and so on stand for, as written.
 
 
@@ -126,10 +128,14 @@ def skeleton_of(sentence: str, is_name: Callable[[str, str, str], bool]) -> Skel
             groups[words[-1]] = [word]
         else:
             words.append("name" if word.startswith("`") else word.lower())
-    text = _joined(" ".join(words), groups)
+    return Skeleton(_clauses(_joined(" ".join(words), groups)), groups)
+
+
+@lru_cache(maxsize=4096)
+def _clauses(text: str) -> tuple[str, ...]:
     for pattern, replacement in _STEPS:
         text = " ".join(pattern.sub(replacement, text).split())
-    return Skeleton([clause for each in _CLAUSE_END.split(f" {text} ") if (clause := each.strip(" ,"))], groups)
+    return tuple(clause for each in _CLAUSE_END.split(f" {text} ") if (clause := each.strip(" ,")))
 
 
 def _joined(text: str, groups: dict[str, list[str]]) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.markdown.normalise import plain
@@ -136,9 +137,10 @@ def language_of_prose(sentences: Iterable[str]) -> str | None:
 
 class Wording(NamedTuple):
     text: str  # Words between single spaces. `§0` stands for the first code span.
-    code: list[str]
+    code: tuple[str, ...]
 
 
+@lru_cache(maxsize=4096)  # Each keystroke reads the whole document again.
 def reduce(sentence: str, keep: frozenset[str] = frozenset()) -> Wording:
     """`keep` holds words that name components, which stay as they are whatever else they could mean."""
     code: list[str] = []
@@ -159,7 +161,7 @@ def reduce(sentence: str, keep: frozenset[str] = frozenset()) -> Wording:
     text = " ".join(filter(None, words))
     for pattern, replacement in _PHRASES:
         text = " ".join(pattern.sub(replacement, text).split())
-    return Wording(text, code)
+    return Wording(text, tuple(code))
 
 
 def _split_chain(span: str) -> str:
