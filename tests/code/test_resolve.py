@@ -40,6 +40,69 @@ def test_python_file_named_after_a_library_does_not_hide_it():
     assert targets({**PYTHON, "src/loose/pay.py": "import stripe"}, "src/loose/pay.py") == ["third-party:stripe"]
 
 
+NAMESPACE = {
+    "board/pyproject.toml": '[project]\nname = "harbour-board"\ndependencies = ["harbour-store", "google-auth"]',
+    "board/src/harbour/board/__init__.py": "",
+    "board/src/google/own/__init__.py": "",
+    "store/pyproject.toml": '[project]\nname = "harbour-store"',
+    "store/src/harbour/store/__init__.py": "",
+    "flat/pyproject.toml": "",
+    "flat/harbour/flat/__init__.py": "",
+    "stated/pyproject.toml": '[tool.setuptools.packages.find]\nwhere = ["lib"]',
+    "stated/lib/harbour/tides.py": "",
+}
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("from harbour.store import rows", ["store/src/harbour/store/__init__.py"]),
+        ("from harbour import flat, tides", ["flat/harbour/flat/__init__.py", "stated/lib/harbour/tides.py"]),
+        ("import harbour.gone", ["board/src/harbour", "unresolved:harbour.gone"]),
+        ("import google.oauth2, google.own", ["third-party:google", "board/src/google/own/__init__.py"]),
+    ],
+)
+def test_python_namespace_over_several_roots(line, expected):
+    assert targets({**NAMESPACE, "board/src/harbour/board/a.py": line}, "board/src/harbour/board/a.py") == expected
+
+
+@pytest.mark.parametrize(
+    ("init", "expected"),
+    [
+        ("__path__ = pkgutil.extend_path(__path__, __name__)", ["two/app/rows.py"]),
+        ("", ["one/app/__init__.py", "unresolved:app.rows"]),
+    ],
+)
+def test_python_package_takes_in_its_namesake_only_if_it_extends_its_path(init, expected):
+    files = {"one/app/__init__.py": init, "two/app/__init__.py": init, "two/app/rows.py": ""}
+    assert targets({**files, "one/app/a.py": "import app.rows"}, "one/app/a.py") == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "is_unresolved"),
+    [
+        ("from .gone import a", True),
+        ("from helpers.dates import today", True),
+        ("import dates", True),
+        ("from telegram import Bot", False),
+        ("from shop import anything", False),
+        ("import shop.store.sql.moves", False),
+        ("import shop._version, shop.rows_pb2, shop.fast, shop.local_settings, shop.generated.api", False),
+    ],
+)
+def test_python_that_looks_like_our_own_and_is_not_there(line, is_unresolved):
+    files = {
+        **PYTHON,
+        ".gitignore": "local_settings.py",
+        "requirements.in": "python-telegram-bot",
+        "src/shop/fast.pyx": "",
+        "tools/helpers/dates.py": "",
+        "tools/helpers/telegram.py": "",
+        "src/shop/a.py": line,
+    }
+    assert any(each.startswith("unresolved:") for each in targets(files, "src/shop/a.py")) == is_unresolved
+
+
 TYPESCRIPT = {
     "package.json": '{"imports": {"#db/*": {"default": "./src/store/*.js"}}}',
     "config/base.json": '{"compilerOptions": {"baseUrl": "../src", /* note */ "paths": {"@store/*": ["store/*"],}}}',
@@ -135,6 +198,43 @@ RUST = {
 )
 def test_rust(line, expected):
     assert targets({**RUST, "app/src/web/page.rs": line}, "app/src/web/page.rs") == expected
+
+
+@pytest.mark.parametrize(
+    ("dependency", "expected"),
+    [
+        ('dep = {package = "kit", path = "../kit"}', "kit/src/lib.rs"),
+        ("dep.workspace = true", "kit/src/lib.rs"),
+        ('dep = {package = "kit", version = "1"}', "third-party:kit"),
+        ('dep = {package = "forked", version = "1"}', "forked/src/lib.rs"),
+    ],
+)
+def test_rust_crate_under_another_name(dependency, expected):
+    files = {
+        "Cargo.toml": """
+            [workspace.dependencies]
+            dep = {package = "kit", path = "kit"}
+            [patch.crates-io]
+            forked.path = "forked"
+        """,
+        "app/Cargo.toml": f"[dependencies]\n{dependency}",
+        "app/src/main.rs": "use dep::Tool;",
+        **{f"{name}/Cargo.toml": f'[package]\nname = "{name}"' for name in ("kit", "forked")},
+        **{f"{name}/src/lib.rs": "" for name in ("kit", "forked")},
+    }
+    assert targets(files, "app/src/main.rs") == [expected]
+
+
+def test_rust_example_means_its_own_library_where_others_take_the_published_one():
+    files = {
+        "Cargo.toml": '[workspace.dependencies]\nkit = "1"',
+        "app/Cargo.toml": "[dependencies]\nkit.workspace = true",
+        "kit/Cargo.toml": '[package]\nname = "kit"',
+        "kit/src/lib.rs": "",
+        **dict.fromkeys(["app/src/main.rs", "kit/examples/a.rs"], "use kit::Tool;"),
+    }
+    assert targets(files, "app/src/main.rs") == ["third-party:kit"]
+    assert targets(files, "kit/examples/a.rs") == ["kit/src/lib.rs"]
 
 
 JAVA = {

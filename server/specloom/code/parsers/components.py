@@ -9,7 +9,7 @@ from specloom.code.positions import Positions
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\r?\n(.*?)^---", re.DOTALL | re.MULTILINE)
 # An attribute may hold a `>`, as in `generic="T extends List<U>"`.
 _PART = re.compile(
-    r"""<script(?=[\s>])(?P<attributes>(?:"[^"]*+"|'[^']*+'|[^"'<>])*+)>(?:(?<=/>)|(?P<code>.*?)(?:</script|\Z))"""
+    r"""<script(?=[\s>])(?P<attributes>(?:"[^"]*+"|'[^']*+'|[^"'<>]++){0,50}+)>(?:(?<=/>)|(?P<code>.*?)(?:</script|\Z))"""
     r"""|(?P<comment><!--.*?(?:-->|\Z)|(?<![\w*])/\*(?:(?!<script).)*?(?:\*/|(?=<script)|\Z)|(?<![\w:/(])//[^\r\n<]*)"""
     r"""|"[^"\n]*+"|(?<!\w)'[^'\n]{0,200}+'""",
     re.DOTALL,

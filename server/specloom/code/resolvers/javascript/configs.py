@@ -122,7 +122,7 @@ class Configs:
         if is_relative(written) and not is_installed:
             return self._existing(join(folder, written))
         name, subpath = split_package(module)
-        package = self._packages.local(folder, name) if name else None
+        package = self._packages.local(folder, name)
         if package is None:
             return []
         exported = package.exports.match(subpath)

@@ -21,7 +21,7 @@ _EXTENSIONS = (
 )
 _SOURCES_OF = {"mjs": (".mts", ".d.mts"), "cjs": (".cts", ".d.cts")}
 _COMPILED = re.compile(r"\.(?:[mc]?jsx?|d\.[mc]?ts)$")
-_USUAL_OUTPUT = re.compile(r"/(?:dist|build|lib|out|esm?|cjs)(?:/(?:esm?|cjs|mjs|types|lib|src))?(?=/|$)")
+_USUAL_OUTPUT = re.compile(r"/(dist|build|lib|out|esm?|cjs)(?:/(?:esm?|cjs|mjs|types|lib|src))?(?=/|$)")
 
 
 class Files:
@@ -29,14 +29,12 @@ class Files:
         self._layout, self._packages, self._configs = layout, packages, configs
 
     def load(self, stems: Iterable[str]) -> str | None:
+        """The first that is there. A source is preferred to what was built from it, which may or may not be."""
         for stem in stems:
-            if target := self.file(stem) or self.index(stem):
-                return target
+            for path in (*self._sources_of(stem), stem):
+                if target := self.file(path) or self.index(path):
+                    return target
         return None
-
-    def load_source(self, stems: list[str]) -> str | None:
-        """Prefers a source to what was built from it, which may or may not be there."""
-        return self.load(each for stem in stems for each in (*self.sources_of(stem), stem))
 
     def file(self, stem: str) -> str | None:
         files = self._layout.files
@@ -54,20 +52,19 @@ class Files:
         if folder not in self._layout.folders:
             return None
         entries = self._packages.at[folder].entries if folder in self._packages.at else []
-        stems = (each for entry in entries for each in (*self.sources_of(entry), entry))
+        stems = (each for entry in entries for each in (*self._sources_of(entry, is_published=True), entry))
         candidates = (path for stem in (*stems, folder) for path in (stem, f"{stem}/index") if path != folder)
         return next(filter(None, map(self.file, candidates)), None)
 
     def in_package(self, package: Package, subpath: str) -> str | None:
         exported = package.exports.match(subpath)
-        if exported and (target := self.load_source(exported.targets)):
-            return target
-        plain = join(package.folder, subpath)
-        target = self.index(plain) if subpath == "." else self.load_source([plain])
-        source = join(package.folder, "src", subpath)
-        return target or self.index(source) or self.file(source)
+        published = [*(exported.targets if exported else ()), *[join(package.folder, subpath)] * (subpath != ".")]
+        stems = (each for path in published for each in (*self._sources_of(path, is_published=True), path))
+        if subpath == ".":
+            return self.load(stems) or self.index(package.folder) or self.index(f"{package.folder}/src")
+        return self.load([*stems, join(package.folder, "src", subpath)])
 
-    def sources_of(self, path: str) -> Iterator[str]:
+    def _sources_of(self, path: str, *, is_published: bool = False) -> Iterator[str]:
         """Where the source of a file would be, if it lies in a folder of compiler output."""
         package = next(self._packages.above(path), None)
         if package is None:
@@ -77,10 +74,10 @@ class Files:
                 for output in config.outputs:
                     if is_within(path, output) and output != config.folder:
                         yield from (root + _as_source(path[len(output) :]) for root in config.source_roots)
-        output_folder = _USUAL_OUTPUT.match(path, len(package.folder))
-        # A package may keep its sources in `lib`.
-        if output_folder and (output_folder[0].startswith("/dist") or not self.file(path)):
-            rest = _as_source(path[output_folder.end() :])
+        usual = _USUAL_OUTPUT.match(path, len(package.folder))
+        # A folder such as `lib` may as well hold sources.
+        if usual and (usual[1] == "dist" or (is_published and path[: usual.end(1)] not in self._layout.folders)):
+            rest = _as_source(path[usual.end() :])
             yield f"{package.folder}/src{rest}"
             if rest:
                 yield package.folder + rest

@@ -82,7 +82,8 @@ class Packages:
         self.at = {folder: Package(layout, folder) for folder in folders}
         self._named: dict[str, list[Package]] = defaultdict(list)
         for package in self.at.values():
-            self._named[package.name].append(package)
+            if package.name:
+                self._named[package.name].append(package)
         self._required = {name for package in self.at.values() for name in package.requires}
         self._own_scopes = {_scope(name) for name in self._named} - {""}
         self._foreign_scopes = {_scope(name) for name in self._required if name not in self._named} - {""}

@@ -68,10 +68,10 @@ class JavaScriptResolver:
     def _relative(self, folder: str, module: str) -> list[Target]:
         stem = join(folder, module)
         is_folder = module.endswith(("/", "."))
-        if target := (None if is_folder else self._files.file(stem)) or self._files.index(stem):
+        if target := self._files.index(stem) if is_folder else self._files.file(stem):
             return [(Origin.PROJECT, target)]
         stems = [stem, *self._in_other_roots(folder, stem)]
-        if target := self._files.load_source(stems):
+        if target := self._files.load(stems):
             return [(Origin.PROJECT, target)]
         return self._missing(module, stems)
 
@@ -91,7 +91,7 @@ class JavaScriptResolver:
             for config in level:
                 match = config.paths.match(module)
                 stems = [*(match.targets if match else ()), *(join(base, module) for base in config.base_url)]
-                if target := self._files.load_source(list(map(posixpath.normpath, stems))):
+                if target := self._files.load(map(posixpath.normpath, stems)):
                     return [(Origin.PROJECT, target)]
                 if match and match.prefix not in ("", "@"):
                     claimed += map(posixpath.normpath, match.targets)
@@ -103,7 +103,7 @@ class JavaScriptResolver:
         for package in self._packages.above(folder):
             if (match := package.imports.match(module)) and match.targets:
                 stems = [posixpath.normpath(to) for to in match.targets if to.startswith(self._layout.root)]
-                if target := self._files.load_source(stems):
+                if target := self._files.load(stems):
                     return [(Origin.PROJECT, target)]
                 return self._missing(module, stems) if stems else self._by_name(folder, match.targets[0])
         return None
@@ -124,7 +124,7 @@ class JavaScriptResolver:
         name, subpath = names.split_package(module)
         if name in names.STANDARD:
             return [(Origin.STANDARD, name)]
-        if name and (package := self._packages.local(folder, name)):
+        if package := self._packages.local(folder, name):
             # What it builds may have no source that we can tell, and the import still reaches into the package.
             return [(Origin.PROJECT, self._files.in_package(package, subpath) or package.folder)]
         wanted = self._packages.wanted(folder, name)
