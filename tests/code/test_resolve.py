@@ -40,6 +40,12 @@ def test_python_file_named_after_a_library_does_not_hide_it():
     assert targets({**PYTHON, "src/loose/pay.py": "import stripe"}, "src/loose/pay.py") == ["third-party:stripe"]
 
 
+def test_python_package_comes_before_the_folder_of_its_project():
+    assert targets({**PYTHON, "libs/app/a.py": "from kit import Tool"}, "libs/app/a.py") == [
+        "libs/kit/src/kit/__init__.py"
+    ]
+
+
 NAMESPACE = {
     "board/pyproject.toml": '[project]\nname = "harbour-board"\ndependencies = ["harbour-store", "google-auth"]',
     "board/src/harbour/board/__init__.py": "",

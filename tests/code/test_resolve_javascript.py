@@ -113,6 +113,11 @@ def test_a_package_of_the_project_is_meant_only_where_it_would_be_linked(folder,
     assert resolved("stripe", files) == [f"{folder}/index.js" if is_local else "third-party:stripe"]
 
 
+def test_a_package_named_after_its_dependency_does_not_get_itself():
+    files = {"apps/web/package.json": {"name": "stripe", "dependencies": {"stripe": "latest"}}}
+    assert resolved("stripe", files) == ["third-party:stripe"]
+
+
 @pytest.mark.parametrize(
     ("wanted", "expected"), [("workspace:@acme/kit@*", "packages/kit/index.js"), ("npm:pg@8", "third-party:pg")]
 )
@@ -235,6 +240,7 @@ def test_a_name_of_our_own_that_leads_nowhere_is_unresolved(module):
 
 def test_a_missing_file_still_reaches_into_its_folder():
     assert resolved("@app/db/gone", APP) == ["apps/web/src/db", "unresolved:@app/db/gone"]
+    assert resolved("@app/db/generated/client", APP) == ["apps/web/src/db/generated/client"]
 
 
 @pytest.mark.parametrize(

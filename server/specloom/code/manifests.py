@@ -104,7 +104,7 @@ def without_xml_comments(text: str) -> str:
 def place_of(name: str, text: str) -> tuple[int, int]:
     """Where a name is declared: at the start of a line or straight after a quote or tag, if it is anywhere."""
     for written in (name, name.rpartition(":")[2]):
-        for before in (r"""(?:^[ \t]*|["'>]|require |"npm:)""", r"(?<![\w-])"):
+        for before in (r"""(?:^[ \t]*|["'>]|require )""", r"(?<![\w-])"):
             if match := re.search(rf"{before}({re.escape(written)})(?![\w/-])", text, re.MULTILINE):
                 return match.span(1)
     return 0, 0

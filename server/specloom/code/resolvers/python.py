@@ -105,7 +105,7 @@ class PythonResolver:
 
     def _root_of(self, path: str, name: _Name) -> str | None:
         """The source root that holds most of an absolute name, or None if it comes from elsewhere."""
-        best, most = None, 0
+        best, most = None, (0, False)
         near = self._near_roots(posixpath.dirname(path))
         for root in (*near, *self._installed_roots(name)):
             top = self._module(f"{root}/{name[0]}")
@@ -116,9 +116,11 @@ class PythonResolver:
             is_regular = top.endswith("/__init__.py")
             if depth == 1 and (name[0] in _STANDARD or (not is_regular and self._is_provided(name[0]))):
                 continue
-            if depth > most:
-                best, most = root, depth
-            if depth == len(name) or (root in near and self._is_whole(target, name[: depth + 1])):
+            # Python takes a bare folder only where no root has a module of that name.
+            is_file = target in self._layout.files
+            if (depth, is_file) > most:
+                best, most = root, (depth, is_file)
+            if is_file and (depth == len(name) or (root in near and not self._is_extended(target, name[: depth + 1]))):
                 break
         return best
 
@@ -148,14 +150,14 @@ class PythonResolver:
     def _is_package(self, target: str) -> bool:
         return target in self._code_folders or posixpath.basename(target).startswith("__init__.")
 
-    def _is_whole(self, target: str, wanted: _Name) -> bool:
-        """Whether no other root can add to a module, as one can to a namespace package."""
+    def _is_extended(self, target: str, wanted: _Name) -> bool:
+        """Whether another root adds the wanted module to a package, in the way of `pkgutil`."""
         # The text is read only where it decides, as a change to it makes every import resolve again.
-        if target.endswith("/__init__.py") and any(
-            self._module("/".join((root, *wanted))) for root in self._installed_roots(wanted)[:1]
-        ):
-            return not _EXTENDS_PATH.search(self._layout.text(target) or "")
-        return target in self._layout.files
+        return (
+            target.endswith("/__init__.py")
+            and any(self._module("/".join((root, *wanted))) for root in self._installed_roots(wanted)[:1])
+            and bool(_EXTENDS_PATH.search(self._layout.text(target) or ""))
+        )
 
     def _any_provides(self, module: str) -> bool:
         return any(provides(package, module) for package in self._required)

@@ -32,9 +32,9 @@ class RustResolver:
             return  # The `use` that brought the name in is the dependency.
         elif crate := self._crates.named(first, path):
             origin, target = crate
-            yield (
-                (origin, self._descend(posixpath.dirname(target), rest) or path) if origin is Origin.PROJECT else crate
-            )
+            if origin is Origin.PROJECT:
+                target = self._descend(posixpath.dirname(target), rest) or path
+            yield origin, target
         elif not statement.inline and first.islower():
             yield from self._undeclared(path, file, first, rest)
 

@@ -126,7 +126,7 @@ class Packages:
             return self._nearest(folder, self._named.get(alias or name, []))
         named = self._named.get(name, [])
         if asker:
-            fitting = [package for package in named if _fits(package.version, wanted)]
+            fitting = [package for package in named if package is not asker and _fits(package.version, wanted)]
             return self._nearest(folder, [package for package in fitting if self._is_member(package, folder)])
         # A workspace may be declared where we do not look, so a name that no registry serves is the project's own.
         is_free = name not in self._required

@@ -161,14 +161,12 @@ class JavaScriptResolver:
         holder = next(filter(None, map(self._files.holder, stems)), None)
         is_named = holder and (names.is_relative(module) or posixpath.basename(holder) in module)
         reached = [(Origin.PROJECT, holder)] if holder and is_named else []
-        is_expected = (
-            names.is_asset(module)
-            or _ROUTE_TYPES.search(module)
-            or names.virtual(module)
-            or self._built.include(*(stem + ending for stem in stems for ending in ("", ".ts", "/index.ts")))
-            or self._declared.match(module)
-        )
-        return reached if is_expected else [*reached, (Origin.UNRESOLVED, module)]
+        if names.is_asset(module) or _ROUTE_TYPES.search(module) or names.virtual(module):
+            return reached
+        for stem in stems:
+            if self._built.include(stem, f"{stem}.ts", f"{stem}/index.ts"):
+                return reached or [(Origin.PROJECT, stem)]
+        return reached if self._declared.match(module) else [*reached, (Origin.UNRESOLVED, module)]
 
     @cached_property
     def _declared(self) -> Aliases:
