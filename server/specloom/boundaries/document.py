@@ -12,11 +12,15 @@ from specloom.boundaries.components import (
     fence_lines,
 )
 from specloom.boundaries.conventions import mentions_product
-from specloom.boundaries.declarations import add_declared
+from specloom.boundaries.declarations import Owners, add_declared
 from specloom.boundaries.drawings import read_drawing
 from specloom.boundaries.facts import Architecture, Integration, Topic
+from specloom.boundaries.layers import Layers
+from specloom.boundaries.loose_prose import LooseProseReader
 from specloom.boundaries.names import components_mentioned
-from specloom.boundaries.prose import ProseReader
+from specloom.boundaries.nouns import Nouns
+from specloom.boundaries.policies import Policies
+from specloom.boundaries.prose import ProseReader, Setting
 from specloom.boundaries.sections import Sections, Sentence, has_boundaries_table, rows
 from specloom.boundaries.wording import language_named, language_of_prose
 from specloom.markdown import BlockKind, Field, Outline, Row, header_fields
@@ -65,7 +69,7 @@ def read_architecture(outline: Outline) -> Architecture:
     for fence in fences:
         if fence.info.startswith("mermaid"):
             add_flowchart(architecture, sections, fence)
-    reader = ProseReader(architecture, sections, owners)
+    reader = _reader(architecture, sections, owners)
     for fence in fences:
         if not fence.info.startswith("mermaid"):
             read_drawing(architecture, sections, reader, fence)
@@ -79,6 +83,15 @@ def read_architecture(outline: Outline) -> Architecture:
     prose = [sentence.statement.text for sentence in sentences] + [row.written("responsibility") for row in table_rows]
     architecture.language = (language_named(stated.value) if stated else None) or language_of_prose(prose)
     return architecture
+
+
+def _reader(architecture: Architecture, sections: Sections, owners: Owners) -> ProseReader:
+    spans = re.findall(r"`([^`\n]+)`", "\n".join(sections.outline.lines)) if architecture.is_ordinary else ()
+    nouns = Nouns(architecture.components, spans, is_ordinary=architecture.is_ordinary)
+    policies = Policies(architecture, Layers(sections, owners))
+    if architecture.is_ordinary:
+        return LooseProseReader(architecture, nouns, policies, sections, owners)
+    return ProseReader(architecture, nouns, policies)
 
 
 def _fields(sections: Sections) -> dict[str, Field]:
@@ -155,7 +168,9 @@ def _read_sentences(
             spent = block, label
         is_background = statement.topic is Topic.DECISIONS and _BACKGROUND.search(label)
         if sections.is_in_force(block.line) and not is_background and not any(map(statement.span.overlaps, retired)):
-            reader.read(statement, block, label, sections.lead_in(block), tentative=block.heading in proposed)
+            reader.read(
+                statement, Setting(block, label, sections.lead_in(block), is_tentative=block.heading in proposed)
+            )
 
 
 def _read_rows(architecture: Architecture, sections: Sections, reader: ProseReader, table_rows: list[Row]) -> None:
@@ -168,4 +183,4 @@ def _read_rows(architecture: Architecture, sections: Sections, reader: ProseRead
         elif is_anywhere or topic in (Topic.QUALITIES, Topic.DIRECTION, Topic.CONVENTIONS, Topic.CONSTRAINTS):
             for cell in row.block.cells:
                 for statement in sections.split([(line, cell.column, cell.text)]):
-                    reader.read(statement, row.block)
+                    reader.read(statement, Setting(row.block))

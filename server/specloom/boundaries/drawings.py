@@ -4,7 +4,7 @@ import re
 
 from specloom.boundaries.components import fence_lines
 from specloom.boundaries.facts import Architecture, Unverified
-from specloom.boundaries.prose import ProseReader
+from specloom.boundaries.prose import ProseReader, Setting
 from specloom.boundaries.sections import Sections
 from specloom.markdown.masking import Fence
 from specloom.text import Message
@@ -26,12 +26,12 @@ def read_drawing(architecture: Architecture, sections: Sections, reader: ProseRe
         if _DOWNWARDS.fullmatch(text) and 0 < index < len(lines) - 1:
             above, below = (lines[index + step][1].strip(" []") for step in (-1, 1))
             if not re.search("→|->", above + below):  # From which of a line's names it starts cannot be told.
-                reader.read_line(statement._replace(text=f"{above} → {below}"))
+                reader.read(statement._replace(text=f"{above} → {below}"), Setting())
         elif text.rstrip().endswith(":"):
             owner = re.sub(r"(?i) layer$", "", statement.text.rstrip(":"))
         else:
             words = re.sub("─+[>▶►→]", "→", statement.text.partition(" #")[0])
-            reader.read_line(statement._replace(text=words), owner if text[:1].isspace() else "")
+            reader.read(statement._replace(text=words), Setting(owner=owner if text[:1].isspace() else ""))
     if len(architecture.arrows) > arrows:
         architecture.draws_all_arrows |= len(architecture.unverified) == unverified
     elif lines and len(architecture.unverified) == unverified and not architecture.prohibitions:

@@ -46,13 +46,9 @@ def may_hold_a_rule(text: str) -> bool:
     return bool(_CUE.search(text))
 
 
-def as_rule(
-    architecture: Architecture, statement: Statement, label: str, lead_in: str, owner: str
-) -> Unverified | None:
+def as_rule_of_spec(architecture: Architecture, statement: Statement, label: str, lead_in: str) -> Unverified | None:
     if statement.text.endswith(":"):
         return None  # What follows it says the rule.
-    if architecture.is_ordinary:
-        return _in_ordinary(architecture, statement, label, owner)
     words = reduce(statement.text).text
     restricts = bool(RESTRICTS.search(words) or FORBIDDING.search(label))
     mentions = bool(components_mentioned(statement.text, architecture.components))
@@ -81,8 +77,8 @@ def as_rule(
     return None
 
 
-def _in_ordinary(architecture: Architecture, statement: Statement, label: str, owner: str) -> Unverified | None:
-    """Most of such a document describes. To take a description for a rule costs less than to pass over a rule."""
+def is_rule_in_prose(architecture: Architecture, statement: Statement, label: str, owner: str) -> bool:
+    """Most of an ordinary document describes. To take a description for a rule costs less than to pass over a rule."""
     text, words = plain(statement.text), reduce(statement.text).text
     is_refused = FORBIDDING.search(label) or re.search("[❌✗✘🚫⛔]", statement.text)
     is_among_rules = statement.topic in STATES_RULES or is_refused
@@ -102,4 +98,4 @@ def _in_ordinary(architecture: Architecture, statement: Statement, label: str, o
         or (len(names) > 1 and is_among_rules and (restricts or _CONFINES.search(text)))
         or (spans and len(names) + bool(owner) > 1 and _KEEPS_TO_ITSELF.search(text))
     )
-    return Unverified(statement, True) if is_rule else None
+    return bool(is_rule) and not statement.text.endswith(":")
