@@ -51,3 +51,26 @@ async def test_a_command_waits_for_all_the_code_of_a_large_project(project, laun
     assert all(each.indexing or each.findings == len(report["findings"]) for each in editor.statuses)
     project.put("src/shop/rules/added.py", "import shop.store\n")
     await editor.until(lambda: editor.shown("src/shop/rules/added.py", "forbidden-import"))
+
+
+async def test_each_rule_shows_how_it_was_understood(project, launch):
+    document = "ARCHITECTURE.md"
+    shop(project, rules__price="import shop.store\n").put(
+        document,
+        "## Code map\n- `shop/rules` - prices. It does not import the store.\n"
+        "- `shop/store` - rows\n- `shop/web` - pages\n\n"
+        "`web` must not import concrete classes from `store`.\n",
+    )
+    (project.root / SPEC).unlink()
+    editor = await launch()
+    editor.open(document)
+    hover = await editor.hover(document, "does not")
+    assert all(part in hover for part in ("approximate", "shop/rules must not import shop/store", "src/shop/store"))
+    assert "may import only types from" in await editor.hover(document, "concrete")
+    assert [each.command.title for each in await editor.ask("codeLens", document)] == [
+        "Read as: shop/rules must not import shop/store · approximate · broken 1 time",
+        "Unverified",
+    ]
+    await editor.act(document, "concrete", "only types")
+    assert await editor.flagged(document, "unverified-rule") == []
+    assert "except types" in await editor.hover(document, "concrete")

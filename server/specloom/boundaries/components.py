@@ -29,6 +29,7 @@ _CODE = re.compile(r"`([^`]+)`")
 _FORBIDDING = re.compile(r"forbid|never|\bnot\b|pro[h]?ibid|nunca|[❌✗✘🚫⛔]", re.IGNORECASE)
 _PATH_LIKE = re.compile(r"[a-z0-9_@./:*-]+|\S+[/.]\S+")
 _NOT_IN_FORCE = (Topic.CHANGELOG, Topic.QUESTIONS, Topic.NON_GOALS, Topic.CONTEXT, Topic.FLOW, Topic.TRUST)
+PLAIN_TEXT = ("", "text", "txt", "plain", "plaintext", "ascii")
 BESIDE_THE_PRODUCT = frozenset(
     {"docs", "doc", "examples", "example", "samples", "scripts", "tools", "benchmarks", "migrations", "deploy", "bin"}
 )
@@ -123,6 +124,27 @@ def add_trees(architecture: Architecture, sections: Sections) -> None:
             entries = read_tree(fence_lines(sections, fence))
             _add_tree_components(architecture, sections, entries)
             architecture.layout += _layout(architecture, sections, entries)
+
+
+def add_tree_folders(architecture: Architecture, sections: Sections) -> None:
+    """In an ordinary document a tree only tells which folders the prose may mean. Its top is often the repository."""
+    for fence in sections.outline.fences:
+        declared = [key_of(place) for each in architecture.components.values() for place in each.written_places]
+        is_tree = fence.info in PLAIN_TEXT and sections.is_in_force(fence.line)
+        entries = read_tree(fence_lines(sections, fence)) if is_tree else []
+        tops = [entry.path for entry in entries if entry.column == entries[0].column]
+        prefix = f"{tops[0]}/" if len(tops) == 1 and "/" not in tops[0] else ""
+        holders = {entry.path.rpartition("/")[0] for entry in entries if entry.is_folder}
+        for entry in (each for each in entries if each.is_folder and each.path not in holders):
+            name = entry.path.removeprefix(prefix)
+            is_product = "*" not in name and name not in BESIDE_THE_PRODUCT and role_of(f"{name}/x") is Role.PRODUCT
+            if (
+                is_product
+                and (key := key_of(name))
+                and not any(ends_with(key, each) or ends_with(each, key) for each in declared)
+            ):
+                span = Span.on_line(architecture.path, entry.line, entry.column, entry.end_column)
+                architecture.components[name] = Component(name, span, sections.line_statement(entry.line), firm=False)
 
 
 def _add_tree_components(architecture: Architecture, sections: Sections, entries: list[Entry]) -> None:

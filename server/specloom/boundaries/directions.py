@@ -21,6 +21,7 @@ _ASIDE = re.compile(r" (?:because|since|so|only that|to keep|to avoid|which|as t
 _DENIED_TAIL = re.compile(r"(?: (?:,|but|—|\())+ (?:not|must not) ")
 _SPARED_TAIL = re.compile(r"(?:(?: (?:,|—|\())* (except|but)|(?: (?:,|—|\())+ only)(?: |$)")
 _REVERSE = re.compile(r"reverse|other way|opposite|vice versa|contrario|inverso|reves")
+_HOW = re.compile(r"\b(?:with|for|as|through|via|when|if)\b.* only\b|\bonly (?:with|for|as|through|via|when|if)\b")
 _PRONOUNS = ("it", "they", "ele", "ela")
 _OWNER = re.compile(r"(?:this|these|its)(?: part)*|part(?: here| in this part)?|here|.* ,")
 
@@ -31,11 +32,12 @@ class Reading:
     prohibitions: list[Prohibition] = field(default_factory=list)
     complete: bool = True
     is_guess: bool = False  # Some words were taken for names that they only resemble.
+    restates: bool = False  # It says again what an earlier sentence did.
     ambiguous: dict[str, list[str]] = field(default_factory=dict)  # Names that fit several components.
 
     @property
     def understood(self) -> bool:
-        return self.complete and bool(self.arrows or self.prohibitions)
+        return self.complete and bool(self.arrows or self.prohibitions or self.restates)
 
 
 def _chains(words: str) -> list[str]:
@@ -57,10 +59,10 @@ def _as_predicate(words: str) -> str:
 class Grammar:
     """Reads the sentences of one document in order, so that "it" can mean the previous subject."""
 
-    def __init__(self, components: Mapping[str, Component], *, is_ordinary: bool = False) -> None:
+    def __init__(self, components: Mapping[str, Component], nouns: Nouns, *, is_ordinary: bool = False) -> None:
         self._components = components
         self._is_ordinary = is_ordinary
-        self._nouns = Nouns(components, is_ordinary=is_ordinary)
+        self._nouns = nouns
         self.subject = ""
         self._owner = ""
         self._reading = Reading()
@@ -134,7 +136,8 @@ class Grammar:
         if words in _PRONOUNS:
             self._reading.is_guess |= not self.subject
             self.subject = self.subject or self._owner
-        elif self._owner and _OWNER.fullmatch(words) and not self._subject_names(words):
+        elif self._owner and _OWNER.fullmatch(words) and (words.endswith(",") or not self._subject_names(words)):
+            self._reading.is_guess |= words.endswith(",")
             self.subject = self._owner
         elif words or is_first:
             self.subject = words or self._owner
@@ -163,7 +166,7 @@ class Grammar:
             at_run_time = bool(re.search(r"\bat (?:runtime|run time)\b", rest))
             self._reading.prohibitions[index] = replace(
                 rule,
-                firm=verb != "call" and not CONDITION.search(rest),
+                firm=verb != "call" and (rule.spares_types or not CONDITION.search(rest)),
                 doubtful=tuple(dict.fromkeys(doubtful)),
                 spares_types=rule.spares_types or at_run_time,
             )
@@ -195,14 +198,17 @@ class Grammar:
         """ "Nothing may import X", "No component except Y may import X", "Nothing in Y may import X"."""
         subject, *spared = re.split(r"\b(?:except|but|outside)\b", subject, maxsplit=1)
         who = self._nouns.read(subject)
-        if who.known or who.quoted:
+        is_within = who.known or who.quoted or (self._is_ordinary and who.loose and not who.unread)
+        if is_within and not spared:
             self._negative(statement, who, rest)
             return
         rest, *tail = _SPARED_TAIL.split(rest, maxsplit=1)
         exempt = self._nouns.read(" , ".join([*spared, *tail[-1:]]))
         targets = self._nouns.read(rest)
+        is_exempt_unsaid = not exempt.names and not {"other", "else"}.isdisjoint(subject.split())
         if (
-            who.names
+            is_exempt_unsaid
+            or (who.names and not is_within)
             or who.unread
             or exempt.unread
             or (exempt.loose and not self._is_ordinary)
@@ -210,7 +216,7 @@ class Grammar:
         ):
             self._reading.complete = False
             return
-        self._deny(statement, Names(), targets, exempt=exempt)
+        self._deny(statement, who, targets, exempt=exempt)
         self._allow(statement, exempt, Names(known=targets.known))
 
     def _negative(self, statement: Statement, subject: Names, rest: str) -> None:
@@ -242,8 +248,10 @@ class Grammar:
             if not rest.strip():
                 return
         rest, *denied = _DENIED_TAIL.split(rest, maxsplit=1)
-        only = only or "only" in rest.split()
+        only = only or "only" in re.sub(r"\( \S[^()]* only \)", "", rest).split()
         targets = self._nouns.read(rest.replace(" only", ""), views=True)
+        # "Only" may be said of the way to import, and close no list.
+        targets.unread |= only and bool(_HOW.search(rest)) and not typed_words
         if targets.unread or targets.internal or not (targets.names or targets.standard):
             self._reading.complete = False
             if targets.internal and not targets.names and not targets.unread and not only:

@@ -3,13 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from specloom.boundaries.components import add_flowchart, add_table_components, add_trees, fence_lines
+from specloom.boundaries.components import (
+    PLAIN_TEXT,
+    add_flowchart,
+    add_table_components,
+    add_tree_folders,
+    add_trees,
+    fence_lines,
+)
 from specloom.boundaries.conventions import mentions_product
-from specloom.boundaries.declarations import add_declared
+from specloom.boundaries.declarations import Owners, add_declared
 from specloom.boundaries.drawings import read_drawing
 from specloom.boundaries.facts import Architecture, Integration, Topic
+from specloom.boundaries.layers import Layers
+from specloom.boundaries.loose_prose import LooseProseReader
 from specloom.boundaries.names import components_mentioned
-from specloom.boundaries.prose import ProseReader
+from specloom.boundaries.nouns import Nouns
+from specloom.boundaries.policies import Policies
+from specloom.boundaries.prose import ProseReader, Setting
 from specloom.boundaries.sections import Sections, Sentence, has_boundaries_table, rows
 from specloom.boundaries.wording import language_named, language_of_prose
 from specloom.markdown import BlockKind, Field, Outline, Row, header_fields
@@ -31,7 +42,6 @@ _OBLIGES = re.compile(r"\b(?:must|may|cannot|should|never|deve|debe|pode|puede)\
 _BACKGROUND = re.compile(r"context|alternativ|option|status|estado|considered")
 _ADAPTER = re.compile(r"adapt|anti.?corru|wrap|encapsul|isolat|\bsdk\b|\bclient|gateway|behind|only (?:through|via|in)")
 _ON_IMPORTS = re.compile(r"depend|import|layer", re.IGNORECASE)
-_PLAIN_TEXT = ("", "text", "txt", "plain", "plaintext", "ascii")
 _DRAWN_BAN = re.compile(
     r"(?:dependencies|imports):.{0,200}[❌✗✘🚫⛔]|(?:cannot|must not|never) (?:import|depend)", re.IGNORECASE
 )
@@ -54,13 +64,12 @@ def read_architecture(outline: Outline) -> Architecture:
     owners = add_table_components(architecture, sections, table_rows)
     if is_ordinary or (not owners and outline.path.lower().endswith(".arch.md")):
         owners |= add_declared(architecture, sections)
-    if not is_ordinary:
-        add_trees(architecture, sections)
+    (add_tree_folders if is_ordinary else add_trees)(architecture, sections)
     fences = [fence for fence in outline.fences if _may_hold_rules(architecture, sections, fence)]
     for fence in fences:
         if fence.info.startswith("mermaid"):
             add_flowchart(architecture, sections, fence)
-    reader = ProseReader(architecture, sections, owners)
+    reader = _reader(architecture, sections, owners)
     for fence in fences:
         if not fence.info.startswith("mermaid"):
             read_drawing(architecture, sections, reader, fence)
@@ -74,6 +83,15 @@ def read_architecture(outline: Outline) -> Architecture:
     prose = [sentence.statement.text for sentence in sentences] + [row.written("responsibility") for row in table_rows]
     architecture.language = (language_named(stated.value) if stated else None) or language_of_prose(prose)
     return architecture
+
+
+def _reader(architecture: Architecture, sections: Sections, owners: Owners) -> ProseReader:
+    spans = re.findall(r"`([^`\n]+)`", "\n".join(sections.outline.lines)) if architecture.is_ordinary else ()
+    nouns = Nouns(architecture.components, spans, is_ordinary=architecture.is_ordinary)
+    policies = Policies(architecture, Layers(sections, owners))
+    if architecture.is_ordinary:
+        return LooseProseReader(architecture, nouns, policies, sections, owners)
+    return ProseReader(architecture, nouns, policies)
 
 
 def _fields(sections: Sections) -> dict[str, Field]:
@@ -127,9 +145,9 @@ def _may_hold_rules(architecture: Architecture, sections: Sections, fence: Fence
     # Elsewhere such a document's diagrams show calls, and under "Rules" it may show code.
     title = sections.line_statement(fence.line).section
     if is_on_directions and _ON_IMPORTS.search(title):
-        return fence.info.startswith("mermaid") or fence.info in _PLAIN_TEXT
+        return fence.info.startswith("mermaid") or fence.info in PLAIN_TEXT
     text = " ".join(text for _, text in fence_lines(sections, fence))
-    return fence.info in _PLAIN_TEXT and sections.is_in_force(fence.line) and bool(_DRAWN_BAN.search(text))
+    return fence.info in PLAIN_TEXT and sections.is_in_force(fence.line) and bool(_DRAWN_BAN.search(text))
 
 
 def _read_sentences(
@@ -150,7 +168,9 @@ def _read_sentences(
             spent = block, label
         is_background = statement.topic is Topic.DECISIONS and _BACKGROUND.search(label)
         if sections.is_in_force(block.line) and not is_background and not any(map(statement.span.overlaps, retired)):
-            reader.read(statement, block, label, sections.lead_in(block), tentative=block.heading in proposed)
+            reader.read(
+                statement, Setting(block, label, sections.lead_in(block), is_tentative=block.heading in proposed)
+            )
 
 
 def _read_rows(architecture: Architecture, sections: Sections, reader: ProseReader, table_rows: list[Row]) -> None:
@@ -163,4 +183,4 @@ def _read_rows(architecture: Architecture, sections: Sections, reader: ProseRead
         elif is_anywhere or topic in (Topic.QUALITIES, Topic.DIRECTION, Topic.CONVENTIONS, Topic.CONSTRAINTS):
             for cell in row.block.cells:
                 for statement in sections.split([(line, cell.column, cell.text)]):
-                    reader.read(statement, row.block)
+                    reader.read(statement, Setting(row.block))

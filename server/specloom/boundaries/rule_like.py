@@ -8,7 +8,11 @@ from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.wording import reduce
 from specloom.markdown.normalise import plain
 
-FORBIDDING = re.compile(r"forbid|prohibit|proh?ibid|not allowed|disallowed|banned|^never|^avoid|^bad|^wrong|violation")
+FORBIDDING = re.compile(
+    r"forbid|prohibit|proh?ibid|not allowed|disallowed|banned|^never|^avoid|^bad|^wrong|violation"
+    r"|^\W*(?:don.?ts?|do not)\W*$"
+)
+STATES_RULES = (Topic.DIRECTION, Topic.CONSTRAINTS, Topic.BOUNDARIES)
 RESTRICTS = re.compile(r"\b(?:not|no|only|forbidden|nothing)\b")
 MODAL = re.compile(r"\b(?:must|shall|should|may|can ?not|can't|never|forbidden|prohibited|allowed)\b", re.IGNORECASE)
 _LEGEND = re.compile(r"\b(?:arrows?|setas?|flechas?|diagrama?)\b")
@@ -17,19 +21,34 @@ _DEPENDS = re.compile(r"\b(?:import|imported|dependencies)\b")
 _USES = re.compile(r"\b(?:use|call|imported)\b")
 _PARTS = re.compile(r"\b(?:layers?|modules?|packages?|crates?|components?|apps?|folders?|director(?:y|ies))\b")
 _ONE_WAY = re.compile(
-    r"\b(?:dependenc|import|layer)\w*\b.{0,40}\b(?:in|down|up)wards?\b"
+    r"\b(?:dependenc(?:y|ies)|imports?|layers?)\b.{0,40}\b(?:(?:in|down|up)wards?|(?:run|flow|point"
+    r"|go)s? (?:down|up|one))\b"
     r"|\b(?:one|uni)-?(?:way|direction)\w* (?:layer|depend|import)"
 )
-_INVARIANT = re.compile(r"invariant|constraint")
+_CUE = re.compile(
+    r"(?i)\b(?:import|depend|independ|may\b|can use|allowed|free (?:of|from|to)|welcome|usable|shared|open to|available"
+    r"|only|sole|alone|just\b|exclusive|no(?:t|ne|body|thing|where)?\b|never|neither|cannot|avoid|wrong|off.limits|unaware"
+    r"|reserved|private|confined|restricted|limit|belong|keep|leave|stay|through|anywhere|everywhere|forbid|proh?ibi"
+    r"|banned|direction|one-way|\w*wards?\b|checked as|n[aã]o\b|nunca|s[oó]lo|apenas|somente)|n['’]t\b|[→←↛❌✗✘🚫⛔]|->"
+)
+_SAYS_IMPORT = re.compile(r"\bimport(?:s|ed|ing|ers?)?\b")
+_SAYS_DEPEND = re.compile(r"\b(?:depend(?:s|ing|enc(?:y|ies))?|independent (?:of|from)|knows?)\b")
+_CONFINES = re.compile(
+    r"(?<!-)\b(?:reserved|restricted|limit(?:ed)?|confined|belongs?|keep|leave|stays?|through|behind)\b"
+)
+_KEEPS_TO_ITSELF = re.compile(
+    r"\b(?:(?:no ?one|nobody|nowhere) else|no other|sole|exclusive(?:ly)?|the only|only place)\b"
+)
 
 
-def as_rule(
-    architecture: Architecture, statement: Statement, label: str, lead_in: str, owner: str
-) -> Unverified | None:
+def may_hold_a_rule(text: str) -> bool:
+    """Most blocks of an ordinary document have no word that a rule is made of, and need no closer reading."""
+    return bool(_CUE.search(text))
+
+
+def as_rule_of_spec(architecture: Architecture, statement: Statement, label: str, lead_in: str) -> Unverified | None:
     if statement.text.endswith(":"):
         return None  # What follows it says the rule.
-    if architecture.is_ordinary:
-        return _in_ordinary(architecture, statement, label, owner)
     words = reduce(statement.text).text
     restricts = bool(RESTRICTS.search(words) or FORBIDDING.search(label))
     mentions = bool(components_mentioned(statement.text, architecture.components))
@@ -58,19 +77,25 @@ def as_rule(
     return None
 
 
-def _in_ordinary(architecture: Architecture, statement: Statement, label: str, owner: str) -> Unverified | None:
-    """Most of such a document describes. A rule on the code restricts who imports, knows or calls whom."""
+def is_rule_in_prose(architecture: Architecture, statement: Statement, label: str, owner: str) -> bool:
+    """Most of an ordinary document describes. To take a description for a rule costs less than to pass over a rule."""
     text, words = plain(statement.text), reduce(statement.text).text
     is_refused = FORBIDDING.search(label) or re.search("[❌✗✘🚫⛔]", statement.text)
+    is_among_rules = statement.topic in STATES_RULES or is_refused
     restricts = is_refused or RESTRICTS.search(words)
-    has_subject = owner and (statement.topic is Topic.DIRECTION or _INVARIANT.search(label) or MODAL.search(text))
-    is_on_parts = has_subject or _PARTS.search(text) or components_mentioned(statement.text, architecture.components)
-    on_imports = re.search(r"\b(?:import(?:s|ed|ing)?|depend(?:s|ing)?|independent (?:of|from)|knows?)\b", text) or (
-        _DEPENDS.search(words) and (MODAL.search(text) or statement.topic is Topic.DIRECTION)
+    spans = re.findall(r"`(@?[a-z][\w./*-]*)`", statement.text)
+    names = {*spans, *components_mentioned(statement.text, architecture.components)}
+    is_on_parts = (
+        names or _PARTS.search(text) or (owner and (is_among_rules or "invariant" in label or MODAL.search(text)))
     )
-    is_meant = is_on_parts or "`" in text or statement.topic is Topic.DIRECTION or MODAL.search(text)
-    on_calls = is_on_parts and _USES.search(words) and MODAL.search(text)
-    is_crossed_out = is_refused and re.search("[→←]", words) and statement.topic is Topic.DIRECTION
-    if is_crossed_out or _ONE_WAY.search(text) or (restricts and ((on_imports and is_meant) or on_calls)):
-        return Unverified(statement, True)
-    return None
+    is_rule = (
+        _ONE_WAY.search(text)
+        or "`import type`" in statement.text
+        or (restricts and _SAYS_IMPORT.search(text))
+        or (restricts and _SAYS_DEPEND.search(text) and (is_on_parts or statement.topic in STATES_RULES))
+        or (restricts and is_on_parts and _USES.search(words) and MODAL.search(text))
+        or (is_refused and re.search("[→←]", words) and statement.topic is Topic.DIRECTION)
+        or (len(names) > 1 and is_among_rules and (restricts or _CONFINES.search(text)))
+        or (spans and len(names) + bool(owner) > 1 and _KEEPS_TO_ITSELF.search(text))
+    )
+    return bool(is_rule) and not statement.text.endswith(":")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.markdown.normalise import plain
@@ -76,6 +77,7 @@ _PHRASES = [
         (r"\b(?:under|in) (?:any|no) circumstances\b|\bat all\b", ""),
         (r"\bthird party\b|\bfrom external(?= *$)", "external"),
         (r"\bno one\b", "nothing"),
+        (r"\bnot? (?:must |may )?(import|use) (?:from )?other$", r"not \1 each other"),
         (r"^(.{1,80}?) be only part (?:that|which|allowed to) (?:may )?(import|use|call)\b", r"only \1 may \2"),
         (
             r"^(.{1,80}?) (?:be shared , )?(?:may be imported|be available|be shared)(?: (?:by|from|in|to|across))? "
@@ -83,7 +85,7 @@ _PHRASES = [
             r"anything may import \1",
         ),
         (
-            r"^(?:there (?:must )?be )?no (?:import|dependencies) between (.{1,80}?)(?: be allowed)?$",
+            r"^(?:there (?:must )?be )?not? (?:import|dependencies) between (.{1,80}?)(?: be allowed)?$",
             r"\1 not import each other",
         ),
         (r"\bone other\b|\b(?:entre si|um from other)\b", "each other"),
@@ -135,9 +137,10 @@ def language_of_prose(sentences: Iterable[str]) -> str | None:
 
 class Wording(NamedTuple):
     text: str  # Words between single spaces. `§0` stands for the first code span.
-    code: list[str]
+    code: tuple[str, ...]
 
 
+@lru_cache(maxsize=4096)  # Each keystroke reads the whole document again.
 def reduce(sentence: str, keep: frozenset[str] = frozenset()) -> Wording:
     """`keep` holds words that name components, which stay as they are whatever else they could mean."""
     code: list[str] = []
@@ -158,7 +161,7 @@ def reduce(sentence: str, keep: frozenset[str] = frozenset()) -> Wording:
     text = " ".join(filter(None, words))
     for pattern, replacement in _PHRASES:
         text = " ".join(pattern.sub(replacement, text).split())
-    return Wording(text, code)
+    return Wording(text, tuple(code))
 
 
 def _split_chain(span: str) -> str:

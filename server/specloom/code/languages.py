@@ -34,8 +34,9 @@ _LANGUAGES = {
     "swift": Language("Swift"),
     "dart": Language("Dart"),
     "zig": Language("Zig", block_comment=None),
-    "vue": Language("Vue"),
-    "svelte": Language("Svelte"),
+    "vue": Language("Vue", "javascript"),
+    "svelte": Language("Svelte", "javascript"),
+    "astro": Language("Astro", "javascript"),
     "php": Language("PHP", line_comments=("//", "#")),
     "fs": Language("F#", block_comment=("(*", "*)")),
     "ml": Language("OCaml", line_comments=(), block_comment=("(*", "*)")),
@@ -60,3 +61,8 @@ def language_of(path: str) -> Language | None:
 def without_extension(path: str) -> str:
     """The module that a source file stands for: `a/b.d.ts` gives `a/b`."""
     return posixpath.splitext(path)[0].removesuffix(".d") if language_of(path) else path
+
+
+def is_declaration(path: str) -> bool:
+    """Whether a file holds types alone, and never runs."""
+    return path.endswith((".d.ts", ".d.mts", ".d.cts", ".pyi"))
