@@ -37,6 +37,14 @@ class Server(Workspace):
             self._errands.finish(errand, result)
             self.invalidate(topic_of(errand.slot))
 
+    def chart(self):
+        """Runs the errands for the listing and for the resolvers, and reads no more code than the checks between do."""
+        for _ in range(2):
+            self.settle()
+            self.send_errands()
+            self.receive_errands()
+        return self
+
     def idle(self):
         self.receive_errands()
         self.settle()

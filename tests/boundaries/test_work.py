@@ -109,11 +109,8 @@ def test_an_ignored_file_or_a_manifest_saved_as_it_was_resolves_nothing_again(pr
 
 
 def test_the_code_is_read_a_file_at_a_time_and_is_not_called_clean_meanwhile(project, work):
-    server = Server(large_shop(project))
-    server.settle()
-    assert STILL_READING in reasons(server)
-    server.send_errands()
-    server.receive_errands()
+    server = Server(large_shop(project)).chart()
+    assert server.unfinished
     while server.unfinished:
         assert STILL_READING in reasons(server)
         work.clear()
@@ -124,10 +121,7 @@ def test_the_code_is_read_a_file_at_a_time_and_is_not_called_clean_meanwhile(pro
 
 
 def test_a_forbidden_import_is_underlined_before_the_other_files_are_read(project, work):
-    server = Server(large_shop(project))
-    server.settle()
-    server.send_errands()
-    server.receive_errands()
+    server = Server(large_shop(project)).chart()
     server.step()
     assert typed(server, project, TYPED, "import shop.store") == ["forbidden-import"]
     assert work["parsed"] == 1

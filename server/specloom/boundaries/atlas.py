@@ -2,20 +2,19 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar, cast
 
 from specloom.boundaries.name_index import NameIndex
 from specloom.code.classify import Role
 from specloom.code.codebase import Resolvers
-from specloom.code.languages import language_of
 from specloom.code.manifests import is_manifest, read_manifest
 from specloom.code.own_packages import OwnPackages
 from specloom.code.resolvers.layout import Declared, Layout
 
 T = TypeVar("T")
-# Their resolvers parse every file of the language, so they are made only for a document that covers some.
-DECLARING = {"java": ".java", "csharp": ".cs"}
+# The files that a family's resolver parses, all at once, for what they declare.
+_DECLARING = {"java": (".java",), "csharp": (".cs",), "javascript": (".d.ts", ".d.mts", ".d.cts")}
 _KEPT_ANSWERS = 256
 _TEST_SUPPORT = re.compile(
     r"fixture|mock|fake|stub|cassette|pact|contract|compose[.-]test|test[.-]compose", re.IGNORECASE
@@ -47,10 +46,11 @@ class Atlas:
         self.test_files = frozenset([*layout.by_role[Role.TEST], *support])
         self._answers: dict[Hashable, Any] = {}
 
-    def make_resolvers(self, declaring: Collection[str]) -> None:
+    def make_resolvers(self, families: Collection[str]) -> None:
         """Ahead of their use, for a caller that can afford it now and not then."""
-        families = {language.family for path in self.files if (language := language_of(path)) and language.family}
-        for family in sorted((families - DECLARING.keys()).union(declaring)):
+        for path in declaring(families, self.layout.sources):
+            self.layout.declares(path)
+        for family in families:
             self.resolvers.of(family)
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -59,6 +59,11 @@ class Atlas:
         if len(self._answers) > _KEPT_ANSWERS:
             del self._answers[next(iter(self._answers))]
         return cast(T, answer)
+
+
+def declaring(families: Collection[str], files: Iterable[str]) -> Iterator[str]:
+    endings = tuple(ending for family in families for ending in _DECLARING.get(family, ()))
+    return (path for path in files if path.endswith(endings))
 
 
 def starting_with(prefix: str, files: Sequence[str]) -> Sequence[str]:

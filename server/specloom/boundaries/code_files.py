@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from specloom.boundaries.atlas import DECLARING, Atlas
+from specloom.boundaries.atlas import Atlas, declaring
 from specloom.boundaries.digest import OF_UNREADABLE, Digest, digest
+from specloom.code.languages import language_of
 from specloom.code.resolvers.layout import Declared
 from specloom.model import Project
 from specloom.model.project import News
@@ -32,7 +33,7 @@ class CodeFiles:
         self._listing: list[str] = []
         self._walk: Iterator[Sequence[str]] | None = None
         self._is_listed = False
-        self._declaring: set[str] = set()
+        self._families: set[str] = set()  # The languages whose resolvers are needed.
         self._is_dear = False
         self._revision = self._oldest_of_use = next(_revisions)
         self._touched_at: dict[str, int] = {}  # Since an atlas was last known to be right, counted as revisions are.
@@ -52,7 +53,7 @@ class CodeFiles:
     @property
     def can_resolve(self) -> bool:
         """Without making a resolver that is too dear for a step."""
-        return self.atlas is not None and (not self._is_dear or self._declaring <= self.atlas.resolvers.made.keys())
+        return self.atlas is not None and (not self._is_dear or self._families <= self.atlas.resolvers.made.keys())
 
     def digest(self, path: str) -> Digest:
         if path not in self._digests:
@@ -100,21 +101,20 @@ class CodeFiles:
 
     def expect(self, files: Collection[str], project: Project) -> None:
         """The imports of these are going to be resolved."""
-        for family, ending in DECLARING.items():
-            if family not in self._declaring and any(path.endswith(ending) for path in files):
-                self._declaring.add(family)
-                self._is_dear = project.may_put_off and self._is_too_much()
-                if self._is_dear:
-                    self._revision = next(_revisions)
-                    self.catch_up(project)
+        languages = map(language_of, {path[path.rfind(".") :] for path in files})
+        if families := {each.family for each in languages if each and each.family} - self._families:
+            self._families |= families
+            self._is_dear = project.may_put_off and self._is_too_much()
+            if self._is_dear:
+                self._revision = next(_revisions)
+                self.catch_up(project)
 
     def _is_too_much(self) -> bool:
-        endings = tuple(DECLARING[family] for family in self._declaring)
-        unparsed = (path.endswith(endings) and path not in self._digests for path in self._listing)
+        unparsed = (path not in self._digests for path in declaring(self._families, self._listing))
         return len(self._listing) > LISTED_AT_ONCE or sum(unparsed) > PARSED_AT_ONCE
 
     def _send_for_atlas(self, project: Project) -> None:
-        work = partial(_chart, self.root, self._listing, self._digests, set(self._declaring), self._revision)
+        work = partial(_chart, self.root, self._listing, self._digests, set(self._families), self._revision)
         charted = project.errand(self.slot(self.root), self._revision, work)
         if charted and charted.atlas.revision >= self._oldest_of_use:
             self.atlas, self._oldest_of_use = charted.atlas, charted.atlas.revision + 1
@@ -150,7 +150,7 @@ def _chart(
     root: str,
     listing: Sequence[str],
     known: Mapping[str, Digest],
-    declaring: Collection[str],
+    families: Collection[str],
     revision: int,
     project: Project,
     _last: _Charted | None,
@@ -167,5 +167,5 @@ def _chart(
 
     atlas = Atlas(root, listing, project.text, declared, revision)
     pause()
-    atlas.make_resolvers(declaring)
+    atlas.make_resolvers(families)
     return _Charted(atlas, made)
