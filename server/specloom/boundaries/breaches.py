@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from specloom.boundaries.code_map import CodeMap
 from specloom.boundaries.facts import Architecture, Prohibition, Statement
-from specloom.boundaries.packages import names_package, spells_package
+from specloom.boundaries.packages import KINDS, names_package, spells_package
 from specloom.boundaries.uses import NOWHERE, Spot, Use
 from specloom.code.packages import name_parts
 from specloom.text import Span, paths
@@ -48,6 +48,7 @@ def _question(architecture: Architecture, code: CodeMap) -> Hashable:
     return (
         tuple(map(_terms, architecture.prohibitions)),
         tuple((each.source, each.target) for each in architecture.arrows if each.is_exception),
+        architecture.is_ordinary,
         frozenset(architecture.components),
         frozenset(name for name, places in code.places.items() if places),
     )
@@ -77,7 +78,8 @@ def excepted(architecture: Architecture, code: CodeMap) -> Iterator[tuple[Use, S
 def target_name(use: Use, code: CodeMap) -> str:
     if use.target is None:
         return use.path
-    return use.target.component or min(use.target.names, default=None) or paths.relative(use.path, code.root)
+    own = min(use.target.names - use.source.names, default=None)
+    return use.target.component or own or paths.relative(use.path, code.root)
 
 
 class _Judge:
@@ -126,7 +128,7 @@ def _holds(name: str, spot: Spot, other: Spot | None) -> bool:
 def _is_target(name: str, use: Use, code: CodeMap) -> bool:
     if use.target:
         return _holds(name, use.target, use.source)
-    return not code.places.get(name) and _means(name, use)
+    return (name in KINDS or not code.places.get(name)) and _means(name, use)
 
 
 def _breaks(rule: Prohibition, use: Use, architecture: Architecture, code: CodeMap) -> bool | None:
@@ -137,7 +139,10 @@ def _breaks(rule: Prohibition, use: Use, architecture: Architecture, code: CodeM
         return None
     if rule.subjects and not any(_holds(name, use.source, use.target) for name in rule.subjects):
         return None
-    if not use.source.names.isdisjoint(rule.exempt):
+    # Where the one that may import cannot be found, this may be it.
+    if not use.source.names.isdisjoint(rule.exempt) or not all(
+        code.places.get(name) for name in rule.exempt if architecture.is_ordinary
+    ):
         return None
     if any(name in use.target.names if use.target else _means(name, use) for name in rule.allowed):
         return None
@@ -156,8 +161,12 @@ def _breaks_closed_list(
     rule: Prohibition, use: Use, target: Spot, architecture: Architecture, code: CodeMap
 ) -> bool | None:
     unplaced = [name for name in rule.allowed if not code.places.get(name)]
-    if target.component is None:
-        return None if unplaced or use.is_own_index else False
+    # An ordinary document names a whole back end as readily as a layer of it.
+    is_around = (
+        architecture.is_ordinary and target.component in use.source.names and target.names.isdisjoint(rule.subjects)
+    )
+    if target.component is None or is_around:
+        return None if unplaced or use.is_own_index or use.is_from_tooling or rule.among_components else False
     if target.component in use.source.names or not target.names.isdisjoint(rule.subjects):
         return None
     # An allowed name that we cannot place may be the author's other word for this very component.

@@ -99,7 +99,8 @@ class Groups:
         if use.target is None:
             kind = _Kind(source, None, use._replace(span=_NO_SPAN, source=NOWHERE))
         elif (target := self._cut_of(use.path)) != source or use.crossed:
-            kind = _Kind(source, target, Use(_NO_SPAN, "", NOWHERE, NOWHERE, "", (), *use[6:]))
+            form = use._replace(span=_NO_SPAN, written="", source=NOWHERE, target=NOWHERE, path="", names=())
+            kind = _Kind(source, target, form)
         else:
             return None
         if not (group := self._by_kind.get(kind)):

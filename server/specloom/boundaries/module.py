@@ -116,6 +116,7 @@ class Module:
             statement.type_only,
             statement.type_only or not tells_types(self.path),
             bool(target and INDEX_FILE.fullmatch(paths.name(path)) and paths.is_within(self.path, paths.parent(path))),
+            ".config." in paths.name(self.path),
             source.crossed(target) if target and source.parts else frozenset(),
         )
 

@@ -27,7 +27,9 @@ def why_held_back(architecture: Architecture, code: CodeMap) -> str | None:
     if architecture.is_draft:
         what = Advice("`specloom arch --allow-draft`", in_editor="an architecture check that allows drafts")
         return "the spec is a Draft, so only " + what + " holds the code to it"
-    if architecture.components and not any(code.places.get(name) for name in architecture.components):
+    # An ordinary document's rules may be about folders that it lists nowhere.
+    names = code.places if architecture.is_ordinary else architecture.components
+    if names and not any(code.places.get(name) for name in names) and not (architecture.is_ordinary and code.modules):
         return "none of the spec's components has any code yet"
     return None
 

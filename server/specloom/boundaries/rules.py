@@ -28,7 +28,7 @@ def forbidden_import(architecture: Architecture, code: CodeMap, bundle: Bundle) 
     it in the spec as an exception.
     """
     for use, ban, source, target, exact in breaches(architecture, code):
-        can_record = use.source.component and (use.target is None or use.target.names)
+        can_record = architecture.is_ordinary or (use.source.component and (use.target is None or use.target.names))
         headline = f"{source} must not import {target}"
         yield report(
             use.span,

@@ -71,7 +71,7 @@ def undeclared_dependency(architecture: Architecture, code: CodeMap, bundle: Bun
     ## Fix
     Remove the import, or let the fix add the arrow.
     """
-    arrows = [arrow for arrow in architecture.arrows if not arrow.is_exception]
+    arrows = [arrow for arrow in architecture.arrows if not (arrow.is_exception or arrow.is_general)]
     unread = {each.statement for each in architecture.unverified}
     if partly_read := next((arrow.statement for arrow in arrows if arrow.statement in unread), None):
         # A slip in one name of a chain would otherwise give a finding for each import that passes through it.
@@ -133,6 +133,7 @@ def import_cycle(architecture: Architecture, code: CodeMap) -> Iterator[Report]:
                 f"Remove the dependency of {source} on {target}, or acknowledge the cycle in the spec",
                 _first_direction(architecture),
                 (circle, use.written),
+                exact=not architecture.is_ordinary,
                 related=[Related(edges[a, b][0].span, f"{a} imports {b}") for a, b in pairwise(way_back)],
             )
 

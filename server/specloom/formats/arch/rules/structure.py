@@ -39,7 +39,7 @@ def missing_component(architecture: Architecture, code: CodeMap) -> Iterator[Rep
     Create it, or give it the name that it has in the code.
     """
     for name, component in architecture.components.items():
-        if not code.places.get(name) and not component.optional:
+        if not code.places.get(name):
             message = f"Component {name} has no folder or module in the code"
             suggestion = f"Create {listing(component.written_places)}, or correct the name in the spec"
             yield report(component.span, message, suggestion, component.statement, (name, ""), exact=component.firm)
