@@ -69,3 +69,18 @@ def test_python(text, expected):
 
 def test_a_file_of_declarations_imports_only_types():
     assert written("a.d.ts", "import {A} from 'a'") == written("a.pyi", "import a") == "a?"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("a.ts", "import {A, type B, C as D} from 'a'; let x: A<D.E>; // new A(); ABC", "a?"),
+        ("a.ts", "import {A} from 'a'; let x: A = new A()", "a"),
+        ("a.tsx", "import A from 'a'; let x: A = <A />", "a"),
+        ("a.ts", "import {A, B} from 'a'; let x: A", "a"),
+        ("a.py", "from a import A, b as B\ndef f(x: list[A]) -> B: ...", "a?"),
+        ("a.py", "from a import A\ndef f(x: A): return A()", "a"),
+    ],
+)
+def test_names_that_are_used_only_as_types(path, text, expected):
+    assert written(path, text) == expected

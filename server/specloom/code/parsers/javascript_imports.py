@@ -73,10 +73,18 @@ def _static(syntax: Syntax, statement: Node) -> Iterator[Import]:
         return
     bindings = list(descendants(statement, "import_specifier", "export_specifier", "identifier"))
     names = tuple(syntax.field(binding, "name") for binding in bindings if binding.type != "identifier")
-    is_type = _is_marked_type(syntax, statement.children[1]) or (
-        bool(bindings) and all(each.child_count > 1 and each.children[0].type == "type" for each in bindings)
+    unmarked = [each for each in bindings if each.child_count < 2 or each.children[0].type != "type"]
+    local = [syntax.field(each, "alias") or syntax.text(each) for each in unmarked]
+    is_type = (
+        _is_marked_type(syntax, statement.children[1])
+        or (bool(bindings) and not unmarked)
+        or (statement.type == "import_statement" and syntax.only_types(statement, local, _is_type))
     )
     yield Import(syntax.text(source)[1:-1], syntax.statement_place(statement, source), names, type_only=is_type)
+
+
+def _is_type(word: Node) -> bool:
+    return word.type == "type_identifier" or (word.parent is not None and word.parent.type == "nested_type_identifier")
 
 
 def _is_marked_type(syntax: Syntax, word: Node) -> bool:

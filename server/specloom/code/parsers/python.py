@@ -49,11 +49,17 @@ def _is_for_checkers(syntax: Syntax, statement: Node) -> bool:
     return False
 
 
+def _is_annotation(word: Node) -> bool:
+    return any(holder.type == "type" for holder in ancestors(word))
+
+
 def _imports(syntax: Syntax, statement: Node, *, type_only: bool) -> Iterator[Import]:
     nodes = [node.child_by_field_name("name") or node for node in statement.children_by_field_name("name")]
     names = ["".join(syntax.text(node).replace("\\", "").split()) for node in nodes]
     if module := statement.child_by_field_name("module_name"):
         place = syntax.statement_place(statement, module)
+        local = [syntax.field(node, "alias") or syntax.text(node) for node in statement.children_by_field_name("name")]
+        type_only = type_only or syntax.only_types(statement, local, _is_annotation)
         yield Import("".join(syntax.text(module).split()), place, tuple(names), type_only=type_only)
     elif statement.type == "import_statement":
         for name, node in zip(names, nodes, strict=True):

@@ -2,8 +2,9 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
@@ -84,6 +85,23 @@ class Syntax:
                 end = node.end_byte
                 if node not in barred:
                     yield node
+
+    def only_types(self, statement: Node, names: Sequence[str], is_type: Callable[[Node], bool]) -> bool:
+        """Whether the names that an import binds are each used further down, and never but as a type."""
+        if not names or not all(name[:1].isupper() for name in names):
+            return False
+        for name in names:
+            nodes = self._words(name, statement.end_byte)
+            if (first := next(nodes, None)) is None or not all(map(is_type, chain([first], nodes))):
+                return False
+        return True
+
+    def _words(self, name: str, start: int) -> Iterator[Node]:
+        word = name.encode()
+        while (start := self._data.find(word, start)) >= 0:
+            node = self.root.descendant_for_byte_range(start, start := start + len(word))
+            if node and node.type.endswith("identifier") and node.end_byte - node.start_byte == len(word):
+                yield node
 
     def text(self, node: Node | None) -> str:
         return self._data[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
