@@ -9,6 +9,7 @@ from specloom.boundaries.breaches import breaches
 from specloom.boundaries.code_map import NOT_YET, CodeMap, Module, Use, edge_of
 from specloom.boundaries.facts import Architecture, Component
 from specloom.boundaries.reporting import WARNING, is_held, report, shown
+from specloom.code.facts import Origin
 from specloom.code.languages import without_extension
 from specloom.model import Basis, Pass, Related, Report, Unchecked
 from specloom.rules.registry import Results, rule
@@ -50,8 +51,9 @@ def _internal_uses(component: Component, code: CodeMap) -> Iterator[Use]:
     hidden, is_inside = _behind_index(places, public, code), is_in(places)
 
     def internal_links(module: Module) -> list[int]:
-        numbers, _, targets = module.links
-        inward = [] if is_inside(module.path) else [link for link, to in enumerate(targets) if is_inside(to)]
+        numbers, origins, targets = module.links
+        own = () if is_inside(module.path) else (link for link, each in enumerate(origins) if each is Origin.PROJECT)
+        inward = [link for link in own if is_inside(targets[link])]
         names = {link: module.digest.one_import(numbers[link]).names for link in inward}
         return [link for link in inward if _is_internal(targets[link], names[link], places, public, hidden)]
 
@@ -121,8 +123,11 @@ def interface_mismatch(architecture: Architecture, code: CodeMap) -> Results:
 def _mismatch(component: Component, identifier: str, index: int, code: CodeMap) -> Results:
     name, (written, span) = component.name, component.symbols[index]
     own = code.symbols_named(identifier, code.places[name])
-    is_there = own and any(symbol.exported for symbol in own)
-    if own is None or (not own and (is_there := _is_offered(identifier, written, code.places[name], code)) is None):
+    if own:
+        is_there: bool | None = any(symbol.exported for symbol in own)
+    else:
+        is_there = None if own is None else _is_offered(identifier, written, code.places[name], code)
+    if is_there is None:
         yield NOT_YET
     elif not is_there:
         message = f"{name} does not {'export' if own else 'define'} {identifier}, which is in its public interface"
