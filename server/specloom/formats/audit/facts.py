@@ -156,6 +156,13 @@ class Branch(NamedTuple):
     gap: str = ""  # What was not compared, and why.
 
 
+class Touch(NamedTuple):
+    """What git shows of a file that a micro spec says it modifies."""
+
+    is_changed: bool | None  # None where git cannot tell.
+    evidence: str
+
+
 class SavedFinding(NamedTuple):
     id: str
     span: Span  # Its heading.
@@ -192,6 +199,7 @@ class Audit:
     unread_code: Mapping[str, str] = field(default_factory=dict)  # Files whose imports are unknown, with the reason.
     context: Sequence[str] = ()  # The constitution and northstar.md, where they exist.
     branch: Branch = field(default_factory=Branch)
+    touches: Mapping[Operation, Touch] = field(default_factory=dict)  # Only in the gate.
     reports: Mapping[str, SavedReport] = field(default_factory=dict)  # By scope, such as `group-1`.
     later_reports: Mapping[str, Span] = field(default_factory=dict)  # The title of each A3 report, by scope.
 

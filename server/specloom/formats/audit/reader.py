@@ -15,6 +15,7 @@ from specloom.formats.audit.notes import add_notes
 from specloom.formats.audit.operations import read_branch, read_operations, resolve
 from specloom.formats.audit.saved_reports import read_report
 from specloom.formats.audit.style import AuditStyle
+from specloom.formats.audit.touches import read_touches
 from specloom.markdown import Field, Outline, header_fields
 from specloom.model import Bundle, Citation, Config, Item, Kind, Project, Role, Severity, StatedCoverage, UnreadableFile
 from specloom.model.documents import Constitution
@@ -57,6 +58,8 @@ def read(folder: str, project: Project) -> Bundle:
         add_import_facts(bundle, audit, constitution.outline if constitution else None, project)
     if audit.built_groups:
         audit.branch = read_branch(audit, project)
+    if project.options.gate == "audit":
+        audit.touches = read_touches(audit, project)
     _cite_micro_specs(bundle, specs)
     add_notes(bundle, audit)
     bundle.add_fact(audit)

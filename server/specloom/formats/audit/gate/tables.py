@@ -186,5 +186,10 @@ def _operation_row(operation: Operation, spec: MicroSpec, group: Group, entry: E
         return Row(subject, state, DRIFT, [entry.id] if entry else [])
     if not group.has_run("unmet-file-operation"):
         return Row(subject, "its rule is turned off in the configuration", UNVERIFIED)
+    if touch := group.audit.touches.get(operation):
+        if touch.is_changed is None:
+            return Row(subject, f"it exists, but no change was verified: {touch.evidence}", UNVERIFIED)
+        against = [entry.id] if entry and not touch.is_changed else []
+        return Row(subject, touch.evidence, MATCH if touch.is_changed else DRIFT, against)
     later = undone_by(operation, spec, group.audit)
     return Row(subject, f"{state}; {later.id} undoes this" if later else state, MATCH)

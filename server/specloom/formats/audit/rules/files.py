@@ -6,7 +6,7 @@ from functools import partial
 from specloom.formats.audit.facts import Action, Audit, Change, MicroSpec, Mode, Operation
 from specloom.formats.audit.rules.shared import Trace, row_like, without_row
 from specloom.markdown.writing import set_value
-from specloom.model import Bundle, Family, Fix, Pass, Related, Report, Severity, State, Unchecked
+from specloom.model import Basis, Bundle, Family, Fix, Pass, Related, Report, Severity, State, Unchecked
 from specloom.rules.registry import Results, rule
 from specloom.text import Edit, Span, listing
 
@@ -18,7 +18,9 @@ _OFFERED_SPECS = 5
 def unmet_file_operation(audit: Audit, bundle: Bundle) -> Results:
     """An implemented micro spec creates or modifies a file that is not there, or deletes one that still is.
 
-    A later micro spec may undo an earlier one. Each file is reported once for a group.
+    A later micro spec may undo an earlier one. Each file is reported once for a group. `specloom audit` also asks git
+    about each file to modify. One that nothing has touched since the micro spec was added, nor on this branch, is an
+    approximate finding, as the work may be older than its micro spec.
 
     ## Why it matters
     Either the work was not done, or the table no longer says what was.
@@ -33,9 +35,14 @@ def unmet_file_operation(audit: Audit, bundle: Bundle) -> Results:
         for operation in spec.paths:
             if operation.unknown:
                 yield Unchecked(f"{operation.written} in {spec.id}: {operation.unknown}", subject=spec.id)
-            elif is_unmet(operation, spec, audit) and (spec.group, operation.target) not in reported:
+            elif (spec.group, operation.target) in reported:
+                continue
+            elif is_unmet(operation, spec, audit):
                 reported.add((spec.group, operation.target))
                 yield _unmet(operation, spec, audit, bundle)
+            elif (touch := audit.touches.get(operation)) and touch.is_changed is False:
+                reported.add((spec.group, operation.target))
+                yield _untouched(operation, touch.evidence, spec, audit, bundle)
 
 
 def is_unmet(operation: Operation, spec: MicroSpec, audit: Audit) -> bool:
@@ -83,6 +90,25 @@ def _unmet(operation: Operation, spec: MicroSpec, audit: Audit, bundle: Bundle) 
         f"{update}, or move the file" if operation.namesakes else f"{in_code}, or correct the table",
         partial(_table_fixes, operation, spec, bundle),
         [Related(Span.point(file), "It is still here") for file in operation.files[:1]],
+        details=trace.details(name, spec.group, ", ".join(each.id for each in spec.claims)),
+    )
+
+
+def _untouched(operation: Operation, evidence: str, spec: MicroSpec, audit: Audit, bundle: Bundle) -> Report:
+    name, where = operation.written, audit.cited(operation.span)
+    trace = Trace(
+        [f"{spec.id} is marked {spec.status}", f"it lists {name} under {operation.action} ({where})", evidence],
+        ["the work may have been committed before its micro spec, so this is only a caution"],
+        "the micro spec and the history disagree",
+        "code",
+        f"Drop or correct {name} in {where}",
+    )
+    return Report(
+        operation.span,
+        f"{spec.id} lists {name} as modified, but {evidence}",
+        f"Make the change to {name}, or correct the table",
+        partial(_table_fixes, operation, spec, bundle),
+        basis=Basis.APPROXIMATE,
         details=trace.details(name, spec.group, ", ".join(each.id for each in spec.claims)),
     )
 
