@@ -1,4 +1,4 @@
-"""The Markdown files of one commit, read with few git processes however many bundles ask."""
+"""The files of one commit, by default its Markdown, read with few git processes however many bundles ask."""
 
 import os
 import string
@@ -59,14 +59,19 @@ def _id(like: str, kind: str, data: bytes) -> str:
 
 
 class Snapshot:
-    def __init__(self, repository: Repository, commit: str) -> None:
+    def __init__(self, repository: Repository, commit: str, pattern: str = "*.md") -> None:
         self.commit = commit
+        self._pattern = pattern
         self.repository = repository
         self._contents: OrderedDict[str, bytes] = OrderedDict()
         self._size = 0
         self._compared: WeakKeyDictionary[Source, bool] = WeakKeyDictionary()
         self._failures: dict[str, str] = {}  # By what was asked for, so that no keystroke asks again.
         self._blobs: dict[str, str] | None = None
+
+    @property
+    def paths(self) -> Iterable[str]:
+        return self._listing().keys()
 
     def has(self, path: str) -> bool:
         return path in self._listing()
@@ -116,7 +121,9 @@ class Snapshot:
             # Unlike ls-tree, a comparison with the empty tree can select by pattern.
             trees = _id(self.commit, "tree", b""), self.commit
             with self._trying(self.commit):
-                parts = self.repository.run("diff-tree", "-r", "-z", *trees, "--", ":(icase)*.md").split(b"\0")
+                parts = self.repository.run("diff-tree", "-r", "-z", *trees, "--", f":(icase){self._pattern}").split(
+                    b"\0"
+                )
             self._blobs = {
                 f"{self.repository.top}/{os.fsdecode(name)}": change.split()[3].decode()
                 for change, name in zip(parts[:-1:2], parts[1::2], strict=True)

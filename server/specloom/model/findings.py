@@ -101,6 +101,7 @@ class Report:
     explains: Collection[Hashable] = ()
     fades: bool = False  # Nobody would go back for it once the project has left the bundle behind.
     lapses: bool = False  # It is then not worth even a hint.
+    is_news: bool = False  # The change at hand brought it, so it does not fade however old the bundle is.
 
 
 class Cause(Enum):
@@ -139,6 +140,7 @@ class Finding:
     explains: Collection[Hashable] = field(default=(), compare=False)
     fades: bool = field(default=False, compare=False)
     lapses: bool = field(default=False, compare=False)
+    is_news: bool = field(default=False, compare=False)
     folded: "tuple[Finding, ...]" = field(default=(), compare=False)  # Those that it stands for, now its `related`.
 
     @property

@@ -68,6 +68,17 @@ def is_called_off(text: str) -> bool:
     return bool(_CALLED_OFF.search(text))
 
 
+def clause_before(before: str) -> str:
+    """The last clause of a task's words, without its box, ID, code and asides."""
+    clause = _CLAUSE_END.split(_ASIDE.sub(" ", _CODE.sub(" ", before[-_REACH:])))[-1]
+    return clause[lead.end() :] if (lead := _LEAD.match(clause)) else clause
+
+
+def is_doubtful(clause: str, after: str) -> bool:
+    """Whether what follows the clause is only looked at, an example, optional, or made at run time."""
+    return bool(_ONLY_LOOKS.match(clause) or _DOUBT.search(f"{clause} {_CLAUSE_END.split(after)[0][:30]}"))
+
+
 @lru_cache(maxsize=4096)
 def writes(line: str, start: int, end: int) -> bool:
     """Whether a line of a task plainly creates or changes the file that is named between two columns."""
@@ -75,11 +86,9 @@ def writes(line: str, start: int, end: int) -> bool:
     intent = likely_intent(before, after[:80])
     if intent is Intent.REMOVE or _OR_BEFORE.search(before) or _OR_AFTER.match(after):
         return False
-    clause = _CLAUSE_END.split(_ASIDE.sub(" ", _CODE.sub(" ", before)))[-1]
-    clause = clause[lead.end() :] if (lead := _LEAD.match(clause)) else clause
-    remark = _CLAUSE_END.split(after)[0][:30]
+    clause = clause_before(before)
     sources = list(_SOURCE.finditer(clause))
-    if _ONLY_LOOKS.match(clause) or _DOUBT.search(f"{clause} {remark}"):
+    if is_doubtful(clause, after):
         return False
     if sources and not _WRITING.search(clause, sources[-1].end()):
         return False

@@ -19,7 +19,7 @@ def faded(findings: list[Finding], bundle: Bundle, why_left: Callable[[], str | 
 
 
 def _fades(finding: Finding, bundle: Bundle) -> bool:
-    if finding.rule in bundle.config.severities or finding.basis is Basis.MODEL:
+    if finding.rule in bundle.config.severities or finding.basis is Basis.MODEL or finding.is_news:
         return False
     is_feature = bool(bundle.tasks) or Role.TASKS in bundle.expected
     is_guess = finding.pass_ is Pass.INCONSISTENCY and finding.basis is Basis.APPROXIMATE

@@ -78,6 +78,7 @@ class Rule:
             report.explains,
             report.fades,
             self.lapses or report.lapses,
+            report.is_news,
         )
 
 

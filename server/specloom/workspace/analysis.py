@@ -26,6 +26,7 @@ from specloom.workspace.absent_files import add_absent_files
 from specloom.workspace.baseline import without_accepted
 from specloom.workspace.file_links import add_file_links
 from specloom.workspace.links import add_cited_links, add_inferred_links, add_model_links
+from specloom.workspace.unbuilt_work import add_unbuilt_work
 from specloom.workspace.view import View
 
 _log = logging.getLogger(__name__)
@@ -58,6 +59,7 @@ def _analyse(location: Location, view: View) -> Analysis:
         "cited-links": lambda: add_cited_links(bundle),
         "broken-link": lambda: add_file_links(bundle, view),
         "missing-path": lambda: _add_paths(bundle, view),
+        "unbuilt-task": lambda: add_unbuilt_work(bundle, view),
         "duplicate-feature-number": lambda: add_feature_number(bundle, view),
         "version-mismatch": lambda: add_technologies(bundle, view),
         "undefined-script": lambda: add_commands(bundle, view),

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from specloom.code.classify import Role, role_of
 from specloom.code.facts import SourceFile
 from specloom.code.languages import language_of
 from specloom.code.read import parse
 from specloom.code.requirement_ids import Key, Mention, hint_of, hints, key_of, mentions
+from specloom.code.whereabouts import is_own_code as is_own_code
 from specloom.model import Analysis, Item, Kind, Link, Location, Naming
 from specloom.text import Source, Span, paths, shorten
 from specloom.workspace.view import View
@@ -39,9 +39,11 @@ def citation_at(workspace: Workspace, path: str, line: int, column: int) -> Code
     return next(_resolve(workspace, _owners(workspace, view.root), path, file, here), None) if file and here else None
 
 
-def citations_of(workspace: Workspace, location: Location, items: Iterable[Item]) -> list[CodeCitation]:
-    """The places in code that cite some items of a bundle."""
-    found = _search(workspace, workspace.view(location.path), _keys(items))
+def citations_of(
+    workspace: Workspace, location: Location, items: Iterable[Item], files: Sequence[str] | None = None
+) -> list[CodeCitation]:
+    """The places in code that cite some items of a bundle: in some files, or in all."""
+    found = _search(workspace, workspace.view(location.path), _keys(items), files=files)
     return [each for each in found if each.location == location]
 
 
@@ -66,10 +68,6 @@ def add_code(workspace: Workspace, analyses: Sequence[Analysis]) -> list[Analysi
 
 def label(span: Span, root: str) -> str:
     return f"{paths.relative(span.path, root)}:{span.line + 1}"
-
-
-def is_own_code(path: str, root: str) -> bool:
-    return bool(language_of(path)) and role_of(path[len(root) :].lstrip("/")) in (Role.PRODUCT, Role.TEST)
 
 
 def discover_all(workspace: Workspace, root: str) -> None:
@@ -105,10 +103,13 @@ def _search(
     view: View,
     keys: set[Key],
     known: Mapping[Location, Analysis] | None = None,
+    files: Sequence[str] | None = None,
 ) -> Iterator[CodeCitation]:
+    if not keys:
+        return
     wanted = set(map(hint_of, keys))
     owners = None
-    for path in view.files_under(view.root) if keys else ():
+    for path in view.files_under(view.root) if files is None else files:
         if not is_own_code(path, view.root):
             continue
         if wanted.isdisjoint(view.derived(path, _hints) or ()) or view.matches(view.config.exclude, path):

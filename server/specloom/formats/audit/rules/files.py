@@ -14,7 +14,7 @@ _PAST = {Action.CREATE: "created", Action.MODIFY: "modified", Action.DELETE: "de
 _OFFERED_SPECS = 5
 
 
-@rule("unmet-file-operation", Pass.AUDIT, Severity.HIGH, family=Family.MISSING_PATH)
+@rule("unmet-file-operation", Pass.AUDIT, Severity.HIGH, family=Family.MISSING_PATH, supersedes=("unbuilt-task",))
 def unmet_file_operation(audit: Audit, bundle: Bundle) -> Results:
     """An implemented micro spec creates or modifies a file that is not there, or deletes one that still is.
 

@@ -1,0 +1,109 @@
+"""Where a source file has a name: loosely, as a word, or as a definition."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from specloom.code.languages import language_of
+from specloom.code.read import read_source
+from specloom.text import Source, Span, paths
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_NAME = re.compile(r"\w+")
+# Words for a symbol's part in the design, which come and go while its subject stays.
+_INCIDENTAL = frozenset(
+    """i use get fetch create build make handle on for by to from with async service manager controller handler helper
+    util utils impl component configuration config command query request response dto model schema type props""".split()  # noqa: SIM905
+)
+_KEYWORD = (
+    r"(?:class|interface|enum|struct|trait|protocol|object|mixin|module|defmodule|model|type|typealias|def|fn|fun|func"
+    r"|function|templ|const|val) (?:\([^()\n]{0,80}\) )?"
+)
+# For the languages that have no grammar here.
+_DEFINITION = re.compile(rf"^[ \t]*+(?:[a-z@][\w()]*+ ){{0,4}}?{_KEYWORD}([A-Za-z_]\w*)", re.MULTILINE)
+
+
+def squeezed(text: str) -> str:
+    """Equal for `OpenVent`, `open_vent` and `open-vent`."""
+    return text.lower().replace("_", "").replace("-", "")
+
+
+def stem_of(path: str) -> str:
+    """The name that a file stands for, squeezed: `vent-flap.test.tsx` gives `ventflaptest`."""
+    return squeezed(paths.name(path).rpartition(".")[0]).replace(".", "")
+
+
+class Glimpse(NamedTuple):
+    is_empty: bool
+    counts: Mapping[str, int]  # Of the names that it has, in any casing style, also inside longer ones.
+
+
+@dataclass(frozen=True)
+class Sought:
+    """For `Project.derived`. Most typing leaves what it gives as it was."""
+
+    names: frozenset[str]
+
+    def __call__(self, source: Source) -> Glimpse:
+        text = squeezed(source.text) if self.names else ""
+        counts = {name: found for name, form in _forms(self.names) if (found := text.count(form))}
+        return Glimpse(not source.text.strip(), counts)
+
+
+@lru_cache(maxsize=64)
+def _forms(names: frozenset[str]) -> list[tuple[str, str]]:
+    return [(name, squeezed(name)) for name in names]
+
+
+def name_words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+class Likeness:
+    """Finds a name, or another for the same thing: plans name a symbol, and the work names it a little differently."""
+
+    def __init__(self, name: str) -> None:
+        self._form = squeezed(name)
+        self._subject = [word.removesuffix("s") for word in name_words(name) if word not in _INCIDENTAL]
+
+    def is_in(self, source: Source, text: str) -> bool:
+        """`text` is the file's name and text, squeezed."""
+        if self._form in text:
+            return True
+        if not self._subject or not language_of(source.path) or not all(word in text for word in self._subject):
+            return False
+        if len(self._subject) == 1:
+            return self._subject[0] in {word.removesuffix("s") for word in name_words(paths.name(source.path))}
+        rarest = max(self._subject, key=len)
+        names = (each for each in set(_NAME.findall(text)) if rarest in each)
+        return any(all(word in each for word in self._subject) for each in names)
+
+
+def word_in(source: Source, name: str) -> Span | None:
+    found = re.search(rf"(?<![\w$]){re.escape(name)}(?![\w$])", source.text) if name in source.text else None
+    return _span(source.path, source.text, found.start(), name) if found else None
+
+
+def may_define(source: Source, name: str) -> bool:
+    """A quick guess at which files are worth parsing."""
+    lines = "\n".join(line[:300] for line in source.lines if name in line)
+    return bool(re.search(rf"(?m){_KEYWORD}{re.escape(name)}\b|(?<![.\w]){re.escape(name)}\(.*[{{(]\s*$", lines))
+
+
+def definitions_in(source: Source) -> Mapping[str, Span]:
+    """The first of each name."""
+    return _definitions(source.path, source.text)
+
+
+@lru_cache(maxsize=64)
+def _definitions(path: str, text: str) -> dict[str, Span]:
+    if (language := language_of(path)) and language.family:
+        return {each.name: Span(path, *each.place) for each in reversed(read_source(path, text).definitions)}
+    return {each[1]: _span(path, text, each.start(1), each[1]) for each in reversed(list(_DEFINITION.finditer(text)))}
+
+
+def _span(path: str, text: str, offset: int, name: str) -> Span:
+    column = offset - text.rfind("\n", 0, offset) - 1
+    return Span.on_line(path, text.count("\n", 0, offset), column, column + len(name))

@@ -1,0 +1,138 @@
+"""What a hover shows for a ticked task: its files, the symbols that it names, and the tests of its requirements."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from specloom.code.names import Sought, definitions_in, may_define, squeezed, stem_of, word_in
+from specloom.code.whereabouts import by_stem, may_hold_code
+from specloom.git.past_files import past_files
+from specloom.git.recent_work import last_change, renames_by
+from specloom.git.repository import GitError, repository_at
+from specloom.ide.in_code import is_nearly_indexed
+from specloom.ide.relations import GOALS, members
+from specloom.model import Analysis, Intent, Item, LinkBasis, Note, PathMention
+from specloom.model.evidence import Lack, UnbuiltWork
+from specloom.read.similar_paths import is_common_name, ranked
+from specloom.read.ticked import symbols_of
+from specloom.text import Span, paths
+from specloom.workspace.code_citations import citations_of, label
+from specloom.workspace.workspace import Workspace
+
+_MOST_FILES = 1_000  # In a larger project, an editor's hover reads only the files near the task's own.
+_MOST_NEAR = 200
+_MOST_PARSED = 8  # For one symbol.
+_MOST_MOVES = 3
+_TEST_NAMES = ("{}", "{}test", "{}tests", "test{}", "{}spec", "{}propertytest")
+
+
+def evidence_notes(workspace: Workspace, home: Analysis, item: Item) -> list[Note]:
+    evidence = _Evidence(workspace, home, item)
+    return [*evidence.files(), *evidence.symbols(), *evidence.tests()]
+
+
+def _notes(found: Sequence[tuple[str, str, Span | None]]) -> Iterator[Note]:
+    """From a label, an entry and its place. An entry with no place is a line of text."""
+    by_label = defaultdict(list)
+    for title, entry, place in dict.fromkeys(found):
+        by_label[title].append((entry, place))
+    for title, entries in by_label.items():
+        text = "\n".join(f"- `{entry}`" for entry, place in entries if not place)
+        yield Note(title, text, places=tuple((entry, place) for entry, place in entries if place))
+
+
+class _Evidence:
+    def __init__(self, workspace: Workspace, home: Analysis, item: Item) -> None:
+        self._workspace, self._home, self._item = workspace, home, item
+        self._bundle = bundle = home.bundle
+        self._view = workspace.view(bundle.path)
+        tasks = [each for each in bundle.tasks if each.item is item]
+        # A format's own reading of a path comes first.
+        mentions = [*(each for each in bundle.path_mentions if each.item is item), *(p for t in tasks for p in t.paths)]
+        self._mentions = list({each.span.start: each for each in mentions}.values())
+        named = (symbol for task in tasks for _, symbol in symbols_of(task, bundle))
+        self._names = list(dict.fromkeys(each.name for each in named if not each.is_undone))
+        work = bundle.fact(UnbuiltWork)
+        self._lacks = {claim.name: gap.lack for claim, gap in work.gaps} if work else {}
+        every = self._view.files_under(bundle.root)
+        self._is_partial = len(every) > _MOST_FILES and workspace.disk.store.errands.are_put_off
+        self._near = self._near_files(every)
+        self._searched = self._near if self._is_partial else list(filter(may_hold_code, every))
+
+    def files(self) -> Iterator[Note]:
+        return _notes([self._file(each) for each in self._mentions])
+
+    def symbols(self) -> Iterator[Note]:
+        return _notes([self._symbol(name) for name in self._names])
+
+    def tests(self) -> Iterator[Note]:
+        bundle = self._bundle
+        goals = [each.target for each in bundle.links_from(self._item) if each.basis is LinkBasis.CITED]
+        goals = [each for goal in goals if goal.kind in GOALS for each in members(bundle, goal)]
+        if not goals or not is_nearly_indexed(self._workspace):
+            return
+        cited = citations_of(self._workspace, self._home.location, goals, self._searched)
+        places = {f"{label(each.span, bundle.root)} ({each.target.id})": each.span for each in cited if each.is_test}
+        title = f"Tests {'near its files ' * self._is_partial}that cite its requirements"
+        yield Note(title, "" if places else "None.", places=tuple(places.items()))
+
+    def _near_files(self, every: Sequence[str]) -> list[str]:
+        view = self._view
+        homes = [each.resolved for each in self._mentions if each.resolved]
+        stems = view.remembered("stems", (view.root, id(every), len(every)), partial(by_stem, every), 2)
+        wanted = [*map(squeezed, self._names), *map(stem_of, homes)]
+        own = [*homes, *(path for stem in wanted for form in _TEST_NAMES for path in stems.get(form.format(stem), ()))]
+        folders = dict.fromkeys(map(paths.parent, own[:_MOST_NEAR]))
+        beside = (f"{folder}/{name}" for folder in folders for name in view.children(folder))
+        return list(filter(may_hold_code, dict.fromkeys([*own, *beside])))[:_MOST_NEAR]
+
+    def _file(self, mention: PathMention) -> tuple[str, str, Span | None]:
+        view, root = self._view, self._bundle.root
+        if mention.resolved:
+            glimpse = view.derived(mention.resolved, Sought(frozenset()))
+            place = None if view.is_dir(mention.resolved) else Span.point(mention.resolved)
+            return "Empty files" if glimpse and glimpse.is_empty else "Files", mention.written, place
+        if mention.intent is Intent.REMOVE:
+            return "Removed, as it says", mention.written, None
+        path = paths.join(root, mention.path.lstrip("/"))
+        if moved := self._renamed(path):
+            return "Moved files", f"{mention.written} → {paths.relative(moved, root)}", Span.point(moved)
+        namesakes = [paths.join(root, each) for each in mention.namesakes if not is_common_name(paths.name(each))]
+        if namesakes and self._lacks.get(mention.written) is not Lack.DELETED:
+            moved = ranked(path, namesakes)[0]
+            return "Files that may have moved", f"{mention.written} → {paths.relative(moved, root)}", Span.point(moved)
+        was_held = past_files(view, self._bundle.path).held(path)
+        return "Missing files that git once held" if was_held else "Missing files", mention.written, None
+
+    def _renamed(self, path: str) -> str | None:
+        """Where recent commits took a file."""
+        repository = repository_at(self._view.boundary, self._bundle.path)
+        with suppress(GitError):
+            for _ in range(_MOST_MOVES):
+                if not repository or not (head := repository.commit("HEAD")):
+                    break
+                commit = last_change(repository, head, path)
+                if not commit or not (path := renames_by(repository, commit).get(path, "")):
+                    break
+                if self._view.exists(path):
+                    return path
+        return None
+
+    def _symbol(self, name: str) -> tuple[str, str, Span | None]:
+        used = None
+        for files in (self._near, self._searched):
+            holders = [source for source in map(self._view.readable, self._holders(name, files)) if source]
+            for source in sorted(holders, key=lambda each: not may_define(each, name))[:_MOST_PARSED]:
+                if place := definitions_in(source).get(name):
+                    return "Symbols", f"{name} in {label(place, self._bundle.root)}", place
+            loosely = (Span.point(each.path) for each in holders)
+            used = used or next(filter(None, (word_in(each, name) for each in holders)), None) or next(loosely, None)
+        if used:
+            return "Symbols with no definition found", f"{name}, named in {label(used, self._bundle.root)}", used
+        is_sure = not self._is_partial or self._lacks.get(name) is Lack.UNWRITTEN
+        return "Symbols that are nowhere in the code" if is_sure else "Symbols that are not near its files", name, None
+
+    def _holders(self, name: str, files: Sequence[str]) -> Iterator[str]:
+        sought = Sought(frozenset(self._names))
+        return (path for path in files if (glimpse := self._view.derived(path, sought)) and name in glimpse.counts)
