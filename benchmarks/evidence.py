@@ -88,7 +88,7 @@ def faults(bundle: Bundle, workspace: Workspace, chooser: random.Random) -> Iter
     roles = {path: role_of(paths.relative(path, bundle.root)) for path in code}
     product = [source for path in code if roles[path] is Role.PRODUCT and (source := view.readable(path))]
     named = Counter(each.resolved for each in bundle.path_mentions if each.item and each.item.state is State.DONE)
-    names = sorted({symbol.name for task in ticked for _, symbol in symbols_of(task, bundle)})
+    names = sorted({symbol.name for task in ticked for _, symbol in symbols_of(task, bundle) if symbol.is_code})
     homes: dict[str, list[Source]] = defaultdict(list)
     for source in product:
         for name in (each for each in names if each in source.text and each in definitions_in(source)):

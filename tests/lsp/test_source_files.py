@@ -35,3 +35,17 @@ async def test_an_id_in_a_comment_leads_to_its_requirement_and_back(project, lau
     found = await editor.ask("references", requirements, "FR-012", context=context)
     assert [editor.name(each.uri) for each in found] == ["src/lock.py"]
     assert "code" in [item["kind"] for item in (await editor.command("trace"))["items"]]
+
+
+async def test_writing_a_ticked_tasks_symbol_clears_its_finding_before_saving(project, launch):
+    tasks = "specs/001-kiln/tasks.md"
+    project.put(tasks, "- [x] T001 Implement the `FlapDriver` class\n")
+    project.put("src/air.py", "speed = 1\n")
+    editor = await launch()
+    editor.open(tasks)
+    await editor.until(lambda: editor.shown(tasks))
+    assert await editor.flagged(tasks, "unbuilt-task") == ["FlapDriver"]
+    editor.open("src/air.py")
+    editor.replace("src/air.py", "speed = 1", "class FlapDriver: ...")
+    await editor.until(lambda: not editor.shown(tasks))
+    assert "FlapDriver in src/air.py:1" in (await editor.hover(tasks, "T001")).replace("\\", "")

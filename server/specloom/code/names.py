@@ -1,7 +1,7 @@
 """Where a source file has a name: loosely, as a word, or as a definition."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from specloom.code.languages import language_of
 from specloom.code.read import read_source
 from specloom.text import Source, Span, paths
 
+_LONGEST_STUB = 500
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _NAME = re.compile(r"\w+")
 # Words for a symbol's part in the design, which come and go while its subject stays.
@@ -35,6 +36,16 @@ def stem_of(path: str) -> str:
     return squeezed(paths.name(path).rpartition(".")[0]).replace(".", "")
 
 
+def has_no_code(source: Source) -> bool:
+    """Whether a file is blank, or is a short source file of comments alone."""
+    text, language = source.text, language_of(source.path)
+    if language and len(text) <= _LONGEST_STUB:
+        comments = [f"{re.escape(each)}.*" for each in language.line_comments]
+        comments += ["(?s:.*?)".join(map(re.escape, language.block_comment))] if language.block_comment else []
+        text = re.sub("|".join(comments), "", text)
+    return not text.strip()
+
+
 class Glimpse(NamedTuple):
     is_empty: bool
     counts: Mapping[str, int]  # Of the names that it has, in any casing style, also inside longer ones.
@@ -49,7 +60,7 @@ class Sought:
     def __call__(self, source: Source) -> Glimpse:
         text = squeezed(source.text) if self.names else ""
         counts = {name: found for name, form in _forms(self.names) if (found := text.count(form))}
-        return Glimpse(not source.text.strip(), counts)
+        return Glimpse(has_no_code(source), counts)
 
 
 @lru_cache(maxsize=64)
@@ -64,21 +75,32 @@ def name_words(name: str) -> list[str]:
 class Likeness:
     """Finds a name, or another for the same thing: plans name a symbol, and the work names it a little differently."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, homes: Collection[str]) -> None:
+        """`homes` are the files that were to have it."""
         self._form = squeezed(name)
-        self._subject = [word.removesuffix("s") for word in name_words(name) if word not in _INCIDENTAL]
+        self._subject = _singular(word for word in name_words(name) if word not in _INCIDENTAL)
+        self._homes_of_a_type = homes if name[0].isupper() else ()
 
     def is_in(self, source: Source, text: str) -> bool:
-        """`text` is the file's name and text, squeezed."""
-        if self._form in text:
-            return True
-        if not self._subject or not language_of(source.path) or not all(word in text for word in self._subject):
+        """`text` is the file's own, squeezed."""
+        subject, stem = self._subject, stem_of(source.path)
+        if has_no_code(source):
             return False
-        if len(self._subject) == 1:
-            return self._subject[0] in {word.removesuffix("s") for word in name_words(paths.name(source.path))}
-        rarest = max(self._subject, key=len)
-        names = (each for each in set(_NAME.findall(text)) if rarest in each)
-        return any(all(word in each for word in self._subject) for each in names)
+        if self._form in text or self._form in stem:
+            return True
+        beside = definitions_in(source) if source.path in self._homes_of_a_type else ()
+        if any(subject & _singular(name_words(each)) for each in beside):
+            return True
+        if not subject or not language_of(source.path):
+            return False
+        if len(subject) == 1:
+            return subject <= _singular(name_words(paths.name(source.path)))
+        names = {stem, *(_NAME.findall(text) if all(word in text for word in subject) else ())}
+        return any(all(word in each for word in subject) for each in names)
+
+
+def _singular(words: Iterable[str]) -> set[str]:
+    return {word.removesuffix("s") for word in words}
 
 
 def word_in(source: Source, name: str) -> Span | None:

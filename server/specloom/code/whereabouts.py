@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from specloom.code.classify import Role, role_of
 from specloom.code.languages import language_of
-from specloom.code.names import squeezed, stem_of
-from specloom.model import Project
+from specloom.code.names import name_words, squeezed, stem_of
 from specloom.text import paths
 
 # A list of what is no code, since a symbol in a language that we do not know must still be found.
@@ -16,6 +15,14 @@ _NO_CODE = re.compile(
     r"|woff2?|[ot]tf|zip|gz|jar|wasm|bin|db|sqlite3?|dll|exe|so|pyc)$|-lock\.\w+$|/specs/.*/contracts/",
     re.IGNORECASE,
 )
+# These do their job by being there, or are filled as the program runs.
+_MAY_BE_EMPTY = re.compile(
+    r"/(?:\.[^/]*|__init__\.pyi?|conftest\.py|mod\.rs|[^/]*\.(?:d\.ts|jsonl?|csv|tsv|txt|lock|env|ini|cfg|conf))$"
+)
+
+
+def may_be_empty(path: str) -> bool:
+    return bool(_MAY_BE_EMPTY.search(path))
 
 
 def may_hold_code(path: str) -> bool:
@@ -35,12 +42,12 @@ def by_stem(files: Iterable[str]) -> Mapping[str, Sequence[str]]:
     return dict(found)
 
 
-def nearest_code(project: Project, homes: Collection[str], words: Collection[str]) -> list[str]:
-    """The project's own source files: those beside the homes first, and then those with the words in their path."""
-    folders, root = {paths.parent(each) for each in homes}, project.root
+def nearest_first(files: Iterable[str], homes: Collection[str], names: Iterable[str]) -> list[str]:
+    """The files that may hold code: the homes, those beside them, and then those named with words of the names."""
+    folders, words = set(map(paths.parent, homes)), {word for name in names for word in name_words(name)}
 
     def distance(path: str) -> tuple[bool, bool, int]:
-        inside = path[len(root) :].lower()
-        return path not in homes, paths.parent(path) not in folders, -sum(word in inside for word in words)
+        folder, _, name = path.rpartition("/")
+        return path not in homes, folder not in folders, -len(words.intersection(name_words(name)))
 
-    return sorted((each for each in project.files_under(root) if is_own_code(each, root)), key=distance)
+    return sorted(filter(may_hold_code, files), key=distance)

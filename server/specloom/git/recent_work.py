@@ -9,12 +9,14 @@ from specloom.git.folders import own_and_shared
 from specloom.git.repository import Repository
 
 _COMMITS_SEARCHED = 200
-_PLAIN = ("--format=", "--no-relative", "--no-color")
+_NO_MARKDOWN = ("--", ":(exclude,icase)*.md")
 
 
-def before_work_at_hand(repository: Repository, head: str) -> tuple[str, ...]:
-    """The commits that today's files are held against: HEAD, its parent, and where this branch began."""
-    return tuple(dict.fromkeys(filter(None, (head, repository.commit(f"{head}~1"), merge_base(repository)))))
+def before_work_at_hand(repository: Repository, head: str) -> dict[str, bool]:
+    """HEAD, where its branch began, and its parent. Each with whether the changes since are still to be merged."""
+    base, parent = merge_base(repository) or head, repository.commit(f"{head}~1")
+    found = dict.fromkeys((head, base), True)
+    return found if not parent or parent in found else found | {parent: base != head}
 
 
 def is_sparse(repository: Repository) -> bool:
@@ -22,12 +24,29 @@ def is_sparse(repository: Repository) -> bool:
     return os.path.exists(f"{own_and_shared(repository.top)[0]}/info/sparse-checkout")
 
 
-@lru_cache(maxsize=16)
 def removed_lines(repository: Repository, head: str, pattern: str) -> str:
-    """What recent commits took out of those files in which they changed a line with the pattern. Not of Markdown."""
-    search = "-p", "-U0", "--no-renames", "--diff-filter=DM", "-i", f"-G{pattern}"
-    patch = repository.run("log", *_PLAIN, *search, *_recent(repository, head), "--", ":(exclude,icase)*.md")
-    return b"\n".join(line for line in patch.split(b"\n") if line.startswith(b"-")).decode(errors="replace")
+    """What was taken out of the files in which a line with the pattern changed, in recent commits or since."""
+    uncommitted = repository.run("diff", *_patches_with(pattern), head, *_NO_MARKDOWN)
+    return _removed_by_commits(repository, head, pattern) + _removed(uncommitted)
+
+
+@lru_cache(maxsize=16)
+def _removed_by_commits(repository: Repository, head: str, pattern: str) -> str:
+    commits = _recent(repository, head)
+    return _removed(repository.run("log", "--format=", *_patches_with(pattern), *commits, *_NO_MARKDOWN))
+
+
+def _patches_with(pattern: str) -> tuple[str, ...]:
+    return "-p", "-U0", "--no-color", "--no-renames", "--diff-filter=DM", f"-G{_in_any_case(pattern)}"
+
+
+def _in_any_case(pattern: str) -> str:
+    """`git diff` has no `-i`."""
+    return "".join(f"[{each}{each.upper()}]" if each.isalpha() else each for each in pattern)
+
+
+def _removed(patch: bytes) -> str:
+    return b"".join(line for line in patch.splitlines(keepends=True) if line.startswith(b"-")).decode(errors="replace")
 
 
 @lru_cache(maxsize=64)

@@ -1,11 +1,12 @@
 """Holds a few files against what a commit had of them, and tells a loss from a move."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
-from specloom.code.names import definitions_in, squeezed, word_in
+from specloom.code.names import definitions_in, has_no_code, squeezed, word_in
 from specloom.code.whereabouts import by_stem, may_hold_code
 from specloom.git.repository import Repository
 from specloom.git.snapshot import Snapshot
@@ -19,41 +20,18 @@ _MOVED_SHARE = 0.5
 _PREAMBLE = re.compile(r"(?:import|from|using|use|package|namespace|#include)\b")
 
 
-class EarlierCode:
-    """One commit's files."""
-
-    def __init__(self, repository: Repository, commit: str) -> None:
-        self._files = Snapshot(repository, commit, "*")
-
-    @classmethod
-    def at(cls, repository: Repository, commit: str, project: Project) -> "EarlierCode":
-        key = repository, commit
-        return project.remembered("earlier code", key, partial(cls, *key), _KEPT_COMMITS)
-
-    def named_after(self, symbol: str) -> Sequence[str]:
-        return self._by_stem.get(squeezed(symbol), ())
-
-    def ending_in(self, tail: str) -> Sequence[str]:
-        return [each for each in self._by_name.get(paths.name(tail), ()) if each.endswith(f"/{tail}")]
-
-    def has(self, path: str) -> bool:
-        return self._files.has(path)
-
-    def differing(self, path: str, today: Source | None) -> Source | None:
-        """The file as it was, if it was there and has changed."""
-        with suppress(UnreadableError):
-            return None if today and self._files.equals(today) else self._files.source(path)
-        return None
+class _Listing(Snapshot):
+    """All of a commit's files. The bundles of a project share it."""
 
     @cached_property
-    def _by_stem(self) -> dict[str, Sequence[str]]:
-        return dict(by_stem(self._files.paths))
+    def by_stem(self) -> Mapping[str, Sequence[str]]:
+        return by_stem(self.paths)
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self._files.paths:
-            found.setdefault(paths.name(path), []).append(path)
+    def by_name(self) -> Mapping[str, Sequence[str]]:
+        found = defaultdict(list)
+        for path in self.paths:
+            found[paths.name(path)].append(path)
         return found
 
 
@@ -63,47 +41,67 @@ def readable(project: Project, path: str) -> Source | None:
     return None
 
 
-class Losses:
-    def __init__(self, earlier: EarlierCode, project: Project, pause: Callable[[], None]) -> None:
-        self._earlier = earlier
+class EarlierCode:
+    """Every method raises GitError."""
+
+    def __init__(self, repository: Repository, commit: str, project: Project, pause: Callable[[], None]) -> None:
+        key = repository, commit, "*"
+        self._files = project.remembered("earlier code", key, partial(_Listing, *key), _KEPT_COMMITS)
         self._project = project
         self._pause = pause
 
+    def named_after(self, symbol: str) -> list[str]:
+        return self._ours(self._files.by_stem.get(squeezed(symbol), ()))
+
+    def ending_in(self, tail: str) -> list[str]:
+        return [each for each in self._ours(self._files.by_name.get(paths.name(tail), ())) if each.endswith(f"/{tail}")]
+
+    def source(self, path: str) -> Source | None:
+        """None where the file was not there, or had nothing in it."""
+        with suppress(UnreadableError):
+            return old if (old := self._files.source(path)) and not has_no_code(old) else None
+        return None
+
     def symbols_gone_from(self, path: str, names: Collection[str]) -> list[str]:
-        """Those that a file defined and no longer has, unless it has moved or defines something new in their place."""
+        """Those that a file no longer defines, unless it has moved or defines something new in their place."""
         today = readable(self._project, path)
-        if not (old := self._earlier.differing(path, today)) or (not today and self._project.exists(path)):
+        is_same = self._files.equals(today) if today else self._project.exists(path)
+        if is_same or not (old := self.source(path)):
             return []
-        gone = [name for name in names if word_in(old, name) and not (today and word_in(today, name))]
-        gone = [name for name in gone if name in definitions_in(old)]
-        if gone and today and today.text.strip():
+        kept = _lines(today) if today else set()
+        dropped, added = "\n".join(_lines(old) - kept), Source(path, "\n".join(kept - _lines(old)))
+        gone = [name for name in names if name in dropped and not word_in(added, name)]
+        gone = [
+            name for name in gone if (at := definitions_in(old).get(name)) and old.lines[at.line].strip() not in kept
+        ]
+        if gone and today and not has_no_code(today):
             return [] if definitions_in(today).keys() - definitions_in(old).keys() else gone
         return [] if not gone or self.has_moved(old) else gone
 
     def has_moved(self, old: Source) -> bool:
         """Whether a new file has a name like its own, or other files have gained half of its lines."""
         files, about = self._project.files_under(self._project.root), subject(old.path)
-        if any(not self._earlier.has(each) and subject(each) == about for each in files):
+        if any(not self._files.has(each) and subject(each) == about for each in files):
             return True
-        lines = _telling_lines(old)
-        return bool(lines) and len(lines & self._gained_lines) >= _MOVED_SHARE * len(lines)
+        # Any file may have the short lines and the imports, but a very small file has no others.
+        lines = {each for each in _lines(old) if len(each) >= _TELLING_LENGTH and not _PREAMBLE.match(each)}
+        lines = lines or _lines(old)
+        return len(lines & self._gained_lines) >= _MOVED_SHARE * len(lines)
+
+    def _ours(self, files: Sequence[str]) -> list[str]:
+        return [each for each in files if paths.is_within(each, self._project.root)]
 
     @cached_property
     def _gained_lines(self) -> set[str]:
         return {line for each in self._gains() for line in each}
 
     def _gains(self) -> Iterator[set[str]]:
-        project = self._project
-        for path in project.files_under(project.root):
+        for path in self._project.files_under(self._files.repository.top):
             self._pause()
-            if (may_hold_code(path) or path.endswith(".md")) and (today := readable(project, path)):
-                if not self._earlier.has(path):
-                    yield _telling_lines(today)
-                elif old := self._earlier.differing(path, today):
-                    yield _telling_lines(today) - _telling_lines(old)
+            today = readable(self._project, path) if may_hold_code(path) or path.endswith(".md") else None
+            if today and not self._files.equals(today):
+                yield _lines(today) - _lines(old) if (old := self.source(path)) else _lines(today)
 
 
-def _telling_lines(source: Source) -> set[str]:
-    """Without those that any file may have. In a very short file, all count."""
-    lines = {line.strip() for line in source.lines} - {""}
-    return {line for line in lines if len(line) >= _TELLING_LENGTH and not _PREAMBLE.match(line)} or lines
+def _lines(source: Source) -> set[str]:
+    return {line.strip() for line in source.lines} - {""}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
+from specloom.code.classify import Role, role_of
 from specloom.code.names import Sought, definitions_in, may_define, squeezed, stem_of, word_in
 from specloom.code.whereabouts import by_stem, may_hold_code
 from specloom.git.past_files import past_files
@@ -15,6 +16,7 @@ from specloom.ide.relations import GOALS, members
 from specloom.model import Analysis, Intent, Item, LinkBasis, Note, PathMention
 from specloom.model.evidence import Lack, UnbuiltWork
 from specloom.read.similar_paths import is_common_name, ranked
+from specloom.read.task_symbols import Treatment
 from specloom.read.ticked import symbols_of
 from specloom.text import Span, paths
 from specloom.workspace.code_citations import citations_of, label
@@ -24,6 +26,7 @@ _MOST_FILES = 1_000  # In a larger project, an editor's hover reads only the fil
 _MOST_NEAR = 200
 _MOST_PARSED = 8  # For one symbol.
 _MOST_MOVES = 3
+_DEFINED = "Symbols"
 _TEST_NAMES = ("{}", "{}test", "{}tests", "test{}", "{}spec", "{}propertytest")
 
 
@@ -52,7 +55,8 @@ class _Evidence:
         mentions = [*(each for each in bundle.path_mentions if each.item is item), *(p for t in tasks for p in t.paths)]
         self._mentions = list({each.span.start: each for each in mentions}.values())
         named = (symbol for task in tasks for _, symbol in symbols_of(task, bundle))
-        self._names = list(dict.fromkeys(each.name for each in named if not each.is_undone))
+        self._symbols = [each for each in named if each.treatment is not Treatment.UNDONE]
+        self._names = list(dict.fromkeys(each.name for each in self._symbols))
         work = bundle.fact(UnbuiltWork)
         self._lacks = {claim.name: gap.lack for claim, gap in work.gaps} if work else {}
         every = self._view.files_under(bundle.root)
@@ -64,7 +68,10 @@ class _Evidence:
         return _notes([self._file(each) for each in self._mentions])
 
     def symbols(self) -> Iterator[Note]:
-        return _notes([self._symbol(name) for name in self._names])
+        """A name that may be a product's is shown only if the project defines it."""
+        code = {each.name for each in self._symbols if each.is_code}
+        found = ((name, self._symbol(name, is_code=name in code)) for name in self._names)
+        return _notes([entry for name, entry in found if name in code or entry[0] == _DEFINED])
 
     def tests(self) -> Iterator[Note]:
         bundle = self._bundle
@@ -73,7 +80,10 @@ class _Evidence:
         if not goals or not is_nearly_indexed(self._workspace):
             return
         cited = citations_of(self._workspace, self._home.location, goals, self._searched)
-        places = {f"{label(each.span, bundle.root)} ({each.target.id})": each.span for each in cited if each.is_test}
+        cited = [
+            each for each in cited if each.is_test or role_of(paths.relative(each.span.path, bundle.root)) is Role.TEST
+        ]
+        places = {f"{label(each.span, bundle.root)} ({each.target.id})": each.span for each in cited}
         title = f"Tests {'near its files ' * self._is_partial}that cite its requirements"
         yield Note(title, "" if places else "None.", places=tuple(places.items()))
 
@@ -119,13 +129,13 @@ class _Evidence:
                     return path
         return None
 
-    def _symbol(self, name: str) -> tuple[str, str, Span | None]:
+    def _symbol(self, name: str, *, is_code: bool) -> tuple[str, str, Span | None]:
         used = None
-        for files in (self._near, self._searched):
+        for files in (self._near, self._searched) if is_code else [self._near]:
             holders = [source for source in map(self._view.readable, self._holders(name, files)) if source]
             for source in sorted(holders, key=lambda each: not may_define(each, name))[:_MOST_PARSED]:
                 if place := definitions_in(source).get(name):
-                    return "Symbols", f"{name} in {label(place, self._bundle.root)}", place
+                    return _DEFINED, f"{name} in {label(place, self._bundle.root)}", place
             loosely = (Span.point(each.path) for each in holders)
             used = used or next(filter(None, (word_in(each, name) for each in holders)), None) or next(loosely, None)
         if used:

@@ -10,24 +10,28 @@ from specloom.text import Span
 
 
 class Claim(NamedTuple):
-    """A file or a symbol that a ticked task plainly writes."""
+    """A file or a symbol that a ticked task worked on."""
 
     task: Item
     span: Span
     name: str  # As it is written.
+    is_plain: bool  # The task plainly writes it. For any other, only git can show that it is lacking.
+    file: str | None = None  # For a path that leads somewhere.
 
 
 class Lack(Enum):
     EMPTY = "empty"
-    EMPTIED = "emptied"  # This, DELETED and REMOVED are the doing of the change at hand.
-    DELETED = "deleted"
     UNWRITTEN = "unwritten"  # A symbol that is nowhere, and that recent commits did not have either.
+    # The work at hand has taken these away.
+    EMPTIED = "emptied"
+    DELETED = "deleted"
     REMOVED = "removed"
 
 
 class Gap(NamedTuple):
     lack: Lack
     file: str = ""  # The file that is at fault, or that defined the symbol.
+    is_pending: bool = False  # The loss is uncommitted, or on a branch that is not merged.
 
 
 @dataclass(frozen=True)

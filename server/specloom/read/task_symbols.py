@@ -1,12 +1,13 @@
 """The classes, functions and types that a line of a task names, and whether it says that it writes them."""
 
 import re
+from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.markdown import BOX
 from specloom.read import words
-from specloom.read.written_files import clause_before, is_doubtful
+from specloom.read.written_files import clause_before, is_worked_on
 
 _LONGEST_LINE = 2_000
 _SHORTEST = 5
@@ -48,34 +49,52 @@ _UNDOES = re.compile(
 _IS_TASK = re.compile(rf"[\s*+#-]*{BOX}")
 
 
+class Treatment(Enum):
+    MADE = "made"  # The task plainly writes it.
+    WORKED_ON = "worked on"
+    USED = "used"
+    UNDONE = "undone"  # The clause removes or renames something, which may be this.
+
+
 class NamedSymbol(NamedTuple):
     name: str
     column: int
-    is_made: bool  # The task plainly writes it.
-    is_undone: bool  # The line removes or renames something, which may be this.
+    treatment: Treatment
+    is_code: bool  # The line says that it is. Any other may be a product's name.
 
 
 @lru_cache(maxsize=4096)
 def symbols_on(line: str) -> tuple[NamedSymbol, ...]:
-    """What is written as code or as a call, and any compound name that the line says it makes."""
+    """Compound names, and what is written as a call or as a type in a code span."""
     found: list[NamedSymbol] = []
     made_until = None
     for token in _TOKEN.finditer(line, 0, _LONGEST_LINE):
         name, is_code = token["name"], bool(token["open"]) or token["call"] == "()"
-        is_compound = _COMPOUND.fullmatch(name)
-        is_plain_code = is_code and (token["call"] or name.istitle())
-        if len(name) < _SHORTEST or not (is_compound or is_plain_code) or line.count("`", 0, token.start()) % 2:
+        if len(name) < _SHORTEST:
             continue
+        is_compound = not (name.isalpha() and name[1:].islower()) and _COMPOUND.fullmatch(name)
+        if (
+            not (is_compound or (is_code and (token["call"] or name.istitle())))
+            or line.count("`", 0, token.start()) % 2
+        ):
+            continue
+        clause, after = clause_before(line[: token.start()]), line[token.end() :]
         is_listed = made_until is not None and _NEXT_IN_LIST.fullmatch(line, made_until, token.start())
-        is_made = bool(is_compound and (is_listed or _is_made(token)))
-        made_until = token.end() if is_made else None
-        is_undone = bool(_UNDOES.search(clause_before(line[: token.start()])))
-        if is_made or is_code or is_undone or _KIND_AFTER.match(line, token.end()):
-            found.append(NamedSymbol(name, token.start("name"), is_made and not is_undone, is_undone))
+        if _UNDOES.search(clause):
+            treatment = Treatment.UNDONE
+        elif _DENIED.search(clause) or not is_worked_on(clause, after):
+            treatment = Treatment.USED
+        else:
+            treatment = (
+                Treatment.MADE if is_compound and (is_listed or _is_made(token, clause)) else Treatment.WORKED_ON
+            )
+        made_until = token.end() if treatment is Treatment.MADE else None
+        is_code = is_code or treatment is Treatment.MADE or bool(_KIND_AFTER.match(after))
+        found.append(NamedSymbol(name, token.start("name"), treatment, is_code))
     return tuple(found)
 
 
-def is_undone_on(text: str, name: str) -> bool:
+def is_undone_in(text: str, name: str) -> bool:
     """Whether some line with a box says that a file or symbol of this name is removed, renamed or replaced."""
     lines = (line[:_LONGEST_LINE] for line in text.split("\n") if name in line) if name in text else ()
     word = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
@@ -86,15 +105,11 @@ def is_undone_on(text: str, name: str) -> bool:
     )
 
 
-def _is_made(token: re.Match[str]) -> bool:
-    before, after = token.string[: token.start()], token.string[token.end() :]
-    is_call = bool(token["call"])
-    if verb := _MAKES.search(before[-80:]):
+def _is_made(token: re.Match[str], clause: str) -> bool:
+    before, after = token.string[: token.start()][-80:], token.string[token.end() :]
+    if verb := _MAKES.search(before):
         # "Implement WebSocket support" names a technology, and "Add user_id" a field.
-        has_kind = verb["kind"] or _KIND_AFTER.match(after)
-        says_so = is_call or has_kind or (verb["outright"] and "_" not in token["name"] and _ALONE.match(after))
-    else:
-        is_member = is_call and _WITH.search(before) and _OPENS_BY_MAKING.match(clause_before(before))
-        says_so = is_member or _MADE_AFTER.match(after)
-    clause = clause_before(before)
-    return bool(says_so) and not _DENIED.search(clause) and not is_doubtful(clause, after)
+        is_alone = verb["outright"] and "_" not in token["name"] and _ALONE.match(after)
+        return bool(token["call"] or verb["kind"] or _KIND_AFTER.match(after) or is_alone)
+    is_member = token["call"] and _WITH.search(before) and _OPENS_BY_MAKING.match(clause)
+    return bool(is_member or _MADE_AFTER.match(after))

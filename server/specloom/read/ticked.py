@@ -6,15 +6,11 @@ from collections.abc import Iterator
 from specloom.markdown import Outline
 from specloom.model import Bundle, Intent, Item, PathMention, State, Task
 from specloom.model.evidence import Claim
-from specloom.read.task_symbols import NamedSymbol, symbols_on
-from specloom.read.written_files import is_called_off, writes
+from specloom.read.task_symbols import NamedSymbol, Treatment, symbols_on
+from specloom.read.written_files import is_called_off, works_on, writes
 from specloom.text import Span, paths
 
 _SERVED = (".html", ".txt", ".json", ".xml", ".png", ".svg")
-# These do their job by being there, or are filled as the program runs.
-_MAY_BE_EMPTY = re.compile(
-    r"(?:^|/)(?:\.[^/]*|__init__\.pyi?|conftest\.py|mod\.rs|[^/]*\.(?:jsonl?|csv|tsv|txt|lock|env|ini|cfg|conf))$"
-)
 _MEANT_TO_BE_EMPTY = re.compile(
     r"\b(?:empty|blank|placeholders?|stubs?|skeletons?|scaffold\w*|structure|touch|barrel|truncate|vac[ií][oa]|vazi[oa]"
     r"|leere?)\b|空|占位|骨架|结构|빈 ",
@@ -23,24 +19,30 @@ _MEANT_TO_BE_EMPTY = re.compile(
 
 
 def written_files(bundle: Bundle) -> list[PathMention]:
-    """But for those that some task deletes."""
-    removed = {paths.name(each.path) for each in bundle.path_mentions if each.intent is Intent.REMOVE}
-    return [each for each in bundle.path_mentions if paths.name(each.path) not in removed and _is_written(each, bundle)]
+    return [mention for mention, _, is_plain in _worked_on(bundle) if is_plain]
 
 
-def may_be_empty(mention: PathMention) -> bool:
-    return bool(_MAY_BE_EMPTY.search(mention.path) or (mention.item and _MEANT_TO_BE_EMPTY.search(mention.item.title)))
-
-
-def written_symbols(bundle: Bundle) -> list[Claim]:
-    """But for those that some task removes or renames."""
-    named = [(task.item, *each) for task in bundle.tasks for each in symbols_of(task, bundle)]
-    undone = {symbol.name for _, _, symbol in named if symbol.is_undone}
+def file_claims(bundle: Bundle) -> list[Claim]:
     return [
-        Claim(task, span, symbol.name)
-        for task, span, symbol in named
-        if symbol.is_made and symbol.name not in undone and _stands(task)
+        Claim(task, each.span, each.written, is_plain, each.resolved) for each, task, is_plain in _worked_on(bundle)
     ]
+
+
+def symbol_claims(bundle: Bundle) -> list[Claim]:
+    """But for those that some task removes or renames."""
+    if not (ticked := {task.item for task in bundle.tasks if _stands(task.item)}):
+        return []
+    named = [(task.item, *each) for task in bundle.tasks for each in symbols_of(task, bundle)]
+    undone = {symbol.name for _, _, symbol in named if symbol.treatment is Treatment.UNDONE}
+    return [
+        Claim(task, span, symbol.name, symbol.treatment is Treatment.MADE)
+        for task, span, symbol in named
+        if task in ticked and symbol.treatment is not Treatment.USED and symbol.name not in undone
+    ]
+
+
+def is_meant_to_be_empty(task: Item) -> bool:
+    return bool(_MEANT_TO_BE_EMPTY.search(task.text))
 
 
 def symbols_of(task: Task, bundle: Bundle) -> Iterator[tuple[Span, NamedSymbol]]:
@@ -60,14 +62,18 @@ def _on_lines(outline: Outline, lines: range) -> list[tuple[int, tuple[NamedSymb
     return [(n, found) for n in lines if outline.prose[n].strip() and (found := symbols_on(outline.visible[n]))]
 
 
-def _is_written(mention: PathMention, bundle: Bundle) -> bool:
-    task, span = mention.item, mention.span
-    if not task or not _stands(task) or not (outline := bundle.outline(span.path)):
-        return False
-    if mention.written.startswith("/") and mention.written.endswith(_SERVED):  # `/help/index.html` is a route.
-        return False
-    line = outline.lines[span.line]
-    return writes(line, span.column, span.end_column) and not is_called_off(line)
+def _worked_on(bundle: Bundle) -> Iterator[tuple[PathMention, Item, bool]]:
+    """Each with its task, and whether that plainly writes it. A file that some task deletes is left out."""
+    removed = {paths.name(each.path) for each in bundle.path_mentions if each.intent is Intent.REMOVE}
+    for mention in bundle.path_mentions:
+        task, span = mention.item, mention.span
+        if not task or not _stands(task) or paths.name(mention.path) in removed:
+            continue
+        is_route = mention.written.startswith("/") and mention.written.endswith(_SERVED)  # As `/help/index.html` is.
+        if not is_route and (outline := bundle.outline(span.path)):
+            place = outline.lines[span.line], span.column, span.end_column
+            if works_on(*place) and not is_called_off(place[0]):
+                yield mention, task, writes(*place)
 
 
 def _stands(task: Item) -> bool:

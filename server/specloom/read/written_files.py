@@ -74,24 +74,30 @@ def clause_before(before: str) -> str:
     return clause[lead.end() :] if (lead := _LEAD.match(clause)) else clause
 
 
-def is_doubtful(clause: str, after: str) -> bool:
-    """Whether what follows the clause is only looked at, an example, optional, or made at run time."""
-    return bool(_ONLY_LOOKS.match(clause) or _DOUBT.search(f"{clause} {_CLAUSE_END.split(after)[0][:30]}"))
+def is_worked_on(clause: str, after: str) -> bool:
+    """False where what follows the clause is only read, run or imitated, or is an example or optional."""
+    if _ONLY_LOOKS.match(clause) or _DOUBT.search(f"{clause} {_CLAUSE_END.split(after)[0][:30]}"):
+        return False
+    sources = list(_SOURCE.finditer(clause))
+    return not sources or bool(_WRITING.search(clause, sources[-1].end()))
+
+
+@lru_cache(maxsize=4096)
+def works_on(line: str, start: int, end: int) -> bool:
+    """Whether a line of a task may create or change the file that is named between two columns."""
+    before, after = line[max(0, start - _REACH) : start], line[end : end + _REACH]
+    if likely_intent(before, after[:80]) is Intent.REMOVE or _OR_BEFORE.search(before) or _OR_AFTER.match(after):
+        return False
+    return is_worked_on(clause_before(before), after)
 
 
 @lru_cache(maxsize=4096)
 def writes(line: str, start: int, end: int) -> bool:
-    """Whether a line of a task plainly creates or changes the file that is named between two columns."""
+    """Whether it plainly does."""
+    if not works_on(line, start, end):
+        return False
     before, after = line[max(0, start - _REACH) : start], line[end : end + _REACH]
-    intent = likely_intent(before, after[:80])
-    if intent is Intent.REMOVE or _OR_BEFORE.search(before) or _OR_AFTER.match(after):
-        return False
-    clause = clause_before(before)
-    sources = list(_SOURCE.finditer(clause))
-    if is_doubtful(clause, after):
-        return False
-    if sources and not _WRITING.search(clause, sources[-1].end()):
-        return False
+    intent, clause = likely_intent(before, after[:80]), clause_before(before)
     if not clause:
         return True
     if line[start:end].lower().endswith(_DATA):

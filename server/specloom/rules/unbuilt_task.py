@@ -1,9 +1,7 @@
 """Ticked tasks whose work is not in the code."""
 
-from collections.abc import Hashable
-
 from specloom.model import Basis, Bundle, Pass, Report, Severity, Unchecked
-from specloom.model.evidence import Claim, Gap, Lack, UnbuiltWork
+from specloom.model.evidence import Lack, UnbuiltWork
 from specloom.rules.registry import Results, rule
 from specloom.text import paths
 
@@ -15,7 +13,10 @@ _FAULTS = {
         "{name} is nowhere in the code",
         "Write it, give the task the name that it has, or untick the task",
     ),
-    Lack.REMOVED: ("{name} has been removed with or from {file}", "Restore it, or say in the task that it was dropped"),
+    Lack.REMOVED: (
+        "{name} is no longer defined in {file} or elsewhere",
+        "Restore it, or say in the task that it was dropped",
+    ),
 }
 
 
@@ -24,12 +25,13 @@ def unbuilt_task(bundle: Bundle) -> Results:
     """A ticked task's file is empty or has just been deleted, or a symbol that it writes is not in the code.
 
     ## Why it matters
-    The tick says that the work is there. Only a file, class, function or type that the task plainly writes counts, and
-    none that a task removes or renames. A finding on a file is exact, and one on a symbol is approximate.
+    The tick says that the work is there. A file of comments alone is empty too. What a task only reads or uses does not
+    count, nor what any task removes or renames. A finding on a file is exact, and one on a symbol is approximate.
 
-    A loss counts while it is uncommitted, in the last commit, or on the current branch, unless the work has moved
-    or been renamed. A symbol that was never written is sought only for tasks ticked in the last 50 commits, and a name
-    like it excuses it. `missing-path` reports a file that git never held. Hover over a task to see its evidence.
+    A loss counts while it is uncommitted, on the current branch or in the last commit, unless the work has moved or
+    been renamed. A symbol that was never written is sought for tasks that were ticked in the last 50 commits, and a
+    name like it excuses it. A bundle's losses are one finding, its empty files another, and its unwritten symbols a
+    third. `missing-path` reports a file that git never held.
 
     ## Fix
     Write or restore the work, correct the name, or untick the task.
@@ -46,12 +48,8 @@ def unbuilt_task(bundle: Bundle) -> Results:
             f"{claim.task.label} is done, but {fault.format(name=claim.name, file=file)}",
             advice,
             basis=Basis.APPROXIMATE if gap.lack in (Lack.UNWRITTEN, Lack.REMOVED) else Basis.EXACT,
-            cause=("unbuilt-task", _cause(claim, gap)),
-            fades=gap.lack is Lack.EMPTY,
-            is_news=gap.lack not in (Lack.EMPTY, Lack.UNWRITTEN),
+            cause=("unbuilt-task", gap.lack if gap.lack in (Lack.EMPTY, Lack.UNWRITTEN) else gap.is_pending),
+            fades=True,
+            lapses=gap.lack is not Lack.EMPTY,
+            is_news=gap.is_pending,
         )
-
-
-def _cause(claim: Claim, gap: Gap) -> Hashable:
-    """All that the work at hand took away is one cause."""
-    return {Lack.EMPTY: gap.file, Lack.UNWRITTEN: claim.task.span}.get(gap.lack, "lost")

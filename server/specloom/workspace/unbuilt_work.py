@@ -1,17 +1,18 @@
 """Asks whether what a bundle's ticked tasks wrote is there, and asks again when the code changes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
+from specloom.git.recent_work import before_work_at_hand
 from specloom.git.repository import GitError, Repository, repository_at
 from specloom.history.comparing import snapshot_at
 from specloom.history.evidence_search import Answer, Question, search_evidence
 from specloom.history.left_behind import why_left_behind
 from specloom.model import Bundle, Project
-from specloom.model.evidence import Claim, Lack, UnbuiltWork
-from specloom.read.ticked import may_be_empty, written_files, written_symbols
+from specloom.model.evidence import Claim, Gap, Lack, UnbuiltWork
+from specloom.read.ticked import file_claims, is_meant_to_be_empty, symbol_claims
 from specloom.rules.unbuilt_task import unbuilt_task
 from specloom.text import UnreadableError
 
@@ -20,42 +21,35 @@ _KEPT_FILES = 16
 
 
 def add_unbuilt_work(bundle: Bundle, project: Project) -> None:
-    if not bundle.config.enabled.get(unbuilt_task.name, True) or bundle.is_archived or not bundle.tasks:
+    if not bundle.config.enabled.get(unbuilt_task.name, True) or bundle.is_archived:
         return
-    files, symbols = written_files(bundle), written_symbols(bundle)
+    files, symbols = file_claims(bundle), symbol_claims(bundle)
     if not files and not symbols:
         return
     project.depend_on("git")
-    repository, head = repository_at(project.boundary, bundle.path), None
-    with suppress(GitError):
-        head = repository.commit("HEAD") if repository else None
+    repository, head, bases = repository_at(project.boundary, bundle.path), None, {}
+    try:
+        if repository and (head := repository.commit("HEAD")):
+            bases = before_work_at_hand(repository, head)
+    except GitError as error:
+        bundle.add_fact(UnbuiltWork((), str(error)))
+        return
     # Where a task's file is absent, that is the fault, or the work has taken another shape.
-    adrift = {each.item for each in files if not each.exists}
-    placed = [each for each in symbols if each.task not in adrift]
+    adrift = {each.task for each in files if each.is_plain and not each.file}
+    fresh = [each for each in symbols if each.is_plain and each.task not in adrift]
+    fresh = _ticked_of_late(fresh, repository, head, bundle, project) if repository and head else fresh
+    homes = {(each.task, each.file) for each in files if each.file}
     question = Question(
         repository,
         head,
-        frozenset(each.resolved for each in bundle.path_mentions if each.resolved and symbols)
-        | (filled := frozenset(each.resolved for each in files if each.resolved and not may_be_empty(each))),
-        filled,
-        frozenset(each.path for each in files if not each.exists),
+        bases,
+        frozenset(path for _, path in homes),
+        frozenset(each.name for each in files if not each.file),
         frozenset(each.name for each in symbols),
-        _fresh(placed, repository, head, bundle, project),
-        0,
+        {each.name: {path for task, path in homes if task is each.task} for each in fresh},
     )
-    if not (answer := _answer(question, bundle, project)):
-        return
-    gaps = [
-        (Claim(each.item, each.span, each.written), gap)
-        for each in files
-        if each.item and (gap := answer.files.get(each.resolved or each.path))
-    ]
-    faulted = {claim.task for claim, _ in gaps}
-    for each in symbols:
-        gap = None if each.task in faulted else answer.symbols.get(each.name)
-        if gap and (gap.lack is Lack.REMOVED or each.task not in adrift):
-            gaps.append((each, gap))
-    bundle.add_fact(UnbuiltWork(gaps, answer.doubt))
+    if answer := _answer(question, bundle, project):
+        bundle.add_fact(UnbuiltWork(list(_gaps(answer, files, symbols, set(fresh))), answer.doubt))
 
 
 def _answer(question: Question, bundle: Bundle, project: Project) -> Answer | None:
@@ -73,25 +67,37 @@ def _answer(question: Question, bundle: Bundle, project: Project) -> Answer | No
     return answer
 
 
-def _fresh(
-    symbols: Sequence[Claim], repository: Repository | None, head: str | None, bundle: Bundle, project: Project
-) -> frozenset[str]:
+def _gaps(
+    answer: Answer, files: Sequence[Claim], symbols: Sequence[Claim], fresh: set[Claim]
+) -> Iterator[tuple[Claim, Gap]]:
+    """A task whose file is at fault has no more said of it."""
+    faulted = set()
+    for claim in files:
+        gap = answer.files.get(claim.file or claim.name)
+        if gap and (gap.lack is not Lack.EMPTY or (claim.is_plain and not is_meant_to_be_empty(claim.task))):
+            faulted.add(claim.task)
+            yield claim, gap
+    for claim in (each for each in symbols if each.task not in faulted):
+        if (gap := answer.symbols.get(claim.name)) and (gap.lack is Lack.REMOVED or claim in fresh):
+            yield claim, gap
+
+
+def _ticked_of_late(
+    symbols: list[Claim], repository: Repository, head: str, bundle: Bundle, project: Project
+) -> list[Claim]:
     """Code drifts from the names in an old plan, and nobody goes back to mend those."""
-    if symbols and repository and head:
-        lines = {each.path: each.outline.lines for each in bundle.documents}
-        with suppress(GitError, UnreadableError):
-            then = {
-                path: project.remembered("earlier ticks", key, partial(_earlier_lines, *key, project), _KEPT_FILES)
-                for path in {each.span.path for each in symbols}
-                for key in [(repository, head, path)]
-            }
-            symbols = [
-                each for each in symbols if lines[each.span.path][each.task.span.line] not in then[each.span.path]
-            ]
-    return frozenset(each.name for each in symbols) if symbols and not why_left_behind(bundle, project) else frozenset()
+    for document in (each for each in bundle.documents if any(claim.span.path == each.path for claim in symbols)):
+        key, lines = (repository, head, document.path), document.outline.lines
+        then = project.remembered("earlier ticks", key, partial(_earlier_lines, *key, project), _KEPT_FILES)
+        symbols = [
+            each for each in symbols if each.span.path != document.path or lines[each.task.span.line] not in then
+        ]
+    return [] if not symbols or why_left_behind(bundle, project) else symbols
 
 
 def _earlier_lines(repository: Repository, head: str, path: str, project: Project) -> frozenset[str]:
-    start = repository.commit(f"{head}~{_RECENT_COMMITS}")
-    source = snapshot_at(repository, start, project).source(path) if start else None
-    return frozenset(source.lines if source else ())
+    with suppress(GitError, UnreadableError):
+        start = repository.commit(f"{head}~{_RECENT_COMMITS}")
+        if start and (source := snapshot_at(repository, start, project).source(path)):
+            return frozenset(source.lines)
+    return frozenset()
