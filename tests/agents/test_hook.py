@@ -224,7 +224,7 @@ def test_old_findings_that_an_edit_wakes_are_not_new(project):
 def test_an_old_fault_that_moves_to_its_next_place_is_not_new(project):
     parts = enumerate(("hinge", "latch", "sensor"), 4)
     project.write(LOCKERS + "".join(f"    - [ ] T00{n} [P] Create the {part} in src/door.py\n" for n, part in parts))
-    project.put("src/door.py", "")
+    project.put("src/door.py", "IS_SHUT = True\n")
     project.commit()
     assert Agent("claude", project).edit(TASKS, "[ ] T004", "[x] T004") == ""
     assert project.findings("parallel-conflict")

@@ -148,6 +148,14 @@ def test_a_repository_with_no_code_is_not_checked(project):
     assert "not all in this workspace" in project.not_checked()[RULE]
 
 
+def test_a_project_of_empty_files_is_not_checked(project):
+    for name in ("log", "door", "mail", "vent", "fan", "shelf"):
+        project.put(f"src/{name}.py", "")
+    project.put(TASKS, f"- [x] T001 Create {VENT}\n- [x] T002 Create FlapDriver\n")
+    assert not messages(project)
+    assert "not all in this workspace" in project.not_checked()[RULE]
+
+
 def test_specs_kept_apart_from_their_code_are_not_flooded(project):
     project.put(TASKS, "".join(f"- [x] T00{n} Create Flap{n}Driver\n" for n in range(1, 9)))
     assert not messages(project)
@@ -222,6 +230,23 @@ def test_a_loss_in_the_last_commit_counts_for_a_feature_at_hand(project, is_left
     (project.root / VENT).unlink()
     project.commit()
     assert bool(messages(project)) != is_left_behind
+
+
+def test_a_merged_rework_is_history(project):
+    built(project)
+    (project.root / VENT).unlink()
+    project.put("src/fan.py", "def blow(): ...\n")
+    assert messages(project)
+    project.commit()
+    assert not messages(project)
+
+
+@pytest.mark.parametrize(("left", "counts"), [("", True), ("# The fan does this now.\n", False)])
+def test_a_file_that_was_emptied_long_ago(project, left, counts):
+    built(project)
+    project.put(VENT, left)
+    project.leave_behind()
+    assert [each.severity for each in project.findings(RULE)] == [Severity.LOW] * counts
 
 
 CLASS, _, FUNCTION = BUILT.partition("\n\n\n")

@@ -88,7 +88,7 @@ class Likeness:
             return False
         if self._form in text or self._form in stem:
             return True
-        beside = definitions_in(source) if source.path in self._homes_of_a_type else ()
+        beside = [paths.name(source.path), *definitions_in(source)] if source.path in self._homes_of_a_type else ()
         if any(subject & _singular(name_words(each)) for each in beside):
             return True
         if not subject or not language_of(source.path):

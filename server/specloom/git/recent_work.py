@@ -16,7 +16,15 @@ def before_work_at_hand(repository: Repository, head: str) -> dict[str, bool]:
     """HEAD, where its branch began, and its parent. Each with whether the changes since are still to be merged."""
     base, parent = merge_base(repository) or head, repository.commit(f"{head}~1")
     found = dict.fromkeys((head, base), True)
-    return found if not parent or parent in found else found | {parent: base != head}
+    # A merged commit that adds files has reworked what it deletes.
+    if parent and parent not in found and (base != head or not _adds_files(repository, parent, head)):
+        found[parent] = base != head
+    return found
+
+
+@lru_cache(maxsize=16)
+def _adds_files(repository: Repository, parent: str, commit: str) -> bool:
+    return bool(repository.run("diff-tree", "-r", "--no-renames", "--diff-filter=A", "--name-only", parent, commit))
 
 
 def is_sparse(repository: Repository) -> bool:

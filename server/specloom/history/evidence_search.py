@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from specloom.code.names import Glimpse, Likeness, Sought, definitions_in, name_words, squeezed, word_in
+from specloom.code.names import Glimpse, Likeness, Sought, definitions_in, has_no_code, name_words, squeezed, word_in
 from specloom.code.whereabouts import is_own_code, may_be_empty, nearest_first
 from specloom.git.recent_work import is_sparse, last_change, removed_lines
 from specloom.git.repository import GitError, Repository
@@ -18,9 +18,10 @@ from specloom.read.task_symbols import is_undone_in
 from specloom.text import Source, paths
 
 _MOST_WATCHED = 300  # Each keystroke in the bundle asks about them all.
-# With this many symbols named and hardly one found, the specs are kept apart from the code.
-_MANY_SYMBOLS = 6
+# With this many symbols or files and hardly one written, the specs are kept apart from the code.
+_MANY = 6
 _FEW_FOUND = 0.2
+_ELSEWHERE = "the code that the tasks name is not all in this workspace"
 
 
 class Question(NamedTuple):
@@ -104,6 +105,14 @@ class _Search:
         is_fetched = all(self._project.children(paths.join(repository.top, each)) for each in modules)
         return is_fetched and not is_sparse(repository)
 
+    @cached_property
+    def _has_only_empty_code(self) -> bool:
+        """As in a copy of a project's documents, with the names of its other files."""
+        project, nothing = self._project, Sought(frozenset())
+        own = [each for each in project.files_under(project.root) if is_own_code(each, project.root)]
+        glimpses = (project.derived(each, nothing) for each in own)
+        return len(own) >= _MANY and all(each and each.is_empty for each in glimpses)
+
     def _watch(self, files: Collection[str], names: Collection[str]) -> dict[str, Glimpse]:
         sought, seen = Sought(frozenset(names)), {}
         for path in files:
@@ -118,17 +127,20 @@ class _Search:
                 continue
             if any(earlier.source(path) for earlier, _ in self._past):
                 yield from ((path, gap) for gap in self._loss(path, Lack.EMPTIED))
-            elif not self._was_moved_out(path):
+            elif self._has_only_empty_code:
+                self._answer.doubt = _ELSEWHERE
+            elif not self._was_cleared_out(path):
                 yield path, Gap(Lack.EMPTY, path)
 
-    def _was_moved_out(self, path: str) -> bool:
+    def _was_cleared_out(self, path: str) -> bool:
+        """Whether it had code once, which has moved or has left a comment in its place."""
         repository, head = self._question.repository, self._question.head
         emptied = last_change(repository, head, path) if repository and head else None
         if not repository or not emptied or not (parent := repository.commit(f"{emptied}~1")):
             return False
         earlier = EarlierCode(repository, parent, self._project, self._pause)
         old = earlier.source(path)
-        return old is not None and earlier.has_moved(old)
+        return old is not None and (bool((self._project.text(path) or "").strip()) or earlier.has_moved(old))
 
     def _deleted_files(self) -> Iterator[tuple[str, Gap]]:
         for written in sorted(self._question.absent):
@@ -175,16 +187,16 @@ class _Search:
         fresh, root, has_code = self._question.fresh, self._project.root, False
         left = {name: Likeness(name, fresh[name]) for name in names}
         for source in self._code(names):
-            has_code = has_code or is_own_code(source.path, root)
+            has_code = has_code or (is_own_code(source.path, root) and not has_no_code(source))
             text = squeezed(source.text)
             for name in [name for name, likeness in left.items() if likeness.is_in(source, text)]:
                 self._watch([source.path], [name])
                 del left[name]
             if not left:
                 break
-        is_apart = len(fresh) >= _MANY_SYMBOLS and len(fresh) - len(left) < _FEW_FOUND * len(fresh)
+        is_apart = len(fresh) >= _MANY and len(fresh) - len(left) < _FEW_FOUND * len(fresh)
         if left and (is_apart or not has_code or not self._is_whole):
-            self._answer.doubt = "the code that the tasks name is not all in this workspace"
+            self._answer.doubt = _ELSEWHERE
             return []
         return self._never_committed(left) if left else []
 

@@ -28,10 +28,10 @@ def unbuilt_task(bundle: Bundle) -> Results:
     The tick says that the work is there. A file of comments alone is empty too. What a task only reads or uses does not
     count, nor what any task removes or renames. A finding on a file is exact, and one on a symbol is approximate.
 
-    A loss counts while it is uncommitted, on the current branch or in the last commit, unless the work has moved or
-    been renamed. A symbol that was never written is sought for tasks that were ticked in the last 50 commits, and a
-    name like it excuses it. A bundle's losses are one finding, its empty files another, and its unwritten symbols a
-    third. `missing-path` reports a file that git never held.
+    A loss counts while it is uncommitted, on the current branch, or in a last commit that adds no file, unless the work
+    has moved or been renamed. A symbol that was never written is sought for tasks that were ticked in the last 50
+    commits, and a name like it excuses it. A bundle's losses are one finding, its empty files another, and its
+    unwritten symbols a third. `missing-path` reports a file that git never held.
 
     ## Fix
     Write or restore the work, correct the name, or untick the task.
