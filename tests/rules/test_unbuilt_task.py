@@ -4,6 +4,7 @@ import pytest
 
 from specloom.model import Basis, Severity
 from specloom.text import Source
+from specloom.workspace.errands import topic_of
 
 RULE = "unbuilt-task"
 TASKS = "specs/001-kiln/tasks.md"
@@ -315,3 +316,19 @@ def test_typing_checks_and_searches_nothing_again(project):
     assert all(workspace.disk.store.errands.done[slot] is answer for slot, answer in answers.items())
     workspace.set_buffer(Source(vent, ""))
     assert live(workspace, project) == [f"T001 is done, but {VENT} has been emptied"]
+
+
+def test_a_change_that_the_server_has_not_heard_of_is_not_chased_for_ever(project):
+    project.put(TASKS, "- [x] T001 Create FlapDriver\n")
+    workspace = project.workspace()
+    errands = workspace.disk.store.errands
+    errands.are_put_off = True
+    project.put("src/unheard.py", "x = 1\n")
+    workspace.set_buffer(Source(project.path(TASKS), "- [x] T001 Create ShelfPlanner\n"))
+    for _ in range(3):
+        workspace.settle()
+        for errand in list(errands.due.values()):
+            errands.finish(errand, errand.work(workspace.snapshot().view(errand.slot[0]), None, lambda: None))
+            workspace.invalidate(topic_of(errand.slot))
+    assert live(workspace, project) == ["T001 is done, but ShelfPlanner is nowhere in the code"]
+    assert not errands.due

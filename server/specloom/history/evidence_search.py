@@ -44,11 +44,11 @@ class Answer:
     watched: dict[tuple[str, Sought], Glimpse | None] = field(default_factory=dict)
     file_count: int | None = None  # Where a new file could change the answer.
 
-    def is_outdated(self, project: Project) -> bool:
-        """Asking also has the bundle checked again when one of those files changes."""
+    def changes_in(self, project: Project) -> object:
+        """How the files look now, or None if as they did. Asking has the bundle checked again when they change."""
         seen = {key: project.derived(*key) for key in self.watched}
         count = None if self.file_count is None else len(project.files_under(project.root))
-        return seen != self.watched or count != self.file_count
+        return None if (seen, count) == (self.watched, self.file_count) else (seen, count)
 
 
 def search_evidence(question: Question, project: Project, _last: Answer | None, pause: Callable[[], None]) -> Answer:

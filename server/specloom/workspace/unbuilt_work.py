@@ -1,6 +1,5 @@
 """Asks whether what a bundle's ticked tasks wrote is there, and asks again when the code changes."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -54,17 +53,21 @@ def add_unbuilt_work(bundle: Bundle, project: Project) -> None:
 
 def _answer(question: Question, bundle: Bundle, project: Project) -> Answer | None:
     """Which files matter is known only from an answer, so a change to one of them counts as a new attempt."""
-    attempts: Counter[str] = project.remembered("evidence attempts", None, Counter, 1)
+    attempts: dict[str, tuple[int, object]] = project.remembered("evidence attempts", None, dict, 1)
+    attempt, known = attempts.get(bundle.path, (0, None))
 
-    def ask() -> Answer | None:
-        asked = question._replace(attempt=attempts[bundle.path])
+    def ask(number: int) -> Answer | None:
+        asked = question._replace(attempt=number)
         return project.errand((bundle.path, "evidence"), asked, partial(search_evidence, asked))
 
-    answer = ask()
-    if answer and answer.is_outdated(project) and answer.attempt == attempts[bundle.path]:
-        attempts[bundle.path] += 1
-        return ask()
-    return answer
+    answer = ask(attempt)
+    changes = answer.changes_in(project) if answer else None
+    if not answer or answer.attempt != attempt:
+        return answer
+    # An errand reads the disk afresh. Where we have not heard of a change that it saw, asking again would never end.
+    is_new = changes is not None and changes != known
+    attempts[bundle.path] = attempt + is_new, changes
+    return ask(attempt + 1) if is_new else answer
 
 
 def _gaps(
