@@ -67,9 +67,18 @@ def test_an_editor_reads_only_near_files_of_a_large_project_and_says_so(project,
     workspace.disk.store.errands.are_put_off = True
     shown = evidence(workspace, project.path(TASKS), "T001")
     assert shown["Symbols that are not near its files"] == ["- `open_flap`"]
-    assert shown["Tests near its files that cite its requirements"] == ["None."]
+    assert shown["Tests near its work that cite its requirements"] == ["None."]
 
 
 def test_a_format_with_its_own_reading_of_paths(project):
     shown = evidence(built(project).workspace(), project.path("rota/micro-specs/MS-01.md"), "MS-01")
     assert shown["Files"] == ["src/core/shift.py"]
+
+
+def test_among_many_tests_an_editor_reads_those_that_name_the_feature(project, monkeypatch):
+    monkeypatch.setattr("specloom.ide.evidence._MOST_TESTS", 1)
+    project.put("far/tests/test_heat.py", "# Feature: 001-kiln\ndef test_heat(): ...  # FR-001\n")
+    workspace = project.write(KILN).workspace()
+    workspace.disk.store.errands.are_put_off = True
+    shown = evidence(workspace, project.path(TASKS), "T001")
+    assert shown["Tests near its work that cite its requirements"] == ["far/tests/test_heat.py:2 (FR-001)"]

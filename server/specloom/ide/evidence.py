@@ -24,6 +24,7 @@ from specloom.workspace.workspace import Workspace
 
 _MOST_FILES = 1_000  # In a larger project, an editor's hover reads only the files near the task's own.
 _MOST_NEAR = 200
+_MOST_TESTS = 30
 _MOST_PARSED = 8  # For one symbol.
 _MOST_MOVES = 3
 _DEFINED = "Symbols"
@@ -60,7 +61,8 @@ class _Evidence:
         work = bundle.fact(UnbuiltWork)
         self._lacks = {claim.name: gap.lack for claim, gap in work.gaps} if work else {}
         every = self._view.files_under(bundle.root)
-        self._is_partial = len(every) > _MOST_FILES and workspace.disk.store.errands.are_put_off
+        self._is_editor = workspace.disk.store.errands.are_put_off
+        self._is_partial = self._is_editor and len(every) > _MOST_FILES
         self._near = self._near_files(every)
         self._searched = self._near if self._is_partial else list(filter(may_hold_code, every))
 
@@ -79,13 +81,26 @@ class _Evidence:
         goals = [each for goal in goals if goal.kind in GOALS for each in members(bundle, goal)]
         if not goals or not is_nearly_indexed(self._workspace):
             return
-        cited = citations_of(self._workspace, self._home.location, goals, self._searched)
-        cited = [
-            each for each in cited if each.is_test or role_of(paths.relative(each.span.path, bundle.root)) is Role.TEST
-        ]
+        files, is_all = self._files_with_tests()
+        cited = citations_of(self._workspace, self._home.location, goals, files)
+        cited = [each for each in cited if each.is_test or self._is_test(each.span.path)]
         places = {f"{label(each.span, bundle.root)} ({each.target.id})": each.span for each in cited}
-        title = f"Tests {'near its files ' * self._is_partial}that cite its requirements"
+        title = f"Tests {'' if is_all else 'near its work '}that cite its requirements"
         yield Note(title, "" if places else "None.", places=tuple(places.items()))
+
+    def _files_with_tests(self) -> tuple[Sequence[str], bool]:
+        """And whether those are all. Each may have to be parsed, so an editor takes the likeliest."""
+        if not self._is_editor:
+            return self._searched, True
+        tests = [each for each in self._searched if self._is_test(each) or each.endswith(".rs")]
+        if len(tests) <= _MOST_TESTS:
+            return tests, not self._is_partial
+        feature = Sought(frozenset([self._bundle.name]))
+        naming = (each for each in tests if (glimpse := self._view.derived(each, feature)) and glimpse.counts)
+        return list(dict.fromkeys([*filter(set(tests).__contains__, self._near), *naming]))[:_MOST_TESTS], False
+
+    def _is_test(self, path: str) -> bool:
+        return role_of(path[len(self._bundle.root) :].lstrip("/")) is Role.TEST
 
     def _near_files(self, every: Sequence[str]) -> list[str]:
         view = self._view
