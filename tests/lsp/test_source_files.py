@@ -58,3 +58,17 @@ async def test_each_rule_shows_how_it_was_understood(project, launch):
     await editor.act(document, "concrete", "only types")
     assert await editor.flagged(document, "unverified-rule") == []
     assert "except types" in await editor.hover(document, "concrete")
+
+
+async def test_writing_a_ticked_tasks_symbol_clears_its_finding_before_saving(project, launch):
+    tasks = "specs/001-kiln/tasks.md"
+    project.put(tasks, "- [x] T001 Implement the `FlapDriver` class\n")
+    project.put("src/air.py", "speed = 1\n")
+    editor = await launch()
+    editor.open(tasks)
+    await editor.until(lambda: editor.shown(tasks))
+    assert await editor.flagged(tasks, "unbuilt-task") == ["FlapDriver"]
+    editor.open("src/air.py")
+    editor.replace("src/air.py", "speed = 1", "class FlapDriver: ...")
+    await editor.until(lambda: not editor.shown(tasks))
+    assert "FlapDriver in src/air.py:1" in (await editor.hover(tasks, "T001")).replace("\\", "")
