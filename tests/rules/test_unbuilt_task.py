@@ -332,3 +332,9 @@ def test_a_change_that_the_server_has_not_heard_of_is_not_chased_for_ever(projec
             workspace.invalidate(topic_of(errand.slot))
     assert live(workspace, project) == ["T001 is done, but ShelfPlanner is nowhere in the code"]
     assert not errands.due
+
+
+def test_a_part_of_what_was_built_may_be_inline_but_a_method_may_not(project):
+    project.put(VENT, BUILT)
+    project.put(TASKS, "- [x] T001 Create `FlapDriver`\n  - Create `HingeSensor`\n  - Implement `close_damper()`\n")
+    assert messages(project) == ["T001 is done, but close_damper is nowhere in the code"]

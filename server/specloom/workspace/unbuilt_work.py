@@ -80,8 +80,12 @@ def _gaps(
         if gap and (gap.lack is not Lack.EMPTY or (claim.is_plain and not is_meant_to_be_empty(claim.task))):
             faulted.add(claim.task)
             yield claim, gap
+    titles = (each for each in symbols if each.span.line == each.task.span.line)
+    built = {each.task for each in titles if each.name not in answer.symbols}
     for claim in (each for each in symbols if each.task not in faulted):
-        if (gap := answer.symbols.get(claim.name)) and (gap.lack is Lack.REMOVED or claim in fresh):
+        # A class or component that is listed under one that was built is often written inline there.
+        is_part = claim.task in built and claim.span.line != claim.task.span.line and claim.name[0].isupper()
+        if (gap := answer.symbols.get(claim.name)) and (gap.lack is Lack.REMOVED or (claim in fresh and not is_part)):
             yield claim, gap
 
 
