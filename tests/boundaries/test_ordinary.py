@@ -2,6 +2,7 @@
 
 import pytest
 
+from specloom.boundaries.rewording import ban_wording
 from tests.formats.arch.specs import bans, read
 
 PARTS = "## Code map\n- `src/web` (transport) - pages\n- `src/rules` - prices\n- `src/db` - repositories\n\n"
@@ -201,3 +202,25 @@ def test_a_list_that_may_be_either_way_up_is_unverified(sentence, order):
 def test_a_sentence_with_no_reading_or_two_is_unverified(sentence, wordings):
     architecture = ordinary(PARTS + sentence)
     assert ([each.wordings for each in architecture.unverified], bans(architecture)) == ([wordings], [])
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "`web` must not import `db` or `redis`.",
+        "`web` must not import `db` except `db/rows`.",
+        "`web` may import only types from `db`.",
+        "`web` may import only `rules` and `db`.",
+        "`web` may import only `rules` and the standard library.",
+        "`web` may import only the standard library.",
+        "`web` has no third-party imports.",
+        "`web` must not import each other.",
+        "Nothing may import `web`.",
+        "Only `db` may import `redis`.",
+        "Nothing in `web` except `web/app.py` may import `db`.",
+    ],
+)
+def test_a_rule_is_offered_in_words_that_are_read_back_as_it(sentence):
+    first = ordinary(PARTS + sentence)
+    again = ordinary(f"{PARTS}Keep it tidy (checked as: {ban_wording(*first.prohibitions)}).")
+    assert (bans(again), again.unverified) == ([bans(first)[0].rstrip("?")], [])

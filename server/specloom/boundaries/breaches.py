@@ -1,6 +1,7 @@
 """Which imports break a prohibition."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from functools import lru_cache
 from operator import attrgetter
@@ -13,6 +14,7 @@ from specloom.boundaries.uses import NOWHERE, Spot, Use
 from specloom.code.packages import name_parts
 from specloom.text import Span, paths
 
+_MOST_FILES_OF_A_GUESS = 5
 _terms = attrgetter(*(each.name for each in fields(Prohibition) if each.name != "statement"))
 
 
@@ -24,10 +26,25 @@ class Breach(NamedTuple):
     exact: bool
 
 
-@lru_cache(maxsize=1)  # Several rules ask in turn, to leave out what is reported as forbidden.
 def breaches(architecture: Architecture, code: CodeMap) -> Sequence[Breach]:
     """One for each import, however many sentences forbid it."""
-    return list(_find(architecture, code))
+    return _judged(architecture, code)[0]
+
+
+def misread(architecture: Architecture, code: CodeMap) -> Mapping[Statement, int]:
+    """The loose sentences whose reading so many files break that it is likely wrong, with the number of those."""
+    return _judged(architecture, code)[1]
+
+
+@lru_cache(maxsize=1)  # Several rules ask in turn, to leave out what is reported as forbidden.
+def _judged(architecture: Architecture, code: CodeMap) -> tuple[list[Breach], dict[Statement, int]]:
+    found = list(_find(architecture, code))
+    guessed = (each for each in found if architecture.is_ordinary and not each.prohibition.firm)
+    files = Counter(
+        statement for statement, _ in {(each.prohibition.statement, each.use.span.path) for each in guessed}
+    )
+    doubted = {statement: number for statement, number in files.items() if number > _MOST_FILES_OF_A_GUESS}
+    return [each for each in found if each.prohibition.statement not in doubted], doubted
 
 
 def _find(architecture: Architecture, code: CodeMap) -> Iterator[Breach]:

@@ -48,8 +48,17 @@ _DRAWN_BAN = re.compile(
 
 
 def read_architecture(outline: Outline) -> Architecture:
-    """Call it through `outline.derive`, and treat the result as read-only."""
-    is_ordinary = not outline.path.lower().endswith((".arch.md", "/design.md")) and not has_boundaries_table(outline)
+    """A spec or an ordinary document. Call it through `outline.derive`, and treat the result as read-only."""
+    is_ordinary = not outline.path.lower().endswith(".arch.md") and not has_boundaries_table(outline)
+    return _read(outline, is_ordinary=is_ordinary, may_list=True)
+
+
+def read_design(outline: Outline) -> Architecture:
+    """A feature's design, whose headings and lists name what is to be built and no components."""
+    return _read(outline, is_ordinary=False, may_list=False)
+
+
+def _read(outline: Outline, *, is_ordinary: bool, may_list: bool) -> Architecture:
     sections = Sections(outline, is_ordinary=is_ordinary)
     title = outline.title_span()
     architecture = Architecture(outline.path, title, is_ordinary, _fields(sections), sections=sections.extents())
@@ -62,7 +71,7 @@ def read_architecture(outline: Outline) -> Architecture:
     )
     architecture.integrations = list(_integrations(sections, table_rows))
     owners = add_table_components(architecture, sections, table_rows)
-    if is_ordinary or (not owners and outline.path.lower().endswith(".arch.md")):
+    if is_ordinary or (may_list and not owners):
         owners |= add_declared(architecture, sections)
     (add_tree_folders if is_ordinary else add_trees)(architecture, sections)
     fences = [fence for fence in outline.fences if _may_hold_rules(architecture, sections, fence)]

@@ -50,17 +50,24 @@ def wordings_for(sentence: str, components: Collection[str], owner: str) -> tupl
 
 
 def ban_wording(rule: Prohibition) -> str:
-    """Empty unless the rule is a plain ban."""
-    is_plain = (
-        rule.subjects
-        and rule.targets
-        and not (rule.allowed or rule.spares_types or rule.all_internal or rule.all_third_party)
-    )
-    return f"{quoted(rule.subjects, 'and')} must not import {quoted(rule.targets)}" if is_plain else ""
+    """In a shape that is read back as the same rule."""
+    if rule.apart:
+        return f"{quoted(rule.subjects)} must not import each other"
+    if rule.all_internal and rule.allowed and rule.subjects:
+        standard = " and the standard library" * rule.all_third_party
+        return f"{quoted(rule.subjects, 'and')} may import only {quoted(rule.allowed, 'and')}{standard}"
+    kinds = ["any other package"] * rule.all_internal + ["third-party packages"] * rule.all_third_party
+    what = " or ".join([*([quoted(rule.targets)] if rule.targets else []), *kinds])
+    what += f" except {quoted(rule.allowed, 'and')}" if rule.allowed else ", except for types" * rule.spares_types
+    if rule.exempt:
+        within = f" in {quoted(rule.subjects)}" if rule.subjects else ""
+        return f"nothing{within} except {quoted(rule.exempt, 'and')} may import {what}"
+    return f"{quoted(rule.subjects, 'and')} must not import {what}" if rule.subjects else f"nothing may import {what}"
 
 
 def spelt_out(reading: Reading, name: str, meanings: Iterable[str]) -> tuple[str, ...]:
-    """A plain ban, once for each component that a name in it may be."""
+    """The ban, once for each component that a name in it may be."""
     is_single = len(reading.prohibitions) == len(reading.ambiguous) == 1
-    wording = ban_wording(reading.prohibitions[0]) if is_single else ""
-    return tuple(wording.replace(f"`{name}`", f"`{each}`") for each in meanings if wording)
+    return tuple(
+        ban_wording(reading.prohibitions[0]).replace(f"`{name}`", f"`{each}`") for each in meanings if is_single
+    )

@@ -18,7 +18,7 @@ from specloom.rules.registry import rule
 
 @rule("forbidden-import", Pass.ARCHITECTURE, VIOLATION, family=Family.UNALLOWED_IMPORT, when=is_held)
 def forbidden_import(architecture: Architecture, code: CodeMap, bundle: Bundle) -> Iterator[Report]:
-    """An import crosses a boundary that the architecture spec, or an audited feature's design, forbids.
+    """An import crosses a boundary that an architecture document, or an audited feature's design, forbids.
 
     ## Why it matters
     The boundary exists so that one side can change, or be tested, without the other. One import ends that.
@@ -29,7 +29,7 @@ def forbidden_import(architecture: Architecture, code: CodeMap, bundle: Bundle) 
     """
     for use, ban, source, target, exact in breaches(architecture, code):
         can_record = architecture.is_ordinary or (use.source.component and (use.target is None or use.target.names))
-        headline = f"{source} must not import {target}"
+        headline = f"{source} {'may import only types from' if ban.spares_types else 'must not import'} {target}"
         yield report(
             use.span,
             f"{headline} ({cited(ban.statement)})",

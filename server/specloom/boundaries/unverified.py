@@ -8,6 +8,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from itertools import product
 
+from specloom.boundaries.breaches import misread
 from specloom.boundaries.code_map import CodeMap, Module
 from specloom.boundaries.facts import Architecture, Prohibition, Unverified
 from specloom.boundaries.packages import names_package
@@ -25,6 +26,10 @@ _CLIENT = re.compile(r"(?i) (?:clients?|sdks?|apis?|drivers?|library|libraries)$
 def unverified(architecture: Architecture, code: CodeMap) -> list[Unverified]:
     """The sentences that were not understood, and those that no import in this code could break."""
     found = {each.statement: each for each in reversed(architecture.unverified)}
+    for statement, files in misread(architecture, code).items() if architecture.is_ordinary else ():
+        own = [rule for rule in architecture.prohibitions if rule.statement == statement]
+        reason = Message("{number} files break our reading of it, which may be wrong", number=files)
+        found[statement] = Unverified(statement, True, reason, (ban_wording(own[0]),) if len(own) == 1 else ())
     for rule in architecture.prohibitions:
         if rule.statement not in found and (doubt := _doubt(rule, architecture, code)):
             found[rule.statement] = doubt
@@ -89,14 +94,14 @@ def _is_package(name: str, code: CodeMap) -> bool:
 def _corrected(rule: Prohibition, name: str, architecture: Architecture, code: CodeMap) -> tuple[str, ...]:
     """The ban with a slip mended, or else without the name that means nothing."""
     wording = ban_wording(rule)
-    if not wording or restatement(rule.statement.text):
+    if restatement(rule.statement.text):
         return ()
     placed = {each.rpartition("/")[2]: each for each in architecture.components if code.places.get(each)}
     if " " not in name and (near := get_close_matches(name.rpartition("/")[2], placed, 1, 0.75)):
         return (wording.replace(f"`{name}`", f"`{placed[near[0]]}`"),)
     idle = idle_names(rule, architecture, code)
     targets = tuple(each for each in rule.targets if each not in idle)
-    return (ban_wording(replace(rule, targets=targets)),) if targets and name not in rule.subjects else ()
+    return (ban_wording(replace(rule, targets=targets)),) if targets and name in rule.targets else ()
 
 
 def with_gaps(architecture: Architecture, code: CodeMap) -> list[Module]:

@@ -72,7 +72,7 @@ class SourceFile:
     """Python docstrings are among them."""
     tests: tuple[Snippet, ...] = ()
     declares: tuple[tuple[str, str], ...] = ()
-    """Java and C#: the namespace and name of each top-level type."""
+    """Java and C#: the namespace and name of each top-level type. TypeScript: each `declare module`."""
     mentions: frozenset[str] = frozenset()
     """Java and C#: the capitalised names used, which tell what an import of a whole namespace is for.
     Rust: the modules and aliases that the file introduces."""

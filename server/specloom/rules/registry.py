@@ -113,6 +113,9 @@ def call_with_facts(function: Callable[..., T], bundle: Bundle, *others: object)
     return function(*[given[kind] if kind in given else bundle.fact(kind) for kind in parameter_types(function)])
 
 
+SHARED_RULES = ("specloom.rules", "specloom.judge.rules")  # Every format gets them.
+
+
 @cache
 def rules_in(*packages: str) -> dict[str, Rule]:
     """Every rule of some packages or modules, by pass and then by name."""

@@ -193,3 +193,14 @@ def test_an_offered_wording_keeps_the_authors_words_and_is_enforced(project, sen
     shop(project, spec(f"{ARROWS}\n\n{sentence}"), store__a="import shop.web").fix("unverified-rule", title)
     assert after in project.read("docs/arch/shop.arch.md")
     assert len(project.findings("forbidden-import")) == 1
+
+
+def test_a_guess_that_many_files_break_is_doubted_until_the_author_confirms_it(project):
+    cafe(project, "The store does not depend on the web.", **{f"store__m{n}": "import web" for n in range(5)})
+    assert len(project.findings("forbidden-import")) == 5
+    project.put("src/store/more.py", "import web")
+    (doubt,) = project.findings()
+    assert "6 files break our reading" in doubt.suggestion
+    assert verdict(project, "--strict") == ("PARTIAL", True)
+    project.fix("unverified-rule")
+    assert [each.is_error for each in project.findings()] == [True] * 6

@@ -3,14 +3,14 @@
 import posixpath
 
 from specloom.code.classify import Role, role_of
-from specloom.code.resolvers.globs import Globs
 from specloom.code.resolvers.layout import Layout
+from specloom.text.patterns import Patterns
 
 
 class BuiltFiles:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._ignored: dict[str, Globs | None] = {}
+        self._ignored: dict[str, Patterns | None] = {}
 
     def include(self, *paths: str) -> bool:
         """Whether one of these has the name of generated or vendored code, or is ignored by git."""
@@ -20,12 +20,12 @@ class BuiltFiles:
         if role_of(path[len(self._layout.root) :].lstrip("/")) in (Role.GENERATED, Role.VENDORED):
             return True
         return any(
-            (ignored := self._ignored_in(folder)) and ignored.match(path[len(folder) :].lstrip("/"))
+            (ignored := self._ignored_in(folder)) and ignored.verdict(path[len(folder) :].lstrip("/"))
             for folder in self._layout.upwards(posixpath.dirname(path))
         )
 
-    def _ignored_in(self, folder: str) -> Globs | None:
+    def _ignored_in(self, folder: str) -> Patterns | None:
         if folder not in self._ignored:
             text = self._layout.text(f"{folder}/.gitignore")
-            self._ignored[folder] = Globs(text.splitlines()) if text else None
+            self._ignored[folder] = Patterns(text.splitlines()) if text else None
         return self._ignored[folder]

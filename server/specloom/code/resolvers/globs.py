@@ -1,40 +1,24 @@
-"""Patterns for paths, in git's syntax."""
+"""Patterns for paths, as JavaScript's tools write them."""
 
 import re
 from collections.abc import Callable, Iterable
 
-# Each further `*` multiplies the backtracking that a hostile pattern can cause.
-_MAX_WILDCARDS = 5
+from specloom.text.patterns import Patterns
+
 _MAX_CHOICES = 64
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _WILD_PART = re.compile(r"(?:^|/)[^/*?{]*+[*?{].*", re.DOTALL)
 
 
-class Globs:
-    def __init__(self, lines: Iterable[str]) -> None:
-        from pathspec import GitIgnoreSpec
-
-        self._spec = GitIgnoreSpec([])
-        for line in lines:
-            try:
-                if len(re.findall(r"\*+", line)) <= _MAX_WILDCARDS:
-                    self._spec += GitIgnoreSpec.from_lines([line])
-            except (ValueError, re.error):
-                continue
-
-    def match(self, relative: str) -> bool:
-        return self._spec.match_file(relative)
-
-
 def anchored(patterns: Iterable[str]) -> Callable[[str], bool]:
-    """As JavaScript's tools write them: for a whole path, with `{a,b}` for a choice and `!` to leave out."""
+    """For a whole path, with `{a,b}` for a choice and `!` to leave out."""
     # Git's patterns also take in all that lies below a match, unless they end in a name.
-    globs = Globs(
+    globs = Patterns(
         f"{'!' * pattern.startswith('!')}/{choice.removeprefix('./').rstrip('/')}/.end"
         for pattern in patterns
         for choice in _choices(pattern.removeprefix("!"))
     )
-    return lambda relative: globs.match(f"{relative}/.end")
+    return lambda relative: bool(globs.verdict(f"{relative}/.end"))
 
 
 def fixed_part(pattern: str) -> str:

@@ -6,7 +6,7 @@ from specloom.model.formats import Format
 FORMAT = Format(
     "arch",
     locate,
-    reader=f"{__name__}.ordinary:read",
+    reader=f"{__name__}.reader:read",
     rules=(f"{__name__}.rules", "specloom.boundaries.rules"),
     gate=("arch", f"{__name__}.gate:ArchGate"),
 )

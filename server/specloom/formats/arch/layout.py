@@ -9,6 +9,7 @@ from specloom.read.documents import parse_name
 from specloom.text import Source, UnreadableError, paths
 
 SUFFIX = ".arch.md"
+DOCS = ("docs", "doc", "documentation")
 # Other formats own these names, and their design documents may hold the same table.
 _TAKEN = frozenset({"design.md", "plan.md", "spec.md", "prd.md", "requirements.md", "tasks.md", "proposal.md"})
 _ORDINARY = re.compile(
@@ -17,7 +18,7 @@ _ORDINARY = re.compile(
 )
 _INDEX = re.compile(r"(?:readme|index|overview)\.md")
 _FOR_DEVELOPERS = re.compile(
-    r"(?:^|/)(?:docs?|documentation)(?:/(?:book|src|source|content|en|guides?|contribut\w+|dev\w*|internals?|tech\w*"
+    rf"(?:^|/)(?:{'|'.join(DOCS)})(?:/(?:book|src|source|content|en|guides?|contribut\w+|dev\w*|internals?|tech\w*"
     r"|engineering|design|architecture|explanations?))*$"
 )
 _NOT_TODAYS = re.compile(

@@ -15,14 +15,22 @@ from specloom.boundaries.survey import survey
 from specloom.code.classify import Role as CodeRole
 from specloom.code.classify import role_of
 from specloom.code.manifests import is_manifest
-from specloom.formats.arch.layout import SUFFIX
+from specloom.formats.arch import FORMAT
+from specloom.formats.arch.layout import DOCS, SUFFIX
+from specloom.formats.arch.rules.review import follows_template
 from specloom.markdown import Outline, strip_markup
 from specloom.model import Bundle, Citation, Item, Kind, Link, Naming, Note, Project, Role
 from specloom.model.judgement import OwnScope
 from specloom.read.documents import add_document
+from specloom.rules.registry import SHARED_RULES, rules_in
 from specloom.text import Span, UnreadableError, count, paths
 
 _SHOWN_FILES = 12
+_OF_THE_TEMPLATE = ("incomplete-architecture", "invalid-status", "missing-rationale", "weak-architecture-doc")
+_FOR_ANY_DOCUMENT = frozenset(
+    {"forbidden-import", "reversed-dependency", "unverified-rule", "unchecked-code"}
+    | {"unreadable-file", "merge-conflict", "unclosed-fence", "unused-suppression"}
+)
 _SCOPE = (Topic.NON_GOALS, Topic.GOALS, Topic.CONSTRAINTS, Topic.CONTEXT)
 _CODE_SPAN = re.compile(r"`([^`]+)`")
 _NODE_LABEL = re.compile(r"""\w\["?([^\[\]"]+)"?\]""")
@@ -47,9 +55,17 @@ def read(path: str, project: Project) -> Bundle:
         files = Lazy(lambda: (module.path for module in code.placed), code.placed.__len__)
         bundle.add_fact(Implementation(architecture, code.root, files, dict.fromkeys(bundle.live(Kind.DECISION), ())))
     bundle.conventions.decisions_are_argued = bool(architecture.decisions)
-    bundle.waived.add("missing-alternatives")  # The template has no place for them.
-    bundle.waived.add("missing-detail")  # weak-architecture-doc asks that.
+    bundle.waived |= _waived(architecture)
     return bundle
+
+
+def _waived(architecture: Architecture) -> set[str]:
+    """A document is held to what it set out to do: an ordinary one to its rules, and none to a foreign template."""
+    if architecture.is_ordinary:
+        kept = _FOR_ANY_DOCUMENT | ({"import-cycle"} if architecture.cycle_bans else set())
+        return rules_in(*SHARED_RULES, *FORMAT.rules).keys() - kept
+    # The template has no place for alternatives, and weak-architecture-doc asks about detail.
+    return {"missing-alternatives", "missing-detail", *(() if follows_template(architecture) else _OF_THE_TEMPLATE)}
 
 
 def _speaks_of_imports(architecture: Architecture) -> bool:
@@ -75,7 +91,8 @@ def _whereabouts(spec: str, project: Project) -> tuple[str, str]:
 def _home(spec: str, project: Project) -> str:
     """The folder that a spec is about: the one above its `docs/`, or else its own."""
     folders = [folder for folder in paths.ancestors(spec) if paths.is_within(paths.parent(folder), project.boundary)]
-    docs = next((folder for folder in folders[:3] if paths.name(folder).lower() in ("docs", "doc")), None)
+    depth = 3 if spec.endswith(SUFFIX) else 5  # A book keeps its pages deeper.
+    docs = next((folder for folder in folders[:depth] if paths.name(folder).lower() in DOCS), None)
     return paths.parent(docs or spec)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from specloom.boundaries.atlas import Atlas
 from specloom.boundaries.code_map import CodeMap, Use
-from specloom.boundaries.document import read_architecture
+from specloom.boundaries.document import read_design
 from specloom.boundaries.facts import Architecture
 from specloom.boundaries.survey import survey, survey_all
 from specloom.code.packages import name_parts, provides
@@ -54,7 +54,7 @@ def add_import_facts(bundle: Bundle, audit: Audit, constitution: Outline | None,
 
 def _boundaries(outline: Outline) -> Architecture:
     """The design as an architecture, without its bans: in "`a`: use `b`" only the first is forbidden."""
-    architecture = outline.derive(read_architecture)
+    architecture = outline.derive(read_design)
     lines = {line for ban in outline.derive(read_bans) for line in range(ban.entry.line, ban.entry.end_line + 1)}
     # A decision's other musts and must-nots are judged with the decision.
     decisions = [each.extent for each in architecture.decisions]
