@@ -1,10 +1,13 @@
 """Counts the work on the code that a change causes in a server."""
 
+import gc
+import weakref
 from collections import Counter
 
 import pytest
 
 from specloom.boundaries import breaches, code_files, digest
+from specloom.boundaries.code_map import CodeMap
 from specloom.boundaries.groups import Groups
 from specloom.code.codebase import Resolvers
 from specloom.model import Cause
@@ -176,3 +179,17 @@ def test_a_fault_while_reading_is_reported_and_the_next_change_tries_again(proje
         assert [each.cause for each in result.not_checked] == [Cause.FAILURE]
     typed(server, project, TYPED, "import shop.store")
     assert [each.rule for each in server.idle().findings_in(project.path(TYPED))].count("forbidden-import") == 1
+
+
+def test_an_outdated_listing_is_freed_without_the_collector(project, work):
+    server = Server(large_shop(project)).idle()
+    (location,) = server.results
+    layout = weakref.ref(server.analysis(location).bundle.fact(CodeMap).atlas.layout)
+    gc.disable()
+    try:
+        project.put("src/shop/rules/new.py", "")
+        server.changed_on_disk([project.path("src/shop/rules/new.py")])
+        server.idle()
+        assert layout() is None
+    finally:
+        gc.enable()

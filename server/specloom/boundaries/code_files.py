@@ -96,7 +96,7 @@ class CodeFiles:
         if self._is_dear:
             self._send_for_atlas(project)
         else:
-            self.atlas = Atlas(self.root, self._listing, self._text, self._declared, self._revision)
+            self._replace(Atlas(self.root, self._listing, self._text, self._declared, self._revision))
             self._verify()
 
     def expect(self, files: Collection[str], project: Project) -> None:
@@ -117,12 +117,17 @@ class CodeFiles:
         work = partial(_chart, self.root, self._listing, self._digests, set(self._families), self._revision)
         charted = project.errand(self.slot(self.root), self._revision, work)
         if charted and charted.atlas.revision >= self._oldest_of_use:
-            self.atlas, self._oldest_of_use = charted.atlas, charted.atlas.revision + 1
-            self.atlas.layout.read_through(self._text, self._declared)
-            outdated = self._touched_since(self.atlas)
+            self._replace(charted.atlas)
+            charted.atlas.layout.read_through(self._text, self._declared)
+            outdated = self._touched_since(charted.atlas)
             self._digests.update(each for each in charted.digests.items() if each[0] not in outdated)
             if self.is_current and not self._verify():
                 self._send_for_atlas(project)
+
+    def _replace(self, atlas: Atlas) -> None:
+        if self.atlas:
+            self.atlas.resolvers.release()
+        self.atlas, self._oldest_of_use = atlas, atlas.revision + 1
 
     def _verify(self) -> bool:
         """Outdates the current atlas, unless it is plain that the changes have left it right."""

@@ -53,6 +53,11 @@ class Resolvers:
             self.made[family] = _RESOLVERS[family](self.layout)
         return self.made[family]
 
+    def release(self) -> None:
+        """One that caches its own methods is in a cycle, and would hold the layout until a full collection."""
+        while self.made:
+            vars(self.made.popitem()[1]).clear()
+
     def dependencies(self, path: str, file: SourceFile) -> tuple[Dependency, ...]:
         """What a file imports. Code that is compiled only for tests is left out."""
         language = language_of(path)
