@@ -151,6 +151,11 @@ def test_arrows(direction):
     assert architecture.unverified == []
 
 
+def test_arrows_and_not_the_table_give_the_order_of_a_specs_layers():
+    text = spec("A layer may import any layer below it.\n\nweb → store → rules").replace("| Component", "| Layer")
+    assert (read(text).allowed("shop/web"), bans(read(text))) == (["shop/store", "shop/rules"], [])
+
+
 def test_runtime_diagrams_and_calls_give_no_rules():
     more = "### 6.3 Communication Style\n- `web → store`: imports via a port\n## 7. Data Flow\n" + ARROWS
     assert read(spec("", f"### 4.1 Component Diagram\n{ARROWS}\n{more}")).arrows == []

@@ -41,6 +41,7 @@ _OBLIGES = re.compile(r"\b(?:must|may|cannot|should|never|deve|debe|pode|puede)\
 # These parts of a decision tell of the past or of what was not chosen.
 _BACKGROUND = re.compile(r"context|alternativ|option|status|estado|considered")
 _ADAPTER = re.compile(r"adapt|anti.?corru|wrap|encapsul|isolat|\bsdk\b|\bclient|gateway|behind|only (?:through|via|in)")
+_ARROW = re.compile(r"[→←↓⟶]|->|<-")
 _ON_IMPORTS = re.compile(r"depend|import|layer", re.IGNORECASE)
 _DRAWN_BAN = re.compile(
     r"(?:dependencies|imports):.{0,200}[❌✗✘🚫⛔]|(?:cannot|must not|never) (?:import|depend)", re.IGNORECASE
@@ -97,7 +98,12 @@ def _read(outline: Outline, *, is_ordinary: bool, may_list: bool) -> Architectur
 def _reader(architecture: Architecture, sections: Sections, owners: Owners) -> ProseReader:
     spans = re.findall(r"`([^`\n]+)`", "\n".join(sections.outline.lines)) if architecture.is_ordinary else ()
     nouns = Nouns(architecture.components, spans, is_ordinary=architecture.is_ordinary)
-    policies = Policies(architecture, Layers(sections, owners))
+    # A spec that gives its directions as arrows need not list its layers in their order.
+    on_directions = (
+        text for line, text in enumerate(sections.outline.source.lines) if sections.topic(line) is Topic.DIRECTION
+    )
+    has_arrows = not architecture.is_ordinary and any(_ARROW.search(text) for text in on_directions)
+    policies = Policies(architecture, Layers(sections, {} if has_arrows else owners))
     if architecture.is_ordinary:
         return LooseProseReader(architecture, nouns, policies, sections, owners)
     return ProseReader(architecture, nouns, policies)
