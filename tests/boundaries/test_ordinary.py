@@ -56,6 +56,13 @@ def test_components(text, expected):
         ("## Import rules\n```\nApps Layer:\n  Cannot depend on: Other Apps\n```", "apps!siblings?"),
         ("| Package | May import |\n|-|-|\n| `src/web` | `rules` |\n| `src/rules` | — |", "web!*-rules rules!*"),
         ("| Package | Depends on |\n|-|-|\n| `src/web` | `rules` |", "web!*-rules?"),
+        ("## History service\n`rules` must not import `web`.", "rules!web"),
+        ("### `rules` must not import `web`", "rules!web"),
+        ("| Package | May import |\n|-|-|\n| `src/rules` | everything except `web` |", "rules!web"),
+        ("Everything may use `rules`, but it must not import anything.", "rules!*-rules?"),
+        ("Imports from `db` in `web` must be type-only.", "web!db-types?"),
+        ("Only types may be imported from `db` by `web`.", "web!db-types?"),
+        ("`web` may import types, but not values, from `db`.", "web!db-types?"),
         ("## Roadmap\n`rules` must not import `web`.", ""),
         ("Users cannot access the admin pages.", ""),
         ("## Flow\n```mermaid\ngraph TD\nweb --> rules\n```", ""),
@@ -115,6 +122,10 @@ def test_the_gist_of_loose_prose_is_approximate(text, expected):
         "When it runs on the edge, keep `redis` out of `web` unless it is cached.",
         "`redis` is `db`'s business and nobody else's.",
         "You will not find an import of `redis` among the pages, and should not add one.",
+        "Importing `web` from `rules` is an error.",
+        "| From / To | web | db |\n|-|-|-|\n| web | - | yes |\n| db | no | - |",
+        "## Layers\nA layer may import only those below it.\n\n"
+        "| Level | Path |\n|-|-|\n| 0 | `src/db` |\n| 1 | `src/web` |",
         "Imports run down the page, in the order `web`, `rules`, `db`.",
     ],
 )
@@ -224,3 +235,8 @@ def test_a_rule_is_offered_in_words_that_are_read_back_as_it(sentence):
     first = ordinary(PARTS + sentence)
     again = ordinary(f"{PARTS}Keep it tidy (checked as: {ban_wording(*first.prohibitions)}).")
     assert (bans(again), again.unverified) == ([bans(first)[0].rstrip("?")], [])
+
+
+def test_a_layer_that_names_no_folder_leaves_the_rule_partly_unverified():
+    architecture = ordinary("## Layers\nImports point down.\n\n1. `src/web`\n2. All the business rules\n3. `src/db`")
+    assert (bans(architecture), len(architecture.unverified)) == (["db!web"], 1)

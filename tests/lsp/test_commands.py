@@ -30,8 +30,9 @@ async def test_check_gives_the_findings_of_the_command_line_and_sees_unsaved_tex
         report = await editor.command("check", place)
         assert [each["path"] for each in report["bundles"]] == [project.path("docs/specs/kiln")]
         assert "FR-020" not in str(report)
-    with pytest.raises(JsonRpcException, match=r"log\.py is not part of a spec"):
-        await editor.command("check", "src/log.py")
+    project.put("src/other.py", "")
+    with pytest.raises(JsonRpcException, match=r"other\.py is not part of a spec"):
+        await editor.command("check", "src/other.py")
 
 
 async def test_trace_and_tree(project, launch):

@@ -164,7 +164,8 @@ def _breaks(rule: Prohibition, use: Use, architecture: Architecture, code: CodeM
     if any(name in use.target.names if use.target else _means(name, use) for name in rule.allowed):
         return None
     # Code outside every component is often the entry point, which has to import what it wires together.
-    firm = rule.firm and bool(rule.subjects or use.source.component)
+    is_named_outright = architecture.is_ordinary and use.target is None and not use.is_from_tooling
+    firm = rule.firm and bool(rule.subjects or use.source.component or is_named_outright)
     if any(name not in architecture.components and _spells(name, use) for name in rule.targets):
         return firm
     if any(_is_target(name, use, code) for name in rule.targets):

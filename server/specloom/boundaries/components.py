@@ -99,7 +99,9 @@ def _row_components(sections: Sections, row: Row) -> Iterator[Component]:
     names = code_spans("component")
     locations = [text for text, _ in code_spans("location")] or [row.text("location")]
     label = strip_markup(re.split(r" \(|\]\(", cell.text)[0]).strip("[*")
-    if label and not cell.text.lstrip("*[").startswith("`"):
+    if re.fullmatch(r"(?i)(?:l|layer |level )?\d+\W*", label) and code_spans("location"):
+        names, locations = code_spans("location"), []  # A number is no name.
+    elif label and not cell.text.lstrip("*[").startswith("`"):
         # In "Web layer (`src/web`)" the words are the name and the code span is the place.
         locations = locations if locations[0] else [text for text, _ in names]
         start = cell.column + max(cell.text.find(label), 0)

@@ -22,6 +22,7 @@ _DENIED_TAIL = re.compile(r"(?: (?:,|but|—|\())+ (?:not|must not) ")
 _SPARED_TAIL = re.compile(r"(?:(?: (?:,|—|\())* (except|but)|(?: (?:,|—|\())+ only)(?: |$)")
 _REVERSE = re.compile(r"reverse|other way|opposite|vice versa|contrario|inverso|reves")
 _HOW = re.compile(r"\b(?:with|for|as|through|via|when|if)\b.* only\b|\bonly (?:with|for|as|through|via|when|if)\b")
+_ANYTHING_BUT = re.compile(r"(?: (?:anything|any|all|every|other|else|part|,))+ (?:except|but)( (?!not|must).*)")
 _PRONOUNS = ("it", "they", "ele", "ela")
 _OWNER = re.compile(r"(?:this|these|its)(?: part)*|part(?: here| in this part)?|here|.* ,")
 
@@ -149,8 +150,8 @@ class Grammar:
             self._nobody(statement, others if first in ("no", "nothing") else self.subject, rest)
         elif first == "only":
             self._nobody(statement, f"except {others}", rest)
-        elif self._is_everyone() and "except" not in self.subject and "only" not in lead:
-            self._share(statement, self._nouns.read(rest, views=True))
+        elif self._is_everyone() and "only" not in lead:
+            self._share(statement, rest)
         elif not (subject := self._subject_names(self.subject, loosely=verb == "import" or "§" in rest)):
             self._reading.complete = False
         elif "not" in lead:
@@ -185,7 +186,16 @@ class Grammar:
         is_named = names.known or names.quoted or (loosely and self._is_ordinary and names.loose)
         return names if is_named and not names.unread else None
 
-    def _share(self, statement: Statement, targets: Names) -> None:
+    def _share(self, statement: Statement, rest: str) -> None:
+        """ "Everything may use X", and "except Y" after either."""
+        rest, *tail = _SPARED_TAIL.split(rest, maxsplit=1)
+        targets = self._nouns.read(rest, views=True)
+        if barred := " , ".join([*re.split(r"\bexcept\b", self.subject)[1:], *tail[-1:]]):
+            who = self._nouns.read(barred)
+            if not who.names or who.unread:
+                self._reading.complete = False
+                return
+            self._deny(statement, who, targets)
         self._reading.complete &= bool(targets.known or targets.quoted) and not targets.unread and not targets.loose
         self._reading.arrows += [
             Arrow(source, target, statement, firm=False, is_general=True)
@@ -235,11 +245,17 @@ class Grammar:
         if tail and tail[0] and (spared.unread or (spared.loose and not (targets.internal or targets.third_party))):
             self._reading.complete = False  # An exception that we cannot read would give false alarms.
             return
+        if tail and tail[0] and tail[-1].startswith("in "):
+            self._deny(statement, subject, targets, exempt=spared)
+            return
         targets.third_party |= targets.internal and spared.standard
         self._deny(statement, subject, targets, allowed=spared)
         self._allow(statement, subject, Names(known=spared.known))
 
     def _positive(self, statement: Statement, subject: Names, rest: str, *, only: bool) -> None:
+        if but := _ANYTHING_BUT.fullmatch(rest):
+            self._deny(statement, subject, self._nouns.read(but[1]))
+            return
         rest, typed_words, only = split_typed(rest, only=only)
         typed = self._nouns.read(typed_words)
         if typed_words:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from specloom.boundaries.components import (
     PLAIN_TEXT,
@@ -14,7 +15,7 @@ from specloom.boundaries.components import (
 from specloom.boundaries.conventions import mentions_product
 from specloom.boundaries.declarations import Owners, add_declared
 from specloom.boundaries.drawings import read_drawing
-from specloom.boundaries.facts import Architecture, Integration, Topic
+from specloom.boundaries.facts import Architecture, Integration, Topic, Unverified
 from specloom.boundaries.layers import Layers
 from specloom.boundaries.loose_prose import LooseProseReader
 from specloom.boundaries.names import components_mentioned
@@ -23,12 +24,12 @@ from specloom.boundaries.policies import Policies
 from specloom.boundaries.prose import ProseReader, Setting
 from specloom.boundaries.sections import Sections, Sentence, has_boundaries_table, rows
 from specloom.boundaries.wording import language_named, language_of_prose
-from specloom.markdown import BlockKind, Field, Outline, Row, header_fields
+from specloom.markdown import BlockKind, Field, Outline, Row, header_fields, strip_markup
 from specloom.markdown.masking import Fence
 from specloom.markdown.normalise import plain
 from specloom.model import Tag
 from specloom.read.decisions import numbered_decisions
-from specloom.text import Span
+from specloom.text import Message, Span
 
 _FIELDS = {
     **dict.fromkeys(("name", "nome", "nombre"), "name"),
@@ -86,6 +87,7 @@ def _read(outline: Outline, *, is_ordinary: bool, may_list: bool) -> Architectur
     _read_sentences(architecture, sections, reader, sentences)
     _read_rows(architecture, sections, reader, table_rows)
     reader.finish()
+    architecture.unverified += _matrices(sections, table_rows)
     # The section on directions is where a reader looks for a rule, so its wording is the one to quote.
     architecture.prohibitions.sort(key=lambda rule: (rule.statement.topic is not Topic.DIRECTION, rule.all_internal))
     architecture.integrations = [_with_adapters(architecture, each) for each in architecture.integrations]
@@ -186,6 +188,15 @@ def _read_sentences(
             reader.read(
                 statement, Setting(block, label, sections.lead_in(block), is_tentative=block.heading in proposed)
             )
+
+
+def _matrices(sections: Sections, table_rows: list[Row]) -> Iterator[Unverified]:
+    """A table with the same names down and across. Which of the two imports, only its reader knows."""
+    for header, body in groupby(table_rows, key=lambda row: row.block.header):
+        down = {plain(strip_markup(row.block.cells[0].text)) for row in body}
+        across = {plain(strip_markup(cell.text)) for cell in header.cells[1:]} if header else set()
+        if header and len(down & across - {""}) > 1 and sections.is_in_force(header.line):
+            yield Unverified(sections.line_statement(header.line), True, Message("a matrix is not read"))
 
 
 def _read_rows(architecture: Architecture, sections: Sections, reader: ProseReader, table_rows: list[Row]) -> None:

@@ -35,6 +35,8 @@ _PATTERNS = {
         rf"{_SUBJECT}(?:only V|V only|V) types(?: only)?(?: from| of)? {_WHAT}(?: only)?",
         rf"{_SUBJECT}(?:only V|V|→) {_WHAT}(?: [,:])?(?: only)?(?: (?:for|as|with|via|through))?"
         r"(?: it)? types(?: only)?",
+        rf"^V {_WHAT} (?:in|into|by) {_WHO} types only",
+        rf"^only types (?:P )?from {_WHAT}(?: P)? (?:by|in) {_WHO}",
         rf"{_SUBJECT}not V values (?:from|of) {_WHAT}",
     ),
     Shape.SOLE: (
@@ -95,7 +97,7 @@ _PATTERNS = {
 _TAIL = r"(?P<tail>(?: at-runtime)?(?: (?:,|or|and|nor|instead|anywhere|if|when|unless|until) ?.*)?)$"
 _FRAMES = [(shape, re.compile(pattern + _TAIL)) for shape, patterns in _PATTERNS.items() for pattern in patterns]
 _NARROWS = re.compile(
-    r"\b(?:if|when|unless|until|through|via|without|P to|would|could|might|usually|except (?:N\d+|it))\b"
+    r"\b(?:if|when|unless|until|through|via|without|P to|would|could|might|usually|except (?:in )?(?:N\d+|it))\b"
 )
 
 

@@ -40,7 +40,8 @@ class Gist:
 
     def enter(self, owner: Sequence[str]) -> None:
         self._owner: _Written = [f"`{name}`" for name in owner]
-        self._topic = self._last = self._owner
+        self._topic: _Written = self._owner
+        self._last: _Written = self._owner
         self._library: _Written = ()
         self._steps: list[tuple[_Written, _Written]] = []  # Who was said to import whom.
         self._has_rule = False
@@ -58,7 +59,9 @@ class Gist:
             if self._clause(statement, clause, skeleton, reading):
                 is_rule = self._has_rule = True
             elif (
-                restricts and (has_names or is_of_topic) and not (is_rule and ("N" not in clause or "values" in clause))
+                restricts
+                and (has_names or is_of_topic)
+                and not (reading.prohibitions and ("N" not in clause or "values" in clause))
             ):
                 is_rule, reading.complete = True, False
             self._follow(clause, skeleton)
@@ -117,7 +120,7 @@ class Gist:
         rule = Prohibition(statement, (), spares_types=shape is Shape.TYPES or "at-runtime" in match["tail"])
         if shape is Shape.SHARED:
             shared = self._nouns.listed(what).names
-            sources = self._components or shared
+            sources, self._topic = self._components or shared, what
             reading.arrows += [Arrow(a, b, statement, firm=False, is_general=True) for b in shared for a in sources]
             return bool(shared)
         if shape is Shape.SOLE and self._has_rule and parts.get("what") in ("it", None) and not parts.get("who"):

@@ -64,6 +64,7 @@ class _Stack(NamedTuple):
     first: Block
     layers: list[tuple[str, ...]]
     around: str  # The words of its section.
+    is_whole: bool  # Each item of the list names a layer.
 
 
 class Layers:
@@ -75,13 +76,18 @@ class Layers:
             if block.parent is None:
                 lists[block.kind, block.header or sections.introducer(block)].append(block)
         self._stacks = [
-            _Stack(blocks[0], [owners[block] for block in blocks], _words_around(sections, blocks[0]))
+            _Stack(
+                blocks[0],
+                [owners[block] for block in blocks],
+                _words_around(sections, blocks[0]),
+                _is_whole(sections, blocks),
+            )
             for blocks in lists.values()
             if 1 < len({owners[block] for block in blocks}) <= _MOST_LAYERS and is_on_layers(sections, blocks[0])
         ]
 
     def read(self, statement: Statement, text: str, block: Block) -> Reading | None:
-        """None unless the sentence gives the direction for a list. An incomplete reading has two meanings."""
+        """None unless the sentence gives the direction for a list. An empty reading has two meanings."""
         words = plain(text)
         verb = _VERB.search(words)
         if not (stack := self._stack_for(block)) or "`" in text or not _ON_ALL.search(words):
@@ -101,7 +107,9 @@ class Layers:
         layers = stack.layers if runs_to_later != is_negated else stack.layers[::-1]
         self._directed[stack.first] = layers
         is_stepwise = (_NEXT_ONLY.search(words) and not is_negated) or _NO_SKIPPING.search(words)
-        return _reading(statement, layers, bool(is_stepwise))
+        reading = _reading(statement, layers, bool(is_stepwise))
+        reading.complete = stack.is_whole
+        return reading
 
     def _stack_for(self, block: Block) -> _Stack | None:
         """The list under the nearest heading that has one. Under the title, that is only if there is no other."""
@@ -113,6 +121,20 @@ class Layers:
             ON_LAYERS.search(self._sections.outline.title(each)) for each in block.headings() if each.level > 1
         )
         return self._stacks[0] if len({tuple(each.layers) for each in self._stacks}) == 1 and not is_elsewhere else None
+
+
+def _is_whole(sections: Sections, blocks: Sequence[Block]) -> bool:
+    first = blocks[0]
+    if first.kind is not BlockKind.ITEM:
+        return True
+    items = (each for each in sections.outline.blocks if each.kind is BlockKind.ITEM and not each.parent)
+    alike = (
+        each
+        for each in items
+        if sections.introducer(each) is sections.introducer(first) and each.marker[-1] == first.marker[-1]
+    )
+    # A rule may stand in the list too.
+    return all(each in blocks or _VERB.search(plain(sections.outline.title(each))) for each in alike)
 
 
 def _words_around(sections: Sections, first: Block) -> str:

@@ -42,6 +42,8 @@ class LooseProseReader(ProseReader):
             says_may = MODAL.search(" ".join(cell.text for cell in (row.block.header or row.block).cells))
             rest = "import nothing" if is_empty(allowed) else f"only import {allowed}"
             self._read_cell(statement, f"{subject} may {rest}", firm=bool(says_may))
+        elif re.search(r"(?i)\b(?:except|but)\b", allowed):
+            self._read_cell(statement, f"{subject} may import {allowed}")
         if not is_empty(denied):
             self._read_cell(statement, f"{subject} must not import {denied}")
 

@@ -24,6 +24,7 @@ _TRANSITIVE = re.compile(
     r"|(?:qualquer|cualquier)\b.{0,30}\b(?:abaixo|debajo|inferior)"
 )
 _WHICH_WAY = Message("the list of layers may be written either way up")
+_WHICH_LAYER = Message("an item of the list of layers names no folder")
 _WHICH_CYCLES = Message("it may mean cycles among files or among components")
 
 
@@ -62,7 +63,8 @@ class Policies:
         architecture.arrows += reading.arrows
         architecture.prohibitions += reading.prohibitions
         if not reading.complete:
-            architecture.unverified.append(Unverified(statement, True, _WHICH_WAY, EITHER_WAY))
+            why = (_WHICH_LAYER, ()) if reading.prohibitions else (_WHICH_WAY, EITHER_WAY)
+            architecture.unverified.append(Unverified(statement, True, *why))
         return True
 
     def _read_cycles(self, statement: Statement, written: str) -> bool:

@@ -12,7 +12,7 @@ from specloom.boundaries.nouns import Nouns
 from specloom.boundaries.policies import Policies
 from specloom.boundaries.rewording import restatement, spelt_out, wordings_for
 from specloom.boundaries.rule_like import FORBIDDING, as_rule_of_spec
-from specloom.boundaries.softening import open_closed_lists, spare_types
+from specloom.boundaries.softening import doubt_the_last_ban, open_closed_lists, spare_types
 from specloom.boundaries.types_only import types_allowed_from
 from specloom.markdown import Block, Row
 from specloom.markdown.normalise import plain
@@ -23,6 +23,7 @@ from specloom.text import Message, listing
 _GIVES_ARROWS = (Topic.DIRECTION, Topic.DECISIONS, Topic.CONSTRAINTS, Topic.BOUNDARIES, Topic.CONVENTIONS)
 _ALLOWING = re.compile(r"^(?:allowed|permit)")
 _EXCEPTION = re.compile(r"^(?:accepted )?(?:exception|excecao|excecoes|excepcion)")
+_EXCUSES = re.compile(r"(?i)(?<!no )(?<!without )\b(?:exceptions?(?: is| are| to|:|  ?`)|^exception|exempt)")
 _MAX_SENTENCE = 1500
 
 
@@ -56,10 +57,16 @@ class ProseReader:
             if not self._policies.read(statement, restated, setting.block):
                 reading = self._grammar.read(statement, text=restated)
                 self._take(statement, setting, reading, None if reading.understood else Unverified(statement, True))
-        elif (typed := types_allowed_from(statement.text)) is not None:
+        elif (
+            typed := types_allowed_from(statement.text, is_exception=bool(_EXCEPTION.match(setting.label)))
+        ) is not None:
             self._typed.append((statement, components_mentioned(typed, architecture.components)))
         else:
+            known = len(architecture.prohibitions), len(architecture.arrows)
             self._read_own_words(statement, setting)
+            is_unread = known == (len(architecture.prohibitions), len(architecture.arrows))
+            if is_unread and _EXCUSES.search(f"{setting.label} {statement.text}"):
+                doubt_the_last_ban(architecture, statement)
 
     def read_row(self, statement: Statement, row: Row) -> None:
         """A row of a table with a "May depend on" or "Must not depend on" column."""

@@ -29,9 +29,11 @@ _CUE = re.compile(
     r"(?i)\b(?:import|depend|independ|may\b|can use|allowed|free (?:of|from|to)|welcome|usable|shared|open to|available"
     r"|only|sole|alone|just\b|exclusive|no(?:t|ne|body|thing|where)?\b|never|neither|cannot|avoid|wrong|off.limits|unaware"
     r"|reserved|private|confined|restricted|limit|belong|keep|leave|stay|through|anywhere|everywhere|forbid|proh?ibi"
-    r"|banned|direction|one-way|\w*wards?\b|checked as|n[aã]o\b|nunca|s[oó]lo|apenas|somente)|n['’]t\b|[→←↛❌✗✘🚫⛔]|->"
+    r"|banned|exce|exempt"
+    r"|direction|one-way|\w*wards?\b|checked as|n[aã]o\b|nunca|s[oó]lo|apenas|somente)|n['’]t\b|[→←↛❌✗✘🚫⛔]|->"
 )
 _SAYS_IMPORT = re.compile(r"\bimport(?:s|ed|ing|ers?)?\b")
+_FROWNS = re.compile(r"\b(?:avoid|except|an error|a (?:bug|violation|mistake)|illegal|discouraged|rejected|fails?)\b")
 _SAYS_DEPEND = re.compile(r"\b(?:depend(?:s|ing|enc(?:y|ies))?|independent (?:of|from)|knows?)\b")
 _CONFINES = re.compile(
     r"(?<!-)\b(?:reserved|restricted|limit(?:ed)?|confined|belongs?|keep|leave|stays?|through|behind)\b"
@@ -58,7 +60,7 @@ def as_rule_of_spec(architecture: Architecture, statement: Statement, label: str
         return Unverified(statement, True) if is_rule else None
     if statement.topic in (Topic.STRUCTURE, Topic.CONVENTIONS) and is_about_naming(statement.text):
         return Unverified(statement, True)
-    is_on_imports = bool(restricts and _DEPENDS.search(words))
+    is_on_imports = _DEPENDS.search(words) and (restricts or (mentions and re.search(r"\b(?:must|except)\b", words)))
     if (
         statement.topic is Topic.CONSTRAINTS
         or is_on_imports
@@ -82,7 +84,7 @@ def is_rule_in_prose(architecture: Architecture, statement: Statement, label: st
     text, words = plain(statement.text), reduce(statement.text).text
     is_refused = FORBIDDING.search(label) or re.search("[❌✗✘🚫⛔]", statement.text)
     is_among_rules = statement.topic in STATES_RULES or is_refused
-    restricts = is_refused or RESTRICTS.search(words)
+    restricts = is_refused or RESTRICTS.search(words) or _FROWNS.search(text)
     spans = re.findall(r"`(@?[a-z][\w./*-]*)`", statement.text)
     names = {*spans, *components_mentioned(statement.text, architecture.components)}
     is_on_parts = (

@@ -67,11 +67,15 @@ _ENCLOSING = (Topic.DECISIONS, Topic.FLOW, Topic.CHANGELOG, Topic.QUESTIONS, Top
 _PAST_OR_FUTURE = (Topic.NON_GOALS, Topic.QUESTIONS, Topic.CHANGELOG)
 _BACKGROUND = (Topic.CONTEXT, Topic.FLOW, Topic.DIAGRAM, Topic.OVERVIEW)
 _BOLD_PATH = re.compile(r"\*\*([\w@-]+(?:[./][\w-]+)+/?)\*\*")
+_NAMES_A_PART = re.compile(r"(?i)\w (?:service|module|package|crate|feature|store|app|api|page|view|engine)s?$|/")
+_IS_A_RULE = re.compile(
+    r"(?i)\b(?:must|may|cannot|never|only)\b.*\b(?:import|depend)|\b(?:import|depend)\w* .*\bonly\b"
+)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _GOAL_LISTS = (Topic.GOALS, Topic.CONSTRAINTS, Topic.NON_GOALS)
 _NUMBERED = re.compile(r"(\d+(?:\.\d+)*)?[.)]? *(.*)")
 _LABEL = re.compile(r"[>\s]*+(?:\*\*|__)?([^\W\d_][\w -]{0,30}?)(?:\*\*|__)?:(?:\*\*|__)?(?: +|$)")
-_STRUCK = re.compile(r"~~.+?(?:~~|$)|\[TODO\b[^\]]*\]?")
+_STRUCK = re.compile(r"~~.+?(?:~~|$)|\[TODO\b[^\]]*\]?|\[![A-Z]+\]")
 _SENTENCE_END = re.compile(r"`[^`]*`|\b(?:e\.g|i\.e|etc|vs)\.|([.!?;](?:\*\*)?(?= |$))")
 _COLUMNS = Titles(
     {
@@ -125,6 +129,8 @@ class Sections:
             return outer
         if self._is_ordinary and (topic := _ORDINARY_TITLES.name(match[2])):
             return topic
+        if self._is_ordinary and _TITLES.name(match[2]) in _PAST_OR_FUTURE and _NAMES_A_PART.search(match[2]):
+            return outer  # "History service" is no history.
         by_number = _NUMBERS.get(match[1]) if self._trusts_numbers else None
         return _TITLES.name(match[2]) or by_number or outer
 
@@ -189,6 +195,8 @@ class Sections:
             label = self.label(block)[0]
             if block.kind is BlockKind.HEADING:
                 governing = {None: plain(self.outline.title(block))}
+                if _IS_A_RULE.search(self.outline.first_line(block)):
+                    yield from self._block_sentences(block, "")
             elif block.kind is not BlockKind.ROW:
                 if block.kind is BlockKind.PARAGRAPH and block.parent is None:
                     # A paragraph that ends in a colon introduces the list after it.

@@ -33,6 +33,7 @@ _STEPS = [
         ),
         (r"(?:any|no)thing (?:that exists )?at run[ -]?time", "values"),
         (r"(?:an? |any )?(?:run-?time (?:code|values?|imports?)|values?(?: imports?)?)", "values"),
+        (r"types (?:, )?but not values(?: ,)?(?= from)", "only types"),
         (r"at run[ -]?time", "at-runtime"),
         (r"each other|one another|the others?(?! way)|another$|(?:its|their|a) (?:siblings?|peers?)", "each-other"),
         (r"(?:the )?(?:other way(?: a?round)?|reverse|opposite)|vice versa", "reverse"),

@@ -17,7 +17,7 @@ _SPARED = re.compile(
 _VALUES = re.compile(r"\b(?:any )?(?:runtime (?:code|values)|values) from\b", re.IGNORECASE)
 _ALLOWED = re.compile(
     rf"(?:only )?{_TYPE_IMPORTS}(?: (?:from|of) (?P<names>.{{1,120}}?))? (?:are|is) (?:still |always )?"
-    r"(?:allowed|fine|ok|okay|permitted|exempt|an exception|the (?:only )?exception)\W*",
+    r"(?:allowed|fine|ok|okay|permitted|exempt|an exception|the (?:only )?exception)(?: (?:from|to) [^`]*)?\W*",
     re.IGNORECASE,
 )
 _REFUSED = r"(?: (?:,|but|—|\())+ (?:not|no) .*"
@@ -42,9 +42,9 @@ def without_spared_types(sentence: str) -> tuple[str, bool]:
     return text, bool(spared or values)
 
 
-def types_allowed_from(sentence: str) -> str | None:
+def types_allowed_from(sentence: str, *, is_exception: bool) -> str | None:
     """For a sentence such as "Type-only imports from `a` are fine", the names in it, or an empty text."""
-    match = _ALLOWED.fullmatch(sentence)
+    match = _ALLOWED.fullmatch(sentence) or (is_exception and _ALLOWED.fullmatch(f"{sentence.rstrip('.')} are fine"))
     return (match["names"] or "") if match else None
 
 

@@ -77,6 +77,7 @@ _PHRASES = [
         (r"\b(?:under|in) (?:any|no) circumstances\b|\bat all\b", ""),
         (r"\bthird party\b|\bfrom external(?= *$)", "external"),
         (r"\bno one\b", "nothing"),
+        (r"\bmust avoid (?=import|use)", "must not "),
         (r"\bnot? (?:must |may )?(import|use) (?:from )?other$", r"not \1 each other"),
         (r"^(.{1,80}?) be only part (?:that|which|allowed to) (?:may )?(import|use|call)\b", r"only \1 may \2"),
         (
@@ -146,7 +147,7 @@ def reduce(sentence: str, keep: frozenset[str] = frozenset()) -> Wording:
     code: list[str] = []
     words = []
     # A chain of arrows is often one code span.
-    unquoted = re.sub(r"`([^`]*)`", lambda span: _split_chain(span[1]), sentence)
+    unquoted = re.sub(r"`([^`]*)`", lambda span: _split_chain(span[1]), re.sub(r"-+[/xX]-*>", "↛", sentence))
     for span, arrow, word, mark in _TOKEN.findall(unquoted):
         if span:
             words.append(f"§{len(code)}")

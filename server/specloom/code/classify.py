@@ -15,7 +15,9 @@ class Role(StrEnum):
 _VENDORED_FOLDER = re.compile(
     r"node_modules|bower_components|_?vendor(?:ed)?|third[_-]?party|site-packages|\.?venv|Pods", re.IGNORECASE
 )
-_GENERATED_FOLDER = re.compile(r"dist|obj|_{0,2}generated_{0,2}|__pycache__|\.[^.].*", re.IGNORECASE)
+_GENERATED_FOLDER = re.compile(
+    r"dist|obj|_{0,2}generated_{0,2}|__pycache__|\.(?!(?:server|client)$)[^.].*", re.IGNORECASE
+)
 # Deeper down these are ordinary package names, as in a hexagonal `ports/out`.
 _BUILD_OUTPUT = frozenset({"build", "out", "target", "coverage", "htmlcov"})
 _TEST_FOLDER = re.compile(

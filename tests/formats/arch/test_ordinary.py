@@ -204,3 +204,14 @@ def test_a_guess_that_many_files_break_is_doubted_until_the_author_confirms_it(p
     assert verdict(project, "--strict") == ("PARTIAL", True)
     project.fix("unverified-rule")
     assert [each.is_error for each in project.findings()] == [True] * 6
+
+
+def test_a_document_that_the_configuration_names_must_exist(project):
+    cafe(project).put("specloom.toml", 'architecture = ["docs/layerz.md"]')
+    done = project.run("arch")
+    assert (done.returncode, "docs/layerz.md" in done.stderr) == (2, True)
+
+
+def test_a_library_that_one_part_alone_may_import_is_an_error_in_any_other(project):
+    cafe(project, "Only `src/store` may import `sqlite3`.").put("src/web/.server/a.py", "import sqlite3")
+    assert [each.is_error for each in project.findings()] == [True]

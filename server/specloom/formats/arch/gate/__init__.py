@@ -61,6 +61,7 @@ class ArchGate(Gate):
         request, workspace, target = self.request, self.engine, self.request.target
         boundary = workspace.view(target).boundary
         workspace.discover(boundary)
+        _require_named(workspace.view(f"{target}/_"))
         found = [location for location in workspace.locations() if location.reader == self.reader]
         # A spec among test fixtures describes those, and counts only for someone who is there.
         own = [
@@ -80,6 +81,16 @@ class ArchGate(Gate):
                 + Advice(", or name a spec with --spec FILE", in_editor="")
             )
         return related
+
+
+def _require_named(project: Project) -> None:
+    """A slip in the configuration would leave a document's rules unchecked."""
+    for pattern in project.config.architecture:
+        files = project.files_under(project.config.folder)
+        if not pattern.startswith("!") and not any(project.matches((pattern,), path) for path in files):
+            raise UserError(
+                f'No file matches "{pattern}" under architecture in the configuration. Correct or remove it'
+            )
 
 
 def _is_about(analysis: Analysis, target: str) -> bool:

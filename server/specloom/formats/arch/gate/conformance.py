@@ -251,7 +251,7 @@ def _checks(architecture: Architecture, code: CodeMap, scope: str) -> Iterator[C
         yield Check("forbidden-import", files(*names), statement)
     yield Check("internal-import", files())
     yield Check("interface-mismatch", sum(len(each.symbols) for each in components if files(each.name)))
-    yield Check("reversed-dependency", files() if architecture.arrows else 0)
+    yield Check("reversed-dependency", files() if architecture.arrows and not architecture.is_ordinary else 0)
     yield Check("undeclared-dependency", files() if architecture.arrows else 0)
     yield Check("import-cycle", files())
     yield Check("undocumented-integration", files() if Topic.INTEGRATIONS in architecture.sections else 0)
