@@ -17,7 +17,6 @@ from specloom.boundaries.declarations import Owners, add_declared
 from specloom.boundaries.drawings import read_drawing
 from specloom.boundaries.facts import Architecture, Integration, Topic, Unverified
 from specloom.boundaries.layers import Layers
-from specloom.boundaries.loose_prose import LooseProseReader
 from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.nouns import Nouns
 from specloom.boundaries.policies import Policies
@@ -107,6 +106,8 @@ def _reader(architecture: Architecture, sections: Sections, owners: Owners) -> P
     has_arrows = not architecture.is_ordinary and any(_ARROW.search(text) for text in on_directions)
     policies = Policies(architecture, Layers(sections, {} if has_arrows else owners))
     if architecture.is_ordinary:
+        from specloom.boundaries.loose_prose import LooseProseReader  # Its patterns take a while to compile.
+
         return LooseProseReader(architecture, nouns, policies, sections, owners)
     return ProseReader(architecture, nouns, policies)
 

@@ -73,10 +73,11 @@ class LooseProseReader(ProseReader):
             return
         sentence = f"{setting.label} {statement.text}"
         strict = self._reading(statement, setting)
-        gist = self._gist.read(statement, forbidding=setting.forbids(statement.text))
+        forbids = setting.forbids(statement.text)
+        gist = self._gist.read(statement, forbidding=forbids)
         is_meant = bool(statement.topic in STATES_RULES or MODAL.search(sentence))
         is_loose = strict.is_guess or not is_meant
-        if not strict.understood or (is_loose and _says_too_little(sentence, strict)):
+        if not strict.understood or (is_loose and not forbids and _says_too_little(sentence, strict)):
             strict = Reading(ambiguous=strict.ambiguous)
         # The grammar takes any words for a name, so where it had to guess, the gist is the safer.
         is_better = gist and (not strict.prohibitions or (is_loose and gist.prohibitions and gist.complete))
