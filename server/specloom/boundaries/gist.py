@@ -104,9 +104,8 @@ class Gist:
                 rest = re.sub(r"^(?: (?:,|and|or))+ ", "", match["tail"])
                 if _RESTRICTS.search(rest) and _ON_IMPORTS.search(rest):
                     self._follow(match.string[: match.start("tail")], skeleton)
-                    reading.complete &= self._clause(statement, rest, skeleton, reading) or (
-                        "N" not in rest and shape is not Shape.SHARED
-                    )
+                    is_read = self._clause(statement, rest, skeleton, reading)
+                    reading.complete &= is_read or ("N" not in rest and shape is not Shape.SHARED)
                 else:
                     reading.complete &= "N" not in rest or shape is not Shape.BAN
                 return True
