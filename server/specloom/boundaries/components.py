@@ -131,9 +131,10 @@ def add_trees(architecture: Architecture, sections: Sections) -> None:
 def add_tree_folders(architecture: Architecture, sections: Sections) -> None:
     """In an ordinary document a tree only tells which folders the prose may mean. Its top is often the repository."""
     for fence in sections.outline.fences:
+        if fence.info not in PLAIN_TEXT or not sections.is_in_force(fence.line):
+            continue
         declared = [key_of(place) for each in architecture.components.values() for place in each.written_places]
-        is_tree = fence.info in PLAIN_TEXT and sections.is_in_force(fence.line)
-        entries = read_tree(fence_lines(sections, fence)) if is_tree else []
+        entries = read_tree(fence_lines(sections, fence))
         tops = [entry.path for entry in entries if entry.column == entries[0].column]
         prefix = f"{tops[0]}/" if len(tops) == 1 and "/" not in tops[0] else ""
         holders = {entry.path.rpartition("/")[0] for entry in entries if entry.is_folder}

@@ -179,6 +179,11 @@ class Architecture:
         return status is not None and status.value.lower().startswith(("draft", "rascunho", "borrador"))
 
     @property
+    def is_about_all_code(self) -> bool:
+        """Whether some ban names no importer, so that it holds for files outside the components too."""
+        return any(not rule.subjects for rule in self.prohibitions)
+
+    @property
     def rules(self) -> list[Statement]:
         """What the document asks of the code's imports and names, whether or not it was understood."""
         read = [rule.statement for rule in self.prohibitions] + [rule.statement for rule in self.naming]

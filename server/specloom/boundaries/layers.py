@@ -88,14 +88,13 @@ class Layers:
 
     def read(self, statement: Statement, text: str, block: Block) -> Reading | None:
         """None unless the sentence gives the direction for a list. An empty reading has two meanings."""
-        words = plain(text)
-        verb = _VERB.search(words)
-        if not (stack := self._stack_for(block)) or "`" in text or not _ON_ALL.search(words):
+        if "`" in text or not (stack := self._stack_for(block)) or not _ON_ALL.search(words := plain(text)):
             return None
         if _PEERS.search(words):
             pairs = ((a, tuple(b for b in layer if b != a)) for layer in stack.layers if layer[1:] for a in layer)
             bans = [Prohibition(statement, (name,), others) for name, others in pairs]
             return Reading(prohibitions=bans) if bans else None
+        verb = _VERB.search(words)
         # In "lower layers never import higher ones" the word after the verb is where imports would lead.
         if not (way := _WAY.search(words, verb.end()) if verb else None):
             layers = self._directed.get(stack.first) if _NO_SKIPPING.search(words) else None
@@ -113,9 +112,9 @@ class Layers:
 
     def _stack_for(self, block: Block) -> _Stack | None:
         """The list under the nearest heading that has one. Under the title, that is only if there is no other."""
-        for heading in (*block.headings(), None):
-            near = [each for each in self._stacks if heading is None or heading in each.first.headings()]
-            if heading and near and (heading is block.heading or heading.level > 1):
+        for heading in block.headings():
+            near = [each for each in self._stacks if heading in each.first.headings()]
+            if near and (heading is block.heading or heading.level > 1):
                 return min(near, key=lambda each: abs(each.first.line - block.line))
         is_elsewhere = any(
             ON_LAYERS.search(self._sections.outline.title(each)) for each in block.headings() if each.level > 1

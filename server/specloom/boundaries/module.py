@@ -113,7 +113,6 @@ class Module:
             path,
             statement.names,
             origin is Origin.STANDARD,
-            statement.type_only,
             statement.type_only or not tells_types(self.path),
             bool(target and INDEX_FILE.fullmatch(paths.name(path)) and paths.is_within(self.path, paths.parent(path))),
             ".config." in paths.name(self.path),

@@ -33,13 +33,9 @@ def component_named(name: str, components: Collection[str]) -> str | None:
     """The one component that has this name, or a name that ends with it, or that it spells out more fully."""
     key, alike = key_of(name), _ending_alike(name, components)
     for matches in (
-        (
-            [each for each in alike if key_of(each) == key],
-            [each for each in alike if ends_with(key_of(each), key)],
-            [each for each in alike if ends_with(key, key_of(each)) and not _is_inside(key, components)],
-        )
-        if alike
-        else ()
+        [each for each in alike if key_of(each) == key],
+        [each for each in alike if ends_with(key_of(each), key)],
+        [each for each in alike if ends_with(key, key_of(each)) and not _is_inside(key, components)],
     ):
         if matches:
             return matches[0] if len(matches) == 1 else None

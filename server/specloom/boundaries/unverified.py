@@ -93,12 +93,11 @@ def _is_package(name: str, code: CodeMap) -> bool:
 
 def _corrected(rule: Prohibition, name: str, architecture: Architecture, code: CodeMap) -> tuple[str, ...]:
     """The ban with a slip mended, or else without the name that means nothing."""
-    wording = ban_wording(rule)
     if restatement(rule.statement.text):
         return ()
     placed = {each.rpartition("/")[2]: each for each in architecture.components if code.places.get(each)}
     if " " not in name and (near := get_close_matches(name.rpartition("/")[2], placed, 1, 0.75)):
-        return (wording.replace(f"`{name}`", f"`{placed[near[0]]}`"),)
+        return (ban_wording(rule).replace(f"`{name}`", f"`{placed[near[0]]}`"),)
     idle = idle_names(rule, architecture, code)
     targets = tuple(each for each in rule.targets if each not in idle)
     return (ban_wording(replace(rule, targets=targets)),) if targets and name in rule.targets else ()
@@ -106,7 +105,7 @@ def _corrected(rule: Prohibition, name: str, architecture: Architecture, code: C
 
 def with_gaps(architecture: Architecture, code: CodeMap) -> list[Module]:
     """The files that some rule is about and whose imports are not all known. A shell script imports nothing."""
-    is_about_all = any(not rule.subjects for rule in architecture.prohibitions)
+    is_about_all = architecture.is_about_all_code
     return [
         module
         for module in code.with_gaps

@@ -34,8 +34,7 @@ class Use(NamedTuple):
     path: str  # The file or folder imported, or the package's name.
     names: tuple[str, ...] = ()
     is_standard: bool = False
-    type_only: bool = False
-    may_be_types: bool = False  # Also where the language does not tell.
+    may_be_types: bool = False  # It is of types only, or the language does not tell.
     is_own_index: bool = False  # Of the index file of a folder that holds the importer.
     is_from_tooling: bool = False  # The importer configures a tool, as `vite.config.ts` does.
     crossed: frozenset[str] = frozenset()  # The names from one of whose children it reaches into another.

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from specloom.code.manifests import load_json, load_toml, strings, table
+from specloom.code.packages import normal_name
 from specloom.code.resolvers.go import module_of
 from specloom.code.resolvers.layout import Layout, join
 
@@ -16,14 +17,17 @@ class OwnPackages:
         self._folders: dict[str, list[str]] = defaultdict(list)
         for path in layout.named("package.json", "Cargo.toml", "pyproject.toml", "go.mod"):
             for name in _names(posixpath.basename(path), layout.text(path)):
-                self._folders[_normal(name)].append(posixpath.dirname(path))
+                self._folders[normal_name(name)].append(posixpath.dirname(path))
 
     def places(self, name: str) -> list[str]:
         """The folders of `@shop/cart`, `@shop/*` or `@shop/cart/ui`. The whole project is no part of itself."""
-        parts = _normal(name).split("/")
+        parts = normal_name(name).split("/")
         if "*" in name:
             found = [
-                each for own, folders in self._folders.items() if fnmatchcase(own, _normal(name)) for each in folders
+                each
+                for own, folders in self._folders.items()
+                if fnmatchcase(own, normal_name(name))
+                for each in folders
             ]
         else:
             written = name.split("/")
@@ -45,7 +49,3 @@ def _names(manifest: str, text: str | None) -> Iterator[str]:
         data = load_toml(text)
         for keys in (("package",), ("project",), ("tool", "poetry")):
             yield from strings(table(data, *keys).get("name"))
-
-
-def _normal(name: str) -> str:
-    return name.lower().replace("_", "-")

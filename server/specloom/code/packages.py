@@ -28,23 +28,23 @@ def name_parts(name: str) -> tuple[str, ...]:
 
 def provides(package: str, module: str) -> bool:
     """Whether an import of `module` uses `package`: `PyYAML` provides `yaml`, and `lodash` provides `lodash/fp`."""
-    wanted = _normal(module)
+    wanted = normal_name(module)
     return any(
         wanted == name or (wanted.startswith(name) and wanted[len(name)] in "./:") for name in _spellings(package)
     )
 
 
-def _normal(name: str) -> str:
+def normal_name(name: str) -> str:
     return name.lower().replace("_", "-")
 
 
 @lru_cache(maxsize=4096)
 def _spellings(package: str) -> frozenset[str]:
-    name = _normal(package)
+    name = normal_name(package)
     group, _, artifact = name.partition(":")
     if artifact:
         # A Java package is usually its Maven group, with the artifact's name in it or after it.
         return frozenset({group})
-    return frozenset({name, _normal(_MODULES.get(name, name)), _DECORATION.sub("", name), name.replace("-", ".")}) - {
-        ""
-    }
+    return frozenset(
+        {name, normal_name(_MODULES.get(name, name)), _DECORATION.sub("", name), name.replace("-", ".")}
+    ) - {""}

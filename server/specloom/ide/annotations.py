@@ -59,12 +59,15 @@ def lenses(workspace: Workspace, path: str) -> list[Lens]:
 
 def _rule_lenses(analysis: Analysis, path: str) -> Iterator[Lens]:
     """What a sentence was taken to mean, leading to the imports that break it. A diagram speaks for itself."""
-    outline, breaches = analysis.bundle.outline(path), defaultdict(list)
+    outline = analysis.bundle.outline(path)
+    if not (outline and (rules := rules_in(analysis.bundle, path))):
+        return
+    breaches = defaultdict(list)
     for finding in (each for lead in analysis.findings for each in lead.unfolded() if each.span.path != path):
         breaches[finding.details.get("spec_line"), finding.details.get("spec_text")].append(finding.span)
-    for rule in rules_in(analysis.bundle, path) if outline else ():
+    for rule in rules:
         span, text = rule.statement.span, rule.statement.text
-        is_drawn = outline and (fence := outline.fence_at(span.line)) and fence.info.startswith("mermaid")
+        is_drawn = (fence := outline.fence_at(span.line)) and fence.info.startswith("mermaid")
         if rule.doubt.is_on_code if rule.doubt else not is_drawn:
             broken = breaches[span.line + 1, text]
             said = shorten("; ".join(rule.meanings), _RULE_WIDTH)

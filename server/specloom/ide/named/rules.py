@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from specloom.boundaries.code_map import CodeMap
 from specloom.boundaries.facts import Architecture
 from specloom.ide.named.target import Named
 from specloom.model import Bundle, Note
@@ -13,18 +12,23 @@ if TYPE_CHECKING:
 
 
 def rules_in(bundle: Bundle, path: str) -> "list[Understanding]":
-    architecture, code = bundle.fact(Architecture), bundle.fact(CodeMap)
-    if not (architecture and code and architecture.path == path):
+    architecture = bundle.fact(Architecture)
+    if not (architecture and architecture.path == path):
         return []
+    # These bring every resolver with them, which a server would else load as it starts.
+    from specloom.boundaries.code_map import CodeMap
     from specloom.boundaries.paraphrase import understandings
 
-    return understandings(architecture, code)
+    return understandings(architecture, code) if (code := bundle.fact(CodeMap)) else []
 
 
 def rule_at(bundle: Bundle, cursor: Span) -> Named | None:
     rule = next((each for each in rules_in(bundle, cursor.path) if each.statement.span.touches(*cursor.start)), None)
-    code = bundle.fact(CodeMap)
-    if not (rule and code):
+    if not rule:
+        return None
+    from specloom.boundaries.code_map import CodeMap
+
+    if not (code := bundle.fact(CodeMap)):
         return None
     notes = [
         Note(

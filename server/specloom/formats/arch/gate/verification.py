@@ -38,8 +38,9 @@ class Verification(NamedTuple):
 def verification(architecture: Architecture, code: CodeMap, doubts: Sequence[Unverified], scope: str) -> Verification:
     rules = set(architecture.rules)
     gaps = [module for module in with_gaps(architecture, code) if paths.is_within(module.path, scope)]
-    is_about_all = any(not rule.subjects for rule in architecture.prohibitions)
-    read = (module.path for module in (code.modules if is_about_all else code.placed) if not module.unread)
+    read = (
+        module.path for module in (code.modules if architecture.is_about_all_code else code.placed) if not module.unread
+    )
     unread = [module.path for module in gaps if module.unread]
     return Verification(
         len(rules),
