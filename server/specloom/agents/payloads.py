@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from specloom.model import UserError
-from specloom.text import paths
+from specloom.text import paths, regex
 
 
 class Moment(Enum):
@@ -25,8 +25,8 @@ _MOMENTS = {
 }
 # Copilot's own form names no event.
 _TELLING_KEYS = {"toolName": Moment.EDIT, "stopReason": Moment.STOP, "prompt": Moment.PROMPT}
-_WRITES = re.compile(r"write|edit|create|replace|patch|append|insert", re.IGNORECASE)
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$", re.MULTILINE)
+_WRITES = regex(r"write|edit|create|replace|patch|append|insert", re.IGNORECASE)
+_PATCHED_FILE = regex(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$", re.MULTILINE)
 
 
 class Event(NamedTuple):

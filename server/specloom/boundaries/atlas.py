@@ -11,14 +11,13 @@ from specloom.code.codebase import Resolvers
 from specloom.code.manifests import is_manifest, read_manifest
 from specloom.code.own_packages import OwnPackages
 from specloom.code.resolvers.layout import Declared, Layout
+from specloom.text import regex
 
 T = TypeVar("T")
 # The files that a family's resolver parses, all at once, for what they declare.
 _DECLARING = {"java": (".java",), "csharp": (".cs",), "javascript": (".d.ts", ".d.mts", ".d.cts")}
 _KEPT_ANSWERS = 256
-_TEST_SUPPORT = re.compile(
-    r"fixture|mock|fake|stub|cassette|pact|contract|compose[.-]test|test[.-]compose", re.IGNORECASE
-)
+_TEST_SUPPORT = regex(r"fixture|mock|fake|stub|cassette|pact|contract|compose[.-]test|test[.-]compose", re.IGNORECASE)
 
 
 class Atlas:

@@ -21,13 +21,13 @@ from specloom.code.products import products_in
 from specloom.markdown import Block, Cell, Row, strip_markup
 from specloom.markdown.flowchart import Flowchart, Link, read_flowchart
 from specloom.markdown.masking import Fence
-from specloom.text import Span
+from specloom.text import Span, regex
 
-_ENTRY = re.compile(r"([\s│├└─┬|`+\\*-]*?)([\w.<{\[@*][^\s#]*)(?:$|\s+(?:[—–#←(:-]|//|<-)|\s\s|(?<=/)\s|(?<=\.\w\w)\s)")
-_PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]")
-_CODE = re.compile(r"`([^`]+)`")
-_FORBIDDING = re.compile(r"forbid|never|\bnot\b|pro[h]?ibid|nunca|[❌✗✘🚫⛔]", re.IGNORECASE)
-_PATH_LIKE = re.compile(r"[a-z0-9_@./:*-]+|\S+[/.]\S+")
+_ENTRY = regex(r"([\s│├└─┬|`+\\*-]*?)([\w.<{\[@*][^\s#]*)(?:$|\s+(?:[—–#←(:-]|//|<-)|\s\s|(?<=/)\s|(?<=\.\w\w)\s)")
+_PLACEHOLDER = regex(r"<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]")
+_CODE = regex(r"`([^`]+)`")
+_FORBIDDING = regex(r"forbid|never|\bnot\b|pro[h]?ibid|nunca|[❌✗✘🚫⛔]", re.IGNORECASE)
+_PATH_LIKE = regex(r"[a-z0-9_@./:*-]+|\S+[/.]\S+")
 _NOT_IN_FORCE = (Topic.CHANGELOG, Topic.QUESTIONS, Topic.NON_GOALS, Topic.CONTEXT, Topic.FLOW, Topic.TRUST)
 PLAIN_TEXT = ("", "text", "txt", "plain", "plaintext", "ascii")
 BESIDE_THE_PRODUCT = frozenset(

@@ -8,6 +8,7 @@ from specloom.boundaries.names import components_meant, components_mentioned
 from specloom.code.packages import name_parts
 from specloom.markdown.normalise import plain
 from specloom.read import words
+from specloom.text import regex
 
 _KINDS = {
     r"interfaces?|interfaz|traits?|protocols?": ("interface",),
@@ -24,24 +25,24 @@ _CASES = {
     "pascal": "PascalCase",
     "lower": "lowercase",
 }
-_CASE = re.compile(r"(?<![a-z_])(?<!upper )(?<!screaming )(snake|kebab|camel|pascal|lower)[ _-]?case")
-_SUFFIX = re.compile(r"\bend(?:s|ing)? (?:in|with)|suffix|sufi[xj]o|termina")
-_PREFIX = re.compile(r"\b(?:start|begin)s? with|prefi[xj]|comeca|empieza|empezar|comienza")
-_NAMING = re.compile(r"\bnam(?:es|ed|ing)\b|\bnome|\bnombr")
-_GLOB = re.compile(r"`[^`/ ]*[*<{][^`/ ]*`")
-_HEDGED = re.compile(r"\b(?:not|never|nao|nunca|no|except|unless|that|which|que|tests?|private|abstract)\b")
-_EXAMPLES = re.compile(rf"(?:{words.EXAMPLE}).*")
-_PLACE = re.compile(r"\b(?:in|under|inside|within|em|en) (?:the |each |every )?([\w/`-]+)")
-_PLACE_NOUN = re.compile(rf"({_PLACE.pattern}) (?:package|folder|directory|module|component)\b")
+_CASE = regex(r"(?<![a-z_])(?<!upper )(?<!screaming )(snake|kebab|camel|pascal|lower)[ _-]?case")
+_SUFFIX = regex(r"\bend(?:s|ing)? (?:in|with)|suffix|sufi[xj]o|termina")
+_PREFIX = regex(r"\b(?:start|begin)s? with|prefi[xj]|comeca|empieza|empezar|comienza")
+_NAMING = regex(r"\bnam(?:es|ed|ing)\b|\bnome|\bnombr")
+_GLOB = regex(r"`[^`/ ]*[*<{][^`/ ]*`")
+_HEDGED = regex(r"\b(?:not|never|nao|nunca|no|except|unless|that|which|que|tests?|private|abstract)\b")
+_EXAMPLES = regex(rf"(?:{words.EXAMPLE}).*")
+_PLACE = regex(r"\b(?:in|under|inside|within|em|en) (?:the |each |every )?([\w/`-]+)")
+_PLACE_NOUN = regex(rf"({_PLACE.pattern}) (?:package|folder|directory|module|component)\b")
 _QUANTIFIERS = frozenset(
     {"all", "every", "each", "the", "any", "public", "exported", "source", "names", "of", "in", "use", "for"}
     | {"todo", "todos", "toda", "todas", "cada", "os", "as", "los", "las", "nomes", "nombres", "de"}
 )
-_UNIT = re.compile(
+_UNIT = regex(
     r"unit.?test|testable (?:without|in isolation|with no)|tested (?:without|in isolation)|unitari|testavel sem"
 )
-_MOCK = re.compile(r"(?<!no )(?<!without )(?<!sem )(?<!sin )\b(?:mock|fake[ds]|stubbed|test double)")
-_INTEGRATION = re.compile(r"(?:contract|integration)[ -]test|(?:testes?|pruebas?) de (?:contrato|integra)")
+_MOCK = regex(r"(?<!no )(?<!without )(?<!sem )(?<!sin )\b(?:mock|fake[ds]|stubbed|test double)")
+_INTEGRATION = regex(r"(?:contract|integration)[ -]test|(?:testes?|pruebas?) de (?:contrato|integra)")
 _GENERIC = frozenset({"api", "sdk", "service", "events", "external", "the", "aws", "http"})
 
 

@@ -10,7 +10,7 @@ from specloom.boundaries.names import components_ending_in, ends_with, key_of
 from specloom.boundaries.sections import Sections
 from specloom.code.languages import language_of
 from specloom.markdown import Block, BlockKind
-from specloom.text import Span
+from specloom.text import Span, regex
 
 Owners = dict[Block, tuple[str, ...]]
 
@@ -18,26 +18,24 @@ _NOUN = r"(?:layer|module|package|crate|component|folder|directory|tier)s?"
 _SPANS = r"`[^`]+`(?:(?:,|,? and| &| \+| /| or) `[^`]+`)*"
 _LABEL = r"(?P<label>[^\W\d_][\w/&-]*(?: [\w/&-]+){0,3}?)"
 _END = r"(?:$|[.:]| ?[—–→]| -+>? )"
-_OPENING = re.compile(r"[^\w`]*(?:(?:layer |level |tier |l)?\d[\d.]*[.):]? (?:[—–-] )?)?(?:the )?", re.IGNORECASE)
-_BY_PLACE = re.compile(
+_OPENING = regex(r"[^\w`]*(?:(?:layer |level |tier |l)?\d[\d.]*[.):]? (?:[—–-] )?)?(?:the )?", re.IGNORECASE)
+_BY_PLACE = regex(
     rf"(?P<spans>{_SPANS})(?: {_NOUN})?(?: \((?P<alias>[^()`]{{1,40}})\))?(?:{_END}| (?!must|may|can"
     r"|never|should)[a-z]+s )",
     re.IGNORECASE,
 )
-_BRACKETED = re.compile(rf"{_LABEL} \((?P<spans>{_SPANS})\)")
-_FOLLOWED = re.compile(rf"{_LABEL}(?::| [—–→-]) (?P<spans>{_SPANS})(?:{_END}| \()")
-_BARE = re.compile(rf"{_LABEL}(?:{_END}| \()")
-_LOCATION = re.compile(
-    r"(?:locations?|paths?|director(?:y|ies)|folders?|packages?|lives in|source|code)", re.IGNORECASE
-)
-_ON_PARTS = re.compile(rf"\b(?:{_NOUN}|layering|layered|structure|layout|code ?map|workspaces?)\b", re.IGNORECASE)
-ON_LAYERS = re.compile(r"\b(?:layers|layering|layered|tiers)\b", re.IGNORECASE)
-_NO_LABEL = re.compile(
+_BRACKETED = regex(rf"{_LABEL} \((?P<spans>{_SPANS})\)")
+_FOLLOWED = regex(rf"{_LABEL}(?::| [—–→-]) (?P<spans>{_SPANS})(?:{_END}| \()")
+_BARE = regex(rf"{_LABEL}(?:{_END}| \()")
+_LOCATION = regex(r"(?:locations?|paths?|director(?:y|ies)|folders?|packages?|lives in|source|code)", re.IGNORECASE)
+_ON_PARTS = regex(rf"\b(?:{_NOUN}|layering|layered|structure|layout|code ?map|workspaces?)\b", re.IGNORECASE)
+ON_LAYERS = regex(r"\b(?:layers|layering|layered|tiers)\b", re.IGNORECASE)
+_NO_LABEL = regex(
     r"\b(?:import\w*|depend\w*|use[sd]?|allowed|forbidden|rules?|must|may|can|never|not|no|only|each|every|all|see|notes?"
     r"|examples?|files?|locations?|paths?|tests?|exceptions?|purpose|responsibilit\w+|why|what|contains|exports?)\b",
     re.IGNORECASE,
 )
-_PLACE = re.compile(r"(?:\./|/)?(@?[\w*-][\w.*-]*(?:(?:/|::)[\w.*@-]+)*)/?")
+_PLACE = regex(r"(?:\./|/)?(@?[\w*-][\w.*-]*(?:(?:/|::)[\w.*@-]+)*)/?")
 
 
 class _Declared(NamedTuple):

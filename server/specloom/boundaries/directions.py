@@ -11,20 +11,19 @@ from specloom.boundaries.names import components_meant
 from specloom.boundaries.nouns import CONDITION, Names, Nouns
 from specloom.boundaries.rule_like import MODAL
 from specloom.boundaries.types_only import split_typed, without_spared_types
+from specloom.text import regex
 
 _LEAD = r"(?:(?:must|may|not|only) )"
-_PREDICATE = re.compile(
-    rf"(?<!\S)(?:({_LEAD}{{1,4}})(import|use|call)|(import))(?!\S)((?: (?:from|to|only)(?!\S)){{0,3}})"
-)
-_CLAUSE_BREAK = re.compile(r"(.*)(?:^| )(?:but|—|, ,)(?: |$)(.*)|(.*)(?:^| ),(?: |$)(.*)")
-_ASIDE = re.compile(r" (?:because|since|so|only that|to keep|to avoid|which|as that|porque|pois|para)(?: |$)")
-_DENIED_TAIL = re.compile(r"(?: (?:,|but|—|\())+ (?:not|must not) ")
-_SPARED_TAIL = re.compile(r"(?:(?: (?:,|—|\())* (except|but)|(?: (?:,|—|\())+ only)(?: |$)")
-_REVERSE = re.compile(r"reverse|other way|opposite|vice versa|contrario|inverso|reves")
-_HOW = re.compile(r"\b(?:with|for|as|through|via|when|if)\b.* only\b|\bonly (?:with|for|as|through|via|when|if)\b")
-_ANYTHING_BUT = re.compile(r"(?: (?:anything|any|all|every|other|else|part|,))+ (?:except|but)( (?!not|must).*)")
+_PREDICATE = regex(rf"(?<!\S)(?:({_LEAD}{{1,4}})(import|use|call)|(import))(?!\S)((?: (?:from|to|only)(?!\S)){{0,3}})")
+_CLAUSE_BREAK = regex(r"(.*)(?:^| )(?:but|—|, ,)(?: |$)(.*)|(.*)(?:^| ),(?: |$)(.*)")
+_ASIDE = regex(r" (?:because|since|so|only that|to keep|to avoid|which|as that|porque|pois|para)(?: |$)")
+_DENIED_TAIL = regex(r"(?: (?:,|but|—|\())+ (?:not|must not) ")
+_SPARED_TAIL = regex(r"(?:(?: (?:,|—|\())* (except|but)|(?: (?:,|—|\())+ only)(?: |$)")
+_REVERSE = regex(r"reverse|other way|opposite|vice versa|contrario|inverso|reves")
+_HOW = regex(r"\b(?:with|for|as|through|via|when|if)\b.* only\b|\bonly (?:with|for|as|through|via|when|if)\b")
+_ANYTHING_BUT = regex(r"(?: (?:anything|any|all|every|other|else|part|,))+ (?:except|but)( (?!not|must).*)")
 _PRONOUNS = ("it", "they", "ele", "ela")
-_OWNER = re.compile(r"(?:this|these|its)(?: part)*|part(?: here| in this part)?|here|.* ,")
+_OWNER = regex(r"(?:this|these|its)(?: part)*|part(?: here| in this part)?|here|.* ,")
 
 
 @dataclass

@@ -28,7 +28,7 @@ from specloom.markdown.masking import Fence
 from specloom.markdown.normalise import plain
 from specloom.model import Tag
 from specloom.read.decisions import numbered_decisions
-from specloom.text import Message, Span
+from specloom.text import Message, Span, regex
 
 _FIELDS = {
     **dict.fromkeys(("name", "nome", "nombre"), "name"),
@@ -36,14 +36,14 @@ _FIELDS = {
     **dict.fromkeys(("status", "estado", "situacao"), "status"),
     **dict.fromkeys(("language", "idioma", "lingua"), "language"),
 }
-_VALUE = re.compile(r"""\w(?:[^|*`"\n]*[^|*`"'_\s])?""")  # Without a mark before it, or a remark after it.
-_OBLIGES = re.compile(r"\b(?:must|may|cannot|should|never|deve|debe|pode|puede)\b", re.IGNORECASE)
+_VALUE = regex(r"""\w(?:[^|*`"\n]*[^|*`"'_\s])?""")  # Without a mark before it, or a remark after it.
+_OBLIGES = regex(r"\b(?:must|may|cannot|should|never|deve|debe|pode|puede)\b", re.IGNORECASE)
 # These parts of a decision tell of the past or of what was not chosen.
-_BACKGROUND = re.compile(r"context|alternativ|option|status|estado|considered")
-_ADAPTER = re.compile(r"adapt|anti.?corru|wrap|encapsul|isolat|\bsdk\b|\bclient|gateway|behind|only (?:through|via|in)")
-_ARROW = re.compile(r"[→←↓⟶]|->|<-")
-_ON_IMPORTS = re.compile(r"depend|import|layer", re.IGNORECASE)
-_DRAWN_BAN = re.compile(
+_BACKGROUND = regex(r"context|alternativ|option|status|estado|considered")
+_ADAPTER = regex(r"adapt|anti.?corru|wrap|encapsul|isolat|\bsdk\b|\bclient|gateway|behind|only (?:through|via|in)")
+_ARROW = regex(r"[→←↓⟶]|->|<-")
+_ON_IMPORTS = regex(r"depend|import|layer", re.IGNORECASE)
+_DRAWN_BAN = regex(
     r"(?:dependencies|imports):.{0,200}[❌✗✘🚫⛔]|(?:cannot|must not|never) (?:import|depend)", re.IGNORECASE
 )
 

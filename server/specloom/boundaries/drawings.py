@@ -7,10 +7,10 @@ from specloom.boundaries.facts import Architecture, Unverified
 from specloom.boundaries.prose import ProseReader, Setting
 from specloom.boundaries.sections import Sections
 from specloom.markdown.masking import Fence
-from specloom.text import Message
+from specloom.text import Message, regex
 
-_DOWNWARDS = re.compile(r"[\s|│↓▼⬇v]*[↓▼⬇v][\s|│↓▼⬇v]*")
-_BOX = re.compile(r"[┌╔]|\+-{3,}\+")
+_DOWNWARDS = regex(r"[\s|│↓▼⬇v]*[↓▼⬇v][\s|│↓▼⬇v]*")
+_BOX = regex(r"[┌╔]|\+-{3,}\+")
 _DRAWING = Message("a drawing of boxes is not read")
 
 

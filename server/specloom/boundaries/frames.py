@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
+from specloom.text import regex
+
 
 class Shape(Enum):
     BAN = auto()
@@ -95,8 +97,8 @@ _PATTERNS = {
     ),
 }
 _TAIL = r"(?P<tail>(?: at-runtime)?(?: (?:,|or|and|nor|instead|anywhere|if|when|unless|until) ?.*)?)$"
-_FRAMES = [(shape, re.compile(pattern + _TAIL)) for shape, patterns in _PATTERNS.items() for pattern in patterns]
-_NARROWS = re.compile(
+_FRAMES = [(shape, regex(pattern + _TAIL)) for shape, patterns in _PATTERNS.items() for pattern in patterns]
+_NARROWS = regex(
     r"\b(?:if|when|unless|until|through|via|without|P to|would|could|might|usually|except (?:in )?(?:N\d+|it))\b"
 )
 

@@ -12,18 +12,19 @@ from specloom.boundaries.facts import Arrow, Component, Prohibition, Statement
 from specloom.boundaries.frames import Shape, frames_in, is_narrowed
 from specloom.boundaries.nouns import PATH_OR_PACKAGE, Nouns
 from specloom.boundaries.skeleton import Skeleton, skeleton_of
+from specloom.text import regex
 
-_STEP = re.compile(r"(N\d+) (?:V|→) (?=(N\d+))")
-_SCOPE = re.compile(r"(?:on|in|within|inside) (N\d+) , ")
-_OUTSIDE = re.compile(r"outside(?: of)? (N\d+) , ")
-_TOPIC = re.compile(r"(?:(?:each |every |all )?[a-z]+ (?:in|under) |\d[\d.]* )?(N\d+)")
-_RESTRICTS = re.compile(r"(?<![\w-])(?:not|no|nothing|neither|only|limit(?:ed)?|belongs?|keep|independent)\b")
-_ON_IMPORTS = re.compile(r"\b(?:[VP]|third|standard|importers?|dependenc\w+)\b")
-_CONFINES = re.compile(r"\b(?:reserved for|private to|confined to|restricted to|off[- ]limits|nowhere else)\b")
-_MODAL = re.compile(r"may|can|cannot|must|shall|should|never")
+_STEP = regex(r"(N\d+) (?:V|→) (?=(N\d+))")
+_SCOPE = regex(r"(?:on|in|within|inside) (N\d+) , ")
+_OUTSIDE = regex(r"outside(?: of)? (N\d+) , ")
+_TOPIC = regex(r"(?:(?:each |every |all )?[a-z]+ (?:in|under) |\d[\d.]* )?(N\d+)")
+_RESTRICTS = regex(r"(?<![\w-])(?:not|no|nothing|neither|only|limit(?:ed)?|belongs?|keep|independent)\b")
+_ON_IMPORTS = regex(r"\b(?:[VP]|third|standard|importers?|dependenc\w+)\b")
+_CONFINES = regex(r"\b(?:reserved for|private to|confined to|restricted to|off[- ]limits|nowhere else)\b")
+_MODAL = regex(r"may|can|cannot|must|shall|should|never")
 _AFTER_A_LIBRARY = ("belongs", "stays", "is", "are", "and")
-_HALF = re.compile(r"(?i)back.?end|front.?end|server|client")
-_NO_NAME = re.compile(
+_HALF = regex(r"(?i)back.?end|front.?end|server|client")
+_NO_NAME = regex(
     r"(?:type|code|rule|app|module|package|project|file|folder|layer|value|import|other|change|test|it)s?"
     r"|this|i|only|not|never|no|must|sdk"
 )

@@ -12,35 +12,32 @@ from specloom.boundaries.names import key_of
 from specloom.boundaries.sections import Sections
 from specloom.markdown import Block, BlockKind
 from specloom.markdown.normalise import plain
+from specloom.text import regex
 
 EITHER_WAY = tuple(f"a layer may import only those listed {side} it" for side in ("after", "before"))
 _MOST_LAYERS = 50  # Each is held against every other.
 _DOWN = r"below|beneath|under(?:neath)?(?= it| them)|lower|down(?:wards?)?|top[- ](?:to[- ]bottom|down)"
 _UP = r"above|higher|upper|up(?:wards?)?|bottom[- ](?:to[- ]top|up)"
-_WAY = re.compile(
+_WAY = regex(
     rf"\b(?:(?P<down>{_DOWN})|(?P<up>{_UP})|(?P<inward>inwards?|inner)|(?P<outward>outwards?|outer)"
     r"|(?P<later>after (?:it|them)|later)|(?P<earlier>before (?:it|them)|earlier))\b"
 )
-_VERB = re.compile(r"\b(?:import|depend|use|know|call|reference|flow|point|go|run|reach)(?:s|es)?\b")
-_ON_ALL = re.compile(r"\b(?:layers?|tiers?|levels?|dependenc(?:y|ies)|imports|each|nothing)\b")
-_NEGATED = re.compile(r"\b(?:not|never|no|nothing|cannot|can't|don't|doesn't|mustn't)\b")
-_NEXT_ONLY = re.compile(
-    r"\b(?:directly|immediately) (?:below|beneath|above|under|after|before)|\bthe (?:next|adjacent)\b"
-)
-_NO_SKIPPING = re.compile(
-    r"\b(?:not|never|no|cannot)\b[\w ]{0,20}\bskip|\bskip\w*[\w ]{0,20}\b(?:not allowed|forbidden)"
-)
-_PEERS = re.compile(
+_VERB = regex(r"\b(?:import|depend|use|know|call|reference|flow|point|go|run|reach)(?:s|es)?\b")
+_ON_ALL = regex(r"\b(?:layers?|tiers?|levels?|dependenc(?:y|ies)|imports|each|nothing)\b")
+_NEGATED = regex(r"\b(?:not|never|no|nothing|cannot|can't|don't|doesn't|mustn't)\b")
+_NEXT_ONLY = regex(r"\b(?:directly|immediately) (?:below|beneath|above|under|after|before)|\bthe (?:next|adjacent)\b")
+_NO_SKIPPING = regex(r"\b(?:not|never|no|cannot)\b[\w ]{0,20}\bskip|\bskip\w*[\w ]{0,20}\b(?:not allowed|forbidden)")
+_PEERS = regex(
     r"\b(?:one|same) (?:row|layer|level|tier)\b.{0,20}\b(?:not|never|cannot)\b.{0,20}\b(?:each other|one another)"
 )
-_QUALIFIED = re.compile(r"\b(?:except|unless|apart from|other than|generally|usually|mostly|ideally)\b")
-_IN_THE_LIST = re.compile(r"\blisted\b|\bin (?:this|the) (?:list|table)\b")
+_QUALIFIED = regex(r"\b(?:except|unless|apart from|other than|generally|usually|mostly|ideally)\b")
+_IN_THE_LIST = regex(r"\blisted\b|\bin (?:this|the) (?:list|table)\b")
 _HIGH, _LOW = (
     r"(?:top|high(?:est)?|outer(?:most)?|outside)(?:[- ]level)?",
     r"(?:bottom|low(?:est)?|inner(?:most)?|inside)",
 )
-_TOP_FIRST = re.compile(rf"\b{_HIGH}(?: layer)?[- ](?:to (?:the )?{_LOW}|to-{_LOW}|first|down|in)\b")
-_BOTTOM_FIRST = re.compile(rf"\b{_LOW}(?:[- ]level| layer)?[- ](?:to (?:the )?{_HIGH}|to-{_HIGH}|first|up|out)\b")
+_TOP_FIRST = regex(rf"\b{_HIGH}(?: layer)?[- ](?:to (?:the )?{_LOW}|to-{_LOW}|first|down|in)\b")
+_BOTTOM_FIRST = regex(rf"\b{_LOW}(?:[- ]level| layer)?[- ](?:to (?:the )?{_HIGH}|to-{_HIGH}|first|up|out)\b")
 _USUAL_TOPS = frozenset(
     {
         "ui",

@@ -10,25 +10,26 @@ from specloom.boundaries.facts import Component
 from specloom.boundaries.names import component_named, components_ending_in, components_meant, ends_with, key_of
 from specloom.boundaries.packages import DATABASE
 from specloom.boundaries.wording import reduce
+from specloom.text import regex
 
-CONDITION = re.compile(r"\b(?:unless|if|when|until|through|via|at run ?time|at import time|salvo se|quando|cuando)\b")
-PATH_OR_PACKAGE = re.compile(r"(?:\./)?@?[\w*/-]+(?:(?:[./]|::)[\w*@-]+)*/?")
+CONDITION = regex(r"\b(?:unless|if|when|until|through|via|at run ?time|at import time|salvo se|quando|cuando)\b")
+PATH_OR_PACKAGE = regex(r"(?:\./)?@?[\w*/-]+(?:(?:[./]|::)[\w*@-]+)*/?")
 _FILLERS = frozenset(
     {"part", "from", "in", "to", "any", "all", "every", "each", "both", "either", "anything", "(", ")"}
 )
 _VIEWS = frozenset({"interface", "interfaces", "types", "ports", "abstractions", "sdk", "api", "'s"})
 _EVERYTHING = frozenset({"other", "else", "internal", "outside", "itself", "rest", "this", "outer"})
-_STANDARD = re.compile(r"standard|stdlib|std\b|padrao|estandar")
-_NAME = re.compile(r"[\w@./*:-]+(?: [\w-]+){0,2}")
-_NO_NAME = re.compile(
+_STANDARD = regex(r"standard|stdlib|std\b|padrao|estandar")
+_NAME = regex(r"[\w@./*:-]+(?: [\w-]+){0,2}")
+_NO_NAME = regex(
     r"(?<![\w/-])(?:it|them|we|you|they|that|these|those|which|what|some|one|be|has|must|may|not|no|how|for|so|also"
     r"|import|dependencies|rule|only|this|ours|else|allowed)(?![\w/-])"
 )
-_NEXT_CLAUSE = re.compile(r" , (?:\w+s no|has|be)\b")
-_EXAMPLES = re.compile(r"(?:\(|such as|like|including) ([^()]*§[^()]*)")
-_GLOSS = re.compile(r"([^(),]*)\( (?:e\.g |i\.e )?([^()]*)\)")
+_NEXT_CLAUSE = regex(r" , (?:\w+s no|has|be)\b")
+_EXAMPLES = regex(r"(?:\(|such as|like|including) ([^()]*§[^()]*)")
+_GLOSS = regex(r"([^(),]*)\( (?:e\.g |i\.e )?([^()]*)\)")
 # With no "any" or "other" before it, such a word is more often one folder than all of them.
-_BARE_PLURAL = re.compile(
+_BARE_PLURAL = regex(
     r"`[^`]*`|(?:^\W*|\b(?:imports?|from|on|or|and|nor|only|by):? |, )"
     r"(?P<noun>components|packages|modules|libraries|crates)"
     r"(?![\w/-]| (?:in|under|of|that|outside|other|from|like|such)\b| `| \()",

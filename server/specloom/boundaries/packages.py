@@ -1,14 +1,13 @@
 """Matches the names in a document with the packages that the code imports."""
 
-import re
-
 from specloom.boundaries.code_map import Use
 from specloom.code.packages import name_parts, provides
 from specloom.code.products import DATABASES, is_web_framework, product_of, products_in
+from specloom.text import regex
 
 KINDS = DATABASE, _HTTP = "database", "http"  # They mean packages even where a folder has their name.
-_FULL_NAME = re.compile(r"[a-z@]\S*[/-]\S+")  # `aws-lambda` is one package, and not all that AWS has.
-_MAJOR_VERSION = re.compile(r"/v\d+$")  # Go puts it last in a module's path.
+_FULL_NAME = regex(r"[a-z@]\S*[/-]\S+")  # `aws-lambda` is one package, and not all that AWS has.
+_MAJOR_VERSION = regex(r"/v\d+$")  # Go puts it last in a module's path.
 
 
 def names_package(name: str, use: Use) -> bool:

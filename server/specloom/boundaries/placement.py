@@ -1,6 +1,5 @@
 """Finds the folders and files that the names in a document stand for."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
@@ -10,9 +9,9 @@ from specloom.boundaries.names import key_of
 from specloom.boundaries.uses import NOWHERE, Spot
 from specloom.code.classify import Role, role_of
 from specloom.code.languages import language_of, without_extension
-from specloom.text import paths
+from specloom.text import paths, regex
 
-INDEX_FILE = re.compile(r"(?:__init__|index|lib|mod|main)\.\w+")
+INDEX_FILE = regex(r"(?:__init__|index|lib|mod|main)\.\w+")
 
 
 class Placement:

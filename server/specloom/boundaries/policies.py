@@ -10,16 +10,16 @@ from specloom.boundaries.rule_like import RESTRICTS
 from specloom.boundaries.wording import reduce
 from specloom.markdown import Block
 from specloom.markdown.normalise import plain
-from specloom.text import Message
+from specloom.text import Message, regex
 
-_RESTATES_ARROWS = re.compile(
+_RESTATES_ARROWS = regex(
     r"(?:all )?(?:dependencies|imports) (?:must |may |only |always )*(?:flow|point|go|run)\b[a-z ]{0,40}$"
     r"|(?:lower|inner) \w+ (?:must |do |may )?(?:not|never) (?:import|depend on|know) (?:higher|outer|upper) \w+$"
 )
-_CYCLE = re.compile(r"\bcycl|circular|\bciclo|ciclic|acyclic|mutual")
-_AMONG_COMPONENTS = re.compile(r"\b(?:layers|packages|crates|components)\b")
-_ACCEPTED = re.compile(r"accept|acknowledg|intention|deliberate|known|allowed|tolerat|aceit|acept|permit|conhecid")
-_TRANSITIVE = re.compile(
+_CYCLE = regex(r"\bcycl|circular|\bciclo|ciclic|acyclic|mutual")
+_AMONG_COMPONENTS = regex(r"\b(?:layers|packages|crates|components)\b")
+_ACCEPTED = regex(r"accept|acknowledg|intention|deliberate|known|allowed|tolerat|aceit|acept|permit|conhecid")
+_TRANSITIVE = regex(
     r"transitiv|(?:any|all|every)\b.{0,30}\b(?:below|beneath|lower)|layers (?:below|beneath)|may skip"
     r"|(?:qualquer|cualquier)\b.{0,30}\b(?:abaixo|debajo|inferior)"
 )

@@ -17,13 +17,13 @@ from specloom.boundaries.types_only import types_allowed_from
 from specloom.markdown import Block, Row
 from specloom.markdown.normalise import plain
 from specloom.read import words
-from specloom.text import Message, listing
+from specloom.text import Message, listing, regex
 
 # Elsewhere an arrow is a call at run time.
 _GIVES_ARROWS = (Topic.DIRECTION, Topic.DECISIONS, Topic.CONSTRAINTS, Topic.BOUNDARIES, Topic.CONVENTIONS)
-_ALLOWING = re.compile(r"^(?:allowed|permit)")
-_EXCEPTION = re.compile(r"^(?:accepted )?(?:exception|excecao|excecoes|excepcion)")
-_EXCUSES = re.compile(r"(?i)(?<!no )(?<!without )\b(?:exceptions?(?: is| are| to|:|  ?`)|^exception|exempt)")
+_ALLOWING = regex(r"^(?:allowed|permit)")
+_EXCEPTION = regex(r"^(?:accepted )?(?:exception|excecao|excecoes|excepcion)")
+_EXCUSES = regex(r"(?i)(?<!no )(?<!without )\b(?:exceptions?(?: is| are| to|:|  ?`)|^exception|exempt)")
 _MAX_SENTENCE = 1500
 
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from specloom.code.facts import Place, Snippet
+from specloom.text import regex
 
-_DEBT = re.compile(r"(?:^|(?<=[#/*;%-]))[ \t]*+@?((?:TODO|FIXME|HACK)\b(?!,)[^\r\n]*)", re.MULTILINE)
-_IMPORT = re.compile(
+_DEBT = regex(r"(?:^|(?<=[#/*;%-]))[ \t]*+@?((?:TODO|FIXME|HACK)\b(?!,)[^\r\n]*)", re.MULTILINE)
+_IMPORT = regex(
     r"""from [\w.]+ import [\w*(][\w, ()]*|import (?:static )?\w+(?:\.[\w*]+)+;?|import .*["'][^"' ]+["'];?"""
     r"""|use \w+::[\w:{}, *]+;|using [A-Z][\w.]+;|(?:const|let|var) .{1,80} = require\(.*"""
 )
-_STATEMENT = re.compile(
+_STATEMENT = regex(
     r"(?:return|await|raise|throw|import|let|const|var|def|func|fn|class|if|for|else|try)\b.*[:;{)]|[\w.\[\]]+ :?= \S.*"
     r"|(?:await )?[\w.:]+\(.*[(),;]|[})\]]+[;,]?|return \S+"
 )

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable
 from specloom.boundaries.directions import Reading
 from specloom.boundaries.facts import Prohibition, Statement
 from specloom.boundaries.names import components_mentioned
-from specloom.text import Edit, Source, Span
+from specloom.text import Edit, Source, Span, regex
 
 EXAMPLE = "`a` must not import `b`"
 NO_CYCLES = "the components must not form an import cycle"
-_GENERIC = re.compile(r"(`[^`]*`)|\b(?:code|logic|files?|types)\b")
-_VERB = re.compile(r"(?i)\b(?:import|depend|use|know|call|reach|touch|access|reference|talk)(?:s|es)?\b")
-_RESTATED = re.compile(r"\(checked as:? ([^()]+)\)", re.IGNORECASE)
+_GENERIC = regex(r"(`[^`]*`)|\b(?:code|logic|files?|types)\b")
+_VERB = regex(r"(?i)\b(?:import|depend|use|know|call|reach|touch|access|reference|talk)(?:s|es)?\b")
+_RESTATED = regex(r"\(checked as:? ([^()]+)\)", re.IGNORECASE)
 
 
 def restatement(sentence: str) -> str:

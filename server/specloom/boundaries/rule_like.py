@@ -7,40 +7,37 @@ from specloom.boundaries.facts import Architecture, Statement, Topic, Unverified
 from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.wording import reduce
 from specloom.markdown.normalise import plain
+from specloom.text import regex
 
-FORBIDDING = re.compile(
+FORBIDDING = regex(
     r"forbid|prohibit|proh?ibid|not allowed|disallowed|banned|^never|^avoid|^bad|^wrong|violation"
     r"|^\W*(?:don.?ts?|do not)\W*$"
 )
 STATES_RULES = (Topic.DIRECTION, Topic.CONSTRAINTS, Topic.BOUNDARIES)
-RESTRICTS = re.compile(r"\b(?:not|no|only|forbidden|nothing)\b")
-MODAL = re.compile(r"\b(?:must|shall|should|may|can ?not|can't|never|forbidden|prohibited|allowed)\b", re.IGNORECASE)
-_LEGEND = re.compile(r"\b(?:arrows?|setas?|flechas?|diagrama?)\b")
-_OBLIGES = re.compile(r"\b(?:must|may|import|allowed|always|point|flow)\b|[→←↔↛]")
-_DEPENDS = re.compile(r"\b(?:import|imported|dependencies)\b")
-_USES = re.compile(r"\b(?:use|call|imported)\b")
-_PARTS = re.compile(r"\b(?:layers?|modules?|packages?|crates?|components?|apps?|folders?|director(?:y|ies))\b")
-_ONE_WAY = re.compile(
+RESTRICTS = regex(r"\b(?:not|no|only|forbidden|nothing)\b")
+MODAL = regex(r"\b(?:must|shall|should|may|can ?not|can't|never|forbidden|prohibited|allowed)\b", re.IGNORECASE)
+_LEGEND = regex(r"\b(?:arrows?|setas?|flechas?|diagrama?)\b")
+_OBLIGES = regex(r"\b(?:must|may|import|allowed|always|point|flow)\b|[→←↔↛]")
+_DEPENDS = regex(r"\b(?:import|imported|dependencies)\b")
+_USES = regex(r"\b(?:use|call|imported)\b")
+_PARTS = regex(r"\b(?:layers?|modules?|packages?|crates?|components?|apps?|folders?|director(?:y|ies))\b")
+_ONE_WAY = regex(
     r"\b(?:dependenc(?:y|ies)|imports?|layers?)\b.{0,40}\b(?:(?:in|down|up)wards?|(?:run|flow|point"
     r"|go)s? (?:down|up|one))\b"
     r"|\b(?:one|uni)-?(?:way|direction)\w* (?:layer|depend|import)"
 )
-_CUE = re.compile(
+_CUE = regex(
     r"(?i)\b(?:import|depend|independ|may\b|can use|allowed|free (?:of|from|to)|welcome|usable|shared|open to|available"
     r"|only|sole|alone|just\b|exclusive|no(?:t|ne|body|thing|where)?\b|never|neither|cannot|avoid|wrong|off.limits|unaware"
     r"|reserved|private|confined|restricted|limit|belong|keep|leave|stay|through|anywhere|everywhere|forbid|proh?ibi"
     r"|banned|exce|exempt"
     r"|direction|one-way|\w*wards?\b|checked as|n[aã]o\b|nunca|s[oó]lo|apenas|somente)|n['’]t\b|[→←↛❌✗✘🚫⛔]|->"
 )
-_SAYS_IMPORT = re.compile(r"\bimport(?:s|ed|ing|ers?)?\b")
-_FROWNS = re.compile(r"\b(?:avoid|except|an error|a (?:bug|violation|mistake)|illegal|discouraged|rejected|fails?)\b")
-_SAYS_DEPEND = re.compile(r"\b(?:depend(?:s|ing|enc(?:y|ies))?|independent (?:of|from)|knows?)\b")
-_CONFINES = re.compile(
-    r"(?<!-)\b(?:reserved|restricted|limit(?:ed)?|confined|belongs?|keep|leave|stays?|through|behind)\b"
-)
-_KEEPS_TO_ITSELF = re.compile(
-    r"\b(?:(?:no ?one|nobody|nowhere) else|no other|sole|exclusive(?:ly)?|the only|only place)\b"
-)
+_SAYS_IMPORT = regex(r"\bimport(?:s|ed|ing|ers?)?\b")
+_FROWNS = regex(r"\b(?:avoid|except|an error|a (?:bug|violation|mistake)|illegal|discouraged|rejected|fails?)\b")
+_SAYS_DEPEND = regex(r"\b(?:depend(?:s|ing|enc(?:y|ies))?|independent (?:of|from)|knows?)\b")
+_CONFINES = regex(r"(?<!-)\b(?:reserved|restricted|limit(?:ed)?|confined|belongs?|keep|leave|stays?|through|behind)\b")
+_KEEPS_TO_ITSELF = regex(r"\b(?:(?:no ?one|nobody|nowhere) else|no other|sole|exclusive(?:ly)?|the only|only place)\b")
 
 
 def may_hold_a_rule(text: str) -> bool:

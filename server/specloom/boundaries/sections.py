@@ -8,7 +8,7 @@ from typing import NamedTuple
 from specloom.boundaries.facts import Statement, Topic
 from specloom.markdown import Block, BlockKind, Outline, Row, Titles, strip_markup, tables_of
 from specloom.markdown.normalise import plain
-from specloom.text import Span
+from specloom.text import Span, regex
 
 # In English, Portuguese and Spanish, without accents. The first match wins.
 _TITLES = Titles(
@@ -66,17 +66,15 @@ _NUMBERS = {
 _ENCLOSING = (Topic.DECISIONS, Topic.FLOW, Topic.CHANGELOG, Topic.QUESTIONS, Topic.NON_GOALS)
 _PAST_OR_FUTURE = (Topic.NON_GOALS, Topic.QUESTIONS, Topic.CHANGELOG)
 _BACKGROUND = (Topic.CONTEXT, Topic.FLOW, Topic.DIAGRAM, Topic.OVERVIEW)
-_BOLD_PATH = re.compile(r"\*\*([\w@-]+(?:[./][\w-]+)+/?)\*\*")
-_NAMES_A_PART = re.compile(r"(?i)\w (?:service|module|package|crate|feature|store|app|api|page|view|engine)s?$|/")
-_IS_A_RULE = re.compile(
-    r"(?i)\b(?:must|may|cannot|never|only)\b.*\b(?:import|depend)|\b(?:import|depend)\w* .*\bonly\b"
-)
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_BOLD_PATH = regex(r"\*\*([\w@-]+(?:[./][\w-]+)+/?)\*\*")
+_NAMES_A_PART = regex(r"(?i)\w (?:service|module|package|crate|feature|store|app|api|page|view|engine)s?$|/")
+_IS_A_RULE = regex(r"(?i)\b(?:must|may|cannot|never|only)\b.*\b(?:import|depend)|\b(?:import|depend)\w* .*\bonly\b")
+_LINK = regex(r"\[([^\[\]]*)\]\([^()]*\)")
 _GOAL_LISTS = (Topic.GOALS, Topic.CONSTRAINTS, Topic.NON_GOALS)
-_NUMBERED = re.compile(r"(\d+(?:\.\d+)*)?[.)]? *(.*)")
-_LABEL = re.compile(r"[>\s]*+(?:\*\*|__)?([^\W\d_][\w -]{0,30}?)(?:\*\*|__)?:(?:\*\*|__)?(?: +|$)")
-_STRUCK = re.compile(r"~~.+?(?:~~|$)|\[TODO\b[^\]]*\]?|\[![A-Z]+\]")
-_SENTENCE_END = re.compile(r"`[^`]*`|\b(?:e\.g|i\.e|etc|vs)\.|([.!?;](?:\*\*)?(?= |$))")
+_NUMBERED = regex(r"(\d+(?:\.\d+)*)?[.)]? *(.*)")
+_LABEL = regex(r"[>\s]*+(?:\*\*|__)?([^\W\d_][\w -]{0,30}?)(?:\*\*|__)?:(?:\*\*|__)?(?: +|$)")
+_STRUCK = regex(r"~~.+?(?:~~|$)|\[TODO\b[^\]]*\]?|\[![A-Z]+\]")
+_SENTENCE_END = regex(r"`[^`]*`|\b(?:e\.g|i\.e|etc|vs)\.|([.!?;](?:\*\*)?(?= |$))")
 _COLUMNS = Titles(
     {
         "denied": r"(?:must|may|can) ?(?:not|never)|forbidden|(?:nao|no) (?:pode|puede|deve|debe)|proh?ibid",

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from specloom.text import regex
+
 _PART = (
     r"(?:sub-?)?(?:packages?|modules?|folders?|director(?:y|ies)|layers?|crates?|projects?|workspaces?|parts?|files?"
     r"|apps?|librar(?:y|ies))"
@@ -23,7 +25,7 @@ _SILENT = (
 )
 # In order, as later ones rely on the words that earlier ones leave.
 _STEPS = [
-    (re.compile(rf"(?<![\w-])(?:{pattern})(?![\w-])"), replacement)
+    (regex(rf"(?<![\w-])(?:{pattern})(?![\w-])"), replacement)
     for pattern, replacement in (
         (r"can ?not|\w+n't|never|no longer", "not"),
         (r"type[- ]only(?: imports?)?(?: of)?", "types only"),
@@ -94,18 +96,18 @@ _STEPS = [
         (r"V (?:nothing|no)(?: from| about| of| in)?(?= N| third| values)", "not V"),
     )
 ]
-_CLAUSE_END = re.compile(
+_CLAUSE_END = regex(
     r" [;—–] | (?:because|since|so that) | and (?=(?:it|there) )"
     r"|(?<!\d) : (?!N)|(?<!\d)(?<!V)(?<!only)(?<!not) : |(?<=\d) : (?!N\d+ only|types only|only (?:in|from|by) )"
     r"| , (?:but|so|and|(?:al)?though|while|whereas|yet|which|as)\b(?! N\d+(?: ,| $))"
 )
-_WORD = re.compile(r"`[^`]+`|[\w@][\w'./@-]*\w|\w|[,:;—–→]")
-_JOINED = re.compile(
+_WORD = regex(r"`[^`]+`|[\w@][\w'./@-]*\w|\w|[,:;—–→]")
+_JOINED = regex(
     rf"(N\d+)(?: {_PART})?(?: (?:,|and|or|nor|&))+"
     r"(?: (?:no|not|the|on|from|(?:nothing|anything) (?:from|in|under)))? (N\d+)\b"
 )
-_HAS_VERB = re.compile(r"\b(?:imports?|uses?|on|from)\b")
-_NEW_SUBJECT = re.compile(r" (?:may|must|can|is|are|never|imports|uses|\w+s on)\b")
+_HAS_VERB = regex(r"\b(?:imports?|uses?|on|from)\b")
+_NEW_SUBJECT = regex(r" (?:may|must|can|is|are|never|imports|uses|\w+s on)\b")
 
 
 class Skeleton(NamedTuple):

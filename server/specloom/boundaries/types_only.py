@@ -2,30 +2,32 @@
 
 import re
 
+from specloom.text import regex
+
 _TYPES = (
     r"(?:(?:its|their) )?(?:types?|type-only|typings|interfaces|annotations)(?: (?:definitions"
     r"|declarations|annotations))?"
 )
 _TYPE_IMPORTS = r"(?:type[- ]only(?: imports?)?|type imports?|`import type`(?: statements?)?|imports? of types|types)"
-_SPARED = re.compile(
+_SPARED = regex(
     rf"[\s(,;—–-]*(?:(?:except|other than|apart from|save)(?: for| via| with| as| through)? (?:its |their )?"
     rf"(?:{_TYPE_IMPORTS}|under `(?:if )?TYPE_CHECKING`)"
     rf"|(?:but |although |though )?{_TYPE_IMPORTS} (?:are|is) (?:still )?(?:allowed|fine|ok|okay|permitted|exempt))"
     r"\)?(?=[.;]?$)",
     re.IGNORECASE,
 )
-_VALUES = re.compile(r"\b(?:any )?(?:runtime (?:code|values)|values) from\b", re.IGNORECASE)
-_ALLOWED = re.compile(
+_VALUES = regex(r"\b(?:any )?(?:runtime (?:code|values)|values) from\b", re.IGNORECASE)
+_ALLOWED = regex(
     rf"(?:only )?{_TYPE_IMPORTS}(?: (?:from|of) (?P<names>.{{1,120}}?))? (?:are|is) (?:still |always )?"
     r"(?:allowed|fine|ok|okay|permitted|exempt|an exception|the (?:only )?exception)(?: (?:from|to) [^`]*)?\W*",
     re.IGNORECASE,
 )
 _REFUSED = r"(?: (?:,|but|—|\())+ (?:not|no) .*"
-_BEFORE = re.compile(
+_BEFORE = regex(
     rf"(?P<others>.*? ,)?(?P<only> only)? {_TYPES}(?: , {_TYPES})?(?P<after> only)? from (?P<names>.+?)"
     rf"(?P<end> only|{_REFUSED})?"
 )
-_AFTER = re.compile(
+_AFTER = regex(
     rf"(?P<others>.* ,)??(?P<names>(?: [^\s,]+){{1,3}}?)(?: (?:,|but|—|\())*"
     rf"(?P<said>(?: only)?(?: (?:for|as|via|through|with))? {_TYPES}(?: only)?)(?: \))?(?P<rest> ,.*)?"
 )

@@ -1,6 +1,5 @@
 """What could not be checked, so that it is never taken for clean."""
 
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -18,9 +17,9 @@ from specloom.boundaries.uses import TELL_TYPES
 from specloom.code.languages import language_of
 from specloom.code.packages import provides
 from specloom.code.products import product_of, products_in
-from specloom.text import Message, count, paths
+from specloom.text import Message, count, paths, regex
 
-_CLIENT = re.compile(r"(?i) (?:clients?|sdks?|apis?|drivers?|library|libraries)$")
+_CLIENT = regex(r"(?i) (?:clients?|sdks?|apis?|drivers?|library|libraries)$")
 
 
 def unverified(architecture: Architecture, code: CodeMap) -> list[Unverified]:

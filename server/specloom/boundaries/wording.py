@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.markdown.normalise import plain
+from specloom.text import regex
 
 _NAMES = {
     "en-US": r"en\b|english|ingles",
@@ -60,10 +61,10 @@ _SYNONYMS = {
     "diretamente directamente transitively either completely entirely totally fully",
 }
 _WORDS = {word: meaning for meaning, words in _SYNONYMS.items() for word in words.split()}
-_TOKEN = re.compile(r"`([^`]+)`|(<?[-=]+>|<-+|[→⟶⇒←↔↛]|--)|([\w@][\w@/'*-]*+(?:(?:\.|::)[\w@/*-]++)*+)|([,:()—–&+/-])")
+_TOKEN = regex(r"`([^`]+)`|(<?[-=]+>|<-+|[→⟶⇒←↔↛]|--)|([\w@][\w@/'*-]*+(?:(?:\.|::)[\w@/*-]++)*+)|([,:()—–&+/-])")
 _ARROWS = {"⟶": "→", "⇒": "→", "--": "—", "–": "—", "-": "—", "/": ","}
 _PHRASES = [
-    (re.compile(pattern), replacement)
+    (regex(pattern), replacement)
     for pattern, replacement in (
         (r"\bno (must|may|import|use|call|has)\b", r"not \1"),  # Spanish.
         (r"^(.{1,80}?) be (?!allowed|forbidden|not|only)[\w -]{1,40} , (?=(?:must |may |not |only )*import)", r"\1 "),

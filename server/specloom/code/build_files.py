@@ -6,14 +6,14 @@ from functools import lru_cache
 
 from specloom.code.declared_versions import READERS
 from specloom.model import Project
-from specloom.text import Source, paths
+from specloom.text import Source, paths, regex
 
-_NOT_OUR_OWN = re.compile(
+_NOT_OUR_OWN = regex(
     r"/(?:\.[\w-]+|_*(?:fixtures?|testdata|examples?|samples?|[\w-]*templates?|vendor|third[_-]party|archived?|specs)_*)/",
     re.IGNORECASE,
 )
 _SOLUTIONS = (".sln", ".slnx")
-_IN_SOLUTION = re.compile(r'"([^"\r\n]+\.[cf]sproj)"')
+_IN_SOLUTION = regex(r'"([^"\r\n]+\.[cf]sproj)"')
 _CODE_FOLDERS = ("src", "backend", "server", "api", "dotnet")
 
 

@@ -4,6 +4,8 @@ import re
 from enum import StrEnum
 from functools import lru_cache
 
+from specloom.text import regex
+
 
 class Role(StrEnum):
     PRODUCT = "product"
@@ -12,26 +14,24 @@ class Role(StrEnum):
     GENERATED = "generated"
 
 
-_VENDORED_FOLDER = re.compile(
+_VENDORED_FOLDER = regex(
     r"node_modules|bower_components|_?vendor(?:ed)?|third[_-]?party|site-packages|\.?venv|Pods", re.IGNORECASE
 )
-_GENERATED_FOLDER = re.compile(
-    r"dist|obj|_{0,2}generated_{0,2}|__pycache__|\.(?!(?:server|client)$)[^.].*", re.IGNORECASE
-)
+_GENERATED_FOLDER = regex(r"dist|obj|_{0,2}generated_{0,2}|__pycache__|\.(?!(?:server|client)$)[^.].*", re.IGNORECASE)
 # Deeper down these are ordinary package names, as in a hexagonal `ports/out`.
 _BUILD_OUTPUT = frozenset({"build", "out", "target", "coverage", "htmlcov"})
-_TEST_FOLDER = re.compile(
+_TEST_FOLDER = regex(
     r"(?i:tests?|__tests__|__mocks__|mocks|testdata|testutils?|e2e|cypress|benches)"
     r"|.+\.(?:\w*Tests?|Specs)|(?:integration|android)Test|testFixtures"
 )
-_TEST_FILE = re.compile(
+_TEST_FILE = regex(
     r"^(?:test_.*|tests?|conftest)\.py$|_test\.\w+$|_spec\.rb$|[.-](?:test|spec|cy|stories)\.\w+$"
     r"|(?:\wTests?|[a-z]IT)\.(?:java|cs|kt|scala|swift|php)$|^tests\.rs$|_tests\.rs$|^mock_.*\.go$|_mock\.go$"
 )
-_GENERATED_FILE = re.compile(
+_GENERATED_FILE = regex(
     r"(?:\.min|\.bundle|\.pb|\.pb\.gw|_pb2|_pb2_grpc|_pb|[._]gen|[._]generated|\.g|\.designer)\.\w+$", re.IGNORECASE
 )
-_GENERATED_HEADER = re.compile(
+_GENERATED_HEADER = regex(
     r"@generated|<auto-?generated|generated\b.{0,120}\bdo not (?:edit|modify)|do not edit\b.{0,120}\bgenerated"
     r"|this (?:file|code) (?:is|was|has been) (?:auto-?|automatically )generated",
     re.IGNORECASE,

@@ -7,18 +7,18 @@ from functools import cached_property
 
 from specloom.code.manifests import load_json, load_toml, place_of, strings, table, without_xml_comments
 from specloom.read.technologies import name_key
-from specloom.text import Source, Span, paths
+from specloom.text import Source, Span, paths, regex
 
 _Entries = Iterator[tuple[str, str, str]]  # A name, its constraint, and the words to find its line by.
-_SPECIFIER = re.compile(r"\s*([A-Za-z0-9][\w.-]*+)\s*(?:\[[^\]]*\])?\s*\(?([^;#)\\]*)")
-_GO_LINE = re.compile(r"^(?:require)?[ \t]*+([\w./-]++) v(\d[\d.]*+)(?![^\n]*// indirect)", re.MULTILINE)
-_PUB_LINE = re.compile(r"""^  (\w++):[ \t]*+["']?([\^<>=\d][^"'#\r\n]*)""", re.MULTILINE)
-_NUGET = re.compile(r'<Package(?:Reference|Version)\s++Include="([^"]++)"\s++Version="(\d[^"]*)"')
-_JAVA = re.compile(
+_SPECIFIER = regex(r"\s*([A-Za-z0-9][\w.-]*+)\s*(?:\[[^\]]*\])?\s*\(?([^;#)\\]*)")
+_GO_LINE = regex(r"^(?:require)?[ \t]*+([\w./-]++) v(\d[\d.]*+)(?![^\n]*// indirect)", re.MULTILINE)
+_PUB_LINE = regex(r"""^  (\w++):[ \t]*+["']?([\^<>=\d][^"'#\r\n]*)""", re.MULTILINE)
+_NUGET = regex(r'<Package(?:Reference|Version)\s++Include="([^"]++)"\s++Version="(\d[^"]*)"')
+_JAVA = regex(
     r"(?:<(?:java\.version|maven\.compiler\.(?:release|source))>|JavaLanguageVersion\.of\(|jvmToolchain\()(?:1\.)?(\d+)"
 )
-_BOOT = re.compile(r"""(?:spring-boot-starter-parent</artifactId>\s*+<version>|boot["']\)? version ["'])(\d[\d.]*)""")
-_LOCKED = re.compile(
+_BOOT = regex(r"""(?:spring-boot-starter-parent</artifactId>\s*+<version>|boot["']\)? version ["'])(\d[\d.]*)""")
+_LOCKED = regex(
     r'^(?:name = |\s{4}(?="node_modules/))"(?:node_modules/)?([^"\n]++)"(?:: \{)?\s++"?version"? ?[=:] "(\d[^"\n]*)"',
     re.MULTILINE,
 )

@@ -10,6 +10,7 @@ from typing import Any
 
 from specloom.code.facts import Place
 from specloom.code.positions import Positions, with_plain_breaks
+from specloom.text import regex
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,19 +30,19 @@ NPM_SECTIONS = {
 """Each with whether it is for development."""
 
 _Entries = Iterator[tuple[str, bool]]
-_PYTHON_NAME = re.compile(r"\s*([A-Za-z0-9][\w.-]*+)(?![:+/])")
-_DEVELOPMENT = re.compile(r"dev|test|lint|docs?\b|typing|bench", re.IGNORECASE)
-_JSON_EXTRAS = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
-_JSON_COMMAS = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]}])')
-_NPM_ALIAS = re.compile(r"npm:((?:@[\w.-]+/)?[A-Za-z][\w.-]*)")
-_GRADLE_ARGUMENT = re.compile(r"""(\w++)[ \t]*+[:=][ \t]*+["']([^"'\n]*+)["']""")
-_GRADLE_DEPENDENCY = re.compile(
+_PYTHON_NAME = regex(r"\s*([A-Za-z0-9][\w.-]*+)(?![:+/])")
+_DEVELOPMENT = regex(r"dev|test|lint|docs?\b|typing|bench", re.IGNORECASE)
+_JSON_EXTRAS = regex(r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_JSON_COMMAS = regex(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]}])')
+_NPM_ALIAS = regex(r"npm:((?:@[\w.-]+/)?[A-Za-z][\w.-]*)")
+_GRADLE_ARGUMENT = regex(r"""(\w++)[ \t]*+[:=][ \t]*+["']([^"'\n]*+)["']""")
+_GRADLE_DEPENDENCY = regex(
     r"""^[ \t]*+(?!exclude)(?P<use>\w++)[ \t(]++(?:(?:platform|enforcedPlatform|testFixtures)[ \t(]++)?"""
     r"""(?:["'](?P<name>[\w.-]++:[\w.-]++)|\s*+(?P<named>(?:\w++[ \t]*+[:=][ \t]*+["'][^"'\n]*+["'](?:,\s*+)?)++))""",
     re.MULTILINE,
 )
-_JVM_TEST_TOOL = re.compile(r"test|junit|mock|assertj|hamcrest|espresso", re.IGNORECASE)
-_XML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_JVM_TEST_TOOL = regex(r"test|junit|mock|assertj|hamcrest|espresso", re.IGNORECASE)
+_XML_COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 def is_manifest(path: str) -> bool:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from specloom.code.languages import language_of
 from specloom.code.read import read_source
-from specloom.text import Source, Span, paths
+from specloom.text import Source, Span, paths, regex
 
 _LONGEST_STUB = 500
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_NAME = re.compile(r"\w+")
+_WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_NAME = regex(r"\w+")
 # Words for a symbol's part in the design, which come and go while its subject stays.
 _INCIDENTAL = frozenset(
     """i use get fetch create build make handle on for by to from with async service manager controller handler helper
@@ -23,7 +23,7 @@ _KEYWORD = (
     r"|function|templ|const|val) (?:\([^()\n]{0,80}\) )?"
 )
 # For the languages that have no grammar here.
-_DEFINITION = re.compile(rf"^[ \t]*+(?:[a-z@][\w()]*+ ){{0,4}}?{_KEYWORD}([A-Za-z_]\w*)", re.MULTILINE)
+_DEFINITION = regex(rf"^[ \t]*+(?:[a-z@][\w()]*+ ){{0,4}}?{_KEYWORD}([A-Za-z_]\w*)", re.MULTILINE)
 
 
 def squeezed(text: str) -> str:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from specloom.text import regex
+
 # Python distributions whose module has another name.
 _MODULES = {
     "attrs": "attr",
@@ -17,7 +19,7 @@ _MODULES = {
     "scikit-image": "skimage",
     "scikit-learn": "sklearn",
 }
-_DECORATION = re.compile(r"^(?:python-|py-?)|-(?:py|python|binary)$")
+_DECORATION = regex(r"^(?:python-|py-?)|-(?:py|python|binary)$")
 
 
 @lru_cache(maxsize=8192)

@@ -12,9 +12,9 @@ from specloom.markdown import Outline
 from specloom.model import Bundle, Project, Role, Task
 from specloom.read.commands import Command, commands_of
 from specloom.read.planned_changes import lines_with
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 
-_FOLDER = re.compile(r"(?:\./)?[\w.][\w./-]*")
+_FOLDER = regex(r"(?:\./)?[\w.][\w./-]*")
 _LEAVING = ("git", "mkdir", "ssh")
 _joined = lru_cache(maxsize=512)(paths.join)
 _MOST_PLACES = 3

@@ -1,6 +1,5 @@
 """Holds the versions that a design states against those that the project declares."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -12,17 +11,17 @@ from specloom.code.version_ranges import Range, Version, ranges_of, series
 from specloom.model import Bundle, Project, Role
 from specloom.read.planned_changes import is_planned
 from specloom.read.technologies import StatedVersion, name_key, stated_versions
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 
 _BY_MINOR = frozenset({"python", "go", "rust", "dart", "php"})  # Their second number is what people choose.
 # Such a name means a server or a standard, and its client library has numbers of its own.
-_NO_LIBRARY = re.compile(
+_NO_LIBRARY = regex(
     r"postgres(?:ql)?|pg|mysql|mariadb|sqlite3?|mssql|mongo(?:db)?|redis|valkey|neo4j|(?:elastic|open|meili)search"
     r"|kafka|nats|mqtt|amqp|docker|kubernetes|vault|consul|etcd|minio|clickhouse|influxdb|pgvector|supabase|ollama|temporal"
     r"|oauth2?|openapi|swagger|graphql|jsonschema|jsonrpc|https?|tls|uuid|yaml|toml|semver|mcp|api|sdk|protobuf|ffmpeg"
 )
 # Nobody designs for a version of these.
-_TOOL = re.compile(r"pytest\w*|jest|vitest|mocha|[xn]unit|junit|playwright\w*|cypress|eslint|prettier|ruff|mypy|black")
+_TOOL = regex(r"pytest\w*|jest|vitest|mocha|[xn]unit|junit|playwright\w*|cypress|eslint|prettier|ruff|mypy|black")
 _LOCKS = {
     "package.json": ("package-lock.json",),
     "pyproject.toml": ("uv.lock", "poetry.lock", "pdm.lock"),

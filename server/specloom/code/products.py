@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from specloom.code.packages import name_parts
+from specloom.text import regex
 
 HTTP = "HTTP"
 SQL = "SQL"
@@ -50,14 +51,14 @@ _PRODUCTS = {
         "requests got ky ureq",
     ),
 }
-_SYSTEM_ACCESS = re.compile(
+_SYSTEM_ACCESS = regex(
     r"(?:node:)?(?:socket|subprocess|http|https|net|fs|child_process|os/exec|net/http|std::(?:net|fs|process)"
     r"|java\.net\.(?:http|Socket|HttpURLConnection)|System\.(?:Net|Data))(?:$|::|\.[A-Z]|/promises)"
 )
 _WEB_FRAMEWORKS = frozenset(
     {"flask", "fastapi", "express", "fastify", "koa", "hono", "gin", "gofiber", "axum", "actix", "aspnetcore"}
 )
-_DEVELOPMENT_TOOLS = re.compile(
+_DEVELOPMENT_TOOLS = regex(
     r"@types/|(?:@?[\w.-]+[/.])*(?:_?pytest|hypothesis|mypy|typing_extensions|setuptools|jest|vitest|mocha|chai|eslint"
     r"|prettier|typescript|webpack|vite|testify|junit|mockito|lombok|xunit|nunit|moq)\b",
     re.IGNORECASE,

@@ -7,19 +7,20 @@ from typing import NamedTuple
 from specloom.code.facts import Place, Snippet, SourceFile
 from specloom.read.ids import unpadded
 from specloom.read.standards import is_anothers
+from specloom.text import regex
 
 Key = tuple[str, str]
 """Letters and number, equal for `FR-012`, `FR12` and `fr_012`. Numbered criteria such as `2.3` have no letters."""
 
 _CONTEXT = 120
 _NUMBER = r"(\d{1,5}(?:\.\d{1,3})*[a-z]?)"
-_WRITTEN = re.compile(rf"(?<![\w-])([A-Z]{{2,10}}(?:-[A-Z]{{2,12}}){{0,2}})[-_]?{_NUMBER}(?!\w)")
+_WRITTEN = regex(rf"(?<![\w-])([A-Z]{{2,10}}(?:-[A-Z]{{2,12}}){{0,2}})[-_]?{_NUMBER}(?!\w)")
 # `test_fr_012_locks`, `testFR012Locks`, `TestFr012`.
-_IN_IDENTIFIER = re.compile(r"((?<![A-Za-z])[a-z]{2,5}|(?<![A-Z])[A-Z](?:[A-Z]{1,4}|[a-z]{1,4}))_?(\d{1,5})(?![\da-z])")
-_CRITERIA = re.compile(
+_IN_IDENTIFIER = regex(r"((?<![A-Za-z])[a-z]{2,5}|(?<![A-Z])[A-Z](?:[A-Z]{1,4}|[a-z]{1,4}))_?(\d{1,5})(?![\da-z])")
+_CRITERIA = regex(
     r"\b(?:Requirements?|Reqs?\.?)[:* ]{1,4}(\d+\.\d+(?:(?:, ?| and |, and )\d+\.\d+)*+)(?!\.?\d)", re.IGNORECASE
 )
-_HINT = re.compile(r"(?<=([A-Za-z]{2}))[-_]?(\d{1,5})|[Rr][Ee][Qq][A-Za-z]{0,9}[:*. ]{1,5}\d")
+_HINT = regex(r"(?<=([A-Za-z]{2}))[-_]?(\d{1,5})|[Rr][Ee][Qq][A-Za-z]{0,9}[:*. ]{1,5}\d")
 
 
 class Mention(NamedTuple):

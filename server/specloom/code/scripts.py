@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from specloom.code.manifests import load_json, place_of, strings, table
-from specloom.text import Source, Span
+from specloom.text import Source, Span, regex
 
 MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
-_RULE = re.compile(r"^(?![\t#])([^:=#\n]++)::?(?![:=])", re.MULTILINE)
-_INCLUDE = re.compile(r"^[ -]*+s?include[ \t]++(?!\S*\.env\b)|\$\(eval\b|^\.DEFAULT:", re.MULTILINE)
+_RULE = regex(r"^(?![\t#])([^:=#\n]++)::?(?![:=])", re.MULTILINE)
+_INCLUDE = regex(r"^[ -]*+s?include[ \t]++(?!\S*\.env\b)|\$\(eval\b|^\.DEFAULT:", re.MULTILINE)
 
 
 class Scripts(NamedTuple):

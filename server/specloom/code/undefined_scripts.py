@@ -12,28 +12,28 @@ from specloom.code.scripts import MAKEFILES, Scripts, scripts_of, targets_of
 from specloom.markdown import Outline
 from specloom.model import Bundle, Project, Role
 from specloom.read.planned_changes import lines_with
-from specloom.text import Span
+from specloom.text import Span, regex
 
 SCRIPT, TARGET = "script", "target"
-_NAME = re.compile(r"[A-Za-z][\w:-]*\w")
+_NAME = regex(r"[A-Za-z][\w:-]*\w")
 _RUN = r"\b(?:make|(?:npm|pnpm|yarn|bun)(?: run)?) [\w:-]+"
-_ADDING = re.compile(
+_ADDING = regex(
     r"\b(?:add|creat|defin|writ|implement|introduc|set ?up|configur|updat|extend|renam|init|scaffold|wir|new\b|hinzu"
     r"|erg[aä]nz|agreg|a[nñ]ad|adicion)|添加|新增|创建|追加|作成|추가"
 )
 _ABOUT = {
-    SCRIPT: re.compile(r"\bs[ck]ripts?\b(?!/)|脚本|スクリプト|스크립트"),
-    TARGET: re.compile(r"\btargets?\b|makefile"),
+    SCRIPT: regex(r"\bs[ck]ripts?\b(?!/)|脚本|スクリプト|스크립트"),
+    TARGET: regex(r"\btargets?\b|makefile"),
 }
 # A task that does this may bring any number of them without naming one.
 _BRINGS_SOME = {
-    SCRIPT: re.compile(
+    SCRIPT: regex(
         r"(?:npm|package|pnpm|yarn|build|test) s[ck]ripts\b|s[ck]ripts?\b(?!/).{0,200}package\.json"
         r"|package\.json.{0,200}s[ck]ript"
         r"|\b(?:creat|init|scaffold|set ?up)\w* .{0,60}(?:package\.json"
         r"|(?<![\w/-])(?:project|package|app|workspace)(?![\w/-]|\.\w))"
     ),
-    TARGET: re.compile(r"makefile|make targets"),
+    TARGET: regex(r"makefile|make targets"),
 }
 
 

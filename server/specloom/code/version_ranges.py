@@ -4,9 +4,11 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from specloom.text import regex
+
 Version = tuple[int, ...]
 _ENDLESS: Version = (10**9,)
-_BOUND = re.compile(r"(>=|<=|===?|~=|!=|[<>=^~]|) *v?(\d{1,9}(?:\.\d{1,9}){0,3})[\w.*+-]*+[ ,]*")
+_BOUND = regex(r"(>=|<=|===?|~=|!=|[<>=^~]|) *v?(\d{1,9}(?:\.\d{1,9}){0,3})[\w.*+-]*+[ ,]*")
 
 
 class Range(NamedTuple):

@@ -7,16 +7,16 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from specloom.code.classify import Role, role_of
 from specloom.code.languages import language_of
 from specloom.code.names import name_words, squeezed, stem_of
-from specloom.text import paths
+from specloom.text import paths, regex
 
 # A list of what is no code, since a symbol in a language that we do not know must still be found.
-_NO_CODE = re.compile(
+_NO_CODE = regex(
     r"\.(?:mdx?|markdown|mdc|rst|txt|log|lock|sum|map|csv|tsv|jsonl|snap|pdf|png|jpe?g|gif|webp|ico|svg|mp[34]|wav|webm"
     r"|woff2?|[ot]tf|zip|gz|jar|wasm|bin|db|sqlite3?|dll|exe|so|pyc)$|-lock\.\w+$|/specs/.*/contracts/",
     re.IGNORECASE,
 )
 # These do their job by being there, or are filled as the program runs.
-_MAY_BE_EMPTY = re.compile(
+_MAY_BE_EMPTY = regex(
     r"/(?:\.[^/]*|__init__\.pyi?|conftest\.py|mod\.rs|[^/]*\.(?:d\.ts|jsonl?|csv|tsv|txt|lock|env|ini|cfg|conf))$"
 )
 

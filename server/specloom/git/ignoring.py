@@ -6,10 +6,10 @@ from functools import cached_property
 
 from specloom.git.folders import own_and_shared
 from specloom.git.repository import GitError, Repository
-from specloom.text import UnreadableError, paths
+from specloom.text import UnreadableError, paths, regex
 from specloom.text.disk import read_source
 
-_MAY_NAME_EXCLUDES = re.compile(r"excludesfile|\[include", re.IGNORECASE)
+_MAY_NAME_EXCLUDES = regex(r"excludesfile|\[include", re.IGNORECASE)
 _PLAIN_INDEX = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")  # These versions hold each path in full.
 _LARGEST_INDEX = 4_000_000  # Bytes. Past this, or past so many questions, git is quicker than searching.
 _SEARCHES = 100

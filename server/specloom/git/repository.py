@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from specloom.git.folders import own_and_shared
-from specloom.text import paths
+from specloom.text import paths, regex
 from specloom.text.programs import find_program
 
 TIME_LIMIT = 10  # Seconds.
@@ -45,7 +45,7 @@ _COMMANDS: dict[str, tuple[str, ...]] = {
     "rev-parse": (),
 }
 _READS_WORK_TREE = ("blame", "checkout-index", "diff", "ls-files", "read-tree")
-_REF = re.compile(r"[^\x00-\x20\x7f:^-][^\x00-\x1f\x7f:]{0,250}")
+_REF = regex(r"[^\x00-\x20\x7f:^-][^\x00-\x1f\x7f:]{0,250}")
 
 
 class GitError(Exception):

@@ -14,10 +14,10 @@ from specloom.code.requirement_ids import Key, Mention, hint_of, hints, mentions
 from specloom.git.repository import GitError, Repository, repository_at
 from specloom.git.versions import Blobs, Version, blobs_at, files_changed_by, written_in
 from specloom.model import Project
-from specloom.text import Source, paths
+from specloom.text import Source, paths, regex
 
 _MOST_FILES = 200  # Each takes a git process.
-_IS_SPEC = re.compile(r"\b(?:MUST|SHALL|shall)\b|[A-Z]{2}-\d|Requirements?\W{1,4}\d")
+_IS_SPEC = regex(r"\b(?:MUST|SHALL|shall)\b|[A-Z]{2}-\d|Requirements?\W{1,4}\d")
 
 
 class Search(NamedTuple):

@@ -10,13 +10,13 @@ from specloom.markdown import Outline
 from specloom.model import Bundle, Citation, Item, Kind, Naming, State, Tag
 from specloom.model.history import Former
 from specloom.read.ids import name_key
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 
-_MARKERS = re.compile(r"^[ >]*(?:#+|[-*+]|\d{1,9}[.)])? *(?:\[.?\])?")
-_STATUS_LINE = re.compile(r"[^\w]*_?(?:status|state|estado|状态|状態|상태)[*_ ]*:", re.IGNORECASE)
-_MEANINGFUL = re.compile(r"[^\W_]+|(?<=\d)\.(?=\d)|[<=≤≥%$€£¥]|>(?!$)|(?<= )-(?=\d)")
+_MARKERS = regex(r"^[ >]*(?:#+|[-*+]|\d{1,9}[.)])? *(?:\[.?\])?")
+_STATUS_LINE = regex(r"[^\w]*_?(?:status|state|estado|状态|状態|상태)[*_ ]*:", re.IGNORECASE)
+_MEANINGFUL = regex(r"[^\W_]+|(?<=\d)\.(?=\d)|[<=≤≥%$€£¥]|>(?!$)|(?<= )-(?=\d)")
 # A rename follows these into quotes and code too, where they are no citations.
-_QUOTED_ID = re.compile(r"(?<![A-Za-z])(?:(?:N?FR|SC|REQ)-\d{1,4}|T\d{3})[a-z]?(?![A-Za-z\d])")
+_QUOTED_ID = regex(r"(?<![A-Za-z])(?:(?:N?FR|SC|REQ)-\d{1,4}|T\d{3})[a-z]?(?![A-Za-z\d])")
 COMPARED = tuple(kind for kind in Kind if kind not in (Kind.SCENARIO, Kind.CODE))
 
 Name = tuple[Kind, str]  # What a citation says.

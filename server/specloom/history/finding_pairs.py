@@ -1,16 +1,15 @@
 """Which findings of two versions of a project are the same ones."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from specloom.history.identity import by_words
 from specloom.model import Bundle, Finding
-from specloom.text import Read
+from specloom.text import Read, regex
 
-_LINE_NUMBERS = re.compile(r"\b(lines? |\.\w+:)\d+")
-_WORD = re.compile(r"[^\W\d_]{2,}")
+_LINE_NUMBERS = regex(r"\b(lines? |\.\w+:)\d+")
+_WORD = regex(r"[^\W\d_]{2,}")
 _ALIKE = 50  # Of 100. A line that keeps less of its text is another line.
 _FEWEST_WORDS = 6  # A shorter line, such as a heading, may stand in any bundle.
 _KEPT_SHARE = 0.5

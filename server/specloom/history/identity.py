@@ -10,7 +10,7 @@ from itertools import product
 
 from specloom.markdown.masking import blank
 from specloom.model import Bundle, Finding, Naming
-from specloom.text import Read, paths
+from specloom.text import Read, paths, regex
 
 # The rules whose messages or places are no longer those that baseline 1 knew, each with the rules that its findings
 # were then listed under. Such a baseline goes on hiding as many of them in a file as it did.
@@ -23,10 +23,10 @@ CHANGED_SINCE_BASELINE_1: dict[str, Sequence[str]] = {
 }
 
 # What changes when a line is moved or ticked.
-_LINE_NUMBERS = re.compile(r"(?<=\bline )\d+|(?<=\.md:)\d+")
-_LINES_NAMED = re.compile(r"\b(lines? |\.md:)\d+")
-_LINE_MARKERS = re.compile(r"^\s*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[.\])?")
-_WORD = re.compile(r"[^\W_]+")
+_LINE_NUMBERS = regex(r"(?<=\bline )\d+|(?<=\.md:)\d+")
+_LINES_NAMED = regex(r"\b(lines? |\.md:)\d+")
+_LINE_MARKERS = regex(r"^\s*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[.\])?")
+_WORD = regex(r"[^\W_]+")
 _MOST_MOVED = 20  # How far a renumbered ID is followed.
 
 

@@ -1,6 +1,5 @@
 """Holds a few files against what a commit had of them, and tells a loss from a move."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -12,12 +11,12 @@ from specloom.git.repository import Repository
 from specloom.git.snapshot import Snapshot
 from specloom.model import Project
 from specloom.read.similar_paths import subject
-from specloom.text import Source, UnreadableError, paths
+from specloom.text import Source, UnreadableError, paths, regex
 
 _KEPT_COMMITS = 4
 _TELLING_LENGTH = 16
 _MOVED_SHARE = 0.5
-_PREAMBLE = re.compile(r"(?:import|from|using|use|package|namespace|#include)\b")
+_PREAMBLE = regex(r"(?:import|from|using|use|package|namespace|#include)\b")
 
 
 class _Listing(Snapshot):

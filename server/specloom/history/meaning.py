@@ -11,13 +11,14 @@ from specloom.matching.quantities import Quantity, quantities
 from specloom.matching.terms import key_terms, language_of, terms
 from specloom.matching.units import NUMBER_WORDS
 from specloom.matching.wording import without_ids
+from specloom.text import regex
 
-_MARKERS = re.compile(r"^[ >]*(?:#+|[-*+]|\d{1,3}[.)])? *(?:\[.?\])?", re.MULTILINE)
-_POINTER = re.compile(r"\((?:see|cf\.|per|ver|见|参照)[^()]{0,80}\)", re.IGNORECASE)
-_BOUND = re.compile(r"\b(?:(?P<most>at most|not? more than)|at least|not? (?:less|fewer) than)\b", re.IGNORECASE)
-_HYPHENATED = re.compile(r"\b[A-Za-z]{1,20}-[a-z]{1,20}\b")
-_RUN = re.compile(r"\b((?:N?FR|SC|REQ|US|AC|T)[-A-Z]{0,20}\d{1,5})(?: ?(?:…|\.{2,3}|[/–~-]) ?\d{1,5}\b)+")
-_NUMBER = re.compile(rf"(?<![A-Za-z\d.])\d+(?:[.,]\d+)*|\b(?:{'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)
+_MARKERS = regex(r"^[ >]*(?:#+|[-*+]|\d{1,3}[.)])? *(?:\[.?\])?", re.MULTILINE)
+_POINTER = regex(r"\((?:see|cf\.|per|ver|见|参照)[^()]{0,80}\)", re.IGNORECASE)
+_BOUND = regex(r"\b(?:(?P<most>at most|not? more than)|at least|not? (?:less|fewer) than)\b", re.IGNORECASE)
+_HYPHENATED = regex(r"\b[A-Za-z]{1,20}-[a-z]{1,20}\b")
+_RUN = regex(r"\b((?:N?FR|SC|REQ|US|AC|T)[-A-Z]{0,20}\d{1,5})(?: ?(?:…|\.{2,3}|[/–~-]) ?\d{1,5}\b)+")
+_NUMBER = regex(rf"(?<![A-Za-z\d.])\d+(?:[.,]\d+)*|\b(?:{'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)
 # Small words that are no terms, and turn a sentence round.
 _TURNS = {
     "not": r"\b(?:not|never|no|without|cannot|não|nunca|sin|sem)\b|n't\b|不得|不能|禁止|ない|않",
@@ -28,13 +29,13 @@ _TURNS = {
     "less": r"\b(?:under|below)\b|[<≤]",
     "only": r"\b(?:only|unless|except)\b",
 }
-_TURN = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _TURNS.items()), re.IGNORECASE)
-_DUTY = re.compile(r"\b(?:must|shall|should|may|deve|debe)\b|必[须須]|应当|應當", re.IGNORECASE)
-_TOKEN = re.compile(r"(?<!\d)-{0,2}[A-Za-z][A-Za-z\d]*(?:[_./-][A-Za-z\d]+)*")
-_IS_NAME = re.compile(r"^--|[_/]|[a-z][A-Z]|[A-Za-z]-?\d|\w\w\.\w\w")
-_QUOTED = re.compile(r'`[\w-]{3,40}`|"[\w-]{3,40}"', re.ASCII)
-_WIDE = re.compile(r"[\u0400-\u04ff\u3040-\ud7af]")
-_PIECE = re.compile(rf"{_TOKEN.pattern}|\d+(?:[.,]\d+)*|[^\W\d_\u2e80-\ud7af]+|[\u3040-\ud7af]")
+_TURN = regex("|".join(f"(?P<{name}>{words})" for name, words in _TURNS.items()), re.IGNORECASE)
+_DUTY = regex(r"\b(?:must|shall|should|may|deve|debe)\b|必[须須]|应当|應當", re.IGNORECASE)
+_TOKEN = regex(r"(?<!\d)-{0,2}[A-Za-z][A-Za-z\d]*(?:[_./-][A-Za-z\d]+)*")
+_IS_NAME = regex(r"^--|[_/]|[a-z][A-Z]|[A-Za-z]-?\d|\w\w\.\w\w")
+_QUOTED = regex(r'`[\w-]{3,40}`|"[\w-]{3,40}"', re.ASCII)
+_WIDE = regex(r"[\u0400-\u04ff\u3040-\ud7af]")
+_PIECE = regex(rf"{_TOKEN.pattern}|\d+(?:[.,]\d+)*|[^\W\d_\u2e80-\ud7af]+|[\u3040-\ud7af]")
 _TOUCH_UP = 80  # Percent of the characters that stay.
 _LONGEST_SWAP = 8  # Words.
 _SPELT_OUT = 3  # With so many new terms for each lost one, it says the same at greater length.

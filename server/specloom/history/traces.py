@@ -7,8 +7,9 @@ from typing import NamedTuple
 from specloom.history.meaning import FEW_TERMS, Rewording, Traces, is_same_value, names_in, numbers_in, pairs_in, plain
 from specloom.matching.quantities import Quantity, quantities
 from specloom.matching.terms import key_terms, terms
+from specloom.text import regex
 
-_WORD = re.compile(r"[^\W\d_\u2e80-\ud7af]+|[\u3400-\u9fff]{2,}|[\u30a1-\u30fc]{2,}|[\uac00-\ud7af]{2,}")
+_WORD = regex(r"[^\W\d_\u2e80-\ud7af]+|[\u3400-\u9fff]{2,}|[\u30a1-\u30fc]{2,}|[\uac00-\ud7af]{2,}")
 
 
 class Repeated(NamedTuple):

@@ -1,6 +1,5 @@
 """What the editor draws between the lines: lenses above items, and hints after citations."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,10 +11,10 @@ from specloom.model import Analysis, Family, Form, Item, Kind, Naming, Role, Tag
 from specloom.model.gaps import gap_findings
 from specloom.model.items import NEED_NO_TASK
 from specloom.model.judgement import Judgement
-from specloom.text import Span, count, shorten
+from specloom.text import Span, count, regex, shorten
 from specloom.workspace.workspace import Workspace
 
-_DUTY = re.compile(r"\b(?:SHALL|MUST|SHOULD|shall|must|DEVE|DEBE) (?=\S)")
+_DUTY = regex(r"\b(?:SHALL|MUST|SHOULD|shall|must|DEVE|DEBE) (?=\S)")
 _HINT_WIDTH = 32
 _RULE_WIDTH = 80
 _NARROWEST_HINT = 18

@@ -13,19 +13,19 @@ from specloom.ide.id_fields import Label, label_before
 from specloom.ide.relations import GOALS
 from specloom.model import Bundle, Item, Kind, Naming, Project, Role, Suggestion, Tag
 from specloom.read.ids import name_key
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 from specloom.workspace.workspace import Workspace
 
 TRIGGERS = ("-", ".", "/", "#", "(", "[", "`", ":", ",", " ")
 _LOOK_BEHIND = 300
 _MOST_PATHS = 500
-_WORD = re.compile(r"(?:(?<![A-Za-z])(?:Task|Decision|Property) #?\d[\d.]*|Task #|[A-Za-z0-9][A-Za-z0-9.-]*)?$")
-_REST_OF_WORD = re.compile(r"(?:[A-Za-z0-9]|[.-](?=[A-Za-z0-9]))*")
+_WORD = regex(r"(?:(?<![A-Za-z])(?:Task|Decision|Property) #?\d[\d.]*|Task #|[A-Za-z0-9][A-Za-z0-9.-]*)?$")
+_REST_OF_WORD = regex(r"(?:[A-Za-z0-9]|[.-](?=[A-Za-z0-9]))*")
 # In prose, `FR-` and `Task #` cannot end a line, and nor can the `FR-01` of `FR-012`.
-_HALF_AN_ID = re.compile(r"(?:[A-Za-z]-|#|(?<![\d.])0\d*)$")
-_PATH = re.compile(r"(?:(?P<link>\]\()|(?P<code>`)|(?<![^\s(]))(?P<folder>(?:[\w.@-]+/)*)(?P<name>[\w.@-]*)$")
+_HALF_AN_ID = regex(r"(?:[A-Za-z]-|#|(?<![\d.])0\d*)$")
+_PATH = regex(r"(?:(?P<link>\]\()|(?P<code>`)|(?<![^\s(]))(?P<folder>(?:[\w.@-]+/)*)(?P<name>[\w.@-]*)$")
 # A backtick that touches the text before it closes something, such as a span from the line above.
-_OPEN_CODE = re.compile(r"(?<![!-'),./0-9;-Z^`a-z}\]])`[^`]*$")
+_OPEN_CODE = regex(r"(?<![!-'),./0-9;-Z^`a-z}\]])`[^`]*$")
 
 
 def suggestions(workspace: Workspace, cursor: Span, *, asked: bool) -> list[Suggestion]:

@@ -8,16 +8,16 @@ from specloom.ide.used_ids import first_unused
 from specloom.markdown import Outline
 from specloom.model import Analysis, Bundle, Naming, Role, Suggestion
 from specloom.read.ids import Spelling, with_last_number
-from specloom.text import Span
+from specloom.text import Span, regex
 from specloom.workspace.workspace import Workspace
 
 # All that may stand before the name of what a line defines.
-_OPENING = re.compile(
+_OPENING = regex(
     r"(?P<indent>\s*)(?:(?P<level>#{1,6}) (?:\d[\d.]* (?=\D|$))?|(?P<bullet>[-*+]) |(?P<ordinal>\d+[.)]) |(?P<row>\|))?"
     r"(?P<box> *\[.\]\\?\*?(?= ))?(?:[*_~`✅ ]|\[[^\]\d]{2,24}\]|\[)*"
 )
-_NAME_SO_FAR = re.compile(r"(?:[^\W\d_]{1,16} ){0,2}[\w#.-]{0,40}")
-_LEADING_NUMBER = re.compile(r"\D{0,24}?(\d{1,9}(?:\.\d{1,9})*)(?!\w)")
+_NAME_SO_FAR = regex(r"(?:[^\W\d_]{1,16} ){0,2}[\w#.-]{0,40}")
+_LEADING_NUMBER = regex(r"\D{0,24}?(\d{1,9}(?:\.\d{1,9})*)(?!\w)")
 # How a series starts that the bundle does not have yet, and the part of the opening that it needs.
 _FIRSTS: dict[Role, list[tuple[str, str | None]]] = {
     Role.REQUIREMENTS: [

@@ -10,16 +10,16 @@ from specloom.ide.named import Named, place_name
 from specloom.ide.refactoring import place_label
 from specloom.ide.relations import Relation, counted, noun
 from specloom.model import Item, Kind, Naming, Note, State, Tag
-from specloom.text import Span, markdown_text, one_line, printable, shorten
+from specloom.text import Span, markdown_text, one_line, printable, regex, shorten
 from specloom.text.uris import uri_of
 
 _MOST_ENTRIES = 12
 _MOST_LINES = 30
 _LONGEST_LINE = 1_000
 _TITLE_WIDTH = 70
-_KEPT_MARKUP = re.compile(r"(?<!`)`([^`]+)`(?!`)|\*\*([^\s*`](?:[^*`]*[^\s*`])?)\*\*")
-_BLOCK_MARK = re.compile(r"^((?:[-+] |\d{1,9}[.)] )*+)(?=[#=]|-+$)")
-_BULLET = re.compile(r"^[*+] ")
+_KEPT_MARKUP = regex(r"(?<!`)`([^`]+)`(?!`)|\*\*([^\s*`](?:[^*`]*[^\s*`])?)\*\*")
+_BLOCK_MARK = regex(r"^((?:[-+] |\d{1,9}[.)] )*+)(?=[#=]|-+$)")
+_BULLET = regex(r"^[*+] ")
 _SHOWN_TAGS = (Tag.RETIRED, Tag.DEFERRED, Tag.DEFECT, Tag.OPTIONAL, Tag.PARALLEL)
 _MARKS = {State.DONE: "✓", State.IN_PROGRESS: "◐", State.PENDING: "○", State.SKIPPED: "–"}
 

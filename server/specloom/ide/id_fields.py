@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from specloom.model import Bundle, Kind
-from specloom.text import Span
+from specloom.text import Span, regex
 
 # After one of these labels, or after IDs that follow it, an ID is what comes next.
-_LABEL = re.compile(
+_LABEL = regex(
     r"(?P<marks>[*_]{0,2})"
     r"(?P<name>(?P<needs>depends(?: on)?|blocked by)|requirements?|requisitos?|validates|covers|implements"
     r"|需求|要件|요구 ?사항)"
@@ -15,8 +15,8 @@ _LABEL = re.compile(
     r"(?P<values>(?: ?[A-Za-z #-]{0,16}\d[\d.]{0,12}\)?(?:,| \())*|(?<=Validates:) Requirements(?= )) ?)$",
     re.IGNORECASE,
 )
-_OPENS_A_PART = re.compile(r"(?:^\s*(?:[-*+] )?|[(\[|;—–] ?| - )$")
-_AFTER_AN_ID = re.compile(r"[-#T]\d+[a-z]?[*_:]* $")
+_OPENS_A_PART = regex(r"(?:^\s*(?:[-*+] )?|[(\[|;—–] ?| - )$")
+_AFTER_AN_ID = regex(r"[-#T]\d+[a-z]?[*_:]* $")
 _HOLDERS = (Kind.TASK, Kind.DECISION, Kind.PROPERTY)
 
 

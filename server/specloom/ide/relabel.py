@@ -1,6 +1,5 @@
 """Gives items new IDs and rewrites all that cites them. Rename and renumber both end here."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -14,12 +13,12 @@ from specloom.matching.terms import key_terms
 from specloom.model import Citation, Form, Item, Naming, UserError
 from specloom.model.history import StaleComments
 from specloom.read.any_index import id_of
-from specloom.text import Edit, Source, Span, paths
+from specloom.text import Edit, Source, Span, paths, regex
 from specloom.workspace.name_citations import places_by_name
 from specloom.workspace.wider_citations import Place, WiderSearch
 from specloom.workspace.workspace import Workspace
 
-_IDENTIFIER = re.compile(r"\w+")
+_IDENTIFIER = regex(r"\w+")
 
 
 def relabel(workspace: Workspace, plan: Plan) -> Refactoring:

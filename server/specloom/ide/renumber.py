@@ -1,6 +1,5 @@
 """Numbers a series from the top, with no gaps and no repeats."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
@@ -11,11 +10,11 @@ from specloom.ide.rename import family, numbered_parents
 from specloom.ide.rewriter import Plan, definition_text
 from specloom.model import Analysis, Bundle, Item, Kind, Naming, Tag
 from specloom.read.ids import Spelling
-from specloom.text import Span
+from specloom.text import Span, regex
 from specloom.workspace.workspace import Workspace
 
 Series = tuple[str, Kind]
-_LIKE_A_NAME = re.compile(r"[A-Z]{1,2}\d{1,2}")
+_LIKE_A_NAME = regex(r"[A-Z]{1,2}\d{1,2}")
 
 
 def renumbering(workspace: Workspace, cursor: Span, history: History = lambda _: ()) -> Rewrite | None:

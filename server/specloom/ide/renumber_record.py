@@ -11,17 +11,17 @@ from specloom.model import Item, UserError
 from specloom.read.records.finder import Finder
 from specloom.read.records.logs import RecordName, is_record, number_key, record_name, records_in
 from specloom.read.records.record import record_at
-from specloom.text import Edit, Source, Span, paths
+from specloom.text import Edit, Source, Span, paths, regex
 from specloom.workspace.record_citations import captured_by, line_at, places_naming, text_files
 from specloom.workspace.view import View
 from specloom.workspace.workspace import Workspace
 
-_ANSWER = re.compile(r"(?:ADR[-_ #]?)?(\d{1,6})", re.IGNORECASE)
-_NUMBER_CELL = re.compile(r"\| *(\d{1,6}) *(?=\|)")
+_ANSWER = regex(r"(?:ADR[-_ #]?)?(\d{1,6})", re.IGNORECASE)
+_NUMBER_CELL = regex(r"\| *(\d{1,6}) *(?=\|)")
 _IN_A_RANGE = "is an end of a range"
 _OWN_NUMBER = ("id", "adr", "number")
-_PLAIN_FOLDER = re.compile(r"docs?|documentation|architecture|adrs?|decisions")
-_FOLDER_BEFORE = re.compile(r"[^\s()\[\]<>\"'`=]*/$")
+_PLAIN_FOLDER = regex(r"docs?|documentation|architecture|adrs?|decisions")
+_FOLDER_BEFORE = regex(r"[^\s()\[\]<>\"'`=]*/$")
 
 
 def renumber_record(workspace: Workspace, item: Item, answer: str) -> Refactoring:

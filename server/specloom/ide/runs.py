@@ -8,10 +8,10 @@ from typing import NamedTuple
 from specloom.model import Citation, Form
 from specloom.read.ids import Spelling
 from specloom.read.mentions import RANGE_JOINT
-from specloom.text import Edit, Source, Span
+from specloom.text import Edit, Source, Span, regex
 
 _SHORTEST_RANGE = 3
-_RANGE = re.compile(f"{RANGE_JOINT}|[〜～－—]")  # Any other joint, such as a slash or "and", makes a list.
+_RANGE = regex(f"{RANGE_JOINT}|[〜～－—]")  # Any other joint, such as a slash or "and", makes a list.
 
 
 class Member(NamedTuple):

@@ -6,14 +6,14 @@ from itertools import count
 
 from specloom.model import DEFINED_IN, Analysis, Bundle, Project
 from specloom.read.ids import NUMBER, Spelling, parse_number, with_last_number
-from specloom.text import Span
+from specloom.text import Span, regex
 from specloom.workspace.workspace import Workspace
 
 _MOST_CITING_BUNDLES = 8
 _MOST_NOTES = 30
 _CITED_AS = {"User Story": "US", "Requirement": "", "Task": "", "": "Task"}
 # With no letters before it, a number is known for an ID only by the box or the strike that it follows.
-_BARE = re.compile(rf"(?:\[.\]\*? |~~)[*~]*({NUMBER})")
+_BARE = regex(rf"(?:\[.\]\*? |~~)[*~]*({NUMBER})")
 
 
 def first_unused(workspace: Workspace, analysis: Analysis, cursor: Span, name: str) -> str:

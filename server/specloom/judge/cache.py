@@ -1,7 +1,6 @@
 """Replies and open requests on disk, one file each, so that no run can lose another's."""
 
 import os
-import re
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -13,8 +12,9 @@ from specloom.judge.folder import cache_folder, digest, read_entry, write_entry
 from specloom.judge.reading import Reading
 from specloom.judge.replies import Reply, reply_json, reply_of
 from specloom.model import Role
+from specloom.text import regex
 
-_ID = re.compile(r"[0-9a-f]{1,64}")
+_ID = regex(r"[0-9a-f]{1,64}")
 _SECONDS_KEPT = 30 * 24 * 3600
 
 

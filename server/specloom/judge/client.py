@@ -3,7 +3,6 @@
 import asyncio
 import json
 import logging
-import re
 import time
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -15,7 +14,7 @@ from specloom.judge.endpoint import Endpoint, Limits
 from specloom.judge.errors import AskError, FatalError, ServerError, TooLongError
 from specloom.judge.prompt import LARGEST_REPLY, Prompt
 from specloom.judge.wire import Wire
-from specloom.text import shorten
+from specloom.text import regex, shorten
 
 _ATTEMPTS = 4
 _FIRST_PAUSE = 0.5  # Seconds. It doubles.
@@ -23,7 +22,7 @@ _LONGEST_PAUSE = 120
 _PASSING = (408, 429, 500, 502, 503, 504, 529)
 _MOST_TOKENS, _FEWEST_TOKENS = 64_000, 4000  # How far the limit on a reply moves by itself.
 _USUAL_CONTEXTS = {2**power - less for power in range(11, 18) for less in (0, 1)}
-_LEAST_TOKEN = re.compile(r"[A-Za-z]+|\d+|[^\W\d_]{3}")  # No tokenizer needs fewer than one for each of these.
+_LEAST_TOKEN = regex(r"[A-Za-z]+|\d+|[^\W\d_]{3}")  # No tokenizer needs fewer than one for each of these.
 
 
 class _Reply(NamedTuple):

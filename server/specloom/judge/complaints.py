@@ -7,16 +7,18 @@ from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 
-_TOO_LONG = re.compile(
+from specloom.text import regex
+
+_TOO_LONG = regex(
     r"context[ _](?:length|size|window)|too (?:long|large|many tokens)|maximum context|max_model_len"
     r"|maximum number of tokens",
     re.IGNORECASE,
 )
-_CUT_OFF = re.compile(r"output limit was reached|could not finish the message", re.IGNORECASE)
-_LIMIT_TOO_HIGH = re.compile(r"max_(?:completion_|output_)?tokens\W.*(?:too large|at most|less than|range|>)", re.I)
-_FILTERED = re.compile(r"content[ _](?:filter|policy|management)|flagged|moderation|prohibited_content", re.IGNORECASE)
-_BAD_KEY = re.compile(r"api[ _]key[ _](?:not valid|invalid|expired)|(?:invalid|incorrect)[ _]api[ _]key", re.IGNORECASE)
-_NUMBER = re.compile(r"(?<![\w.-])\d[\d,]{2,9}(?![\w-])")
+_CUT_OFF = regex(r"output limit was reached|could not finish the message", re.IGNORECASE)
+_LIMIT_TOO_HIGH = regex(r"max_(?:completion_|output_)?tokens\W.*(?:too large|at most|less than|range|>)", re.I)
+_FILTERED = regex(r"content[ _](?:filter|policy|management)|flagged|moderation|prohibited_content", re.IGNORECASE)
+_BAD_KEY = regex(r"api[ _]key[ _](?:not valid|invalid|expired)|(?:invalid|incorrect)[ _]api[ _]key", re.IGNORECASE)
+_NUMBER = regex(r"(?<![\w.-])\d[\d,]{2,9}(?![\w-])")
 _FEWEST_TOKENS = 256
 
 

@@ -1,6 +1,5 @@
 """All that a model reads of a bundle, cut into paragraphs that are known by their words and not by their lines."""
 
-import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -13,14 +12,14 @@ from specloom.judge.quotes import TICK
 from specloom.markdown import Outline
 from specloom.model import Bundle, Project, Role
 from specloom.model.documents import Constitution
-from specloom.text import Source, Span, paths
+from specloom.text import Source, Span, paths, regex
 
 _CONTRACTS = (".yaml", ".yml", ".json", ".graphql", ".gql", ".proto", ".sql", ".ts", ".md")
 _ROLES = list(Role)
 # A heading, a list item, a table row, or an outer key of YAML or JSON.
-_STARTS = re.compile(r"\s*(?:[-*+] |\d{1,9}[.)] |\|)|#| {0,4}\S.*[:{]\s*$")
-_HEADING = re.compile(r"(#{1,6}) ")
-_PADDING = re.compile(r"\s+|(?<=--)-+")
+_STARTS = regex(r"\s*(?:[-*+] |\d{1,9}[.)] |\|)|#| {0,4}\S.*[:{]\s*$")
+_HEADING = regex(r"(#{1,6}) ")
+_PADDING = regex(r"\s+|(?<=--)-+")
 _MOST_LINES = 40
 _SUBHEADING = 4
 

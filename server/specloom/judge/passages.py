@@ -1,6 +1,5 @@
 """Cuts documents and code into the small parts that questions are made of, and picks from them."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,14 +9,14 @@ from typing import NamedTuple
 
 from specloom.markdown import Block, BlockKind, Outline
 from specloom.matching.index import Index
-from specloom.text import Source, Span
+from specloom.text import Source, Span, regex
 
 _LONGEST_PASSAGE = 1200  # Characters.
 _SHORTEST_CODE = 300
 _LONGEST_LABEL = 80
 _MEMBER_INDENT = 4
-_TICKED = re.compile(r"^(\s*(?:[-*+]|\d{1,9}[.)]) *\[)[xX~/](?=\])")
-_OWN_ITEM = re.compile(r"\[.\]|[*_]*[A-Z]{1,8}-\d")
+_TICKED = regex(r"^(\s*(?:[-*+]|\d{1,9}[.)]) *\[)[xX~/](?=\])")
+_OWN_ITEM = regex(r"\[.\]|[*_]*[A-Z]{1,8}-\d")
 _RANKED = 12
 _REMEMBERED_QUERIES = 2048
 

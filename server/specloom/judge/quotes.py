@@ -1,6 +1,5 @@
 """Finds a model's quote in the text that it was shown."""
 
-import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -8,13 +7,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.judge.passages import Piece
-from specloom.text import Span
+from specloom.text import Span, regex
 
 # Models drop markup, rewrap lines and straighten quotation marks. They may not change a word or a number.
 IGNORED = frozenset("*_`\"'‘’“”\\")
-TICK = re.compile(r"\[[xX~/]\]")
+TICK = regex(r"\[[xX~/]\]")
 _DASHES = dict.fromkeys("‐‑–—", "-")
-_ELLIPSIS_AT_EDGE = re.compile(r"^(?:\.\.\.|…)|(?:\.\.\.|…)$")
+_ELLIPSIS_AT_EDGE = regex(r"^(?:\.\.\.|…)|(?:\.\.\.|…)$")
 _SHORTEST = 6  # Letters and digits; those of CJK count double. A shorter quote is found by chance.
 _GAP = "\0"
 

@@ -1,7 +1,6 @@
 """A bundle's review as it is kept, in the cache and in the project."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -12,11 +11,11 @@ from specloom.judge.errors import BadReplyError
 from specloom.judge.folder import digest
 from specloom.judge.quotes import essence
 from specloom.judge.replies import Claim, claim_json, claims_of, name_of
-from specloom.text import UnreadableError
+from specloom.text import UnreadableError, regex
 
 VERSION = 1
 _ID_LENGTH = 8
-_KEYS_A_LINE = re.compile(r" (?=0)")  # Lines break by their content, so that an edit changes one of them.
+_KEYS_A_LINE = regex(r" (?=0)")  # Lines break by their content, so that an edit changes one of them.
 
 
 class End(NamedTuple):

@@ -1,13 +1,12 @@
 """From a model's words to claims and links. A saved review is no more trusted, and is read the same way."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
 from specloom.judge.errors import BadReplyError
-from specloom.text import one_line, shorten
+from specloom.text import one_line, regex, shorten
 
 FAULTS = ("code", "document", "both", "either")
 MOST_CLAIMS = 500
@@ -16,8 +15,8 @@ _ASKED_CLAIMS, _ASKED_PLACES, _ASKED_LINKS, _ASKED_LENGTH = 60, 4, 200, 400
 _LONGEST_TEXT = 2000
 _LONGEST_NAME = 80
 _OPENINGS_TRIED = 20
-_PERCENTAGE = re.compile(r"\s*([0-9]{1,3}(?:\.[0-9]+)?)\s*%?\s*")
-_OPENING = re.compile(r'\{\s*"')
+_PERCENTAGE = regex(r"\s*([0-9]{1,3}(?:\.[0-9]+)?)\s*%?\s*")
+_OPENING = regex(r'\{\s*"')
 
 
 class Place(NamedTuple):

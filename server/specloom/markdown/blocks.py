@@ -8,25 +8,25 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from specloom.text import MAX_LIST_DEPTH, MAX_TABLE_CELLS, LimitError
+from specloom.text import MAX_LIST_DEPTH, MAX_TABLE_CELLS, LimitError, regex
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 # An unindented heading or list item closes all that is open, so the text between two of them parses alone.
-_CHUNK_START = re.compile(r"#{1,6} |[-*+] |\d{1,3}[.)] ")
+_CHUNK_START = regex(r"#{1,6} |[-*+] |\d{1,3}[.)] ")
 # People leave out the space in `###Title`, `-[ ] Task` and, before CJK text, `1.当`.
 _TIGHT = r"#{2,6}(?=[^\s#])|[-*+](?=\[.?\])|\d{1,3}[.,](?=[\u3040-\u9fff\uac00-\ud7af])"
-_TIGHT_MARKER = re.compile(rf"^ *(?:{_TIGHT})", re.MULTILINE)
+_TIGHT_MARKER = regex(rf"^ *(?:{_TIGHT})", re.MULTILINE)
 # A line that starts like this is text whatever is around it: it opens no list, heading or rule.
 _TEXT = r"(?:[^\W\d_]|[`\[|>(\"']|\*\*\w)"
-_PLAIN_CHUNK = re.compile(rf"(?:(#{{1,6}}) [^\n]*+|[-*+] {_TEXT}[^\n]*+)(?:\n(?:{_TEXT}[^\n]*+| *+))*+")
+_PLAIN_CHUNK = regex(rf"(?:(#{{1,6}}) [^\n]*+|[-*+] {_TEXT}[^\n]*+)(?:\n(?:{_TEXT}[^\n]*+| *+))*+")
 _ENTRY = rf"[-*+] (?:{_TEXT}|_[^\W_])[^\n]*+"
-_NESTED_LIST = re.compile(rf"{_ENTRY}(?:\n(?:  (?:  )?{_ENTRY}| *+))*+")
-_HEADING_MARKER = re.compile(r" *(#*) *")
-_ITEM_MARKER = re.compile(r" *([-*+]|\d{1,9}[.),]) *")
-_DELIMITER_ROW = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")
-_CELL_EDGE = re.compile(r"(?<!\\)\|")
+_NESTED_LIST = regex(rf"{_ENTRY}(?:\n(?:  (?:  )?{_ENTRY}| *+))*+")
+_HEADING_MARKER = regex(r" *(#*) *")
+_ITEM_MARKER = regex(r" *([-*+]|\d{1,9}[.),]) *")
+_DELIMITER_ROW = regex(r"(?=.*\|)(?=.*-)[ |:-]+")
+_CELL_EDGE = regex(r"(?<!\\)\|")
 _TOO_DEEP = f"nests lists deeper than the limit of {MAX_LIST_DEPTH} levels"
 
 

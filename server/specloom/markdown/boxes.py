@@ -1,16 +1,16 @@
 """Checkboxes."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.markdown.blocks import Block
 from specloom.markdown.outline import Outline
+from specloom.text import regex
 
 # `[ x]` is a slip for `[x]`. Before `(` or `[label]`, it is the text of a link. Kiro puts `*` after an optional task.
 _SHAPE = r"\[ *(?P<box>{marks}?) *\](?!\(|\[[a-z])(?P<optional>\\?\*(?!\*\w))?"
 BOX = _SHAPE.format(marks="[xX~/-]")
-_KNOWN, _ANY = (re.compile(f"{each} *") for each in (BOX, _SHAPE.format(marks=r"(?:[^\]\s]\ufe0f?)")))
+_KNOWN, _ANY = (regex(f"{each} *") for each in (BOX, _SHAPE.format(marks=r"(?:[^\]\s]\ufe0f?)")))
 
 
 class Box(NamedTuple):

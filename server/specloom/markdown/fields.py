@@ -7,15 +7,15 @@ from typing import NamedTuple
 from specloom.markdown.blocks import Block, BlockKind
 from specloom.markdown.normalise import plain
 from specloom.markdown.outline import Outline, strip_markup
-from specloom.text import Span
+from specloom.text import Span, regex
 
-_KEY = re.compile(r" *([^\W\d_][\w -]{0,30}):(?= |$)")
-_BOLD_LABEL = re.compile(r"(?:\*\*|__)([^\W\d_][\w ()/&-]{0,40}?)(?::(?:\*\*|__)|(?:\*\*|__) ?:)")
-_PLAIN_LABEL = re.compile(r"[*_]{0,2}([^\W\d_](?:[^\W\d_]|[ -]){0,24})(?:[*_]? ?:(?![/:\d])|\*\* \|)")
-_MARKER = re.compile(r"[ >]*+(?:[-*+] +)?")
-_YAML_COMMENT = re.compile(r"(?:^| )#")
-_BLOCK_ENTRY = re.compile(r" *- (.*)")
-_FLOW_ENTRY = re.compile(r"""("[^"]*"|'[^']*'|[^\s,\[\]](?:[^,\[\]]|\[[^,\[\]]*\])*)""")
+_KEY = regex(r" *([^\W\d_][\w -]{0,30}):(?= |$)")
+_BOLD_LABEL = regex(r"(?:\*\*|__)([^\W\d_][\w ()/&-]{0,40}?)(?::(?:\*\*|__)|(?:\*\*|__) ?:)")
+_PLAIN_LABEL = regex(r"[*_]{0,2}([^\W\d_](?:[^\W\d_]|[ -]){0,24})(?:[*_]? ?:(?![/:\d])|\*\* \|)")
+_MARKER = regex(r"[ >]*+(?:[-*+] +)?")
+_YAML_COMMENT = regex(r"(?:^| )#")
+_BLOCK_ENTRY = regex(r" *- (.*)")
+_FLOW_ENTRY = regex(r"""("[^"]*"|'[^']*'|[^\s,\[\]](?:[^,\[\]]|\[[^,\[\]]*\])*)""")
 _SEPARATORS = "|·•,;"
 _WRAPPING = " \"'`*"
 

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-_STATEMENT = re.compile(r'(?:"[^"]*"|[^;])+')
-_COMMENT = re.compile(r'("[^"]*")|%%.*')
-_KEYWORD = re.compile(
-    r"(?:flowchart|graph|style|classDef|class|linkStyle|click|direction|accTitle|accDescr)\b(?! *[-=\[])"
-)
+from specloom.text import regex
+
+_STATEMENT = regex(r'(?:"[^"]*"|[^;])+')
+_COMMENT = regex(r'("[^"]*")|%%.*')
+_KEYWORD = regex(r"(?:flowchart|graph|style|classDef|class|linkStyle|click|direction|accTitle|accDescr)\b(?! *[-=\[])")
 _SHAPE = r"""\[++[(/\\]?(?:"[^"]*"|[^\]])*+\]+|\(++\[?(?:"[^"]*"|[^)])*+\)+|\{++(?:"[^"]*"|[^}])*+\}+"""
-_NODE = re.compile(rf"\s*(\w(?:[\w/]|[.-](?=\w))*+) ?({_SHAPE})?(?::::[\w-]+)?\s*")
-_LINK = re.compile(
+_NODE = regex(rf"\s*(\w(?:[\w/]|[.-](?=\w))*+) ?({_SHAPE})?(?::::[\w-]+)?\s*")
+_LINK = regex(
     r"(?P<back><)?(?:(?:--|==|-\.)(?![-=.>]|[xo]\s)(?P<inner>[^|>]{1,80}?))?[-=.~]{2,}+(?P<head>>|[xo](?=[\s|]))?"
     r"\s*(?:\|(?P<label>[^|]*)\|)?"
 )

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from specloom.markdown.fields import Field
 from specloom.markdown.normalise import normalise
 from specloom.markdown.outline import Outline
-from specloom.text import Span
+from specloom.text import Span, regex
 
-_ANY_LABEL = re.compile(r" *+(?:#|(?:[-*+] )?[*_]*+[A-Z][A-Za-z -]{1,30}[*_]*:(?:[ *_]|$))")
-_BULLET = re.compile(r" *+(?:[-*+]|\d+[.)]) ")
+_ANY_LABEL = regex(r" *+(?:#|(?:[-*+] )?[*_]*+[A-Z][A-Za-z -]{1,30}[*_]*:(?:[ *_]|$))")
+_BULLET = regex(r" *+(?:[-*+]|\d+[.)]) ")
 
 
 class Labelled(NamedTuple):

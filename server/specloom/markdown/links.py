@@ -6,24 +6,24 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from specloom.markdown.outline import Outline
-from specloom.text import Span
+from specloom.text import Span, regex
 
-_INLINE_LINK = re.compile(
+_INLINE_LINK = regex(
     r"""(?<!\\)\]\(\s{0,9}(?:<([^<>]{1,500})>|((?:[^\s()]|\([^\s()]{0,99}\)){1,500}+))(?:\s+["'][^)]{0,300})?\s*\)"""
 )
-_DEFINITION = re.compile(r""" {0,3}\[[^\]^]+\]:\s*(?:<([^<>]+)>|(\S*[./#]\S*+))\s*(?:["'(].*)?$""")
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|~")
+_DEFINITION = regex(r""" {0,3}\[[^\]^]+\]:\s*(?:<([^<>]+)>|(\S*[./#]\S*+))\s*(?:["'(].*)?$""")
+_EXTERNAL = regex(r"[A-Za-z][A-Za-z0-9+.-]*:|//|~")
 _DOMAIN = r"(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app)(?:/|$)"
-_WEB_ADDRESS = re.compile(rf"(?!(?:www\.)?example\.)(?:www\.|{_DOMAIN})")
-_TEMPLATED = re.compile(r"[{}*$<>\[\]|…]|\.\.\.")
-_STAND_IN = re.compile(
+_WEB_ADDRESS = regex(rf"(?!(?:www\.)?example\.)(?:www\.|{_DOMAIN})")
+_TEMPLATED = regex(r"[{}*$<>\[\]|…]|\.\.\.")
+_STAND_IN = regex(
     rf"^[^./]*$|^/[^.]*$|^[\w.+-]+@[\w-]+\.|^{_DOMAIN}|%[sd]|[,\"'=]"
     r"|(?<![A-Za-z])(?:XX+|NNN+|YYYY|TBD|TODO|URL)(?![A-Za-z])"
     r"|(?i:(?:^|/)(?:(?:path|link|url)[/_-]to[/_-]|your[_-]|(?:xxx|foo|file-?name|feature[_-]name)(?:[./]|$)))"
 )
-_HTML_ANCHOR = re.compile(r"""\b(?:id|name)=["']([^"']+)["']|\{#([\w-]+)\}""")
-_LINK_TARGET = re.compile(r"\]\([^)]{0,500}\)|</?[a-z][^<>]{0,200}>|(?<!\w)_+|_+(?!\w)")
-_NOT_IN_SLUG = re.compile(r"[^\w\- ]")
+_HTML_ANCHOR = regex(r"""\b(?:id|name)=["']([^"']+)["']|\{#([\w-]+)\}""")
+_LINK_TARGET = regex(r"\]\([^)]{0,500}\)|</?[a-z][^<>]{0,200}>|(?<!\w)_+|_+(?!\w)")
+_NOT_IN_SLUG = regex(r"[^\w\- ]")
 
 
 class RelativeLink(NamedTuple):

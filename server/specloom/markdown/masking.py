@@ -4,16 +4,16 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from specloom.text import Source, Span
+from specloom.text import Source, Span, regex
 
-_FENCE = re.compile(r"([\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?)(`{3,}(?=[^`]*$)|~{3,})(.*)")
-_INLINE = re.compile(r"\\[`<\\]|`+|<!--")
+_FENCE = regex(r"([\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?)(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_INLINE = regex(r"\\[`<\\]|`+|<!--")
 # Most lines with code have only pairs of single backticks, which need no scanner.
-_SIMPLE_SPAN = re.compile(r"`[^`]++`")
-_SIMPLE_SPANS = re.compile(r"(?:[^`<\\]*+`[^`]++`(?!`))++[^`<\\]*+")
-_BACKTICKS = re.compile(r"`+")
-_NEW_BLOCK = re.compile(r"\s*(?:$|[-*+]\s|\d+[.)]\s|#|\||```|~~~)")
-_YAML_KEY = re.compile(r"[\w\"'$-][^:]*:(?:\s|$)")
+_SIMPLE_SPAN = regex(r"`[^`]++`")
+_SIMPLE_SPANS = regex(r"(?:[^`<\\]*+`[^`]++`(?!`))++[^`<\\]*+")
+_BACKTICKS = regex(r"`+")
+_NEW_BLOCK = regex(r"\s*(?:$|[-*+]\s|\d+[.)]\s|#|\||```|~~~)")
+_YAML_KEY = regex(r"[\w\"'$-][^:]*:(?:\s|$)")
 CODE_SPAN_LINES = 4
 
 

@@ -3,13 +3,15 @@
 import re
 import unicodedata
 
+from specloom.text import regex
+
 # Full-width pipes and backticks stay: people use them precisely because they are not markup.
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "｜｀"}
 _SPACES = dict.fromkeys(map(ord, "\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"), ord(" "))
 _TABLE = _FULL_WIDTH | _SPACES | str.maketrans("、【】〜\u2010\u2011\u2212“”‘’", ",[]~---\"\"''")
-_LOOK_ALIKE = re.compile(f"[{''.join(map(chr, _TABLE))}]")
+_LOOK_ALIKE = regex(f"[{''.join(map(chr, _TABLE))}]")
 # `__init__` and `a\_b` are names, and stay.
-_RESPELT = re.compile(
+_RESPELT = regex(
     r"\\\\|(?P<opens>\\\[|(?<![\w\\/])\\_(?=[^\W_]))|\\\](?:\\\*(?= ))?|(?<=\d)\\[.)](?= )|(?<=[\d)])\\_(?![\w\\])"
     r"|(?P<bold>(?<![\w/.\\])__(?![a-z0-9_]{1,40}__|[\s_])[^_]{1,200}+(?<! )__(?![\w/]|\.\w))"
 )

@@ -1,6 +1,5 @@
 """A parsed Markdown file."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable
 from itertools import pairwise
@@ -10,10 +9,10 @@ from specloom.markdown.blocks import Block, BlockKind, chunks_of, has_same_block
 from specloom.markdown.masking import Fence, blank, mask
 from specloom.markdown.normalise import normalise, without_escapes
 from specloom.markdown.retyping import retyped
-from specloom.text import MAX_LINE_LENGTH, MAX_LINES, LimitError, Source, Span
+from specloom.text import MAX_LINE_LENGTH, MAX_LINES, LimitError, Source, Span, regex
 
 T = TypeVar("T")
-_EMPHASIS = re.compile(r"\*\*|~~|(?<!\w)__|__(?!\w)|`")
+_EMPHASIS = regex(r"\*\*|~~|(?<!\w)__|__(?!\w)|`")
 _CODE_INDENT = 4
 _PART_LINES = 24
 _ABSENT: Any = object()

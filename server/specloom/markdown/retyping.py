@@ -1,16 +1,16 @@
 """Most keystrokes change the words of one line and no structure, so the rest of an outline can be kept."""
 
-import re
 from itertools import compress, count
 from operator import ne
 from typing import NamedTuple
 
 from specloom.markdown.masking import CODE_SPAN_LINES, blank, simple_spans
 from specloom.markdown.normalise import normalise
+from specloom.text import regex
 
 # The start of a line decides its nesting, and the rest could make a table, a comment's end or an escape.
-_START = re.compile(r" *\S(?=.*\w)")
-_STRUCTURE = re.compile(r"[|\\\t]|-->|__|~~~")
+_START = regex(r" *\S(?=.*\w)")
+_STRUCTURE = regex(r"[|\\\t]|-->|__|~~~")
 
 
 class Line(NamedTuple):

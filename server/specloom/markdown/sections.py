@@ -7,12 +7,12 @@ from typing import Generic, NamedTuple, TypeVar
 from specloom.markdown.blocks import Block, BlockKind, nest_in_sections
 from specloom.markdown.normalise import normalise, plain
 from specloom.markdown.outline import Outline, strip_markup
-from specloom.text import Span
+from specloom.text import Span, regex
 
 K = TypeVar("K")
-_LABEL = re.compile(r"(?:\*\*|__)[^*]{1,80}(?:\*\*|__)|[\w -]{1,40}:$")
-_STUB = re.compile(r"\s*[_*]+\(?(?:filled|to be filled|written) (?:in|at|during|by)\b", re.IGNORECASE)
-_HASHES = re.compile(r" {0,3}(#{2,6}+|#(?= )) *")
+_LABEL = regex(r"(?:\*\*|__)[^*]{1,80}(?:\*\*|__)|[\w -]{1,40}:$")
+_STUB = regex(r"\s*[_*]+\(?(?:filled|to be filled|written) (?:in|at|during|by)\b", re.IGNORECASE)
+_HASHES = regex(r" {0,3}(#{2,6}+|#(?= )) *")
 _LONGEST_TITLE = 200
 
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from specloom.markdown.masking import Fence
 from specloom.markdown.outline import Outline
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _BRANCH = r"(?:[├└]─+|[|`+\\]--+) ?"
-_ENTRY = re.compile(rf"(?P<lead>[\s│|]*+(?P<branch>{_BRANCH})?)(?P<name>[^\s#│─]++)(?P<note>.*)")
-_NAME = re.compile(r"[\w@.\[\]()+/-]+", re.ASCII)
-_LINES = re.compile(r"[\s│|]*")
+_ENTRY = regex(rf"(?P<lead>[\s│|]*+(?P<branch>{_BRANCH})?)(?P<name>[^\s#│─]++)(?P<note>.*)")
+_NAME = regex(r"[\w@.\[\]()+/-]+", re.ASCII)
+_LINES = regex(r"[\s│|]*")
 
 
 class TreeEntry(NamedTuple):

@@ -1,6 +1,6 @@
 """What a number measures, and under which condition. A cache's lifetime is no load time, though both are times."""
 
-import re
+from specloom.text import regex
 
 _ASPECTS = {
     "lifetime": r"\b(?:cach(?:e[sd]?|ing)|ttl|expir\w+|lifetime|valid for|retain\w*|retention|stale|caduc\w+)\b"
@@ -19,8 +19,8 @@ _ASPECTS = {
     "width": r"\b(?:width|wide)\b|宽|幅",
     "height": r"\b(?:height|tall)\b|高度|高さ",
 }
-_ASPECT = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _ASPECTS.items()))
-_CONDITION = re.compile(
+_ASPECT = regex("|".join(f"(?P<{name}>{words})" for name, words in _ASPECTS.items()))
+_CONDITION = regex(
     r"\b(?:p\d\d|average|median|idle|peak|cold|warm|cached|uncached|initial|total|overhead|mobile|tablet|desktop"
     r"|warning|critical|per [a-z]{2,20}|unit|integration|branch|production|staging)\b|平均|峰值|空闲"
 )

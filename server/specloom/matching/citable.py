@@ -10,13 +10,14 @@ from specloom.matching.candidates import LEAST_SCORE, Candidates, is_too_large
 from specloom.matching.doing import Doers
 from specloom.model import Bundle, Item, Kind, LinkBasis, State
 from specloom.read.task_work import is_test
+from specloom.text import regex
 
 _SURE_SCORE = 0.85
 # Shares of the requirement's words: enough with a link's score, and enough by itself.
 _SOME_WORDS = 0.25
 _MOST_WORDS = 0.5
-_CHECKS = re.compile(r"(?:verify|confirm|run|(?:final )?checkpoint)\b|验证|驗證|.{0,40}(?:を確認|の検証|검증)$", re.I)
-_ASKS_FOR_TESTS = re.compile(r"\btest|测试|測試|テスト|테스트", re.I)
+_CHECKS = regex(r"(?:verify|confirm|run|(?:final )?checkpoint)\b|验证|驗證|.{0,40}(?:を確認|の検証|검증)$", re.I)
+_ASKS_FOR_TESTS = regex(r"\btest|测试|測試|テスト|테스트", re.I)
 
 
 def plausibly_does(source: Item, requirements: Sequence[Item], bundle: Bundle, doers: Doers, score: float = 0) -> bool:

@@ -6,18 +6,19 @@ from functools import lru_cache
 
 from specloom.markdown.normalise import normalise
 from specloom.read import words
+from specloom.text import regex
 
-_SENTENCE_END = re.compile(r"[.!?;](?= |$)|[。|]|;| [—–] | --? |\bbut\b", re.IGNORECASE)
-_ASIDE = re.compile(r"\(([^()]*)\)")
-_PATH = re.compile(r"(?<![\w./-])[\w.-]{0,80}/[\w./-]{1,200}\.[a-z]{1,5}\b")
+_SENTENCE_END = regex(r"[.!?;](?= |$)|[。|]|;| [—–] | --? |\bbut\b", re.IGNORECASE)
+_ASIDE = regex(r"\(([^()]*)\)")
+_PATH = regex(r"(?<![\w./-])[\w.-]{0,80}/[\w./-]{1,200}\.[a-z]{1,5}\b")
 # The next two search lower-case text, which is several times faster than ignoring case.
 # What follows one of these, up to the end of the sentence, is not done.
-_DENIAL = re.compile(
+_DENIAL = regex(
     rf"{words.DENIAL}|\b(?:unlike|except|avoid\w*|exclud\w+|skip\w*|omit\w*|reject\w*|refus\w+|forbid\w*|disallow\w*"
     r"|prevent\w*|keep\w*|preserv\w+|retain\w*|defer\w*|leav(?:e|es|ing)|postpon\w+)\b|\bnon-|_no_|避免|保持|保留|❌"
 )
 # One of these says that nothing in its sentence is done.
-_DISCLAIMER = re.compile(
+_DISCLAIMER = regex(
     r"\b(?:out.of.scope|non-goals?|deferred|postponed|unchanged|untouched|unsupported|future|later|follow-up|as.is"
     r"|consider\w*|proposed|already|maybe|eventually|someday|would|could|suggest"
     r"|(?:is|are|was|were|be|stays?|remains?) (?:\w+ly )?(?:not|never|excluded|rejected|omitted|skipped|dropped|left)"

@@ -1,6 +1,5 @@
 """Finds the task that does a requirement's work without citing it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,8 +12,9 @@ from specloom.matching.index import index_of
 from specloom.matching.terms import key_terms
 from specloom.matching.wording import vocabulary, wording
 from specloom.model import Bundle, Item, Kind, State
+from specloom.text import regex
 
-_PRIORITY = re.compile(r"[(（][^()（）]{0,30}P\d[^()（）]{0,30}[)）]")
+_PRIORITY = regex(r"[(（][^()（）]{0,30}P\d[^()（）]{0,30}[)）]")
 
 
 class Doer(NamedTuple):

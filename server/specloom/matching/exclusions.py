@@ -12,6 +12,7 @@ from specloom.matching.clauses import affirmed, without_paths
 from specloom.matching.scope_phrases import Act, Phrase, degrees, numbers, phrases, roots
 from specloom.matching.terms import language_of
 from specloom.matching.wording import unwrapped
+from specloom.text import regex
 
 LEAST_SHARE = 0.65  # Of a phrase's weight, which a few neighbouring words must hold.
 _LEAST_PART = 0.3  # Of a clause's terms, for the phrase to be what the clause is about.
@@ -21,12 +22,12 @@ _SLACK = 2  # Other terms that may stand among a phrase's.
 _REMEMBERED_LINES = 4096
 # The verb that a clause is about comes first, after any tags.
 _OPENING = r"^\W{0,8}(?:\w{1,6}[\])] \W?){0,4}(?:(?:we|will|also|then|and) ){0,3}"
-_CHANGES = re.compile(rf"{_OPENING}(?:{reading.CHANGING})|{reading.CHANGING_CJK}", re.IGNORECASE)
-_ROUTINE = re.compile(rf"{_OPENING}update\b", re.IGNORECASE)  # Said of any edit, so it proves no change of substance.
-_ONLY_CHECKS = re.compile(rf"{_OPENING}run\b.{{0,60}}\b(?:tests?|suite|lint\w*|checking)\b", re.IGNORECASE)
-_REMOVES = re.compile(rf"{_OPENING}(?:{reading.REMOVING})", re.IGNORECASE)
+_CHANGES = regex(rf"{_OPENING}(?:{reading.CHANGING})|{reading.CHANGING_CJK}", re.IGNORECASE)
+_ROUTINE = regex(rf"{_OPENING}update\b", re.IGNORECASE)  # Said of any edit, so it proves no change of substance.
+_ONLY_CHECKS = regex(rf"{_OPENING}run\b.{{0,60}}\b(?:tests?|suite|lint\w*|checking)\b", re.IGNORECASE)
+_REMOVES = regex(rf"{_OPENING}(?:{reading.REMOVING})", re.IGNORECASE)
 # Work about a thing, or that only makes room for it.
-_INDIRECT = re.compile(
+_INDIRECT = regex(
     r"\b(?:test(?:s|ed|ing)?|verify|validate|confirm|check|ensure|assert|document\w*|docs|readme|note that"
     r"|mock\w*|stub\w*|placeholder|prepare|research|investigate|evaluate|review|existing)\b"
     r"|测试|验证|确认|文档|预留|テスト|確認|検証|테스트|확인",

@@ -16,6 +16,7 @@ from specloom.matching.terms import key_terms, terms
 from specloom.matching.units import NUMBER_WORDS, UNIT_PATTERN, Unit, unit_named
 from specloom.matching.wording import unwrapped, without_ids
 from specloom.read import words
+from specloom.text import regex
 
 
 class Bound(Enum):
@@ -73,26 +74,26 @@ class Quantity(NamedTuple):
 
 _NUMBER = rf"\d{{1,3}}(?:,\d{{3}}){{1,4}}(?!\d)|\d{{1,12}}(?:[.,]\d{{1,6}})?|(?:{'|'.join(NUMBER_WORDS)})\b"
 # A number that is part of an ID, a version, a date, a range or a path is no quantity.
-_QUANTITY = re.compile(
+_QUANTITY = regex(
     rf"(?<![A-Za-z\d_.,/#§~–—+^-])(?P<currency>[$€£¥])?(?P<number>{_NUMBER})(?![.,:/~–-]?\d)"
     rf"(?:[ -]?(?P<unit>{UNIT_PATTERN})| ?[个個件条개건](?P<classified>[^\W\d_]{{2}})"
     rf"|[ -](?P<words>[^\W\d_]{{2,30}}(?:[ -][^\W\d_]{{2,30}}){{0,3}}))?",
     re.IGNORECASE,
 )
-_MAY_HOLD_NUMBER = re.compile(rf"\d|\b(?:{'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)
-_LIST_MARKER = re.compile(r"(?:[-*+] )?(?:\d{1,3}[.)] )?")
-_LABEL_BEFORE = re.compile(
+_MAY_HOLD_NUMBER = regex(rf"\d|\b(?:{'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)
+_LIST_MARKER = regex(r"(?:[-*+] )?(?:\d{1,3}[.)] )?")
+_LABEL_BEFORE = regex(
     r"(?:\b(?:task|phase|step|story|requirements?|property|decision|option|section|version|line|issue|spec|feature|"
     r"level|tier|http|status|code|port|error|returns?|rfc|iso|python|java|node|go|top|fase|paso|requisito)|"
     r"第|\d ?(?:to|and|or|-|–|~|x|×|\*))[ *]{0,3}$",
     re.IGNORECASE,
 )
 # A serial number or an HTTP status, which counts nothing.
-_NAMING_NUMBER = re.compile(r"0\d|[1-5][0-2]\d (?:errors?|responses?|status|pages?\b(?<!s))", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<!e\.g)[.!?;](?= |$)|。|\|")
+_NAMING_NUMBER = regex(r"0\d|[1-5][0-2]\d (?:errors?|responses?|status|pages?\b(?<!s))", re.IGNORECASE)
+_SENTENCE_END = regex(r"(?<!e\.g)[.!?;](?= |$)|。|\|")
 _NOT = r"(?:no|not|never|n't)(?: \w+){0,2}"
 _BOUNDS_BEFORE = [
-    (bound, re.compile(rf"(?:{words})(?: [a-z]+ of| of| is| de| to)?[ :=*`(]{{0,4}}$", re.IGNORECASE))
+    (bound, regex(rf"(?:{words})(?: [a-z]+ of| of| is| de| to)?[ :=*`(]{{0,4}}$", re.IGNORECASE))
     for bound, words in (
         (Bound.AT_LEAST, rf"\b{_NOT} (?:less than|fewer than|below|under)|不少于|不低于|不小于"),
         (Bound.AT_MOST, rf"\b{_NOT} (?:more than|longer than|exceed\w*|above|over)|不超过|不得超过|不大于|不高于"),
@@ -107,20 +108,20 @@ _BOUNDS_BEFORE = [
     )
 ]
 _BOUNDS_AFTER = (
-    (Bound.AT_MOST, re.compile(r" (?:or|and) (?:less|fewer|faster|below|under|smaller)\b", re.IGNORECASE)),
-    (Bound.AT_MOST, re.compile(r" ?(?:以内|以下|未満|之?内|이내|이하|미만)")),
-    (Bound.AT_LEAST, re.compile(r" (?:or|and) (?:more|longer|higher|above|over|up(?! to)|wider|larger)\b", re.I)),
-    (Bound.AT_LEAST, re.compile(r"\+(?!\d)| ?(?:minimum|以上|이상)", re.IGNORECASE)),
-    (Bound.LIMIT, re.compile(r" ?(?:max(?:imum)?\b|limit\b|まで)", re.IGNORECASE)),
+    (Bound.AT_MOST, regex(r" (?:or|and) (?:less|fewer|faster|below|under|smaller)\b", re.IGNORECASE)),
+    (Bound.AT_MOST, regex(r" ?(?:以内|以下|未満|之?内|이내|이하|미만)")),
+    (Bound.AT_LEAST, regex(r" (?:or|and) (?:more|longer|higher|above|over|up(?! to)|wider|larger)\b", re.I)),
+    (Bound.AT_LEAST, regex(r"\+(?!\d)| ?(?:minimum|以上|이상)", re.IGNORECASE)),
+    (Bound.LIMIT, regex(r" ?(?:max(?:imum)?\b|limit\b|まで)", re.IGNORECASE)),
 )
 # An illustration, an estimate, or how things were.
-_EXAMPLE = re.compile(
+_EXAMPLE = regex(
     rf"(?:{words.EXAMPLE})[^)]{{0,60}}$"
     r"|\b(?:estimat\w+(?: \w+)?|effort|currently|previously|was|instead of|rather than|from|about|approx\w*)\W{1,6}$",
     re.IGNORECASE,
 )
-_HEDGE = re.compile(r"\b(?:if|as) (?:needed|necessary|required)\b", re.IGNORECASE)
-_TEST = re.compile(r"\b(?:test\w*|simulat\w+|fixtures?|mock\w*|prueba\w*)\b|测试|テスト|테스트", re.IGNORECASE)
+_HEDGE = regex(r"\b(?:if|as) (?:needed|necessary|required)\b", re.IGNORECASE)
+_TEST = regex(r"\b(?:test\w*|simulat\w+|fixtures?|mock\w*|prueba\w*)\b|测试|テスト|테스트", re.IGNORECASE)
 _LOOK_BACK = 40  # Characters.
 _SENTENCE_REACH = 240
 _MOST_IN_A_TEXT = 50  # More make a table of data.

@@ -8,43 +8,44 @@ from typing import NamedTuple
 
 from specloom.markdown.normalise import normalise
 from specloom.matching.terms import key_terms, terms
+from specloom.text import regex
 
 _FAMILIARITY = 0.25  # How fast a word loses weight as the requirements use it more.
 _ROOT = 6  # Letters.
 # Forms of one word that a stemmer keeps apart.
 _SAME = {"multipl": "multi", "sever": "multi", "automat": "auto", "autom": "auto"}
-_REMARK = re.compile(
+_REMARK = regex(
     r" [—–] | --? |[.;:](?: |$)|。|——|は|没有"
     r"|\b(?:because|since|which|when|without|beyond|other than|except|instead|(?:is|are|will) )",
     re.IGNORECASE,
 )
-_ASIDE = re.compile(r"\([^()]*\)")
-_ALTERNATIVE = re.compile(r",| / |;|\b(?:or|and|ou)\b| [eoy] |[或和与及や]|또는", re.IGNORECASE)
-_PADDING = re.compile(
+_ASIDE = regex(r"\([^()]*\)")
+_ALTERNATIVE = regex(r",| / |;|\b(?:or|and|ou)\b| [eoy] |[或和与及や]|또는", re.IGNORECASE)
+_PADDING = regex(
     r"\b(?:advanced|based|creation|deferred|full|future|itself|later|logic|phase|release|scope|separate|v\d[.\d]*)\b"
     r"|\bno-\w+|(?<=\w)\.(?:md|py|tsx?|js|rs|go|java|cs)\b",
     re.IGNORECASE,
 )
-_EXISTING = re.compile(r"^the\b|\b(?:reused|consumed|unchanged|as-is|itself)\b", re.IGNORECASE)
-_QUALIFIED = re.compile(r"\b(?:beyond|except|other than)\b", re.IGNORECASE)
+_EXISTING = regex(r"^the\b|\b(?:reused|consumed|unchanged|as-is|itself)\b", re.IGNORECASE)
+_QUALIFIED = regex(r"\b(?:beyond|except|other than)\b", re.IGNORECASE)
 # The entry rules out a degree or a case of something, and leaves the rest of it in.
-_DEGREE = re.compile(r"\b(?:advanced|full|complete|complex|comprehensive)\b|高级|完整|复杂|高度な", re.IGNORECASE)
-_CASE = re.compile(r"\b(?:beyond|except|other than|without|when|unless|only|already|existing)\b|以外|仅|のみ", re.I)
-_NARROWING = re.compile(r" (?:for|of|in|on|to|from|with|across|via|para|de) ", re.IGNORECASE)
-_NAME = re.compile(r"[A-Z]{2}|\s[A-Z]")
-_NUMBER = re.compile(r"(?<![\w.#-])\d[\d,]{0,15}")
+_DEGREE = regex(r"\b(?:advanced|full|complete|complex|comprehensive)\b|高级|完整|复杂|高度な", re.IGNORECASE)
+_CASE = regex(r"\b(?:beyond|except|other than|without|when|unless|only|already|existing)\b|以外|仅|のみ", re.I)
+_NARROWING = regex(r" (?:for|of|in|on|to|from|with|across|via|para|de) ", re.IGNORECASE)
+_NAME = regex(r"[A-Z]{2}|\s[A-Z]")
+_NUMBER = regex(r"(?<![\w.#-])\d[\d,]{0,15}")
 CHANGING = (
     r"chang|alter(?!n)|modif|improv|redesign|rewrit|rework|refactor|replac|renam|migrat|tun(?:e|ing)|adjust|revis"
     r"|switch|swap|overhaul|updat"
 )
 CHANGING_CJK = "改|変更|重新|重构|변경"
 REMOVING = r"remov|delet|drop|disabl|hid(?:e|ing)|strip|retir"
-_CHANGE = re.compile(rf"\b(?:{CHANGING})|{CHANGING_CJK}", re.IGNORECASE)
-_CHANGE_IS_MEANT = re.compile(
+_CHANGE = regex(rf"\b(?:{CHANGING})|{CHANGING_CJK}", re.IGNORECASE)
+_CHANGE_IS_MEANT = regex(
     rf"^\W*(?:no |do not )?(?:{CHANGING})\w* |\b(?:changes|modifications?|renames?)\b|{CHANGING_CJK}",
     re.IGNORECASE,
 )
-_REMOVAL = re.compile(rf"^\W*(?:do not )?(?:{REMOVING})", re.IGNORECASE)
+_REMOVAL = regex(rf"^\W*(?:do not )?(?:{REMOVING})", re.IGNORECASE)
 
 
 class Act(Enum):

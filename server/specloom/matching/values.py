@@ -9,12 +9,13 @@ from typing import NamedTuple
 from specloom.matching.quantities import Bound, Quantity
 from specloom.matching.terms import terms
 from specloom.matching.units import UNIT_PATTERN, unit_named
+from specloom.text import regex
 
 _LEAST_KINSHIP = 0.3
 _HALF_WEIGHT_AT = 6  # Terms away from a number.
 _END = r"(\d{1,12}(?:\.\d{1,6})?)"
-_RANGE = re.compile(rf"(?<![\d.]){_END}[a-z%]{{0,3}} ?(?:[-–~]|to|and) ?{_END} ?({UNIT_PATTERN})?", re.IGNORECASE)
-_ARTEFACT = re.compile(r"\b(?:files?|tests?|tasks?|modules?|classes)$|文件|测试|ファイル|テスト|파일|테스트", re.I)
+_RANGE = regex(rf"(?<![\d.]){_END}[a-z%]{{0,3}} ?(?:[-–~]|to|and) ?{_END} ?({UNIT_PATTERN})?", re.IGNORECASE)
+_ARTEFACT = regex(r"\b(?:files?|tests?|tasks?|modules?|classes)$|文件|测试|ファイル|テスト|파일|테스트", re.I)
 _WIDEST_RATIO = 30
 _CLOSE_RATIO = 10  # A value that was revised seldom moves further.
 _ROUNDING = 1.05

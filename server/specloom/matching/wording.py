@@ -8,20 +8,21 @@ from specloom.markdown import Outline
 from specloom.matching.terms import key_terms
 from specloom.model import Item
 from specloom.read.stubs import without_stubs
+from specloom.text import regex
 
-_ID = re.compile(
+_ID = regex(
     r"(?<![A-Za-z])(?:(?:FR|NFR|SC|REQ|US|AC|TASK|ADR)[-\dA-Z]{0,20}\d[a-z]?|T\d{2,4}[a-z]?)(?![A-Za-z])"
     r"|(?i:\b(?:decision|task|property|requirements?|user story|phase)[- #]{0,2}\d[\d.]{0,9})"
 )
 # Lines that hold citations or bookkeeping.
-_LABELLED = re.compile(
+_LABELLED = regex(
     r"[-*+_ (]{0,6}(?:(?:requirements?|requisitos?|需求|要件|요구사항)[*_ ]{0,4}[:：][*_ ]{0,4}(?:[A-Z-]{0,20}\d|all\b)"
     r"|(?:validates|depends(?: on)?|dependencies|status|priority|estimate|effort|owner|assignee)[*_ ]{0,4}[:：])",
     re.IGNORECASE,
 )
-_WRAP = re.compile(r"(?<![.:!?。|])\n(?=[a-zà-ÿ`(\u3040-\u9fff]|\d++(?![.)] ))")
+_WRAP = regex(r"(?<![.:!?。|])\n(?=[a-zà-ÿ`(\u3040-\u9fff]|\d++(?![.)] ))")
 _RUN = 40
-_LINKAGE = re.compile(r"\b(?:implements|covers)\b[*_]{0,2}:", re.IGNORECASE)
+_LINKAGE = regex(r"\b(?:implements|covers)\b[*_]{0,2}:", re.IGNORECASE)
 
 
 def wording(item: Item) -> str:

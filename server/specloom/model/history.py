@@ -1,17 +1,16 @@
 """How a bundle differs from an earlier commit."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from specloom.model.items import Citation, Item, Kind, Link, Tag
-from specloom.text import Span
+from specloom.text import Span, regex
 
 # The items whose new wording puts in doubt what was written for the old.
 CAN_GO_STALE = (Kind.REQUIREMENT, Kind.DECISION)
-_BLOCK_START = re.compile(r"\n(?=[-*+#|]|\d{1,3}[.)] )")
-_SENTENCE_END = re.compile(r"(?<=[^\d][.!?]) |(?<=。)")
+_BLOCK_START = regex(r"\n(?=[-*+#|]|\d{1,3}[.)] )")
+_SENTENCE_END = regex(r"(?<=[^\d][.!?]) |(?<=。)")
 
 
 class Former(NamedTuple):

@@ -5,30 +5,30 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from specloom.markdown import Outline
-from specloom.text import Span
+from specloom.text import Span, regex
 
 NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _NUMBER = rf"(?<![\w./~+#<>≥≤=$–-])(?P<n>(?i:{'|'.join(NUMBER_WORDS[3:])})|[3-9]|1[0-2])"
 _NOUN = r" (?P<noun>(?:[A-Za-z][\w-]* ){0,3}?[a-z][\w-]*s)"
 _ENTRIES = r"(?P<list>[^:;()—–|]{5,300}?)"
 _ANNOUNCED = [
-    re.compile(_NUMBER + _NOUN + rest)
+    regex(_NUMBER + _NOUN + rest)
     for rest in (rf" ?— ?{_ENTRIES} ?—", rf" \({_ENTRIES}\)", rf": {_ENTRIES}(?:\.(?: |$)|$)")
 ]
-_MAY_ANNOUNCE = re.compile(r"s(?: ?—| \(|: )")
+_MAY_ANNOUNCE = regex(r"s(?: ?—| \(|: )")
 # The number is a bound, a measure or a name, or the noun is not what is listed.
-_NOT_A_LENGTH = re.compile(
+_NOT_A_LENGTH = regex(
     r"(?:\b(?:least|most|than|to|of|about|over|under|max\w*|min\w*|top|first|last|next|every|per|or|other|remaining"
     r"|phase|step|story|level|version|tier|option|week|day|wave|stage|principle|python|java|node|angular|vue|react|php|net))\W{1,3}$",
     re.IGNORECASE,
 )
-_NO_NOUN = re.compile(
+_NO_NOUN = regex(
     r"\b(?:of|in|on|for|with|to|per|and|or|across|from|is|as|has|was|its|this|more|each|by|at|the"
     r"|(?:milli)?seconds|minutes|hours|days|weeks|months|years|times|characters|chars|lines|tasks|tests|cases|ms)\b"
 )
-_SEPARATOR = re.compile(r", (?:and |or )?| and | or ")
+_SEPARATOR = regex(r", (?:and |or )?| and | or ")
 # Each of these lets an entry stand for several, or the list for more.
-_OPEN_ENDED = re.compile(
+_OPEN_ENDED = regex(
     r"\b(?:etc|e\.g|including|such as|like|plus|respectively|see|in that order|both|each|all|with|two|three|x\d)\b"
     r"|\.\.\.|…|[*+/&×{\d]"
 )

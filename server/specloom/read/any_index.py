@@ -9,10 +9,10 @@ from specloom.read.drafts import Definition
 from specloom.read.ids import ID_WORDS, NUMBERED, Id, id_pattern, parse_id
 from specloom.read.requirements import REQUIREMENT_WORD
 from specloom.read.task_series import named_id
-from specloom.text import Source
+from specloom.text import Source, regex
 
 # What stands before a number, with the text reversed: a pattern that starts on a digit is much the faster.
-_BEFORE_NUMBER = re.compile(r"\d[ :*_#.：|-]{0,6}+([A-Za-z]{1,14}+|[^\x00-\x7f]{1,2})")
+_BEFORE_NUMBER = regex(r"\d[ :*_#.：|-]{0,6}+([A-Za-z]{1,14}+|[^\x00-\x7f]{1,2})")
 _WORDS_OF_STEMS = {
     NUMBERED: rf"R|ACs?|(?i:{REQUIREMENT_WORD}|validates|valida|criteri(?:on|a))",
     "TASK": rf"{ID_WORDS['TASK']}|(?i:(?:sub)?tasks?|depend\w*)",

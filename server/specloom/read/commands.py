@@ -6,17 +6,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.markdown import Outline
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _SHELLS = frozenset({"", "bash", "sh", "shell", "zsh", "console", "powershell", "pwsh", "ps1", "cmd", "bat", "fish"})
 _PROGRAMS = "cd|make|npm|npx|pnpm|yarn|bun|uv|poetry|pipenv|pdm|git clone|mkdir|ssh"
-_ANY = re.compile(rf"\b(?:{_PROGRAMS})\b")
-_COMMAND = re.compile(
-    rf"(?:^ *+(?:[$>] )?|&&|;|\() *+(?:[A-Z_]++=\S*+ ++)*+((?:{_PROGRAMS})(?= |$)(?:(?! \d>)[^&;|#)>])*+)"
-)
-_COMMENT = re.compile(r"(?:^|\s)#")
+_ANY = regex(rf"\b(?:{_PROGRAMS})\b")
+_COMMAND = regex(rf"(?:^ *+(?:[$>] )?|&&|;|\() *+(?:[A-Z_]++=\S*+ ++)*+((?:{_PROGRAMS})(?= |$)(?:(?! \d>)[^&;|#)>])*+)")
+_COMMENT = regex(r"(?:^|\s)#")
 # The author offers a choice, or does not know whether it works.
-_HEDGE = re.compile(
+_HEDGE = regex(
     r"\b(?:if (?:\w+ ){0,3}(?:configured|available|present|exists?|defined|set up|any|using|needed)|optional(?:ly)?"
     r"|equivalent|similar|e\.g|example|alternative(?:ly)?|future|todo|instead of|not|never"
     r"|fails?|rejected|remove|avoid)\b"

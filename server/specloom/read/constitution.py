@@ -6,12 +6,12 @@ from specloom.markdown import Outline, strip_markup
 from specloom.model import Bundle, Citation, Document, Item, Kind, Naming, Project, Role
 from specloom.model.documents import Constitution
 from specloom.read.templates import with_template_slots
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 
-_SECTION = re.compile(r"principles?|princ[ií]pios|原则|原則|원칙", re.IGNORECASE)
+_SECTION = regex(r"principles?|princ[ií]pios|原则|原則|원칙", re.IGNORECASE)
 _NUMERAL = r"[IVX]{1,6}|P?\d{1,2}|[一二三四五六七八九十]{1,3}"
-_NUMBERED = re.compile(rf"[*_]*(?:(?:Principle|Article|原则|原則) ?)?({_NUMERAL})(?:[.:,)]| [—–-])[*_ ]*")
-_MENTION = re.compile(rf"(?:\b(?:Principle|Article|Constitution)|原则|原則|원칙) ?§?({_NUMERAL})(?![A-Za-z0-9]|\.\d)")
+_NUMBERED = regex(rf"[*_]*(?:(?:Principle|Article|原则|原則) ?)?({_NUMERAL})(?:[.:,)]| [—–-])[*_ ]*")
+_MENTION = regex(rf"(?:\b(?:Principle|Article|Constitution)|原则|原則|원칙) ?§?({_NUMERAL})(?![A-Za-z0-9]|\.\d)")
 
 
 def constitution_at(path: str, project: Project) -> Constitution | None:

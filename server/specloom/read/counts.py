@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from specloom.markdown import Block, Outline, Titles, cell_text, tables_of
 from specloom.read.phases import NUMBER, PHASE
-from specloom.text import Span
+from specloom.text import Span, regex
 
 
 class Counted(Enum):
@@ -34,7 +34,7 @@ _ENDS = rf"(?=[*_ ]*(?:{_TASKS}|$|[|(,(]))"
 _STORY = r"(?:User Story |US)(?P<of>\d{1,2})\b"
 _ASIDE = r"(?: ?\([^()+&]*\)| ?[:—–-] [^:|+&()]{1,60}(?:\([^()+&]*\))?)?"
 _PATTERNS = [
-    (counted, re.compile(pattern, re.IGNORECASE))
+    (counted, regex(pattern, re.IGNORECASE))
     for counted, pattern in (
         (Counted.ALL, rf"{_OPENING}{_TOTAL}{_IS}{_N}{_ENDS}"),
         (Counted.ALL, rf"{_OPENING}(?:total|task count){_IS}{_N}[*_ ]*{_TASKS}"),
@@ -46,7 +46,7 @@ _PATTERNS = [
         (Counted.STORY, rf"{_OPENING}{_STORY}{_ASIDE}{_IS}{_N}[*_ ]*{_TASKS}"),
     )
 ]
-_MAY_COUNT = re.compile(
+_MAY_COUNT = regex(
     r"\d[*_ ]*(?:[Tt]ask|tare|tâch|задач|[个個]任|タスク)"
     r"|[Tt]otal|marked|[Pp]arallel\w* [Tt]asks|任[务務][数數]|タスク数"
 )
@@ -54,15 +54,15 @@ _COLUMNS = Titles(
     {"tasks": r"^(?:(?:total|#|no\. of|number of) )?tasks?(?: count)?$|^count$|^任[务務][数數]$|^タスク数$"}
 )
 _ROW_NAMES = [
-    (counted, re.compile(pattern, re.IGNORECASE))
+    (counted, regex(pattern, re.IGNORECASE))
     for counted, pattern in (
         (Counted.ALL, r"(?P<of>)(?:total|合[计計]|[总總][计計])$"),
         (Counted.PHASE, rf"{PHASE}(?P<of>{NUMBER}){_ASIDE}$"),
         (Counted.STORY, rf"{_STORY}{_ASIDE}$"),
     )
 ]
-_PART = re.compile(rf"\b(?:MVP|Story \d|US\d|sprint|milestone|release|increment|remaining)|{PHASE}\d", re.IGNORECASE)
-_CELL = re.compile(rf"[*_]*{_N}[*_ ]*(?:{_TASKS}[*_]*)?(?: ?\(T\d[^()]*\))?")
+_PART = regex(rf"\b(?:MVP|Story \d|US\d|sprint|milestone|release|increment|remaining)|{PHASE}\d", re.IGNORECASE)
+_CELL = regex(rf"[*_]*{_N}[*_ ]*(?:{_TASKS}[*_]*)?(?: ?\(T\d[^()]*\))?")
 
 
 def stated_counts(outline: Outline) -> list[StatedCount]:

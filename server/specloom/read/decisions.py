@@ -12,32 +12,28 @@ from specloom.read.ids import Id, Prefixes, kind_of
 from specloom.read.prefixed import prefixed_drafts
 from specloom.read.records.references import names_a_record
 from specloom.read.repeats import settle_repeats
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _DECISION_SERIES = ("ADR", "AD", "D", "DD", "DEC")
-_UNNAMED_DECISION = re.compile(
-    r"[\W\d]{0,8}(?:Decision|Decisión|Decisão|决策|決定|결정)[*_]* ?[:—–-][*_ ]*", re.IGNORECASE
-)
-_RATIONALE = re.compile(
+_UNNAMED_DECISION = regex(r"[\W\d]{0,8}(?:Decision|Decisión|Decisão|决策|決定|결정)[*_]* ?[:—–-][*_ ]*", re.IGNORECASE)
+_RATIONALE = regex(
     rf"\b(?:{words.RATIONALE}|{words.BECAUSE}|pros?(?=\W{{0,2}}:))\b|理由|根拠|原因|因为|이유|근거|때문"
     # The choice in bold, followed by what speaks for it.
     r"|\*\*(?:recommend\w*|decision|chosen|selected|choice)\b[^*\n]{0,9}(?:\*\*[^\n]{1,200}? [—–] "
     r"|[^*\n]{3,200}\*\*\W+)(?:\S+ ){5}",
     re.IGNORECASE,
 )
-_EMPTY_RATIONALE = re.compile(
-    r"^[#* -]*(?:rationale|reason|why)[*: ]*\n*(?=^\*\*Alt|^#|\Z)", re.IGNORECASE | re.MULTILINE
-)
-_OPTION = re.compile(r"(?:\*\*|^[#*+ -]*)(?:Option|Alternative|Opci[oó]n|Opção|方案|案) ?([A-Z0-9])\b", re.MULTILINE)
-_ALTERNATIVES = re.compile(rf"\W*(?:\w+ )?(?:{words.ALTERNATIVES})|\W*(?:代替|备选|替代|대안)", re.IGNORECASE)
-_OPTIONS_HEADER = re.compile(
+_EMPTY_RATIONALE = regex(r"^[#* -]*(?:rationale|reason|why)[*: ]*\n*(?=^\*\*Alt|^#|\Z)", re.IGNORECASE | re.MULTILINE)
+_OPTION = regex(r"(?:\*\*|^[#*+ -]*)(?:Option|Alternative|Opci[oó]n|Opção|方案|案) ?([A-Z0-9])\b", re.MULTILINE)
+_ALTERNATIVES = regex(rf"\W*(?:\w+ )?(?:{words.ALTERNATIVES})|\W*(?:代替|备选|替代|대안)", re.IGNORECASE)
+_OPTIONS_HEADER = regex(
     r"option|alternativ|approach|choice|candidate|\bpros?\b|\bcons?\b|opci|opç|方案|選択肢|대안", re.I
 )
-_SECTION = re.compile(r"(?:\d+\.? )?(?:\w+ ){0,2}decisions(?: .*)?|.{0,4}决[策定]", re.IGNORECASE)
-_LABEL = re.compile(r"decision\b(?: *\d+)? *[:.—–-] *(?=\S)|\d+[.)] +", re.IGNORECASE)
-_ID = re.compile(r"(?:\*\*)?((?:A?D|DD)-?\d+)\b[\s*:.—–-]*")
-_NUMBERED = re.compile(r"[*_~`]*((?:decisi[oó]n|decis[aã]o|adr)[ -]*\d+)", re.IGNORECASE)
-_WITHDRAWN = re.compile(
+_SECTION = regex(r"(?:\d+\.? )?(?:\w+ ){0,2}decisions(?: .*)?|.{0,4}决[策定]", re.IGNORECASE)
+_LABEL = regex(r"decision\b(?: *\d+)? *[:.—–-] *(?=\S)|\d+[.)] +", re.IGNORECASE)
+_ID = regex(r"(?:\*\*)?((?:A?D|DD)-?\d+)\b[\s*:.—–-]*")
+_NUMBERED = regex(r"[*_~`]*((?:decisi[oó]n|decis[aã]o|adr)[ -]*\d+)", re.IGNORECASE)
+_WITHDRAWN = regex(
     rf"^(?:[^\w\n]|[\d_])*+(?:status|estado)[*_ ]*+(?:[:|]|$)\W*+[^\n]*?(?:{words.WITHDRAWN})",
     re.IGNORECASE | re.MULTILINE,
 )

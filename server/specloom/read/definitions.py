@@ -1,6 +1,5 @@
 """What a feature's documents define, and the index of it by ID."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -11,8 +10,9 @@ from specloom.read.drafts import Definition, Definitions
 from specloom.read.ids import NUMBERED, Id
 from specloom.read.requirements import read_requirements
 from specloom.read.task_list import read_task_list
+from specloom.text import regex
 
-_SUB_NUMBER = re.compile(r"\d-\d+$")
+_SUB_NUMBER = regex(r"\d-\d+$")
 # These belong to one role, also while its document is not written.
 _RESERVED = frozenset({"FR", "US", "DECISION"})
 

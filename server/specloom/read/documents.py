@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from specloom.model import Bundle, Config, Document, Project, Role, UnreadableFile
-from specloom.text import UnreadableError, paths
+from specloom.text import UnreadableError, paths, regex
 
 CORE_ROLES = (Role.REQUIREMENTS, Role.DESIGN, Role.TASKS)
 _ROLES = {
@@ -16,12 +16,12 @@ _ROLES = {
     "plan": Role.DESIGN,
     "tasks": Role.TASKS,
 }
-_CORE_NAME = re.compile(rf"(?:(.+)[-_.])?({'|'.join(_ROLES)})(?:[.-]v(\d{{1,6}}))?\.md")
+_CORE_NAME = regex(rf"(?:(.+)[-_.])?({'|'.join(_ROLES)})(?:[.-]v(\d{{1,6}}))?\.md")
 # `prd-NAME.md` with `tasks-prd-NAME.md` or `tasks-NAME.md`, and the same with a number before `prd`.
-_KIND_FIRST = re.compile(r"(?:(?P<tasks>tasks)[-_])?(?P<number>\d+[-_])?(?P<prd>prd[-_])?(?P<name>.+)\.md")
+_KIND_FIRST = regex(r"(?:(?P<tasks>tasks)[-_])?(?P<number>\d+[-_])?(?P<prd>prd[-_])?(?P<name>.+)\.md")
 _SIDE_NAMES = ("research.md", "data-model.md", "quickstart.md")
-_KIND_FOLDER = re.compile(r"specs?|requirements|prds?|designs?|plans?|tasks", re.IGNORECASE)
-_DOCS_FOLDER = re.compile(r"docs?|documentation|documents", re.IGNORECASE)
+_KIND_FOLDER = regex(r"specs?|requirements|prds?|designs?|plans?|tasks", re.IGNORECASE)
+_DOCS_FOLDER = regex(r"docs?|documentation|documents", re.IGNORECASE)
 
 
 class DocumentName(NamedTuple):

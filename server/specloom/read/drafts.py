@@ -10,14 +10,14 @@ from specloom.markdown import Block, Outline, after_box, strip_markup
 from specloom.model import Item, Kind, Naming, State, Tag
 from specloom.read.ids import Id
 from specloom.read.stubs import is_stub
-from specloom.text import Span, shorten
+from specloom.text import Span, regex, shorten
 
-_LEAD_IN = re.compile(r"^(?:[\s:：.．|—–-]|\*\*|__|~~(?=[\s:：]))+")
-_ESCAPE = re.compile(r"\\(?=[\[\]_*<>#]|\. )")
-_TITLE_TAGS = re.compile(r"^(?:\[[^\]]{1,24}\](?!\()\s*|\(P\)\s*)+")
+_LEAD_IN = regex(r"^(?:[\s:：.．|—–-]|\*\*|__|~~(?=[\s:：]))+")
+_ESCAPE = regex(r"\\(?=[\[\]_*<>#]|\. )")
+_TITLE_TAGS = regex(r"^(?:\[[^\]]{1,24}\](?!\()\s*|\(P\)\s*)+")
 # `implements: Decision-1 (FR-001) — ` says what a task serves. What it does comes after, or on the next line.
-_TRACE_CLAUSE = re.compile(r"implements:[^\n]*?(?: [—–-] |\n)(?=\S)")
-_DEFERRED = re.compile(
+_TRACE_CLAUSE = regex(r"implements:[^\n]*?(?: [—–-] |\n)(?=\S)")
+_DEFERRED = regex(
     r"^\W*(?:\d[\d.]*\s*)?(?:deferred|future|backlog|out of scope|non-goals|post-mvp)\b|(?-i:\bDEFERRED\b)"
     r"|[(\[]deferred"
     r"|今後の|将来の|延期|暂缓|향후",

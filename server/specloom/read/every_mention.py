@@ -16,30 +16,30 @@ from specloom.read.number_mentions import EVERYTHING, number_list, number_mentio
 from specloom.read.requirements import REQUIREMENT_WORD
 from specloom.read.task_series import named_id
 from specloom.read.waves import waves_of
-from specloom.text import Source, Span, UnreadableError
+from specloom.text import Source, Span, UnreadableError, regex
 
 ANY_NUMBER = "?"  # The stem of a bare `2.3`, which may be a criterion, a task or neither.
-_HIDING = re.compile(r"`|~~~|<!--|\A---|(?<=[a-z])-(?=[A-Z]{1,8}-?\d)|[\"“”]|^(?:\t| (?=   ))", re.MULTILINE)
+_HIDING = regex(r"`|~~~|<!--|\A---|(?<=[a-z])-(?=[A-Z]{1,8}-?\d)|[\"“”]|^(?:\t| (?=   ))", re.MULTILINE)
 _SHOWN_AS = {"`": "*", '"': "'", "“": "'", "”": "'", " ": "\xa0", "\t": "\xa0"}
 _WORDS = {"task": "TASK", "subtask": "TASK", "propert": "PROPERTY", "decision": "DECISION", "stor": "US"}
-_WORD = re.compile(
+_WORD = regex(
     r"(?<![A-Za-z\d_/])(?:(?:user )?(?=stor))?(subtask|task|propert|decision|stor)(s|ies|y)?\**(:?)\** ?#?(?=\**\d)",
     re.IGNORECASE,
 )
-_CRITERION_WORD = re.compile(r"(?<![A-Za-z\d])(?:ACs?[ :-]{0,2}|(?<=\| )Requirements? *\| *)(?=\d+\.\d)")
+_CRITERION_WORD = regex(r"(?<![A-Za-z\d])(?:ACs?[ :-]{0,2}|(?<=\| )Requirements? *\| *)(?=\d+\.\d)")
 # Criteria written "Req 2-1/2-2", which a range looks like too.
-_DASHED = re.compile(rf"(?:{REQUIREMENT_WORD}) ?\d\d?-\d\d?(?:/\d\d?-\d\d?)++")
-_LATER_GROUP = re.compile(r"(?<=/)\d+(?=-)")
-_SHORT_REQUIREMENT = re.compile(r"R\d\d?")
+_DASHED = regex(rf"(?:{REQUIREMENT_WORD}) ?\d\d?-\d\d?(?:/\d\d?-\d\d?)++")
+_LATER_GROUP = regex(r"(?<=/)\d+(?=-)")
+_SHORT_REQUIREMENT = regex(r"R\d\d?")
 # Where words break up the list, as in "_Requirements: 2 in full, 3 in part_".
-_FIELD = re.compile(rf"_(?:{REQUIREMENT_WORD}) ?:([^_]{{1,300}})_")
-_WHOLE_NUMBER = re.compile(r"(?<![A-Za-z\d.-])\d\d?(?![A-Za-z\d%]|\.\d)")
-_BARE = re.compile(r"(?<![A-Za-z\d_.$€£¥§/^~=<>≥≤±×@:#+-])(?=[1-9]\d?\.[1-9]\d?(?![A-Za-z\d%]|\.\d))")
-_MEASURES_BEFORE = re.compile(
+_FIELD = regex(rf"_(?:{REQUIREMENT_WORD}) ?:([^_]{{1,300}})_")
+_WHOLE_NUMBER = regex(r"(?<![A-Za-z\d.-])\d\d?(?![A-Za-z\d%]|\.\d)")
+_BARE = regex(r"(?<![A-Za-z\d_.$€£¥§/^~=<>≥≤±×@:#+-])(?=[1-9]\d?\.[1-9]\d?(?![A-Za-z\d%]|\.\d))")
+_MEASURES_BEFORE = regex(
     r"(?:\b(?!(?:See|After|Before|In|For|From|And|Per|Covers|With)\b)[A-Z][\w.+#-]*|[=<>≥≤±×§~]"
     r"|(?i:\b(?:version|section|phase|step|figure|table|about|ratio|scale|factor|height|weight|score)s?))[ :*]*$"
 )
-_MEASURES_AFTER = re.compile(
+_MEASURES_AFTER = regex(
     r"\**(?::\d|\+| ?(?:[%×倍秒]|(?:[kmgt]i?b|m?s|sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|px|r?em|times"
     r"|million|[kmg]?hz|k?m|kg|points?|stars?)\b))",
     re.IGNORECASE,

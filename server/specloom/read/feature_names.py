@@ -5,19 +5,17 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from specloom.text import Source
+from specloom.text import Source, regex
 
 _NOUN = r"(?i:spec(?:ification)?|feature|change)"
 _DOCUMENT = r"/(?:spec|plan|tasks|requirements|design|prd|proposal)\.md"
 # A name such as "login" or "error-handling" may be plain words, so what stands around it has to tell.
-_BEFORE_ANY = re.compile(rf"(?:(?:specs?|changes|features)/|{_NOUN}\**(?::[ *`\"]+| [*`\"]+))$")
-_BEFORE_SLUG = re.compile(rf"{_NOUN} $")
-_AFTER_ANY = re.compile(_DOCUMENT)
-_AFTER_SLUG = re.compile(rf"[`*\"]*(?:'s|的|の)?[ :,(（]{{1,2}}(?:{_NOUN}|(?i:req|task)|Property|[A-Z]+-?\d)")
-_NUMBERED = re.compile(
-    r"(?:[Ss]pec|[Ff]eature|SPEC|特性|功能|规格|스펙)s?[*: #-]{0,4}(0\d\d[a-z]?|[1-9]\d\d)(?![\w-]|\.\d)"
-)
-_OWN_NUMBER = re.compile(r"0*(\d+[a-z]?)(?:-|$)")
+_BEFORE_ANY = regex(rf"(?:(?:specs?|changes|features)/|{_NOUN}\**(?::[ *`\"]+| [*`\"]+))$")
+_BEFORE_SLUG = regex(rf"{_NOUN} $")
+_AFTER_ANY = regex(_DOCUMENT)
+_AFTER_SLUG = regex(rf"[`*\"]*(?:'s|的|の)?[ :,(（]{{1,2}}(?:{_NOUN}|(?i:req|task)|Property|[A-Z]+-?\d)")
+_NUMBERED = regex(r"(?:[Ss]pec|[Ff]eature|SPEC|特性|功能|规格|스펙)s?[*: #-]{0,4}(0\d\d[a-z]?|[1-9]\d\d)(?![\w-]|\.\d)")
+_OWN_NUMBER = regex(r"0*(\d+[a-z]?)(?:-|$)")
 _REACH = 24
 
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from specloom.model import Bundle, Project, Role, Stage
-from specloom.text import Source, paths
+from specloom.text import Source, paths, regex
 
-_NUMBERED = re.compile(r"(\d{3})-.+")  # Longer numbers are years and dates, which features share.
-_CREATED = re.compile(r"^[*_ ]*(?:Created|Date)[*_: ]+(\d{4}-\d\d-\d\d)", re.MULTILINE)
+_NUMBERED = regex(r"(\d{3})-.+")  # Longer numbers are years and dates, which features share.
+_CREATED = regex(r"^[*_ ]*(?:Created|Date)[*_: ]+(\d{4}-\d\d-\d\d)", re.MULTILINE)
 _HABIT = 0.1  # With this share of repeats, the numbers are not meant to tell features apart.
 
 

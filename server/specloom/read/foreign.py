@@ -12,15 +12,15 @@ from specloom.read.drafts import Draft
 from specloom.read.ids import Prefixes, kind_of, name_key
 from specloom.read.prefixed import prefixed_drafts
 from specloom.read.task_boxes import GLUED
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 
 _REACH = 160
-_SENTENCE_END = re.compile(r"。|[.!?] (?=[A-Z])")
-_FEATURE_NUMBER = re.compile(r"(?<![A-Za-z0-9_/.~,:#–-])(?<!\d, )0\d\d(?![A-Za-z0-9_%]|[.,]\d)")
-_DOCUMENT = re.compile(r"[\w./-]{1,120}\.(?:md|pdf|docx?)\b")
-_OWN_DOCUMENT = re.compile(r"(?:\./|\.\./)?(?:spec|prd|requirements|design|plan|tasks|bugfix)(?:\.v\d+)?\.md", re.I)
-_IS_TASK = re.compile(rf"[\s*+-]*{BOX}")
-_ELSEWHERE_BEFORE = re.compile(
+_SENTENCE_END = regex(r"。|[.!?] (?=[A-Z])")
+_FEATURE_NUMBER = regex(r"(?<![A-Za-z0-9_/.~,:#–-])(?<!\d, )0\d\d(?![A-Za-z0-9_%]|[.,]\d)")
+_DOCUMENT = regex(r"[\w./-]{1,120}\.(?:md|pdf|docx?)\b")
+_OWN_DOCUMENT = regex(r"(?:\./|\.\./)?(?:spec|prd|requirements|design|plan|tasks|bugfix)(?:\.v\d+)?\.md", re.I)
+_IS_TASK = regex(rf"[\s*+-]*{BOX}")
+_ELSEWHERE_BEFORE = regex(
     r"\b(?:(?:another|other|previous|prior|earlier|parent|sibling|upstream|original|separate|master|old)"
     r" (?:\w+ )?(?:feature|spec|prd|epic|document|plan)s?\b"
     r"|(?:inherited|carried over|renumbered) from|formerly|previously"
@@ -28,7 +28,7 @@ _ELSEWHERE_BEFORE = re.compile(
     r"|(?:沿用|延续|继承|承接|原|旧|기존)\W{0,3}$",
     re.IGNORECASE,
 )
-_ELSEWHERE_AFTER = re.compile(
+_ELSEWHERE_AFTER = regex(
     r"\+(?! ?[\w\[*`])|\+ [a-z]|\W{0,3}(?:onwards?\b|and (?:up|above|beyond)\b|延续|沿用|以降|起\b|[^,;。]{0,8}不适用"
     r"|(?:is|are) (?:reserved|unused|skipped|not used|the next)"
     r"|(?:of|in|from) (?:the |an? )?(?:[\w-]+ ){1,3}(?:feature|spec|PRD|epic|document)\b)"

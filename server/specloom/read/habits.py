@@ -8,19 +8,20 @@ from typing import NamedTuple
 
 from specloom.markdown import Outline
 from specloom.model import Citation, Form, Item, Kind
+from specloom.text import regex
 
 _OWN_ID = "\0"
 _LABEL = r"[*_]{0,2}[^\W\d_]{1,16}(?: [^\W\d_]{1,16})?[*_]{0,2}"
 # A line that is only a label, such as `  - _Requirements: ` or `**Decision-2 covers**: `.
-_FIELD = re.compile(rf"[\s>*_+(（\[-]*+(?:{_OWN_ID} )?(?:{_LABEL} ?[:：]?[*_ \[`]*+){{0,2}}")
-_BRACKET = re.compile(rf"[*_`]{{0,2}}[(（\[【](?:{_LABEL}[.:：]? ?)?[*_`]{{0,2}}$")
-_CLAUSE = re.compile(
+_FIELD = regex(rf"[\s>*_+(（\[-]*+(?:{_OWN_ID} )?(?:{_LABEL} ?[:：]?[*_ \[`]*+){{0,2}}")
+_BRACKET = regex(rf"[*_`]{{0,2}}[(（\[【](?:{_LABEL}[.:：]? ?)?[*_`]{{0,2}}$")
+_CLAUSE = regex(
     r"(?:[—–→|-] )?[*_]{0,2}[^\W\d_]{1,16}[*_]{0,2}[:：][*_]{0,2} ?[\[`]?$|(?:[—–→]|\b(?:per|implements|covers)) $"
 )
-_TAGS = re.compile(r"(?:\[[^\]]{0,24}\]|\(P\)|[\s*`:：.\]—–-])*+")
-_JOINT = re.compile(r"[\s,，、/;&~.`*–—-]*+(?:(?:and|to) )?(?:Req\w* )?|[\s`]*\(`?|`?\), ?|\] ?\[")
+_TAGS = regex(r"(?:\[[^\]]{0,24}\]|\(P\)|[\s*`:：.\]—–-])*+")
+_JOINT = regex(r"[\s,，、/;&~.`*–—-]*+(?:(?:and|to) )?(?:Req\w* )?|[\s`]*\(`?|`?\), ?|\] ?\[")
 _CLOSERS = {"(": ")", "（": "）", "[": "]", "【": "】", "*": "*", "_": "_", "`": "`"}
-_THEN = re.compile(r"(?: [—–-]|:)(?= )")
+_THEN = regex(r"(?: [—–-]|:)(?= )")
 
 
 class Spot(Enum):

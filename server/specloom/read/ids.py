@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 from specloom.model import Kind
+from specloom.text import regex
 
 Prefixes = tuple[tuple[str, Kind], ...]
 
@@ -31,7 +32,7 @@ PART = r"[a-z](?:\.\d{1,3}){0,2}"  # What follows the number in task `5.2a` or `
 START = r"(?<![A-Za-z0-9])"
 # An ID is the whole token: no `14a` in `14a.1`, and no `5` in `5.2a`.
 END = r"(?![A-Za-z0-9]|\.\d|:\d\d|_[A-Za-z0-9])"
-_NUMBER_AT_END = re.compile(r"(?<!\d)(\d{1,9}(?:\.\d{1,9}){0,5})([A-Za-z]?)$")
+_NUMBER_AT_END = regex(r"(?<!\d)(\d{1,9}(?:\.\d{1,9}){0,5})([A-Za-z]?)$")
 
 
 class Id(NamedTuple):

@@ -5,9 +5,10 @@ import re
 from specloom.markdown import Outline, box
 from specloom.read.drafts import Definition
 from specloom.read.stubs import Stub
+from specloom.text import regex
 
-_AFTER_ID = re.compile(r"(?P<closing>[*`\]]*)(?P<mark>[:：.)]| [—–-](?= ))?(?P<late>\*\*)?")
-_BOLD_TITLE = re.compile(r"(?: ?\[[^\]]{1,24}\]| ?\(P\))* \*\*[^*]{4,}\*\*")
+_AFTER_ID = regex(r"(?P<closing>[*`\]]*)(?P<mark>[:：.)]| [—–-](?= ))?(?P<late>\*\*)?")
+_BOLD_TITLE = regex(r"(?: ?\[[^\]]{1,24}\]| ?\(P\))* \*\*[^*]{4,}\*\*")
 
 
 def written_like(model: Definition, new_id: str, stub: Stub, outline: Outline) -> str:

@@ -4,57 +4,57 @@ import re
 
 from specloom.markdown import BOX, Outline, box
 from specloom.read import words
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _REACH = 200  # Characters on each side of a marker that may explain it.
-_NONE_BEFORE = re.compile(
+_NONE_BEFORE = regex(
     r"(?:\b(?:no|zero|0|all|any|without|resolved?|remaining|sin|sem|nenhum)|无|没有|所有|全部|不含|모든)[\s*_]*$", re.I
 )
-_NONE_AFTER = re.compile(
+_NONE_AFTER = regex(
     r"[\s*_]*(?:markers?|tags?|tokens?|items?|remain|(?:are|were|have been) resolved|标记|项|均?已|残留"
     r"|マーカー|마커|항목|없)",
     re.I,
 )
-_ANSWER_AFTER = re.compile(r"[\s*_|:(—–-]{0,8}(?:(?:→|->|=>) ?\S|✅|(?:resolved|answered)\b|已解决|解決済)", re.I)
-_SETTLED = re.compile(
+_ANSWER_AFTER = regex(r"[\s*_|:(—–-]{0,8}(?:(?:→|->|=>) ?\S|✅|(?:resolved|answered)\b|已解决|解決済)", re.I)
+_SETTLED = regex(
     r"(?<!be )(?<!not )(?<!yet )(?<!until )(?<!once )"
     r"\b(?:resolve[sd]|settled|answered|clarified|chose|decided|previously|formerly|originally|was marked"
     r"|resuelt[oa]s?|resolvid[oa]s?)\b|已解决|已确[认定]|解決済|決定済|해결됨",
     re.I,
 )
-_SPEAKS_OF_MARKERS = re.compile(
+_SPEAKS_OF_MARKERS = regex(
     r"\b(?:remov|replac|resolv|delet|mark|flag|grep|search|scan|left|leav|fill|clean|address)\w{0,4} "
     r"(?:(?:an?|the|all|any|each|as|for|in|up|with|old|remaining|leftover) ){0,3}$",
     re.I,
 )
-_QUOTATION = re.compile(r'"[^"]{0,200}"|“[^“”]{0,200}”|「[^「」]{0,200}」|~~[^~]{1,600}~~|(?<!\w)\'[^\']{0,80}\'(?!\w)')
+_QUOTATION = regex(r'"[^"]{0,200}"|“[^“”]{0,200}”|「[^「」]{0,200}」|~~[^~]{1,600}~~|(?<!\w)\'[^\']{0,80}\'(?!\w)')
 # The word as a noun, or as one value among others: "a TODO list", "TODO, DOING, DONE".
-_NOUN_AFTER = re.compile(
+_NOUN_AFTER = regex(
     r" ?(?:comments?|markers?|items?|lists?|apps?|application|notes?|placeholders?|stubs?|tokens?|status|state"
     r"|column|entr(?:y|ies)|tasks?|api|management|manager)(?![a-z])|[\u3040-\u9fff\uac00-\ud7af]"
     r"| (?:[をがはのにと]|注释|列表|应用|管理|コメント|リスト|アプリ|주석|목록)"
     r"| ?(?:[,/|→]|->|or|and) ?(?:FIXME|HACK|DOING|DONE|IN.PROGRESS|WIP|TBD)",
     re.I,
 )
-_NAMED_AS_ONE = re.compile(r" (?:placeholder|marker|stub)s?\b")
-_DENIED = re.compile(r"(?:\b(?:no|any|zero|remaining|without)|无|没有|(?:FIXME|TODO)(?:,| or| and)) ?$", re.I)
-_NOUN_BEFORE = re.compile(
+_NAMED_AS_ONE = regex(r" (?:placeholder|marker|stub)s?\b")
+_DENIED = regex(r"(?:\b(?:no|any|zero|remaining|without)|无|没有|(?:FIXME|TODO)(?:,| or| and)) ?$", re.I)
+_NOUN_BEFORE = regex(
     r"(?:\b(?:an?|the|all|each|new|as|to|in|from|with|of|status|state|still|remains?|marked|un|uma?|el)"
     r"|//|\S #|/\*|[\u3040-\u9fff]) ?$",
     re.I,
 )
-_NOTE_AFTER = re.compile(r"[*_]{0,2}[:：]|\([\w -]{1,40}\)")
-_WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2}|[^\W\d_]{2,}")
+_NOTE_AFTER = regex(r"[*_]{0,2}[:：]|\([\w -]{1,40}\)")
+_WORD = regex(r"[\u3040-\u9fff\uac00-\ud7af]{2}|[^\W\d_]{2,}")
 _FEWEST_WORDS = 3
-_OPENS_NOTE = re.compile(r"[^\W\d] ?[(（]$")
-_OPEN_BRACKET = re.compile(r"[(（][^()（）]*$")
-_CLOSES_SENTENCE = re.compile(r"[^()（）]*[)）][*_ ]*(?:[.。|]|$)")
-_VALUE_START = re.compile(r"(?:^|[\d:：|\[\]()>*+.—–-]) *$")
-_MASK_BEFORE = re.compile(r"[$€£¥₩+\d\u3040-\u9fff\uac00-\ud7af]$|X[ ),:]{1,2}$|\d[ ,:]$")
-_MASK_AFTER = re.compile(r"[%\u3040-\u9fff\uac00-\ud7af]| [\u3040-\u9fff]|[ ),:]{1,2}X")
-_FORMAT = re.compile(rf"\b(?:format\w*|pattern|mask\w*|like)\b|格式|形式|형식|{words.EXAMPLE}", re.I)
+_OPENS_NOTE = regex(r"[^\W\d] ?[(（]$")
+_OPEN_BRACKET = regex(r"[(（][^()（）]*$")
+_CLOSES_SENTENCE = regex(r"[^()（）]*[)）][*_ ]*(?:[.。|]|$)")
+_VALUE_START = regex(r"(?:^|[\d:：|\[\]()>*+.—–-]) *$")
+_MASK_BEFORE = regex(r"[$€£¥₩+\d\u3040-\u9fff\uac00-\ud7af]$|X[ ),:]{1,2}$|\d[ ,:]$")
+_MASK_AFTER = regex(r"[%\u3040-\u9fff\uac00-\ud7af]| [\u3040-\u9fff]|[ ),:]{1,2}X")
+_FORMAT = regex(rf"\b(?:format\w*|pattern|mask\w*|like)\b|格式|形式|형식|{words.EXAMPLE}", re.I)
 # Who, when and how it went: a project's books, which are filled in as the work goes and specify nothing.
-_BOOKKEEPING = re.compile(
+_BOOKKEEPING = regex(
     r"\b(?:owners?|assign\w+|authors?|review\w*|approv\w+|sign\w*|lead|team|who|responsible|contact|stakeholders?"
     r"|dates?|due|eta|deadline|timeline|sprint|milestone|ratified|updated|complet(?:ed?|ion)|estimat\w+|effort|points|complexity"
     r"|status|progress|results?|actual|measured|current|baseline|before|after|evidence|pr|issue|ticket|commit|branch"
@@ -63,11 +63,11 @@ _BOOKKEEPING = re.compile(
     r"|负责|担当|日期|日付|期限|状态|状態|ステータス|结果|結果|实际|実績|工数|进度|進捗|담당|일정|상태|결과",
     re.I,
 )
-_LEDGER = re.compile(
+_LEDGER = regex(
     r"traceab|complexity|progress|tracking|sign-?off|approval|timeline|history|change ?log|追溯|进度|進捗", re.I
 )
-_LABEL = re.compile(r"(?:^|[|,;])[\s>*_+-]*([^:：|*,;]{1,30})[*_]*[:：][\s*_\[@]*$")
-_OPENS_BOX = re.compile(rf"[\s*+-]*{BOX}(?:[\W\d_]|[A-Z]{{1,4}}-?\d|P\])*")
+_LABEL = regex(r"(?:^|[|,;])[\s>*_+-]*([^:：|*,;]{1,30})[*_]*[:：][\s*_\[@]*$")
+_OPENS_BOX = regex(rf"[\s*+-]*{BOX}(?:[\W\d_]|[A-Z]{{1,4}}-?\d|P\])*")
 _LONGEST_LABEL = 3  # Words.
 
 

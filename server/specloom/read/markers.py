@@ -3,23 +3,22 @@
 The patterns that weigh one take long to compile, so they are imported only when a file has a candidate.
 """
 
-import re
 from collections.abc import Iterator
 
 from specloom.markdown import Outline
-from specloom.text import Span
+from specloom.text import Span, regex
 
-_CLARIFICATION = re.compile(
+_CLARIFICATION = regex(
     r"\[ ?(?i:NEEDS[ _-]CLARIFICATION)\b(?P<question>(?:[^\[\]]|\[[^\[\]]{0,80}\]){0,600}+)\]?"
     # A plan's field, as in `**Storage**: NEEDS CLARIFICATION`.
     r"|(?:(?<=\*\*: )|(?<=:\*\* ))NEEDS CLARIFICATION(?= ?(?:$|[(:—–-]))"
 )
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = regex(
     r"(?<![A-Za-z0-9_./\\#@=-])(?:TBD|TODO|XXX)(?![A-Za-z0-9/\\]|[_.-]\w)|(?<![?\w])\?{3,}|<(?i:insert\b)[^<>]{0,80}>"
 )
 # An entry of a glossary, and the title of IEEE 830's appendix.
-_EXPLAINS_IT = re.compile(r"^\W*TBD\W+(?i:to be de(?:termined|fined|cided))\W*$|^#.*\bTBD\)? [Ll]ist\b")
-_PLACEHOLDER_HINT = re.compile(r"TBD|TODO|XXX|\?\?\?|<[Ii]")
+_EXPLAINS_IT = regex(r"^\W*TBD\W+(?i:to be de(?:termined|fined|cided))\W*$|^#.*\bTBD\)? [Ll]ist\b")
+_PLACEHOLDER_HINT = regex(r"TBD|TODO|XXX|\?\?\?|<[Ii]")
 
 
 def clarification_markers(outline: Outline) -> list[tuple[Span, str]]:

@@ -12,40 +12,36 @@ from specloom.read.ids import END, PART, Id, Prefixes, id_pattern, parse_id, par
 from specloom.read.needs import DEPENDS, LOOK_BEHIND, carries_on, follows_verb, need_at
 from specloom.read.standards import is_anothers
 from specloom.read.task_series import NAME, named_id
-from specloom.text import Span
+from specloom.text import Span, regex
 
 RANGE_JOINT = r"\.{2,3}|…|~(?!~)|–|—(?! )|-|\b(?:to|through|thru|hasta|até)\b|至|到|から"
-_JOINT = re.compile(rf"[*`]{{0,2}} ?(?:(?P<range>{RANGE_JOINT})|/) ?[*`]{{0,2}}")
-_SHORT = re.compile(rf"(?P<series>[A-Z]{{0,5}}|#)(?P<number>\d{{1,9}}(?:\.\d{{1,4}})?)(?P<suffix>[a-z])?{END}")
-_SUB_NUMBER = re.compile(rf"-(\d{{1,3}}){END}")
-_LIST_GAP = re.compile(r"(?:[\s,;&+/*`]|and|y|e|和|与|及|と)*")
-_NEW_CLAUSE = re.compile(r" (?!and|or|being|complet|finish|first|done)[a-z]")
-_ONLY_IDS = re.compile(r"`+(?:[\s,/~.–\[\]()#-]|[A-Z]+|\d+[a-z]?|Decision|Task)++`+")
+_JOINT = regex(rf"[*`]{{0,2}} ?(?:(?P<range>{RANGE_JOINT})|/) ?[*`]{{0,2}}")
+_SHORT = regex(rf"(?P<series>[A-Z]{{0,5}}|#)(?P<number>\d{{1,9}}(?:\.\d{{1,4}})?)(?P<suffix>[a-z])?{END}")
+_SUB_NUMBER = regex(rf"-(\d{{1,3}}){END}")
+_LIST_GAP = regex(r"(?:[\s,;&+/*`]|and|y|e|和|与|及|と)*")
+_NEW_CLAUSE = regex(r" (?!and|or|being|complet|finish|first|done)[a-z]")
+_ONLY_IDS = regex(r"`+(?:[\s,/~.–\[\]()#-]|[A-Z]+|\d+[a-z]?|Decision|Task)++`+")
 _FEATURE_NUMBER = (
     r"(?:(?:specs?|features?|特性|功能|规格|스펙)[ /#-]?(?P<number>\d{1,4}[a-z]?)|(?<![\w/.~,-])(?P<bare>0\d\d[a-z]?))"
 )
-_FEATURE_BEFORE = re.compile(
+_FEATURE_BEFORE = regex(
     rf"{_FEATURE_NUMBER}(?:-[\w-]+)?(?:/\w+\.md)?(?:'s|的|の|의| spec| tasks?|[ `*:#§/(])*$", re.IGNORECASE
 )
-_FEATURE_AFTER = re.compile(rf"\W{{0,2}}(?:(?:of|in|from|de|do) (?:the )?|\(){_FEATURE_NUMBER}\b", re.IGNORECASE)
-_FOLDER_BEFORE = re.compile(r"(?<![\w-])(?P<folder>[\w-]{2,60})(?:/\w+\.md)?[`*]*(?:'s| spec| feature)?[ #/:][`*]*$")
-_FOLDER_AFTER = re.compile(r"[`*]*\]\(<?\.\./(?P<folder>[^/)]+)/")
-_ANY_FEATURE = re.compile(_FEATURE_NUMBER, re.IGNORECASE)
-_EXAMPLE = re.compile(rf"(?:{words.EXAMPLE}|\blike)[^.;)]{{0,40}}$", re.IGNORECASE)
-_DEPENDS_ON_NUMBER = re.compile(
-    rf"{DEPENDS}(?-i:tasks? )?(?=#\d|\d{{1,3}}[a-z]?\.\d|\d{{1,3}}(?:[,_]|$))", re.IGNORECASE
-)
-_TASK_NUMBER = re.compile(
-    rf"(?:,? ?(?:and |& )?)(#?((\d{{1,3}}(?:\.\d{{1,3}})*)({PART})?)){END}(?! ?[a-z]{{4}}| ?依|%)"
-)
-_NUMBER_AS_SUBJECT = re.compile(r"\d[ *`]*$")
+_FEATURE_AFTER = regex(rf"\W{{0,2}}(?:(?:of|in|from|de|do) (?:the )?|\(){_FEATURE_NUMBER}\b", re.IGNORECASE)
+_FOLDER_BEFORE = regex(r"(?<![\w-])(?P<folder>[\w-]{2,60})(?:/\w+\.md)?[`*]*(?:'s| spec| feature)?[ #/:][`*]*$")
+_FOLDER_AFTER = regex(r"[`*]*\]\(<?\.\./(?P<folder>[^/)]+)/")
+_ANY_FEATURE = regex(_FEATURE_NUMBER, re.IGNORECASE)
+_EXAMPLE = regex(rf"(?:{words.EXAMPLE}|\blike)[^.;)]{{0,40}}$", re.IGNORECASE)
+_DEPENDS_ON_NUMBER = regex(rf"{DEPENDS}(?-i:tasks? )?(?=#\d|\d{{1,3}}[a-z]?\.\d|\d{{1,3}}(?:[,_]|$))", re.IGNORECASE)
+_TASK_NUMBER = regex(rf"(?:,? ?(?:and |& )?)(#?((\d{{1,3}}(?:\.\d{{1,3}})*)({PART})?)){END}(?! ?[a-z]{{4}}| ?依|%)")
+_NUMBER_AS_SUBJECT = regex(r"\d[ *`]*$")
 # The 6 of "User Story 1 & 6". A word after it would make it a count.
-_STORY_JOINT = re.compile(
+_STORY_JOINT = regex(
     r"(?:, (?:and |& )?| ?[,&+和与と] ?| (?:and|y|e|et|und) )"
     r"(?=\d\d?(?! ?(?!and |y |e |et |und )[^\W\d_和与と]))"
 )
-_REFERENCE_LINE = re.compile(r"\b(?i:covers|implements|requirements?|validates)\W{0,2}:(?:Decision|[^a-z])*+$")
-_NAME = re.compile(NAME)
+_REFERENCE_LINE = regex(r"\b(?i:covers|implements|requirements?|validates)\W{0,2}:(?:Decision|[^a-z])*+$")
+_NAME = regex(NAME)
 _SHARED_LEADS = frozenset({"SC-", "SC ", "AC-", "REQ-", "REQ ", "R", "D"})  # Standards and products use these too.
 
 

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from specloom.read import words
+from specloom.text import regex
 
 LOOK_BEHIND = 60
 # An ID with a prefix can be nothing else, so more words will do before one. In Japanese and Korean the verb comes last.
@@ -12,18 +13,18 @@ DEPENDS = (
     r"|(?<![^\W_])(?:depends?(?: (?:up)?on)?|depend(?:ing|ent) (?:up)?on)|\brequires|依赖于?|依賴於?"
     r"|(?<![にへ에])(?<!에 )(?:依存(?:関係)?|의존성?))[\s:*_]*"
 )
-_DEPENDS_BEFORE = re.compile(rf"{DEPENDS}$", re.IGNORECASE)
+_DEPENDS_BEFORE = regex(rf"{DEPENDS}$", re.IGNORECASE)
 _MORE_IDS = r"(?:(?:[ ,&+/~*`–と와과和与及-]|and\b){1,8}+[A-Z]{1,8}-?\d[\d.]{0,12}+[a-z]?){0,12}+[ *`]*+"
-_VERB_AFTER = re.compile(rf"{_MORE_IDS}(?:に ?依存(?!し(?:ない|ません|てい[なま])|せず|され)|에 ?의존(?!하지))")
-_TOPIC = re.compile(r"[ *`]*[はが은는이가][ ,*`]*")
-_OPENS_CLAUSE = re.compile(rf"{_MORE_IDS}(?:(?i:{DEPENDS})|[はが은는]|可?并行|並行|並列|병렬)")
-_NEW_CLAUSE = re.compile(r" (?!and|or|being|complet|finish|first|done)[a-z]")
-_AFTER_BEFORE = re.compile(rf"{words.AFTER} (?:tasks? )?$", re.IGNORECASE)
-_ALREADY = re.compile(words.ALREADY, re.IGNORECASE)
-_CLAUSE_END = re.compile(words.CLAUSE_END)
-_ASIDE = re.compile(r"\([^()]*\)")
-_BREAK = re.compile(r"[(,;:|。—–]|\. | - ")
-_OPENS_LINE = re.compile(r"(?:[\W\d_]|[xX]\])*")
+_VERB_AFTER = regex(rf"{_MORE_IDS}(?:に ?依存(?!し(?:ない|ません|てい[なま])|せず|され)|에 ?의존(?!하지))")
+_TOPIC = regex(r"[ *`]*[はが은는이가][ ,*`]*")
+_OPENS_CLAUSE = regex(rf"{_MORE_IDS}(?:(?i:{DEPENDS})|[はが은는]|可?并行|並行|並列|병렬)")
+_NEW_CLAUSE = regex(r" (?!and|or|being|complet|finish|first|done)[a-z]")
+_AFTER_BEFORE = regex(rf"{words.AFTER} (?:tasks? )?$", re.IGNORECASE)
+_ALREADY = regex(words.ALREADY, re.IGNORECASE)
+_CLAUSE_END = regex(words.CLAUSE_END)
+_ASIDE = regex(r"\([^()]*\)")
+_BREAK = regex(r"[(,;:|。—–]|\. | - ")
+_OPENS_LINE = regex(r"(?:[\W\d_]|[xX]\])*")
 
 
 class Need(NamedTuple):

@@ -9,43 +9,43 @@ from specloom.read.ids import END, NUMBER, NUMBERED, START, Id, parse_number
 from specloom.read.mentions import RANGE_JOINT, Mention
 from specloom.read.requirements import OTHER_REQUIREMENT_WORDS, REQUIREMENT_WORD
 from specloom.read.standards import has_unit, is_anothers
-from specloom.text import Span
+from specloom.text import Span, regex
 
 EVERYTHING = Id(NUMBERED, ())
-_LABEL = re.compile(
+_LABEL = regex(
     rf"{START}(?:(?:{REQUIREMENT_WORD}|Validates|Valida|Criteri(?:on|a))(?P<colon>[*_]{{0,2}} ?:)?[*_]{{0,2}} *"
     r"|(?=(?-i:R)\d+\.\d))",
     re.IGNORECASE,
 )
 # Much cheaper than the label, and rules out most lines.
-_HINT = re.compile(rf"[Rr]eq(?!ues)|REQ|alidates|alida\b|riteri|R\d|{OTHER_REQUIREMENT_WORDS}|Yêu Cầu")
-_TERM = re.compile(
+_HINT = regex(rf"[Rr]eq(?!ues)|REQ|alidates|alida\b|riteri|R\d|{OTHER_REQUIREMENT_WORDS}|Yêu Cầu")
+_TERM = regex(
     rf"[*`]*(?:(?:{REQUIREMENT_WORD}) ?|R|AC (?=\d+\.))?(?P<number>{NUMBER})(?P<whole>\.[x*])?"
     rf"(?:(?P<part>(?:(?<=\.\d)|(?<=\.\d\d))[a-h])|(?P<unknown>[a-z]\.\d{{1,3}}))?{END}(?![%+])[`]*",
     re.IGNORECASE,
 )
-_RANGE = re.compile(rf" ?(?:{RANGE_JOINT}) ?")
-_SEPARATOR = re.compile(
+_RANGE = regex(rf" ?(?:{RANGE_JOINT}) ?")
+_SEPARATOR = regex(
     r"(?: ?\([^()]{0,200}\))?\** ?(?:[,;/&・] ?(?:and )?|(?:and|und|et|dan|và|ve|и|y|e|和|与|と|および|및) ?)"
 )
-_ALL = re.compile(
+_ALL = regex(
     r"(?:all|alle|tod[oa]s|toutes|tutti|все|tất cả|semua|tümü|모든|모두|所有|全部|全て|すべて)"
     r"(?=\s*(?:$|[_*.,(]|requirements|of the above|需求|要求|要件"
     r"|の要件|요구|os req|los req))",
     re.I,
 )
-_LIST_END = re.compile(r"\s*(?:$|[_*)(|.:—–-])")
-_COLUMN = re.compile(
+_LIST_END = regex(r"\s*(?:$|[_*)(|.:—–-])")
+_COLUMN = regex(
     rf"\W*(?:\w+ )?(?:{REQUIREMENT_WORD}|Criteri(?:on|a)|Validates)(?: ?(?:IDs?|covered|#|No\.?))?\W*", re.I
 )
-_EXCUSES = re.compile(
+_EXCUSES = regex(
     r"defer|postpon|out.of.scope|non-goal|exclu|skipp|waive|future|already|no task|uncovered|not (?:\w+ )?(?:covered"
     r"|implemented|planned|addressed|needed|in scope)|diferid|adiad|pospuest|fuera de|fora d|reporté"
     r"|zurückgestellt|отлож"
     r"|延期|延[后後]|暂[缓不]|暫[緩不]|排除|未覆[盖蓋]|先送り|見送|保留|対象外|除外|スコープ外|将来|未対応|対応済|보류|제외|향후",
     re.IGNORECASE,
 )
-_OF_TASKS = re.compile(r"\btasks\b|tareas|tarefas|задачи|任[务務]|タスク|작업", re.IGNORECASE)
+_OF_TASKS = regex(r"\btasks\b|tareas|tarefas|задачи|任[务務]|タスク|작업", re.IGNORECASE)
 _LONGEST_LABEL = 120
 
 

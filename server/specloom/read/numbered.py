@@ -9,11 +9,11 @@ from specloom.model import Kind, Naming
 from specloom.read.drafts import Draft
 from specloom.read.ids import Id, parse_number
 from specloom.read.mentions import Mention
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _NUMBER = r"(?P<number>\d{1,3}(?:\.\d{1,3}){0,2})(?P<suffix>[a-z])?(?![A-Za-z\d%]|\.\d)"
 _JOINT = r"(?P<range>[–-]|\.\.|(?: – | to | through ))|,? (?:and|&) |, ?| ?[/+] ?"
-_COUNTS = re.compile(r" (?!and\b|to\b|through\b|or\b)[a-z]")  # A word after a further number makes it a count.
+_COUNTS = regex(r" (?!and\b|to\b|through\b|or\b)[a-z]")  # A word after a further number makes it a count.
 _DECORATION = r"(?:[ *_~]|[^\w\x00-\x7f])*+"
 
 

@@ -1,14 +1,14 @@
 """Series of IDs whose prefixes the author invents, such as `SAIL-01` and `A11Y-02`."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 from specloom.markdown import Outline
 from specloom.model import Kind
 from specloom.read.ids import KINDS, Prefixes
+from specloom.text import regex
 
-_OPENS = re.compile(
+_OPENS = regex(
     r"(?:\[.\] )?(?:[*_]*ID[*_ ]*[:|] ?)?[*_`~\[ ]*(?:\d+(?:\.\d+)*\.? )?"
     r"([A-Z][A-Z\d]{0,19})(?:-[A-Z][A-Z\d]*){0,3}-(\d{1,4})(?!\d)"
 )

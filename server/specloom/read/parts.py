@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from specloom.markdown import BlockKind, Outline
 from specloom.model import Item
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _PART = r"(?P<word>scenario|step)s? #?(?:\d{1,2} ?[-–] ?)?(?P<number>\d{1,2})(?![\w.]\w|\w)"
 _FILE = r"`?(?P<file>[\w-]+\.md|quickstart)`?"
-_OF_A_FILE = [re.compile(each, re.IGNORECASE) for each in (rf"{_FILE},? {_PART}", rf"{_PART} (?:from|in|of) {_FILE}")]
-_OF_A_STORY = re.compile(
+_OF_A_FILE = [regex(each, re.IGNORECASE) for each in (rf"{_FILE},? {_PART}", rf"{_PART} (?:from|in|of) {_FILE}")]
+_OF_A_STORY = regex(
     r"(?:\bUS-?|\b(?:User )?Story )(?P<story>\d{1,2})[,:]? ?(?:(?i:(?:acceptance )?scenarios?) |[- /]AS-?)"
     r"(?:\d{1,2} ?[-–] ?)?(?P<number>\d{1,2})(?![\w.]\w|\w)"
 )
-_OTHER_FEATURE = re.compile(r"\b(?:feature|spec) #?\d{3}\b|\b\d{3}-[a-z]|\.\./", re.IGNORECASE)
-_DEFINED = re.compile(r"\W*(?:\d+\. )?(?:[A-Z]\w+ )?(?P<word>Scenario|Step) #?(?P<number>\d{1,2})\b", re.IGNORECASE)
-_SCENARIO = re.compile(r"[*_ ]*(?:Given|When|Dado|Дано|假设|假如|给定|前提)", re.IGNORECASE)
+_OTHER_FEATURE = regex(r"\b(?:feature|spec) #?\d{3}\b|\b\d{3}-[a-z]|\.\./", re.IGNORECASE)
+_DEFINED = regex(r"\W*(?:\d+\. )?(?:[A-Z]\w+ )?(?P<word>Scenario|Step) #?(?P<number>\d{1,2})\b", re.IGNORECASE)
+_SCENARIO = regex(r"[*_ ]*(?:Given|When|Dado|Дано|假设|假如|给定|前提)", re.IGNORECASE)
 
 
 class PartMention(NamedTuple):

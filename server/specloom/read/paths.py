@@ -8,14 +8,14 @@ from typing import NamedTuple
 from specloom.markdown import Outline
 from specloom.model import Bundle, Intent, Item, PathMention, Project
 from specloom.read import words
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 
-_TOKEN = re.compile(r"[\w@.~$*{}<>\[\]()+/\\:%=?#…-]+", re.ASCII)
-_SPAN_TOKEN = re.compile(r"[\w@.~$*{}<>\[\]()+/\\:%=?#…,-]+")
-_PATH = re.compile(r"((?:[\w@.\[\]()+-]*/)+[\w@.\[\]+-]*\.[A-Za-z][A-Za-z0-9]{0,9})(?:[:#].*)?")
-_HOST = re.compile(r"(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|in|cn)/")
-_SYSTEM_FOLDER = re.compile(r"/(?:etc|tmp|var|usr|opt|home|Users|proc|dev|run|mnt|root|api|v\d|\.well-known)/")
-_STAND_IN = re.compile(r"\.\.\.|XXX|NNN|YYYY|(?:^|/)path/to/|\.\w{1,4}/.*\.\w+$", re.IGNORECASE)
+_TOKEN = regex(r"[\w@.~$*{}<>\[\]()+/\\:%=?#…-]+", re.ASCII)
+_SPAN_TOKEN = regex(r"[\w@.~$*{}<>\[\]()+/\\:%=?#…,-]+")
+_PATH = regex(r"((?:[\w@.\[\]()+-]*/)+[\w@.\[\]+-]*\.[A-Za-z][A-Za-z0-9]{0,9})(?:[:#].*)?")
+_HOST = regex(r"(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|in|cn)/")
+_SYSTEM_FOLDER = regex(r"/(?:etc|tmp|var|usr|opt|home|Users|proc|dev|run|mnt|root|api|v\d|\.well-known)/")
+_STAND_IN = regex(r"\.\.\.|XXX|NNN|YYYY|(?:^|/)path/to/|\.\w{1,4}/.*\.\w+$", re.IGNORECASE)
 _EXTENSIONS = frozenset(
     """astro bash bat c cc cfg cjs conf cpp cs cshtml csproj css csv cts dart env erb ex exs feature fs go gradle
     graphql h hpp hs html ini ipynb j2 java jinja js json jsonc jsonl jsx kt kts less lock lua m md mdx mjs mod mts
@@ -23,7 +23,7 @@ _EXTENSIONS = frozenset(
     swift template tf tmpl toml ts tsv tsx txt vue xaml xml yaml yml zig""".split()  # noqa: SIM905
 )
 _PATHS_ON_A_LINE = 100
-_EXAMPLE = re.compile(rf"(?:{words.EXAMPLE})[^);]{{0,80}}$|\bor\W{{1,3}}$", re.IGNORECASE)
+_EXAMPLE = regex(rf"(?:{words.EXAMPLE})[^);]{{0,80}}$|\bor\W{{1,3}}$", re.IGNORECASE)
 _VERBS = {
     Intent.REMOVE: r"\b(?:delet|remov|renam|relocat|retir|deprecat|mov|replac|consolidat|merg)(?:e[sd]?|ing|al)\b"
     r"|\b(?:drop(?:s|ped)?|rm|mv|no longer|formerly)\b|删除|移除|重命名|移动|迁移|废弃|削除|移動|リネーム"
@@ -33,13 +33,13 @@ _VERBS = {
     Intent.MODIFY: r"\b(?:updat|chang|revis|wir|rewrit)(?:e[sd]?|ing)\b|\b(?:modif(?:y|ies|ied)|edit|extend|refactor"
     r"|add|fix|patch|adjust|existing|atualizar|actualizar|modificar)\b|修改|添加|更新|扩展|重构|修正|変更|수정",
 }
-_VERB = re.compile("|".join(f"(?P<{intent.name}>{verbs})" for intent, verbs in _VERBS.items()), re.IGNORECASE)
-_REMOVAL = re.compile(_VERBS[Intent.REMOVE], re.IGNORECASE)
-_INSIDE = re.compile(r"\b(?:in|within|inside)\W+$", re.IGNORECASE)
-_AFTER = re.compile(
+_VERB = regex("|".join(f"(?P<{intent.name}>{verbs})" for intent, verbs in _VERBS.items()), re.IGNORECASE)
+_REMOVAL = regex(_VERBS[Intent.REMOVE], re.IGNORECASE)
+_INSIDE = regex(r"\b(?:in|within|inside)\W+$", re.IGNORECASE)
+_AFTER = regex(
     r"[`*]*(?::[\d-]+`?)? ?[(|—–-] ?(?:(?P<CREATE>new|create)|(?P<MODIFY>exist|modif|edit|exten))", re.IGNORECASE
 )
-_NEW = re.compile(r"`? *\((?P<CREATE>new|create)", re.IGNORECASE)
+_NEW = regex(r"`? *\((?P<CREATE>new|create)", re.IGNORECASE)
 # Between a verb and its path: filler, and the other files of its list.
 _BETWEEN = (
     r"(?:[ *_:,`|()]|\b(?:the|an?|and|files?|module{nouns})\b"

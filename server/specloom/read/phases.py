@@ -7,21 +7,19 @@ from typing import NamedTuple
 
 from specloom.markdown import Outline
 from specloom.model import Bundle, Item, Role
-from specloom.text import Span
+from specloom.text import Span, regex
 
 PHASE = r"(?:\b(?:Phase|Fase|Этап|Фаза)s? ?|阶段 ?|階段 ?|フェーズ ?)"
 NUMBER = r"\d{1,2}(?:\.\d{1,2})?[a-zA-Z]?(?![\w]|\.\d)"
-_WORD = re.compile(r"hase|ase \d|тап|аза|阶段|階段|フェーズ")
-_HEADING = re.compile(rf"[^\w]*(?:\d+\. )?\W*(?P<name>{PHASE}(?P<number>{NUMBER}))[\s:：.—–*-]*(?P<title>.*)")
-_NAMED = re.compile(rf"{PHASE}(?P<first>{NUMBER})(?: ?(?:[-–—~]|to |through ) ?(?P<last>{NUMBER}))?")
+_WORD = regex(r"hase|ase \d|тап|аза|阶段|階段|フェーズ")
+_HEADING = regex(rf"[^\w]*(?:\d+\. )?\W*(?P<name>{PHASE}(?P<number>{NUMBER}))[\s:：.—–*-]*(?P<title>.*)")
+_NAMED = regex(rf"{PHASE}(?P<first>{NUMBER})(?: ?(?:[-–—~]|to |through ) ?(?P<last>{NUMBER}))?")
 _STORY = r"(?:User Stor(?:y|ies) ?|US-?)\d{1,2}(?![\w.]\w|[A-Za-z])"
-_STORIES = re.compile(r"(?:User Stor(?:y|ies)|\bUS)[ -]?(\d{1,2}\w?(?:\.\d)?(?: ?(?:[-–&+,/]|and) ?\d\b)*)")
+_STORIES = regex(r"(?:User Stor(?:y|ies)|\bUS)[ -]?(\d{1,2}\w?(?:\.\d)?(?: ?(?:[-–&+,/]|and) ?\d\b)*)")
 _NAME = rf"(?:{_STORY}|Setup|Foundation(?:al)?|Polish)"
 _IS_A_NEED = r" (?i:must|is|are|has|have|needs?|should|complete[ds]?|done|finished|first|before)\b"
-_LABEL_AFTER = re.compile(
-    rf"\**(?: ?[(（]|: |：| [—–-] )\**({_NAME}(?: ?(?:[+&,/]|and) ?{_STORY})*+)(?!\w|'s|{_IS_A_NEED})"
-)
-_LABEL_BEFORE = re.compile(rf"(?<![\w+&/-])(?<![+&,] )(?<!and )({_NAME})(?: [—–-] [^()*]{{1,40}})?\** ?[(（]$")
+_LABEL_AFTER = regex(rf"\**(?: ?[(（]|: |：| [—–-] )\**({_NAME}(?: ?(?:[+&,/]|and) ?{_STORY})*+)(?!\w|'s|{_IS_A_NEED})")
+_LABEL_BEFORE = regex(rf"(?<![\w+&/-])(?<![+&,] )(?<!and )({_NAME})(?: [—–-] [^()*]{{1,40}})?\** ?[(（]$")
 
 
 class Phase(NamedTuple):

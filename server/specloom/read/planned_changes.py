@@ -5,13 +5,12 @@ from functools import lru_cache
 
 from specloom.markdown import Outline
 from specloom.model import Bundle, Role
+from specloom.text import regex
 
-_UPGRADING = re.compile(r"upgrad|downgrad|bump|升级|アップグレード|バージョンアップ|업그레이드")
+_UPGRADING = regex(r"upgrad|downgrad|bump|升级|アップグレード|バージョンアップ|업그레이드")
 # Tasks use these words of much else, so they count only with a version or a "to" at the name.
-_CHANGING = re.compile(
-    r"migr|switch|replac|\bupdat|\brais|\bmov|\bchang|→|->|actualiz|atualiz|aktualisier|迁移|移行|更新"
-)
-_SETTING_UP = re.compile(
+_CHANGING = regex(r"migr|switch|replac|\bupdat|\brais|\bmov|\bchang|→|->|actualiz|atualiz|aktualisier|迁移|移行|更新")
+_SETTING_UP = regex(
     r"\b(?:install|add|init|creat|scaffold|set ?up|pin|configur|erstell|instal)|安装|初始化|创建|追加|導入|作成|설치"
 )
 

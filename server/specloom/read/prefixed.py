@@ -13,31 +13,31 @@ from specloom.model import Kind, Naming, Tag
 from specloom.read import words
 from specloom.read.drafts import Draft
 from specloom.read.ids import END, Id, Prefixes, id_pattern, parse_id, shown_id, with_last_number
-from specloom.text import Span
+from specloom.text import Span, regex
 
 Classify = Callable[[Id, Block], Kind | None]
 
-_DECORATION = re.compile(
+_DECORATION = regex(
     rf"(?:{BOX}[ *_]*+(?:{words.STATE_LABEL})?)?"
     rf"(?:[ *_~`]|\[[^\]\d]{{1,24}}\](?!\()|[^\w\x00-\x7f]|\d{{1,2}}(?:\.\d{{1,2}})*\.? )*+\[?"
 )
-_SUB_NUMBER = re.compile(rf"-(\d{{1,3}}){END}")
-_AFTER_ID = re.compile(r"[*_`~\]]*\s*(?:[:.|(\[—–-]|$|implements\b|covers\b)|[*_`~\]]+\s")
-_MORE_IDS = re.compile(r"[*_`]*\s*(?P<joint>/|,|&|\+|~(?!~)|\.{2,3}|…|–|-|→|->|to\b|through\b|and\b)\s*[*_`]*")
+_SUB_NUMBER = regex(rf"-(\d{{1,3}}){END}")
+_AFTER_ID = regex(r"[*_`~\]]*\s*(?:[:.|(\[—–-]|$|implements\b|covers\b)|[*_`~\]]+\s")
+_MORE_IDS = regex(r"[*_`]*\s*(?P<joint>/|,|&|\+|~(?!~)|\.{2,3}|…|–|-|→|->|to\b|through\b|and\b)\s*[*_`]*")
 _GONE = words.REMOVED
-_RETIRED_LABEL = re.compile(
+_RETIRED_LABEL = regex(
     rf"[\s*_:—–-]*(?:[(\[](?:{_GONE})\b[^)\]]*[)\]]|(?:{_GONE})[*_]*(?:$|[.:;(]| [—–(-]| (?:by|to|in) ))", re.I
 )
-_STRUCK_TEXT = re.compile(rf"[\s*_:—–-]*~~.*~~(?:\W*$|.{{0,40}}(?:{_GONE}))", re.IGNORECASE)
+_STRUCK_TEXT = regex(rf"[\s*_:—–-]*~~.*~~(?:\W*$|.{{0,40}}(?:{_GONE}))", re.IGNORECASE)
 _RETIRED_RUN = 100
-_RESTATING_SECTION = re.compile(
+_RESTATING_SECTION = regex(
     r"traceab|coverage|mapping|matrix|dependenc|execution order|parallel (?:opp|exam|exec)|change ?log|clarifications"
     r"|acceptance scenarios"
     r"|checklist|progress|summary|追溯|追踪|依赖关系|映射|トレーサ|追跡|추적|의존|rastreab|trazab",
     re.IGNORECASE,
 )
-_OBLIGATION = re.compile(r"\b(?:MUST|SHALL|must|shall)\b")
-_TRACE_LINE = re.compile(r"\W*(?:covers|implements)\b")
+_OBLIGATION = regex(r"\b(?:MUST|SHALL|must|shall)\b")
+_TRACE_LINE = regex(r"\W*(?:covers|implements)\b")
 _RANKS = {BlockKind.HEADING: 0, BlockKind.ITEM: 1, BlockKind.PARAGRAPH: 2, BlockKind.ROW: 3}
 
 

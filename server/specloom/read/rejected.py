@@ -9,25 +9,25 @@ from specloom.model import Bundle, Kind, Role
 from specloom.read import words
 from specloom.read.planned_changes import lines_with
 from specloom.read.technologies import Listed, listed_libraries, name_key
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _ALTERNATIVES = Titles({"alternatives": r"^\W*(?:alternativ|rejected|代替案|备选|替代方案)"})
-_REJECTED = re.compile(r"\brejected\b|\bnot (?:chosen|selected)|rechazad|rejeitad|descartad|❌|拒绝|不採用|却下", re.I)
-_CHOSEN = re.compile(r"(?<!not )\b(?:selected|chosen|adopted|accepted|kept|keep)\b|✅|(?<!不)採用|(?<!不)采用", re.I)
+_REJECTED = regex(r"\brejected\b|\bnot (?:chosen|selected)|rechazad|rejeitad|descartad|❌|拒绝|不採用|却下", re.I)
+_CHOSEN = regex(r"(?<!not )\b(?:selected|chosen|adopted|accepted|kept|keep)\b|✅|(?<!不)採用|(?<!不)采用", re.I)
 # "X alone", "X 4" and "X's cache" turn down one use of X, and not X.
-_OPTION = re.compile(
+_OPTION = regex(
     r"[^\w@]*+(?:(?:use|using) )?([@A-Za-z][\w./@-]*+(?: (?-i:[A-Z])[\w.]*+){0,2})"
     r"(?: with [^:—–(]{1,40})?(?: \([^()]*\))? *+(?:$|[:—–→]|- )",
     re.IGNORECASE,
 )
-_DROPPED = re.compile(
+_DROPPED = regex(
     r"(?<![\w./-])([A-Za-z]\w*+(?:[._-]\w++)++|(?<=`)[A-Za-z]\w++(?=`))[`*]*+[ :—–-]*+"
     r"(?:is |was )?(?:left (?:for|to|as) a |留[给到作待]? ?)?"
     r"(?i:rejected|deferred|postponed|out of scope|follow-up|推迟|暂不|不采用|后续)"
 )
-_LATER = re.compile(r"\b(?:future|later|follow-up|deferred)\b|未来|将来|后续|升级", re.IGNORECASE)
-_DENIAL = re.compile(words.DENIAL, re.IGNORECASE)
-_DECISION = re.compile(r"decision|decisi[oó]n|decis[aã]o|chosen|selected|决策|决定|決定|결정")
+_LATER = regex(r"\b(?:future|later|follow-up|deferred)\b|未来|将来|后续|升级", re.IGNORECASE)
+_DENIAL = regex(words.DENIAL, re.IGNORECASE)
+_DECISION = regex(r"decision|decisi[oó]n|decis[aã]o|chosen|selected|决策|决定|決定|결정")
 
 
 class Rejection(NamedTuple):

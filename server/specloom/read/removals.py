@@ -5,7 +5,7 @@ import re
 from specloom.markdown import BOX, Outline
 from specloom.read import words
 from specloom.read.drafts import section_titles
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _REACH = 200
 # In any form. Products delete things too, so these count only right beside an ID or where the spec tells its history.
@@ -13,12 +13,12 @@ _REMOVAL = (
     rf"{words.REMOVED}|remov(?:es?|al|ing)|drop|retire|replaced|merged|folded|renumbered|no longer (?:exists?|applies)"
     r"|[删刪移]除|砍掉|去掉|取消|[废廢][弃棄除止]|作[废廢]|合[并併]|取代|[过過][时時]|撤[销銷回廃]|統合|제거|통합"
 )
-_SPEAKS_OF_REMOVAL = re.compile(rf"(?<![a-z])(?:{_REMOVAL})(?![a-z])", re.IGNORECASE)
+_SPEAKS_OF_REMOVAL = regex(rf"(?<![a-z])(?:{_REMOVAL})(?![a-z])", re.IGNORECASE)
 _ID = r"(?-i:[A-Z]{1,8}-?[A-Z]{0,5})?\d[\d.]{0,12}+[a-z]?+"
 _LISTED = rf"(?:[ ,/*`~&+…–和与與及と-]|\.\.|(?:and|to|through|y|e|et|und|и)\b|{_ID})"
 _GLOSS = r"\([^()]{0,80}\)"
 _NOUN = r"(?:series|range|requirements?|stor(?:y|ies)|tasks?|criteri(?:on|a)|全?系列|シリーズ|需求|要件)"
-_GONE_AFTER = re.compile(
+_GONE_AFTER = regex(
     rf"(?>{_NOUN}|{_LISTED}|{_GLOSS}){{0,60}}?[\s:|(\[*_—–→-]{{0,8}}"
     r"(?:(?:(?:was|were|is|are|has been|have been|fue|fueron|foi|foram|wurden?|a été|ont été|был[аои]?)"
     r" (?:\w+ly )?|[はを은는] ?|均?已[经經]?被?|完全|全部)"
@@ -27,12 +27,12 @@ _GONE_AFTER = re.compile(
     rf"|(?:{words.REMOVED}|merged)(?=[*_ ]*(?:$|[^\w\s]|(?:by|in|into|to|as|from|per|on|because|since)\b)))",
     re.IGNORECASE,
 )
-_GONE_BEFORE = re.compile(
+_GONE_BEFORE = regex(
     rf"(?<![a-z])(?:{_REMOVAL})(?! to )(?:了|的| the| of)?[ *_]*+(?:{_NOUN}[ *_]*+)?:?"
     rf"(?:(?<=\d) ?{_GLOSS}|{_LISTED}){{0,60}}+$",
     re.IGNORECASE,
 )
-_HISTORY = re.compile(
+_HISTORY = regex(
     r"[\W\d]*(?:change ?(?:log|history)|(?:revision|version|document|amendment) (?:history|log|notes)|revisions"
     r"|amendments|histori(?:al|que) des? (?:cambios|modifications)|histórico de (?:altera|revis)\w+|änderungs\w+"
     r"|история изменений|(?:[变變]更|修[订訂改]|改[訂定]|版本|更新)(?:[记記紀][录錄]|[历歷]史|日[志誌]|履歴)"
@@ -40,8 +40,8 @@ _HISTORY = re.compile(
     rf"|(?:{words.REMOVED})的? ?(?:{_NOUN}|IDs|FRs)?) ?(?:\(.*)?\W*",
     re.IGNORECASE,
 )
-_CLARIFICATIONS = re.compile(r"clarifica|aclaraci|esclarec|уточнени|澄清|[釐厘]清|明確化|명확화", re.IGNORECASE)
-_IS_TASK = re.compile(rf"[\s*+-]*{BOX}")
+_CLARIFICATIONS = regex(r"clarifica|aclaraci|esclarec|уточнени|澄清|[釐厘]清|明確化|명확화", re.IGNORECASE)
+_IS_TASK = regex(rf"[\s*+-]*{BOX}")
 
 
 def is_said_to_be_gone(line: str, span: Span) -> bool:

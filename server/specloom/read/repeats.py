@@ -8,19 +8,19 @@ from specloom.markdown import BlockKind, Outline, box
 from specloom.model import Kind, Naming, Tag
 from specloom.read.drafts import Draft
 from specloom.read.ids import NUMBERED, Id
-from specloom.text import Span
+from specloom.text import Span, regex
 
-_VARIANT = re.compile(r"[-._][A-Za-z][\w-]*|['′+](?!\w)|\([a-z]\)| ?bis\b")
-_GOES_ON = re.compile(r"[\s*_:—–-]*[(\[](?:cont|revis|updat|amend|part|redo|retry|follow|续|続|계속)", re.IGNORECASE)
-_JOINT = re.compile(r"[*_`\]]*(?: ?[(\[][^)\]]{0,40}[)\]])?[*_]* ?(:?)")
-_POINTS_ELSEWHERE = re.compile(
+_VARIANT = regex(r"[-._][A-Za-z][\w-]*|['′+](?!\w)|\([a-z]\)| ?bis\b")
+_GOES_ON = regex(r"[\s*_:—–-]*[(\[](?:cont|revis|updat|amend|part|redo|retry|follow|续|続|계속)", re.IGNORECASE)
+_JOINT = regex(r"[*_`\]]*(?: ?[(\[][^)\]]{0,40}[)\]])?[*_]* ?(:?)")
+_POINTS_ELSEWHERE = regex(
     r"\b(?:see|as|listed|defined|described|detailed|tracked|covered|done) (?:\w+ ){0,3}(?:above|below|earlier)\b"
     r"|\((?:above|below|recap|repeated|duplicate)\)|\b(?:see|(?:moved|carried over) (?:to|from)) (?:phase|section)\b"
     r"|\b(?:ver|véase|veja|voir|siehe|vedi|см\.?) (?:arriba|abajo|acima|abaixo|ci-dess|oben|unten|sopra|выше|ниже)"
     r"|[见見][上下前]|同上|[上下]記参照|前述|再掲|(?:위|상기|아래) 참[조고]",
     re.IGNORECASE,
 )
-_SUPPLEMENT = re.compile(
+_SUPPLEMENT = regex(
     r"\b(?:supplementary (?:notes|details)|further details|elaborations?)\b|補足|补充说明", re.IGNORECASE
 )
 _SAME_WORDS = 0.6

@@ -13,7 +13,7 @@ from specloom.read.ids import END, NUMBER, NUMBERED, Id, Prefixes, id_pattern, k
 from specloom.read.prefixed import prefixed_drafts
 from specloom.read.repeats import settle_repeats
 from specloom.read.scope import scope_entries
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 
 OTHER_REQUIREMENT_WORDS = (
     r"Exigences?|Anforderung(?:en)?|Требовани[еяй]|Вимог[аи]|Yêu cầu|Persyaratan|Kebutuhan|Gereksinim(?:ler)?"
@@ -21,36 +21,34 @@ OTHER_REQUIREMENT_WORDS = (
     r"|需求|要件|要求|요구 ?사항|요건"
 )
 REQUIREMENT_WORD = rf"Requirements?|Requisit(?:os?|i)|Requerim(?:ie|e)ntos?|Reqs?\.?|{OTHER_REQUIREMENT_WORDS}"
-_CRITERIA_LABEL = re.compile(
+_CRITERIA_LABEL = regex(
     r"acceptance criteria|受け?入れ?(?:基準|条件)|验收(?:标准|准则|条件)|驗收標準|(?:수용|인수|수락|승인) ?"
     r"(?:기준|조건)"
     r"|crit[eé]rios de ace|crit[eè]res d.accept|criteri di accett|(?:akzeptanz|abnahme)kriterien|acceptatiecriteria"
     r"|критери[иї] при|tiêu chí (?:chấp nhận|nghiệm thu)|kriteria penerimaan|kabul (?:kriter|ölçüt)|kryteria akcept",
     re.IGNORECASE,
 )
-_GROUP = re.compile(rf"[\W\d]{{0,12}}?(?:{REQUIREMENT_WORD}) ?#?({NUMBER}){END}", re.IGNORECASE)
-_BARE_GROUP = re.compile(r"[*_]*(\d{1,4})[.:)]? ")
-_WRITTEN_CRITERION = re.compile(rf"[ *_]*(?:\[.\] )?[*_]*(?:AC[ -]?)?(\d{{1,4}}(?:\.\d{{1,4}})+){END}")
+_GROUP = regex(rf"[\W\d]{{0,12}}?(?:{REQUIREMENT_WORD}) ?#?({NUMBER}){END}", re.IGNORECASE)
+_BARE_GROUP = regex(r"[*_]*(\d{1,4})[.:)]? ")
+_WRITTEN_CRITERION = regex(rf"[ *_]*(?:\[.\] )?[*_]*(?:AC[ -]?)?(\d{{1,4}}(?:\.\d{{1,4}})+){END}")
 _OWN_KINDS = (Kind.REQUIREMENT, Kind.STORY, Kind.OUTCOME)
-_REQUIREMENT_SECTION = re.compile(
-    rf"{REQUIREMENT_WORD}|acceptance|criteria|features|验收|受入|功能|機能", re.IGNORECASE
-)
-_OTHER_SECTION = re.compile(
+_REQUIREMENT_SECTION = regex(rf"{REQUIREMENT_WORD}|acceptance|criteria|features|验收|受入|功能|機能", re.IGNORECASE)
+_OTHER_SECTION = regex(
     r"\b(?:scope|goals?|risks?|questions?|assumptions?|background|context|glossary|references?|success|metrics|done"
     r"|dependenc\w+|users?(?! stor)|personas?|who|why|overview|timeline|notes|edge cases|entities|change ?log"
     r"|contents|clarifications?|faq|q ?& ?a|(?:revision|version) history)\b"
     r"|澄清|釐清|明確化|範圍|風險|術語|參考|范围|风险|背景|术语|用語|参考|成功",
     re.IGNORECASE,
 )
-_SCENARIO = re.compile(
+_SCENARIO = regex(
     r"(?:\bgiven\b|\bdad[oa]s?\b|假设|假定|给定|前提|주어진)(?s:.{0,600}?)(?:\bthen\b|\bentão\b|\bentonces\b|那么|则|그러면)"
     r"|(?:acceptance (?:scenarios?|criteria|tests?)|验收|驗收|受け?入れ?|수락|인수|수용|de aceit"
     r"|de acept)[^\n]{0,40}\s+(?:[-*+|]|\d+[.)]) ?\w*\W*\w"
     r"|acceptance (?:scenarios?|criteria|tests?)\W{1,5}\w+ \w",
     re.IGNORECASE,
 )
-_EARS = re.compile(r"\b(?:SHALL|WHEN|MUST)\b")
-_BUGFIX_SECTIONS = [re.compile(rf"{word} behaviou?r", re.IGNORECASE) for word in ("current", "expected", "unchanged")]
+_EARS = regex(r"\b(?:SHALL|WHEN|MUST)\b")
+_BUGFIX_SECTIONS = [regex(rf"{word} behaviou?r", re.IGNORECASE) for word in ("current", "expected", "unchanged")]
 _SHORTEST_REQUIREMENT = 8
 
 

@@ -1,6 +1,5 @@
 """Resolves mentions against what the bundle and its neighbours define."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -14,9 +13,9 @@ from specloom.read.ids import NUMBERED, Id, kind_of
 from specloom.read.mentions import Mention
 from specloom.read.number_mentions import EVERYTHING
 from specloom.read.requirements import read_requirements
-from specloom.text import MAX_CITATIONS, LimitError, UnreadableError, paths
+from specloom.text import MAX_CITATIONS, LimitError, UnreadableError, paths, regex
 
-_NUMBER = re.compile(r"0*(\d+[a-z]?)(?:-|$)")
+_NUMBER = regex(r"0*(\d+[a-z]?)(?:-|$)")
 # A bare ID of an unknown series is sought in this many siblings, so that its cost does not grow with the workspace.
 _SIBLINGS_SEARCHED = 12
 # Families that mean nothing else, so that one is a reference even where the bundle defines none of it.

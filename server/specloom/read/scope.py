@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from specloom.markdown import Block, BlockKind, Field, Outline, strip_markup
 from specloom.markdown.normalise import normalise
 from specloom.read import words
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _OUT = (
     r"out[ -]of[ -]scope|non[ -]?goals?|not in scope|exclusions?|excluded|not included|won't (?:do|have)"
@@ -19,15 +19,15 @@ _IN = (
     r"in[ -]scope|scope(?:[ -]in)?|goals?|included|范围内?|目标|対象範囲|スコープ|범위|(?:dentro d[eo]l? |no )?"
     r"(?:escopo|alcance)"
 )
-_LABEL = re.compile(
+_LABEL = regex(
     rf"[\W\d]{{0,10}}?(?:explicit(?:ly)? )?(?:(?P<out>{_OUT})|{_IN})(?: ?\([^)]{{0,60}}\)| (?:for"
     rf"|in) [^:*]{{1,30}}| ?[/&] ?[^:*]{{1,20}}| items)?"
     r"(?:[*_]*\s*(?::[*_]*|$)|\*\*)\s*",
     re.IGNORECASE,
 )
-_YAML_KEY = re.compile(r"\s*(?:<!--\s*)?scope_(in|out)\s*:\s*([|>][+-]?\s*$)?")
-_YAML_ENTRY = re.compile(r"\s+(?:-\s+)?(?=\S)|-\s+")
-_NOTHING = re.compile(rf"\W*(?:{words.NOTHING}|tbd|todo)?\W*", re.IGNORECASE)
+_YAML_KEY = regex(r"\s*(?:<!--\s*)?scope_(in|out)\s*:\s*([|>][+-]?\s*$)?")
+_YAML_ENTRY = regex(r"\s+(?:-\s+)?(?=\S)|-\s+")
+_NOTHING = regex(rf"\W*(?:{words.NOTHING}|tbd|todo)?\W*", re.IGNORECASE)
 
 
 def scope_entries(outline: Outline) -> tuple[list[Field], list[Field]]:

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from specloom.text import paths
+from specloom.text import paths, regex
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
-_SERIAL = re.compile(r"^[Vv]?\d[\d_.T-]*[_.-](?=.*\.)")
+_WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_SERIAL = regex(r"^[Vv]?\d[\d_.T-]*[_.-](?=.*\.)")
 _TEST_WORDS = frozenset({"test", "spec", "cy"})
-_TEST_FOLDER = re.compile(r"(?:^|[/._-])(?:tests?|spec|e2e|testing)_*/", re.IGNORECASE)
+_TEST_FOLDER = regex(r"(?:^|[/._-])(?:tests?|spec|e2e|testing)_*/", re.IGNORECASE)
 # Words for a file's part in the design, which come and go while its subject stays.
 _ROLES = _TEST_WORDS | frozenset(
     """service util helper component impl unit integration contract property propertie prop pbt handler controller
@@ -18,7 +18,7 @@ _ROLES = _TEST_WORDS | frozenset(
 )
 # Such a file takes its subject from its folder.
 _NAMED_BY_FOLDER = frozenset({"index", "init", "mod", "main", "page", "route", "layout", "readme", "skill"})
-_COMMON_NAME = re.compile(
+_COMMON_NAME = regex(
     r"(?:readme|index|spec|plan|tasks|design|requirements|prd|proposal|research|data-model|quickstart|skill|main|mod"
     r"|__init__|types|utils|page|route|config)\.\w+",
     re.IGNORECASE,

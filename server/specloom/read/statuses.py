@@ -7,13 +7,13 @@ from specloom.markdown import Field, Outline, Titles, after_box, box, line_field
 from specloom.markdown.fields import bare_value, front_matter_fields
 from specloom.markdown.normalise import plain
 from specloom.model import State
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _WORD = r"status|state|estado|statut|stato|статус|状态|狀態|状態|ステータス|상태"
-_LABEL = re.compile(_WORD)
+_LABEL = regex(_WORD)
 _SECTION = Titles({"status": rf"^[\W\d]*(?:{_WORD})\W*(?:$|(?<=:) \w)"})
-_PAST = re.compile(r"(?:~~[^~]+~~\W*?|\w+(?: \([^()]*\))?\** ?(?:→|->|=>) ?)+(?=[*\[]*[^\W\d])")
-_STEP = re.compile(r"\W*\w+\W{1,6}(?:on )?\d{4}-\d\d")
+_PAST = regex(r"(?:~~[^~]+~~\W*?|\w+(?: \([^()]*\))?\** ?(?:→|->|=>) ?)+(?=[*\[]*[^\W\d])")
+_STEP = regex(r"\W*\w+\W{1,6}(?:on )?\d{4}-\d\d")
 _STATES = {
     State.SKIPPED: r"won.?t.?(?:do|fix)|cancel+ed|superseded|dropped|descoped|removed|skipped|obsolete"
     r"|deferred|merged into|abandoned|withdrawn|out of scope|n/a",
@@ -21,7 +21,7 @@ _STATES = {
     State.IN_PROGRESS: r"in.?progress|wip|doing|(?:(?:ready.for|in|for|code).)?review|partial(?:ly)?|进行中",
     State.PENDING: r"pending|backlog|draft(?:ed)?|ready|planned|not.started|to.?do|open|approved|contexted|待",
 }
-_STATE = re.compile(
+_STATE = regex(
     r"\W*(?:" + "|".join(f"(?P<{state.name}>{words})" for state, words in _STATES.items()) + r")(?![a-z])", re.I
 )
 

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from specloom.model import Item, Kind
-from specloom.text import shorten
+from specloom.text import regex, shorten
 
 _OPENING = "TODO describe the "
 _QUOTED_WIDTH = 80
-_MARKER = re.compile(rf"(?P<ours>{_OPENING}(?:task|decision)\b)|\b(?:TODO|TBD)\b")
+_MARKER = regex(rf"(?P<ours>{_OPENING}(?:task|decision)\b)|\b(?:TODO|TBD)\b")
 # Tags, labels and IDs, which say what it serves and not what it is.
-_TRACE = re.compile(
+_TRACE = regex(
     r"\[[^\]\n]{0,24}\]|\(P\)|(?i:implements|covers|requirements?|decision)|\b[A-Z][A-Z-]{0,16}\d[\w.-]{0,16}"
 )
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = regex(r"[^\W\d_]+")
 _LONGEST_LABEL = 2  # Words, before the citation that may open a task.
 
 

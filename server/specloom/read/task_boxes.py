@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from specloom.markdown import Block, BlockKind, Box, Outline, box
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _MARKERS = r"[ >]*+(?:(?:[-*+]|\d{1,9}[.)]) *+)*+"
-_OPENS_LINE = re.compile(rf"{_MARKERS}(?:\*\*)?(?=\[)")
-_IN_QUOTE = re.compile(r" *>[ >]*")
+_OPENS_LINE = regex(rf"{_MARKERS}(?:\*\*)?(?=\[)")
+_IN_QUOTE = regex(r" *>[ >]*")
 _PLAIN = r"\[[ xX]\](?![(\[])"
 # In the middle of a sentence, as in "put [x] on what is done", a box is only spoken of.
-_TICKABLE = re.compile(rf"(?:^{_MARKERS}|[:|][ *]{{0,4}}|[^\w\x00-\x7f] ){_PLAIN}|{_PLAIN} *$")
+_TICKABLE = regex(rf"(?:^{_MARKERS}|[:|][ *]{{0,4}}|[^\w\x00-\x7f] ){_PLAIN}|{_PLAIN} *$")
 # A task that lost the line break before it.
-GLUED = re.compile(r"(?<=[^\s>*+-]) ?- \[[ xX]\] \**(?=[A-Z]{0,4}-?\d)")
-_KEY_TITLE = re.compile(r"\W*(?:\w+ )?(?:legend|key|markers|leyenda|legenda|l[eé]gende|凡例|图例|범례)\W*", re.I)
-_CHECKS = re.compile(
+GLUED = regex(r"(?<=[^\s>*+-]) ?- \[[ xX]\] \**(?=[A-Z]{0,4}-?\d)")
+_KEY_TITLE = regex(r"\W*(?:\w+ )?(?:legend|key|markers|leyenda|legenda|l[eé]gende|凡例|图例|범례)\W*", re.I)
+_CHECKS = regex(
     r"check ?list|definition of done|\bdod\b|\b(?:acceptance|success|exit|completion|done) (?:criteria|when)"
     r"|^[\W\d]*(?:\w+ )?(?:validation|verification|acceptance|sign.?off|gates?|prerequisites)\W*$"
     r"|crit[eéè]r(?:ios|es|i) d|lista de verifica|kriterien|критерии|чек-?лист"

@@ -15,22 +15,20 @@ from specloom.read.repeats import settle_repeats
 from specloom.read.task_boxes import UnreadBoxes, is_checklist, task_boxes, unread_boxes
 from specloom.read.task_series import counts, opens_a_series, series_drafts
 from specloom.read.tasks import TaskSyntax, read_in_parts
-from specloom.text import Span
+from specloom.text import Span, regex
 
-_TASK_NUMBER = re.compile(rf"(?:[ *_~]|[^\w\x00-\x7f])*+({NUMBER})({PART})?{END}(?=[.:)*]|\s|[^\x00-\x7f])")
+_TASK_NUMBER = regex(rf"(?:[ *_~]|[^\w\x00-\x7f])*+({NUMBER})({PART})?{END}(?=[.:)*]|\s|[^\x00-\x7f])")
 _SYNTAX = TaskSyntax(any_mark=True, reads_signs=True)
 # It writes `[-]` while it works on a task, and `[~]` on those that are queued.
 _KIRO = TaskSyntax(dash=State.IN_PROGRESS, tilde=State.PENDING, any_mark=True, reads_signs=True)
 _ID_REACH = 24
-_PHASE = re.compile(
-    r"\b(?:phase|fase|step|stage|sprint|milestone|wave|story|tasks)\b|阶段|フェーズ|단계|этап|фаза", re.I
-)
-_TASK_COLUMN = re.compile(
+_PHASE = regex(r"\b(?:phase|fase|step|stage|sprint|milestone|wave|story|tasks)\b|阶段|フェーズ|단계|этап|фаза", re.I)
+_TASK_COLUMN = regex(
     r"\W*(?:task|work item|tarea|tarefa|tâche|aufgabe|attività|задача"
     r"|任务|任務|タスク|作業|태스크|작업)(?: name| title)?\W*",
     re.I,
 )
-_NOT_WORK = re.compile(r"\b(?:notes?|format|legend|conventions?|dependenc\w+|risks?|summary|strategy|overview)\b", re.I)
+_NOT_WORK = regex(r"\b(?:notes?|format|legend|conventions?|dependenc\w+|risks?|summary|strategy|overview)\b", re.I)
 
 
 class TaskList(NamedTuple):

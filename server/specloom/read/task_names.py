@@ -11,26 +11,26 @@ from specloom.markdown import Outline
 from specloom.model import Citation, Form, Kind, Naming, Task
 from specloom.read import words
 from specloom.read.ids import task_key
-from specloom.text import Span
+from specloom.text import Span, regex
 
 T = TypeVar("T", bound=Task)
 _NUMBER = r"\d{1,4}(?:\.\d{1,3}){0,3}[a-z]?"
 PREFIXED_ID = rf"(?-i:T)(?:-?{_NUMBER}(?:-(?!T\d)[a-z]\w*)*+|(?:-[a-z]\w*)++)(?!\w|\.\d)"
 TASK_ID = rf"(?:{PREFIXED_ID}|{_NUMBER}(?![^\W_]|_\w|\.\d))"
-_LEADING = re.compile(rf"\W*+(?:(?:tasks?|step|t(?=[_\d]))[ _#-]*+)?({TASK_ID})(?![-–]T?\d|\.\.)", re.IGNORECASE)
-_LISTED = re.compile(
+_LEADING = regex(rf"\W*+(?:(?:tasks?|step|t(?=[_\d]))[ _#-]*+)?({TASK_ID})(?![-–]T?\d|\.\.)", re.IGNORECASE)
+_LISTED = regex(
     rf"(?:(?P<range> ?(?:[–-]|\.\.) ?| to | through )|(?:[ ,&+/‖∥|*`#:()]|\b(?:and|with|tasks?)\b)*+)(?P<id>{TASK_ID})",
     re.IGNORECASE,
 )
 # In a feature's documents, `mentions` reads the same words before an ID of any kind.
-_CUE = re.compile(
+_CUE = regex(
     rf"(?:(?P<verb>{words.DEPENDS_ON})|(?P<label>{words.DEPENDENCIES})|{words.AFTER})[^\w|.;]{{0,6}}(?P<noun>tasks?\b)?",
     re.IGNORECASE,
 )
-_OWN_VERB = re.compile(rf"[ *`]*{words.DEPENDS_ON}", re.IGNORECASE)
-_ALREADY = re.compile(words.ALREADY, re.IGNORECASE)
-_LAST_WORD = re.compile(r"(?<![\w.-])[\w.-]{1,40}(?=[ *`]+$)")
-_CLAUSE_END = re.compile(words.CLAUSE_END)
+_OWN_VERB = regex(rf"[ *`]*{words.DEPENDS_ON}", re.IGNORECASE)
+_ALREADY = regex(words.ALREADY, re.IGNORECASE)
+_LAST_WORD = regex(r"(?<![\w.-])[\w.-]{1,40}(?=[ *`]+$)")
+_CLAUSE_END = regex(words.CLAUSE_END)
 
 
 def _title_key(title: str) -> str:

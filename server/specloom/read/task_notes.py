@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.markdown import Outline
-from specloom.text import Span
+from specloom.text import Span, regex
 
-_TASK = re.compile(r"(?<![A-Za-z\d])T\d{3}[a-z]?(?![A-Za-z\d])")
+_TASK = regex(r"(?<![A-Za-z\d])T\d{3}[a-z]?(?![A-Za-z\d])")
 # What is said of another task's place in the order is not a description of it.
-_ORDERS = re.compile(
+_ORDERS = regex(
     r"\b(?:depend\w*|after|before|requires?|needs?|block\w*|once|until|then|from|see)\b|依[赖賴存]|[前后後]|[→←]|->"
     r"|T\d{3} ?[-–~/+] ?\d",
     re.IGNORECASE,

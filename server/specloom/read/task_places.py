@@ -1,17 +1,16 @@
 """Where a new task belongs: with the work on its story, or else where no story owns it."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from specloom.markdown import Block, Outline
 from specloom.model import Bundle, Item, Kind, LinkBasis, Naming, State, Tag
-from specloom.text import Edit
+from specloom.text import Edit, regex
 
 _OTHER_TASKS = "Other tasks"
-_GROUPED = re.compile(r"(\d{1,4})\.(\d{1,4})[\d.]*[A-Za-z]?$")
-_NUMBERED = re.compile(r"(\d{1,3})\.? ")
+_GROUPED = regex(r"(\d{1,4})\.(\d{1,4})[\d.]*[A-Za-z]?$")
+_NUMBERED = regex(r"(\d{1,3})\.? ")
 _ASIDE = frozenset({Tag.CHECKLIST, Tag.DEFERRED})
 _STORIES = (Kind.STORY, Kind.GROUP)  # A numbered group of criteria is Kiro's story.
 

@@ -9,12 +9,12 @@ from specloom.model import Kind
 from specloom.read import words
 from specloom.read.drafts import Draft
 from specloom.read.ids import END, START, Id, Prefixes, Spelling, id_pattern, kind_of, parse_id
-from specloom.text import Span
+from specloom.text import Span, regex
 
 NAME = rf"{START}(?=[A-Z0-9][A-Za-z._-]{{0,30}}\d|\d)[A-Za-z0-9]{{1,16}}+(?:[._-][A-Za-z0-9]{{1,16}}+){{0,5}}+{END}"
 _LEAD = rf"(?:[ *_~`|]|[^\w\x00-\x7f]|\[[^\]]{{1,24}}\](?!\()|{words.STATE_LABEL})"
-_OPENING = re.compile(rf"{_LEAD}{{0,40}}?\[?(?P<name>{NAME})")
-_TAG_END = re.compile(r"\][ *_]*")
+_OPENING = regex(rf"{_LEAD}{{0,40}}?\[?(?P<name>{NAME})")
+_TAG_END = regex(r"\][ *_]*")
 
 
 def named_id(name: str) -> Id | None:

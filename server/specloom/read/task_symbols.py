@@ -8,45 +8,46 @@ from typing import NamedTuple
 from specloom.markdown import BOX
 from specloom.read import words
 from specloom.read.written_files import clause_before, is_worked_on
+from specloom.text import regex
 
 _LONGEST_LINE = 2_000
 _SHORTEST = 5
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"(?<![\w./@$#<-])(?P<open>`)?(?:[A-Z]\w*(?:\.|::)(?=\w+\())?(?P<name>[A-Za-z_]\w*+)"
     r"(?P<call>\([^()\n]{0,120}\))?(?(open)`|(?![/`-]|\.\w))",
     re.ASCII,
 )
-_COMPOUND = re.compile(r"[A-Za-z][A-Za-z\d]*[a-z\d][A-Z][a-z]\w*|_?[a-z][a-z\d]*(?:_[a-z\d]+)+")
+_COMPOUND = regex(r"[A-Za-z][A-Za-z\d]*[a-z\d][A-Z][a-z]\w*|_?[a-z][a-z\d]*(?:_[a-z\d]+)+")
 _KINDS = (
     r"class(?:es)?|functions?|methods?|components?|hooks?|interfaces?|types?|enums?|structs?|traits?|services?|models?"
     r"|helpers?|widgets?|dataclass(?:es)?|protocols?|entity|entities|DTOs?|validators?|middleware|controllers?"
     r"|repository|providers?|handlers?|utility|composables?|exceptions?"
 )
-_KIND_AFTER = re.compile(
+_KIND_AFTER = regex(
     rf"[* ]*(?:(?:React|Vue|custom|client|server|abstract|base|helper|utility|async) )?(?:{_KINDS})\b(?! tests?\b)"
     r"|[* ]*(?:类|函数|方法|组件|接口|関数|クラス|メソッド|コンポーネント|フック)",
     re.IGNORECASE,
 )
-_ALONE = re.compile(r"[* ]*(?:$|[,.;:(（，。—–]|- |(?:in|at|with|and|that|for|to|using|em|en|com|con)\b)")
+_ALONE = regex(r"[* ]*(?:$|[,.;:(（，。—–]|- |(?:in|at|with|and|that|for|to|using|em|en|com|con)\b)")
 _ARTICLES = r"(?:[ *:]|\b(?:the|an?|new|reusable|shared|custom|private|public|async|abstract|base|el|la|o|um|un)\b)*"
-_MAKES = re.compile(
+_MAKES = regex(
     r"(?:\b(?:(?P<outright>creat(?:e|ed)|implement(?:ed|ar)?|defin(?:e|ed|ir)|build|crear|criar)|add(?:ed)?|write)\b"
     rf"|创建|新建|新增|实现|定义|封装){_ARTICLES}(?P<kind>(?:{_KINDS}) )?[ *]*$",
     re.IGNORECASE,
 )
-_MADE_AFTER = re.compile(
+_MADE_AFTER = regex(
     r" ?(?:関数|クラス|メソッド|コンポーネント|フック)?[をの](?:実装|作成|定義)"
     r"|(?:-\w+)? (?:erstellen|implementieren|anlegen|definieren)\b"
 )
-_OPENS_BY_MAKING = re.compile(r"(?:create|implement|define)\b", re.IGNORECASE)
-_WITH = re.compile(r"\bwith(?: the)?(?: (?:methods|functions):?)? $")
-_NEXT_IN_LIST = re.compile(r"(?:, ?|、)(?:and )?| and ")
-_DENIED = re.compile(rf"{words.DENIAL}|\b(?:if|unless|mock\w*|stub\w*|future|later)\b", re.IGNORECASE)
-_UNDOES = re.compile(
+_OPENS_BY_MAKING = regex(r"(?:create|implement|define)\b", re.IGNORECASE)
+_WITH = regex(r"\bwith(?: the)?(?: (?:methods|functions):?)? $")
+_NEXT_IN_LIST = regex(r"(?:, ?|、)(?:and )?| and ")
+_DENIED = regex(rf"{words.DENIAL}|\b(?:if|unless|mock\w*|stub\w*|future|later)\b", re.IGNORECASE)
+_UNDOES = regex(
     r"\b(?:remov|delet|renam|replac|deprecat|retir|inlin)(?:e|es|ed|ing)\b|\bdrop(?:s|ped)?\b|删除|移除|重命名|削除",
     re.IGNORECASE,
 )
-_IS_TASK = re.compile(rf"[\s*+#-]*{BOX}")
+_IS_TASK = regex(rf"[\s*+#-]*{BOX}")
 
 
 class Treatment(Enum):

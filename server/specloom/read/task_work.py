@@ -4,42 +4,44 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-_TAGS = re.compile(r"(?:\[[^\]]{0,24}\]|\(P\)|[\s*:.—–-])*+")
+from specloom.text import regex
+
+_TAGS = regex(r"(?:\[[^\]]{0,24}\]|\(P\)|[\s*:.—–-])*+")
 _NAME = r"[A-Z][a-z\d]+(?:[A-Z][A-Za-z\d]*)+|I[A-Z][a-z]\w+|[a-z]+(?:[A-Z][a-z\d]+)+"
-_MAKES = re.compile(
+_MAKES = regex(
     rf"(?:(?i:create|define|implement|build)\b|创建|新建|定义)(?: (?i:the|an?|new))* ?`?({_NAME})(?:\(\))?`?(?![\w./-])"
 )
 _USE = (
     r"(?i:\b(?:(?:import|register|call|render|inject)(?:s|ing)?|us(?:e|es|ing)|(?:extend|implement)(?:s|ing)"
     r"|wrap(?:s|ping)?|compos(?:es|ing)|inherits? from|via)\b)|调用|导入|使用|引用"
 )
-_USES = re.compile(rf"(?:{_USE})(?: (?:the|an?|of|new))* ?`?<?({_NAME})(?![\w/-]|\.[a-z]{{1,4}}\b)")
-_IS_TEST = re.compile(
+_USES = regex(rf"(?:{_USE})(?: (?:the|an?|of|new))* ?`?<?({_NAME})(?![\w/-]|\.[a-z]{{1,4}}\b)")
+_IS_TEST = regex(
     r"(?:(?:write|add|create|implement)(?: [\w/-]+){0,4} |(?:\w+ ){0,2})(?:tests?|specs?)\b|\bRED\b"
     r"|.{0,30}(?:测试|測試|テスト)|.*(?:[._/]tests?[._/]|\.spec\.|__tests__)",
     re.IGNORECASE,
 )
-_SAME_FILE = re.compile(
+_SAME_FILE = regex(
     r"\b(?:to|in|into) (?:the )?same (?:test )?file\b|[(（] ?(?:same file|同一?个?文件)|在同一个?文件|同じファイル",
     re.IGNORECASE,
 )
-_DENIED = re.compile(r"\b(?:not|no|never|without|avoid|if|unless)\b[^.;(]*$|[不非勿]$", re.IGNORECASE)
+_DENIED = regex(r"\b(?:not|no|never|without|avoid|if|unless)\b[^.;(]*$|[不非勿]$", re.IGNORECASE)
 # The words around another task's ID that make its result a part of this task.
-_TAKES_BEFORE = re.compile(
+_TAKES_BEFORE = regex(
     r"(?:\b(?:from|(?:created|defined|added|built|provided|supplied|produced|implemented) (?:in|by)|using|uses|extends)"
     r"|实现|接入|使用|调用|复用|基于|由) ?[`*]*$",
     re.IGNORECASE,
 )
-_COMPARES = re.compile(
+_COMPARES = regex(
     r"\b(?:same|like|similar|pattern|mirror\w*|as in|moved|split|separate\w*|differ\w*|distinct|independent\w*|apart"
     r"|cop(?:y|ied)|parallel)\b[^.;]{0,40}$",
     re.IGNORECASE,
 )
-_RUNS_BESIDE = re.compile(r"\b(?:independent(?:ly)? of|parallel (?:with|to))\b|并行|並行|並列", re.IGNORECASE)
-_CHANGES = re.compile(r"(?:update|modify|edit|extend|refactor|change|patch|fix)\b|修改|更新|扩展|重构", re.IGNORECASE)
-_OR_MAKES = re.compile(r"\bnew file\b|\(new\b|\bor create\b|\bcreate (?:it|if)\b", re.IGNORECASE)
-_CREATES = re.compile(r"(?:create|scaffold)\b|创建|新建", re.IGNORECASE)
-_SHAPE = re.compile(r"(\w+) (?:the )?`[^`]+` ([a-z]+)\b")
+_RUNS_BESIDE = regex(r"\b(?:independent(?:ly)? of|parallel (?:with|to))\b|并行|並行|並列", re.IGNORECASE)
+_CHANGES = regex(r"(?:update|modify|edit|extend|refactor|change|patch|fix)\b|修改|更新|扩展|重构", re.IGNORECASE)
+_OR_MAKES = regex(r"\bnew file\b|\(new\b|\bor create\b|\bcreate (?:it|if)\b", re.IGNORECASE)
+_CREATES = regex(r"(?:create|scaffold)\b|创建|新建", re.IGNORECASE)
+_SHAPE = regex(r"(\w+) (?:the )?`[^`]+` ([a-z]+)\b")
 
 
 class Name(NamedTuple):

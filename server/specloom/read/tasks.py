@@ -11,15 +11,16 @@ from specloom.markdown.labels import Labelled, Labels
 from specloom.model import Kind, State, Tag, Task
 from specloom.read import words
 from specloom.read.drafts import Definitions, Draft, build, section_titles
+from specloom.text import regex
 
 _PART_LINES = 16
 _MARKS = {"x": State.DONE, "/": State.IN_PROGRESS}
 _SIGNS = {**dict.fromkeys("✓✔✅☑√", State.DONE), **dict.fromkeys(">🔄🚧⏳", State.IN_PROGRESS)}
-_SKIPPED = re.compile(rf"\b{words.SKIPPED_LABEL}\W*$")
-_HAS_BASIS = re.compile(r"scope_in|\b[Pp]er (?:the )?(?:[Cc]onstitution\b|(?:plan|spec|research|design)(?:\.md|:))")
+_SKIPPED = regex(rf"\b{words.SKIPPED_LABEL}\W*$")
+_HAS_BASIS = regex(r"scope_in|\b[Pp]er (?:the )?(?:[Cc]onstitution\b|(?:plan|spec|research|design)(?:\.md|:))")
 _STATED = "|".join(f"(?P<{state.name}>{pattern})" for state, pattern in words.STATES.items())
-_STATUS = re.compile(rf"(?:^\W*(?:status|state)\W{{1,8}}|[(\[|] ?)(?:{_STATED})", re.IGNORECASE)
-_CHORE_PHASE, _CHORE_VERB = (re.compile(each, re.IGNORECASE) for each in (words.CHORE_PHASE, words.CHORE_VERB))
+_STATUS = regex(rf"(?:^\W*(?:status|state)\W{{1,8}}|[(\[|] ?)(?:{_STATED})", re.IGNORECASE)
+_CHORE_PHASE, _CHORE_VERB = (regex(each, re.IGNORECASE) for each in (words.CHORE_PHASE, words.CHORE_VERB))
 
 
 @dataclass(frozen=True)

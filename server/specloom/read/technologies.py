@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from specloom.markdown import Outline, Titles, line_fields, sections_of
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _STACK = (
     r"tech(?:nical|nology)?[ -](?:context|stack|choices)|technologies|^\W*(?:\d[\d.]* )?stack\W*$|language ?/ ?version"
@@ -17,22 +17,22 @@ _SECTIONS = Titles({"stack": f"{_STACK}|{_LIBRARIES}"})
 _LIBRARY_LISTS = Titles(
     {"libraries": rf"^\W*(?:(?:primary|main|key|core|new|external|主要|主な|外部) ?)(?:{_LIBRARIES})"}
 )
-_VERSION = re.compile(
+_VERSION = regex(
     r"(?:(?<=[\s(|@*`])|(?=[>^~=≥]))(?P<sign>(?:>=|≥|==|~=|[\^~]) ?|)v?"
     r"(?P<version>(?P<numbers>\d{1,3}(?:\.\d{1,4}){0,3})(?:\.[x*]){0,2})(?![0-9A-Za-z%_]|\.\d)"
 )
-_OPEN = re.compile(r"[*`]* ?\(?(?:\+(?! ?\w)|(?:or|and) (?:later|newer|higher|above|up)|minimum|以上|以降|이상)|\+")
+_OPEN = regex(r"[*`]* ?\(?(?:\+(?! ?\w)|(?:or|and) (?:later|newer|higher|above|up)|minimum|以上|以降|이상)|\+")
 # A span of versions, a choice of them, a step from one to another, or one that is ruled out.
-_NOT_ONE = re.compile(
+_NOT_ONE = regex(
     r"[*`]* ?(?:[-–~/,&]|or|and|to) ?v?\d|[*`]* ?(?:→|->|=>)|[*`]* (?:is |are )?(?:not|isn't|unsupported)\b"
 )
-_COUNT = re.compile(r"\d+\+? +[^\W\d]")  # As in "Jest (40 tests)" and "the next 30 days".
-_NAME = re.compile(r"(?:[@.]?[A-Za-z][A-Za-z0-9_./#-]*+ ?){1,5}$")
-_JOINING = re.compile(r"(?:^|.* )(?:with|and|using|uses|on|via|in|for|the|existing|current|mit|und|con|com) ", re.I)
-_FLOOR = re.compile(r"minimum|at least|\bmin\b", re.IGNORECASE)
-_NOT_IN_USE = re.compile(r"\b(?:not|no|instead of|rather than|reject\w*|legacy|previous\w*|was|e\.g)\b[^,;|()]*$", re.I)
-_ASIDE = re.compile(r"\([^()]*\)")
-_ENTRY = re.compile(
+_COUNT = regex(r"\d+\+? +[^\W\d]")  # As in "Jest (40 tests)" and "the next 30 days".
+_NAME = regex(r"(?:[@.]?[A-Za-z][A-Za-z0-9_./#-]*+ ?){1,5}$")
+_JOINING = regex(r"(?:^|.* )(?:with|and|using|uses|on|via|in|for|the|existing|current|mit|und|con|com) ", re.I)
+_FLOOR = regex(r"minimum|at least|\bmin\b", re.IGNORECASE)
+_NOT_IN_USE = regex(r"\b(?:not|no|instead of|rather than|reject\w*|legacy|previous\w*|was|e\.g)\b[^,;|()]*$", re.I)
+_ASIDE = regex(r"\([^()]*\)")
+_ENTRY = regex(
     r"(?:^|[,;]| \+ ) *+[-*]? *+[*`]*+([@A-Za-z][\w./@-]*+(?: [A-Z][\w.]*+){0,2})[*`]*+(?= *+(?:$|[-,;+:—^~>=]|v?\d))"
 )
 _LONGEST_NAME = 80

@@ -1,11 +1,10 @@
 """The slots that the templates of Spec Kit and cc-sdd leave for the author."""
 
-import re
 from dataclasses import replace
 
 from specloom.markdown import Outline
 from specloom.model import Document
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _HEADER_SLOT = (
     r"FEATURE(?: NAME)?|DATE|###-feature(?:-name)?|PROJECT[_ ]NAME|[A-Z]+(?:_[A-Z0-9]+)*_(?:NAME|DESCRIPTION"
@@ -21,7 +20,7 @@ _BRACED_SLOT = (
     r"INTRODUCTION|PROJECT_DESCRIPTION|REQUIREMENT_(?:AREA_\d|IDS)|(?:MAJOR_|SUB_)?TASK_(?:DESCRIPTION|SUMMARY)"
     r"|DETAIL_ITEM_\d|(?:MAJOR|SUB)_NUMBER"
 )
-_SLOT = re.compile(
+_SLOT = regex(
     rf"\[(?:({_HEADER_SLOT})|{_BODY_SLOT})\](?![(\[])|\{{\{{(?:({_BRACED_SLOT})|ROLE|CAPABILITY|BENEFIT|NUMBER)\}}\}}"
 )
 _SAMPLE = "[REMOVE IF UNUSED]"

@@ -8,10 +8,10 @@ from specloom.model import Bundle, Intent, Item, PathMention, State, Task
 from specloom.model.evidence import Claim
 from specloom.read.task_symbols import NamedSymbol, Treatment, symbols_on
 from specloom.read.written_files import is_called_off, works_on, writes
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 
 _SERVED = (".html", ".txt", ".json", ".xml", ".png", ".svg")
-_MEANT_TO_BE_EMPTY = re.compile(
+_MEANT_TO_BE_EMPTY = regex(
     r"\b(?:empty|blank|placeholders?|stubs?|skeletons?|scaffold\w*|structure|touch|barrel|truncate|vac[ií][oa]|vazi[oa]"
     r"|leere?)\b|空|占位|骨架|结构|빈 ",
     re.IGNORECASE,

@@ -6,23 +6,24 @@ from functools import lru_cache
 from specloom.model import Intent
 from specloom.read import words
 from specloom.read.paths import likely_intent
+from specloom.text import regex
 
 _REACH = 300
-_CLAUSE_END = re.compile(r"[;；。]|[.!?] ")
-_ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）")
-_CODE = re.compile(r"`[^`]*`|(?<![\w@./\[\]-])[\w@./\[\]-]{1,200}\.[A-Za-z]\w{0,9}\b")
+_CLAUSE_END = regex(r"[;；。]|[.!?] ")
+_ASIDE = regex(r"\([^()]*\)|（[^（）]*）")
+_CODE = regex(r"`[^`]*`|(?<![\w@./\[\]-])[\w@./\[\]-]{1,200}\.[A-Za-z]\w{0,9}\b")
 # What follows these words is read, run or imitated, until another verb of writing.
-_SOURCE = re.compile(
+_SOURCE = regex(
     r"\b(?:import(?:s|ed|ing)?|requir(?:es?|ing)|from|us(?:e|es|ing)|via|see|per|like|against|based on|according to"
     r"|similar to|same as|instead of|rather than|follow(?:s|ing)?|mirror(?:s|ing)?|match(?:es|ing)|referenc\w+|cf"
     r"|(?:describ|defin|document|specifi|list)ed in|read(?:s|ing)?|load(?:s|ing)|call(?:s|ing)|was|previously"
     r"|ver|veja|según|conforme|usando|desde|siehe|voir|selon|из|см)(?![\w-])|参考|参照|参见|详见|读取|导入|基于|引用|참고|참조",
     re.IGNORECASE,
 )
-_WRITING = re.compile(
+_WRITING = regex(
     rf"\b(?:{words.CREATES}|{words.CHANGES}|implement)\b|(?<!ed )\bin(?:to)?\W*$|创建|新建|新增|修改", re.IGNORECASE
 )
-_DOUBT = re.compile(
+_DOUBT = regex(
     rf"{words.EXAMPLE}|\b(?:run.?time|at start.?up|either|optional(?:ly)?|alternatively|consider|do not|don't|never"
     r"|if (?:needed|necessary|required|applicable|any|present)|as needed|temporar\w+|gitignored?"
     r"|(?:that|which) (?:writ|creat|generat|sav|stor|produc|updat)es|writes|outputs|emits|generates|produces|saves"
@@ -31,28 +32,28 @@ _DOUBT = re.compile(
     re.IGNORECASE,
 )
 _OR = r"(?:\b(?:or|ou|oder|или)\b|或|または|또는)"
-_OR_BEFORE = re.compile(rf"(?:[(（,`] ?{_OR}[^()]{{0,40}}|{_OR}(?: (?:in|an?|the|new))*\W*)$", re.IGNORECASE)
-_OR_AFTER = re.compile(rf"[\s`*,(（]*{_OR}", re.IGNORECASE)
-_ONLY_LOOKS = re.compile(
+_OR_BEFORE = regex(rf"(?:[(（,`] ?{_OR}[^()]{{0,40}}|{_OR}(?: (?:in|an?|the|new))*\W*)$", re.IGNORECASE)
+_OR_AFTER = regex(rf"[\s`*,(（]*{_OR}", re.IGNORECASE)
+_ONLY_LOOKS = regex(
     r"(?:verify|confirm|check|run|re-?run|execute|review|read|inspect|audit|reproduce|investigate|study|manually"
     r"|verificar|executar|ejecutar|revisar)\b(?!.*\b(?:and|then) (?:add|create|write|update)\b)|验证|确认|运行|检查",
     re.IGNORECASE,
 )
-_LEAD = re.compile(r"(?:\[[^\]]{0,12}\]|[\W\d_]|[A-Z][A-Z-]{0,9}\d+[a-z]?\b)*+")
-_PLACE = re.compile(
+_LEAD = regex(r"(?:\[[^\]]{0,12}\]|[\W\d_]|[A-Z][A-Z-]{0,9}\d+[a-z]?\b)*+")
+_PLACE = regex(
     r"(?:\b(?:in|into|to|at|under|em|en|no|na|dans|im|nel|в)|[在于到]|\b(?:files?|tests?|paths?|arquivos?|archivos?)\W{0,3}:"
     r"|文件\W{0,3}|[—–→])(?:[\s,`*_&+、]|\band\b)*$",
     re.IGNORECASE,
 )
-_PLACE_AFTER = re.compile(r"[`* ]*[にへを에中]")
-_MADE_OUTRIGHT = re.compile(
+_PLACE_AFTER = regex(r"[`* ]*[にへを에中]")
+_MADE_OUTRIGHT = regex(
     r"(?:\b(?:create|add|update|modify|edit|extend|criar|crear)|\bfiles?\W{0,3}:|创建|新建|新增|修改|更新)"
     r"(?:[\s,`*_:]|\b(?:the|an?|and|new|file)\b)*$",
     re.IGNORECASE,
 )
 # Programs write these as often as people do.
 _DATA = (".json", ".jsonl", ".csv", ".tsv", ".txt", ".lock", ".env", ".png")
-_CALLED_OFF = re.compile(
+_CALLED_OFF = regex(
     r"~~|\b(?:SKIP(?:PED)?|N/A|DEFERRED|CANCELL?ED|OBSOLETE|DROPPED)\b"
     r"|(?i:(?:[(\[*:—–]|- ) ?(?:skipp(?:ed|ing)|deferred|cancell?ed|dropped|obsolete|omitid[oa]|descartad[oa])\b"
     r"|\b(?:not (?:needed|required|necessary|applicable|created|implemented|done)|no longer needed|superseded|descoped"

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from specloom.text import markdown_text, one_line
+from specloom.text import markdown_text, one_line, regex
 
 # A mention or an address, an issue, a URL, an emoji and a commit. No backslash stops these, and a code span does.
-_LINKED = re.compile(r"@|#\d|\bgh-\d|://|\bwww\.|:[\w+-]+:|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b", re.IGNORECASE)
+_LINKED = regex(r"@|#\d|\bgh-\d|://|\bwww\.|:[\w+-]+:|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b", re.IGNORECASE)
 
 
 def plain(text: str) -> str:

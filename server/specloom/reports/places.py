@@ -1,14 +1,13 @@
 """A report that knows which of its words stand for a line of a file, so that an editor can make links of them."""
 
 import os
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _MARK = f"\0{os.urandom(8).hex()}"  # No repository can know it, so its text cannot pass for a place.
-_MARKED = re.compile(rf"{_MARK}([0-9a-f]*):(\d+):(.*?){_MARK}")
+_MARKED = regex(rf"{_MARK}([0-9a-f]*):(\d+):(.*?){_MARK}")
 
 
 class Place(NamedTuple):

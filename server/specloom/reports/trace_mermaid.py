@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from specloom.model import Analysis, LinkBasis, State
 from specloom.reports import summary
 from specloom.reports.trace_graph import Column, Edge, Graph, Node, trace_graph
-from specloom.text import count, one_line, paths, shorten
+from specloom.text import count, one_line, paths, regex, shorten
 
 # Mermaid 11's default limits, beyond which it draws an error in place of the diagram.
 MOST_EDGES = 500
@@ -17,7 +17,7 @@ _ARROWS = {LinkBasis.CITED: "-->", LinkBasis.MODEL: "-. model .->", LinkBasis.IN
 _SHAPES = {Column.REQUIREMENTS: '["{}"]', Column.DECISIONS: '{{{{"{}"}}}}', Column.TASKS: '(["{}"])'}
 # Only outlines are coloured, so that both of Mermaid's themes stay readable.
 _CLASSES = ["  classDef gap stroke:#d1242f,stroke-width:3px", "  classDef done stroke:#2da44e,stroke-width:2px"]
-_NOT_PLAIN = re.compile(r"[^\w ,./()'-]|_")
+_NOT_PLAIN = regex(r"[^\w ,./()'-]|_")
 
 Drawing = Callable[[Graph, str], Iterator[str]]
 

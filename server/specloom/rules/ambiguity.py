@@ -11,32 +11,32 @@ from specloom.model.stage import Stage
 from specloom.read import words
 from specloom.read.markers import clarification_markers, placeholders
 from specloom.rules.registry import rule
-from specloom.text import Message, Span, count, shorten
+from specloom.text import Message, Span, count, regex, shorten
 
-_DECIDES = re.compile(
+_DECIDES = regex(
     r"\b(?:decision|resolution|resolved|answer|chosen|decisión|decisão)\b|决[策定]|结论|決定|結論|결정", re.IGNORECASE
 )
-_STILL_OPEN = re.compile(
+_STILL_OPEN = regex(
     r"\b(?:open (?:questions?|issues?|items?|points?)|unresolved|future|deferred|out of scope)\b"
     r"|未决|待定|未解決|今後|미결",
     re.IGNORECASE,
 )
 _PASSAGE = 40  # Lines below a question in which research may answer it.
 _SLOTS_LISTED = 10
-VAGUE_WORD = re.compile(rf"{words.VAGUE}|(?<=be )(?:secure|reliable)\b", re.IGNORECASE)
+VAGUE_WORD = regex(rf"{words.VAGUE}|(?<=be )(?:secure|reliable)\b", re.IGNORECASE)
 # The word gives a reason, or is part of a name or a term of art. Either way it is not what is asked for.
-_EXPLAINED_BEFORE = re.compile(
+_EXPLAINED_BEFORE = regex(
     r"\b(?:for|para|enabling|allowing|ensuring|to (?:enable|allow|ensure|support|keep|make)|so that)(?: [\w-]+){0,3} $"
     r"|\b(?:horizontally|vertically) $|以便.{0,6}$",
     re.IGNORECASE,
 )
-_EXPLAINED_AFTER = re.compile(
+_EXPLAINED_AFTER = regex(
     r"(?<=quick) (?!and\b|to\b|enough|respon)\w|(?<=seamlessly) \w| ?[(:（：]| (?:by|using|via|through|without)\b"
     r"| (?:path|refresh|forward|mode|read|vector)s?\b|开始|入门|安装|启动|操作|访问|链接|模式|キャッシュ|缓存",
     re.IGNORECASE,
 )
-_ALL_RESOLVED = re.compile(r"\[[xX]\] All NEEDS CLARIFICATION resolved")  # A gate of Spec Kit's plan template.
-_MEASURE = re.compile(r"(?<![A-Za-z\d.-])\d|\b(?:one|two|three|five|ten)\b|\b(?:SC|NFR)-\d", re.IGNORECASE)
+_ALL_RESOLVED = regex(r"\[[xX]\] All NEEDS CLARIFICATION resolved")  # A gate of Spec Kit's plan template.
+_MEASURE = regex(r"(?<![A-Za-z\d.-])\d|\b(?:one|two|three|five|ten)\b|\b(?:SC|NFR)-\d", re.IGNORECASE)
 
 
 def _is_research(document: Document) -> bool:

@@ -1,6 +1,5 @@
 """What a document says of its own contents, against those contents."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -13,9 +12,9 @@ from specloom.read.counts import Counted, StatedCount, stated_counts
 from specloom.read.phases import Phase, phases_of, tasks_in
 from specloom.rules.registry import rule
 from specloom.rules.stages import is_unbuilt
-from specloom.text import Edit, Span, count, listing
+from specloom.text import Edit, Span, count, listing, regex
 
-_BREAKDOWN = re.compile(r"[^(|\d]{0,24}\(\d")
+_BREAKDOWN = regex(r"[^(|\d]{0,24}\(\d")
 _MOST_GROWTH = 1.5
 
 

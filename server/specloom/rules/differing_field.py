@@ -12,10 +12,11 @@ from specloom.read.entities.stated import bare_type, kind_of
 from specloom.rules.fields import default_fixes, differ, place, unread
 from specloom.rules.registry import Results, rule
 from specloom.rules.stages import is_unfinished
+from specloom.text import regex
 
 _PARTS = {"default": "the default", "longest": "a longest length of", "least": "a minimum of", "most": "a maximum of"}
-_WHOLE_NUMBER = re.compile(r"int|integer|int32|i32|u32", re.IGNORECASE)
-_NO_UUID = re.compile(r"VARCHAR\((?!3[26]\))\d+\)|INTEGER|BIGINT")  # 32 or 36 characters are a UUID's text.
+_WHOLE_NUMBER = regex(r"int|integer|int32|i32|u32", re.IGNORECASE)
+_NO_UUID = regex(r"VARCHAR\((?!3[26]\))\d+\)|INTEGER|BIGINT")  # 32 or 36 characters are a UUID's text.
 
 
 @rule("differing-field", Pass.INCONSISTENCY, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unfinished, lapses=True)

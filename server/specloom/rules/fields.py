@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from specloom.model import Fix, Unchecked
 from specloom.read.entities import Definitions, EntityField, name_key
-from specloom.text import Edit, Span, paths
+from specloom.text import Edit, Span, paths, regex
 
-_NUMBER = re.compile(r"-?\d+(?:[,_]\d{3})*(?:\.\d+)?")
+_NUMBER = regex(r"-?\d+(?:[,_]\d{3})*(?:\.\d+)?")
 
 
 def unread(files: tuple[Definitions, ...]) -> list[Unchecked]:

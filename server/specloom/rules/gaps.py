@@ -14,11 +14,11 @@ from specloom.model.findings import Fix, Unchecked
 from specloom.model.history import History
 from specloom.model.items import Item, Kind, Naming
 from specloom.rules.doubted import why_doubted
-from specloom.text import shorten
+from specloom.text import regex, shorten
 
 SPOKEN_OF = 0.6  # With this share of its words, a document is not silent on a requirement.
 # A requirement that forbids something, keeps things as they are, or is about delivery, has no task of its own.
-_NEEDS_NO_WORK = re.compile(
+_NEEDS_NO_WORK = regex(
     r"\b(?:(?:must|shall|should) (?:not|never|remain|continue|stay|be preserved|preserve|keep)|não deve|no debe)\b"
     r"|\b(?:pull requests?|PRs)\b|^scope$|不得|禁止|保持|继续|てはならない|안 된다",
     re.IGNORECASE,

@@ -1,17 +1,16 @@
 """Whether the input could be read and understood. The engine itself raises the first two."""
 
-import re
 from collections.abc import Iterator
 
 from specloom.markdown import Outline
 from specloom.model import Bundle, Pass, Related, Report, Severity
 from specloom.read.task_boxes import UnreadBoxes
 from specloom.rules.registry import Rule, rule
-from specloom.text import Span, count, paths
+from specloom.text import Span, count, paths, regex
 
 # Prettier turns the first marker into a heading, and the last into nested quotes.
-_OURS = re.compile(r"(?:# )?\\?<{7}(?: |$)")
-_THEIRS = re.compile(r" *(?:>{7}|(?:> ){6}>)(?: |$)")
+_OURS = regex(r"(?:# )?\\?<{7}(?: |$)")
+_THEIRS = regex(r" *(?:>{7}|(?:> ){6}>)(?: |$)")
 _RELATED_BOXES = 20
 
 NO_ARTIFACTS = Rule(

@@ -9,12 +9,12 @@ from specloom.read.entities.shapes import is_timestamp, words_of
 from specloom.rules.fields import unread
 from specloom.rules.registry import Results, rule
 from specloom.rules.stages import is_unfinished
-from specloom.text import Edit, listing, paths
+from specloom.text import Edit, listing, paths, regex
 
 _MOST_OMITTED = 2
 _LISTED_FOR_EACH = 4  # With fewer listed for each that is not, the task gives a selection.
-_NOT_WRITTEN = re.compile(r"comput|derived|navigation|virtual|auto|deprecated|removed|future|reserved|existing", re.I)
-_DEFERS = re.compile(r"data-model|contracts/|design\.md|\ball (?:the )?(?:fields|properties)")
+_NOT_WRITTEN = regex(r"comput|derived|navigation|virtual|auto|deprecated|removed|future|reserved|existing", re.I)
+_DEFERS = regex(r"data-model|contracts/|design\.md|\ball (?:the )?(?:fields|properties)")
 
 
 @rule("omitted-field", Pass.COVERAGE, Severity.MEDIUM, basis=Basis.APPROXIMATE, when=is_unfinished, lapses=True)

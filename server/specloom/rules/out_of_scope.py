@@ -16,11 +16,11 @@ from specloom.model.items import Item, Kind, State
 from specloom.rules.guesses import is_worth_saying, volume
 from specloom.rules.places import place_of
 from specloom.rules.registry import Results, rule
-from specloom.text import paths, shorten
+from specloom.text import paths, regex, shorten
 
 _WANTED = (Kind.REQUIREMENT, Kind.GROUP, Kind.STORY, Kind.SCENARIO)
 # Parts of an item that tell of what is not chosen, or only of why.
-_ASIDE = re.compile(
+_ASIDE = regex(
     r"[\W\d]{0,8}(?:(?:\w+ )?alternativ|options?\b|rejected|considered|out.of.scope|non-goals|not (?:in|do)"
     r"|future|deferred|trade-?offs?|pros\b|cons\b|risks?\b|rationale|why\b|context|background"
     r"|opci|opç|方案|备选|代替|대안)",
@@ -28,8 +28,8 @@ _ASIDE = re.compile(
 )
 _MOST_ITEMS = 2  # Where more have an entry's words, those are the feature's own words.
 _OPENING_LINES = 2  # A title, and the line that says what it means.
-_LABEL = re.compile(r"#|\*\*|[A-Z][\w ]{1,24}:")
-_CHOSEN = re.compile(r"\b(?:chosen|selected|recommended)\b|✅", re.IGNORECASE)
+_LABEL = regex(r"#|\*\*|[A-Z][\w ]{1,24}:")
+_CHOSEN = regex(r"\b(?:chosen|selected|recommended)\b|✅", re.IGNORECASE)
 
 
 @rule("out-of-scope", Pass.DRIFT, Severity.CRITICAL, basis=Basis.APPROXIMATE)

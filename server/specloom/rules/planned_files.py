@@ -17,21 +17,21 @@ from specloom.read.task_work import is_change
 from specloom.rules.registry import rule
 from specloom.rules.stages import is_unbuilt, is_unfinished
 from specloom.rules.work import is_open, work_of
-from specloom.text import Edit, Span, paths
+from specloom.text import Edit, Span, paths, regex
 
 _NAMED_SHARE = 0.75
-_NOT_WORK = re.compile(
+_NOT_WORK = regex(
     r"\b(?:exist\w*|unchanged|no changes?|generated|optional|not|future|later|if |deleted?|removed?|gitignored|auto)"
     r"|既有|现有|已有|不动|不变|可选|既存",
     re.IGNORECASE,
 )
 # These come with other work, or from a tool.
-_NOT_WRITTEN = re.compile(
+_NOT_WRITTEN = regex(
     r"(?:^|/)(?:__init__\.py|index\.[jt]s|mod\.rs|\.[\w.-]+|[\w.-]+\.(?:config|d)\.\w+|docs?|scripts|public|assets|static"
     r"|dist|build|bin|examples)$|(?:^|/)(?:migrations|tests?|__tests__)(?:/|$)|XXX|NNN",
     re.IGNORECASE,
 )
-_NEW = re.compile(r"\b(?:new|create|add|nov[oa]|nuev[oa])\b|新", re.IGNORECASE)
+_NEW = regex(r"\b(?:new|create|add|nov[oa]|nuev[oa])\b|新", re.IGNORECASE)
 _FEWEST_NAMED = 3
 
 

@@ -17,13 +17,13 @@ from specloom.rules.moved_citations import shift_fixes
 from specloom.rules.registry import Results, rule
 from specloom.rules.repeated_numbers import renumbering_fixes
 from specloom.rules.slips import Slips, gap_cause
-from specloom.text import Edit, Message, paths
+from specloom.text import Edit, Message, paths, regex
 
-_NUMBER = re.compile(r"\d[\d.]*[A-Za-z]?$")
+_NUMBER = regex(r"\d[\d.]*[A-Za-z]?$")
 _WEIGHED = 3  # Of the places that cite one ID.
 # Past this many, the cause is not a slip of the finger, and seeking near IDs for each would be slow.
 _SUGGESTED = 200
-_KNOWS_IT_IS_GONE = re.compile(r"~~|\b(?:retired|withdrawn|superseded|descoped|moved to|was removed)\b|移至", re.I)
+_KNOWS_IT_IS_GONE = regex(r"~~|\b(?:retired|withdrawn|superseded|descoped|moved to|was removed)\b|移至", re.I)
 
 
 @rule("unknown-reference", Pass.INCONSISTENCY, Severity.HIGH)

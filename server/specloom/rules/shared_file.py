@@ -8,12 +8,13 @@ from specloom.read.written_files import writes
 from specloom.rules.registry import rule
 from specloom.rules.stages import order_matters
 from specloom.rules.work import is_open, work_of
+from specloom.text import regex
 
-_APART = re.compile(
+_APART = regex(
     r"(?:different|separate|disjoint|no (?:shared|common|overlapping)) files|no file (?:conflicts|overlap)|不同的?文件",
     re.IGNORECASE,
 )
-_BUT = re.compile(r"\b(?:depends|after|but|except|mostly|unless|if|not|same file)\b|;", re.IGNORECASE)
+_BUT = regex(r"\b(?:depends|after|but|except|mostly|unless|if|not|same file)\b|;", re.IGNORECASE)
 
 
 @rule("stories-share-file", Pass.INCONSISTENCY, Severity.MEDIUM, when=order_matters, lapses=True)

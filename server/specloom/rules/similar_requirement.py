@@ -9,12 +9,13 @@ from specloom.matching.wording import wording
 from specloom.model import Basis, Bundle, Item, Naming, Pass, Related, Report, Severity
 from specloom.model.stage import Stage
 from specloom.rules.registry import rule
+from specloom.text import regex
 
 _LEAST_OVERLAP = 0.8
 _FEWEST_TERMS = 3
-_STEP = re.compile(r"(?:GIVEN|THEN|AND|BUT)\b")
+_STEP = regex(r"(?:GIVEN|THEN|AND|BUT)\b")
 # Small words and values that the terms leave out, and that make two like sentences say different things.
-_DECISIVE = re.compile(
+_DECISIVE = regex(
     r"\d+|`[^`]*`|\"[^\"]*\"|n't|[不未无]|ない|않|\b(?:not|no|never|without|before|after|only|all|any|on|off|under|over"
     r"|add|up|down|from|via|não|sem|sin)\b",
     re.IGNORECASE,

@@ -1,6 +1,5 @@
 """The tasks and decisions that cite nothing and fit nothing."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -20,6 +19,7 @@ from specloom.rules.gaps import file_name, named, unavailable
 from specloom.rules.guesses import is_worth_saying, volume
 from specloom.rules.out_of_scope import excluded_work
 from specloom.rules.registry import Results, rule
+from specloom.text import regex
 
 _KNOWN_SHARE = 0.7  # Of an item's terms, found anywhere in the documents.
 _LEANING_SHARE = 0.4
@@ -36,7 +36,7 @@ _UPKEEP = (
     r"|优化|重构|清理|静态|最適化|リファクタ|静的解析|コミット|최적화|리팩"
     r"|優化|最佳化|重構|靜態|完成[標标][準准]|[驗验]收|оптимиз|очистк|логирован|чек-?лист|критери"
 )
-_CHORE = re.compile(f"{words.CHORE_WORK}|{_UPKEEP}")
+_CHORE = regex(f"{words.CHORE_WORK}|{_UPKEEP}")
 
 
 @rule("orphan-task", Pass.COVERAGE, Severity.LOW, family=Family.NO_BASIS, basis=Basis.APPROXIMATE)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from specloom.model import Bundle, Citation, Kind, Pass, Related, Report, Severity, Stage, State, Subject, Tag
 from specloom.model.tracing import Successors
 from specloom.rules.registry import rule
-from specloom.text import listing
+from specloom.text import listing, regex
 
-_KNOWS = re.compile(r"supersed|replac|deprecat|obsolete|formerly|previous|original|no longer|instead of|~~", re.I)
+_KNOWS = regex(r"supersed|replac|deprecat|obsolete|formerly|previous|original|no longer|instead of|~~", re.I)
 
 
 @rule("superseded-record", Pass.INCONSISTENCY, Severity.LOW, lapses=True)

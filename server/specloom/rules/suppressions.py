@@ -9,7 +9,7 @@ from specloom.markdown import BlockKind, Outline
 from specloom.model import Bundle, Finding, Fix, Pass, Report, Severity
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Rule
-from specloom.text import Edit, Span
+from specloom.text import Edit, Span, regex
 
 UNUSED_SUPPRESSION = Rule(
     "unused-suppression",
@@ -26,8 +26,8 @@ finished feature, could need it. A comment that ignores `stale-link` is never re
 revision.""",
 )
 
-_DIRECTIVE = re.compile(r"\s*specloom\s*:\s*(\S*)(.*)", re.DOTALL | re.IGNORECASE)
-_REASON = re.compile(r"(?:^|\s)(?:--|—|–)")
+_DIRECTIVE = regex(r"\s*specloom\s*:\s*(\S*)(.*)", re.DOTALL | re.IGNORECASE)
+_REASON = regex(r"(?:^|\s)(?:--|—|–)")
 RuleNames = Callable[[], Collection[str]]  # Asking imports the rules of every format.
 FindingsAt = Mapping[tuple[str, int | None], Sequence[Finding]]  # By rule and line; None for the whole file.
 

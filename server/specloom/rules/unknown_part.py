@@ -6,9 +6,9 @@ from specloom.read.constitution import principle_mentions
 from specloom.read.parts import PartMention, part_mentions, parts_of_file, scenarios_of_story
 from specloom.rules.registry import rule
 from specloom.rules.stages import is_unfinished
-from specloom.text import Span
+from specloom.text import Span, regex
 
-_ROMAN = re.compile(r"[IVX]+")
+_ROMAN = regex(r"[IVX]+")
 
 
 @rule("unknown-part", Pass.INCONSISTENCY, Severity.MEDIUM, when=is_unfinished, lapses=True)

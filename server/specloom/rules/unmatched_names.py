@@ -11,21 +11,21 @@ from specloom.rules.gaps import file_name
 from specloom.rules.guesses import volume
 from specloom.rules.places import place_of
 from specloom.rules.registry import Results, rule
-from specloom.text import Span, shorten
+from specloom.text import Span, regex, shorten
 
 _ROLES = (
     "adapter|broker|bus|cache|client|component|controller|daemon|dispatcher|engine|gateway|handler|manager|middleware|"
     "module|pipeline|processor|provider|proxy|queue|registry|repository|scheduler|server|service|store|worker"
 )
 _PLAIN_ROLES = "component|engine|gateway|module|queue|service|worker"
-_COMPONENT = re.compile(
+_COMPONENT = regex(
     rf"(?<![\w/.])(?:(?P<typed>(?:[A-Z][a-z\d]+){{1,5}})(?:{_ROLES.title()})(?![\w/]|\.\w)"
     rf"|`(?P<quoted>[\w-]{{3,40}}?)(?:` |[_-])(?:{_ROLES})\b`?"
     rf"|(?<=[a-z] )(?P<proper>(?:[A-Z][\w-]{{1,30}} ){{1,3}})(?i:{_ROLES})\b"
     rf"|(?<=\b[Tt]he )(?P<plain>(?:[a-z][\w-]{{2,30}} ){{1,2}})(?:{_PLAIN_ROLES})\b)"
 )
 _WORD = r"[^\W\d][\w-]{0,30}"
-_REQUIREMENT = re.compile(
+_REQUIREMENT = regex(
     rf"\bthe (?:PRD's )?[\"*]{{0,2}}(?P<named>(?:(?!the ){_WORD} ){{0,4}}{_WORD})[\"*]{{0,2}} requirement\b"
     r"|\brequirements? (?:\"|\*\*?)(?P<quoted>[^\"*]{4,120})"
     r"|\b(?:requirement (?:that|for|to)|PRD(?:'s)? (?:requires|asks for|calls for|demands)) (?P<told>[^.,;()]{4,120})"

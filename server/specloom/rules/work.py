@@ -1,6 +1,5 @@
 """The tasks that are still to be done, with their lines and files, for the rules on order."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,10 +8,10 @@ from typing import NamedTuple
 from specloom.markdown import Outline
 from specloom.model import Bundle, Item, PathMention, State, Tag, Task
 from specloom.read.task_work import Name, is_test, made_name, used_names
-from specloom.text import Edit, Span
+from specloom.text import Edit, Span, regex
 
 # With the emphasis around it, and with the space before it unless a tag follows at once.
-_MARK = re.compile(r"(?: (?![*_`]*[\[(]P[\])][*_`]*\[))?(\*\*|[*_`]|)(?:\[P\]|\(P\))\1")
+_MARK = regex(r"(?: (?![*_`]*[\[(]P[\])][*_`]*\[))?(\*\*|[*_`]|)(?:\[P\]|\(P\))\1")
 
 
 def is_open(task: Item) -> bool:

@@ -6,10 +6,10 @@ from specloom.model import Bundle, Fix, Pass, Related, Report, Role, Severity
 from specloom.read.phases import Phase, PhaseMention, names_in, phase_mentions, phases_of
 from specloom.rules.registry import rule
 from specloom.rules.stages import is_unbuilt
-from specloom.text import Edit
+from specloom.text import Edit, regex
 
-_FOREIGN = re.compile(r"\W* (?:of|in|from) ")
-_ORDERS = re.compile(r"(?:\bdepends? on|\bafter|\bcomplete|\bblocked by|依赖|依賴)[\s*:]*$", re.IGNORECASE)
+_FOREIGN = regex(r"\W* (?:of|in|from) ")
+_ORDERS = regex(r"(?:\bdepends? on|\bafter|\bcomplete|\bblocked by|依赖|依賴)[\s*:]*$", re.IGNORECASE)
 
 
 @rule("wrong-phase", Pass.INCONSISTENCY, Severity.MEDIUM, when=is_unbuilt, lapses=True)

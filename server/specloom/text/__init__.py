@@ -12,6 +12,7 @@ from specloom.text.limits import (
     LimitError,
     UnreadableError,
 )
+from specloom.text.regexes import regex
 from specloom.text.source import Read, Source, decode
 from specloom.text.span import Edit, Span
 from specloom.text.words import Message, abridged, count, listing, shorten
@@ -19,5 +20,5 @@ from specloom.text.words import Message, abridged, count, listing, shorten
 __all__ = [
     "MAX_CITATIONS", "MAX_FILE_BYTES", "MAX_LINES", "MAX_LINE_LENGTH", "MAX_LIST_DEPTH", "MAX_TABLE_CELLS", "Advice",
     "Edit", "LimitError", "Message", "Read", "Source", "Span", "Surface", "UnreadableError", "abridged", "count",
-    "decode", "listing", "markdown_text", "one_line", "printable", "shorten", "worded",
+    "decode", "listing", "markdown_text", "one_line", "printable", "regex", "shorten", "worded",
 ]  # fmt: skip

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from specloom.text.limits import UnreadableError
+from specloom.text.regexes import regex
 from specloom.text.source import Source
 from specloom.text.span import Edit, Span
 
-_BETWEEN = re.compile(r"[\s,:]*")
+_BETWEEN = regex(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
 

@@ -1,7 +1,6 @@
 """One version of a file's text, with what is needed to write it back unchanged."""
 
 import codecs
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -9,10 +8,11 @@ from itertools import accumulate
 from operator import add
 
 from specloom.text.limits import UnreadableError
+from specloom.text.regexes import regex
 from specloom.text.span import Edit, Span
 
 # Not str.splitlines: that also breaks at form feeds and U+2028, which editors do not.
-_LINE_END = re.compile(r"\r\n|\r|\n")
+_LINE_END = regex(r"\r\n|\r|\n")
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),

@@ -10,14 +10,14 @@ from typing import NamedTuple
 from specloom.history.identity import CHANGED_SINCE_BASELINE_1, by_message, by_message_renumbered, by_words
 from specloom.model import Analysis, Bundle, Finding, Naming, Report, UserError
 from specloom.rules.input import INVALID_CONFIG
-from specloom.text import MAX_FILE_BYTES, Advice, Read, Source, Span, UnreadableError, paths
+from specloom.text import MAX_FILE_BYTES, Advice, Read, Source, Span, UnreadableError, paths, regex
 from specloom.workspace.view import View
 
 BASELINE_NAME = ".specloom-baseline.json"
 BASELINE_VERSION = 2
-_CONFLICT_MARKER = re.compile(r"^(?:<{7}|={7}|>{7}|\|{7}).*", re.MULTILINE)
+_CONFLICT_MARKER = regex(r"^(?:<{7}|={7}|>{7}|\|{7}).*", re.MULTILINE)
 _START = '{"version":0,"findings":{'
-_ENTRY = re.compile(r'\.\w+":\{"[a-z0-9-]+":\["[0-9a-f]{16}:\d+"')
+_ENTRY = regex(r'\.\w+":\{"[a-z0-9-]+":\["[0-9a-f]{16}:\d+"')
 
 
 class _Baseline(NamedTuple):

@@ -7,13 +7,13 @@ from datetime import datetime
 from specloom.git.repository import GitError, repository_at
 from specloom.model import Project, UserError
 from specloom.model.formats import Skeleton
-from specloom.text import paths
+from specloom.text import paths, regex
 
 _LONGEST = 100
-_SLUG = re.compile(r"[^\W_]+(?:[-_.][^\W_]+)*")
-_KEBAB_CASE = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
-_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
-_PREFIX = re.compile(r"(?:(?P<day>\d{4}-\d\d-\d\d)|(?P<time>\d{8}-\d{6})|(?P<date>20\d{6})|(?P<number>\d{1,4}))-|")
+_SLUG = regex(r"[^\W_]+(?:[-_.][^\W_]+)*")
+_KEBAB_CASE = regex(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+_DEVICE = regex(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
+_PREFIX = regex(r"(?:(?P<day>\d{4}-\d\d-\d\d)|(?P<time>\d{8}-\d{6})|(?P<date>20\d{6})|(?P<number>\d{1,4}))-|")
 _CLOCK = {"day": "%Y-%m-%d", "time": "%Y%m%d-%H%M%S", "date": "%Y%m%d"}
 
 

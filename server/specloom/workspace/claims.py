@@ -1,6 +1,5 @@
 """Whether an ID that a bundle defines is, at some place in the project, a citation of that bundle."""
 
-import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from specloom.read.every_mention import Written
 from specloom.read.feature_names import number_key
 from specloom.read.ids import Id
 from specloom.read.mentions import Mention
-from specloom.text import Source, Span, abridged, paths
+from specloom.text import Source, Span, abridged, paths, regex
 from specloom.workspace.features import Features
 from specloom.workspace.look_alikes import CLAUSE_END, NEARBY, SHORT, LookAlikes, is_weak
 from specloom.workspace.view import View
@@ -27,11 +26,11 @@ class Claim(NamedTuple):
 
 OURS = Claim()
 # What may stand between a feature's name and its ID.
-_TO_THE_ID = re.compile(
+_TO_THE_ID = regex(
     r"(?:[\s*`'\"\])(:#§,/&的の의–-]|\.\.|\w+\.md|s\b|(?i:spec|feature|req|task|propert|user|stor|validates|and)\w*+\.?"
     r"|[A-Z]{0,8}-?\d[\d.]*+[a-z]?)*+"
 )
-_TO_THE_NAME = re.compile(r"[*`]*(?:\]\([^\s)]*| (?:of|in|from) (?:the )?(?:(?:spec|feature) )?[`*\[]*[\w./-]*)")
+_TO_THE_NAME = regex(r"[*`]*(?:\]\([^\s)]*| (?:of|in|from) (?:the )?(?:(?:spec|feature) )?[`*\[]*[\w./-]*)")
 _HEADER_LINES = 15
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from specloom.model import Options
-from specloom.text import paths
+from specloom.text import paths, regex
 from specloom.workspace.config import CONFIG_NAMES, Configs
 from specloom.workspace.dependencies import TEXT, questions_about_move
 from specloom.workspace.roots import PROJECT_MARKERS, boundary_of, project_root
@@ -13,9 +13,9 @@ from specloom.workspace.store import Entry, FileStore
 from specloom.workspace.tree import Tree
 from specloom.workspace.view import Place, View
 
-_TEMPLATE_FOLDER = re.compile(r"/[._]?templates?/", re.IGNORECASE)
+_TEMPLATE_FOLDER = regex(r"/[._]?templates?/", re.IGNORECASE)
 # Under these, a folder called "templates" is a feature of that name.
-_FEATURE_FOLDER = re.compile(r"/(?:openspec/(?:specs|changes)|\.kiro/specs)/.*")
+_FEATURE_FOLDER = regex(r"/(?:openspec/(?:specs|changes)|\.kiro/specs)/.*")
 
 
 class Change(NamedTuple):

@@ -12,13 +12,13 @@ from specloom.model import Kind, Location, Result
 from specloom.read.any_index import id_of
 from specloom.read.feature_names import Name, feature_names, number_key
 from specloom.read.ids import Id
-from specloom.text import Source, paths
+from specloom.text import Source, paths, regex
 from specloom.workspace.code_citations import discover_all, reach
 from specloom.workspace.workspace import Workspace
 
-_SHARED_FOLDER = re.compile(r"docs?|documentation|documents", re.IGNORECASE)
-_KIND_OF_FOLDER = re.compile(r"docs?|specs?|plans?|tasks|design|requirements", re.IGNORECASE)
-_FILE_NAME = re.compile(r"(?<![\w./@()\[\]-])[\w./@()\[\]-]{1,200}\.[a-z]{1,6}\b")
+_SHARED_FOLDER = regex(r"docs?|documentation|documents", re.IGNORECASE)
+_KIND_OF_FOLDER = regex(r"docs?|specs?|plans?|tasks|design|requirements", re.IGNORECASE)
+_FILE_NAME = regex(r"(?<![\w./@()\[\]-])[\w./@()\[\]-]{1,200}\.[a-z]{1,6}\b")
 
 
 class Named(NamedTuple):

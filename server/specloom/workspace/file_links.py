@@ -1,6 +1,5 @@
 """Resolves a bundle's links to files, and finds out why a target is missing."""
 
-import re
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 
@@ -11,15 +10,15 @@ from specloom.model.documents import Absence
 from specloom.read.records.logs import record_name, records_in
 from specloom.read.similar_paths import is_common_name, ranked, shared_tail
 from specloom.read.written_files import writes
-from specloom.text import UnreadableError, paths
+from specloom.text import UnreadableError, paths, regex
 
-_LINE_SUFFIX = re.compile(r":\d+(?:[-:]\d+)?$")
-_LINE_FRAGMENT = re.compile(r"L?\d+(?:[-C]L?\d+)*|top")
+_LINE_SUFFIX = regex(r":\d+(?:[-:]\d+)?$")
+_LINE_FRAGMENT = regex(r"L?\d+(?:[-C]L?\d+)*|top")
 # From a file on a forge, `../../issues/7` leads to the repository's web pages.
-_FORGE_PAGE = re.compile(r"(?:\.\./){2,}(?:issues|pulls?|wiki|actions|releases|discussions)(?:/|$)")
-_FILE_NAME = re.compile(r"(?<![\w@./-])[\w@./-]{1,200}\.[A-Za-z]\w{0,9}\b")
+_FORGE_PAGE = regex(r"(?:\.\./){2,}(?:issues|pulls?|wiki|actions|releases|discussions)(?:/|$)")
+_FILE_NAME = regex(r"(?<![\w@./-])[\w@./-]{1,200}\.[A-Za-z]\w{0,9}\b")
 _FILES_ON_A_LINE = 20
-_UPWARDS = re.compile(r"^(?:\.{0,2}/)+")
+_UPWARDS = regex(r"^(?:\.{0,2}/)+")
 _NEXT_DOCUMENTS = {"design.md": Role.DESIGN, "plan.md": Role.DESIGN, "tasks.md": Role.TASKS}
 _CANDIDATES = 3
 

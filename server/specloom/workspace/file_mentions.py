@@ -1,6 +1,5 @@
 """All that may cite an item in one file, be it text or code."""
 
-import re
 from collections.abc import Iterator
 
 from specloom.code.facts import SourceFile
@@ -9,11 +8,11 @@ from specloom.code.requirement_ids import mentions
 from specloom.read.every_mention import Shapes, Written, every_mention
 from specloom.read.ids import Id, Spelling
 from specloom.read.mentions import Mention
-from specloom.text import Source, Span
+from specloom.text import Source, Span, regex
 from specloom.text.source import split_lines
 
 MARKDOWN = (".md", ".mdx", ".markdown")
-_COMMENT_MARK = re.compile(r"^\s*(?:/[/*!]+|\*(?!\*)|#+|--)")
+_COMMENT_MARK = regex(r"^\s*(?:/[/*!]+|\*(?!\*)|#+|--)")
 
 
 def mentions_in_text(source: Source, shapes: Shapes) -> list[Written]:

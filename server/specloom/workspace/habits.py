@@ -8,14 +8,14 @@ from typing import NamedTuple
 from specloom.formats import FORMATS
 from specloom.model import Bundle, Kind, Location, Project, UserError
 from specloom.model.formats import Page, Skeleton
-from specloom.text import listing, paths
+from specloom.text import listing, paths, regex
 from specloom.workspace.workspace import Workspace
 
 DEFAULT_DIALECT = "prd"
 _MOST_READ = 40
 _MOST_BESIDE = 8  # An editor waits for these.
-_SAMPLES = re.compile(r"(?:^|/)[._]*(?:tests?|testdata|fixtures?|examples?|samples?|demos?|vendor)[_]*(?:/|$)", re.I)
-_HOLDS_BUNDLES = re.compile(r"\.?(?:specs?|features|prds?)", re.IGNORECASE)
+_SAMPLES = regex(r"(?:^|/)[._]*(?:tests?|testdata|fixtures?|examples?|samples?|demos?|vendor)[_]*(?:/|$)", re.I)
+_HOLDS_BUNDLES = regex(r"\.?(?:specs?|features|prds?)", re.IGNORECASE)
 
 
 class Habit(NamedTuple):

@@ -12,14 +12,15 @@ from specloom.read.foreign import is_said_to_be_elsewhere
 from specloom.read.ids import NUMBERED
 from specloom.read.mentions import RANGE_JOINT
 from specloom.read.standards import STANDARD, could_be_a_standards, product_names
+from specloom.text import regex
 
-SHORT = re.compile(r"(?:[RDT]|AC)\d\d?")
-CLAUSE_END = re.compile(r"[.;!?] |[。|]")
+SHORT = regex(r"(?:[RDT]|AC)\d\d?")
+CLAUSE_END = regex(r"[.;!?] |[。|]")
 NEARBY = 60
-_GLUED = re.compile(r"(?<![Pp]re)(?<![Pp]ost)(?<![Nn]on)(?<=[a-z])-$")
+_GLUED = regex(r"(?<![Pp]re)(?<![Pp]ost)(?<![Nn]on)(?<=[a-z])-$")
 # The reader takes no range that ends on a late letter, as "T019A - T019K" does.
-_LETTERED_RANGE = re.compile(rf"\b([A-Z]{{1,4}}-?)\d+[A-Z]? ?(?:{RANGE_JOINT}) ?\1\d+[I-Z]\b")
-_AFTER_LABEL = re.compile(r":[*_ ]*[\d., ]*$")
+_LETTERED_RANGE = regex(rf"\b([A-Z]{{1,4}}-?)\d+[A-Z]? ?(?:{RANGE_JOINT}) ?\1\d+[I-Z]\b")
+_AFTER_LABEL = regex(r":[*_ ]*[\d., ]*$")
 _ENOUGH_WORDS = 3
 
 

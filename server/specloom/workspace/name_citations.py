@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from specloom.model import Analysis, Citation, Item, Kind, Naming, Role
-from specloom.text import Source, Span
+from specloom.text import Source, Span, regex
 from specloom.workspace.file_mentions import MARKDOWN
 from specloom.workspace.wider_citations import Place, WiderSearch
 from specloom.workspace.workspace import Workspace
 
-_LABEL = re.compile(r"\b(?:Requirement|Scenario)[*]*:[ *]*$")
-_LABEL_END = re.compile(r"[ *`\"”)\]]*(?:$|[.,;|)])")
+_LABEL = regex(r"\b(?:Requirement|Scenario)[*]*:[ *]*$")
+_LABEL_END = regex(r"[ *`\"”)\]]*(?:$|[.,;|)])")
 _QUOTES = {("`", "`"), ('"', '"'), ("“", "”"), ("「", "」")}
 _PRINCIPLE = r"(?:\b(?:Principles?|Articles?|Constitution)|原则|原則|원칙)[ §*]{0,3}"
 _MORE_NUMERALS = r"(?:[IVX\d]{1,6}(?: \([^()]{1,60}\))?(?:,? and |, ?| ?[&+/] ?))*"

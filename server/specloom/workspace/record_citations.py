@@ -1,6 +1,5 @@
 """The places in any file of a project that name a decision record. Found only when someone asks."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -11,19 +10,19 @@ from specloom.code.whereabouts import is_own_code
 from specloom.read.records.finder import Finder
 from specloom.read.records.logs import record_name
 from specloom.read.records.references import Reference, references_on
-from specloom.text import Source, Span, paths
+from specloom.text import Source, Span, paths, regex
 from specloom.workspace.file_mentions import MARKDOWN
 from specloom.workspace.view import View
 
 _PROSE = (*MARKDOWN, ".txt", ".rst", ".adoc", ".mdc")
-_OTHER_TEXT = re.compile(
+_OTHER_TEXT = regex(
     r"\.(?:ya?ml|toml|ini|cfg|conf|jsonc?|xml|html?|s?css|sql|tf|hcl|tpl|proto|graphql|(?:ba|z)?sh|ps1|rb|php|kts?|swift"
     r"|scala|[ch](?:pp)?|cc|exs?|dart|lua|nix|gradle|properties|rego)$|/(?:Dockerfile|Makefile|[Jj]ustfile)[^/]*$"
 )
-_IN_A_COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|--|<!--|;)|\{\{-? ?/\*|^\s*\*")
-_NAME_BEFORE = re.compile(r"(?:\w [A-Z]\w+|\b[A-Z]\w+['’]s) $")
-_PART_OF_MORE = re.compile(r"[-_][a-z]|\]\[")
-_MAY_NAME_ONE = re.compile(r"(?i:adr)|\d[^\s()]*\.md")
+_IN_A_COMMENT = regex(r"(?:^|\s)(?:#|//|/\*|--|<!--|;)|\{\{-? ?/\*|^\s*\*")
+_NAME_BEFORE = regex(r"(?:\w [A-Z]\w+|\b[A-Z]\w+['’]s) $")
+_PART_OF_MORE = regex(r"[-_][a-z]|\]\[")
+_MAY_NAME_ONE = regex(r"(?i:adr)|\d[^\s()]*\.md")
 
 
 class Place(NamedTuple):

@@ -1,6 +1,5 @@
 """The files of a workspace, without those that git ignores, and patterns in its syntax."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
@@ -9,11 +8,11 @@ from typing import NamedTuple
 from specloom.git.folders import is_worktree_of
 from specloom.git.ignoring import Tracked, exclude_lines
 from specloom.read.similar_paths import SimilarPaths
-from specloom.text import UnreadableError, paths
+from specloom.text import UnreadableError, paths, regex
 from specloom.text.patterns import Patterns
 from specloom.workspace.store import Entry, FileStore
 
-_NEVER_WALKED = re.compile(r"\.(?:git|hg|svn|tox|venv|\w+_cache)|node_modules|__pycache__|site-packages")
+_NEVER_WALKED = regex(r"\.(?:git|hg|svn|tox|venv|\w+_cache)|node_modules|__pycache__|site-packages")
 
 
 @lru_cache(maxsize=64)

@@ -14,7 +14,7 @@ from specloom.model import Analysis, Citation, Form, Item, Kind, Naming, Role
 from specloom.read.any_index import hint_of, index_of, series_hints
 from specloom.read.every_mention import ANY_NUMBER, Shapes, Written
 from specloom.read.ids import NUMBERED, Id, id_pattern
-from specloom.text import Source, Span, UnreadableError
+from specloom.text import Source, Span, UnreadableError, regex
 from specloom.workspace.claims import OURS, Claim, Claims
 from specloom.workspace.code_citations import is_own_code
 from specloom.workspace.features import Features
@@ -23,7 +23,7 @@ from specloom.workspace.look_alikes import has_own_list
 from specloom.workspace.workspace import Workspace
 
 # Prompts and templates are full of made-up IDs.
-_TOOLING = re.compile(r"/\.[^/]+/|/_?templates?/|/(?:commands|prompts|skills|agents|node_modules|vendor)/", re.I)
+_TOOLING = regex(r"/\.[^/]+/|/_?templates?/|/(?:commands|prompts|skills|agents|node_modules|vendor)/", re.I)
 _Wanted = dict[str, set[tuple[int, ...]]]  # The numbers of each stem.
 
 

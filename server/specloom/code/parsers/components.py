@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 from specloom.code.facts import Import, Snippet
 from specloom.code.positions import Positions
+from specloom.text import regex
 
-_FRONT_MATTER = re.compile(r"\s*+---[ \t]*\r?\n(.*?)^---", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = regex(r"\s*+---[ \t]*\r?\n(.*?)^---", re.DOTALL | re.MULTILINE)
 # An attribute may hold a `>`, as in `generic="T extends List<U>"`.
-_PART = re.compile(
+_PART = regex(
     r"""<script(?=[\s>])(?P<attributes>(?:"[^"]*+"|'[^']*+'|[^"'<>]++){0,50}+)>(?:(?<=/>)|(?P<code>.*?)(?:</script|\Z))"""
     r"""|(?P<comment><!--.*?(?:-->|\Z)|(?<![\w*])/\*(?:(?!<script).)*?(?:\*/|(?=<script)|\Z)|(?<![\w:/(])//[^\r\n<]*)"""
     r"""|"[^"\n]*+"|(?<!\w)'[^'\n]{0,200}+'""",
     re.DOTALL,
 )
-_ATTRIBUTE = re.compile(r"""(?<![\w:-])(lang|type|src)\s*=\s*["']?([^\s"'>{]+)""")
-_SCRIPT_TYPE = re.compile(r"module|.*(?:java|type)script|ts")
+_ATTRIBUTE = regex(r"""(?<![\w:-])(lang|type|src)\s*=\s*["']?([^\s"'>{]+)""")
+_SCRIPT_TYPE = regex(r"module|.*(?:java|type)script|ts")
 
 
 class Component(NamedTuple):

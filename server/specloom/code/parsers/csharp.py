@@ -1,6 +1,5 @@
 """C#."""
 
-import re
 from collections.abc import Iterator
 
 import tree_sitter_c_sharp
@@ -8,6 +7,7 @@ from tree_sitter import Node
 
 from specloom.code.facts import Definition, Import, SourceFile
 from specloom.code.parsers.syntax import Syntax, descendants
+from specloom.text import regex
 
 _PATTERNS = """
 (using_directive) @using
@@ -23,9 +23,9 @@ _KINDS = {
     "delegate_declaration": "type",
     "method_declaration": "method",
 }
-_DOTTED = re.compile(r"(?:global::)?(\w+(?:\.\w+)*)")
-_TEST = re.compile(r"(?:Fact|Theory|Test|TestCase|TestMethod|DataTestMethod)\b")
-_TYPE_NAME = re.compile(r"\b[A-Z]\w*")
+_DOTTED = regex(r"(?:global::)?(\w+(?:\.\w+)*)")
+_TEST = regex(r"(?:Fact|Theory|Test|TestCase|TestMethod|DataTestMethod)\b")
+_TYPE_NAME = regex(r"\b[A-Z]\w*")
 
 
 def read(path: str, text: str) -> SourceFile:

@@ -1,6 +1,5 @@
 """Java."""
 
-import re
 from collections.abc import Iterator
 
 import tree_sitter_java
@@ -8,6 +7,7 @@ from tree_sitter import Node
 
 from specloom.code.facts import Definition, Import, SourceFile
 from specloom.code.parsers.syntax import Syntax, descendants
+from specloom.text import regex
 
 _PATTERNS = """
 (import_declaration) @import
@@ -23,9 +23,9 @@ _KINDS = {
     "enum_declaration": "enum",
     "method_declaration": "method",
 }
-_QUALIFIED_TYPE = re.compile(r"(?:[a-z_]\w*+\.)++[A-Z]\w*")
-_TEST = re.compile(r"@(?:\w*Test|TestFactory|DisplayName)\b")
-_TYPE_NAME = re.compile(r"\b[A-Z]\w*")
+_QUALIFIED_TYPE = regex(r"(?:[a-z_]\w*+\.)++[A-Z]\w*")
+_TEST = regex(r"@(?:\w*Test|TestFactory|DisplayName)\b")
+_TYPE_NAME = regex(r"\b[A-Z]\w*")
 
 
 def read(path: str, text: str) -> SourceFile:

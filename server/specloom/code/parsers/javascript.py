@@ -1,6 +1,5 @@
 """JavaScript and TypeScript."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -11,6 +10,7 @@ from specloom.code.languages import is_declaration
 from specloom.code.parsers import components
 from specloom.code.parsers.javascript_imports import PATTERNS, TYPESCRIPT_PATTERNS, first_argument, imports
 from specloom.code.parsers.syntax import Syntax, descendants
+from specloom.text import regex
 
 _PATTERNS = f"""{PATTERNS}
 (method_definition name: (property_identifier) @method)
@@ -30,8 +30,8 @@ _KINDS = {
     "variable_declarator": "variable",
 }
 _WRAPPERS = ("export_statement", "ambient_declaration", "lexical_declaration", "variable_declaration")
-_TEST_CALL = re.compile(r"(?:[xf]?(?:it|test|describe)|suite|context|specify|Deno\.test)(?![\w$])")
-_COMMONJS_EXPORT = re.compile(r"(?:module\.)?exports\b")
+_TEST_CALL = regex(r"(?:[xf]?(?:it|test|describe)|suite|context|specify|Deno\.test)(?![\w$])")
+_COMMONJS_EXPORT = regex(r"(?:module\.)?exports\b")
 
 
 def read(path: str, text: str) -> SourceFile:

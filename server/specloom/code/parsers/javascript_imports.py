@@ -1,6 +1,5 @@
 """The ways in which JavaScript and TypeScript depend on another file."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ from tree_sitter import Node
 from specloom.code.facts import Import, Snippet
 from specloom.code.languages import language_of
 from specloom.code.parsers.syntax import Syntax, descendants
+from specloom.text import regex
 
 # The grammars do not know `export … from "x" with {…}`, and leave its tokens in an error.
 PATTERNS = """
@@ -24,10 +24,10 @@ TYPESCRIPT_PATTERNS = """
 _LOADERS = frozenset({"import", "require", "module.require", "require.resolve", "import.meta.resolve"})
 _PROMISE_METHODS = frozenset({"then", "catch", "finally"})
 _TYPE_HOLDERS = frozenset({"type_query", "type_annotation", "type_alias_declaration", "type_arguments"})
-_REFERENCE = re.compile(r"""///\s*<reference\s+(path|types)\s*=\s*["']([^"'\n]+)["'][^>\n]*>?""")
-_JSDOC_IMPORT = re.compile(r"""(?<![\w`])@import\s[^@"'`]*?\bfrom\s*(["']([^"'\n]+)["'])""")
-_JSDOC_TYPE = re.compile(r"@(?!example)\w+\s*\{(?!@)(?:[^@]|(?<=[\"'])@)*+")
-_TYPE_IMPORT = re.compile(r"""[{}]|\bimport\([ \t]*["']([^"'\n]+)["'][ \t]*\)?""")
+_REFERENCE = regex(r"""///\s*<reference\s+(path|types)\s*=\s*["']([^"'\n]+)["'][^>\n]*>?""")
+_JSDOC_IMPORT = regex(r"""(?<![\w`])@import\s[^@"'`]*?\bfrom\s*(["']([^"'\n]+)["'])""")
+_JSDOC_TYPE = regex(r"@(?!example)\w+\s*\{(?!@)(?:[^@]|(?<=[\"'])@)*+")
+_TYPE_IMPORT = regex(r"""[{}]|\bimport\([ \t]*["']([^"'\n]+)["'][ \t]*\)?""")
 
 
 def imports(syntax: Syntax, comments: tuple[Snippet, ...], *, has_jsdoc_types: bool) -> Iterator[Import]:

@@ -1,6 +1,5 @@
 """Python."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -10,6 +9,7 @@ from tree_sitter import Node
 from specloom.code.facts import Definition, Import, SourceFile
 from specloom.code.languages import is_declaration
 from specloom.code.parsers.syntax import Syntax, ancestors
+from specloom.text import regex
 
 _PATTERNS = """
 [(import_statement) (import_from_statement)] @import
@@ -17,9 +17,9 @@ _PATTERNS = """
 (module (expression_statement (assignment left: (identifier) @variable)))
 [(comment) (expression_statement . (string) .)] @comment
 """
-_ABSTRACT_BASE = re.compile(r"\b(?:Protocol|ABC|ABCMeta)\b")
-_WHEN_CHECKING = re.compile(r"(?:\w+\.)?TYPE_CHECKING(?: and (?!.*\bor\b).*)?")
-_UNLESS_CHECKING = re.compile(r"not (?:\w+\.)?TYPE_CHECKING")
+_ABSTRACT_BASE = regex(r"\b(?:Protocol|ABC|ABCMeta)\b")
+_WHEN_CHECKING = regex(r"(?:\w+\.)?TYPE_CHECKING(?: and (?!.*\bor\b).*)?")
+_UNLESS_CHECKING = regex(r"not (?:\w+\.)?TYPE_CHECKING")
 
 
 def read(path: str, text: str) -> SourceFile:

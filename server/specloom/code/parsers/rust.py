@@ -10,6 +10,7 @@ from tree_sitter import Node
 
 from specloom.code.facts import Definition, Import, SourceFile
 from specloom.code.parsers.syntax import Syntax
+from specloom.text import regex
 
 _PATTERNS = """
 [(use_declaration) (extern_crate_declaration)] @use
@@ -32,10 +33,10 @@ _KINDS = {
     "macro_definition": "function",
     "mod_item": "module",
 }
-_TEST = re.compile(r"#\[\s*(?:\w+::)?(?:test|rstest|test_case)\b")
-_TEST_BUILD = re.compile(r"#\[\s*cfg\(\s*(?:all\(\s*)?test\b")
-_PLAIN_PATH = re.compile(r"(?:::)?\w+(?:::\w+)+")
-_LOCAL_NAME = re.compile(r"\b(?:mod|as) (\w+)")  # Also inside macros, where the grammar sees only tokens.
+_TEST = regex(r"#\[\s*(?:\w+::)?(?:test|rstest|test_case)\b")
+_TEST_BUILD = regex(r"#\[\s*cfg\(\s*(?:all\(\s*)?test\b")
+_PLAIN_PATH = regex(r"(?:::)?\w+(?:::\w+)+")
+_LOCAL_NAME = regex(r"\b(?:mod|as) (\w+)")  # Also inside macros, where the grammar sees only tokens.
 _SEGMENTS = ("identifier", "crate", "super", "self")
 
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 
+from specloom.text import regex
 from specloom.text.patterns import Patterns
 
 _MAX_CHOICES = 64
-_BRACES = re.compile(r"\{([^{}]*)\}")
-_WILD_PART = re.compile(r"(?:^|/)[^/*?{]*+[*?{].*", re.DOTALL)
+_BRACES = regex(r"\{([^{}]*)\}")
+_WILD_PART = regex(r"(?:^|/)[^/*?{]*+[*?{].*", re.DOTALL)
 
 
 def anchored(patterns: Iterable[str]) -> Callable[[str], bool]:

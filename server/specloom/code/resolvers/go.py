@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from specloom.code.facts import Import, Origin, SourceFile
 from specloom.code.resolvers.layout import Layout, Target, join
+from specloom.text import regex
 
-_MODULE = re.compile(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.MULTILINE)
+_MODULE = regex(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.MULTILINE)
 
 
 def module_of(manifest: str | None) -> str | None:

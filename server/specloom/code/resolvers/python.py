@@ -1,7 +1,6 @@
 """Python: relative imports, packages and namespace packages, wherever their source root is."""
 
 import posixpath
-import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from specloom.code.packages import name_parts, provides
 from specloom.code.resolvers.built import BuiltFiles
 from specloom.code.resolvers.layout import Layout, Target, join
 from specloom.code.resolvers.python_roots import shared_roots
+from specloom.text import regex
 
 # Modules of other supported Python versions, so that the answer does not depend on the one we run on.
 _OTHER_VERSIONS = (
@@ -22,7 +22,7 @@ _OTHER_VERSIONS = (
 )
 _STANDARD = sys.stdlib_module_names | frozenset(_OTHER_VERSIONS.split())
 _COMPILED_FROM = (".pyx", ".c", ".cpp", ".rs", ".so", ".pyd")
-_EXTENDS_PATH = re.compile(r"\b(?:extend_path|declare_namespace)\(")
+_EXTENDS_PATH = regex(r"\b(?:extend_path|declare_namespace)\(")
 
 _Name = tuple[str, ...]
 

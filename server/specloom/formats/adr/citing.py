@@ -10,10 +10,10 @@ from specloom.read.records.finder import Finder
 from specloom.read.records.logs import record_name
 from specloom.read.records.record import Record, record_at
 from specloom.read.records.references import Reference, references_in
-from specloom.text import paths
+from specloom.text import paths, regex
 
 _REACH = 100
-_TO_WRITE = re.compile(r"\b(?:writ|creat|add|draft|record|author|document|new|next|future|planned|e\.g)", re.IGNORECASE)
+_TO_WRITE = regex(r"\b(?:writ|creat|add|draft|record|author|document|new|next|future|planned|e\.g)", re.IGNORECASE)
 
 
 def cite_records(bundle: Bundle, project: Project) -> None:

@@ -17,9 +17,9 @@ from specloom.read.records.logs import is_log_name, records_in
 from specloom.read.records.record import Record, Standing, read_record, standing_of
 from specloom.read.records.references import Reference, references_in
 from specloom.read.statuses import latest
-from specloom.text import Edit
+from specloom.text import Edit, regex
 
-_ANNEX = re.compile(r"[-_](?:appendix|annex|addendum|amendment|supplement|notes)[-_\w]{0,3}\.md$", re.IGNORECASE)
+_ANNEX = regex(r"[-_](?:appendix|annex|addendum|amendment|supplement|notes)[-_\w]{0,3}\.md$", re.IGNORECASE)
 _COLUMNS = Titles({"status": "^stat(?:us|e)$"})
 # A record is no plan: nothing is built from it alone.
 _WAIVED = ("missing-detail", "miscounted-list", "differing-field", "differing-values", "default-not-allowed")

@@ -6,25 +6,23 @@ from specloom.code.manifests import is_manifest
 from specloom.markdown import Outline
 from specloom.model import Project
 from specloom.read.documents import parse_name
-from specloom.text import Source, UnreadableError, paths
+from specloom.text import Source, UnreadableError, paths, regex
 
 SUFFIX = ".arch.md"
 DOCS = ("docs", "doc", "documentation")
 # Other formats own these names, and their design documents may hold the same table.
 _TAKEN = frozenset({"design.md", "plan.md", "spec.md", "prd.md", "requirements.md", "tasks.md", "proposal.md"})
-_ORDINARY = re.compile(
+_ORDINARY = regex(
     r"(?:\d+[-_.])?(?:(?:clean|hexagonal|layered|software|system|code|project|app|backend|frontend)[-_])?"
     r"(?:architecture|arquitetura|arquitectura)\.md"
 )
-_INDEX = re.compile(r"(?:readme|index|overview)\.md")
-_FOR_DEVELOPERS = re.compile(
+_INDEX = regex(r"(?:readme|index|overview)\.md")
+_FOR_DEVELOPERS = regex(
     rf"(?:^|/)(?:{'|'.join(DOCS)})(?:/(?:book|src|source|content|en|guides?|contribut\w+|dev\w*|internals?|tech\w*"
     r"|engineering|design|architecture|explanations?))*$"
 )
-_NOT_TODAYS = re.compile(
-    r"/(?:\.[\w-]+|specs?|[._]*(?:archive[ds]?|old|legacy|templates?)|skills|vendor|third[_-]party)/"
-)
-_HINT = re.compile(r"\| *\**(?:Public Interface|Interface P[uú]blica|Interfaz P[uú]blica)", re.IGNORECASE)
+_NOT_TODAYS = regex(r"/(?:\.[\w-]+|specs?|[._]*(?:archive[ds]?|old|legacy|templates?)|skills|vendor|third[_-]party)/")
+_HINT = regex(r"\| *\**(?:Public Interface|Interface P[uú]blica|Interfaz P[uú]blica)", re.IGNORECASE)
 
 
 def locate(path: str, project: Project) -> str | None:

@@ -1,6 +1,5 @@
 """Builds the bundle of one architecture spec."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -23,7 +22,7 @@ from specloom.model import Bundle, Citation, Item, Kind, Link, Naming, Note, Pro
 from specloom.model.judgement import OwnScope
 from specloom.read.documents import add_document
 from specloom.rules.registry import SHARED_RULES, rules_in
-from specloom.text import Span, UnreadableError, count, paths
+from specloom.text import Span, UnreadableError, count, paths, regex
 
 _SHOWN_FILES = 12
 _OF_THE_TEMPLATE = ("incomplete-architecture", "invalid-status", "missing-rationale", "weak-architecture-doc")
@@ -32,8 +31,8 @@ _FOR_ANY_DOCUMENT = frozenset(
     | {"unreadable-file", "merge-conflict", "unclosed-fence", "unused-suppression"}
 )
 _SCOPE = (Topic.NON_GOALS, Topic.GOALS, Topic.CONSTRAINTS, Topic.CONTEXT)
-_CODE_SPAN = re.compile(r"`([^`]+)`")
-_NODE_LABEL = re.compile(r"""\w\["?([^\[\]"]+)"?\]""")
+_CODE_SPAN = regex(r"`([^`]+)`")
+_NODE_LABEL = regex(r"""\w\["?([^\[\]"]+)"?\]""")
 
 
 def read(path: str, project: Project) -> Bundle:

@@ -15,16 +15,16 @@ from specloom.formats.audit.layout import outline_in
 from specloom.markdown import Block, BlockKind, Outline
 from specloom.model import Bundle, Project, Role
 from specloom.read import words
-from specloom.text import Span
+from specloom.text import Span, regex
 
-_TITLE = re.compile(r"(?:forbidden|banned|prohibited|disallowed) (?:dependenc|packages|librar)", re.IGNORECASE)
-_LEAD = re.compile(r"(?:(?:no|never(?: use)?|do not use|don't use|avoid) +)?", re.IGNORECASE)
-_NAME = re.compile(r"(?P<marks>[*`]*+)(?P<name>@?\w(?:[\w./:@-]*\w)?)(?P<version> ?[<>=~^!]+[\w.*]+)?[*`]*+")
-_JOINT = re.compile(r" ?(?:,(?: and| or)?|/|and|or|nor) +")
-_REASON = re.compile(r" *(?:$|[:;,.(—–]|--? |because\b|since\b|(?:is|are) (?:banned|forbidden|not allowed))")
+_TITLE = regex(r"(?:forbidden|banned|prohibited|disallowed) (?:dependenc|packages|librar)", re.IGNORECASE)
+_LEAD = regex(r"(?:(?:no|never(?: use)?|do not use|don't use|avoid) +)?", re.IGNORECASE)
+_NAME = regex(r"(?P<marks>[*`]*+)(?P<name>@?\w(?:[\w./:@-]*\w)?)(?P<version> ?[<>=~^!]+[\w.*]+)?[*`]*+")
+_JOINT = regex(r" ?(?:,(?: and| or)?|/|and|or|nor) +")
+_REASON = regex(r" *(?:$|[:;,.(—–]|--? |because\b|since\b|(?:is|are) (?:banned|forbidden|not allowed))")
 # What follows a name in a rule on one part of the code, which is a boundary and no ban.
-_SCOPE = re.compile(r" *(?:→|->|(?:in|inside|within|from|outside|except|must|may|cannot|never|should)\b)")
-_NOTHING = re.compile(rf"\W*{words.NOTHING}.{{0,20}}", re.IGNORECASE)
+_SCOPE = regex(r" *(?:→|->|(?:in|inside|within|from|outside|except|must|may|cannot|never|should)\b)")
+_NOTHING = regex(rf"\W*{words.NOTHING}.{{0,20}}", re.IGNORECASE)
 
 
 def add_import_facts(bundle: Bundle, audit: Audit, constitution: Outline | None, project: Project) -> None:

@@ -11,11 +11,11 @@ from specloom.read.ids import Id, Prefixes
 from specloom.read.mentions import Mention, written_mentions
 from specloom.read.prefixed import prefixed_drafts
 from specloom.read.resolve import Resolver
-from specloom.text import Source, Span
+from specloom.text import Source, Span, regex
 
 CRITERION = "AC"
 _ALWAYS_DEFINED = ("FR", "NFR", CRITERION)
-_WORD = re.compile(r"(?<![\w/.-])[A-Za-z]+[_-]?\d+(?:\.\d+)*[a-z]?(?![\w/-]|\.\w)")
+_WORD = regex(r"(?<![\w/.-])[A-Za-z]+[_-]?\d+(?:\.\d+)*[a-z]?(?![\w/-]|\.\w)")
 
 
 class Citing:

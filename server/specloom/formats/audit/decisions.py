@@ -9,20 +9,20 @@ from specloom.markdown import BlockKind, Outline
 from specloom.model import Bundle, Intent, Item, Kind, Project
 from specloom.read import words
 from specloom.read.paths import resolve_path, written_paths
-from specloom.text import Source, Span
+from specloom.text import Source, Span, regex
 
 # Lines on the past or on what was not chosen, and sentences that name a thing to keep it out.
-_BACKGROUND = re.compile(rf"\W*(?:\w+ )?(?:{words.ALTERNATIVES}|option\b|context|background|considered)", re.IGNORECASE)
-_DENIAL = re.compile(
+_BACKGROUND = regex(rf"\W*(?:\w+ )?(?:{words.ALTERNATIVES}|option\b|context|background|considered)", re.IGNORECASE)
+_DENIAL = regex(
     rf"{words.DENIAL}|{words.EXAMPLE}"
     r"|\b(?:avoid\w*|reject\w*|replac\w+|unlike|former\w*|old|legacy|later|future|could|might|like)\b",
     re.IGNORECASE,
 )
-_UNDECIDED = re.compile(rf"^[^\w\n]*+status\W++(?:propos|{words.WITHDRAWN})", re.I | re.M)
-_SYMBOL = re.compile(r"`+(?:\w+(?:\.|::))*([A-Za-z_]\w{2,80})(\([^`]*\))?`+")
-_CODE_SHAPE = re.compile(r"[a-z]_[a-z]|[a-z][A-Z][a-z]|^[A-Z]{2,}[a-z]{2}")
+_UNDECIDED = regex(rf"^[^\w\n]*+status\W++(?:propos|{words.WITHDRAWN})", re.I | re.M)
+_SYMBOL = regex(r"`+(?:\w+(?:\.|::))*([A-Za-z_]\w{2,80})(\([^`]*\))?`+")
+_CODE_SHAPE = regex(r"[a-z]_[a-z]|[a-z][A-Z][a-z]|^[A-Z]{2,}[a-z]{2}")
 _LOOK_BEHIND = 300
-_FOLDER = re.compile(r"`+((?:[\w.@-]+/){2,})`+")
+_FOLDER = regex(r"`+((?:[\w.@-]+/){2,})`+")
 
 
 def read_decisions(bundle: Bundle, audit: Audit, project: Project) -> Iterator[Decision]:

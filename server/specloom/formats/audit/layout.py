@@ -5,15 +5,15 @@ import re
 from specloom.markdown import Outline
 from specloom.model import Bundle, Project, Role
 from specloom.read.documents import bundle_files
-from specloom.text import paths
+from specloom.text import paths, regex
 
 SPEC, DESIGN = "spec.md", "design.md"
 MICRO_SPECS, AUDITS = "micro-specs", "audits"
-_REPORT = re.compile(r"(.+)-(a[13])\.md", re.IGNORECASE)
-_MICRO_SPEC = re.compile(rf"(.*)/{MICRO_SPECS}/(?:[^/]+/)?[^/]+")
-_NO_MICRO_SPEC = re.compile(r"(?:^|/)(?:readme|index|_[^/]*|(?:micro-?spec[-_.])?template|templates/.*)\.md$", re.I)
+_REPORT = regex(r"(.+)-(a[13])\.md", re.IGNORECASE)
+_MICRO_SPEC = regex(rf"(.*)/{MICRO_SPECS}/(?:[^/]+/)?[^/]+")
+_NO_MICRO_SPEC = regex(r"(?:^|/)(?:readme|index|_[^/]*|(?:micro-?spec[-_.])?template|templates/.*)\.md$", re.I)
 # The other documents of a feature are read here too, or a second reader would report on spec.md again.
-_OWN_NAME = re.compile(r"(?:spec|design|plan|tasks|prd|requirements|research|data-model|quickstart)\.md", re.I)
+_OWN_NAME = regex(r"(?:spec|design|plan|tasks|prd|requirements|research|data-model|quickstart)\.md", re.I)
 
 
 def locate(path: str, project: Project) -> str | None:

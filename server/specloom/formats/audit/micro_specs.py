@@ -8,7 +8,7 @@ from specloom.markdown import Field, Outline, Titles, bare_cells, header_fields,
 from specloom.model import Item, Kind, Naming, State
 from specloom.read import words
 from specloom.read.ids import name_key
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 
 _LABELS = {
     "id": ("id", "spec id", "micro spec id"),
@@ -22,14 +22,14 @@ _STATES = {
     State.IN_PROGRESS: words.STATES[State.IN_PROGRESS],
     State.PENDING: r"draft|approved|pending|planned|ready|todo|blocked|(?:in[ _-])?review|not[ _-]\w+",
 }
-_CLAIMING_SECTION = re.compile(
+_CLAIMING_SECTION = regex(
     r"[\d. ]*(?:requirements?(?: covered| addressed)?|implements|covers|(?P<criteria>acceptance criteria))", re.I
 )
-_METADATA = re.compile(r"meta|overview|summary|status", re.IGNORECASE)
-_PLAN_TITLE = re.compile(r"micro[ -]?specs? plan", re.IGNORECASE)
+_METADATA = regex(r"meta|overview|summary|status", re.IGNORECASE)
+_PLAN_TITLE = regex(r"micro[ -]?specs? plan", re.IGNORECASE)
 _PLAN_COLUMNS = Titles({"group": r"^group", "requirements": r"requirement|^frs?\b|covers", "spec": r"spec|^id$"})
-_ID = re.compile(r"[A-Za-z]{0,12}[ _-]?\d+(?:\.\d+)*[a-z]?(?![^\W_])")
-_FIRST_WORD = re.compile(r"\[?`?(?:[\w.-]+/)*([\w.-]+?)(?:\.md)?(?![\w.-])")
+_ID = regex(r"[A-Za-z]{0,12}[ _-]?\d+(?:\.\d+)*[a-z]?(?![^\W_])")
+_FIRST_WORD = regex(r"\[?`?(?:[\w.-]+/)*([\w.-]+?)(?:\.md)?(?![\w.-])")
 
 
 class Header(NamedTuple):

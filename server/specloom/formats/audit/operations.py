@@ -17,9 +17,9 @@ from specloom.git.repository import GitError, Repository, repository_at
 from specloom.markdown import Field, Outline, Titles, bare_cells, rows_under
 from specloom.model import Intent, Project, State
 from specloom.read import words
-from specloom.text import Span, UnreadableError, paths
+from specloom.text import Span, UnreadableError, paths, regex
 
-_TITLE = re.compile(r"file operations?|expected outputs?", re.IGNORECASE)
+_TITLE = regex(r"file operations?|expected outputs?", re.IGNORECASE)
 _COLUMNS = Titles(
     {"action": r"^(?:action|operation)", "description": r"descri|purpose|notes?", "path": r"\b(?:path|file)s?\b"}
 )
@@ -28,11 +28,11 @@ _ACTIONS = {
     Intent.MODIFY: rf"modif|updat|chang|exten|replac|rewrit|{words.CHANGES}",
     Intent.REMOVE: r"delet|remov",
 }
-_MOVE = re.compile(r"\W*(?:mov|renam)", re.IGNORECASE)
-_LINK_TEXT = re.compile(r"\[([^\[\]]+)\]\([^()]*\)")
-_BARE = re.compile(r"<br ?/?>|->|(?<!\S)\([^()]*\)(?!\S)|((?:(?!<br|->)[^\s,;→])+)")
-_NOTHING = re.compile(rf"\W*+(?:{words.NOTHING})?\W*+", re.IGNORECASE)
-_STAND_IN = re.compile(r"[<>{}…]|(?:^|/)\.\.\.(?:/|$)|\bTBD\b|\bN{3,}|X{3,}|YYYY")
+_MOVE = regex(r"\W*(?:mov|renam)", re.IGNORECASE)
+_LINK_TEXT = regex(r"\[([^\[\]]+)\]\([^()]*\)")
+_BARE = regex(r"<br ?/?>|->|(?<!\S)\([^()]*\)(?!\S)|((?:(?!<br|->)[^\s,;→])+)")
+_NOTHING = regex(rf"\W*+(?:{words.NOTHING})?\W*+", re.IGNORECASE)
+_STAND_IN = regex(r"[<>{}…]|(?:^|/)\.\.\.(?:/|$)|\bTBD\b|\bN{3,}|X{3,}|YYYY")
 _NAMESAKES = 5
 _GIT_STATUSES = {b"A": Action.CREATE, b"D": Action.DELETE}
 _ON_REQUEST = "only `specloom audit` looks at uncommitted changes"

@@ -24,13 +24,13 @@ from specloom.read.constitution import adopt, constitution_at
 from specloom.read.definitions import add_definitions
 from specloom.read.documents import add_document
 from specloom.read.ids import name_key
-from specloom.text import Span, UnreadableError, paths
+from specloom.text import Span, UnreadableError, paths, regex
 
 # The audit asks these questions itself, and only of a group that is built.
 _ASKED_HERE = ("missing-path", "uncovered-requirement", "uncovered-story", "undesigned-requirement")
 # These compare the words of a one-line task. A whole micro spec also says what it leaves out.
 _FOR_SHORT_TASKS = ("orphan-task", "beyond-scope", "out-of-scope")
-_MODE = re.compile(r"\W*(green|brown|low)[ -]?field\b(?!\W*(?:green|brown|low)[ -]?field)", re.IGNORECASE)
+_MODE = regex(r"\W*(green|brown|low)[ -]?field\b(?!\W*(?:green|brown|low)[ -]?field)", re.IGNORECASE)
 
 
 def read(folder: str, project: Project) -> Bundle:

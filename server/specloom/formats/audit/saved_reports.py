@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from specloom.formats.audit.facts import FINDING_FIELDS, SavedFinding, SavedReport, Status
 from specloom.markdown import Block, Field, Outline, header_fields, line_fields
+from specloom.text import regex
 
-_FINDING_ID = re.compile(r"\W*(A1-\d{1,9})\b", re.IGNORECASE)
-_SECTION = re.compile(r"[\d. ]*(?:(?:open|closed|resolved|fixed) )?(findings|cautions)\b", re.IGNORECASE)
-_FINGERPRINT = re.compile(r"\s*fingerprint: *(\w+)")
+_FINDING_ID = regex(r"\W*(A1-\d{1,9})\b", re.IGNORECASE)
+_SECTION = regex(r"[\d. ]*(?:(?:open|closed|resolved|fixed) )?(findings|cautions)\b", re.IGNORECASE)
+_FINGERPRINT = regex(r"\s*fingerprint: *(\w+)")
 _NAMES = {name.lower(): name for name in FINDING_FIELDS} | {
     **dict.fromkeys(("files", "file(s)", "location", "file and lines", "file & lines", "file/lines"), "File"),
     "requirements": "Requirement",

@@ -7,9 +7,9 @@ from specloom.formats.audit.micro_specs import read_header
 from specloom.markdown import Field
 from specloom.model import Citation, Item, Kind
 from specloom.read.style import FeatureStyle
-from specloom.text import Edit, Source, Span
+from specloom.text import Edit, Source, Span, regex
 
-_GROUP_LABEL = re.compile(r"([-*+|_ ]*)group([*_:| ]*)", re.IGNORECASE)
+_GROUP_LABEL = regex(r"([-*+|_ ]*)group([*_:| ]*)", re.IGNORECASE)
 
 
 class AuditStyle(FeatureStyle):

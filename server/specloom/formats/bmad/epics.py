@@ -9,17 +9,13 @@ from specloom.model import Kind, Naming, State, Tag
 from specloom.read.drafts import Definitions, Draft, build
 from specloom.read.ids import Id, parse_number
 from specloom.read.numbered import Numbering
-from specloom.text import Span
+from specloom.text import Span, regex
 
 EPIC = Numbering("EPIC", "Epic ", r"(?:Epics?|EPIC) ")
-_STORY = re.compile(
-    r"[^\w~]*(?P<struck>~~)?\W*(?P<whole>Story (?P<number>\d{1,3}(?:[.-]\d{1,3}){1,2})(?P<suffix>[a-z])?)\b"
-)
-_GIVEN_UP = re.compile(
-    r"[(\[—–-] ?\**(?:deferred|removed|cancel+ed|dropped|superseded|descoped|merged|post.?mvp)", re.I
-)
-_IS_TITLE = re.compile(r"\**(?: ?\([^)]*\))? ?(?::|[—–-] |$)")
-_COVERAGE_MAP = re.compile(r"coverage map", re.IGNORECASE)
+_STORY = regex(r"[^\w~]*(?P<struck>~~)?\W*(?P<whole>Story (?P<number>\d{1,3}(?:[.-]\d{1,3}){1,2})(?P<suffix>[a-z])?)\b")
+_GIVEN_UP = regex(r"[(\[—–-] ?\**(?:deferred|removed|cancel+ed|dropped|superseded|descoped|merged|post.?mvp)", re.I)
+_IS_TITLE = regex(r"\**(?: ?\([^)]*\))? ?(?::|[—–-] |$)")
+_COVERAGE_MAP = regex(r"coverage map", re.IGNORECASE)
 
 States = frozenset[tuple[Id, State | None]]
 

@@ -5,28 +5,26 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from specloom.model import Project
-from specloom.text import Source, paths
+from specloom.text import Source, paths, regex
 
 PLANNING, IMPLEMENTATION = "planning-artifacts", "implementation-artifacts"
 _STORY_FOLDERS = (IMPLEMENTATION, "stories", "sprint-artifacts")
-_IN_VERSION_6 = re.compile(rf"(.*)/(?:{PLANNING}|{IMPLEMENTATION})/")
-_IN_VERSION_4 = re.compile(
+_IN_VERSION_6 = regex(rf"(.*)/(?:{PLANNING}|{IMPLEMENTATION})/")
+_IN_VERSION_4 = regex(
     r"(.*?)/(?:(?:prd|epics|architecture)\.md|sprint-status\.ya?ml|(?:prd|epics|sprint-artifacts|stories(?:/[^/]+)?)/[^/]+)$",
     re.IGNORECASE,
 )
 _INSTALLED = (".bmad-core", ".bmad", "_bmad", "bmad")
-_ITS_OWN_FILES = re.compile(
-    r"/(?:commands|prompts|skills|[._]bmad|\.?bmad-core|bmm|web-bundles|expansion-packs|archived?)/"
-)
-STORY_NAME = re.compile(
+_ITS_OWN_FILES = regex(r"/(?:commands|prompts|skills|[._]bmad|\.?bmad-core|bmm|web-bundles|expansion-packs|archived?)/")
+STORY_NAME = regex(
     r"(?:story[-_]?)?(?P<epic>[a-z]{0,4}\d{1,3})[-._](?P<story>\d{1,3}(?:[a-z]|\.\d+)?)(?:[-._]|$)", re.I
 )
-_STORY_TITLE = re.compile(
+_STORY_TITLE = regex(
     r"^# \W*(?:User )?Story(?: [\w.-]+)? ?(?::|[—–-] )(?!.*(?:Report|Summary|Checklist|Review)$)", re.MULTILINE
 )
-_STORY_PARTS = re.compile(r"^#+ \W*(?:Tasks\b|Dev Notes|Dev Agent Record)", re.MULTILINE)
-_TRACKER = re.compile(r"sprint-status.*\.ya?ml")
-_STORIES = re.compile(r"^#+ \W*Story \d+\.\d", re.MULTILINE)
+_STORY_PARTS = regex(r"^#+ \W*(?:Tasks\b|Dev Notes|Dev Agent Record)", re.MULTILINE)
+_TRACKER = regex(r"sprint-status.*\.ya?ml")
+_STORIES = regex(r"^#+ \W*Story \d+\.\d", re.MULTILINE)
 
 
 class Layout(NamedTuple):

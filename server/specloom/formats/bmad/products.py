@@ -7,16 +7,14 @@ from typing import NamedTuple
 from specloom.formats.bmad.layout import Layout
 from specloom.formats.bmad.tracker import read_tracker, story_number
 from specloom.model import Project
-from specloom.text import Source, paths
+from specloom.text import Source, paths, regex
 
-_PRD = re.compile(r"prd(?:[-_](?P<after>.+))?\.md|(?P<before>.+)[-_]prd\.md", re.IGNORECASE)
-_ABOUT_ONE = re.compile(
-    r"valid|report|review|readiness|check|retro|distillate|summary|context|old|backup|template", re.I
-)
-_EPICS = re.compile(r"(?:.*[-_])?epics?(?:[-_.].*)?\.md", re.IGNORECASE)
-_REQUIREMENTS_SHARD = re.compile(r".*requirements.*\.md", re.IGNORECASE)
-_DEFINES = re.compile(r"^\W*(?:\d+\.\W+)?FR-?\d", re.MULTILINE)
-_STORY_TITLES = re.compile(r"^#+ \W*Story (\w+[.-]\d+\w?)\W+(.*)", re.MULTILINE)
+_PRD = regex(r"prd(?:[-_](?P<after>.+))?\.md|(?P<before>.+)[-_]prd\.md", re.IGNORECASE)
+_ABOUT_ONE = regex(r"valid|report|review|readiness|check|retro|distillate|summary|context|old|backup|template", re.I)
+_EPICS = regex(r"(?:.*[-_])?epics?(?:[-_.].*)?\.md", re.IGNORECASE)
+_REQUIREMENTS_SHARD = regex(r".*requirements.*\.md", re.IGNORECASE)
+_DEFINES = regex(r"^\W*(?:\d+\.\W+)?FR-?\d", re.MULTILINE)
+_STORY_TITLES = regex(r"^#+ \W*Story (\w+[.-]\d+\w?)\W+(.*)", re.MULTILINE)
 
 
 class Product(NamedTuple):

@@ -11,12 +11,13 @@ from specloom.read.definitions import Index
 from specloom.read.drafts import Definition, Definitions, Draft, build
 from specloom.read.ids import Prefixes
 from specloom.read.requirements import requirement_drafts
+from specloom.text import regex
 
-_LATER = re.compile(
+_LATER = regex(
     r"(?i:[(\[](?:[^()\[\]]{0,30}\W)?(?:post.?mvp|future|deferred|growth|vision|out of scope|won.?t|v2|phase [2-9])\b"
     r"|^\W*(?:post.?mvp|growth|vision)\b)"
 )
-_NOT_AN_INVENTORY = re.compile(r"coverage|\bmap\b|traceab|^\W*(?:epic|story) ", re.IGNORECASE)
+_NOT_AN_INVENTORY = regex(r"coverage|\bmap\b|traceab|^\W*(?:epic|story) ", re.IGNORECASE)
 
 
 class Inventory(NamedTuple):

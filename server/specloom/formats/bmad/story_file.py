@@ -12,14 +12,14 @@ from specloom.read.mentions import Mention
 from specloom.read.number_mentions import EVERYTHING
 from specloom.read.numbered import Numbering
 from specloom.read.tasks import TaskSyntax, read_tasks
-from specloom.text import Span
+from specloom.text import Span, regex
 
 CRITERION = Numbering("AC", "AC", r"AC[ -]?#?")
 TASK = Numbering("TASK", "Task ", r"Task ")
 _SECTIONS = Titles({"criteria": r"^[\W\d]*acceptance criteria", "tasks": r"^[\W\d]*tasks\b"})
-_LABEL = re.compile(r"\bACs?(?:\**:\** ?| (?=#?\d)|(?=[#-]?\d))")
-_ALL = re.compile(r"(?:all|alle|tutti|tod[oa]s|tous|все)\b|全部|すべて", re.IGNORECASE)
-_OF_ANOTHER = re.compile(r"(?:Story |\b)\d+[.-]\d+[a-z]?(?:'s)?[ ,:(]*$")
+_LABEL = regex(r"\bACs?(?:\**:\** ?| (?=#?\d)|(?=[#-]?\d))")
+_ALL = regex(r"(?:all|alle|tutti|tod[oa]s|tous|все)\b|全部|すべて", re.IGNORECASE)
+_OF_ANOTHER = regex(r"(?:Story |\b)\d+[.-]\d+[a-z]?(?:'s)?[ ,:(]*$")
 _SYNTAX = TaskSyntax(any_mark=True, reads_signs=True, has_phases=False)
 
 

@@ -9,10 +9,10 @@ from specloom.markdown import Field
 from specloom.model import State
 from specloom.read.ids import unpadded
 from specloom.read.statuses import state_of
-from specloom.text import Source, Span
+from specloom.text import Source, Span, regex
 
-_ENTRY = re.compile(r"""\s+["']?(?P<key>[\w.-]+)["']?:\s*["']?(?P<status>[^#"\s](?:[^#"]*[^#"'\s])?)?""")
-_EPIC = re.compile(r"epic-(\d{1,3})")
+_ENTRY = regex(r"""\s+["']?(?P<key>[\w.-]+)["']?:\s*["']?(?P<status>[^#"\s](?:[^#"]*[^#"'\s])?)?""")
+_EPIC = regex(r"epic-(\d{1,3})")
 
 
 class Tracked(NamedTuple):

@@ -7,16 +7,16 @@ from specloom.model.tracing import LiteralTrace
 from specloom.read.definitions import Index
 from specloom.read.doubts import add_doubts
 from specloom.read.ids import NUMBERED
-from specloom.text import paths
+from specloom.text import paths, regex
 
 # A design picks what is worth citing, so only one that cites nearly all has taken on citing all.
 _DESIGN_SHARE = 0.9
 # A design that names a few of many requirements, and has no "covers" line, is not tracing them.
-_COVERS = re.compile(r"\bcovers\W{0,2}:\W{0,4}[A-Z]+-\d", re.IGNORECASE)
-_IMPLEMENTS = re.compile(r"\b(?:implements|covers)\W{0,2}:\W{0,4}[A-Z][A-Za-z]{0,12}-?\d")
-_OWN_ID = re.compile(r"#|[a-z]-")
-_QUOTED_COVERS = re.compile(r"`[^`\n]{0,40}covers[^`\n]{0,80}`")
-_PRD_NAME = re.compile(r"prd(?:\.|-v\d)", re.IGNORECASE)
+_COVERS = regex(r"\bcovers\W{0,2}:\W{0,4}[A-Z]+-\d", re.IGNORECASE)
+_IMPLEMENTS = regex(r"\b(?:implements|covers)\W{0,2}:\W{0,4}[A-Z][A-Za-z]{0,12}-?\d")
+_OWN_ID = regex(r"#|[a-z]-")
+_QUOTED_COVERS = regex(r"`[^`\n]{0,40}covers[^`\n]{0,80}`")
+_PRD_NAME = regex(r"prd(?:\.|-v\d)", re.IGNORECASE)
 _MANY = 10
 _PASSING_SHARE = 0.25
 

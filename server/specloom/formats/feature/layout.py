@@ -6,14 +6,14 @@ from contextlib import suppress
 from specloom.model import Bundle, Constitution, Project, Role
 from specloom.read.constitution import adopt, constitution_at
 from specloom.read.documents import bundle_files, parse_name, prefixed_files
-from specloom.text import Source, UnreadableError, paths
+from specloom.text import Source, UnreadableError, paths, regex
 
 CONSTITUTIONS = (".specify/memory/constitution.md", "memory/constitution.md")
-WORK_PACKAGE = re.compile(r"/tasks/(?:[\w.-]+/){0,2}WP(\d{1,3})(?:[-_.][^/]*)?\.md$")
+WORK_PACKAGE = regex(r"/tasks/(?:[\w.-]+/){0,2}WP(\d{1,3})(?:[-_.][^/]*)?\.md$")
 _SPEC_FOLDERS = ("specs", "spec", ".specs", "kitty-specs")
 _PROMPTS = r"(?:commands?|prompts?|_?templates?|skills|agents|rules|workflows|instructions|chatmodes|steering|hooks)"
 # Right under `specs/`, a folder with such a name is a feature. So is one of a `skills/` or `agents/` that is a product.
-_TOOLING = re.compile(
+_TOOLING = regex(
     rf"/\.[\w-]+/(?:settings/)?{_PROMPTS}/"
     r"|/\.(?!specs/)[\w-]+/(?:(?!specs?/|features/)[\w-]+/){0,3}(?:templates|prompts|facets|output-contracts)/"
     r"|/(?:[._]bmad|\.?bmad-core|bmad/(?:bmm|bmb|core))/"
@@ -22,23 +22,23 @@ _TOOLING = re.compile(
     r"|(?<!/specs)(?<!/spec)(?<!\.specs)(?<!/features)/(?:(?:checklists?|commands|prompts)/|[._]?templates?/(?:specs?/)?)$"
 )
 # Before `-spec.md` and `-plan.md`, these name a kind of document and no feature.
-_NO_FEATURE = re.compile(
+_NO_FEATURE = regex(
     r"(?:templates?|original|old|bak|copy|reviews?|checklist|tests?|testing|qa|example"
     r"|sample|create|generate|validate|verify|update|process)"
 )
 # With nothing of the same name beside it, `write-prd.md` or `prd-gap-analysis.md` only speaks of a PRD.
-_ABOUT_A_PRD = re.compile(
+_ABOUT_A_PRD = regex(
     r"(?:\d+[-_.])?(?:create|generate|write|writing|make|draft|edit|parse|validate|verify|update|review|how|to)(?:[-_.].*)?"
     r"|(?:.*[-_.])?(?:template|example|sample|review|report|analysis|validation|check(?:list)?|audit|summary|notes"
     r"|feedback|questions|changelog|guide(?:lines)?|prompt|instructions|writer|generator|creator|format|index|readme"
     r"|old|bak|backup|copy)"
 )
-_ARCHIVE = re.compile(
+_ARCHIVE = regex(
     r"[._]*(?:\d+[-_.])?(?:(?:old|archived?|legacy|deprecated)[-_](?:specs?|features|docs)|(?:(?:specs?|docs)[-_.])?"
     r"(?:archive[ds]?|old|legacy|deprecated|obsolete|superseded|retired|abandoned|backups?|bak|attic|trash"
     r"|归档|アーカイブ))(?:[-_.]v?\d[\d_.-]*)?"
 )
-_OWN_IDS = re.compile(
+_OWN_IDS = regex(
     r"^\W*(?:\d+\.\W+)?(?:\[[^\]\n]*\]\W*)?(?:N?FR-\d|REQ-\w|Decision-\d|Task\s#\d|T\d{3}\b|User\sStory\s\d|Requirement\s\d)"
     r"|_Requirements:".replace(r"\W", r"[^\w\n]"),
     re.MULTILINE,

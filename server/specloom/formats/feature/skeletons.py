@@ -3,7 +3,6 @@
 What is left to write is a comment. So a check has nothing to report, and takes the design and tasks for unwritten.
 """
 
-import re
 from collections.abc import Iterator, Mapping
 from datetime import date
 from functools import partial
@@ -12,7 +11,7 @@ from specloom.model import Bundle, Kind, Project, Role
 from specloom.model.formats import Page, Skeleton
 from specloom.read.documents import bundle_files, parse_name
 from specloom.read.ids import with_last_number
-from specloom.text import paths
+from specloom.text import paths, regex
 
 _PRD = """\
 # PRD: {title}
@@ -117,7 +116,7 @@ _KIRO_TASKS = """\
 <!-- A line for each task, as `- [ ] 1. What to do`, and below it what it meets, as `- _Requirements: 1.1_`. -->
 """
 _FIRST_REQUIREMENT = "FR-001"
-_PLAIN_ID = re.compile(r"(?!NFR|RNF)[A-Z]{1,8}-?\d{1,4}")
+_PLAIN_ID = regex(r"(?!NFR|RNF)[A-Z]{1,8}-?\d{1,4}")
 
 
 def _pages(

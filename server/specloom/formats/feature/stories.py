@@ -7,19 +7,20 @@ from collections.abc import Iterator, Sequence
 
 from specloom.model import Bundle, Citation, Item, Kind, Link, Role
 from specloom.read.ids import Id, id_pattern, parse_id
+from specloom.text import regex
 
-_DECLARES = re.compile(
+_DECLARES = regex(
     r"[\s>*_+-]*+(?:\w+ )?(?:ids?|alias(?:es)?|requirements?|frs?|covers|traces(?: to)?|maps to|refs?"
     r"|\w{0,4}(?:编号|編號|需求|要件|요구사항))[*_ ]*:",
     re.IGNORECASE,
 )
 # A note on the order of work also names a story and tasks.
-_ORDERS = re.compile(
+_ORDERS = regex(
     r"\b(?:depend|after|before|requires?\b|needs?\b|block|prerequisite|parallel|once|until|despu|depois|apr[eè]s|nach"
     r"|после|завис)|依[赖賴存]|前置|[后後]|[并並]行|의존|이후",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"[;。]|\. ")
+_SENTENCE_END = regex(r"[;。]|\. ")
 
 
 def link_untagged_stories(bundle: Bundle) -> None:

@@ -13,12 +13,12 @@ from specloom.read.mentions import front_matter_mentions, written_mentions
 from specloom.read.numbered import Numbering
 from specloom.read.resolve import Resolver
 from specloom.read.statuses import state_of
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _PACKAGE = Numbering("WP", "WP", r"(?:Work Package:? )?WP")
-_TITLE = re.compile(r"(?:Work Package(?: Prompt)?:? ?)?(?:WP\d+)?[\s:–—-]*")
-_NEEDS = re.compile(r"depend", re.IGNORECASE)
-_NOT_A_NEED = re.compile(r"\b(?:none|no|not|parallel|unblocks?|blocks?|before|independent\w*)\b", re.IGNORECASE)
+_TITLE = regex(r"(?:Work Package(?: Prompt)?:? ?)?(?:WP\d+)?[\s:–—-]*")
+_NEEDS = regex(r"depend", re.IGNORECASE)
+_NOT_A_NEED = regex(r"\b(?:none|no|not|parallel|unblocks?|blocks?|before|independent\w*)\b", re.IGNORECASE)
 _TRACED = (Kind.REQUIREMENT, Kind.GROUP, Kind.STORY, Kind.OUTCOME)
 
 Packages = dict[tuple[int, ...], Item]  # By number.

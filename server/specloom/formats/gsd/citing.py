@@ -16,9 +16,9 @@ from specloom.model import Bundle, Citation, Document, Form, Item, Kind, Project
 from specloom.read.closed import ClosedResolver
 from specloom.read.ids import Id
 from specloom.read.mentions import Mention, front_matter_mentions
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 
-_NEW_CLAUSE = re.compile(r"[;—]|\. |\b(?:before|blocks?|unblocks?|enables?|parallel|not|but|independent\w*)\b")
+_NEW_CLAUSE = regex(r"[;—]|\. |\b(?:before|blocks?|unblocks?|enables?|parallel|not|but|independent\w*)\b")
 
 
 class Citing:

@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from specloom.model import Project
 from specloom.read.ids import unpadded
-from specloom.text import Source, paths
+from specloom.text import Source, paths, regex
 
 PLANNING = ".planning"
-_TOP = re.compile(r".*/\.planning(?:/workstreams/[^/]+)?(?=/)")
-_CLOSED = re.compile(r"/milestones/(v[^/]+?)-(?:REQUIREMENTS\.md|ROADMAP\.md|phases/.*)")
+_TOP = regex(r".*/\.planning(?:/workstreams/[^/]+)?(?=/)")
+_CLOSED = regex(r"/milestones/(v[^/]+?)-(?:REQUIREMENTS\.md|ROADMAP\.md|phases/.*)")
 # Notes are claimed too, or a `requirements.md` among them would be taken for a feature.
-_OURS = re.compile(r"/(?:[^/]+|(?:phases|milestones|research|codebase|intel|quick|debug|todos|seeds|notes)/.*)")
-_IN_A_PHASE = re.compile(r"/phases/([^/]+)/")
-_FOLDER = re.compile(r"\d+(?:\.\d+)*")
-_HEADING = re.compile(r"^#+ \W*Phase (\d+(?:\.\d+)*)", re.MULTILINE)
-_FOLDED = re.compile(r"<details>.*?(?:</details>|\Z)", re.DOTALL)
-_PLAN = re.compile(r"(?:.*-)?PLAN\.md")
+_OURS = regex(r"/(?:[^/]+|(?:phases|milestones|research|codebase|intel|quick|debug|todos|seeds|notes)/.*)")
+_IN_A_PHASE = regex(r"/phases/([^/]+)/")
+_FOLDER = regex(r"\d+(?:\.\d+)*")
+_HEADING = regex(r"^#+ \W*Phase (\d+(?:\.\d+)*)", re.MULTILINE)
+_FOLDED = regex(r"<details>.*?(?:</details>|\Z)", re.DOTALL)
+_PLAN = regex(r"(?:.*-)?PLAN\.md")
 
 
 class Milestone(NamedTuple):

@@ -1,6 +1,5 @@
 """A plan, from its file's name and its front matter."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,12 +7,12 @@ from specloom.formats.gsd.roadmap import PHASE
 from specloom.markdown import Field, Outline, strip_markup
 from specloom.markdown.fields import entries, front_matter_fields
 from specloom.read.ids import Id, parse_number, unpadded
-from specloom.text import Span, UnreadableError, paths, shorten
+from specloom.text import Span, UnreadableError, paths, regex, shorten
 from specloom.text.safe_yaml import compose_yaml
 
 _PHASE = r"(?:[A-Z]+-)?(?P<phase>\d{1,3}(?:\.\d{1,3}){0,2})(?P<letter>[A-Za-z]?)"
-_NUMBERED = re.compile(rf"{_PHASE}-(?P<plan>\d{{1,3}}[a-z]?)(?![A-Za-z\d])")
-_OF_A_PHASE = re.compile(rf"{_PHASE}(?![A-Za-z\d])")
+_NUMBERED = regex(rf"{_PHASE}-(?P<plan>\d{{1,3}}[a-z]?)(?![A-Za-z\d])")
+_OF_A_PHASE = regex(rf"{_PHASE}(?![A-Za-z\d])")
 
 
 class PlanKey(NamedTuple):

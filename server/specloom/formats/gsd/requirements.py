@@ -10,14 +10,14 @@ from specloom.read.drafts import Definitions, Draft, build
 from specloom.read.ids import Prefixes, id_pattern, parse_id
 from specloom.read.requirements import requirement_drafts
 from specloom.read.statuses import state_of
-from specloom.text import Span
+from specloom.text import Span, regex
 
 _COLUMNS = Titles(
     {"id": r"^(?:req|id$|需求|要件)", "phase": "phase|阶段|フェーズ|fase", "status": "status|状态|状態|estado"}
 )
-_VERSION = re.compile(r"\W*(?:milestone )?v(\d+(?:\.(?:\d+|x))*)", re.IGNORECASE)
-_LATER = re.compile(r"future|deferred|out of scope|backlog|later|next milestone|stretch|nice.to.have|post-", re.I)
-_NO_PHASE = re.compile(r"\W*(?:v\d|future|deferred|backlog|out of scope|dropped|n/a)", re.IGNORECASE)
+_VERSION = regex(r"\W*(?:milestone )?v(\d+(?:\.(?:\d+|x))*)", re.IGNORECASE)
+_LATER = regex(r"future|deferred|out of scope|backlog|later|next milestone|stretch|nice.to.have|post-", re.I)
+_NO_PHASE = regex(r"\W*(?:v\d|future|deferred|backlog|out of scope|dropped|n/a)", re.IGNORECASE)
 
 
 class TraceRow(NamedTuple):

@@ -9,11 +9,11 @@ from specloom.model import Item, State
 from specloom.read.drafts import Definitions, Draft, build
 from specloom.read.ids import Id
 from specloom.read.numbered import Numbering
-from specloom.text import Span
+from specloom.text import Span, regex
 
 PHASE = Numbering("PHASE", "Phase ", r"(?:[Pp]hases?|PHASE|Fases?|阶段|フェーズ) ?")
-_GOES_ON = re.compile(r" *(?:[-*+] |$)")
-_SAYS_DONE = re.compile(r"✅|✓|\bCOMPLETED?\b|\((?i:complete|done|shipped)")
+_GOES_ON = regex(r" *(?:[-*+] |$)")
+_SAYS_DONE = regex(r"✅|✓|\bCOMPLETED?\b|\((?i:complete|done|shipped)")
 
 
 class Phase(NamedTuple):

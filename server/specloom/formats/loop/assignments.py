@@ -9,6 +9,7 @@ from specloom.markdown import Field, Outline, Row, Titles, tables_of
 from specloom.model import Bundle, Citation, Item, Kind, Naming, Note
 from specloom.read import words
 from specloom.read.task_names import TaskNames
+from specloom.text import regex
 
 _COLUMNS = Titles(
     {
@@ -24,12 +25,12 @@ _COLUMNS = Titles(
     },
     "^",
 )
-_ISOLATED = re.compile(r"isolation[*`]*[:=] ?[\"'*`]*worktree", re.IGNORECASE)
-_DENIED = re.compile(rf"(?:{words.DENIAL}|\bn/a\b)[^,;.→—]{{0,30}}$", re.IGNORECASE)
-_UNNEEDED = re.compile(r"\W*(?:is |are )?(?:not (?:needed|required|used)|unnecessary)", re.IGNORECASE)
-_REMARK = re.compile(r"\([^()]*\)|\s[—–-]\s.*")
-_NAME = re.compile(r"\w(?:(?!->| and | then )[\w .:-])*")
-_MAIN_SESSION = re.compile(r"main[ -]session", re.IGNORECASE)
+_ISOLATED = regex(r"isolation[*`]*[:=] ?[\"'*`]*worktree", re.IGNORECASE)
+_DENIED = regex(rf"(?:{words.DENIAL}|\bn/a\b)[^,;.→—]{{0,30}}$", re.IGNORECASE)
+_UNNEEDED = regex(r"\W*(?:is |are )?(?:not (?:needed|required|used)|unnecessary)", re.IGNORECASE)
+_REMARK = regex(r"\([^()]*\)|\s[—–-]\s.*")
+_NAME = regex(r"\w(?:(?!->| and | then )[\w .:-])*")
+_MAIN_SESSION = regex(r"main[ -]session", re.IGNORECASE)
 
 
 def says_isolated(text: str) -> bool:

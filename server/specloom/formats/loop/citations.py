@@ -11,7 +11,7 @@ from specloom.formats.loop.evidence import Numbered
 from specloom.markdown import Outline
 from specloom.matching.index import containment
 from specloom.model import Citation, Form, Item, Kind
-from specloom.text import Span
+from specloom.text import Span, regex
 
 # A citation may wrap, but a number that opens a list item is not part of it.
 _GAP = r"[*_]{0,2}(?: {1,3}| ?\n {0,12}(?!\d+[.)] ))[*_]{0,2}"
@@ -25,11 +25,11 @@ _PATTERNS = {
     Kind.CLARIFICATION: rf"\b{_WHERE}(?P<noun>clarifications?{_GAP}|(?=(?-i:[QC]\d))){_NUMBERS}{_TAIL}",
     Kind.RESEARCH: rf"\b{_RESEARCH}{_WHERE}(?P<noun>{_RESEARCH}findings?{_GAP}|research (?=#)){_NUMBERS}{_TAIL}",
 }
-_CITATION = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _PATTERNS.items()}
-_TRUTHS = re.compile(rf"\b(?:must[-_ ]haves?|truths?){_GAP}{_NUMBERS}|\btruths\[(?P<index>\d{{1,3}})\]", re.IGNORECASE)
-_MEMBER = re.compile(r"(?P<range>[–-]|to)?\D{0,3}?(?P<number>\d+)")
-_INTRODUCED = re.compile(r"\b(?:per|see|cites?|by)\s+$|\($", re.IGNORECASE)
-_OTHER_FINDINGS = re.compile(r"(?:exploration|review|audit|security|explorer)\s+$", re.IGNORECASE)
+_CITATION = {kind: regex(pattern, re.IGNORECASE) for kind, pattern in _PATTERNS.items()}
+_TRUTHS = regex(rf"\b(?:must[-_ ]haves?|truths?){_GAP}{_NUMBERS}|\btruths\[(?P<index>\d{{1,3}})\]", re.IGNORECASE)
+_MEMBER = regex(r"(?P<range>[–-]|to)?\D{0,3}?(?P<number>\d+)")
+_INTRODUCED = regex(r"\b(?:per|see|cites?|by)\s+$|\($", re.IGNORECASE)
+_OTHER_FINDINGS = regex(r"(?:exploration|review|audit|security|explorer)\s+$", re.IGNORECASE)
 _MAX_RANGE = 100
 
 

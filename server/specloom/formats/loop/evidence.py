@@ -8,23 +8,22 @@ from specloom.formats.loop.facts import Part
 from specloom.formats.loop.sections import blocks_of
 from specloom.markdown import Block, BlockKind, Outline, is_label, is_stub, strip_markup
 from specloom.model import Item, Kind, Naming
+from specloom.text import regex
 
-_ITERATION = re.compile(r"\b(?:iteration|iter|round) ?#?(\d{1,3})\b", re.IGNORECASE)
-_DOMAIN = re.compile(r"\bdomain:? (.+)", re.IGNORECASE)
+_ITERATION = regex(r"\b(?:iteration|iter|round) ?#?(\d{1,3})\b", re.IGNORECASE)
+_DOMAIN = regex(r"\bdomain:? (.+)", re.IGNORECASE)
 _TIME = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::[\d.]+)? ?(?:Z|UTC|[+-]\d\d:?\d\d)?)?"
-_STAMP = re.compile(rf"[\[(_*]{{0,3}}{_TIME}[\])_*]{{0,3}}")
-_ONLY_A_DATE = re.compile(
+_STAMP = regex(rf"[\[(_*]{{0,3}}{_TIME}[\])_*]{{0,3}}")
+_ONLY_A_DATE = regex(
     r"(?:\W|\d|\b(?:iteration|round|phase|asked|answer(?:s|ed)|recorded|timestamp|verbatim|on|at|none|yet|n/a)\b)*+",
     re.IGNORECASE,
 )
-_OWN_NUMBER = re.compile(
+_OWN_NUMBER = regex(
     r"[\W_]*+(?:(?:[QCF]|Clarification |Question |Finding )#?(\d{1,3})\b|(\d{1,3})(?:[.)] |$))[ .:)—–-]*", re.I
 )
-_ANSWER = re.compile(
-    r"[\W_]*+(?:A\d*|Answer|Options?|Chosen|Selected|Decision|Why)[*_]*[:.]|\s*+(?:>|→|->)", re.IGNORECASE
-)
-_KEY_FINDINGS = re.compile(r"\bfindings\b", re.IGNORECASE)
-_NOT_FINDINGS = re.compile(r"\b(?:sources?|references|quer(?:y|ies)|gaps?|sentiment|citations|questions)\W*$", re.I)
+_ANSWER = regex(r"[\W_]*+(?:A\d*|Answer|Options?|Chosen|Selected|Decision|Why)[*_]*[:.]|\s*+(?:>|→|->)", re.IGNORECASE)
+_KEY_FINDINGS = regex(r"\bfindings\b", re.IGNORECASE)
+_NOT_FINDINGS = regex(r"\b(?:sources?|references|quer(?:y|ies)|gaps?|sentiment|citations|questions)\W*$", re.I)
 
 
 class Numbered(NamedTuple):

@@ -3,14 +3,14 @@
 import re
 
 from specloom.model import Project
-from specloom.text import Source, paths
+from specloom.text import Source, paths, regex
 
 ADR_FOLDER = ".claude/decisions"
 OTHER_EDITIONS = ("/.pi/plans", "/.codex/loop")
 PLAN_FOLDERS = ("/.claude/plans", *OTHER_EDITIONS)
-_TITLE = re.compile(r"# .*[—–:-] ?Loop (?:Plan|Debug)\W*", re.IGNORECASE)
-_SKILL = re.compile(r"(?:- )?[*_]*Loop skill[*_:]+ *`?loop-(?:plan|debug)\b", re.IGNORECASE)
-_PLAN_HEADING = re.compile(r"^## +(?:Plan|Tasks)[ \r]*$", re.MULTILINE)
+_TITLE = regex(r"# .*[—–:-] ?Loop (?:Plan|Debug)\W*", re.IGNORECASE)
+_SKILL = regex(r"(?:- )?[*_]*Loop skill[*_:]+ *`?loop-(?:plan|debug)\b", re.IGNORECASE)
+_PLAN_HEADING = regex(r"^## +(?:Plan|Tasks)[ \r]*$", re.MULTILINE)
 _HEADER_LINES = 40
 _HEADER_SIZE = 8000
 

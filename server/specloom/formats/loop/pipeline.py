@@ -17,26 +17,26 @@ from specloom.model import Citation, Kind
 from specloom.model.graphs import ordered_with
 from specloom.read import words
 from specloom.read.task_names import PREFIXED_ID, TaskNames, cell_at, listed_needs, stated_needs
-from specloom.text import Span
+from specloom.text import Span, regex
 
-_LIST_START = re.compile(rf"\b(?:tasks?(?=[ #])|(?={PREFIXED_ID})|(?=\d{{1,3}}(?-i:[a-z])\b))", re.IGNORECASE)
-_IN_DRAWING = re.compile(rf"\b(?:tasks? ?(?=\d)|(?={PREFIXED_ID}))|\[(?=\d)", re.IGNORECASE)
+_LIST_START = regex(rf"\b(?:tasks?(?=[ #])|(?={PREFIXED_ID})|(?=\d{{1,3}}(?-i:[a-z])\b))", re.IGNORECASE)
+_IN_DRAWING = regex(rf"\b(?:tasks? ?(?=\d)|(?={PREFIXED_ID}))|\[(?=\d)", re.IGNORECASE)
 
-_IN_NOTES = re.compile(r"\bafter\b", re.IGNORECASE)  # In a row of the agent table it is no passing remark.
+_IN_NOTES = regex(r"\bafter\b", re.IGNORECASE)  # In a row of the agent table it is no passing remark.
 _Listed = list[tuple[PlanTask, tuple[int, int] | None]]
 _Arrows = dict[Hashable, list[Hashable]]
-_PARALLEL = re.compile(r"\b(?:parallel|concurrent(?:ly)?)\b(?: (?:branches|tasks|lanes?|group))?", re.IGNORECASE)
-_NEGATION = re.compile(rf"{words.DENIAL}|\b(?:nothing|instead|rather|sequential\w*)\b", re.IGNORECASE)
-_SEQUENTIAL = re.compile(
+_PARALLEL = regex(r"\b(?:parallel|concurrent(?:ly)?)\b(?: (?:branches|tasks|lanes?|group))?", re.IGNORECASE)
+_NEGATION = regex(rf"{words.DENIAL}|\b(?:nothing|instead|rather|sequential\w*)\b", re.IGNORECASE)
+_SEQUENTIAL = regex(
     r"sequential (?:chain|on )|(?:all|every|fully|strictly)\b[\w ]{0,20} sequential|no parallel (?:tasks|branches|impl)"
     r"|^\W*sequential\W*$|one (?:after another|at a time)",
     re.IGNORECASE,
 )
-_SIDE_BY_SIDE = re.compile(r"[‖∥,&|]| [+/] | and ")
-_COUNT = re.compile(r" *\d+ +\w")  # In "2 Parse, 3 retries" only the first number is an ID.
-_BRACKETED = re.compile(r"\[([^\[\]]*)\]")
-_CLAUSE = re.compile(r"(?:[^.;|]|\.(?=\w))++")
-_OPENS_A_DRAWING = re.compile(r"\s*+(?:[-*] )?`?(?:\[|(?:Task |T)\d\w* ?(?:→|-+>))")
+_SIDE_BY_SIDE = regex(r"[‖∥,&|]| [+/] | and ")
+_COUNT = regex(r" *\d+ +\w")  # In "2 Parse, 3 retries" only the first number is an ID.
+_BRACKETED = regex(r"\[([^\[\]]*)\]")
+_CLAUSE = regex(r"(?:[^.;|]|\.(?=\w))++")
+_OPENS_A_DRAWING = regex(r"\s*+(?:[-*] )?`?(?:\[|(?:Task |T)\d\w* ?(?:→|-+>))")
 
 
 class TaskMentions:

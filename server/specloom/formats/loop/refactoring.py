@@ -7,7 +7,7 @@ from specloom.formats.loop.adrs import adr_in
 from specloom.formats.loop.facts import Candidate, Choice, LoopPlan, Part, RefactoringRow
 from specloom.formats.loop.sections import blocks_of, find_sections
 from specloom.markdown import BlockKind, Outline, Row, Titles, strip_markup, tables_of
-from specloom.text import paths
+from specloom.text import paths, regex
 
 _COLUMNS = Titles(
     {
@@ -21,12 +21,12 @@ _COLUMNS = Titles(
     },
     "^",
 )
-_LOCATION = re.compile(r"\[?((?:[\w@.-]*+/)*+[\w@.-]+\.[A-Za-z]\w{0,9})\b(?:(?::|#)L?(\d{1,7})(?:[-–]L?(\d{1,7}))?)?")
+_LOCATION = regex(r"\[?((?:[\w@.-]*+/)*+[\w@.-]+\.[A-Za-z]\w{0,9})\b(?:(?::|#)L?(\d{1,7})(?:[-–]L?(\d{1,7}))?)?")
 _DETAILS = [
-    re.compile(pattern, re.IGNORECASE)
+    regex(pattern, re.IGNORECASE)
     for pattern in (r"risk(?: level)?: ?(HIGH|MED|LOW)", r"suggested decision: ?(.*)", r"char-test scope: ?(.*)")
 ]
-_NONE = re.compile(r": ?none\b", re.IGNORECASE)
+_NONE = regex(r": ?none\b", re.IGNORECASE)
 
 
 def read_refactoring(plan: LoopPlan) -> None:

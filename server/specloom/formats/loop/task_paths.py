@@ -9,21 +9,21 @@ from specloom.markdown import Outline
 from specloom.model import Intent, PathMention, Project
 from specloom.read import words
 from specloom.read.paths import WrittenPath, noted_intent, orders, resolve_path, stated_intent, written_paths
-from specloom.text import Span
+from specloom.text import Span, regex
 
-_BARE_FILE = re.compile(r"`([\w-][\w.-]*\.(?:md|py|[jt]sx?|kts?|swift|go|rs|java|toml|ya?ml|json|gradle|sh|txt))`")
+_BARE_FILE = regex(r"`([\w-][\w.-]*\.(?:md|py|[jt]sx?|kts?|swift|go|rs|java|toml|ya?ml|json|gradle|sh|txt))`")
 # A plan's tasks are prose, so they also say "creates" and "modified".
 _CREATES = rf"(?:{words.CREATES}|produce|test)(?:e?d|s)?|creating|implement"
 _CHANGES = rf"(?:{words.CHANGES})s?|modifie[sd]"
 _WRITING_ORDERS = orders(_CREATES, _CHANGES)
 # A task that reads or uses a file needs it, as one that changes it does.
 _ORDERS = orders(_CREATES, f"{_CHANGES}|existing|reads?|us(?:es?|ing)|reus(?:es?|ing)|imports?|calls?|see|from")
-_CLAUSE_END = re.compile(r"[.;!?] ")
-_MAKES = re.compile(r"\b(?:(?:extract|split)\b.{0,80} (?:in)?to|(?:implement|build)\b.{0,80} in)\W+$", re.IGNORECASE)
-_FILES_LABEL = re.compile(r"\W*files?\W*:", re.IGNORECASE)
-_MAKING_TITLE = re.compile(r"(?:create|add|implement|write|scaffold|build|introduce)\b", re.IGNORECASE)
-_CHANGE = re.compile(r"\b(?:modif|edit|updat|chang|extend|refactor|patch|fix|adjust|rewrit|revis|remov|delet)", re.I)
-_ELSEWHERE = re.compile(r"\b(?:into|extract|split|put|place|mov|add|implement|not|never)", re.IGNORECASE)
+_CLAUSE_END = regex(r"[.;!?] ")
+_MAKES = regex(r"\b(?:(?:extract|split)\b.{0,80} (?:in)?to|(?:implement|build)\b.{0,80} in)\W+$", re.IGNORECASE)
+_FILES_LABEL = regex(r"\W*files?\W*:", re.IGNORECASE)
+_MAKING_TITLE = regex(r"(?:create|add|implement|write|scaffold|build|introduce)\b", re.IGNORECASE)
+_CHANGE = regex(r"\b(?:modif|edit|updat|chang|extend|refactor|patch|fix|adjust|rewrit|revis|remov|delet)", re.I)
+_ELSEWHERE = regex(r"\b(?:into|extract|split|put|place|mov|add|implement|not|never)", re.IGNORECASE)
 
 
 def paths_of(outline: Outline, task: PlanTask, project: Project) -> list[PathMention]:

@@ -18,7 +18,7 @@ from specloom.read.drafts import Draft
 from specloom.read.ids import task_key
 from specloom.read.task_names import PREFIXED_ID, TASK_ID, TaskNames
 from specloom.read.tasks import TaskSyntax, fields_of, read_tasks, state_named
-from specloom.text import Span
+from specloom.text import Span, regex
 
 LABELS = Labels(
     {
@@ -30,20 +30,20 @@ LABELS = Labels(
     },
     are_distinct=True,
 )
-_SKIPPED = re.compile(r"[ *_`]*+skip(?:ped)?\b[ *_`—–:,(-]*+", re.IGNORECASE)
-_FILE = re.compile(r"(?<![\w@.\[\]/\\*{}<>~-])[\w@.\[\]/\\-]{1,300}+")
-_HAS_EXTENSION = re.compile(r"[\w\]]\.[A-Za-z]\w{0,9}$")
-_BARE_FILE = re.compile(r"(?i:test|spec).*\.(?:py|[cm]?[jt]sx?|kts?|swift|go|rs|java|cs|rb|php|dart|cpp|c|sh|exs)$")
+_SKIPPED = regex(r"[ *_`]*+skip(?:ped)?\b[ *_`—–:,(-]*+", re.IGNORECASE)
+_FILE = regex(r"(?<![\w@.\[\]/\\*{}<>~-])[\w@.\[\]/\\-]{1,300}+")
+_HAS_EXTENSION = regex(r"[\w\]]\.[A-Za-z]\w{0,9}$")
+_BARE_FILE = regex(r"(?i:test|spec).*\.(?:py|[cm]?[jt]sx?|kts?|swift|go|rs|java|cs|rb|php|dart|cpp|c|sh|exs)$")
 _OPENING = rf"(?:{BOX} )?\W*+"
-_NAMED = re.compile(rf"{_OPENING}(?:Task ?#?|(?={PREFIXED_ID}))(?P<id>{TASK_ID}|(?-i:[A-Z]\d*)\b)", re.IGNORECASE)
-_NUMBERED = re.compile(rf"{_OPENING}(?:(?:Step|Slice|Task) ?)?(?P<id>{TASK_ID})", re.IGNORECASE)
-_NOT_A_TASK = re.compile(
+_NAMED = regex(rf"{_OPENING}(?:Task ?#?|(?={PREFIXED_ID}))(?P<id>{TASK_ID}|(?-i:[A-Z]\d*)\b)", re.IGNORECASE)
+_NUMBERED = regex(rf"{_OPENING}(?:(?:Step|Slice|Task) ?)?(?P<id>{TASK_ID})", re.IGNORECASE)
+_NOT_A_TASK = regex(
     r"overview|summary|goal|approach|architecture|tech stack|notes?|risks?|task (?:table|list|sequence)|tasks|"
     r"principles|out of scope|verification|rejected|assumptions|files?\b|iteration",
     re.IGNORECASE,
 )
 # Where an edition with no fixed headings keeps its tasks.
-_WORK = re.compile(r"\b(?:implementation|tasks|slices|dag)\b", re.IGNORECASE)
+_WORK = regex(r"\b(?:implementation|tasks|slices|dag)\b", re.IGNORECASE)
 DEPENDS = "depends"  # The field that a task table's column of dependencies gives.
 _TABLE = Titles(
     {

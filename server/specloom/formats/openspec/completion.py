@@ -5,11 +5,11 @@ import re
 from specloom.formats.openspec.facts import Change, Operation
 from specloom.formats.openspec.review.facts import PlanReview
 from specloom.model import Bundle, Suggestion
-from specloom.text import Span
+from specloom.text import Span, regex
 
-_TAG = re.compile(r"\bSpec[*_]{0,2}:[*_]{0,2}(?:[^,;]*[,;])* *`?([^`,;]*)$")
-_RESTATED = re.compile(r"(?:^|FROM:\W*)#{3} Requirement: *([^`]*)$")
-_AFTER_A_WORD = re.compile(r"\w $")
+_TAG = regex(r"\bSpec[*_]{0,2}:[*_]{0,2}(?:[^,;]*[,;])* *`?([^`,;]*)$")
+_RESTATED = regex(r"(?:^|FROM:\W*)#{3} Requirement: *([^`]*)$")
+_AFTER_A_WORD = regex(r"\w $")
 
 
 def names(bundle: Bundle, cursor: Span, before: str, *, asked: bool) -> list[Suggestion]:

@@ -4,15 +4,15 @@ import re
 from typing import NamedTuple
 
 from specloom.model import Project
-from specloom.text import Source, paths
+from specloom.text import Source, paths, regex
 
 METADATA = ".openspec.yaml"
 SAVED_REVIEW = "plan-review.md"
 CHECKLIST = "checklists/requirements.md"
 CONFIG_NAMES = ("config.yaml", "config.yml")
-_PLACE = re.compile(r"(.*/openspec)/(specs|changes/archive|changes|archive[ds]?)/(.+)")
-_DATED = re.compile(r"\d{4}-\d\d-\d\d-")
-_SPEC_KIT_ID = re.compile(r"\b(?:FR|SC)-\d|^#+ User Story \d|^\s*[-*+] \[.\] T\d{3}", re.MULTILINE)
+_PLACE = regex(r"(.*/openspec)/(specs|changes/archive|changes|archive[ds]?)/(.+)")
+_DATED = regex(r"\d{4}-\d\d-\d\d-")
+_SPEC_KIT_ID = regex(r"\b(?:FR|SC)-\d|^#+ User Story \d|^\s*[-*+] \[.\] T\d{3}", re.MULTILINE)
 
 
 class Place(NamedTuple):

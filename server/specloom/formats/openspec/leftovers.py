@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from specloom.formats.openspec.facts import SpecFile
-from specloom.text import Span
+from specloom.text import Span, regex
 
-_SECTION = re.compile(r"##?\s")
-_SCENARIO = re.compile(r" {0,3}####\s+scenario:", re.IGNORECASE)
-_STEP = re.compile(r"\s*+(?:[-*+]|\d{1,9}[.)])\s")
-_NO_STATEMENT = re.compile(r"\s*+[|<]|#{1,3}\s")
-_NO_CONTINUATION = re.compile(r"[#>|<]|---")
+_SECTION = regex(r"##?\s")
+_SCENARIO = regex(r" {0,3}####\s+scenario:", re.IGNORECASE)
+_STEP = regex(r"\s*+(?:[-*+]|\d{1,9}[.)])\s")
+_NO_STATEMENT = regex(r"\s*+[|<]|#{1,3}\s")
+_NO_CONTINUATION = regex(r"[#>|<]|---")
 
 
 class _Within(Enum):

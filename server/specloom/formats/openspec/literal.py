@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 
 from specloom.formats.openspec.facts import Misread
 from specloom.markdown.normalise import normalise
-from specloom.text import Source
+from specloom.text import Source, regex
 
-_LABEL = re.compile(r" *+(?P<lead>(?:[-*+] *+)?(?:(?:FROM|TO) *+: *+)?`?)### *+(?i:requirement) *+:")
-_EXACT_LABEL = re.compile(r"(?:\s*+(?:[-*+]?\s*+(?:FROM|TO):|[-*+])\s*+`?)?###\s*+(?i:requirement):")
-_HEADING = re.compile(r" *+(#{2,4}+) *+(?=scenario|purpose|(?:\w++ )?requirement)", re.IGNORECASE)
-_EXACT_HEADING = re.compile(r"#{1,6}\s")
+_LABEL = regex(r" *+(?P<lead>(?:[-*+] *+)?(?:(?:FROM|TO) *+: *+)?`?)### *+(?i:requirement) *+:")
+_EXACT_LABEL = regex(r"(?:\s*+(?:[-*+]?\s*+(?:FROM|TO):|[-*+])\s*+`?)?###\s*+(?i:requirement):")
+_HEADING = regex(r" *+(#{2,4}+) *+(?=scenario|purpose|(?:\w++ )?requirement)", re.IGNORECASE)
+_EXACT_HEADING = regex(r"#{1,6}\s")
 _PROSE = "text"
 
 

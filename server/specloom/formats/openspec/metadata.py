@@ -7,12 +7,12 @@ import yaml
 from specloom.formats.openspec.facts import Metadata
 from specloom.formats.openspec.layout import METADATA
 from specloom.model import Project
-from specloom.text import Source, UnreadableError
+from specloom.text import Source, UnreadableError, regex
 from specloom.text.safe_yaml import child, compose_yaml, scalar
 
-_SKIP_SPECS = re.compile(r"""\s*["']?skip_specs["']?\s*:""")
-_KEBAB_CASE = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
-_NUMBER = re.compile(r"[-+]?\d++(?:\.\d*+)?")
+_SKIP_SPECS = regex(r"""\s*["']?skip_specs["']?\s*:""")
+_KEBAB_CASE = regex(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
+_NUMBER = regex(r"[-+]?\d++(?:\.\d*+)?")
 
 
 def read_metadata(change: str, project: Project) -> Metadata:

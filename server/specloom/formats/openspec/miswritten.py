@@ -1,6 +1,5 @@
 """Finds the requirements and scenarios that are written in bold, at the wrong level or without their label."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -8,8 +7,9 @@ from specloom.formats.openspec.facts import Miswritten, SpecFile
 from specloom.markdown import Block
 from specloom.markdown.normalise import normalise
 from specloom.model import Kind
+from specloom.text import regex
 
-_OPENER = re.compile(
+_OPENER = regex(
     r"(?:(?P<hashes>#{1,6}+) *+|[-*+] ++)?(?P<bold>\*\*|__)?"
     r"(?:(?P<requirement>Requirement)|Scenario)(?P<number> [\d.]++)?(?:\*\*|__)? *+:"
 )

@@ -1,6 +1,5 @@
 """Writes the stub of a change's task."""
 
-import re
 from collections.abc import Callable, Sequence
 
 from specloom.markdown import Outline
@@ -9,10 +8,10 @@ from specloom.read.drafts import Definition
 from specloom.read.item_shapes import written_like
 from specloom.read.stubs import Stub, stub_text
 from specloom.read.task_places import Place, apart
-from specloom.text import Edit
+from specloom.text import Edit, regex
 
 _TO_FILL_IN = ("independent test", "verification", "run", "expected")
-_LABEL = re.compile(r"[\s*+-]*+[\w ]{1,20}[*_]*[:：][*_]*")
+_LABEL = regex(r"[\s*+-]*+[\w ]{1,20}[*_]*[:：][*_]*")
 
 
 def new_task(

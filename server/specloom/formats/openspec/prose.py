@@ -8,6 +8,7 @@ from specloom.markdown import Block, BlockKind, Field, Outline, Titles, sections
 from specloom.model import Item, Kind
 from specloom.read import words
 from specloom.read.drafts import build, listed_draft
+from specloom.text import regex
 
 _TITLES = Titles(
     {
@@ -21,10 +22,10 @@ _TITLES = Titles(
     },
     "^",
 )
-_CRITERION_ID = re.compile(r"(?:\*\*)?(SC-?\d+)\b[\s*:.—–-]*")
-_NUMBER = re.compile(r"\d+[.)] +")
-_SET_ASIDE = re.compile(r"out[ -]of[ -]scope|non[ -]?goals|deferred", re.IGNORECASE)
-_NOTHING = re.compile(rf"\W*{words.NOTHING}", re.IGNORECASE)
+_CRITERION_ID = regex(r"(?:\*\*)?(SC-?\d+)\b[\s*:.—–-]*")
+_NUMBER = regex(r"\d+[.)] +")
+_SET_ASIDE = regex(r"out[ -]of[ -]scope|non[ -]?goals|deferred", re.IGNORECASE)
+_NOTHING = regex(rf"\W*{words.NOTHING}", re.IGNORECASE)
 
 
 @dataclass

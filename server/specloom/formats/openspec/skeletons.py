@@ -1,6 +1,5 @@
 """The first text of a change. What is left to write is a comment."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
 
@@ -9,7 +8,7 @@ from specloom.formats.openspec.metadata import read_metadata
 from specloom.formats.openspec.settings import BUILT_IN_SCHEMA, read_settings, task_file_name
 from specloom.model import Bundle, Project
 from specloom.model.formats import Page, Skeleton
-from specloom.text import paths
+from specloom.text import paths, regex
 
 _PROPOSAL = """\
 # Proposal: {title}
@@ -52,8 +51,8 @@ _TASKS = """\
 
 <!-- A group for each area, as `## 1. The area`, and a line for each task, as `- [ ] 1.1 What to do`. -->
 """
-_NO_PART_OF_A_NAME = re.compile(r"^(?:\d+-)*(?:(?:add|update|change|improve|fix|remove|refactor)-)?(?=.)")
-_SCHEMA_NAME = re.compile(r"[\w.-]+")
+_NO_PART_OF_A_NAME = regex(r"^(?:\d+-)*(?:(?:add|update|change|improve|fix|remove|refactor)-)?(?=.)")
+_SCHEMA_NAME = regex(r"[\w.-]+")
 
 
 def _pages(change: str, title: str, project: Project, _model: Bundle | None) -> Iterator[Page]:

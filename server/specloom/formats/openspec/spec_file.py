@@ -13,17 +13,17 @@ from specloom.markdown import Block, Outline, hash_headings
 from specloom.markdown.masking import Fence, mask
 from specloom.markdown.normalise import normalise
 from specloom.model import Item, Kind, Naming
-from specloom.text import Source, Span
+from specloom.text import Source, Span, regex
 
-_REQUIREMENT = re.compile(r"requirement *: *(?=\S)", re.IGNORECASE)
-_SCENARIO = re.compile(r"scenario *: *(?=\S)", re.IGNORECASE)
-_DELTA_TITLE = re.compile(r"(added|modified|removed|renamed) +requirements", re.IGNORECASE)
+_REQUIREMENT = regex(r"requirement *: *(?=\S)", re.IGNORECASE)
+_SCENARIO = regex(r"scenario *: *(?=\S)", re.IGNORECASE)
+_DELTA_TITLE = regex(r"(added|modified|removed|renamed) +requirements", re.IGNORECASE)
 _QUOTED_HEADING = r"(?P<tick>`?)### *Requirement *: *(?=\S)"
-_REMOVED_BULLET = re.compile(rf" *[-*+] *{_QUOTED_HEADING}", re.IGNORECASE)
-_RENAME_LINE = re.compile(rf" *(?:[-*+] *)?(?P<side>FROM|TO) *: *{_QUOTED_HEADING}")
+_REMOVED_BULLET = regex(rf" *[-*+] *{_QUOTED_HEADING}", re.IGNORECASE)
+_RENAME_LINE = regex(rf" *(?:[-*+] *)?(?P<side>FROM|TO) *: *{_QUOTED_HEADING}")
 # OpenSpec sees no indented heading. We read those that are plainly meant for it.
-_INDENTED_ASIDE = re.compile(r" ++#++ *+(?!scenario|purpose|(?:\w++ )?requirement)", re.IGNORECASE)
-_METADATA_LINE = re.compile(r"\*\*[^*]+\*\*:")
+_INDENTED_ASIDE = regex(r" ++#++ *+(?!scenario|purpose|(?:\w++ )?requirement)", re.IGNORECASE)
+_METADATA_LINE = regex(r"\*\*[^*]+\*\*:")
 
 
 def spec_of_outline(outline: Outline) -> SpecFile:

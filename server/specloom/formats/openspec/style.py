@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from specloom.markdown import Outline
 from specloom.model import Citation, Item, Kind, Naming, Task
 from specloom.read.stubs import stub_text
-from specloom.text import Edit, Span
+from specloom.text import Edit, Span, regex
 
 # All that comes before a decision's own words, such as `### Decision 2: ` or `- **D2 — `.
-_DECISION_OPENING = re.compile(
+_DECISION_OPENING = regex(
     r" *(?:#+ |[-*+] |\d+[.)] )?(?:\*\*)?(?:(?:(?i:decision|决策|決定) ?\d*|(?:A?D|DD)-?\d+|\d+(?:\.\d+)*)"
     r"(?:\*\*)? ?[:：.)—–-](?:\*\*)? ?)?"
 )

@@ -1,6 +1,5 @@
 """Where the tasks of a change stand: each checkbox is one."""
 
-import re
 from dataclasses import dataclass, field
 
 from specloom.formats.openspec.facts import NumberedTask
@@ -11,14 +10,14 @@ from specloom.read.drafts import Draft
 from specloom.read.ids import task_key
 from specloom.read.task_names import TaskNames, stated_needs
 from specloom.read.tasks import TaskSyntax, read_tasks
-from specloom.text import Span
+from specloom.text import Span, regex
 
 CHECK_FIELDS = ("verification", "run", "expected", "independent test")
 _ID = r"\d{1,4}(?:\.\d{1,4})+[A-Za-z]?|T-?\d{1,5}[a-z]?"
-_LEAD = re.compile(rf"(?:\*\*)?(?:({_ID})(?:\*\*)?[.:)]?(?:\*\*)?(?: +|$))?(\[P\] *)?")
-_ANY_BOX = re.compile(r"\[[ xX]\](?![(\[])")
-_TASK_WORD = re.compile(r"(?:Task (?=\d))?")
-_GROUP = re.compile(r"(\d+)\.(?: |$)")
+_LEAD = regex(rf"(?:\*\*)?(?:({_ID})(?:\*\*)?[.:)]?(?:\*\*)?(?: +|$))?(\[P\] *)?")
+_ANY_BOX = regex(r"\[[ xX]\](?![(\[])")
+_TASK_WORD = regex(r"(?:Task (?=\d))?")
+_GROUP = regex(r"(\d+)\.(?: |$)")
 _NAMES = ("spec", *CHECK_FIELDS, "files", "file", "description", "priority", "depends on", "reason")
 
 

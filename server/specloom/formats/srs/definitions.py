@@ -11,10 +11,10 @@ from specloom.model import Kind
 from specloom.read.drafts import Definitions, Draft, build
 from specloom.read.ids import Prefixes, id_pattern, kind_of, parse_id
 from specloom.read.requirements import requirement_drafts
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 
-_MATRIX = re.compile(r"traceab|matrix|\brtm\b|追溯|トレーサ", re.IGNORECASE)
-_WORDS = re.compile(r"[^\W\d_]{2,} [^\W\d_]|[a-z]{4}|[^\x00-\x7f]{3}")
+_MATRIX = regex(r"traceab|matrix|\brtm\b|追溯|トレーサ", re.IGNORECASE)
+_WORDS = regex(r"[^\W\d_]{2,} [^\W\d_]|[a-z]{4}|[^\x00-\x7f]{3}")
 
 
 def read_definitions(outline: Outline, prefixes: Prefixes) -> Definitions:

@@ -4,22 +4,22 @@ import re
 
 from specloom.model import Project
 from specloom.read.documents import bundle_files, parse_name, prefixed_files
-from specloom.text import Source, paths
+from specloom.text import Source, paths, regex
 
 _SPELT_OUT = r"(?:(?:software|system)[-_ ]?requirements?(?:[-_ ]?spec\w*)?|requirements?[-_ ]?specifications?)"
-_NAME = re.compile(rf"(?:.*[-_. ])?(?:srs|syrs|{_SPELT_OUT})(?:[-_. ].*)?\.md")
-_ABOUT_ONE = re.compile(r"(?:^|[-_. ])(?:template|example|sample|review|checklist|prompt|old|bak|backup|copy)[-_. ]")
-_FOLDER = re.compile(r"(?:\d+[-_.])?srs")
-_DOCS = re.compile(r"docs?|documentation")
-_NOT_TODAYS = re.compile(r"/(?:\.[\w-]+|[._]*(?:archive[ds]?|old|legacy)|skills|prompts|commands|vendor)/")
+_NAME = regex(rf"(?:.*[-_. ])?(?:srs|syrs|{_SPELT_OUT})(?:[-_. ].*)?\.md")
+_ABOUT_ONE = regex(r"(?:^|[-_. ])(?:template|example|sample|review|checklist|prompt|old|bak|backup|copy)[-_. ]")
+_FOLDER = regex(r"(?:\d+[-_.])?srs")
+_DOCS = regex(r"docs?|documentation")
+_NOT_TODAYS = regex(r"/(?:\.[\w-]+|[._]*(?:archive[ds]?|old|legacy)|skills|prompts|commands|vendor)/")
 # As in `**ID:** FR-01` and `| ID | FR-01 |`.
-ID_FIELD = re.compile(r"[^\w\n]{0,12}(?i:(?:req(?:uirement|\.)? |use case )?(?:id|identifier))[* ]{0,4}[:|][*` ]{0,6}")
-_DEFINITION = re.compile(
+ID_FIELD = regex(r"[^\w\n]{0,12}(?i:(?:req(?:uirement|\.)? |use case )?(?:id|identifier))[* ]{0,4}[:|][*` ]{0,6}")
+_DEFINITION = regex(
     rf"^(?:{ID_FIELD.pattern}|[^\w\n]{{0,12}}(?:\d[\d.]*[^\w\n]{{1,6}})?)[A-Z][A-Z\d]{{0,9}}(?:-[A-Z][A-Z\d]*)*-?\d",
     re.MULTILINE,
 )
-_TITLE = re.compile(r"^# .*requirements? specification", re.IGNORECASE | re.MULTILINE)
-_OF_A_REQUIREMENT = re.compile(r"(?<![A-Za-z])(?:[A-Z]{2,10}-0\d|(?:N?FR|REQ|RN?F|SRS?|UC)(?:-[A-Z]+)*-?\d)")
+_TITLE = regex(r"^# .*requirements? specification", re.IGNORECASE | re.MULTILINE)
+_OF_A_REQUIREMENT = regex(r"(?<![A-Za-z])(?:[A-Z]{2,10}-0\d|(?:N?FR|REQ|RN?F|SRS?|UC)(?:-[A-Z]+)*-?\d)")
 _FEWEST = 2
 
 

@@ -1,13 +1,11 @@
 """The folders of the tools whose layouts are not read."""
 
-import re
-
 from specloom.model import Project
-from specloom.text import paths
+from specloom.text import paths, regex
 
 TOOLS = {"conductor": "Conductor", "agent-os": "Agent OS", ".agent-os": "Agent OS", ".taskmaster": "Task Master"}
 _OF_A_PROJECT = (".git", ".specify")  # A project may have the name of such a tool.
-_IN_A_TOOLS_FOLDER = re.compile(
+_IN_A_TOOLS_FOLDER = regex(
     r"/(?:conductor(?=/(?:tracks\.md$|(?:tracks|archive)/[^/]+/(?:spec|plan)\.md$))"
     r"|\.?agent-os(?=/(?:specs|product)/)|\.taskmaster(?=/(?:docs|tasks)/))"
 )

@@ -6,11 +6,11 @@ from specloom.ide.named.target import Named, place_name, tasks_at
 from specloom.markdown import Outline
 from specloom.model import Bundle, Note
 from specloom.read.entities import Entity, EntityField, definitions_of, entities_of, entity_key, name_key
-from specloom.text import Span, shorten
+from specloom.text import Span, regex, shorten
 
-_WORD = re.compile(r"[A-Za-z_]\w*", re.ASCII)
-_CODE_LIKE = re.compile(r"[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]")
-_FILE_AFTER = re.compile(r"/|\.(?:md|[jt]sx?|py|go|rs|cs|java|kt|ya?ml|json|sql)\b")
+_WORD = regex(r"[A-Za-z_]\w*", re.ASCII)
+_CODE_LIKE = regex(r"[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]")
+_FILE_AFTER = regex(r"/|\.(?:md|[jt]sx?|py|go|rs|cs|java|kt|ya?ml|json|sql)\b")
 _Member = tuple[Entity, EntityField]
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from specloom.ide.named.target import Named, tasks_at
 from specloom.model import Bundle
 from specloom.read.planned_files import PlannedFiles, is_same_path
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 
-_PATH = re.compile(r"(?:[\w@.\[\]+-]|(?<=/)\([\w-]+\)|/)+", re.ASCII)
+_PATH = regex(r"(?:[\w@.\[\]+-]|(?<=/)\([\w-]+\)|/)+", re.ASCII)
 
 
 def file_at(bundle: Bundle, cursor: Span) -> Named | None:

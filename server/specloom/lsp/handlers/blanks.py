@@ -1,16 +1,14 @@
 """Takes the author to the words that a quick fix has left for them to write, which may be in another file."""
 
-import re
-
 from lsprotocol import types
 
 from specloom.lsp.handlers.request import Request
 from specloom.lsp.session import Session
 from specloom.model import Fix, UserError
-from specloom.text import Source
+from specloom.text import Source, regex
 
 SELECT = "specloom.select"
-_BLANK = re.compile(r"TODO(?: [a-z]+)+")
+_BLANK = regex(r"TODO(?: [a-z]+)+")
 _PLACE = ("line", "start", "end")
 
 

@@ -13,29 +13,29 @@ from specloom.markdown import Outline
 from specloom.read.entities.in_prose import field_at, speaks_of_a_version
 from specloom.read.entities.shapes import SUMMARY_WIDTH, Entity, EntityField, Origin
 from specloom.read.entities.stated import stated_in
-from specloom.text import Span, shorten
+from specloom.text import Span, regex, shorten
 
 _NO_CODE = ("mermaid", "json", "yaml", "yml", "markdown", "md", "bash", "sh", "text", "diff", "html", "css", "toml")
 _MODIFIERS = (
     r"(?:(?:export|pub|public|private|protected|internal|abstract|sealed|final|data|readonly|required|var|let|val)"
     r" (?![=:]))*+"
 )
-_OPENER = re.compile(
+_OPENER = regex(
     rf"\s*+{_MODIFIERS}(?:(?P<kind>interface|enum class|class|struct|enum|record|model|type) (?P<name>[A-Z]\w*+)"
     r"(?=\s*(?:$|[{(<:=]|extends|implements|struct|with))"
     r"|(?i:create table (?:if not exists )?)(?:\w+\.)?[\"`]?(?P<table>\w+)[\"`]? *\("
     r"|const (?P<constant>\w+?)(?:Schema)? = (?:z\.object\(|z\.enum\(|\w+Table\())"
 )
-_COMMENT = re.compile(r"(?:^|\s)(?://+|#|--|/\*+)\s?")
-_NAME_FIRST = re.compile(rf"\s*+{_MODIFIERS}(?P<name>[A-Za-z_]\w*+)(?:(?P<optional>\?)?: *| = (?=\w*[cC]olumn\())")
-_TYPE_FIRST = re.compile(
+_COMMENT = regex(r"(?:^|\s)(?://+|#|--|/\*+)\s?")
+_NAME_FIRST = regex(rf"\s*+{_MODIFIERS}(?P<name>[A-Za-z_]\w*+)(?:(?P<optional>\?)?: *| = (?=\w*[cC]olumn\())")
+_TYPE_FIRST = regex(
     rf"\s*+{_MODIFIERS}(?<=\w )(?P<type>[\w.]++(?:<[^=;(]*>)?[\[\]?]*+) (?P<name>\w++)(?= *(?:\{{ *get|;|=(?!>)))"
 )
-_COLUMN = re.compile(r"\s*+[\"`]?(?P<name>[A-Za-z_]\w*+)[\"`]? ++(?P<type>[\w.*\[\]?]++(?:\([\d, ]+\))?)")
-_CONSTRAINT = re.compile(r"\s*(?:primary|foreign|unique|check|constraint|index|key(?= \w+ ?\())\b", re.IGNORECASE)
-_MEMBER = re.compile(r"(?:case )?(\w+)(?: *(?:= *|\()[\"']([^\"']+)[\"'].*| *[=({].*)?;?")
-_ASSIGNED = re.compile(r" = (?!\w*(?:Field|[cC]olumn|field)\()(?:Field\()?|= Field\((?!\w+=)")
-_BUILT = re.compile(r"(?:z\.(?:coerce\.)?|\w*[cC]olumn\()(\w+(?:\(\d+\))?)")
+_COLUMN = regex(r"\s*+[\"`]?(?P<name>[A-Za-z_]\w*+)[\"`]? ++(?P<type>[\w.*\[\]?]++(?:\([\d, ]+\))?)")
+_CONSTRAINT = regex(r"\s*(?:primary|foreign|unique|check|constraint|index|key(?= \w+ ?\())\b", re.IGNORECASE)
+_MEMBER = regex(r"(?:case )?(\w+)(?: *(?:= *|\()[\"']([^\"']+)[\"'].*| *[=({].*)?;?")
+_ASSIGNED = regex(r" = (?!\w*(?:Field|[cC]olumn|field)\()(?:Field\()?|= Field\((?!\w+=)")
+_BUILT = regex(r"(?:z\.(?:coerce\.)?|\w*[cC]olumn\()(\w+(?:\(\d+\))?)")
 
 
 class _Line(NamedTuple):

@@ -8,7 +8,7 @@ from specloom.markdown.sections import Titles, is_label, sections_of
 from specloom.markdown.tables import Table, cell_text, tables_of
 from specloom.read.entities.shapes import SUMMARY_WIDTH, Entity, EntityField, Origin, Stated
 from specloom.read.entities.stated import bare_list, kind_of, stated_in
-from specloom.text import Span, shorten
+from specloom.text import Span, regex, shorten
 
 _KEY_ENTITIES = Titles({"key": r"key entities|关键实体|主要エンティティ|entites cles"})
 _COLUMNS = Titles(
@@ -23,37 +23,35 @@ _COLUMNS = Titles(
     }
 )
 _IDENTIFIER = r"[A-Za-z_][\w.-]*+"
-_CELL_NAME = re.compile(rf"[*`]*({_IDENTIFIER})\??[*`]*(?: ?\([^()]*\))?")
-_BULLET = re.compile(rf"(?:\*\*)?(`)?({_IDENTIFIER})\??`?(?:\*\*)? ?(?:\((.{{1,200}}?)\)(?=:| [-–—]|$)|(?=:| [-–—] ))")
-_BOLD_NAME = re.compile(r"\*\*`?([^*`(:]{1,60}?)`? ?(?:\([^*]*)?:?\*\*")
-_LISTED = re.compile(
-    r"(?:[,:] (?:and )?|with |and )(?:an? |the |its )?`?([A-Za-z_]+(?: [a-z]+)??)`? \(([^()]{3,200})\)"
-)
-_TITLE = re.compile(
+_CELL_NAME = regex(rf"[*`]*({_IDENTIFIER})\??[*`]*(?: ?\([^()]*\))?")
+_BULLET = regex(rf"(?:\*\*)?(`)?({_IDENTIFIER})\??`?(?:\*\*)? ?(?:\((.{{1,200}}?)\)(?=:| [-–—]|$)|(?=:| [-–—] ))")
+_BOLD_NAME = regex(r"\*\*`?([^*`(:]{1,60}?)`? ?(?:\([^*]*)?:?\*\*")
+_LISTED = regex(r"(?:[,:] (?:and )?|with |and )(?:an? |the |its )?`?([A-Za-z_]+(?: [a-z]+)??)`? \(([^()]{3,200})\)")
+_TITLE = regex(
     r"[*_]*(?:[A-Z]?\d[\d.]*[.):]? +)?(?:(?:\w+ )?(?:entity|table|model|enum|type|schema|实体|表)(?: \d+)?: *)?`?"
     r"([^\W\d][\w-]*(?: [A-Z]\w*){0,3}?)`?(?: (?:entity|table|model|enum(?:eration)?|schema|interface|表))?"
     r"(?=[*_:]*$| ?\(|[*_]*:? [-–—(]|: )".replace("[A-Z]", "(?-i:[A-Z])"),
     re.IGNORECASE,
 )
 # These say what follows, and the entity is named further up.
-_PART = re.compile(
+_PART = regex(
     r"[\W\d]*(?:(?:new|key|core|added|existing|modified|relevant) )?(?:fields?|attributes|properties|columns|schema"
     r"|structure|definition|values|champs|attributs|字段|属性|フィールド|필드)\b",
     re.IGNORECASE,
 )
-_GROUP = re.compile(
+_GROUP = regex(
     r"(?:.* )?(?:request|response|param(?:eter)?s|body|inputs?|outputs?|headers|variables|rules|validation|constraints"
     r"|relationships|indexes|options|props|payload|errors?|notes|overview|summary|entities|arguments|states|transitions"
     r"|changes|configuration|models?|properties)|new|status|type|data",
     re.IGNORECASE,
 )
-_VERSION = re.compile(
+_VERSION = regex(
     r"\b(?:before|current(?:ly)?|existing|old|legacy|previous|add(?:ed|itions?)?|extend(?:ed|s)?|extensions?"
     r"|option \w|alternative|avant)\b|现有|既有|新增|変更前|既存|기존",
     re.IGNORECASE,
 )
-_SQL_COLUMN = re.compile(r"`([a-z]\w*_id) (VARCHAR\(\d+\)|UUID|INTEGER|BIGINT)(?: [A-Z ]+)?`")
-_TOKEN = re.compile(r"-?\w+(?:[.-]\w+)*+")
+_SQL_COLUMN = regex(r"`([a-z]\w*_id) (VARCHAR\(\d+\)|UUID|INTEGER|BIGINT)(?: [A-Z ]+)?`")
+_TOKEN = regex(r"-?\w+(?:[.-]\w+)*+")
 _FEWEST_TYPED = 3  # Bullets, for a list that nothing introduces as fields.
 _YES_NO = {**dict.fromkeys(("yes", "✅", "✓", "是", "oui"), True), **dict.fromkeys(("no", "❌", "否", "non"), False)}
 

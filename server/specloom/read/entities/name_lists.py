@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from specloom.markdown import Outline
 from specloom.read.entities.shapes import name_key
-from specloom.text import Span
+from specloom.text import Span, regex
 
 FEWEST_NAMES = 4
 _NAME = r"(`?)\b([A-Za-z_]\w*+)\??`?(?: ?\([^()]{1,120}\))?"
-_ONE = re.compile(_NAME)
-_LIST = re.compile(rf"(?P<head>{_NAME}(?:(?:, ?|、)(?!and ){_NAME}){{2,}}+)(?P<last>,? and {_NAME})?", re.ASCII)
-_SAMPLES = re.compile(r"(?:\be\.g\.|such as|\blike|includ\w+|show\w*(?: columns)?|display\w*|例如|如)[ ,:(]*$")
-_GOES_ON = re.compile(r"[ ,、]*(?:etc\b|\.\.\.|…|等|など)|[,、]? *$(?<=[,、])")
+_ONE = regex(_NAME)
+_LIST = regex(rf"(?P<head>{_NAME}(?:(?:, ?|、)(?!and ){_NAME}){{2,}}+)(?P<last>,? and {_NAME})?", re.ASCII)
+_SAMPLES = regex(r"(?:\be\.g\.|such as|\blike|includ\w+|show\w*(?: columns)?|display\w*|例如|如)[ ,:(]*$")
+_GOES_ON = regex(r"[ ,、]*(?:etc\b|\.\.\.|…|等|など)|[,、]? *$(?<=[,、])")
 
 
 class NameList(NamedTuple):

@@ -1,17 +1,16 @@
 """An entity as one place defines it, and the key under which its spellings are one name."""
 
-import re
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from specloom.text import Span
+from specloom.text import Span, regex
 
 SUMMARY_WIDTH = 160
-_NO_LETTER = re.compile(r"[\W_]+")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
-_PLURAL = re.compile(r"(?:(?<=ss)|(?<=x)|(?<=ch)|(?<=sh)|(?<=tus))es$|(?<=...)(?<![sui])s$")
+_NO_LETTER = regex(r"[\W_]+")
+_WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+_PLURAL = regex(r"(?:(?<=ss)|(?<=x)|(?<=ch)|(?<=sh)|(?<=tus))es$|(?<=...)(?<![sui])s$")
 
 
 class Origin(Enum):

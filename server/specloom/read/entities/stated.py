@@ -4,56 +4,53 @@ import re
 from functools import lru_cache
 
 from specloom.read.entities.shapes import Stated
+from specloom.text import regex
 
 _LONGEST = 600
 _QUOTED = r"(?:`?\"[\w.+:/ -]{1,40}\"`?|`?'[\w.+:/ -]{1,40}'`?|`[\w.+:/-]{1,40}`)"
 _BARE = r"[\w-]{1,40}+"
 _COMMA = r" *+(?:, *+(?:or |ou )?|[|/、]|or |ou |或) *+"
 _GLOSS = r"(?: ?\([^()]{1,60}\))?"
-_QUOTED_LIST = re.compile(rf"{_QUOTED}(?:{_GLOSS}{_COMMA}{_QUOTED})++{_GLOSS}")
+_QUOTED_LIST = regex(rf"{_QUOTED}(?:{_GLOSS}{_COMMA}{_QUOTED})++{_GLOSS}")
 _ALL_VALUES = r"(?:\benum\b|\bone of|\bvalues|\bLiteral|(?-i:\bIN)|枚举|取值)[ :(\[{*]*+"
-_BARE_LIST = re.compile(rf"{_ALL_VALUES}(?<=[ :(\[{{])({_BARE}(?:{_COMMA}{_BARE})++)(?= *(?:[)\]}};.]|$))", re.I)
-_ONLY_A_LIST = re.compile(rf"{_BARE}(?:{_COMMA}{_BARE})++")
-_BEFORE_ALL = re.compile(rf"{_ALL_VALUES}`?$", re.IGNORECASE)
-_SAMPLES = re.compile(
-    r"e\.g|\bex[.:]|such as|\blike\b|example|includ|\badd|\bnew\b|\bnot (?!null)|如|例|新增|예:", re.I
-)
-_GOES_ON = re.compile(
+_BARE_LIST = regex(rf"{_ALL_VALUES}(?<=[ :(\[{{])({_BARE}(?:{_COMMA}{_BARE})++)(?= *(?:[)\]}};.]|$))", re.I)
+_ONLY_A_LIST = regex(rf"{_BARE}(?:{_COMMA}{_BARE})++")
+_BEFORE_ALL = regex(rf"{_ALL_VALUES}`?$", re.IGNORECASE)
+_SAMPLES = regex(r"e\.g|\bex[.:]|such as|\blike\b|example|includ|\badd|\bnew\b|\bnot (?!null)|如|例|新增|예:", re.I)
+_GOES_ON = regex(
     r"[ ,|/、]*(?:etc|\.\.\.|…|等|など|등|string\b|str\b|or\b|and\b)| *[,|/] *(?:[`'\"]|(?!None)[A-Z]\w*$)"
 )
 _NO_VALUE = frozenset({"null", "none", "nil", "undefined"})
 _LITERAL = r"`?\"[^\"]*\"`?|`?'[^']*'`?|`[^`]+`|-?\d+(?:[.,_]\d+)*|(?i:true|false)\b"
-_NO_LITERAL = re.compile(
-    r"^(?![\w/-])|[({$]|^DEFAULT_|^[A-Za-z]+\.[A-Z]"
-)  # A call, a constant or an enumeration's member.
-_DEFAULT = re.compile(
+_NO_LITERAL = regex(r"^(?![\w/-])|[({$]|^DEFAULT_|^[A-Za-z]+\.[A-Z]")  # A call, a constant or an enumeration's member.
+_DEFAULT = regex(
     r"(?:\bdefaults?(?: to| is| value)?\**(?: ?[:=(]| )|默认值?[:为]?|デフォルト:?|기본값:?|défaut ?:)"
     rf"\** *({_LITERAL})",
     re.IGNORECASE,
 )
-_VALUE = re.compile(rf"({_LITERAL})")
-_ENDS_A_VALUE = re.compile(r" *(?:$|[,;)。]|\.(?!\w)|(?<= )\(|NOT\b|CHECK\b|--|//|#)")
+_VALUE = regex(rf"({_LITERAL})")
+_ENDS_A_VALUE = regex(r" *(?:$|[,;)。]|\.(?!\w)|(?<= )\(|NOT\b|CHECK\b|--|//|#)")
 _NUMBER = r"(\d+(?:[,_]\d{3})*+(?:\.\d+)?+)"
 _CHARACTERS = r" ?(?:char|caract|字|文字|자)"
-_LENGTH = re.compile(
+_LENGTH = regex(
     rf"(?:\bmax(?:imum)?[ _]?len(?:gth)?[ :=(]*|\b(?:n?varchar|string|str)\(){_NUMBER}"
     rf"|(?:\bmax(?:imum|\.)?:? |up to |at most |≤ ?|<= ?|\d ?[-–] ?|最多 ?|最大 ?|최대 ?){_NUMBER}{_CHARACTERS}",
     re.IGNORECASE,
 )
 _NO_UNIT = r"(?= *(?:$|[,;)`]|\.(?!\d)|AND\b))"
-_MOST = re.compile(rf"(?:\bmax(?:imum)?[ :=(]+|\ble=|(?:≤|<=) ?){_NUMBER}{_NO_UNIT}", re.IGNORECASE)
-_LEAST = re.compile(rf"(?:\bmin(?:imum)?[ :=(]+|\bge=|(?:≥|>=) ?){_NUMBER}{_NO_UNIT}", re.IGNORECASE)
-_RANGE = re.compile(rf"(?:^|[(,;:] ?|range |between ){_NUMBER} ?(?:-|–|\.\.|to|and) ?{_NUMBER}{_NO_UNIT}", re.I)
-_OPTIONAL = re.compile(r"\b(?:optional|nullable|not required)\b|可选", re.IGNORECASE)
-_REQUIRED = re.compile(r"\b(?:required|not null)\b(?! (?:if|when|for))|必填|必須", re.IGNORECASE)
+_MOST = regex(rf"(?:\bmax(?:imum)?[ :=(]+|\ble=|(?:≤|<=) ?){_NUMBER}{_NO_UNIT}", re.IGNORECASE)
+_LEAST = regex(rf"(?:\bmin(?:imum)?[ :=(]+|\bge=|(?:≥|>=) ?){_NUMBER}{_NO_UNIT}", re.IGNORECASE)
+_RANGE = regex(rf"(?:^|[(,;:] ?|range |between ){_NUMBER} ?(?:-|–|\.\.|to|and) ?{_NUMBER}{_NO_UNIT}", re.I)
+_OPTIONAL = regex(r"\b(?:optional|nullable|not required)\b|可选", re.IGNORECASE)
+_REQUIRED = regex(r"\b(?:required|not null)\b(?! (?:if|when|for))|必填|必須", re.IGNORECASE)
 _KINDS = {
     "text": r"str|string|text|n?varchar|char",
     "number": r"u?int\d*|integer|(?:big|small)int|long|number|float\d*|double|decimal|numeric|real|[iuf](?:8|16|32|64)",
     "boolean": r"bool|boolean",
     "UUID": r"uuid|guid",
 }
-_KIND = re.compile(rf"(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _KINDS.items())})(?:\([\d, ]+\))?", re.IGNORECASE)
-_NULLABLE = re.compile(r"^(?:Optional|Option|Mapped)[\[<]|[\]>?]+$(?<!\[\])| *\| *(?:null|None|undefined)|^\*")
+_KIND = regex(rf"(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _KINDS.items())})(?:\([\d, ]+\))?", re.IGNORECASE)
+_NULLABLE = regex(r"^(?:Optional|Option|Mapped)[\[<]|[\]>?]+$(?<!\[\])| *\| *(?:null|None|undefined)|^\*")
 
 
 @lru_cache(maxsize=4096)  # A keystroke changes one field of a document.

@@ -7,27 +7,27 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.model import Project
-from specloom.text import Source, paths
+from specloom.text import Source, paths, regex
 
-_FOLDER = re.compile(
+_FOLDER = regex(
     r"[._]?(?:\d+[-_.])?(?:adrs?|madr|(?:(?:architectur(?:e|al)|design|arch|technical)[-_ ])?"
     r"decisions?(?:[-_ ](?:records?|log))?)",
     re.IGNORECASE,
 )
-_DATED = re.compile(
+_DATED = regex(
     r"(?:adr[-_])?(?:(?:19|20)\d\d(?:\d{4}|\d{8,10})?|\d\d[-_.]\d\d[-_.](?:19|20)\d\d)[-_. ].+\.md", re.IGNORECASE
 )
-_NUMBERED = re.compile(
+_NUMBERED = regex(
     r"(?P<lead>adr[-_ ]?)?(?P<digits>\d{1,6})(?P<part>[a-z]|\.\d\d?)?(?:[-_ .](?P<slug>.+))?\.md", re.IGNORECASE
 )
-_TEMPLATE = re.compile(r"(?:(?:adr|madr|decision|record)[-_])*(?:template|index|readme)", re.IGNORECASE)
-_LANGUAGE = re.compile(r"(.+?)(?:[._][a-z]{2}|-(?:de|en|es|fr|ja|ko|pt|ru|zh))(?:[-_][A-Za-z]{2,4})?\.md")
-_STATUS_OR_DECISION = re.compile(
+_TEMPLATE = regex(r"(?:(?:adr|madr|decision|record)[-_])*(?:template|index|readme)", re.IGNORECASE)
+_LANGUAGE = regex(r"(.+?)(?:[._][a-z]{2}|-(?:de|en|es|fr|ja|ko|pt|ru|zh))(?:[-_][A-Za-z]{2,4})?\.md")
+_STATUS_OR_DECISION = regex(
     r"^(?:[-*\s]{0,6}status\**:|#+ \W{0,3}(?:\d+\. )?(?:status|decision)\b)", re.I | re.MULTILINE
 )
-_NO_CATEGORY = re.compile(r"[a-z]{2}[-_][A-Za-z]{2,4}|de|en|es|fr|ja|ko|pt|ru|zh|i18n|translations?|drafts?|\d.*")
-_DOCS = re.compile(r"docs?|documentation|architecture|design|specs?|\.(?:claude|github|planning|ai)", re.IGNORECASE)
-_SAMPLES = re.compile(
+_NO_CATEGORY = regex(r"[a-z]{2}[-_][A-Za-z]{2,4}|de|en|es|fr|ja|ko|pt|ru|zh|i18n|translations?|drafts?|\d.*")
+_DOCS = regex(r"docs?|documentation|architecture|design|specs?|\.(?:claude|github|planning|ai)", re.IGNORECASE)
+_SAMPLES = regex(
     r"/_{0,2}(?:[\w-]+[-_])?(?:tests?|fixtures?|testdata|test-data|snapshots|mocks|vendor|third[-_]party)_{0,2}/",
     re.IGNORECASE,
 )

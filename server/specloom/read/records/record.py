@@ -13,7 +13,7 @@ from specloom.model import Item, Kind, Naming, Note, Project, Tag
 from specloom.read.records.logs import RecordName, number_key, record_name
 from specloom.read.records.references import Reference, references_in, references_on
 from specloom.read.statuses import stated_status
-from specloom.text import Span, UnreadableError, paths, shorten
+from specloom.text import Span, UnreadableError, paths, regex, shorten
 
 
 class Standing(Enum):
@@ -29,21 +29,21 @@ class Standing(Enum):
     DEPRECATED = r"deprecated|obsolete|retired"
 
 
-_STANDING = re.compile(r"\W*(?:" + "|".join(f"(?P<{each.name}>{each.value})" for each in Standing) + ")", re.I)
+_STANDING = regex(r"\W*(?:" + "|".join(f"(?P<{each.name}>{each.value})" for each in Standing) + ")", re.I)
 _GIVEN_UP = (Standing.SUPERSEDED, Standing.REJECTED, Standing.DEPRECATED)
-_TITLE_NUMBER = re.compile(
+_TITLE_NUMBER = regex(
     r"[*\[]*(?P<id>(?:(?:ADR|Decision(?: Record)?)[-_ #]{0,2})?(?P<number>\d{1,6}(?:[a-z]|\.\d\d?)?))"
     r"(?![A-Za-z\d])[\]*]*(?P<mark>[.:)](?!\d)| [—–-] |$)?[\s.:)—–-]*",
     re.IGNORECASE,
 )
-_YEAR_OR_VERSION = re.compile(r"(?:19|20)\d\d|\d+\.\d+")
-_VERB = re.compile(r"[\s>*_|+-]*(?:super[sc]edes|replaces)(?:[*_ ]*[:|])?[*_ ]*", re.IGNORECASE)
-_BY = re.compile(r"[\s>*_|+-]*(?:super[sc]eded|replaced) by(?:[*_ ]*[:|])?[*_ ]*", re.IGNORECASE)
+_YEAR_OR_VERSION = regex(r"(?:19|20)\d\d|\d+\.\d+")
+_VERB = regex(r"[\s>*_|+-]*(?:super[sc]edes|replaces)(?:[*_ ]*[:|])?[*_ ]*", re.IGNORECASE)
+_BY = regex(r"[\s>*_|+-]*(?:super[sc]eded|replaced) by(?:[*_ ]*[:|])?[*_ ]*", re.IGNORECASE)
 # All else that a plain "Supersedes" line holds: links, IDs, what joins them, and a date.
-_NO_QUALIFIER = re.compile(
+_NO_QUALIFIER = regex(
     r"(?:\[[^\[\]]*\]\([^()]*\)|ADRs?[-_ #]{0,2}\d+[a-z]?|and\b|in full\b|entirely\b|[\d\s,.;&*_`|()/-])*+", re.I
 )
-_RELATION = re.compile(r"[\s{-]*type: *[\"']?([\w-]+)")
+_RELATION = regex(r"[\s{-]*type: *[\"']?([\w-]+)")
 _SECTIONS = Titles(
     {"options": r"^[\W\d]*(?:considered |other )?(?:options|alternatives)", "decision": r"^[\W\d]*decision(?! driver)"}
 )

@@ -1,27 +1,26 @@
 """The places where a line of any file names a decision record: by its ID, or by a link to it."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from specloom.markdown import Outline
 from specloom.read.records.logs import is_log_name, number_key, record_name
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 
 _END = r"(?![A-Za-z\d]|\.\d{3}|-\d\d-\d\d)"
-_ID = re.compile(rf"(?<![A-Za-z\d])(?i:ADRs?)(?P<joint>[-_‑ ]?| ?#)(?P<number>\d{{1,6}}(?:[a-z]|\.\d\d?)?){_END}")
-_NEXT = re.compile(rf"(?:(?P<range> ?(?:–|\.\.|-|to) ?)|/|,? (?:and|&) |, ?)(?P<number>\d{{2,6}}){_END}")
-_LINK = re.compile(r"\[(?P<text>[^\[\]]{0,300})\]\(<?(?P<to>[^()\s<>#?]{1,300})[^()]{0,300}\)")
-_NUMBER_AS_TEXT = re.compile(r"[*`#]*(?P<number>\d{1,6})(?:[*`]*$|[.:] |(?<=\d{3})(?:-[a-z]| [—–-] ))")
-_IN_URL = re.compile(r"://\S*$")
+_ID = regex(rf"(?<![A-Za-z\d])(?i:ADRs?)(?P<joint>[-_‑ ]?| ?#)(?P<number>\d{{1,6}}(?:[a-z]|\.\d\d?)?){_END}")
+_NEXT = regex(rf"(?:(?P<range> ?(?:–|\.\.|-|to) ?)|/|,? (?:and|&) |, ?)(?P<number>\d{{2,6}}){_END}")
+_LINK = regex(r"\[(?P<text>[^\[\]]{0,300})\]\(<?(?P<to>[^()\s<>#?]{1,300})[^()]{0,300}\)")
+_NUMBER_AS_TEXT = regex(r"[*`#]*(?P<number>\d{1,6})(?:[*`]*$|[.:] |(?<=\d{3})(?:-[a-z]| [—–-] ))")
+_IN_URL = regex(r"://\S*$")
 # As in "billing-service ADR-0015", "acme/billing's ADR 3" and "upstream ADR-12".
-_OWNER = re.compile(
+_OWNER = regex(
     r"(?<![\w-])(?:(?!(?:re|pre|post|non|follow|per|self|cross|well|so|now|already|long|up)-)"
     r"[a-z][a-z\d]*(?:[-/][a-z\d]+)+(?<!ed)(?<!ing)|upstream|their)"
     r"[`*]*(?:'s| repo(?:sitory)?(?:'s)?)? [`*\[]*$"
 )
-_LIST_GAP = re.compile(r"(?:[\s,/&+*`]|and)*")
+_LIST_GAP = regex(r"(?:[\s,/&+*`]|and)*")
 _REACH = 80
 
 

@@ -1,7 +1,6 @@
 """`tsconfig.json` and its like, with what they inherit."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,9 +13,10 @@ from specloom.code.resolvers.javascript.aliases import Aliases
 from specloom.code.resolvers.javascript.names import is_relative, split_package
 from specloom.code.resolvers.javascript.packages import Packages
 from specloom.code.resolvers.layout import Layout, join
+from specloom.text import regex
 from specloom.text.paths import is_within
 
-_CONFIG = re.compile(r"[tj]sconfig(?:[.-][\w.-]+)?\.json")
+_CONFIG = regex(r"[tj]sconfig(?:[.-][\w.-]+)?\.json")
 _OWN_FOLDER = "${configDir}"
 
 

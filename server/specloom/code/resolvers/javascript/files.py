@@ -1,7 +1,6 @@
 """The file that a path stands for, without its extension, as a folder, or as the compiler's output."""
 
 import posixpath
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -11,6 +10,7 @@ from specloom.code.resolvers.globs import anchored, fixed_part
 from specloom.code.resolvers.javascript.configs import Configs
 from specloom.code.resolvers.javascript.packages import Package, Packages
 from specloom.code.resolvers.layout import Layout, join
+from specloom.text import regex
 from specloom.text.paths import is_within
 
 _EXTENSIONS = (
@@ -20,8 +20,8 @@ _EXTENSIONS = (
     *(f".{system}.{kind}" for system in ("native", "ios", "android", "web") for kind in ("ts", "tsx", "js", "jsx")),
 )
 _SOURCES_OF = {"mjs": (".mts", ".d.mts"), "cjs": (".cts", ".d.cts")}
-_COMPILED = re.compile(r"\.(?:[mc]?jsx?|d\.[mc]?ts)$")
-_USUAL_OUTPUT = re.compile(r"/(dist|build|lib|out|esm?|cjs)(?:/(?:esm?|cjs|mjs|types|lib|src))?(?=/|$)")
+_COMPILED = regex(r"\.(?:[mc]?jsx?|d\.[mc]?ts)$")
+_USUAL_OUTPUT = regex(r"/(dist|build|lib|out|esm?|cjs)(?:/(?:esm?|cjs|mjs|types|lib|src))?(?=/|$)")
 
 
 class Files:

@@ -4,6 +4,7 @@ import re
 
 from specloom.code.facts import Origin
 from specloom.code.resolvers.layout import Target
+from specloom.text import regex
 
 _BUILT_IN = (
     "assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain "
@@ -11,16 +12,16 @@ _BUILT_IN = (
     "stream string_decoder sys timers tls trace_events tty url util v8 vm wasi worker_threads zlib bun node"
 )
 STANDARD = frozenset(_BUILT_IN.split())
-_PACKAGE = re.compile(r"((?:@[\w.-]+/)?\w[\w.-]*+)(?:@[^/]*)?(/.*)?")
-_SCHEME = re.compile(r"([a-z][\w-]*):(.*)", re.DOTALL)
-_VERSIONED = re.compile(r"/((?:@[\w.-]+/)?\w[\w.-]*+)@")
-_ASSET = re.compile(
+_PACKAGE = regex(r"((?:@[\w.-]+/)?\w[\w.-]*+)(?:@[^/]*)?(/.*)?")
+_SCHEME = regex(r"([a-z][\w-]*):(.*)", re.DOTALL)
+_VERSIONED = regex(r"/((?:@[\w.-]+/)?\w[\w.-]*+)@")
+_ASSET = regex(
     r"\.(?:css|s[ac]ss|less|styl|pcss|svg|png|jpe?g|gif|webp|avif|ico|bmp|woff2?|[ot]tf|eot|mp[34]|wav|ogg|webm|mov"
     r"|pdf|txt|mdx?|html|csv|xml|ya?ml|toml|json[5c]?|wasm|node|glsl|wgsl|glb|gltf|graphql|gql|sql)$",
     re.IGNORECASE,
 )
 # Modules that a framework or a bundler's plugin makes up.
-_VIRTUAL = re.compile(
+_VIRTUAL = regex(
     r"\$(?:app|env|service-worker)(?=/|$)|#(?:app|imports|build|components)(?=/|$)|~(?:icons|[\w-]*pages)(?=/|$)"
     r"|@(?:theme|theme-original|generated)(?=/)"
 )

@@ -1,7 +1,6 @@
 """The project's own packages, and which of them a package's name means."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -15,13 +14,13 @@ from specloom.code.resolvers.javascript.aliases import Aliases
 from specloom.code.resolvers.javascript.names import is_relative, split_package
 from specloom.code.resolvers.layout import Layout, join
 from specloom.code.version_ranges import ranges_of
-from specloom.text import UnreadableError
+from specloom.text import UnreadableError, regex
 from specloom.text.paths import is_within, relative
 
 _MANIFESTS = ("package.json", "deno.json", "deno.jsonc")
 _USUAL_CONDITIONS = frozenset({"import", "require", "node", "default", "types"})
 _ENTRY_FIELDS = ("source", "main", "module", "svelte", "browser", "types", "typings")
-_LOCAL_PATH = re.compile(r"(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?/))(.*)")
+_LOCAL_PATH = regex(r"(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?/))(.*)")
 
 
 class Package:

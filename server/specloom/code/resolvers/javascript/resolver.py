@@ -1,7 +1,6 @@
 """Tries the ways to resolve a name in the order that the compiler and Node do."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -16,6 +15,7 @@ from specloom.code.resolvers.javascript.configs import Configs
 from specloom.code.resolvers.javascript.files import Files
 from specloom.code.resolvers.javascript.packages import Packages
 from specloom.code.resolvers.layout import Layout, Target, join
+from specloom.text import regex
 from specloom.text.paths import is_within
 
 # Often set only in a bundler's configuration, which is code and is never run. Each leads into one of these folders.
@@ -28,7 +28,7 @@ _USUAL_ALIASES = {
     "$lib/": ("src/lib", "lib"),
     "/": (".", "public", "static"),
 }
-_ROUTE_TYPES = re.compile(r"/[$+]types(?:[/.]|$)")
+_ROUTE_TYPES = regex(r"/[$+]types(?:[/.]|$)")
 # These give their plugins `#names` that no file declares.
 _MAKE_UP_IMPORTS = ("nuxt", "@nuxt/kit", "nitro", "nitropack")
 

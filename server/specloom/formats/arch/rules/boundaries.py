@@ -13,10 +13,10 @@ from specloom.code.facts import Origin
 from specloom.code.languages import without_extension
 from specloom.model import Basis, Pass, Related, Report, Unchecked
 from specloom.rules.registry import Results, rule
-from specloom.text import Message, Span, paths
+from specloom.text import Message, Span, paths, regex
 
-_PRIVATE = re.compile(r"_[^_].*|internals?|impl|private", re.IGNORECASE)
-_IDENTIFIER = re.compile(r"(?:[\w$]+(?:\.|::))*([^\W\d][\w$]*)(?:[(<\[].*)?")
+_PRIVATE = regex(r"_[^_].*|internals?|impl|private", re.IGNORECASE)
+_IDENTIFIER = regex(r"(?:[\w$]+(?:\.|::))*([^\W\d][\w$]*)(?:[(<\[].*)?")
 _FACADES = ("__init__", "index")  # Where the compiler enforces privacy, what it lets through is public.
 
 

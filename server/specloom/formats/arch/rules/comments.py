@@ -8,9 +8,9 @@ from specloom.boundaries.facts import Architecture
 from specloom.boundaries.reporting import OBSERVATION, is_held, report
 from specloom.model import Basis, Pass, Report
 from specloom.rules.registry import rule
-from specloom.text import shorten
+from specloom.text import regex, shorten
 
-_ARCHITECTURAL = re.compile(
+_ARCHITECTURAL = regex(
     r"HACK|architect|arquite|boundar|\blayer|coupl|circular|\bcycl|bypass|violat|depend on"
     r"|should (?:not import|go through)",
     re.IGNORECASE,

@@ -14,10 +14,10 @@ from specloom.code.packages import name_parts, provides
 from specloom.code.products import HTTP, SQL, is_development_tool, product_of, products_in
 from specloom.model import Basis, Bundle, Pass, Related, Report
 from specloom.rules.registry import rule
-from specloom.text import listing
+from specloom.text import listing, regex
 
 _SHOWN_IMPORTS = 6
-_LIBRARY = re.compile(r"librar|framework|package|crate|bibliotec|pacote|paquete", re.IGNORECASE)
+_LIBRARY = regex(r"librar|framework|package|crate|bibliotec|pacote|paquete", re.IGNORECASE)
 _VAGUE_WORDS = frozenset(
     {"api", "sdk", "service", "client", "core", "com", "org", "github", "io", "go", "py", "python", "js"}
 )

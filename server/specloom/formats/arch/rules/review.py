@@ -9,14 +9,14 @@ from specloom.model import Basis, Family, Pass, Related, Report, Severity
 from specloom.model.findings import Subject
 from specloom.read import words
 from specloom.rules.registry import rule
-from specloom.text import Message, listing, shorten
+from specloom.text import Message, listing, regex, shorten
 
-_STATUS = re.compile(r"draft|(?:in )?review|approved|rascunho|borrador|(?:em |en )?revis|apro[vb]ad", re.IGNORECASE)
+_STATUS = regex(r"draft|(?:in )?review|approved|rascunho|borrador|(?:em |en )?revis|apro[vb]ad", re.IGNORECASE)
 _SECTIONS = (
     *(Topic.CONTEXT, Topic.GOALS, Topic.CONSTRAINTS, Topic.NON_GOALS),
     *(Topic.STRUCTURE, Topic.DIRECTION, Topic.COMMUNICATION, Topic.ERRORS, Topic.FLOW),
 )
-_VAGUE = re.compile(
+_VAGUE = regex(
     rf"{words.VAGUE}|\b(?:flexible|adequate|high(?:ly)? (?:performance|availability|available|throughput)"
     r"|low latency|as (?:needed|appropriate))\b(?!-)",
     re.IGNORECASE,

@@ -11,10 +11,11 @@ from specloom.formats.audit.gate.evidence import Blame, details_of, fields_of
 from specloom.formats.audit.gate.group import Group
 from specloom.history.identity import by_both_ends
 from specloom.model import Basis, Finding
+from specloom.text import regex
 
 RULE_FIELD = "Rule"
 _CARRIED = (Status.NEW_SPEC, Status.DESIGN_INPUT)
-_ESCAPE = re.compile(r"\\([^\w\s]|_)")
+_ESCAPE = regex(r"\\([^\w\s]|_)")
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from specloom.formats.audit.gate.tables import UNVERIFIED, Row
 from specloom.markdown.writing import code_span
 from specloom.model import Finding, NotChecked
 from specloom.reports.places import at, placed
-from specloom.text import Advice, Span, Surface, count, listing, markdown_text, paths, shorten, worded
+from specloom.text import Advice, Span, Surface, count, listing, markdown_text, paths, regex, shorten, worded
 
 # Quoted as they stand, a spec's open marks would be found a second time in the saved report.
-_OPEN_MARK = re.compile(r"(\b(?:TBD|TODO|XXX)\b|\?{3,}|(?i:NEEDS[ _-]CLARIFICATION|(?<=<)insert\b))")
+_OPEN_MARK = regex(r"(\b(?:TBD|TODO|XXX)\b|\?{3,}|(?i:NEEDS[ _-]CLARIFICATION|(?<=<)insert\b))")
 _CAUTION = "These rest on a heuristic or on a model's opinion. They count as open only " + Advice(
     "under `--strict`.", in_editor="in a strict audit."
 )

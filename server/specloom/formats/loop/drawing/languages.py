@@ -8,12 +8,13 @@ from specloom.formats.loop.drawing.graph import MAX_DRAWING_CHARACTERS, DrawingE
 from specloom.formats.loop.drawing.layout import lay_out
 from specloom.formats.loop.drawing.wiring import read_wiring
 from specloom.markdown.flowchart import read_flowchart
+from specloom.text import regex
 
-_DOT = re.compile(r"^[ \t]*+(?:strict +)?(?:di)?graph\b[^\n{]{0,200}+\s{0,9}\{", re.MULTILINE)
-_MERMAID = re.compile(r"^[ \t]*+(?:flowchart|graph)(?: +(?:T[DB]|BT|LR|RL))?[ \t]*+(?:;|$)", re.MULTILINE)
-_STAGE = re.compile(r"\s*+(?:wave|stage|phase|batch|step|round) \d+[^:]{0,40}:([^→>]*)", re.IGNORECASE)
+_DOT = regex(r"^[ \t]*+(?:strict +)?(?:di)?graph\b[^\n{]{0,200}+\s{0,9}\{", re.MULTILINE)
+_MERMAID = regex(r"^[ \t]*+(?:flowchart|graph)(?: +(?:T[DB]|BT|LR|RL))?[ \t]*+(?:;|$)", re.MULTILINE)
+_STAGE = regex(r"\s*+(?:wave|stage|phase|batch|step|round) \d+[^:]{0,40}:([^→>]*)", re.IGNORECASE)
 _MAX_DEPTH = 32
-_DOT_TOKEN = re.compile(
+_DOT_TOKEN = regex(
     r'(?P<comment>//[^\n]*|#[^\n]*|/\*.*?(?:\*/|\Z))|(?P<name>"(?:[^"\\]|\\.)*+"|\w(?:[\w.]|-(?=\w))*+)|->|--|\S',
     re.DOTALL,
 )

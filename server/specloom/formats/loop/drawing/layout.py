@@ -6,6 +6,7 @@ from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from specloom.formats.loop.drawing.graph import DrawingError
+from specloom.text import regex
 
 Position = tuple[int, int]  # Row and column.
 
@@ -43,14 +44,14 @@ _SHAPES = {
 _WIRES = {character: wire for characters, wire in _SHAPES.items() for character in characters}
 _LETTER = "[^\\s" + re.escape("".join(_WIRES).replace("vV", "")) + "]"
 _ENCLOSED = r"\[(?:[^\[\]]|\[[^\[\]]{0,99}+\]){0,300}+\]|\((?:[^()→>]|\([^()→>]{0,99}+\)){0,300}+\)|\{[^{}→>]{0,300}+\}"
-_TOKEN = re.compile(rf"{_ENCLOSED}|(?![vV](?!\w))(?:{_LETTER}|(?<=\w)[-–/=](?=\w))++")
-_BARRIER = re.compile(r" *+([-─━═=]{3,}+ *+\[?([^-─━═=\[\]→>|│+]++)\]? *+[-─━═=]{3,}+) *")
-_BOX_TOP = re.compile(r"[┌┏╔╭+][-─━═=┴╧╨▼v]++(?:\+[-]++)?[┐┓╗╮+]")
-_BOX_BOTTOM = re.compile(r"[└┗╚╰+][-─━═=┬╤╥+]+[┘┛╝╯+]")
+_TOKEN = regex(rf"{_ENCLOSED}|(?![vV](?!\w))(?:{_LETTER}|(?<=\w)[-–/=](?=\w))++")
+_BARRIER = regex(r" *+([-─━═=]{3,}+ *+\[?([^-─━═=\[\]→>|│+]++)\]? *+[-─━═=]{3,}+) *")
+_BOX_TOP = regex(r"[┌┏╔╭+][-─━═=┴╧╨▼v]++(?:\+[-]++)?[┐┓╗╮+]")
+_BOX_BOTTOM = regex(r"[└┗╚╰+][-─━═=┬╤╥+]+[┘┛╝╯+]")
 _BOX_SIDES = frozenset("|│┃║├┤╟╢+")
 _BOX_HEIGHT = 12
-_NAMES_A_TASK = re.compile(r"\W*+(?:tasks? |t-?)?\d|\W*+t-", re.IGNORECASE)
-_IN_A_LINE = re.compile(r"[-─](?:[-─]{2}|  )[-─>→]")
+_NAMES_A_TASK = regex(r"\W*+(?:tasks? |t-?)?\d|\W*+t-", re.IGNORECASE)
+_IN_A_LINE = regex(r"[-─](?:[-─]{2}|  )[-─>→]")
 _SEPARATORS = "‖∥,&"
 _MAX_CELLS = 50_000
 _MAX_WIRES = 5_000

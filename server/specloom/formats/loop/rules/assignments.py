@@ -12,7 +12,7 @@ from specloom.markdown import Field
 from specloom.model import Basis, Fix, Naming, Pass, Related, Report, Severity, Unchecked
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Results, rule
-from specloom.text import Edit, listing, shorten
+from specloom.text import Edit, listing, regex, shorten
 
 _COLUMNS = ("id", "title", "agent", "model", "background", "stack", "notes")
 _NEW_TABLE = "### Task → agent table\n\n| # | Task | Agent | Model | Background | Stack | Notes |\n" + "|---" * 7 + "|"
@@ -22,8 +22,8 @@ _STACKS = {
     "TypeScript": (r"typescript|ts|react|next\.?js|vue|nuxt|node\.?js", (".ts", ".tsx")),
     "Python": (r"python|django|fastapi", ()),
 }
-_SPECIALIST = re.compile(r"\b(?:only|specialist|expert|engineer|developer|implement\w*|writes|builds)\b", re.I)
-_GENERALIST = re.compile(r"\b(?:any|all|every|general\w*|universal|e\.g|such as|including)\b", re.IGNORECASE)
+_SPECIALIST = regex(r"\b(?:only|specialist|expert|engineer|developer|implement\w*|writes|builds)\b", re.I)
+_GENERALIST = regex(r"\b(?:any|all|every|general\w*|universal|e\.g|such as|including)\b", re.IGNORECASE)
 
 
 @rule("unassigned-task", Pass.PLAN, Severity.MEDIUM, when=ready(needs_tasks=False))

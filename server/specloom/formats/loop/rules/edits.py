@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from specloom.formats.loop.facts import LoopPlan, Part, PlanTask
 from specloom.markdown import BlockKind, Section, Table
 from specloom.markdown.writing import add_row, row_text
-from specloom.text import Edit, Span
+from specloom.text import Edit, Span, regex
 
 _EMPTY_CELL = "—"
-_DECORATION = re.compile(r"( *(?:[-*+] )?)(\*\*|)[A-Z][\w -]+(\*\*:|:\*\*|:) ?")
+_DECORATION = regex(r"( *(?:[-*+] )?)(\*\*|)[A-Z][\w -]+(\*\*:|:\*\*|:) ?")
 
 
 def add_to_task(plan: LoopPlan, task: PlanTask, *fields: tuple[str, str]) -> Edit:

@@ -13,28 +13,28 @@ from specloom.matching.candidates import LEAST_LIKENESS
 from specloom.matching.index import index_of
 from specloom.model import Basis, Bundle, Citation, Family, Fix, Item, Kind, Pass, Report, Severity
 from specloom.rules.registry import Results, rule
-from specloom.text import Edit, Span, shorten
+from specloom.text import Edit, Span, regex, shorten
 
 _MAPPED = 0.3
 _ANSWER_MAPPED = 0.5
 _SAME_SUBJECT = 0.3
-_ANSWER = re.compile(r".*(?:\?|→|->|\bA(?:nswer)?:)")
+_ANSWER = regex(r".*(?:\?|→|->|\bA(?:nswer)?:)")
 # The choice of tier, and an answer that rules something out, ask for no work.
-_NEEDS_NO_TASK = re.compile(
+_NEEDS_NO_TASK = regex(
     r"\brigou?r\b|out[ -]of[ -]scope|not in (?:scope|this|v\d)|\bnon-goal"
     r"|not (?:needed|required|now)\b|\bdeferred\b|\bship it\b"
     r"|(?:\?|→|\bA(?:nswer)?:)[\W]{0,9}(?:A(?:nswer)?:\W{0,9})?(?:no|none|nothing)\b ?(?:[.,;(|—–-]|$)",
     re.IGNORECASE,
 )
-_REJECTION = re.compile(
+_REJECTION = regex(
     r"\b(?:rejected|dismissed|discarded|declined|ruled out|out of scope|superseded"
     r"|not (?:adopted|used|applicable|needed|pursued|relevant)|does not apply)\b",
     re.IGNORECASE,
 )
-_EXPLAINED = re.compile(r"\b(?:because|since|as|due to|in favou?r of|by|given)\s+\w|[:—–(;,|-]\W*\w+\W+\w", re.I)
-_BARE_NUMBER = re.compile(r"#(\d{1,3})\b")
-_OPENS_WITH_IT = re.compile(r"[\W\d]*(?:considered and )?(?:rejected|dismissed|not )", re.IGNORECASE)
-_VERDICT = re.compile(
+_EXPLAINED = regex(r"\b(?:because|since|as|due to|in favou?r of|by|given)\s+\w|[:—–(;,|-]\W*\w+\W+\w", re.I)
+_BARE_NUMBER = regex(r"#(\d{1,3})\b")
+_OPENS_WITH_IT = regex(r"[\W\d]*(?:considered and )?(?:rejected|dismissed|not )", re.IGNORECASE)
+_VERDICT = regex(
     rf"(?:[.;—–(|→\[-]|\b(?:considered and|considered,? but|but|we))\W{{0,4}}{_REJECTION.pattern}"
     rf"|{_REJECTION.pattern}\W{{0,4}}because",
     re.IGNORECASE,

@@ -1,6 +1,5 @@
 """Two agents must not write to one checkout at the same time."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -9,9 +8,9 @@ from specloom.formats.loop.rules.base import ready
 from specloom.formats.loop.rules.edits import add_to_cell, last_cell
 from specloom.model import Family, Fix, Naming, Pass, Related, Report, Severity, Unchecked
 from specloom.rules.registry import Results, rule
-from specloom.text import Edit, listing
+from specloom.text import Edit, listing, regex
 
-_WRITING_TOOL = re.compile(r"(?:Bash|Write|Edit|MultiEdit)\b|\*$|[Aa]ll\b")
+_WRITING_TOOL = regex(r"(?:Bash|Write|Edit|MultiEdit)\b|\*$|[Aa]ll\b")
 _NAMED = 5
 
 

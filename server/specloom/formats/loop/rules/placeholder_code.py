@@ -1,20 +1,18 @@
-import re
-
 from specloom.formats.loop.facts import LoopPlan
 from specloom.formats.loop.rules.base import offender, ready
 from specloom.markdown.masking import Fence
 from specloom.model import Pass, Report, Severity
 from specloom.rules.registry import Results, rule
-from specloom.text import Span, shorten
+from specloom.text import Span, regex, shorten
 
-_MARKER = re.compile(
+_MARKER = regex(
     r"(?<![\w.])(?:TODO|FIXME)\b|(?<![\w.-])XXX(?![\w-])|(?://|#) ?(?i:implement)\b|<(?i:your-|fill-in)"
     r"|<(?:todo\b(?!-(?:list|item|app))|placeholder|PLACEHOLDER)"
 )
-_STRING = re.compile(r"""("(?:[^"\\]|\\.){0,500}+"|'(?:[^'\\]|\\.){0,500}+'|`[^`]{0,500}+`)""")
+_STRING = regex(r"""("(?:[^"\\]|\\.){0,500}+"|'(?:[^'\\]|\\.){0,500}+'|`[^`]{0,500}+`)""")
 _DOTS = r"(?P<dots>\.\.\.|…)"
 _OMISSIONS = [
-    re.compile(pattern)
+    regex(pattern)
     for pattern in (
         rf"^\s*+{_DOTS}(?:[,;]?\s*+$| +[\w(#/])",
         rf"(?://|#|/\*|<!--|^\s*--) ?{_DOTS}",
@@ -22,11 +20,11 @@ _OMISSIONS = [
         rf"(?:\{{|[{{;,] |>|(?:=|=>|\breturn) ){_DOTS} ?(?:\}}|</|;|$)",
     )
 ]
-_IN_BRACKETS = re.compile(rf"(?:\(|, |(?<![\w\]])\[){_DOTS}(?:\)|(?<=\[\.\.\.)\](?![\w*\[]))")
-_AS_BODY = re.compile(rf": {_DOTS}\s*+(?:#.*)?$")
+_IN_BRACKETS = regex(rf"(?:\(|, |(?<![\w\]])\[){_DOTS}(?:\)|(?<=\[\.\.\.)\](?![\w*\[]))")
+_AS_BODY = regex(rf": {_DOTS}\s*+(?:#.*)?$")
 # Where the dots are the language's own.
-_DECLARES_ONLY = re.compile(r"\bProtocol\b|@(?:\w+\.)?(?:overload|abstractmethod)")
-_TAKES_DOTS = re.compile(r"\b(?:Field|Query|Path|Body|Header|Form|File|Cookie|Option|Argument|catch) ?\(")
+_DECLARES_ONLY = regex(r"\bProtocol\b|@(?:\w+\.)?(?:overload|abstractmethod)")
+_TAKES_DOTS = regex(r"\b(?:Field|Query|Path|Body|Header|Form|File|Cookie|Option|Argument|catch) ?\(")
 _VARIADIC = frozenset({"c", "h", "cpp", "c++", "objc", "lua", "r"})
 _NOT_CODE = frozenset({"console", "output", "log", "pycon", "dot", "graphviz", "mermaid", "pyi", "diff"})
 

@@ -9,15 +9,15 @@ from specloom.formats.loop.rules.base import ready
 from specloom.formats.loop.rules.edits import add_to_table
 from specloom.model import Basis, Fix, Pass, Report, Severity, Unchecked
 from specloom.rules.registry import Results, rule
-from specloom.text import listing, paths
+from specloom.text import listing, paths, regex
 
-_CHARACTERIZES = re.compile(r"char[- ]tests?|characteri[sz]", re.IGNORECASE)
-_PREPARES = re.compile(r"T?-?0+[a-z]?\b", re.IGNORECASE)
-_CLOSES = re.compile(r"refactor|review|verif|gate\b", re.IGNORECASE)
-_DEBT = re.compile(r"tech(?:nical)?[- _]debt", re.IGNORECASE)
-_OVERRIDE = re.compile(r"\boverr(?:id|ode)|\buser\b[^.]{0,40}\b(?:accept|approv|confirm|chose|signed)", re.IGNORECASE)
-_NO_OVERRIDE = re.compile(r"\b(?:no|without|needs?|requires?)\b[\w ]{0,25} override", re.IGNORECASE)
-_NOT_APPLICABLE = re.compile(r"n/?a\W*$", re.IGNORECASE)
+_CHARACTERIZES = regex(r"char[- ]tests?|characteri[sz]", re.IGNORECASE)
+_PREPARES = regex(r"T?-?0+[a-z]?\b", re.IGNORECASE)
+_CLOSES = regex(r"refactor|review|verif|gate\b", re.IGNORECASE)
+_DEBT = regex(r"tech(?:nical)?[- _]debt", re.IGNORECASE)
+_OVERRIDE = regex(r"\boverr(?:id|ode)|\buser\b[^.]{0,40}\b(?:accept|approv|confirm|chose|signed)", re.IGNORECASE)
+_NO_OVERRIDE = regex(r"\b(?:no|without|needs?|requires?)\b[\w ]{0,25} override", re.IGNORECASE)
+_NOT_APPLICABLE = regex(r"n/?a\W*$", re.IGNORECASE)
 
 
 def _rows(plan: LoopPlan, choice: Choice) -> list[RefactoringRow]:

@@ -11,7 +11,7 @@ from specloom.model import Fix, Pass, Report, Severity, Unchecked
 from specloom.read import words
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Results, rule
-from specloom.text import Edit, listing, shorten
+from specloom.text import Edit, listing, regex, shorten
 
 _REASONS = (
     "config-only",
@@ -23,8 +23,8 @@ _REASONS = (
     "formatter-only",
     "meta-planner-edit",
 )
-_REASON = re.compile(rf"(?:reason: ?)?[\"'`*_]*(?:{'|'.join(_REASONS)})(?![A-Za-z0-9-])", re.IGNORECASE)
-_NOTHING = re.compile(rf"\W*(?:$|n/?a\b|tbd\b|{words.NOTHING}\W*$)", re.IGNORECASE)
+_REASON = regex(rf"(?:reason: ?)?[\"'`*_]*(?:{'|'.join(_REASONS)})(?![A-Za-z0-9-])", re.IGNORECASE)
+_NOTHING = regex(rf"\W*(?:$|n/?a\b|tbd\b|{words.NOTHING}\W*$)", re.IGNORECASE)
 
 
 @rule("missing-cross-validation", Pass.PLAN, Severity.MEDIUM, when=ready())

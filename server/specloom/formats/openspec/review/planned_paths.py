@@ -9,26 +9,26 @@ from specloom.markdown import Outline
 from specloom.model import Intent, PathMention, Project, Task
 from specloom.read import words
 from specloom.read.paths import WrittenPath, orders, resolve_path, stated_intent, written_paths
-from specloom.text import Span, paths
+from specloom.text import Span, paths, regex
 
 _SOURCE = r"py|tsx?|jsx?|[cm]js|go|rs|java|kt|cs|rb|php|swift|cpp|sh|sql|vue|svelte|css|html|md|json|toml|ya?ml"
-_BARE_FILE = re.compile(rf"\w[\w.-]{{0,99}}\.(?:{_SOURCE})")
-_FOLDER = re.compile(r"(?:\w[\w.-]{0,99}/){2,12}")
-_COMMAND_PATH = re.compile(
+_BARE_FILE = regex(rf"\w[\w.-]{{0,99}}\.(?:{_SOURCE})")
+_FOLDER = regex(r"(?:\w[\w.-]{0,99}/){2,12}")
+_COMMAND_PATH = regex(
     rf"(?<![^\s`'\"])(?:\./)?((?:\w[\w.-]{{0,99}}+/){{1,12}}\w[\w.-]{{0,99}}\.(?:{_SOURCE}))(?![\w/*])"
 )
 _CHANGES = f"{words.CHANGES}|adjust|revise|rewrite|existing"
 _ORDERS = orders(changes=_CHANGES, nouns=("class", "script", "folder", "directory"))
-_EDIT_BEFORE = re.compile(r"(?:修改|更新|修正)\W{0,4}$")
-_EDIT_FIRST = re.compile(rf"(?:{_CHANGES})\b", re.IGNORECASE)
-_MAKES = re.compile(rf"\b(?:{words.CREATES}|implement)\b", re.IGNORECASE)
-_MAYBE = re.compile(
+_EDIT_BEFORE = regex(r"(?:修改|更新|修正)\W{0,4}$")
+_EDIT_FIRST = regex(rf"(?:{_CHANGES})\b", re.IGNORECASE)
+_MAKES = regex(rf"\b(?:{words.CREATES}|implement)\b", re.IGNORECASE)
+_MAYBE = regex(
     r"\b(?:create|add) ?(?:or|/) ?\w+|\bor (?:create|add)\b"
     r"|\b(?:if|as) (?:it |they |is |are ){0,2}(?:needed|necessary|missing|absent|present|exists?|any)\b",
     re.IGNORECASE,
 )
-_DESTINATION = re.compile(r"\b(?:into|to|as)\W+$", re.IGNORECASE)
-_ADDS = re.compile(r"(?:add|append|insert)\b", re.IGNORECASE)
+_DESTINATION = regex(r"\b(?:into|to|as)\W+$", re.IGNORECASE)
+_ADDS = regex(r"(?:add|append|insert)\b", re.IGNORECASE)
 _HEADINGS = {"create": Intent.CREATE, "new": Intent.CREATE, "add": Intent.CREATE, "modif": Intent.MODIFY}
 
 

@@ -15,15 +15,15 @@ from specloom.markdown import Outline, strip_markup
 from specloom.model import Bundle, Citation, Form, Item, Kind, Project, Role, State, StatedCoverage, Task
 from specloom.read.constitution import adopt, constitution_at
 from specloom.read.documents import add_document
-from specloom.text import UnreadableError, paths
+from specloom.text import UnreadableError, paths, regex
 
-_REASON_WORD = re.compile(
+_REASON_WORD = regex(
     r"\b(?:skip(?:ped)?|no-op|n/a|reason|waived|because|since|superseded|obsolete|deferred|cancell?ed|already"
     r"|not (?:needed|required|applicable)|no longer|covered by)\b|跳过|原因|无需",
     re.IGNORECASE,
 )
-_BARE_WORD = re.compile(r"\W*(?:skip(?:ped)?|reason|waived)?\W*", re.IGNORECASE)
-_AFTERTHOUGHT = re.compile(r"(?: [—–] | --? |—|\()([^—–(]*)$")
+_BARE_WORD = regex(r"\W*(?:skip(?:ped)?|reason|waived)?\W*", re.IGNORECASE)
+_AFTERTHOUGHT = regex(r"(?: [—–] | --? |—|\()([^—–(]*)$")
 
 
 def add_review(bundle: Bundle, change: Change, settings: Settings, home: str, project: Project) -> None:

@@ -10,16 +10,16 @@ import yaml
 from specloom.formats.openspec import layout
 from specloom.formats.openspec.review.facts import Freshness, ReviewedFile, SavedReview
 from specloom.model import Project
-from specloom.text import Source, Span, UnreadableError, paths
+from specloom.text import Source, Span, UnreadableError, paths, regex
 from specloom.text.safe_yaml import child, compose_yaml, plain_value, scalar
 
 SCHEMA = "thoth-agents/sdd-plan-review/v1"
 UNTICKED_KEY = "unticked_sha256"
-_DIGEST = re.compile(r"(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])", re.IGNORECASE)
-_TICK = re.compile(r"^([ \t]*+(?:[-*+]|\d+[.)])[ \t]*\[)[xX~](?=\])", re.MULTILINE)
-_STATUS_LINE = re.compile(r"(?:\W*+|[^\[]{0,20}\bstatus\b[^\[]{0,12}\[)(OKAY|REJECT)\](?:\W*$|.*)", re.IGNORECASE)
-_LISTED_PATH = re.compile(r"[\w./-]{1,300}\.(?:md|ya?ml)\b")
-_IN_CHANGE = re.compile(r"(?:.*/)?openspec/changes/(?:archive/)?([^/]+)/(.+)")
+_DIGEST = regex(r"(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])", re.IGNORECASE)
+_TICK = regex(r"^([ \t]*+(?:[-*+]|\d+[.)])[ \t]*\[)[xX~](?=\])", re.MULTILINE)
+_STATUS_LINE = regex(r"(?:\W*+|[^\[]{0,20}\bstatus\b[^\[]{0,12}\[)(OKAY|REJECT)\](?:\W*$|.*)", re.IGNORECASE)
+_LISTED_PATH = regex(r"[\w./-]{1,300}\.(?:md|ya?ml)\b")
+_IN_CHANGE = regex(r"(?:.*/)?openspec/changes/(?:archive/)?([^/]+)/(.+)")
 
 
 class _Entry(NamedTuple):

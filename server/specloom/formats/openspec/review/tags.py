@@ -11,14 +11,14 @@ from specloom.markdown import Outline
 from specloom.markdown.normalise import normalise
 from specloom.matching.index import index_of
 from specloom.model import Bundle, Citation, Form, Item, Kind, Naming, Project
-from specloom.text import Span
+from specloom.text import Span, regex
 
 PROPOSAL = "proposal"
 # A name may hold commas itself, so a separator counts only before another tag.
-_SEPARATOR = re.compile(r"(?:[,;] *+|` ++(?:and |& )?(?=`))(?=`?[\w.-]++[/#])")
-_FILE_FORM = re.compile(r"(?:[\w./-]*?specs/)?([\w./-]+?)/spec\.md(?: *[#/] *|$)")
-_REMARK = re.compile(r"(?<=`) +(?:\(.*\)|[—–-] .*)$")
-_LABEL = re.compile(r"(?:#+ *)?(?:requirement|scenario) *: *", re.IGNORECASE)
+_SEPARATOR = regex(r"(?:[,;] *+|` ++(?:and |& )?(?=`))(?=`?[\w.-]++[/#])")
+_FILE_FORM = regex(r"(?:[\w./-]*?specs/)?([\w./-]+?)/spec\.md(?: *[#/] *|$)")
+_REMARK = regex(r"(?<=`) +(?:\(.*\)|[—–-] .*)$")
+_LABEL = regex(r"(?:#+ *)?(?:requirement|scenario) *: *", re.IGNORECASE)
 _NEAR_SPELLING = 88
 _NEAR_MEANING = 0.75
 

@@ -1,6 +1,5 @@
 """A change's deltas against the main specs."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,10 +12,10 @@ from specloom.formats.openspec.rules.mending import as_added
 from specloom.model import Bundle, Fix, Pass, Related, Report, Severity, Stage, Unchecked
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Results, rule
-from specloom.text import Edit
+from specloom.text import Edit, regex
 
 _PLAIN_TYPO = 0.85  # How alike two names are, for that alone to show that they are one.
-_REMARK = re.compile(r"[(（\[][^()（）\[\]]*+[)）\]]$")  # As in "Login (updated)".
+_REMARK = regex(r"[(（\[][^()（）\[\]]*+[)）\]]$")  # As in "Login (updated)".
 
 
 @rule("unknown-requirement", Pass.INCONSISTENCY, Severity.HIGH, supersedes=("unmergeable-delta",))

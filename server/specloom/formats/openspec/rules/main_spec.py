@@ -1,6 +1,5 @@
 """The sections of a main spec."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -9,13 +8,13 @@ from specloom.formats.openspec.rules.habits import Fault
 from specloom.formats.openspec.rules.mending import PURPOSE_STUB, add_purpose, main_section_fixes
 from specloom.model import Bundle, Fix, Pass, Related, Report, Severity
 from specloom.rules.registry import rule
-from specloom.text import Edit, Span
+from specloom.text import Edit, Span, regex
 
 _MIN_PURPOSE = 50
 _MAX_BODY = 500
-_STUB_OPENING = re.compile(r"(?:TBD|TODO)(?!\w)|(?i:tbd|todo)(?= *(?:$|\n|[^\w\s]))")
+_STUB_OPENING = regex(r"(?:TBD|TODO)(?!\w)|(?i:tbd|todo)(?= *(?:$|\n|[^\w\s]))")
 _STUB_START, _STUB_END = "TBD - created by archiving change ", ". Update Purpose after archive."
-_MARKER = re.compile(r"(?i:tbd|todo)[\s:：.,–—-]*+")
+_MARKER = regex(r"(?i:tbd|todo)[\s:：.,–—-]*+")
 
 
 def _top(file: SpecFile) -> Span:

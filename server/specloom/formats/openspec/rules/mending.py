@@ -8,13 +8,11 @@ from specloom.formats.openspec.facts import Delta, Metadata, Operation, Part, Re
 from specloom.formats.openspec.spec_file import spec_of_source
 from specloom.markdown.writing import delete_lines, insert_before
 from specloom.model import Fix, Kind
-from specloom.text import Edit, Span
+from specloom.text import Edit, Span, regex
 
 PURPOSE_STUB = "TODO: say what this capability is for."
 _LISTING = "## Requirements"
-_NOT_IN_FORCE = re.compile(
-    r"\b(?:remov|delet|deprecat|retir|obsolete|supersed|future|defer|out.of.scope)", re.IGNORECASE
-)
+_NOT_IN_FORCE = regex(r"\b(?:remov|delet|deprecat|retir|obsolete|supersed|future|defer|out.of.scope)", re.IGNORECASE)
 
 
 def add_purpose(file: SpecFile) -> Edit:

@@ -14,11 +14,11 @@ from specloom.formats.openspec.rules.mending import delta_section_fixes, heading
 from specloom.markdown.writing import delete_lines
 from specloom.model import Bundle, Family, Fix, Kind, Pass, Related, Report, Severity, Stage
 from specloom.rules.registry import rule
-from specloom.text import Edit, Span, count
+from specloom.text import Edit, Span, count, regex
 
-_KEYWORD = re.compile(r"\b(?:SHALL|MUST)\b", re.ASCII)
-_WEAK_KEYWORD = re.compile(r"\b(?:(shall|must)|should|will)\b", re.IGNORECASE)
-_CJK = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
+_KEYWORD = regex(r"\b(?:SHALL|MUST)\b", re.ASCII)
+_WEAK_KEYWORD = regex(r"\b(?:(shall|must)|should|will)\b", re.IGNORECASE)
+_CJK = regex("[\u3040-\u9fff\uac00-\ud7af]")
 _STEPS = "- **WHEN** TODO\n- **THEN** TODO"
 
 

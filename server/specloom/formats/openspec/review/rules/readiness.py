@@ -8,13 +8,13 @@ from specloom.markdown import Block, Outline, strip_markup
 from specloom.matching.index import containment
 from specloom.model import Basis, Bundle, Fix, Item, Naming, Pass, Related, Report, Role, Severity, State, Unchecked
 from specloom.rules.registry import Results, rule
-from specloom.text import Span, listing, paths, shorten
+from specloom.text import Span, listing, paths, regex, shorten
 
-_MARKER = re.compile(r"\[NEEDS CLARIFICATION\b[^\]]{0,500}\]?", re.IGNORECASE)
-_WAIVER = re.compile(r"\bwaived\W*:\W*\w", re.IGNORECASE)
+_MARKER = regex(r"\[NEEDS CLARIFICATION\b[^\]]{0,500}\]?", re.IGNORECASE)
+_WAIVER = regex(r"\bwaived\W*:\W*\w", re.IGNORECASE)
 _MENTIONED = 0.6
-_CHECK = re.compile(r"constitution", re.IGNORECASE)
-_FAILED = re.compile(
+_CHECK = regex(r"constitution", re.IGNORECASE)
+_FAILED = regex(
     r"(?:[:|—–(]|\s-)[\s*`]{0,6}(?:❌|(?:FAIL(?:S|ED)?|VIOLAT(?:ED|ES|ION))\b|(?i:fail(?:s|ed)?|violated)[\s*`]*(?:[|.:—–(]|$))"
 )
 

@@ -10,16 +10,16 @@ from specloom.formats.openspec.review.rules.base import also, families, name_som
 from specloom.matching.index import similarity
 from specloom.model import Basis, Bundle, Fix, Pass, Related, Report, Role, Severity, State, Tag
 from specloom.rules.registry import rule
-from specloom.text import Edit, Span, listing, paths
+from specloom.text import Edit, Span, listing, paths, regex
 
 _VERIFICATION = {"verification": "Verification", "run": "Run:", "expected": "Expected:"}
 _TRACE = {"story": "[USN-n]", "spec": "Spec:", "independent test": "Independent Test:"}
 _NEW_LINES = {"verification": "**Verification**:", "run": "- Run: TODO", "expected": "- Expected: TODO"}
 # From this many tasks, a field that none of them has is one fault of the plan.
 _MANY_TASKS = 4
-_TEST_PATH = re.compile(r"(?:^|/)(?:tests?|__tests__)/|(?:^|/)test_|[._](?:test|spec)\.|Tests?\.")
-_TEST_AFFIX = re.compile(r"^test_|[._](?:test|spec)$|Tests?$")
-_WRITES_TESTS = re.compile(
+_TEST_PATH = regex(r"(?:^|/)(?:tests?|__tests__)/|(?:^|/)test_|[._](?:test|spec)\.|Tests?\.")
+_TEST_AFFIX = regex(r"^test_|[._](?:test|spec)$|Tests?$")
+_WRITES_TESTS = regex(
     r"(?:(?:add|write|create|extend|update)\b(?: [\w-]+){0,4}? )?tests?\b|编写.{0,12}测试", re.IGNORECASE
 )
 _SAME_SUBJECT = 0.3

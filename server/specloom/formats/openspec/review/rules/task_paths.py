@@ -1,6 +1,5 @@
 """Whether the files that the tasks name will be there when each task starts."""
 
-import re
 from collections.abc import Iterator
 
 from specloom.formats.openspec.review.facts import PlannedTask, PlanReview
@@ -8,10 +7,10 @@ from specloom.formats.openspec.review.rules.base import also, families, name_som
 from specloom.model import Basis, Bundle, Family, Fix, Intent, Pass, PathMention, Related, Report, Severity, State, Tag
 from specloom.rules.missing_paths import Need, unmet_needs
 from specloom.rules.registry import rule
-from specloom.text import Edit, paths
+from specloom.text import Edit, paths, regex
 
-_AT_THE_ROOT = re.compile(r"[A-Z_]+\.md|.*\.(?:json|toml|ya?ml)|.*\.config\.\w+|setup\.py|conftest\.py")
-_NAMES_A_FILE = re.compile(r"[\w-]\.[a-z]{2,4}\b|\b(?:README|CHANGELOG|Makefile|Dockerfile)\b|`\.\w")
+_AT_THE_ROOT = regex(r"[A-Z_]+\.md|.*\.(?:json|toml|ya?ml)|.*\.config\.\w+|setup\.py|conftest\.py")
+_NAMES_A_FILE = regex(r"[\w-]\.[a-z]{2,4}\b|\b(?:README|CHANGELOG|Makefile|Dockerfile)\b|`\.\w")
 _MANY_TASKS = 4
 
 

@@ -15,7 +15,7 @@ from specloom.read import words
 from specloom.read.stubs import without_stubs
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Results, rule
-from specloom.text import Edit, shorten
+from specloom.text import Edit, regex, shorten
 
 _RELATED = 0.15  # A cosine below this means that two texts share no subject.
 _SAME_SUBJECT = 0.3
@@ -23,10 +23,8 @@ _NEAR_COPY = 0.75
 _MENTIONED = 0.6  # The share of a phrase's terms that a text holds when it speaks of the phrase.
 _TOUCHED_ON = 0.45
 _FAMILIAR = 0.3
-_WARNING = re.compile(
-    r"\b(?:follow[- ]?up|warning|caution|later change|separate change|tracked in)\b|#\d", re.IGNORECASE
-)
-_NEGATION = re.compile(rf"{words.DENIAL}|\b(?:except|other|beyond|non|only)\b", re.IGNORECASE)
+_WARNING = regex(r"\b(?:follow[- ]?up|warning|caution|later change|separate change|tracked in)\b|#\d", re.IGNORECASE)
+_NEGATION = regex(rf"{words.DENIAL}|\b(?:except|other|beyond|non|only)\b", re.IGNORECASE)
 
 
 def _task_texts(tasks: Sequence[PlannedTask]) -> list[str]:
