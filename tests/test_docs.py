@@ -30,6 +30,21 @@ def test_every_link_of_the_manual_leads_somewhere(page):
         assert not link.fragment or link.fragment in anchors(Outline(read_source(str(target)))), link
 
 
+def test_the_first_example_keeps_its_errors_in_an_old_clone(project):
+    shutil.copytree(REPOSITORY / "examples", project.root / "examples")
+    project.leave_behind()
+    target = re.search(r"specloom check (\S+)", (REPOSITORY / "README.md").read_text(encoding="utf-8"))[1]
+    assert {each["rule"]: each["severity"] for each in project.json("check", target)["findings"]} == {
+        "needs-clarification": "CRITICAL",
+        "out-of-scope": "CRITICAL",
+        "uncovered-requirement": "HIGH",
+        "unknown-reference": "HIGH",
+        "missing-alternatives": "LOW",
+    }
+    (project.root / "examples/specloom.toml").unlink()
+    assert {each["severity"] for each in project.json("check", target)["findings"]} == {"LOW"}
+
+
 def test_the_sample_configuration_is_valid():
     sample = (REPOSITORY / "docs/configuration.md").read_text(encoding="utf-8").split("```toml\n")[1].split("```")[0]
     assert parse_config(Source("/project/specloom.toml", sample)).bundles == ("planning/*",)

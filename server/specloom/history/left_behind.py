@@ -21,6 +21,8 @@ _KEPT = 256
 
 def why_left_behind(bundle: Bundle, project: Project) -> str | None:
     """None while one of its documents differs from HEAD in more than IDs, in a gate, and where git cannot tell."""
+    if not bundle.config.quiet_old_features:
+        return None
     is_from_head, history = project.options.since == "HEAD", bundle.fact(History)
     is_relabelled = is_from_head and bundle.is_relabelled
     if history and history.is_edited and is_from_head and not is_relabelled:

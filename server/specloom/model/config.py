@@ -23,6 +23,7 @@ class Config:
     conventions: Mapping[str, bool] = field(default_factory=dict)
     baseline: str | None = None
     review: bool | None = None
+    quiet_old_features: bool = True
     audit_features: tuple[str, ...] = ()
     audit_mode: str | None = None
 

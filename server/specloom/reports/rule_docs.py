@@ -6,6 +6,12 @@ from typing import Any
 
 from specloom.rules.registry import Rule
 
+_INTRODUCTION = """\
+`specloom explain RULE` prints one of these entries, and `specloom explain --format markdown` generates this page.
+
+The line under a rule's name gives its group (`pass` in JSON), its usual severity and its basis. Rules of one family
+find the same kind of fault in different formats."""
+
 
 def rule_json(rule: Rule) -> dict[str, Any]:
     return {
@@ -41,7 +47,7 @@ def rule_list(all_rules: Mapping[str, Rule]) -> str:
 
 
 def rule_reference(all_rules: Mapping[str, Rule]) -> str:
-    lines = ["# Rules", "", "Generated from the code by `specloom explain --format markdown`.", ""]
+    lines = ["# Rules", "", _INTRODUCTION, ""]
     for pass_, rules in groupby(all_rules.values(), key=lambda rule: rule.pass_):
         lines += [f"## {pass_}", ""]
         for rule in rules:

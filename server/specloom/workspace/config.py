@@ -27,6 +27,7 @@ TOP_KEYS = (
     "ids",
     "conventions",
     "review",
+    "quiet-old-features",
     "audit",
 )
 FILE_ROLES = (Role.REQUIREMENTS, Role.DESIGN, Role.TASKS, Role.SIDE)
@@ -97,6 +98,7 @@ class _Parser:
             conventions={name: self._typed(conventions, name, bool, "true or false") for name in conventions},
             baseline=paths.join(folder, baseline) if baseline else None,
             review=self._typed(table, "review", bool, "true or false"),
+            quiet_old_features=self._typed(table, "quiet-old-features", bool, "true or false") is not False,
             audit_features=self._strings(audit, "features"),
             audit_mode=self._choice("mode", audit["mode"], AUDIT_MODES) if "mode" in audit else None,
         )

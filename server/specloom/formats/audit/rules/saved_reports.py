@@ -107,13 +107,13 @@ def wrong_conviction(audit: Audit) -> Iterator[Report]:
 
 @rule("premature-audit", Pass.AUDIT, Severity.CRITICAL)
 def premature_audit(audit: Audit, bundle: Bundle) -> Iterator[Report]:
-    """An A3 report exists while the A1 report of its scope is missing or has open findings.
+    """A later audit's report (`*-a3.md`) exists while the design audit (`*-a1.md`) is missing or has open findings.
 
     ## Why it matters
-    Lens A3 may start only when A1 has no findings, and that gate has no override.
+    The Genesis workflow starts the later audit only when the design audit has no findings, and has no override.
 
     ## Fix
-    Close the findings and run `specloom audit GROUP --save`, then do A3 again.
+    Close the findings and run `specloom audit GROUP --save`, then do the later audit again.
     """
     unreadable = {each.path.lower() for each in bundle.unreadable}
     for scope, title in audit.later_reports.items():
