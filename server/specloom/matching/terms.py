@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import chain, islice, repeat
 
@@ -62,7 +62,7 @@ def _token_terms(token: str, language: str) -> tuple[str, ...]:
         return tuple(pair for run in _CHINESE_GRAMMAR.split(token) for pair in _pairs(run))
     words = [word.lower() for word in _CAMEL_EDGE.split(token)]
     kept = [word for word in words if len(word) > 1 and _without_accents(word) not in STOP_WORDS[language]]
-    stems = [_without_accents(_stemmer(language)(word)) for word in kept]
+    stems = [_without_accents(_stem(word, language)) for word in kept]
     # The whole of `SessionStore` is a term too, so that it matches itself better than "session" and "store" do.
     return (*stems, token.lower()) if len(words) > 1 else tuple(stems)
 
@@ -77,9 +77,9 @@ def _without_accents(text: str) -> str:
     return "".join(each for each in unicodedata.normalize("NFD", text) if not unicodedata.combining(each))
 
 
-@cache
-def _stemmer(language: str) -> Callable[[str], str]:
-    import Stemmer
+def _stem(word: str, language: str) -> str:
+    import snowballstemmer
 
-    stem: Callable[[str], str] = Stemmer.Stemmer(language, 0).stemWord
+    # A stemmer holds the word that it works on, so threads cannot share one.
+    stem: str = snowballstemmer.stemmer(language).stemWord(word)
     return stem
