@@ -55,7 +55,7 @@ def read_event(data: bytes, here: str) -> Event:
         raise UserError("The hook's input is not a JSON object")
     roots = payload.get("workspace_roots")
     named = [payload.get("cwd"), *(roots if isinstance(roots, list) else ())]
-    folders = [paths.normal(each) for each in named if isinstance(each, str) and os.path.isdir(each)] or [here]
+    folders = [paths.as_stored(each) for each in named if isinstance(each, str) and os.path.isdir(each)] or [here]
     event = Event(_moment(payload), _text(payload, "session_id", "sessionId", "conversation_id") or "", folders)
     if event.moment is Moment.EDIT:
         return _with_edit(event, payload)
@@ -96,7 +96,7 @@ def _with_edit(event: Event, payload: Mapping[str, Any]) -> Event:
     edits, response = given.get("edits"), _fields(payload.get("tool_response"))
     steps = [_replacement(_fields(each)) for each in (edits if isinstance(edits, list) else [given])]
     return event._replace(
-        files=[paths.normal(os.path.join(event.folders[0], each)) for each in names if may_be_of_a_spec(each)],
+        files=[paths.as_stored(os.path.join(event.folders[0], each)) for each in names if may_be_of_a_spec(each)],
         original=_text(response, "originalFile"),
         replaced=[each for each in steps if each] if all(steps) else (),
         is_created=response.get("type") == "create",

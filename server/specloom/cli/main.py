@@ -3,8 +3,10 @@
 import gc
 import io
 import logging
+import os
 import pkgutil
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
@@ -49,6 +51,17 @@ def specloom() -> None:
     """Keeps requirements, design, tasks and code consistent."""
 
 
+def expanded(arguments: Sequence[str]) -> list[str]:
+    """Windows' shells leave `~` and `*` to the program. click would also rewrite an override's reason, and `$name`."""
+    from glob import glob
+
+    found = []
+    for before, argument in zip(["", *arguments], arguments, strict=False):
+        path = os.path.expanduser(argument)
+        found += [argument] if before == "--override" else sorted(glob(path, recursive=True)) or [path]
+    return found
+
+
 def main() -> None:
     # Importing and parsing make many objects and few cycles, so the default collects far too often.
     gc.set_threshold(100_000, 20)
@@ -57,6 +70,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        specloom(prog_name="specloom")
+        specloom(expanded(sys.argv[1:]) if os.name == "nt" else None, prog_name="specloom")
     finally:
         gc.freeze()  # Spares the interpreter a last collection of everything on the way out.

@@ -59,7 +59,7 @@ class Gate(ABC):
     @staticmethod
     def find(argument: str, here: str) -> str:
         """The target that a command line's argument names."""
-        return paths.normal(argument)
+        return paths.as_stored(argument)
 
     @classmethod
     def named(cls, request: GateRequest, project: Project) -> list[str]:

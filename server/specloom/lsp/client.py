@@ -87,7 +87,7 @@ def read_settings(data: object, defaults: Options) -> tuple[Settings, list[str]]
         return (value(name, str, "a string") or "").strip() or None
 
     def path(name: str) -> str | None:
-        return paths.normal(os.path.expanduser(written)) if (written := text(name)) else None
+        return paths.as_stored(os.path.expanduser(written)) if (written := text(name)) else None
 
     def limit(name: str) -> float:
         number = value(name, int | float, "a number") or 0

@@ -15,15 +15,30 @@ from specloom.workspace.workspace import Workspace
 class Documents:
     def __init__(self, workspace: Workspace, abilities: Abilities) -> None:
         self.open: dict[str, Buffer] = {}
+        self._opened_as: dict[str, str] = {}
         self._workspace = workspace
         self._abilities = abilities
+
+    def add(self, buffer: Buffer) -> None:
+        self._opened_as[buffer.uri] = path = buffer.source.path
+        self.open[path] = buffer
+
+    def remove(self, uri: str) -> str | None:
+        """The path, if it was open."""
+        path = self.path(uri)
+        self._opened_as.pop(uri, None)
+        return path if path and self.open.pop(path, None) else None
+
+    def path(self, uri: str) -> str | None:
+        """An open file keeps its path, even when the disk that gave its letter case no longer has it."""
+        return self._opened_as.get(uri) or path_of(uri)
 
     def uri(self, path: str) -> str:
         return self.open[path].uri if path in self.open else uri_of(path)
 
     def span(self, uri: str, start: types.Position, end: types.Position | None = None) -> Span | None:
         """None where the URI names no readable file."""
-        if not (path := path_of(uri)):
+        if not (path := self.path(uri)):
             return None
         buffer = self.open.get(path)
         if not buffer and (source := self._workspace.read(path)):

@@ -43,4 +43,4 @@ def _roots(initialize: object) -> list[str]:
     uris = [dig(each, "uri") for each in folders] if isinstance(folders, list) else []
     roots = [path for uri in uris or [dig(initialize, "rootUri")] if isinstance(uri, str) and (path := path_of(uri))]
     legacy = dig(initialize, "rootPath")
-    return roots or ([paths.normal(legacy)] if legacy and isinstance(legacy, str) else [])
+    return roots or ([paths.as_stored(legacy)] if legacy and isinstance(legacy, str) else [])

@@ -5,7 +5,7 @@ import os
 import shutil
 import stat
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,8 @@ from specloom.text.source import Source, decode
 
 TOO_LARGE = f"is larger than the limit of {MAX_FILE_BYTES:,} bytes"
 _GRACE = 0.005  # Seconds for a writer that had just opened the old file to write to it.
+# Windows cannot replace a file that is open, and a virus scanner or an indexer holds each one for a moment.
+_WAITS = (0.02, 0.05, 0.1, 0.3, 0.5) if os.name == "nt" else ()
 
 
 def read_source(path: str) -> Source:
@@ -67,7 +69,7 @@ def write_atomically(path: str, data: bytes) -> None:
     with ExitStack() as cleanup:
         target = Path(os.path.realpath(path))
         if draft := _drafted(target, data, cleanup):
-            os.replace(draft, target)
+            _patiently(lambda: os.replace(draft, target))
         else:
             target.write_bytes(data)
 
@@ -99,6 +101,14 @@ def replace_all(replacements: Sequence[Replacement]) -> None:
             error.filename = each.path
             raise
         undo.pop_all()
+
+
+def _patiently(replace: Callable[[], None]) -> None:
+    for seconds in _WAITS:
+        with suppress(PermissionError):
+            return replace()
+        time.sleep(seconds)
+    return replace()
 
 
 def _content(path: Path) -> bytes | None:
@@ -147,9 +157,13 @@ def _swap(change: Replacement, target: Path, draft: Path, cleanup: ExitStack) ->
     kept = _beside(target, cleanup)
     with suppress(OSError):  # The file is new, or its disk has no hard links.
         os.link(target, kept)
-    if _content(target) != change.before or (kept.exists() and not kept.samefile(target)):
-        raise ChangedError(change.path)
-    os.replace(draft, target)
+
+    def replace_unchanged() -> None:
+        if _content(target) != change.before or (kept.exists() and not kept.samefile(target)):
+            raise ChangedError(change.path)
+        os.replace(draft, target)
+
+    _patiently(replace_unchanged)
     time.sleep(_GRACE)
     if _content(kept) in (None, change.before):
         return

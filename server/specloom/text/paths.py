@@ -3,17 +3,44 @@
 import os
 import posixpath
 import re
+import sys
+import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 
 _DRIVE = re.compile(r"/?([A-Za-z]):(?=/|$)")
+_COMPOSES = sys.platform == "darwin"
+
+
+def composed(text: str) -> str:
+    """macOS opens a name however its accents are encoded. Git there reports it composed, as people type it."""
+    return unicodedata.normalize("NFC", text) if _COMPOSES else text
 
 
 def normal(path: str | os.PathLike[str]) -> str:
     """The one spelling of a path: absolute, with `/`, no `..` and an upper-case drive letter."""
-    text = os.path.abspath(path).replace(os.sep, "/")
+    text = composed(os.path.abspath(path)).replace(os.sep, "/")
     if drive := _DRIVE.match(text):
         return text[: drive.start(1)] + drive[1].upper() + text[drive.end(1) :]
     return text
+
+
+def as_stored(path: str | os.PathLike[str]) -> str:
+    """`normal`, in the disk's letter case. For a path from outside, as Windows and macOS open a file by any case."""
+    stored, below = os.path.splitdrive(normal(path))
+    for typed in below.split("/")[1:]:
+        stored += "/" + _stored_name(stored + "/", typed)
+    return stored
+
+
+def _stored_name(folder: str, typed: str) -> str:
+    # Where letter case counts, this spares the listing.
+    if typed != typed.swapcase() and all(os.path.lexists(folder + each) for each in (typed.swapcase(), typed)):
+        with suppress(OSError):
+            names = [composed(each) for each in os.listdir(folder)]
+            if typed not in names:
+                return next((each for each in names if each.casefold() == typed.casefold()), typed)
+    return typed
 
 
 def real(path: str) -> str:

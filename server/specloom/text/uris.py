@@ -14,12 +14,12 @@ def path_of(uri: str) -> str | None:
     """None for a document that is no file, such as `untitled:Draft-1` or the `git:` side of a diff."""
     if not (match := _FILE_URI.fullmatch(uri)):
         return None
-    host, path = match[1], unquote(match[2], errors="surrogateescape")
-    if "\0" in path:
+    host, path = (unquote(each or "", errors="surrogateescape") for each in match.groups())
+    if "\0" in host + path:
         return None
     if host and host.lower() != "localhost":
-        return paths.normal(f"//{host}{path}")
-    return paths.normal(path[1:] if os.name == "nt" and _DRIVE.match(path) else path)
+        return paths.as_stored(f"//{host}{path}")
+    return paths.as_stored(path[1:] if os.name == "nt" and _DRIVE.match(path) else path)
 
 
 def uri_of(path: str) -> str:

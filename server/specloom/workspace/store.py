@@ -1,6 +1,8 @@
 """The disk as the engine sees it: cached, with unsaved buffers on top."""
 
 import os
+import stat
+import sys
 from collections import OrderedDict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from enum import Enum
@@ -141,7 +143,7 @@ class FileStore:
     def _scan(self, folder: str) -> dict[str, Entry]:
         try:
             with os.scandir(folder) as found:
-                entries = {each.name: self._classify(folder, each) for each in found}
+                entries = {paths.composed(each.name): self._classify(folder, each) for each in found}
         except (OSError, ValueError):
             entries = {}
         prefix = folder.rstrip("/") + "/"
@@ -152,7 +154,14 @@ class FileStore:
         return dict(sorted(entries.items()))
 
     def _classify(self, folder: str, entry: os.DirEntry[str]) -> Entry:
-        if not entry.is_symlink():
+        if not (entry.is_symlink() or _is_junction(entry)):
             return Entry.FOLDER if entry.is_dir() else Entry.FILE
-        self.links.seen.add(paths.join(folder, entry.name))
+        self.links.seen.add(paths.join(folder, paths.composed(entry.name)))
         return Entry.FOLDER_LINK if os.path.isdir(entry.path) else Entry.FILE
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    """Windows' other link to a folder. `DirEntry.is_junction` needs Python 3.12."""
+    if sys.platform != "win32":
+        return False
+    return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT

@@ -24,7 +24,7 @@ class Selection:
 
 
 def current_folder() -> str:
-    return paths.normal(os.getcwd())
+    return paths.as_stored(os.getcwd())
 
 
 def name_in_repository(workspace: Workspace, path: str) -> str:
@@ -72,13 +72,13 @@ def names_a_spec(argument: str) -> bool:
 
 
 def place_named(argument: str) -> str:
-    literal = paths.normal(argument)
+    literal = paths.as_stored(argument)
     if os.path.isabs(argument) or argument.startswith("."):
         return literal
     tops = dict.fromkeys([current_folder(), boundary_of(current_folder())])
     slugs = [paths.join(top, _SLUG_FOLDER, argument) for top in tops]
     others = [paths.join(top, folder, argument) for top in tops for folder in _OTHER_SLUG_FOLDERS]
-    return next((place for place in (*slugs, literal, *others) if os.path.lexists(place)), literal)
+    return next((paths.as_stored(place) for place in (*slugs, literal, *others) if os.path.lexists(place)), literal)
 
 
 def _no_artifacts(argument: str, place: str) -> Result:

@@ -35,5 +35,5 @@ def command(
     for spec in specs:
         if not os.path.isfile(spec):
             raise UserError(f"Could not read the spec {spec}: there is no such file. Check the path after --spec")
-    extra = {"specs": [paths.normal(spec) for spec in specs], "allowDraft": allow_draft, "language": language}
+    extra = {"specs": [paths.as_stored(spec) for spec in specs], "allowDraft": allow_draft, "language": language}
     run_gate("arch", service.gate_target("arch", path), output_format, output, strict=strict, extra=extra)

@@ -29,7 +29,7 @@ def command(agent: str) -> None:
     try:
         if sys.stdin.isatty():
             raise UserError("An agent runs this command, with JSON on stdin. `specloom init --agent NAME` sets that up")
-        reply = answer(agent, read_event(sys.stdin.buffer.read(), paths.normal(os.getcwd())))
+        reply = answer(agent, read_event(sys.stdin.buffer.read(), paths.as_stored(os.getcwd())))
     except (UserError, OSError) as error:
         reply = Reply(VENDORS[agent].silence, str(error))
     if reply.trouble:

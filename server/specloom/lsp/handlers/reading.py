@@ -9,7 +9,7 @@ from specloom.ide.hover_text import HoverText
 from specloom.ide.named import Named, named_at
 from specloom.lsp.session import Session
 from specloom.text import one_line
-from specloom.text.uris import path_of, uri_of
+from specloom.text.uris import uri_of
 
 SHOW_LOCATIONS = "specloom.showLocations"
 PATIENCE = 2.0  # Seconds that a search waits for indexing, before it answers from what is known.
@@ -51,7 +51,7 @@ async def references(session: Session, params: types.ReferenceParams) -> list[ty
 
 
 def highlights(session: Session, params: types.DocumentHighlightParams) -> list[types.DocumentHighlight] | None:
-    path = path_of(params.text_document.uri)
+    path = session.documents.path(params.text_document.uri)
     is_spec = path and own_bundle(session.workspace, path)
     cursor = session.documents.span(params.text_document.uri, params.position) if is_spec else None
     # Editors ask after each keystroke.
@@ -65,7 +65,7 @@ def highlights(session: Session, params: types.DocumentHighlightParams) -> list[
 
 
 def document_links(session: Session, params: types.DocumentLinkParams) -> list[types.DocumentLink]:
-    path = path_of(params.text_document.uri)
+    path = session.documents.path(params.text_document.uri)
     return [
         types.DocumentLink(
             session.documents.range(link.span), uri_of(link.path) + f"#L{link.line + 1}" * bool(link.line)
@@ -76,7 +76,7 @@ def document_links(session: Session, params: types.DocumentLinkParams) -> list[t
 
 def code_lenses(session: Session, params: types.CodeLensParams) -> list[types.CodeLens]:
     uri, documents, found = params.text_document.uri, session.documents, []
-    path = path_of(uri)
+    path = session.documents.path(uri)
     for lens in annotations.lenses(session.workspace, path) if path and session.settings.code_lens else ():
         where = documents.range(lens.span)
         arguments = [uri, where.start, [documents.location(span) for span in lens.places]]

@@ -12,7 +12,6 @@ from specloom.lsp.session import Session
 from specloom.model import Item, Kind, LinkBasis
 from specloom.reports.bundle_labels import bundle_labels
 from specloom.text import Span, one_line, paths, shorten
-from specloom.text.uris import path_of
 
 _NAME_WIDTH = 100
 _SYMBOL_KINDS = {
@@ -34,7 +33,7 @@ _SYMBOL_KINDS = {
 def document_symbols(
     session: Session, params: types.DocumentSymbolParams
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
-    path = path_of(params.text_document.uri)
+    path = session.documents.path(params.text_document.uri)
     nodes = symbols.file_outline(session.workspace, path) if path else []
     return _nested(session, nodes) if session.abilities.nested_symbols else list(_flat(session, nodes, None))
 

@@ -17,14 +17,14 @@ def did_open(session: Session, params: types.DidOpenTextDocumentParams) -> None:
         session.publisher.send(document.uri, [])  # With no folder, it is part of no bundle.
         return
     buffer = Buffer(document.uri, path, document.text, document.version, session.abilities.encoding)
-    session.documents.open[path] = buffer
+    session.documents.add(buffer)
     session.workspace.set_buffer(buffer.source)
     session.publisher.resend(path)
     session.scheduler.wake(path)
 
 
 def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> None:
-    if buffer := session.documents.open.get(path_of(params.text_document.uri) or ""):
+    if buffer := session.documents.open.get(session.documents.path(params.text_document.uri) or ""):
         for change in params.content_changes:
             buffer.apply(change)
         buffer.version = params.text_document.version
@@ -34,7 +34,7 @@ def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> N
 
 
 def did_close(session: Session, params: types.DidCloseTextDocumentParams) -> None:
-    if (path := path_of(params.text_document.uri)) and session.documents.open.pop(path, None):
+    if path := session.documents.remove(params.text_document.uri):
         session.workspace.close_buffer(path)
         session.scheduler.wake()
 

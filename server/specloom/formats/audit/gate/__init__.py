@@ -42,7 +42,7 @@ class AuditGate(Gate):
         place = paths.normal(os.path.dirname(argument) or "." if os.path.isfile(argument) else argument)
         for folder in (place, *(paths.normal(os.path.join(top, argument)) for top in _FEATURE_FOLDERS)):
             if any(os.path.exists(f"{folder}/{name}") for name in (SPEC, DESIGN, MICRO_SPECS)):
-                return folder
+                return paths.as_stored(folder)
         return ""
 
     def resolve(self) -> list[Analysis]:

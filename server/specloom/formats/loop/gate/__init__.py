@@ -23,7 +23,7 @@ class DriftGate(Gate):
     def find(argument: str, here: str) -> str:
         by_slug = [f"{top}{folder}/{argument}.md" for top in (".", "~") for folder in PLAN_FOLDERS]
         places = [paths.normal(os.path.expanduser(each)) for each in (argument, f"{argument}.md", *by_slug)]
-        return next((place for place in places if os.path.isfile(place)), places[0])
+        return next((paths.as_stored(place) for place in places if os.path.isfile(place)), places[0])
 
     @classmethod
     def named(cls, request: GateRequest, project: Project) -> list[str]:

@@ -36,11 +36,11 @@ class ReviewGate(Gate):
 
     @staticmethod
     def find(argument: str, here: str) -> str:
-        change, literal = argument, paths.normal(argument)
+        change, literal = argument, paths.as_stored(argument)
         homes = (paths.join(folder, "openspec/changes") for folder in (here, *paths.ancestors(here)))
         home = next(filter(os.path.isdir, homes), None)
         if home and change.strip("./\\") and os.path.isdir(named := paths.join(home, change)):
-            return named
+            return paths.as_stored(named)
         if os.path.exists(literal):
             return literal
         if home is None:
