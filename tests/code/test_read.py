@@ -4,8 +4,10 @@ from hypothesis import strategies as st
 
 from specloom.code.classify import role_of
 from specloom.code.manifests import read_manifest
+from specloom.code.names import definitions_in, word_in
 from specloom.code.packages import provides
 from specloom.code.read import read_source
+from specloom.text import Source, Span
 
 SAMPLES = {
     "a.py": (
@@ -55,6 +57,13 @@ def test_columns_count_code_points(ending):
     file = read_source("a.py", f"# é\f{ending}x = '😀'; import os  # 😀 FR-1{ending}")
     assert file.imports[0].place == (1, 9, 1, 18)
     assert file.comments[1].place_of(4, 8) == (1, 24, 1, 28)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_name_is_placed_in_a_language_with_no_grammar(ending):
+    source = Source("/p/a.kt", f"package p{ending}{ending}class Vent{ending}")
+    assert definitions_in(source) == {"Vent": Span(source.path, 2, 6, 2, 10)}
+    assert word_in(source, "Vent") == Span(source.path, 2, 6, 2, 10)
 
 
 def test_other_languages_give_comments_and_say_that_imports_are_unread():

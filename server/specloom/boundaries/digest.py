@@ -4,6 +4,7 @@ import marshal
 import zlib
 from collections.abc import Iterable
 from dataclasses import fields
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -72,6 +73,7 @@ def _packed(rows: Iterable[tuple[Any, ...]]) -> bytes:
     return zlib.compress(marshal.dumps(list(rows), _PLAIN_FORMAT), 1)
 
 
+@lru_cache(maxsize=1)  # A file's imports are asked for one after another.
 def _unpacked(data: bytes) -> Any:
     return marshal.loads(zlib.decompress(data))
 

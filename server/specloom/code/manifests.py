@@ -104,9 +104,10 @@ def without_xml_comments(text: str) -> str:
 
 def place_of(name: str, text: str) -> tuple[int, int]:
     """Where a name is declared: at the start of a line or straight after a quote or tag, if it is anywhere."""
-    for written in (name, name.rpartition(":")[2]):
+    for written in (each for each in (name, name.rpartition(":")[2]) if each in text):
+        start = text.rfind("\n", 0, text.index(written)) + 1  # A plain search is far quicker than these patterns.
         for before in (r"""(?:^[ \t]*|["'>]|require )""", r"(?<![\w-])"):
-            if match := re.search(rf"{before}({re.escape(written)})(?![\w/-])", text, re.MULTILINE):
+            if match := re.compile(rf"(?m){before}({re.escape(written)})(?![\w/-])").search(text, start):
                 return match.span(1)
     return 0, 0
 

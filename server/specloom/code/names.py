@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.code.languages import language_of
+from specloom.code.positions import Positions, with_plain_breaks
 from specloom.code.read import read_source
 from specloom.text import Source, Span, paths, regex
 
@@ -105,7 +106,7 @@ def _singular(words: Iterable[str]) -> set[str]:
 
 def word_in(source: Source, name: str) -> Span | None:
     found = re.search(rf"(?<![\w$]){re.escape(name)}(?![\w$])", source.text) if name in source.text else None
-    return _span(source.path, source.text, found.start(), name) if found else None
+    return source.span_of(*found.span()) if found else None
 
 
 def may_define(source: Source, name: str) -> bool:
@@ -123,9 +124,6 @@ def definitions_in(source: Source) -> Mapping[str, Span]:
 def _definitions(path: str, text: str) -> dict[str, Span]:
     if (language := language_of(path)) and language.family:
         return {each.name: Span(path, *each.place) for each in reversed(read_source(path, text).definitions)}
-    return {each[1]: _span(path, text, each.start(1), each[1]) for each in reversed(list(_DEFINITION.finditer(text)))}
-
-
-def _span(path: str, text: str, offset: int, name: str) -> Span:
-    column = offset - text.rfind("\n", 0, offset) - 1
-    return Span.on_line(path, text.count("\n", 0, offset), column, column + len(name))
+    text = with_plain_breaks(text)
+    positions, found = Positions(text), list(_DEFINITION.finditer(text))
+    return {each[1]: Span(path, *positions.place(*each.span(1))) for each in reversed(found)}

@@ -18,6 +18,7 @@ class RustResolver:
         self._layout = layout
         self._crates = Crates(layout)
         self._root_files = {posixpath.dirname(root): root for root in self._crates.root_files.values()}
+        self._last_imported: tuple[SourceFile, set[str]] = SourceFile(), set()
 
     def resolve(self, path: str, file: SourceFile, statement: Import) -> Iterator[Target]:
         first, *rest = statement.module.removeprefix("::").split("::")
@@ -28,7 +29,7 @@ class RustResolver:
             yield Origin.PROJECT, self._descend(here, [first, *rest]) or path
         elif first in _STANDARD:
             yield Origin.STANDARD, first
-        elif statement.inline and first in _imported_names(file):
+        elif statement.inline and first in self._imported_names(file):
             return  # The `use` that brought the name in is the dependency.
         elif crate := self._crates.named(first, path):
             origin, target = crate
@@ -39,7 +40,7 @@ class RustResolver:
             yield from self._undeclared(path, file, first, rest)
 
     def _undeclared(self, path: str, file: SourceFile, first: str, rest: list[str]) -> Iterator[Target]:
-        if first in _imported_names(file) or first in file.mentions:
+        if first in self._imported_names(file) or first in file.mentions:
             return
         crate = self._crate_folder(path)
         if self._file(join(crate, first)):  # The 2015 edition starts a `use` at the crate's root.
@@ -75,6 +76,9 @@ class RustResolver:
             return module
         return next(filter(None, map(self._file, self._layout.upwards(module))), None)
 
-
-def _imported_names(file: SourceFile) -> set[str]:
-    return {found.module.rpartition("::")[2] for found in file.imports if not found.inline and "::" in found.module}
+    def _imported_names(self, file: SourceFile) -> set[str]:
+        """Kept, as each path in a file's code asks."""
+        if self._last_imported[0] is not file:
+            used = (found.module for found in file.imports if not found.inline and "::" in found.module)
+            self._last_imported = file, {module.rpartition("::")[2] for module in used}
+        return self._last_imported[1]
