@@ -1,4 +1,6 @@
+import doctest
 import re
+import shlex
 import shutil
 import tomllib
 from pathlib import Path
@@ -15,6 +17,18 @@ from specloom.workspace.config import parse_config
 
 REPOSITORY = Path(__file__).parent.parent
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").rglob("*.md"))]
+PAGES += sorted((REPOSITORY / "examples").glob("*/README.md"))
+FORMAT_PAGES = sorted((REPOSITORY / "docs/formats").glob("*.md"))
+GATES = {"architecture": "arch", "audit": "audit", "loop-plan": "drift", "openspec": "review"}
+# A block under a line that opens with a path and ends in a colon is that file. A `console` block is a session.
+BLOCK = re.compile(
+    r"(?:^`(?P<path>[\w./-]+\.[a-z]+)`[^\n]*:\n\n)?^(?P<fence>```+)(?P<language>\w*)\n(?P<text>.*?)^(?P=fence)$",
+    re.MULTILINE | re.DOTALL,
+)
+
+
+def name(page):
+    return page.relative_to(REPOSITORY).as_posix()
 
 
 def test_the_rule_reference_is_current():
@@ -22,12 +36,37 @@ def test_the_rule_reference_is_current():
     assert written == rule_reference(all_rules()) + "\n", "Run: specloom explain --format markdown > docs/rules.md"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_every_link_of_the_manual_leads_somewhere(page):
     for link in relative_links(Outline(read_source(str(page)))):
         target = page.parent / link.path if link.path else page
         assert target.exists(), link
         assert not link.fragment or link.fragment in anchors(Outline(read_source(str(target)))), link
+
+
+@pytest.mark.parametrize("page", [each for each in PAGES if "```console" in each.read_text(encoding="utf-8")], ids=name)
+def test_each_session_prints_what_its_page_shows(project, page):
+    """An example's README runs in a copy of its folder. `...` stands for output that the page leaves out."""
+    if page.parent.parent.name == "examples":
+        shutil.copytree(page.parent, project.root, dirs_exist_ok=True)
+    for block in BLOCK.finditer(page.read_text(encoding="utf-8")):
+        if block["path"]:
+            project.put(block["path"], block["text"])
+        elif block["language"] == "console":
+            for exchange in re.split(r"^\$ specloom ", block["text"], flags=re.MULTILINE)[1:]:
+                command, _, shown = exchange.partition("\n")
+                done = project.run(*shlex.split(command))
+                printed = done.stdout + done.stderr
+                flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+                assert doctest.OutputChecker().check_output(shown, printed, flags), f"{command}\n{printed}"
+
+
+@pytest.mark.parametrize("page", FORMAT_PAGES, ids=name)
+def test_a_formats_page_starts_with_an_example(page):
+    first = page.read_text(encoding="utf-8").split("\n## ", 1)[1]
+    assert first.startswith("Example\n")
+    assert BLOCK.search(first)["path"]
+    assert f"\n$ specloom {GATES.get(page.stem, 'check')}" in first
 
 
 def test_the_first_example_keeps_its_errors_in_an_old_clone(project):
