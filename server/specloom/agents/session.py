@@ -10,8 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from specloom.judge.folder import cache_folder, digest
-from specloom.text import paths
+from specloom.text.cache import cache_home, digest
 from specloom.text.disk import write_atomically
 
 _FORMAT = 1
@@ -35,7 +34,7 @@ class Turn(NamedTuple):
 
 class Session:
     def __init__(self, agent: str, name: str) -> None:
-        self._all = Path(paths.parent(cache_folder()), "hooks")
+        self._all = Path(cache_home(), "hooks")
         self._folder = self._all / digest(f"{agent}\n{name}")[:32]
 
     @property

@@ -24,6 +24,14 @@ def own_and_shared(top: str) -> tuple[str, str]:
     return own, _pointer(paths.join(own, "commondir"), own) or own
 
 
+def personal_folder() -> str:
+    return f"{os.environ.get('XDG_CONFIG_HOME') or os.path.expanduser('~/.config')}/git"
+
+
+def config_files(shared: str) -> tuple[str, ...]:
+    return f"{shared}/config", os.path.expanduser("~/.gitconfig"), f"{personal_folder()}/config", "/etc/gitconfig"
+
+
 def is_worktree_of(folder: str, top: str) -> bool:
     """Whether a folder is a second checkout of what is checked out at `top`, which a bare repository is not."""
     own, shared = own_and_shared(folder)

@@ -4,7 +4,7 @@ import os
 import re
 from functools import cached_property
 
-from specloom.git.folders import own_and_shared
+from specloom.git.folders import config_files, own_and_shared, personal_folder
 from specloom.git.repository import GitError, Repository
 from specloom.text import UnreadableError, paths, regex
 from specloom.text.disk import read_source
@@ -22,17 +22,15 @@ def exclude_lines(top: str) -> list[str]:
 
 
 def _excludes_file(top: str, shared: str) -> str:
-    personal = f"{os.environ.get('XDG_CONFIG_HOME') or os.path.expanduser('~/.config')}/git"
-    configs = (f"{shared}/config", os.path.expanduser("~/.gitconfig"), f"{personal}/config", "/etc/gitconfig")
     is_redirected = any(name.startswith("GIT_CONFIG") for name in os.environ)
-    if is_redirected or any(_MAY_NAME_EXCLUDES.search(line) for each in configs for line in _lines(each)):
+    if is_redirected or any(_MAY_NAME_EXCLUDES.search(line) for each in config_files(shared) for line in _lines(each)):
         try:
             named = Repository(top).run("config", "-z", "--path", "--get", "core.excludesFile", allow_failure=True)
         except GitError:
             named = b""
         if named:
             return os.path.join(top, os.fsdecode(named.rstrip(b"\0")))
-    return f"{personal}/ignore"
+    return f"{personal_folder()}/ignore"
 
 
 def _lines(path: str) -> list[str]:

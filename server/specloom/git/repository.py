@@ -7,9 +7,11 @@ fetches missing objects. All of these are turned off here.
 import os
 import re
 import threading
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 from specloom.git.folders import own_and_shared
 from specloom.text import paths, regex
@@ -46,6 +48,8 @@ _COMMANDS: dict[str, tuple[str, ...]] = {
 }
 _READS_WORK_TREE = ("blame", "checkout-index", "diff", "ls-files", "read-tree")
 _REF = regex(r"[^\x00-\x20\x7f:^-][^\x00-\x1f\x7f:]{0,250}")
+# What has happened in this process that the same commits would not bring about again.
+unrepeatable: Counter[Literal["diff", "failure"]] = Counter()
 
 
 class GitError(Exception):
@@ -58,10 +62,18 @@ class Repository:
 
     def run(self, command: str, *arguments: str, stdin: bytes = b"", allow_failure: bool = False) -> bytes:
         """A command's output. With `allow_failure`, exit code 1, which git uses for "none", is no error."""
+        unrepeatable["diff"] += command == "diff"  # It reads files that nobody has asked the project about.
+        try:
+            return self._run(command, arguments, stdin, allow_failure)
+        except GitError:
+            unrepeatable["failure"] += 1
+            raise
+
+    def _run(self, command: str, arguments: Sequence[str], stdin: bytes, allow_failure: bool) -> bytes:
         settings = [*_SAFE_SETTINGS, *(self._without_filters() if command in _READS_WORK_TREE else ())]
         options = ["--no-pager", f"--work-tree={self.top}", *(part for each in settings for part in ("-c", each))]
         code, output, errors = _execute(
-            [_program(), *options, command, *_COMMANDS[command], *arguments], self.top, stdin
+            [git_program(), *options, command, *_COMMANDS[command], *arguments], self.top, stdin
         )
         if code and not (allow_failure and code == 1):
             cause = errors.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
@@ -80,19 +92,19 @@ class Repository:
     def stamp(self, ref: str = "HEAD") -> Hashable:
         """Changes when HEAD or a ref moves. It starts no process, so it is a cheap key for caches."""
         own = f"{self.top}/.git"
-        if pointer := _first_line(own).removeprefix("gitdir:").strip():
+        if pointer := first_line(own).removeprefix("gitdir:").strip():
             own = paths.join(self.top, pointer)
-        shared = paths.join(own, _first_line(f"{own}/commondir"))
-        head = _first_line(f"{own}/HEAD")
+        shared = paths.join(own, first_line(f"{own}/commondir"))
+        head = first_line(f"{own}/HEAD")
         name = re.split(r"[~^]|@\{", ref)[0]
         others = [] if name == "HEAD" else [name, *(f"refs/{kind}/{name}" for kind in ("heads", "remotes", "tags"))]
-        refs = [_first_line(f"{shared}/{each}") for each in (head.removeprefix("ref: "), *others)]
+        refs = [first_line(f"{shared}/{each}") for each in (head.removeprefix("ref: "), *others)]
         tables = (f"{shared}/packed-refs", f"{shared}/reftable/tables.list", f"{own}/reftable/tables.list")
-        return head, *refs, *map(_version, tables)
+        return head, *refs, *map(file_version, tables)
 
     def merging(self) -> str:
         """The commit that is being merged into HEAD, if any."""
-        found = _first_line(f"{own_and_shared(self.top)[0]}/MERGE_HEAD")
+        found = first_line(f"{own_and_shared(self.top)[0]}/MERGE_HEAD")
         return found if re.fullmatch(r"[0-9a-f]{40,64}", found) else ""
 
     def _without_filters(self) -> list[str]:
@@ -121,7 +133,7 @@ def _commit(repository: Repository, ref: str, _stamp: Hashable) -> str | GitErro
     return found.decode().strip() or None
 
 
-def _first_line(path: str) -> str:
+def first_line(path: str) -> str:
     try:
         if not os.path.isfile(path):  # Opening a FIFO would block.
             return ""
@@ -131,7 +143,7 @@ def _first_line(path: str) -> str:
         return ""
 
 
-def _version(path: str) -> tuple[int, int, int] | None:
+def file_version(path: str) -> tuple[int, int, int] | None:
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -139,7 +151,7 @@ def _version(path: str) -> tuple[int, int, int] | None:
     return status.st_ino, status.st_mtime_ns, status.st_size
 
 
-def _program() -> str:
+def git_program() -> str:
     if found := find_program("git.exe" if os.name == "nt" else "git"):
         return found
     raise GitError("git is not installed")

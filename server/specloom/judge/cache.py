@@ -8,11 +8,12 @@ from pathlib import Path
 
 from specloom.judge.dossier import Paragraph, Sheet
 from specloom.judge.errors import BadReplyError
-from specloom.judge.folder import cache_folder, digest, read_entry, write_entry
+from specloom.judge.folder import cache_folder, read_entry, write_entry
 from specloom.judge.reading import Reading
 from specloom.judge.replies import Reply, reply_json, reply_of
 from specloom.model import Role
 from specloom.text import regex
+from specloom.text.cache import digest
 
 _ID = regex(r"[0-9a-f]{1,64}")
 _SECONDS_KEPT = 30 * 24 * 3600

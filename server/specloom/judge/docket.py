@@ -8,7 +8,7 @@ from specloom.judge.changes import changes_since
 from specloom.judge.dossier import dossier_of
 from specloom.judge.errors import BadReplyError, FatalError
 from specloom.judge.findings import sift
-from specloom.judge.folder import cache_folder, digest, read_own, saved_path
+from specloom.judge.folder import cache_folder, read_own, saved_path
 from specloom.judge.keeping import keep, misfit, record_of, saved_record, unusable_saved
 from specloom.judge.model_rule import CONSTITUTION_RULE, ReadingRule, agenda_of, due
 from specloom.judge.planning import Planner
@@ -21,6 +21,7 @@ from specloom.model import Analysis, Project, UserError
 from specloom.model.saved import home_of
 from specloom.rules.registry import Rule
 from specloom.text import MAX_FILE_BYTES, Source, paths
+from specloom.text.cache import digest
 
 _ID_LENGTH = 12
 

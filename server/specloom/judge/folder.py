@@ -1,19 +1,18 @@
 """Where the cache and a saved review lie, and which bundles have been judged.
 
-Every check reads this, so it imports nothing dear. That is also why it does not use platformdirs.
+Every check reads this, so it imports nothing dear.
 """
 
 import json
 import os
-import sys
 from contextlib import suppress
 from functools import lru_cache
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 from specloom.model import Project
 from specloom.model.saved import SAVED, home_of, saved_place
 from specloom.text import paths
+from specloom.text.cache import cache_home, digest
 from specloom.text.disk import write_atomically
 
 TOPIC = "judge"
@@ -29,11 +28,7 @@ class Own(NamedTuple):
 
 
 def cache_folder() -> str:
-    chosen = os.environ.get("XDG_CACHE_HOME", "")
-    if not os.path.isabs(chosen):
-        usual = {"win32": os.environ.get("LOCALAPPDATA") or "~/AppData/Local", "darwin": "~/Library/Caches"}
-        chosen = os.path.expanduser(usual.get(sys.platform, "~/.cache"))
-    return f"{paths.normal(chosen)}/specloom/judge"
+    return f"{cache_home()}/judge"
 
 
 def watched_folder() -> str:
@@ -47,10 +42,6 @@ def saved_path(bundle: str, project: Project) -> str:
 
 def has_saved(bundle: str, project: Project) -> bool:
     return project.is_dir(paths.join(home_of(bundle, project), SAVED)) and project.exists(saved_path(bundle, project))
-
-
-def digest(text: str) -> str:
-    return sha256(text.encode(errors="surrogatepass")).hexdigest()
 
 
 def read_entry(path: str) -> dict[str, Any] | None:

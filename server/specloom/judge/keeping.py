@@ -6,11 +6,12 @@ from functools import lru_cache
 
 from specloom.judge.changes import changes_since
 from specloom.judge.dossier import Dossier
-from specloom.judge.folder import Own, digest, has_saved, read_own, saved_path, write_own
+from specloom.judge.folder import Own, has_saved, read_own, saved_path, write_own
 from specloom.judge.record import Record, parse_record
 from specloom.model import Project
 from specloom.model.saved import home_of
 from specloom.text import Source, UnreadableError, paths
+from specloom.text.cache import digest
 
 _digest = lru_cache(maxsize=16)(digest)
 

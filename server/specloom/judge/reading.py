@@ -8,13 +8,13 @@ from typing import Any
 from specloom.judge.anchors import Spot, follow, spots_in, tied
 from specloom.judge.changes import Changes, Layout, changes_since
 from specloom.judge.dossier import Dossier, Sheet
-from specloom.judge.folder import digest
 from specloom.judge.prompt import Prompt, Sifted, require_sound
 from specloom.judge.quotes import essence
 from specloom.judge.record import End, Record, grouped, id_of
 from specloom.judge.replies import MOST_CLAIMS, Claim, Place, Reply, claim_json, claims_of
 from specloom.model import CONVINCED
 from specloom.text import abridged, count, listing, one_line, shorten
+from specloom.text.cache import digest
 
 _NOUNS = ("requirement ", "task ", "story ")
 

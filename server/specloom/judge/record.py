@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from specloom.judge.changes import Layout
 from specloom.judge.errors import BadReplyError
-from specloom.judge.folder import digest
 from specloom.judge.quotes import essence
 from specloom.judge.replies import Claim, claim_json, claims_of, name_of
 from specloom.text import UnreadableError, regex
+from specloom.text.cache import digest
 
 VERSION = 1
 _ID_LENGTH = 8

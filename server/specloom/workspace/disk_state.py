@@ -1,7 +1,7 @@
 """Files, ignore rules, roots and configuration, kept in step with the disk and the editor."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from specloom.model import Options
@@ -30,6 +30,7 @@ class DiskState:
         self.store = FileStore()
         self.configs = Configs(self.store)
         self.asked: set[str] | None = None  # Given a set, it gathers the questions of every check on these files.
+        self.make_view: Callable[[FileStore, Tree, Place, Options], View] = View
         self.set_roots(roots)
 
     def set_roots(self, roots: Iterable[str]) -> None:
@@ -52,7 +53,7 @@ class DiskState:
         root, boundary = self._places[folder]
         working = options.current_folder or (boundary if boundary in self._boundaries else next(iter(self.roots), root))
         place = Place(root, boundary, self.configs.nearest(folder), working, self.boundary)
-        return View(self.store, self.tree, place, options)
+        return self.make_view(self.store, self.tree, place, options)
 
     def is_discoverable(self, path: str) -> bool:
         """Whether a walk of the roots finds this file."""

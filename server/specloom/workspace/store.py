@@ -5,7 +5,9 @@ import stat
 import sys
 from collections import OrderedDict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from contextlib import suppress
 from enum import Enum
+from hashlib import sha256
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
@@ -40,6 +42,7 @@ class FileStore:
         self._outdated: WeakValueDictionary[str, Outline] = WeakValueDictionary()
         self._recent_outlines: deque[Outline] = deque(maxlen=_RECENT_OUTLINES)
         self._derived: dict[str, dict[Hashable, Any]] = {}
+        self._fingerprints: dict[str, bytes] = {}
         self._remembered: dict[str, dict[Hashable, Any]] = {}
 
     def listing(self, folder: str) -> Mapping[str, Entry]:
@@ -73,13 +76,17 @@ class FileStore:
         if outline := self._outlines.get(path):
             return outline.source
         if path not in self._sources:
-            try:
-                self._sources[path] = read_source(path)
-            except FileNotFoundError:
-                self._sources[path] = None
+            self._sources[path] = self._read(path)
             if len(self._sources) > _RECENT_SOURCES:
                 self._sources.popitem(last=False)
         return self._sources[path]
+
+    def fingerprint(self, path: str) -> bytes:
+        """Of the file on disk, as all that was made of it has seen it."""
+        if path not in self._fingerprints:
+            with suppress(UnreadableError):
+                self._read(path)
+        return self._fingerprints[path]
 
     def outline(self, path: str) -> Outline | None:
         outline = self._outlines.get(path)
@@ -115,6 +122,7 @@ class FileStore:
         if outdated := self._outlines.pop(path, None):
             self._outdated[path] = outdated
         self._derived.pop(path, None)
+        self._fingerprints.pop(path, None)
 
     def rescan(self, changed: Iterable[str]) -> set[str]:
         """Looks again at the folders around changed paths. Returns each known path that came, went or changed kind."""
@@ -132,6 +140,22 @@ class FileStore:
             return []
         below = [each for each in self._listings if paths.is_within(each, folder)]
         return [f"{each}/{name}" for each in below for name, kind in self._listings[each].items() if kind is Entry.FILE]
+
+    def _read(self, path: str) -> Source | None:
+        seen = b""
+        try:
+            source = read_source(path)
+            seen = b"text " + source.to_bytes()
+            return source
+        except FileNotFoundError:
+            return None
+        except UnreadableError as error:
+            seen = error.cause.encode()
+            raise
+        finally:
+            fingerprint = sha256(seen).digest()
+            if self._fingerprints.setdefault(path, fingerprint) != fingerprint:
+                self._fingerprints[path] = os.urandom(len(fingerprint))  # It changed between two readings.
 
     def _relist(self, folders: Iterable[str]) -> set[str]:
         moved = set()

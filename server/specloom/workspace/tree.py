@@ -94,10 +94,10 @@ class Tree:
     def files_named(self, name: str, root: str, boundary: str) -> Sequence[str]:
         return self._by_name.setdefault(root, _ByName()).among(self.files_under(root, boundary), name)
 
-    def similar(self, root: str, boundary: str) -> SimilarPaths:
+    def files_like(self, path: str, root: str, boundary: str) -> Sequence[str]:
         if root not in self._similar:
             self._similar[root] = SimilarPaths(root, self.files_under(root, boundary))
-        return self._similar[root]
+        return self._similar[root].like(path)
 
     def is_ignored(self, path: str, boundary: str) -> bool:
         """A file that git tracks is not ignored, but for those of installed packages."""

@@ -101,7 +101,7 @@ class View:
 
     def files_like(self, path: str) -> Sequence[str]:
         self.questions.update((LIKE + subject(path), CHILDREN + paths.parent(path)))
-        return self._tree.similar(self.root, self.boundary).like(path)
+        return self._tree.files_like(path, self.root, self.boundary)
 
     def is_ignored(self, path: str) -> bool:
         return self.contains(path) and self._tree.is_ignored(path, self.boundary)

@@ -65,6 +65,7 @@ _USUAL_FILE = "*"  # Stands for the value when a baseline option is given withou
     flag_value=_USUAL_FILE,
     help="Accept today's findings, by writing them to the baseline.",
 )
+@click.option("--no-cache", is_flag=True, help="Check every bundle afresh, and keep no results for the next run.")
 @output_option
 def command(
     targets: tuple[str, ...],
@@ -80,6 +81,7 @@ def command(
     baseline: str | None,
     no_baseline: bool,
     write_baseline: str | None,
+    no_cache: bool,
     output: str | None,
 ) -> None:
     """Run every applicable rule on the specs in a folder."""
@@ -100,7 +102,7 @@ def command(
     if fix:
         _fix(selection)
     if new_since is None:
-        checked = _with_progress(service.check(selection), len(selection.locations))
+        checked = _with_progress(service.check(selection, cached=not no_cache), len(selection.locations))
     else:
         checked = service.compared(selection).results
     results = service.without_repeats([*checked, *selection.empty], current_folder())
