@@ -44,7 +44,7 @@ def front_matter_fields(outline: Outline, *, loosely: bool = False) -> Iterator[
 def entries(outline: Outline, field: Field) -> list[Field]:
     """Those of a list in front matter, in brackets or a line each, as text: a YAML loader would make 2 of `02`."""
     found, span = [], field.span
-    for number in range(span.line, span.end_line + 1):
+    for number in span.lines:
         line = outline.source.lines[number]
         start = line.find(":") + 1 if number == span.line else 0
         end = comment.start() if (comment := _YAML_COMMENT.search(line, start)) else len(line)

@@ -140,5 +140,5 @@ class _Scanner:
     def _pieces(self, span: Span) -> list[tuple[int, int, int]]:
         return [
             (n, span.column if n == span.line else 0, span.end_column if n == span.end_line else len(self.lines[n]))
-            for n in range(span.line, span.end_line + 1)
+            for n in span.lines
         ]

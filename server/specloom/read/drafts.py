@@ -88,13 +88,13 @@ def section_titles(outline: Outline, heading: Block | None) -> tuple[str, ...]:
 def build(drafts: list[Draft], outline: Outline) -> Definitions:
     drafts = sorted(drafts, key=lambda draft: draft.span)
     extents = [outline.lines_span(draft.span.line, draft.end or draft.block.extent) for draft in drafts]
-    owner_of = {line: index for index, span in enumerate(extents) for line in range(span.line, span.end_line + 1)}
+    owner_of = {line: index for index, span in enumerate(extents) for line in span.lines}
     found: list[Definition] = []
     enclosing: list[Item] = []
     for index, (draft, extent) in enumerate(zip(drafts, extents, strict=True)):
         while enclosing and not enclosing[-1].extent.line < extent.line <= enclosing[-1].extent.end_line:
             enclosing.pop()
-        own = [line for line in range(extent.line + 1, extent.end_line + 1) if owner_of[line] == index]
+        own = [line for line in extent.lines[1:] if owner_of[line] == index]
         enclosing.append(_item(draft, extent, own, enclosing[-1] if enclosing else None, outline))
         found.append(Definition(enclosing[-1], draft.id, draft.block))
     return Definitions(found, {line: found[index].item for line, index in owner_of.items()})

@@ -81,7 +81,7 @@ def front_matter_mentions(outline: Outline, value: Span | None, prefixes: Prefix
     """The IDs under one key. Front matter is no part of the text that is scanned."""
     return [
         Mention(parse_id(match), match[0], Span.on_line(outline.path, line, *match.span()))
-        for line in (range(value.line, value.end_line + 1) if value else ())
+        for line in (value.lines if value else ())
         for match in id_pattern(prefixes).finditer(outline.source.lines[line].partition(" #")[0])
     ]
 

@@ -119,7 +119,7 @@ def add_path_mentions(bundle: Bundle, project: Project) -> None:
         if not by_line:
             continue
         # Nested tasks come later, so the innermost one wins.
-        owners: dict[int, Item] = {n: task for task in tasks for n in range(task.extent.line, task.extent.end_line + 1)}
+        owners: dict[int, Item] = {n: task for task in tasks for n in task.extent.lines}
         bases = list(dict.fromkeys([bundle.root, paths.parent(document.path), project.boundary]))
         for line, found in by_line.items():
             for written in found if line in owners else ():

@@ -85,7 +85,7 @@ def _headings(outline: Outline) -> list[Phase]:
 
 def phase_mentions(outline: Outline) -> Iterator[PhaseMention]:
     """Also in fences, where the order of phases is drawn. The headings are among them."""
-    hidden = {line for each in outline.comments for line in range(each.span.line, each.span.end_line + 1)}
+    hidden = {line for each in outline.comments for line in each.span.lines}
     for number, line in enumerate(outline.source.lines):
         if (on_line := _on_line(line)) and number not in hidden:
             for found, label in on_line:

@@ -68,7 +68,7 @@ def listed_libraries(outline: Outline) -> list[Listed]:
     starts = {line: 0 for _, section in sections_of(outline, _LIBRARY_LISTS) for line in section.lines}
     for label, (span, _) in line_fields(outline, 0, len(outline.lines)):
         if _LIBRARY_LISTS.name(label):
-            starts |= dict.fromkeys(range(span.line, span.end_line + 1), 0) | {span.line: span.column}
+            starts |= dict.fromkeys(span.lines, 0) | {span.line: span.column}
     found = []
     for line, column in starts.items():
         text = _ASIDE.sub(lambda aside: " " * len(aside[0]), outline.lines[line])

@@ -138,4 +138,4 @@ def _attach_findings(analysis: Analysis, nodes: dict[Item, Node]) -> None:
 
 
 def _lines(item: Item) -> Iterator[tuple[str, int]]:
-    return ((item.extent.path, line) for line in range(item.extent.line, item.extent.end_line + 1))
+    return ((item.extent.path, line) for line in item.extent.lines)

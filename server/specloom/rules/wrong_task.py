@@ -31,7 +31,7 @@ def wrong_task(bundle: Bundle) -> Results:
     if not document or not (notes := task_notes(document.outline)):
         return
     tasks = {each.item.id: each.item for each in bundle.tasks if each.item.key}
-    inside = {line for each in tasks.values() for line in range(each.extent.line, each.extent.end_line + 1)}
+    inside = {line for each in tasks.values() for line in each.extent.lines}
     inside |= {each.line for each in document.outline.headings}  # A heading has the words of the tasks under it.
     notes = [each for each in notes if each.task in tasks and each.span.line not in inside]
     if len(notes) * len(tasks) > MOST_PAIRS:

@@ -60,7 +60,7 @@ class JsonText:
         return list(self._inside(value)) if isinstance(value.data, list) else []
 
     def span(self, value: Value) -> Span:
-        return Span(self.source.path, *self.source.position(value.start), *self.source.position(value.end))
+        return self.source.span_of(value.start, value.end)
 
     def set(self, key: str, data: object) -> Edit:
         """Gives a key of the top object a value."""
@@ -97,7 +97,7 @@ class JsonText:
         gap = "\n" + self._indent * depth if self._indent else " "
         text = ("," if container.data else "") + gap + f",{gap}".join(texts)
         closing = "\n" if self._indent and end == container.end - 1 and not container.data else ""
-        return Edit(self.span(Value(None, end, end)), text + closing)
+        return Edit(self.source.span_of(end, end), text + closing)
 
     def _dumped(self, data: object, depth: int) -> str:
         text = json.dumps(data, indent=self._indent or None, ensure_ascii=False)

@@ -63,8 +63,7 @@ class Source:
 
     def span_of(self, start: int, end: int) -> Span:
         """The span between two offsets into `text`."""
-        before, upto = split_lines(self.text[:start]), split_lines(self.text[:end])
-        return Span(self.path, len(before) - 1, len(before[-1]), len(upto) - 1, len(upto[-1]))
+        return Span(self.path, *self.position(start), *self.position(end))
 
     def line_span(self, line: int) -> Span:
         """A line without its surrounding white space."""

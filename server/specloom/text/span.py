@@ -26,6 +26,10 @@ class Span(NamedTuple):
     def end(self) -> tuple[int, int]:
         return self.end_line, self.end_column
 
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.end_line + 1)
+
     def touches(self, line: int, column: int) -> bool:
         """Whether a cursor is inside the span or at either edge."""
         return self.start <= (line, column) <= self.end

@@ -70,7 +70,7 @@ def _citations(
 
 def _owners(document: Document, bundle: Bundle) -> Mapping[int, Item]:
     own = sorted((each for each in bundle.items if each.extent.path == document.path), key=lambda each: each.extent)
-    return {line: item for item in own for line in range(item.extent.line, item.extent.end_line + 1)}
+    return {line: item for item in own for line in item.extent.lines}
 
 
 def _has_own_records(outline: Outline) -> bool:

@@ -55,7 +55,7 @@ def add_import_facts(bundle: Bundle, audit: Audit, constitution: Outline | None,
 def _boundaries(outline: Outline) -> Architecture:
     """The design as an architecture, without its bans: in "`a`: use `b`" only the first is forbidden."""
     architecture = outline.derive(read_design)
-    lines = {line for ban in outline.derive(read_bans) for line in range(ban.entry.line, ban.entry.end_line + 1)}
+    lines = {line for ban in outline.derive(read_bans) for line in ban.entry.lines}
     # A decision's other musts and must-nots are judged with the decision.
     decisions = [each.extent for each in architecture.decisions]
     unread = [e for e in architecture.unverified if e.rewordable or not any(map(e.statement.span.overlaps, decisions))]

@@ -41,7 +41,7 @@ class Citing:
         own = outline.derive(_own_criteria, self._prefixes)
         by_line = defaultdict(list)
         for field in fields:
-            for line in range(field.line, field.end_line + 1):
+            for line in field.lines:
                 by_line[line].append(field)
         mentions = [
             each
@@ -67,7 +67,7 @@ def _field_mentions(
         return []
     lines = [""] * (max(field.end_line for field in fields) + 1)
     for field in sorted(fields):
-        for number in range(field.line, field.end_line + 1):
+        for number in field.lines:
             is_data = number in outline.front_matter
             text = outline.source.lines[number].partition(" #")[0] if is_data else outline.lines[number]
             start = max(field.column if number == field.line else 0, len(lines[number]))

@@ -20,7 +20,7 @@ _NAMES = {name.lower(): name for name in FINDING_FIELDS} | {
 
 def read_report(outline: Outline) -> SavedReport:
     findings = list(_findings(outline))
-    inside = {line for each in findings for line in range(each.extent.line, each.extent.end_line + 1)}
+    inside = {line for each in findings for line in each.extent.lines}
     header = header_fields(outline, lambda line: line not in inside)
     return SavedReport(outline.path, outline.title_span(), header, findings)
 

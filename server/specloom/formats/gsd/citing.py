@@ -125,7 +125,7 @@ class Citing:
 
 
 def _lines(spans: Iterable[Span | None]) -> set[int]:
-    return {line for span in spans if span for line in range(span.line, span.end_line + 1)}
+    return {line for span in spans if span for line in span.lines}
 
 
 def _end_of_clause(line: str) -> int:

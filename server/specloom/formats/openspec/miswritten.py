@@ -23,7 +23,7 @@ def miswritten(file: SpecFile, lines: Sequence[str], headings: Sequence[Block]) 
 def _misshapen(file: SpecFile, lines: Sequence[str]) -> Iterator[Miswritten]:
     # In a requirement that is read well, bold text is only text.
     sound = [each.item.extent for each in file.requirements if each.has_scenario]
-    settled = {line for extent in sound for line in range(extent.line, extent.end_line + 1)}
+    settled = {line for extent in sound for line in extent.lines}
     has_labels = any(each.is_labelled for each in file.requirements)
     for number, line in enumerate(lines):
         if not (("Scenario" in line or "Requirement" in line) and (match := _OPENER.match(normalise(line)))):

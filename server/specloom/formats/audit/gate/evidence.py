@@ -120,7 +120,7 @@ class Blame:
             self._lines[span.path] = self._introduced(span.path)
         if (introduced := self._lines[span.path]) is None:
             return NOT_APPLICABLE
-        return "Inherited" if introduced.isdisjoint(range(span.line, span.end_line + 1)) else "Introduced"
+        return "Inherited" if introduced.isdisjoint(span.lines) else "Introduced"
 
     def _introduced(self, path: str) -> set[int] | None:
         project, base = self._group.project, self._group.audit.branch.base

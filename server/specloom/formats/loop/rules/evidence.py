@@ -139,7 +139,7 @@ def _passage(plan: LoopPlan, line: int) -> str:
 def _loose_rejections(plan: LoopPlan, bundle: Bundle) -> list[str]:
     """Sentences that reject something and do not say which finding it is."""
     numbered = {each.span.line for each in bundle.citations if each.kind is Kind.RESEARCH}
-    numbered |= {line for item in plan.research for line in range(item.extent.line, item.extent.end_line + 1)}
+    numbered |= {line for item in plan.research for line in item.extent.lines}
     return [
         text
         for block in (plan.outline.blocks if plan.research else ())
