@@ -4,8 +4,8 @@ import os
 from collections.abc import Hashable
 from functools import lru_cache
 
-from specloom.git.folders import own_and_shared
 from specloom.git.repository import GitError, Repository
+from specloom.git.versions import shallow_ends
 from specloom.text import Source
 
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", "develop")
@@ -29,28 +29,28 @@ def base_of(repository: Repository, ref: str) -> str | None:
 
     It is the revision itself where the two share no commit, as in a shallow clone, and None where git does not know it.
     """
-    commit, head = repository.commit(ref), repository.commit("HEAD")
-    if not commit or not head or commit == head:
-        return commit
-    return _shared_commit(repository, commit, head, repository.merging()) or commit
+    commit = repository.commit(ref)
+    return commit and (_left_at(repository, commit) or commit)
 
 
 def shared_base(repository: Repository, ref: str) -> str:
     """As `base_of`, for a verdict on what the branch did. With no shared commit there can be none."""
-    commit, head = repository.commit(ref), repository.commit("HEAD")
-    if not head:
+    if not repository.commit("HEAD"):
         raise GitError("the git repository has no commit yet")
-    if commit and (
-        base := commit if commit == head else _shared_commit(repository, commit, head, repository.merging())
-    ):
+    if (commit := repository.commit(ref)) and (base := _left_at(repository, commit)):
         return base
     lack = "it shares no commit with HEAD" if commit else "git has no such revision"
-    if os.path.exists(f"{own_and_shared(repository.top)[1]}/shallow"):
+    if shallow_ends(repository):
         raise GitError(
             f"{lack} in this shallow clone. Fetch that branch with its history, as `git fetch --unshallow` "
             "or the `fetch-depth: 0` of actions/checkout does"
         )
     raise GitError(f"{lack}. Name the branch, tag or commit that this work started from")
+
+
+def _left_at(repository: Repository, commit: str) -> str | None:
+    head = repository.commit("HEAD")
+    return commit if commit == head else head and _shared_commit(repository, commit, head, repository.merging())
 
 
 @lru_cache(maxsize=16)

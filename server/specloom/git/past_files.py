@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from functools import cached_property, partial
 
-from specloom.git.folders import own_and_shared
 from specloom.git.repository import GitError, Repository, repository_at
+from specloom.git.versions import shallow_ends
 from specloom.model import Project
 from specloom.read.similar_paths import SimilarPaths
 from specloom.text import paths
@@ -39,8 +39,7 @@ def past_files(project: Project, path: str) -> PastFiles:
         return PastFiles(gap=str(error))
     if not commit:
         return PastFiles()
-    is_shallow = os.path.exists(f"{own_and_shared(repository.top)[1]}/shallow")
-    key = repository, commit, is_shallow
+    key = repository, commit, bool(shallow_ends(repository))
     return project.remembered("past files", key, partial(_read, *key), _KEPT_COMMITS)
 
 

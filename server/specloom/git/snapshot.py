@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 from specloom.git.repository import GitError, Repository
 from specloom.text import MAX_FILE_BYTES, Source, UnreadableError, decode
+from specloom.text.disk import TOO_LARGE
 
 _READ_AHEAD = 200  # Files. Bundles are checked in about the order of their paths.
 _KEPT_BYTES = 8_000_000
@@ -27,6 +28,13 @@ def read_blobs(repository: Repository, blobs: Sequence[str]) -> Iterator[tuple[s
             raise GitError("git lacks the earlier text, as in a partial clone")
         yield blob, output[end + 1 : end + 1 + min(int(size), MAX_FILE_BYTES + 1)]
         position = end + int(size) + 2
+
+
+def decode_blob(path: str, data: bytes) -> Source:
+    """Raises UnreadableError, also for one that was cut."""
+    if len(data) > MAX_FILE_BYTES:
+        raise UnreadableError(TOO_LARGE)
+    return decode(path, data)
 
 
 def content_at(repository: Repository, commit: str, path: str) -> bytes | None:
@@ -103,11 +111,7 @@ class Snapshot:
 
     def source(self, path: str) -> Source | None:
         """None when the commit has no such file. Raises UnreadableError and GitError."""
-        if not self.has(path):
-            return None
-        if len(data := self._content(path)) > MAX_FILE_BYTES:
-            raise UnreadableError(f"is larger than the limit of {MAX_FILE_BYTES:,} bytes")
-        return decode(path, data)
+        return decode_blob(path, self._content(path)) if self.has(path) else None
 
     def _content(self, path: str) -> bytes:
         if (blob := self._listing()[path]) not in self._contents:

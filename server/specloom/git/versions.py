@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from specloom.git.folders import own_and_shared
 from specloom.git.repository import GitError, Repository
-from specloom.git.snapshot import read_blobs
-from specloom.text import MAX_FILE_BYTES, Source, UnreadableError, decode
-from specloom.text.disk import TOO_LARGE, read_source
+from specloom.git.snapshot import decode_blob, read_blobs
+from specloom.text import Source, UnreadableError
+from specloom.text.disk import read_source
 
 Blobs = Mapping[str, str]  # By path. A file that is not there has none.
 
@@ -97,11 +97,7 @@ class Texts:
 
     def source(self, path: str) -> Source | None:
         """Raises UnreadableError."""
-        if path not in self._blobs:
-            return None
-        if len(data := self._contents[self._blobs[path]]) > MAX_FILE_BYTES:
-            raise UnreadableError(TOO_LARGE)
-        return decode(path, data)
+        return decode_blob(path, self._contents[self._blobs[path]]) if self.has(path) else None
 
 
 def written_in(repository: Repository, head: str, path: str) -> dict[str, str]:
