@@ -30,6 +30,11 @@ class Mention(NamedTuple):
     within: Snippet
     is_test: bool
 
+    @property
+    def line(self) -> str:
+        """Of the comment, or the test's name."""
+        return self.within.text.split("\n")[self.place.line - self.within.place.line].strip()
+
 
 def _key(letters: str, number: str) -> Key:
     return letters.upper(), unpadded(number)

@@ -6,15 +6,13 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from specloom.code.classify import Role, role_of
+from specloom.code.citing_files import citing_files
 from specloom.code.facts import SourceFile
-from specloom.code.languages import language_of
-from specloom.code.read import parse
-from specloom.code.requirement_ids import Key, Mention, hint_of, hints, mentions
+from specloom.code.requirement_ids import Key, Mention, hints, mentions
 from specloom.git.repository import GitError, Repository, repository_at
 from specloom.git.versions import Blobs, Version, blobs_at, files_changed_by, written_in
 from specloom.model import Project
-from specloom.text import Source, paths, regex
+from specloom.text import paths, regex
 
 _MOST_FILES = 200  # Each takes a git process.
 _IS_SPEC = regex(r"\b(?:MUST|SHALL|shall)\b|[A-Z]{2}-\d|Requirements?\W{1,4}\d")
@@ -38,20 +36,10 @@ class Sighted(NamedTuple):
 Found = Mapping[str, Mapping[tuple[Key, str], Sighted]]  # By path, and then by ID and line.
 
 
-def line_of(mention: Mention) -> str:
-    return mention.within.text.split("\n")[mention.place.line - mention.within.place.line].strip()
-
-
 def search_comments(search: Search, project: Project, _before: Found | None, pause: Callable[[], None]) -> Found:
-    wanted, found, seeker = set(map(hint_of, search.keys)), {}, _Seeker(search, project)
-    for path in project.files_under(project.root):
-        if not language_of(path) or role_of(path[len(project.root) :].lstrip("/")) not in (Role.PRODUCT, Role.TEST):
-            continue
-        pause()
-        if wanted.isdisjoint(project.derived(path, _hints) or ()) or project.matches(project.config.exclude, path):
-            continue
-        file = project.derived(path, parse)
-        if file and not file.generated and (sighted := dict(seeker.sighted(path, file))):
+    found, seeker = {}, _Seeker(search, project)
+    for path, file in citing_files(project, search.keys, project.files_under(project.root), pause):
+        if sighted := dict(seeker.sighted(path, file)):
             found[path] = sighted
         if len(found) == _MOST_FILES:
             break
@@ -70,10 +58,6 @@ def _made_by(repository: Repository, commit: str, defining: tuple[str, ...]) -> 
     return blobs_at(repository, [commit], defining)[commit], [each for each in changed if each.lower().endswith(".md")]
 
 
-def _hints(source: Source) -> frozenset[Key]:
-    return hints(source.text)
-
-
 class _Seeker:
     def __init__(self, search: Search, project: Project) -> None:
         self._search = search
@@ -83,7 +67,7 @@ class _Seeker:
     def sighted(self, path: str, file: SourceFile) -> Iterator[tuple[tuple[Key, str], Sighted]]:
         comments = "\n".join(each.text for each in file.comments)
         cited = [each for each in mentions(file) if each.key in self._search.keys]
-        named = {each: self._features_in(line_of(each)) or self._features_in(comments) for each in cited}
+        named = {each: self._features_in(each.line) or self._features_in(comments) for each in cited}
         cited = [each for each in cited if not named[each] or self._name in named[each]]
         origins = self._origins(path, cited) if cited else {}
         for mention in cited:
@@ -91,7 +75,7 @@ class _Seeker:
             rivals = self._rivals(mention.key)
             is_named_here = path in self._search.named and not any(paths.name(path) in each for each in rivals)
             is_ours = named[mention] == {self._name} or not rivals
-            yield (mention.key, line_of(mention)), Sighted(step, is_ours, is_with_ours or is_named_here)
+            yield (mention.key, mention.line), Sighted(step, is_ours, is_with_ours or is_named_here)
 
     def _origins(self, path: str, cited: list[Mention]) -> dict[int, tuple[int | None, bool]]:
         """For each line: its step, and whether its commit changed this feature's documents and no other's."""

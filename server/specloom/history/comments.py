@@ -6,7 +6,7 @@ from functools import partial
 from specloom.code.read import parse
 from specloom.code.requirement_ids import Key, Mention, key_of, mentions
 from specloom.git.versions import Version
-from specloom.history.comment_search import Search, Sighted, line_of, search_comments
+from specloom.history.comment_search import Search, Sighted, search_comments
 from specloom.history.ledger import Ledger, Life
 from specloom.history.meaning import shared_terms
 from specloom.history.reviewed import Reviews
@@ -42,7 +42,7 @@ class Comments:
         found = project.errand((bundle.path, "comments"), search, partial(search_comments, search)) or {}
         for path, sighted in found.items():
             for mention in mentions(file) if (file := project.derived(path, parse)) else ():
-                seen = sighted.get((mention.key, line_of(mention)))
+                seen = sighted.get((mention.key, mention.line))
                 if seen and (stale := self._stale(path, mention, seen, lost.get(mention.key, ()))):
                     yield stale
 
@@ -57,7 +57,7 @@ class Comments:
         return lost
 
     def _stale(self, path: str, mention: Mention, seen: Sighted, earlier: Sequence[Life]) -> StaleComment | None:
-        span, line, holder = Span(path, *mention.place), line_of(mention), self._now.get(mention.key)
+        span, line, holder = Span(path, *mention.place), mention.line, self._now.get(mention.key)
         if meant := self._meant(mention.key, seen, earlier, is_taken=holder is not None):
             was, now = meant
         elif holder and Tag.RETIRED in holder.tags:

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from specloom.code.citing_files import citing_files
 from specloom.code.facts import SourceFile
 from specloom.code.languages import language_of
 from specloom.code.read import parse
-from specloom.code.requirement_ids import Key, Mention, hint_of, hints, key_of, mentions
-from specloom.code.whereabouts import is_own_code as is_own_code
+from specloom.code.requirement_ids import Key, Mention, key_of, mentions
 from specloom.model import Analysis, Item, Kind, Link, Location, Naming
-from specloom.text import Source, Span, paths, shorten
+from specloom.text import Span, paths, shorten
 from specloom.workspace.view import View
 from specloom.workspace.workspace import Workspace
 
@@ -94,10 +94,6 @@ def _keys(items: Iterable[Item]) -> set[Key]:
     return {key for item in items if item.kind in _CITABLE and (key := key_of(item.id))}
 
 
-def _hints(source: Source) -> frozenset[Key]:
-    return hints(source.text)
-
-
 def _search(
     workspace: Workspace,
     view: View,
@@ -107,15 +103,9 @@ def _search(
 ) -> Iterator[CodeCitation]:
     if not keys:
         return
-    wanted = set(map(hint_of, keys))
     owners = None
-    for path in view.files_under(view.root) if files is None else files:
-        if not is_own_code(path, view.root):
-            continue
-        if wanted.isdisjoint(view.derived(path, _hints) or ()) or view.matches(view.config.exclude, path):
-            continue
-        file = view.derived(path, parse)
-        if file and not file.generated and (found := [each for each in mentions(file) if each.key in keys]):
+    for path, file in citing_files(view, keys, view.files_under(view.root) if files is None else files):
+        if found := [each for each in mentions(file) if each.key in keys]:
             if owners is None:
                 owners = _owners(workspace, view.root, known)
             yield from _resolve(workspace, owners, path, file, found, known)
@@ -153,13 +143,12 @@ def _resolve(
     near = [location for location in everyone if roots[location] == root]
     by_file = _named(near, "\n".join(comment.text for comment in file.comments))
     for mention in found:
-        line = mention.within.text.split("\n")[mention.place.line - mention.within.place.line]
-        candidates = owners.get(mention.key, set()).intersection(_named(near, line) or by_file or near)
+        candidates = owners.get(mention.key, set()).intersection(_named(near, mention.line) or by_file or near)
         if len(candidates) == 1:
             location = candidates.pop()
             items = _analysis(workspace, location, known).bundle.of_kind(*_CITABLE)
             if target := next((item for item in items if key_of(item.id) == mention.key), None):
-                text = shorten(line.strip(" \t\r#/*\"'`"), 120)
+                text = shorten(mention.line.strip(" \t\r#/*\"'`"), 120)
                 yield CodeCitation(Span(path, *mention.place), text, mention.is_test, location, target)
 
 

@@ -10,13 +10,13 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from specloom.code.languages import language_of
+from specloom.code.whereabouts import is_own_code
 from specloom.model import Analysis, Citation, Form, Item, Kind, Naming, Role
 from specloom.read.any_index import hint_of, index_of, series_hints
 from specloom.read.every_mention import ANY_NUMBER, Shapes, Written
 from specloom.read.ids import NUMBERED, Id, id_pattern
 from specloom.text import Source, Span, UnreadableError, regex
 from specloom.workspace.claims import OURS, Claim, Claims
-from specloom.workspace.code_citations import is_own_code
 from specloom.workspace.features import Features
 from specloom.workspace.file_mentions import MARKDOWN, mentions_in_comments, mentions_in_text
 from specloom.workspace.look_alikes import has_own_list
