@@ -3,11 +3,12 @@
 import json
 import subprocess
 import sys
+import time
 
 import pytest
 
 from specloom.lsp.transport import read_message
-from tests.ide.specs import KILN, TASKS
+from tests.ide.specs import KILN, PRD, TASKS
 
 SERVE = ["-m", "specloom", "serve"]
 # The real server, with a hover that throws and prints.
@@ -127,6 +128,56 @@ def test_exit_after_shutdown_is_clean(project, start):
     assert wire.settle()["error"]["code"] == -32600
     wire.send({"method": "exit"})
     assert wire.process.wait(30) == 0
+
+
+def test_nothing_is_published_after_shutdown(project, start):
+    wire = start().initialize(project.write(KILN))
+    wire.settle()
+    wire.ask("shutdown")
+    wire.notifications.clear()
+    project.put(TASKS, "- [ ] Task #1 implements: FR-404\n")
+    time.sleep(1.5)  # Time for the watcher to see it.
+    wire.settle()
+    assert wire.notifications == []
+
+
+def test_a_value_from_a_later_protocol_is_tolerated(project, start):
+    wire = start().initialize(project.write(KILN.replace("(FR-001)", "(FR-010)")))
+    line = {"start": {"line": 2, "character": 0}, "end": {"line": 3, "character": 0}}
+
+    def actions(**context):
+        return wire.ask("textDocument/codeAction", {**at(project, 0, 0), "range": line, "context": context})["result"]
+
+    theirs = {"range": line, "message": "Another server's", "tags": [3], "severity": 5}
+    assert actions(diagnostics=[theirs], triggerKind=9) == actions(diagnostics=[]) != []
+
+
+def has_lenses(wire, project):
+    return bool(wire.ask("textDocument/codeLens", {"textDocument": {"uri": (project.root / PRD).as_uri()}})["result"])
+
+
+def configuration(settings):
+    return {"method": "workspace/didChangeConfiguration", "params": {"settings": settings}}
+
+
+@pytest.mark.parametrize("settings", [{}, None, {"yaml": {"format": True}}])
+def test_settings_that_say_nothing_of_ours_keep_those_of_the_start(project, start, settings):
+    wire = start().initialize(project.write(KILN), initializationOptions={"codeLens": False})
+    wire.send(configuration(settings))
+    assert not has_lenses(wire, project)
+    wire.send(configuration({"specloom": {}}))
+    assert has_lenses(wire, project)
+
+
+def test_an_editor_that_only_says_that_settings_changed_is_asked_for_them(project, start):
+    wire = start().initialize(project.write(KILN), capabilities={"workspace": {"configuration": True}})
+    for answer, expected in [({"codeLens": False}, False), (None, True)]:
+        wire.send(configuration(None))
+        wire.settle()
+        question = [each for each in wire.notifications if each["method"] == "workspace/configuration"][-1]
+        assert question["params"] == {"items": [{"section": "specloom"}]}
+        wire.send({"id": question["id"], "result": [answer]})
+        assert has_lenses(wire, project) == expected
 
 
 def test_it_ends_when_stdin_closes(project, start):

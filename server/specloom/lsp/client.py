@@ -10,6 +10,8 @@ from specloom.lsp.buffer import Encoding
 from specloom.model import Options
 from specloom.text import paths
 
+_SECTIONS = ("specloom", "since", "plan", "llm", "codeLens", "inlayHints", "diagnostics")
+
 
 def dig(data: object, route: str) -> Any:
     """The value at a dotted route through JSON of any shape, or None."""
@@ -34,6 +36,7 @@ class Abilities:
     selects_blanks: bool  # Asked for, as lsprotocol in a client takes an action with a command for a bare command.
     refreshes_lenses: bool
     refreshes_hints: bool
+    tells_settings: bool
 
     @classmethod
     def of(cls, capabilities: object) -> Self:
@@ -57,6 +60,7 @@ class Abilities:
             selects_blanks=bool(dig(capabilities, "experimental.specloomSelect")),
             refreshes_lenses=bool(dig(capabilities, "workspace.codeLens.refreshSupport")),
             refreshes_hints=bool(dig(capabilities, "workspace.inlayHint.refreshSupport")),
+            tells_settings=bool(dig(capabilities, "workspace.configuration")),
         )
 
 
@@ -66,6 +70,11 @@ class Settings:
     code_lens: bool = True
     inlay_hints: bool = True
     only_open: bool = False  # Whether diagnostics keep to the bundles of open files.
+
+
+def holds_settings(data: object) -> bool:
+    """Editors also send nothing, or only what is meant for other servers, to say that something has changed."""
+    return isinstance(data, dict) and not data.keys().isdisjoint(_SECTIONS)
 
 
 def read_settings(data: object, defaults: Options) -> tuple[Settings, list[str]]:

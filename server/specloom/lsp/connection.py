@@ -8,16 +8,33 @@ import json
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from enum import Enum
+from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest, JsonRpcParseError
-from pygls.protocol import JsonRPCProtocol, JsonRPCRequestMessage, JsonRPCResponseMessage
+from pygls.protocol import JsonRPCProtocol, JsonRPCRequestMessage, JsonRPCResponseMessage, default_converter
 
 from specloom.model import UserError, failure
 from specloom.text import worded
 
+if TYPE_CHECKING:
+    from cattrs import Converter
+
 _log = logging.getLogger(__name__)
+
+
+def tolerant_converter() -> "Converter":
+    """A later version of the protocol may add values to an enumeration. Such a value is kept as it came."""
+
+    def member(value: object, kind: type[Enum]) -> object:
+        return next((each for each in kind if each.value == value), value)
+
+    converter: Converter = default_converter()
+    for kind in vars(types).values():
+        if isinstance(kind, type) and issubclass(kind, Enum):
+            converter.register_structure_hook(kind, member)
+    return converter
 
 
 class Connection(JsonRPCProtocol):

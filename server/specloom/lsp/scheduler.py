@@ -42,7 +42,7 @@ class Scheduler:
         self._turn: asyncio.Handle | None = None
         self._idle = asyncio.Event()
         self._checked = asyncio.Event()  # Idle, but for reading the code.
-        self._is_started = False
+        self._is_started = self._is_stopped = False
         self._is_indexing = True
         self._waiters = 0
         self._turns_to_freeze: int | None = _TURNS_OF_A_LARGE_PROJECT
@@ -55,6 +55,10 @@ class Scheduler:
 
     def start_soon(self) -> None:
         self._loop.call_later(_WAIT_FOR_FIRST_FILE, self._start)
+
+    def stop(self) -> None:
+        """From now on, work is done only for a request that still waits for it."""
+        self._is_stopped = True
 
     def wake(self, edited: str | None = None) -> None:
         """The turn comes after every message that is already waiting, so a burst of edits is checked once."""
@@ -125,6 +129,8 @@ class Scheduler:
 
     def _take_turn(self) -> None:
         self._turn = None
+        if self._is_stopped and not self._waiters:
+            return
         try:
             self._work()
         except Exception:

@@ -10,12 +10,11 @@ from typing import NoReturn, cast
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidRequest, JsonRpcServerNotInitialized
 from pygls.io_ import StdoutWriter
-from pygls.protocol import default_converter
 from pygls.server import JsonRPCServer
 
 from specloom import __version__
 from specloom.lsp.client import dig
-from specloom.lsp.connection import Connection
+from specloom.lsp.connection import Connection, tolerant_converter
 from specloom.lsp.handlers import HANDLERS, capabilities
 from specloom.lsp.lifetime import leave, leave_with
 from specloom.lsp.session import Session
@@ -32,7 +31,7 @@ _SWITCH_SECONDS = 0.001
 
 class Server(JsonRPCServer):
     def __init__(self, defaults: Options) -> None:
-        super().__init__(Connection, default_converter)
+        super().__init__(Connection, tolerant_converter)
         self._defaults = defaults
         self._session: Session | None = None
         self._exit_code = 1
@@ -72,6 +71,8 @@ class Server(JsonRPCServer):
     def _shut_down(self, _params: None) -> None:
         self._connection.refusal = JsonRpcInvalidRequest("The server is shutting down")
         self._exit_code = 0
+        if self._session:
+            self._session.scheduler.stop()
 
 
 def serve(defaults: Options) -> NoReturn:

@@ -28,7 +28,8 @@ class Session:
         self.scheduler = Scheduler(self.workspace, self.publisher, self.status)
         self.rejections = Rejections(self.workspace, self.publisher, self.scheduler.wake)
         self.cancellable: dict[types.ProgressToken, Progress] = {}
-        self.configure(dig(initialize, "initializationOptions"))
+        self.first_settings = dig(initialize, "initializationOptions")
+        self.configure(self.first_settings)
 
     def configure(self, data: object) -> None:
         self.settings, complaints = read_settings(data, self._defaults)

@@ -13,9 +13,9 @@ from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from specloom.git.folders import git_folders, moves_a_revision
+from specloom.lsp import poller
 from specloom.text import paths
 
 _log = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ _FAILURES_BEFORE_POLLING = 3
 # inotify pays for each folder of a tree. The other systems watch a tree at no cost, and pay for each path.
 _WATCH_TREES = sys.platform != "linux"
 
-_Stream = Generator[set[tuple[Any, str]], None, None]
+_Stream = Generator[set[str], None, None]
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ class Watcher:
         self._git: set[str] = set()
         self._real_trees: dict[str, str] = {}
         self._failures = 0
+        self._is_polling = False  # For good, as the system's watches have failed.
 
     def cover(self, coverage: Coverage, since: float) -> None:
         """Also reports what changed after `since` in folders that were not covered yet."""
@@ -100,36 +101,21 @@ class Watcher:
         """The new watch starts before the old one ends, so that nothing falls between them."""
         self._git = {each for folder in coverage.folders for each in git_folders(folder)}
         wanted = self._wanted(coverage)
-        trees = [tree for tree in coverage.trees if _WATCH_TREES and os.path.isdir(tree)]
-        single = [folder for folder in wanted if not any(paths.is_within(folder, tree) for tree in trees)]
+        polled = wanted if self._is_polling else poller.without_events(wanted)
+        trees = [tree for tree in coverage.trees if _WATCH_TREES and not polled and os.path.isdir(tree)]
+        single = [folder for folder in wanted - polled if not any(paths.is_within(folder, tree) for tree in trees)]
         self._real_trees = {paths.real(tree): tree for tree in trees}
         groups = ((trees, True), ([folder for folder in single if os.access(folder, os.R_OK)], False))
-        old, self._streams = self._streams, [self._stream(each, recursive) for each, recursive in groups if each]
+        old, self._streams = self._streams, [_events(each, recursive) for each, recursive in groups if each]
+        if polled:
+            self._streams.append(poller.poll(polled, _STEP_MS / 1000))
         changed = self._collect([*self._streams, *old])
         changed.update(path for folder in wanted - self._watched for path in _changed_since(folder, since))
         self._watched = wanted
         return changed
 
-    def _stream(self, folders: list[str], recursive: bool) -> _Stream:
-        import watchfiles
-
-        return watchfiles.watch(
-            *folders,
-            watch_filter=None,
-            debounce=_LONGEST_BATCH_MS,
-            step=_STEP_MS,
-            rust_timeout=_STEP_MS,
-            yield_on_timeout=True,
-            recursive=recursive,
-            force_polling=self._failures >= _FAILURES_BEFORE_POLLING or None,
-            poll_delay_ms=1000,
-            ignore_permission_denied=False,  # It would also hide that the system has no watches left.
-        )
-
     def _collect(self, streams: Iterable[_Stream]) -> set[str]:
-        events = [event for stream in streams for event in next(stream)]
-        # A folder counts as modified whenever a file in it is.
-        changed = {paths.normal(path) for kind, path in events if kind.name != "modified" or not os.path.isdir(path)}
+        changed = {path for stream in streams for path in next(stream)}
         # macOS reports a workspace that was opened through a link by its real path.
         return changed | {
             tree + path[len(real) :]
@@ -165,8 +151,27 @@ class Watcher:
         self._streams, self._watched = [], set()
         self._failures += 1
         if self._failures == _FAILURES_BEFORE_POLLING:
+            self._is_polling = True
             _log.warning("cannot watch files (%s), so polling them each second", error)
         time.sleep(_RETRY_SECONDS * min(self._failures, 25))
+
+
+def _events(folders: list[str], recursive: bool) -> _Stream:
+    import watchfiles
+
+    for events in watchfiles.watch(
+        *folders,
+        watch_filter=None,
+        debounce=_LONGEST_BATCH_MS,
+        step=_STEP_MS,
+        rust_timeout=_STEP_MS,
+        yield_on_timeout=True,
+        recursive=recursive,
+        force_polling=False,
+        ignore_permission_denied=False,  # It would also hide that the system has no watches left.
+    ):
+        # A folder counts as modified whenever a file in it is.
+        yield {paths.normal(path) for kind, path in events if kind.name != "modified" or not os.path.isdir(path)}
 
 
 def _nearest_existing(folder: str) -> str:

@@ -1,8 +1,12 @@
 """Notifications that something changed: a buffer, the disk, the folders or the settings."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from lsprotocol import types
 
 from specloom.lsp.buffer import Buffer
+from specloom.lsp.client import holds_settings
 from specloom.lsp.session import Session
 from specloom.text.uris import path_of
 
@@ -50,10 +54,22 @@ def did_change_folders(session: Session, params: types.DidChangeWorkspaceFolders
 
 
 def did_change_configuration(session: Session, params: types.DidChangeConfigurationParams) -> None:
-    if not isinstance(params.settings, dict):
-        return
+    if holds_settings(params.settings):
+        _configure(session, params.settings)
+    elif session.abilities.tells_settings:
+        question = types.ConfigurationParams([types.ConfigurationItem(section="specloom")])
+        session.connection.send_request(types.WORKSPACE_CONFIGURATION, question, partial(_take_answer, session))
+    elif params.settings is not None:
+        _configure(session, session.first_settings)
+
+
+def _take_answer(session: Session, answer: Sequence[object]) -> None:
+    _configure(session, next(filter(holds_settings, answer), session.first_settings))
+
+
+def _configure(session: Session, settings: object) -> None:
     before = session.settings
-    session.configure(params.settings)
+    session.configure(settings)
     if session.settings != before:
         session.status.redraw()
         session.scheduler.wake()
