@@ -7,24 +7,22 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from specloom.formats import FORMATS, all_rules, rules_of
-from specloom.history.comparing import history_of
 from specloom.model import Analysis, Basis, Cause, Location, NotChecked, Result, Severity, Unchecked, UserError
 from specloom.model.analysis import Comparison
 from specloom.rules.input import INVALID_CONFIG
 from specloom.rules.registry import Rule
 from specloom.text import Message, Source, paths
-from specloom.workspace.analysis import read_bundle
 from specloom.workspace.baseline import baseline_path, baseline_text, require_replaceable
 from specloom.workspace.config import config_error
-from specloom.workspace.fixes import Fixed, fix_in_buffers, fix_on_disk
 from specloom.workspace.targets import Selection, current_folder
 from specloom.workspace.workspace import Workspace
 from specloom.workspace.writing import save, write_file
 
 if TYPE_CHECKING:
     from specloom.gates.base import Gate, GateRequest, GateResult
+    from specloom.workspace.fixes import Fixed
 
-# Reports, gates and the judge are imported where they are used, as the editor's start needs none of them.
+# Much is imported where it is used, as the editor's start and a run that keeps its results need little of it.
 
 GATES = {each.gate[0]: each for each in FORMATS.values() if each.gate}
 _TURNED_OFF = Unchecked(Message("turned off in the configuration"), Cause.TURNED_OFF)
@@ -77,6 +75,8 @@ def fails(workspace: Workspace, results: Sequence[Result], bar: Severity, *, str
 
 def safe_changes(selection: Selection) -> list[tuple[Source, Source]]:
     """Each file that the safe fixes change, before and after. It writes none."""
+    from specloom.workspace.fixes import fix_in_buffers
+
     changes: dict[str, tuple[Source, Source]] = {}
     for location in selection.locations:
         for path, (before, after) in fix_in_buffers(selection.workspace, location).items():
@@ -84,7 +84,9 @@ def safe_changes(selection: Selection) -> list[tuple[Source, Source]]:
     return list(changes.values())
 
 
-def fix(selection: Selection) -> Fixed:
+def fix(selection: Selection) -> "Fixed":
+    from specloom.workspace.fixes import fix_on_disk
+
     return fix_on_disk(selection.workspace, selection.locations)
 
 
@@ -125,7 +127,9 @@ def traced(
 
     With `partly`, a bundle that cannot be compared is no error, and its history says why.
     """
+    from specloom.history.comparing import history_of
     from specloom.reports.trace_views import touched_by, with_suggestions
+    from specloom.workspace.analysis import read_bundle
     from specloom.workspace.code_citations import with_code
 
     analyses = [with_suggestions(each, suggest) if suggest else each for each in with_code(workspace, locations)]

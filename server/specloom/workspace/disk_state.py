@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from specloom.model import Options
 from specloom.text import paths, regex
 from specloom.workspace.config import CONFIG_NAMES, Configs
 from specloom.workspace.dependencies import TEXT, questions_about_move
-from specloom.workspace.roots import PROJECT_MARKERS, boundary_of, project_root
+from specloom.workspace.roots import PROJECT_MARKERS, boundary_of, is_marked, project_root
 from specloom.workspace.store import Entry, FileStore
 from specloom.workspace.tree import Tree
 from specloom.workspace.view import Place, View
@@ -38,6 +39,7 @@ class DiskState:
         self.tree = Tree(self.store)
         self._boundaries = sorted({boundary_of(root) for root in self.roots}, key=len)
         self._places: dict[str, tuple[str, str]] = {}
+        self._is_marked = cache(is_marked)
 
     def boundary(self, folder: str) -> str:
         """The widest workspace folder around a folder; for one outside them all, its own repository."""
@@ -49,7 +51,7 @@ class DiskState:
         folder = path if is_folder else paths.parent(path)
         if folder not in self._places:
             boundary = self.boundary(folder)
-            self._places[folder] = project_root(folder, boundary), boundary
+            self._places[folder] = project_root(folder, boundary, self._is_marked), boundary
         root, boundary = self._places[folder]
         working = options.current_folder or (boundary if boundary in self._boundaries else next(iter(self.roots), root))
         place = Place(root, boundary, self.configs.nearest(folder), working, self.boundary)

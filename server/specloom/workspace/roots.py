@@ -1,6 +1,7 @@
 """Where a project starts, and where the workspace ends."""
 
 import os
+from collections.abc import Callable
 
 from specloom.formats import FORMATS
 from specloom.text import paths
@@ -17,7 +18,11 @@ def _folders_up(folder: str) -> list[str]:
 
 
 def _has(folder: str, *names: str) -> bool:
-    return any(os.path.exists(paths.join(folder, name)) for name in names)
+    return any(os.path.exists(f"{folder.rstrip('/')}/{name}") for name in names)
+
+
+def is_marked(folder: str) -> bool:
+    return _has(folder, *PROJECT_MARKERS)
 
 
 def _by_layout(folders: list[str]) -> str | None:
@@ -39,10 +44,10 @@ def boundary_of(folder: str) -> str:
     """Widens a folder to its repository, so that results do not depend on where inside it one starts."""
     folders = _folders_up(folder)
     repository = next((each for each in folders if _has(each, ".git")), None)
-    marked = next((each for each in folders if _has(each, *PROJECT_MARKERS)), None)
+    marked = next(filter(is_marked, folders), None)
     return repository or marked or _by_layout(folders) or _around_code(folders) or folder
 
 
-def project_root(folder: str, boundary: str) -> str:
+def project_root(folder: str, boundary: str, marked: Callable[[str], bool] = is_marked) -> str:
     folders = [each for each in (folder, *paths.ancestors(folder)) if paths.is_within(each, boundary)]
-    return next((each for each in folders if _has(each, *PROJECT_MARKERS)), None) or _by_layout(folders) or boundary
+    return next(filter(marked, folders), None) or _by_layout(folders) or boundary

@@ -13,7 +13,6 @@ from specloom.formats import FORMATS
 from specloom.model import Analysis, Finding, Location, NotChecked, Options, failure
 from specloom.model.project import STILL_READING, News
 from specloom.text import Source, paths
-from specloom.workspace.analysis import analyse
 from specloom.workspace.config import CONFIG_NAMES
 from specloom.workspace.dependencies import ANYTHING, TEXT, TOPIC, WHOLE, Dependencies, questions_about_move
 from specloom.workspace.disk_state import DiskState
@@ -294,6 +293,8 @@ class Workspace:
                 self._reports.replace(before, None)
 
     def _check(self, location: Location, on_findings: Callable[[], None] | None = None) -> Analysis:
+        from specloom.workspace.analysis import analyse  # A run that keeps all its results needs no reader or rule.
+
         self._to_check.pop(location, None)
         view = self.view(location.path)
         analysis = analyse(location, view)
