@@ -200,6 +200,13 @@ def test_components_are_the_union_of_table_tree_and_diagram():
     assert [entry[:2] for entry in architecture.layout] == [("shop/web", "forms")]
 
 
+def test_an_ellipsis_in_a_tree_is_no_folder():
+    tree = "### 6.1 Component Structure\n```\nsrc/shop/\n├── web/\n│   └── forms/.../cart.py\n├── @/\n└── .../\n```"
+    architecture = read(spec(ARROWS, tree))
+    assert list(architecture.components) == ["shop/web", "shop/rules", "shop/store"]
+    assert [entry[:2] for entry in architecture.layout] == [("shop/web", "forms/*/cart.py")]
+
+
 def test_headings_in_an_unknown_language_fall_back_on_their_numbers():
     text = spec().replace("Component Boundaries", "Bausteine").replace("Dependency Direction", "Richtung")
     architecture = read(text.replace("Component | Responsibility | Public Interface", "Baustein | Aufgabe | Zugang"))

@@ -25,6 +25,7 @@ from specloom.text import Span, regex
 
 _ENTRY = regex(r"([\s│├└─┬|`+\\*-]*?)([\w.<{\[@*][^\s#]*)(?:$|\s+(?:[—–#←(:-]|//|<-)|\s\s|(?<=/)\s|(?<=\.\w\w)\s)")
 _PLACEHOLDER = regex(r"<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]")
+_ELLIPSIS = regex(r"(?<![^/])(?:\.{3}|…)(?![^/])")
 _CODE = regex(r"`([^`]+)`")
 _FORBIDDING = regex(r"forbid|never|\bnot\b|pro[h]?ibid|nunca|[❌✗✘🚫⛔]", re.IGNORECASE)
 _PATH_LIKE = regex(r"[a-z0-9_@./:*-]+|\S+[/.]\S+")
@@ -161,7 +162,7 @@ def _add_tree_components(architecture: Architecture, sections: Sections, entries
             f"{a}/".startswith(f"{b}/") for path in known for a, b in ((path, entry.path), (entry.path, path))
         )
         is_product = name not in BESIDE_THE_PRODUCT and role_of(f"{entry.path}/x") is Role.PRODUCT
-        if parent in parents and not is_related and is_product:
+        if parent in parents and not is_related and is_product and key_of(name):
             sibling = next(
                 _component_at(path, architecture) or "" for path in known if path.rpartition("/")[0] == parent
             )
@@ -188,7 +189,7 @@ def _layout(architecture: Architecture, sections: Sections, entries: list[Entry]
         if component and not any(component in names for names in owners.values()):
             owners[entry.path] = [component]
         elif holder is not None:
-            inner, statement = entry.path[len(holder) + 1 :], sections.line_statement(entry.line)
+            inner, statement = _ELLIPSIS.sub("*", entry.path[len(holder) + 1 :]), sections.line_statement(entry.line)
             yield from (LayoutEntry(name, inner, statement, firm="*" not in holder) for name in owners[holder])
         elif entry.is_folder and entry.path.rpartition("/")[2] == "*":
             # `<component>/` is a pattern for each component in that folder.

@@ -198,6 +198,12 @@ def test_a_persons_findings_are_kept_and_count(project):
     assert "![x]" not in result.report
 
 
+def test_a_saved_finding_with_an_endless_number_is_kept_and_not_counted_on_from(project):
+    endless = "A1-" + "9" * 5000
+    project.write(f"{MISSING}=== {REPORT}\n# A1\n## Findings\n### {endless}\n- **Status:** Open")
+    assert entries(audit(project), "id") == [("A1-001",), (endless,)]
+
+
 def test_a_newer_report_is_not_overwritten(project):
     project.put(REPORT, "# A1\n**Format:** specloom-audit 2\n")
     with pytest.raises(UserError, match="format 2"):

@@ -61,7 +61,7 @@ class Entry:
 def make_entries(findings: Sequence[Finding], group: Group, idle: set[str], *, strict: bool) -> list[Entry]:
     """`idle` names the rules that were not run in full, whose closed findings may not be gone."""
     left = list(group.saved.findings) if group.saved else []
-    numbers = count(1 + max((int(each.id[3:]) for each in left if re.fullmatch(r"A1-\d+", each.id)), default=0))
+    numbers = count(1 + max((int(each.id[3:]) for each in left if re.fullmatch(r"A1-\d{1,9}", each.id)), default=0))
     blame, entries = Blame(group), []
     for finding in sorted(findings, key=lambda each: (not each.counts(strict), -each.severity, each.order)):
         entry = _fresh(finding, group, blame, strict)
