@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from specloom.ide.cursor import Mention, citing_bundles, home_of, same_item
 from specloom.model import Analysis, Bundle, Item, Kind, Link, LinkBasis, State
-from specloom.text import Span
+from specloom.text import Span, count
 from specloom.workspace.workspace import Workspace
 
 # What work is done for, as opposed to the work itself.
 GOALS = (Kind.REQUIREMENT, Kind.GROUP, Kind.STORY)
 _NOUNS = {Kind.GROUP: "requirement", Kind.CODE: "code reference", Kind.ADR: "ADR", Kind.RESEARCH: "finding"}
-_PLURALS = {Kind.STORY: "stories", Kind.PROPERTY: "properties"}
 
 
 class Relation(NamedTuple):
@@ -25,12 +24,8 @@ def noun(kind: Kind) -> str:
     return _NOUNS.get(kind, kind.value)
 
 
-def plural(kind: Kind) -> str:
-    return _PLURALS.get(kind, f"{noun(kind)}s")
-
-
 def counted(number: int, kind: Kind) -> str:
-    return f"{number} {noun(kind) if number == 1 else plural(kind)}"
+    return count(number, noun(kind))
 
 
 def members(bundle: Bundle, item: Item) -> list[Item]:

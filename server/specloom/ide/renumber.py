@@ -5,12 +5,13 @@ from itertools import count
 
 from specloom.ide.earlier import History, claimants, older_of
 from specloom.ide.refactoring import Refactoring, Rewrite
-from specloom.ide.relations import plural
+from specloom.ide.relations import noun
 from specloom.ide.rename import family, numbered_parents
 from specloom.ide.rewriter import Plan, definition_text
 from specloom.model import Analysis, Bundle, Item, Kind, Naming, Tag
 from specloom.read.ids import Spelling
 from specloom.text import Span, regex
+from specloom.text.words import plural
 from specloom.workspace.workspace import Workspace
 
 Series = tuple[str, Kind]
@@ -58,7 +59,8 @@ def all_series(bundle: Bundle) -> list[Series]:
 def series_name(series: Series) -> str:
     """As in "FR requirements" and "tasks"."""
     lead = series[0].strip("-_ ")
-    return f"{lead} {plural(series[1])}" if lead.isupper() else plural(series[1])
+    things = plural(noun(series[1]))
+    return f"{lead} {things}" if lead.isupper() else things
 
 
 def _is_counted_elsewhere(series: Series, items: Iterable[Item]) -> bool:

@@ -27,7 +27,7 @@ class Unfinished(NamedTuple):
 
     name: str
     span: Span
-    noun: str  # Of a part, in the plural where there are several.
+    noun: str  # Of one part.
     parts: Sequence[Related]  # Each with its name.
     severity: Severity | None = None
     fixes: Sequence[Fix] = ()

@@ -20,6 +20,7 @@ from specloom.reports.coverage import amount
 from specloom.reports.trace_dependencies import Dependencies, trace_dependencies
 from specloom.reports.trace_graph import Graph, Node, trace_graph
 from specloom.text import count, listing, paths, printable, shorten
+from specloom.text.words import plural
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -113,9 +114,5 @@ def _href(path: str) -> str:
 
 def _heading(nodes: Sequence[Node]) -> str:
     kinds = dict.fromkeys(node.item.kind for node in nodes)
-    words = listing("ADRs" if kind is Kind.ADR else _plural(kind.replace("-", " ")) for kind in kinds)
+    words = listing("ADRs" if kind is Kind.ADR else plural(kind.replace("-", " ")) for kind in kinds)
     return words[0].upper() + words[1:]
-
-
-def _plural(noun: str) -> str:
-    return f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from specloom.model import Pass, Related, Report, Severity, Subject
 from specloom.model.progress import Progress
 from specloom.rules.registry import rule
-from specloom.text import abridged, paths
+from specloom.text import abridged, count, paths
 
 
 @rule("status-mismatch", Pass.INCONSISTENCY, Severity.MEDIUM)
@@ -53,7 +53,7 @@ def finished_too_early(progress: Progress) -> Iterator[Report]:
         names = abridged(part.message for part in each.parts)
         yield Report(
             each.span,
-            f"{each.name} is done, and has {len(each.parts)} open {each.noun}: {names}",
+            f"{each.name} is done, and has {count(len(each.parts), f'open {each.noun}')}: {names}",
             f"Tick what is done. Move the rest, or open {each.name} again",
             each.fixes,
             [Related(span, f"{name} is open") for span, name in each.parts],

@@ -5,8 +5,17 @@ from functools import lru_cache
 from typing import Self
 
 
+def plural(noun: str) -> str:
+    return f"{noun[:-1]}ies" if noun.endswith("y") and noun[-2:-1] not in "aeiou" else f"{noun}s"
+
+
 def count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+    return f"{number} {noun if number == 1 else plural(noun)}"
+
+
+def percent(share: float) -> int:
+    """Never rounded up to 100."""
+    return min(round(100 * share), 100 if share == 1 else 99)
 
 
 def indefinite(noun: str) -> str:

@@ -151,9 +151,7 @@ def _unfinished(tracker: Tracker) -> Iterator[Unfinished]:
     for epic in (each for each in tracker.values() if each.epic and each.state is State.DONE):
         if left := open_in[epic.epic]:
             fix = Fix.of(f"Change Epic {epic.epic} to in-progress", Edit(epic.status.span, "in-progress"))
-            yield Unfinished(
-                f"Epic {epic.epic}", epic.status.span, "stories" if left[1:] else "story", left, fixes=[fix]
-            )
+            yield Unfinished(f"Epic {epic.epic}", epic.status.span, "story", left, fixes=[fix])
 
 
 def _judge(bundle: Bundle, tracker: Tracker, *, has_untracked_stories: bool) -> None:

@@ -110,7 +110,7 @@ def _step(status: str) -> tuple[State, bool] | None:
 def _unfinished(name: str, status: Field, bundle: Bundle) -> Iterator[Unfinished]:
     if left := [each for each in bundle.of_kind(Kind.TASK) if _is_owed(each)]:
         parts = [Related(each.span, each.label) for each in left]
-        yield Unfinished(name, status.span, "tasks" if left[1:] else "task", parts, Severity.LOW)
+        yield Unfinished(name, status.span, "task", parts, Severity.LOW)
 
 
 def _is_owed(task: Item) -> bool:

@@ -50,7 +50,7 @@ def _unfinished(bundle: Bundle, planning: Planning, roadmap: Roadmap) -> Iterato
             yield Unfinished(
                 phase.item.id,
                 phase.tick,
-                "requirements" if items[1:] else "requirement",
+                "requirement",
                 [Related(each.span, each.id) for each in items],
                 Severity.LOW if is_unkept else None,
                 fixes=[Fix.of(f"Mark the requirements of {phase.item.id} as complete", *edits)],

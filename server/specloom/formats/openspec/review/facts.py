@@ -9,6 +9,7 @@ from specloom.formats.openspec.facts import BrokenSettings
 from specloom.markdown import Field
 from specloom.model import Item, State, Tag, Task
 from specloom.text import Span
+from specloom.text.words import percent
 
 
 @dataclass(frozen=True)
@@ -91,9 +92,8 @@ class PlanReview:
         return len(self.tagged().intersection(self.requirements)), len(self.requirements)
 
     def percent_covered(self) -> int | None:
-        """Rounded, but never up to 100 while a requirement is left out."""
         covered, total = self.coverage()
-        return min(round(100 * covered / total), 100 if covered == total else 99) if total else None
+        return percent(covered / total) if total else None
 
 
 class Freshness(StrEnum):
