@@ -1,6 +1,5 @@
 """A hover as Markdown. Spec text keeps its bold and code spans, and can make no link, image or HTML."""
 
-import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
@@ -9,6 +8,7 @@ from specloom.ide.hover import Card
 from specloom.ide.named import Named, place_name
 from specloom.ide.refactoring import place_label
 from specloom.ide.relations import Relation, counted, noun
+from specloom.markdown.writing import code_block
 from specloom.model import Item, Kind, Naming, Note, State, Tag
 from specloom.text import Span, markdown_text, one_line, printable, regex, shorten
 from specloom.text.uris import uri_of
@@ -96,8 +96,7 @@ class HoverText:
         return "\n\n".join(filter(None, [self._bold(self._escape(note.label)), body, "\n".join(places)]))
 
     def _diff(self, text: str) -> str:
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-        return printable(text) if self._plain else f"{fence}diff\n{printable(text)}\n{fence}"
+        return printable(text) if self._plain else code_block(text, "diff")
 
     def _text(self, line: str) -> str:
         if self._plain:

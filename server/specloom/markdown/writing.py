@@ -6,14 +6,23 @@ from collections.abc import Iterable, Mapping
 from specloom.markdown.blocks import Block
 from specloom.markdown.fields import Field
 from specloom.markdown.outline import Outline
-from specloom.text import Edit, Source, Span, one_line
+from specloom.text import Edit, Source, Span, one_line, printable
 
 
 def code_span(text: str) -> str:
     """Shows any text as it is, on one line."""
-    fence = "`" * (max(map(len, re.findall(r"`+", text)), default=0) + 1)
-    padding = " " if "`" in text else ""
+    fence, padding = _backticks(text, 1), " " if "`" in text else ""
     return f"{fence}{padding}{one_line(text)}{padding}{fence}" if text else ""
+
+
+def code_block(text: str, language: str) -> str:
+    fence = _backticks(text, 3)
+    return f"{fence}{language}\n{printable(text)}\n{fence}"
+
+
+def _backticks(text: str, fewest: int) -> str:
+    """More than any run of them in the text."""
+    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def row_text(cells: Iterable[str]) -> str:

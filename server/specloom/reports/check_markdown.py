@@ -24,8 +24,7 @@ def check_markdown(results: Sequence[Result], base: str, show_all: bool, known: 
                 where += f" (see {summary.some(others, show_all)})"
             lines.append(_row(each.severity.name, each.pass_, where, f"{each.message} ({tags})", each.suggestion))
         lines += [*_quiet_passes(result, known), "", *([more, ""] if more else [])]
-        for reason, rules in summary.unchecked_by_reason(result.not_checked).items():
-            lines += [markdown_text(f"Not checked: {', '.join(rules)} ({reason})"), ""]
+        lines += [f"{markdown_text(line)}\n" for line in summary.unchecked_lines(result)]
     return "\n".join([*lines, "## Summary", "", *(f"- {line}" for line in summary.closing_lines(results))])
 
 

@@ -13,6 +13,7 @@ from specloom.reports import summary
 from specloom.reports.line_hashes import line_hashes
 from specloom.rules.registry import Rule
 from specloom.text import Read, Source, Span, count, printable, shorten
+from specloom.text.uris import uri_of
 
 _LEVELS = {Severity.CRITICAL: "error", Severity.HIGH: "error", Severity.MEDIUM: "warning", Severity.LOW: "note"}
 Name = Callable[[str], str]  # Of a file, from the top of its repository.
@@ -113,9 +114,7 @@ def _location(span: Span, name: Name) -> dict[str, Any]:
 
 def _uri(path: str) -> str:
     """A file on another drive or a share has no relative path."""
-    if not PureWindowsPath(path).is_absolute():
-        return quote(path, errors="surrogateescape")
-    return ("file:" if path.startswith("//") else "file:///") + quote(path, "/:", errors="surrogateescape")
+    return uri_of(path) if PureWindowsPath(path).is_absolute() else quote(path, errors="surrogateescape")
 
 
 def check_github(results: Sequence[Result], name: Name) -> str:

@@ -27,7 +27,7 @@ def judge_text(results: Sequence[Result], tally: Tally, base: str, read: Read) -
         for finding in summary.shown_findings(result, show_all=True)[0]:
             lines += ["", *finding_lines(finding, base, read)]
         lines += [""] if result.findings else ["  No findings"] * (not result.not_checked)
-        lines += [*(style(f"  {one_line(each)}", dim=True) for each in _not_checked(result)), ""]
+        lines += [*(style(f"  {one_line(each)}", dim=True) for each in summary.unchecked_lines(result)), ""]
     return "\n".join([*lines, *map(one_line, _closing(results, tally))]).replace("\n\n\n", "\n\n")
 
 
@@ -40,7 +40,7 @@ def judge_markdown(results: Sequence[Result], tally: Tally, base: str, saved: Se
             lines.append(f"- **{each.severity.name} {each.rule}**, {where}")
             lines += [f"  - {markdown_text(each.message)}", f"  - Fix: {markdown_text(each.suggestion)}"]
         lines += [""] if result.findings else ["No findings", ""] * (not result.not_checked)
-        lines += [f"{markdown_text(each)}\n" for each in _not_checked(result)]
+        lines += [f"{markdown_text(each)}\n" for each in summary.unchecked_lines(result)]
     lines += ["## Summary", "", *(f"- {markdown_text(each)}" for each in _closing(results, tally))]
     lines += [f"- Saved {at(Span.point(path), markdown_text(paths.relative(path, base)))}" for path in saved]
     return placed("\n".join(lines))
@@ -48,11 +48,6 @@ def judge_markdown(results: Sequence[Result], tally: Tally, base: str, saved: Se
 
 def _standing(result: Result) -> str:
     return f" ({result.review})" if result.review else ""
-
-
-def _not_checked(result: Result) -> Iterator[str]:
-    for reason, rules in summary.unchecked_by_reason(result.not_checked).items():
-        yield f"Not checked: {', '.join(rules)} ({reason})"
 
 
 def _closing(results: Sequence[Result], tally: Tally) -> Iterator[str]:

@@ -8,7 +8,7 @@ from specloom.model.analysis import since_of
 from specloom.model.findings import NotChecked
 from specloom.reports.advice import advice
 from specloom.reports.coverage import coverage_text
-from specloom.text import Span, count, listing, one_line, paths
+from specloom.text import Span, abridged, count, listing, one_line, paths
 
 FINDINGS_SHOWN = 30
 RELATED_SHOWN = 3
@@ -37,9 +37,7 @@ def worst(result: Result) -> int:
 
 def some(names: Sequence[str], show_all: bool) -> str:
     """The first few names, and how many more there are."""
-    if show_all or len(names) <= RELATED_SHOWN + 1:
-        return listing(names)
-    return listing([*names[:RELATED_SHOWN], f"{len(names) - RELATED_SHOWN} more"])
+    return listing(names) if show_all else abridged(names, RELATED_SHOWN + 1)
 
 
 def place(span: Span, base: str) -> str:
@@ -70,6 +68,11 @@ def unchecked_by_reason(entries: Iterable[NotChecked]) -> dict[str, list[str]]:
     for each in entries:
         grouped[each.reason].append(each.rule)
     return grouped
+
+
+def unchecked_lines(result: Result) -> list[str]:
+    by_reason = unchecked_by_reason(result.not_checked)
+    return [f"Not checked: {', '.join(rules)} ({reason})" for reason, rules in by_reason.items()]
 
 
 def left_out(results: Sequence[Result]) -> str | None:

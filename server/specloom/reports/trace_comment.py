@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
+from specloom.markdown.writing import code_block, code_span
 from specloom.model import Analysis, Basis, Bundle, Cause, Finding, Item, Kind, State
 from specloom.model.analysis import Comparison
 from specloom.model.history import History, ShownChanges, wording_diff
 from specloom.reports import summary
-from specloom.reports.comment_text import code, fenced, plain
+from specloom.reports.comment_text import plain
 from specloom.reports.trace_markdown import named, title_of, titled
+from specloom.reports.trace_views import with_dependents
 from specloom.text import count, paths, shorten
 
 _BUNDLES = 5
@@ -37,7 +39,7 @@ def trace_comment(analyses: Sequence[Analysis], comparison: Comparison, since: s
     is_same = not (changed or comparison.renamed or comparison.removed)
     items = f"Items: {totals}. " if totals else "No item has changed. " * is_same
     head = [
-        f"### Specs since {code(shorten(since, _WIDTH))}",
+        f"### Specs since {code_span(shorten(since, _WIDTH))}",
         "",
         f"{items}Findings: {len(new)} new, {len(comparison.mended)} mended, {old} old and not shown.",
     ]
@@ -77,7 +79,7 @@ def _findings(title: str, findings: Sequence[Finding], most: int, base: str) -> 
         yield ["", f"#### {title}", ""]
     for each in findings[:most]:
         tags = each.rule if each.basis is Basis.EXACT else f"{each.rule}, {each.basis}"
-        where = code(summary.place(each.span, base))
+        where = code_span(summary.place(each.span, base))
         yield [f"- **{each.severity.name}** {where}: {plain(shorten(each.message, _WIDTH))} ({tags})"]
     if rest := Counter(each.severity.name for each in findings[most:]):
         yield [f"- And {', '.join(f'{number} {name}' for name, number in rest.items())} more"]
@@ -89,7 +91,7 @@ def _changes(changed: Mapping[Bundle, History], base: str) -> Iterator[_Block]:
     most = max(_FEWEST_ENTRIES, _ENTRIES // max(1, min(len(ranked), _BUNDLES)))
     for bundle in ranked[:_BUNDLES]:
         history = changed[bundle]
-        yield ["", f"#### {code(paths.relative(bundle.path, base))}", ""]
+        yield ["", f"#### {code_span(paths.relative(bundle.path, base))}", ""]
         if history.unavailable:
             yield [f"- Its items could not be compared: {plain(shorten(history.unavailable, _WIDTH))}"]
         entries = _entries(bundle, history)
@@ -103,12 +105,13 @@ def _changes(changed: Mapping[Bundle, History], base: str) -> Iterator[_Block]:
 
 def _entries(bundle: Bundle, history: History) -> Iterator[_Block]:
     """Those that touch finished work come first."""
-    touched = {item: _touched(item, bundle) for item in bundle.items if item in history.reworded}
+    touched = {item: with_dependents([item], bundle)[1:] for item in bundle.items if item in history.reworded}
 
     def reworded(item: Item) -> _Block:
         diff = [line for line in wording_diff(history.reworded[item].text, history.texts[item]).split("\n") if line]
         name = named(item) if any(item.title[:_TITLE_START] in line for line in diff) else titled(item)
-        block = [f"- Reworded {name}", *(f"  {line}" for line in fenced(_cut(diff), "diff") if diff)]
+        fenced = code_block("\n".join(_cut(diff)), "diff").split("\n") if diff else []
+        block = [f"- Reworded {name}", *(f"  {line}" for line in fenced)]
         # What has not changed with it is what to look at.
         others = sorted(touched[item], key=lambda each: bool(history.change_of(each)))
         names = [named(each, history.change_of(each) or "unchanged") for each in others]
@@ -120,11 +123,12 @@ def _entries(bundle: Bundle, history: History) -> Iterator[_Block]:
     yield from (reworded(item) for item in sorted(touched, key=urgency) if item.kind is not Kind.TASK)
     for former, citing in sorted(history.removed.items(), key=lambda pair: not pair[1]):
         cited = f". It was cited by {_some([named(each) for each in citing])}" if citing else ""
-        yield [f"- Removed {code(shorten(former.label, 80))}{title_of(former.label, former.title)}".rstrip(".") + cited]
+        name = code_span(shorten(former.label, 80)) + title_of(former.label, former.title)
+        yield [f"- Removed {name.rstrip('.')}{cited}"]
     for shift in (each for each in history.shifts if each.now or each.citation.target):
         holder = named(shift.citation.source) if shift.citation.source else f"Line {shift.citation.span.line + 1}"
-        fate = f"is now {code(shorten(shift.now.id))}" if shift.now else "was removed"
-        yield [f"- {holder} cites {code(shorten(shift.citation.id))}, but what it meant {fate}"]
+        fate = f"is now {code_span(shorten(shift.now.id))}" if shift.now else "was removed"
+        yield [f"- {holder} cites {code_span(shorten(shift.citation.id))}, but what it meant {fate}"]
 
 
 def _cut(diff: Sequence[str]) -> list[str]:
@@ -137,27 +141,21 @@ def _cut(diff: Sequence[str]) -> list[str]:
     return kept + [f"  and {count(len(diff) - len(kept), 'more line')}"] * (len(kept) < len(diff))
 
 
-def _touched(item: Item, bundle: Bundle) -> list[Item]:
-    found = [item]
-    for each in found:
-        if each.kind is not Kind.TASK:
-            found += [link.source for link in bundle.links_to(each) if link.source not in found]
-    return found[1:]
-
-
 def _in_brief(bundle: Bundle, history: History) -> Iterator[_Block]:
     added = [item for item in bundle.items if item in history.added]
     groups = {
-        "Added": [titled(each) if len(added) <= _FEWEST_ENTRIES else code(shorten(each.label)) for each in added],
+        "Added": [titled(each) if len(added) <= _FEWEST_ENTRIES else code_span(shorten(each.label)) for each in added],
         "Reworded tasks:": [named(each) for each in bundle.of_kind(Kind.TASK) if each in history.reworded],
-        "Renumbered": [f"{code(shorten(old.id))} → {code(shorten(new.id))}" for new, old in history.renumbered.items()],
+        "Renumbered": [
+            f"{code_span(shorten(old.id))} → {code_span(shorten(new.id))}" for new, old in history.renumbered.items()
+        ],
     }
     yield from ([f"- {title} {_some(names)}"] for title, names in groups.items() if names)
 
 
 def _moves(renamed: Mapping[str, str], removed: Sequence[str], base: str) -> Iterator[_Block]:
     def name(path: str) -> str:
-        return code(paths.relative(path, base))
+        return code_span(paths.relative(path, base))
 
     if renamed:
         yield ["", f"Moved: {_some([f'{name(old)} → {name(new)}' for new, old in sorted(renamed.items())])}."]

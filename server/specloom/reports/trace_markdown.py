@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from specloom.markdown.writing import code_span
 from specloom.model import Analysis, Bundle, Item, Kind, Link, Tag
 from specloom.model.coverage import with_tasks
 from specloom.reports import summary
-from specloom.reports.comment_text import code, plain
+from specloom.reports.comment_text import plain
 from specloom.reports.trace_text import TRACED
 from specloom.text import paths, shorten
 
@@ -14,7 +15,7 @@ def trace_markdown(analyses: Sequence[Analysis], base: str) -> str:
     lines = ["# Trace", ""]
     for each in analyses:
         if (result := each.result(with_symbols=False)).is_listed:
-            heading = f"## {code(paths.relative(result.path, base))} {plain(summary.describe(result))}"
+            heading = f"## {code_span(paths.relative(result.path, base))} {plain(summary.describe(result))}"
             lines += [heading, "", *(list(_lines(each.bundle)) or ["It has no item to trace."]), ""]
     return "\n".join(lines).rstrip()
 
@@ -36,7 +37,7 @@ def _source(link: Link) -> str:
 
 def named(item: Item, *remarks: str) -> str:
     said = ", ".join(filter(None, ["retired" if Tag.RETIRED in item.tags else item.state, *remarks]))
-    return code(shorten(item.label, 80)) + (f" ({said})" if said else "")
+    return code_span(shorten(item.label, 80)) + (f" ({said})" if said else "")
 
 
 def titled(item: Item) -> str:

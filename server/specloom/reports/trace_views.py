@@ -1,6 +1,6 @@
 """The traces that `--suggest` and `--since` ask for, as analyses that any format can show."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from specloom.matching.candidates import Candidates
@@ -25,7 +25,7 @@ def touched_by(history: History, analysis: Analysis) -> Analysis:
     changed = {*history.reworded, *history.added}
     touched = changed | {item for citing in history.removed.values() for item in citing}
     touched |= {end for shift in history.shifts for end in (shift.citation.source, shift.now) if end}
-    touched = _with_dependents(changed, bundle) | touched | set(history.renumbered)
+    touched |= {*with_dependents(changed, bundle), *history.renumbered}
     touched |= {link.target for item in changed if item.kind is Kind.TASK for link in bundle.links_from(item)}
     links = [link for link in bundle.links if link.source in touched and link.target in touched]
     view = _view(analysis, [item for item in bundle.items if item in touched], links)
@@ -33,12 +33,12 @@ def touched_by(history: History, analysis: Analysis) -> Analysis:
     return view
 
 
-def _with_dependents(items: set[Item], bundle: Bundle) -> set[Item]:
-    found, waiting = set(items), list(items)
-    while waiting:
-        sources = {link.source for link in bundle.links_to(waiting.pop()) if link.target.kind is not Kind.TASK}
-        waiting += sources - found
-        found |= sources
+def with_dependents(items: Collection[Item], bundle: Bundle) -> list[Item]:
+    """The items, and then what rests on them, nearest first. Nothing rests on a task."""
+    found, seen = list(items), set(items)
+    for item in (each for each in found if each.kind is not Kind.TASK):
+        found += (sources := [link.source for link in bundle.links_to(item) if link.source not in seen])
+        seen.update(sources)
     return found
 
 
