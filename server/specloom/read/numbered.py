@@ -14,6 +14,7 @@ from specloom.text import Span, regex
 _NUMBER = r"(?P<number>\d{1,3}(?:\.\d{1,3}){0,2})(?P<suffix>[a-z])?(?![A-Za-z\d%]|\.\d)"
 _JOINT = r"(?P<range>[–-]|\.\.|(?: – | to | through ))|,? (?:and|&) |, ?| ?[/+] ?"
 _COUNTS = regex(r" (?!and\b|to\b|through\b|or\b)[a-z]")  # A word after a further number makes it a count.
+_AFTER_A_TITLES_NUMBER = regex(r"\**(?: ?\([^)]*\))? ?(?::|[—–-] |$)")
 _DECORATION = r"(?:[ *_~]|[^\w\x00-\x7f])*+"
 
 
@@ -53,6 +54,11 @@ class Numbering(NamedTuple):
             found.append(Mention(id_, shown, span, closes_range=is_range, firm=False))
             match = following.match(text, match.end())
         return _with_runs(found)
+
+
+def is_title(outline: Outline, draft: Draft) -> bool:
+    """As "Phase 2: Search" is, and "Phase 2 risks" and "Phases 1-4" are not."""
+    return bool(_AFTER_A_TITLES_NUMBER.match(outline.lines[draft.span.line], draft.span.end_column))
 
 
 def _with_runs(listed: list[Mention]) -> list[Mention]:

@@ -8,13 +8,12 @@ from specloom.markdown import Block, Outline
 from specloom.model import Kind, Naming, State, Tag
 from specloom.read.drafts import Definitions, Draft, build
 from specloom.read.ids import Id, parse_number
-from specloom.read.numbered import Numbering
+from specloom.read.numbered import Numbering, is_title
 from specloom.text import Span, regex
 
 EPIC = Numbering("EPIC", "Epic ", r"(?:Epics?|EPIC) ")
 _STORY = regex(r"[^\w~]*(?P<struck>~~)?\W*(?P<whole>Story (?P<number>\d{1,3}(?:[.-]\d{1,3}){1,2})(?P<suffix>[a-z])?)\b")
 _GIVEN_UP = regex(r"[(\[—–-] ?\**(?:deferred|removed|cancel+ed|dropped|superseded|descoped|merged|post.?mvp)", re.I)
-_IS_TITLE = regex(r"\**(?: ?\([^)]*\))? ?(?::|[—–-] |$)")
 _COVERAGE_MAP = regex(r"coverage map", re.IGNORECASE)
 
 States = frozenset[tuple[Id, State | None]]
@@ -45,8 +44,8 @@ def read_epics(outline: Outline, states: States, known: Collection[Id]) -> Defin
     for draft in sorted(found, key=lambda each: each.block not in in_full and each.block not in stories):
         line = outline.lines[draft.span.line]
         # Version 4 has no colon after the number, and "Epic 1 Summary" has no stories.
-        is_title = _IS_TITLE.match(line, draft.span.end_column) or draft.block in in_full or draft.block in stories
-        if draft.id and draft.id not in known and is_title:
+        defines = is_title(outline, draft) or draft.block in in_full or draft.block in stories
+        if draft.id and draft.id not in known and defines:
             draft.state = state_of.get(draft.id)
             draft.tags.update([Tag.DEFERRED] if _GIVEN_UP.search(line) else ())
             drafts.setdefault(draft.id, draft)

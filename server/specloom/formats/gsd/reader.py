@@ -112,6 +112,7 @@ def _judge(bundle: Bundle, planning: Planning, roadmap: Roadmap, *, is_closed: b
 
 
 def _lender(milestone: Milestone, project: Project) -> Lender:
+    """The workspace lets go of outlines that no loaded bundle holds. What is derived from the text stays."""
     found = [
         *(project.derived(milestone.requirements, _requirements_in) or ()),
         *(project.derived(milestone.roadmap, _phases_in) or ()),

@@ -1,6 +1,5 @@
 """The phases of a roadmap."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ from specloom.markdown import Outline, box, line_fields
 from specloom.model import Item, State
 from specloom.read.drafts import Definitions, Draft, build
 from specloom.read.ids import Id
-from specloom.read.numbered import Numbering
+from specloom.read.numbered import Numbering, is_title
 from specloom.text import Span, regex
 
 PHASE = Numbering("PHASE", "Phase ", r"(?:[Pp]hases?|PHASE|Fases?|阶段|フェーズ) ?")
@@ -31,7 +30,7 @@ class Roadmap(NamedTuple):
 
 def read_roadmap(outline: Outline) -> Roadmap:
     """The heading defines a phase, and the checklist holds its state."""
-    headed = [draft for each in outline.headings if (draft := PHASE.draft(outline, each)) and _is_title(outline, draft)]
+    headed = [draft for each in outline.headings if (draft := PHASE.draft(outline, each)) and is_title(outline, draft)]
     folded = _folded_lines(outline)
     current = {each.id for each in headed if each.span.line not in folded}
     # A new milestone may count its phases afresh.
@@ -41,7 +40,7 @@ def read_roadmap(outline: Outline) -> Roadmap:
     boxes = (each for each in outline.blocks if each.marker and box(outline, each))
     for block in sorted(boxes, key=lambda each: each.line in folded):
         draft = PHASE.draft(outline, block)
-        if draft and _is_title(outline, draft) and not (block.line in folded and draft.id in current):
+        if draft and is_title(outline, draft) and not (block.line in folded and draft.id in current):
             draft.state = State.DONE if (ticked := box(outline, block)) and ticked.mark == "x" else State.PENDING
             listed.setdefault(draft.id, draft)
     for draft in headed:
@@ -77,10 +76,3 @@ def _own_lines(outline: Outline, value: Span) -> Span:
     ):
         last += 1
     return value._replace(end_line=last, end_column=len(outline.lines[last]))
-
-
-def _is_title(outline: Outline, draft: Draft) -> bool:
-    """As "Phase 2 risks" and "Phases 1-4" are not."""
-    return bool(
-        re.match(r"\**(?: ?\([^)]*\))? ?(?::|[—–] |- |$)", outline.lines[draft.span.line][draft.span.end_column :])
-    )

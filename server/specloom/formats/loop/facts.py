@@ -151,7 +151,6 @@ class LoopPlan:
     why_no_root: str = ""
     is_free_form: bool = False  # An edition with no fixed headings or fields.
     is_draft: bool = False  # It has no tasks yet, and nobody has asked for a verdict.
-    statement: str = ""
     tasks: list[PlanTask] = field(default_factory=list)
     clarifications: list[Item] = field(default_factory=list)
     research: list[Item] = field(default_factory=list)

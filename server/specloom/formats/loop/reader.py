@@ -14,7 +14,7 @@ from specloom.formats.loop.sections import find_sections, lines_of, without_repo
 from specloom.formats.loop.state import StateFile, inventory_path, load, project_of, read_inventory, read_state
 from specloom.formats.loop.task_paths import paths_of
 from specloom.formats.loop.tasks import files_in, find_tasks
-from specloom.markdown import Field, Outline, is_stub
+from specloom.markdown import Field, Outline
 from specloom.model import Bundle, Item, Project, Role
 from specloom.model.judgement import OwnScope
 from specloom.read.documents import add_document
@@ -39,7 +39,6 @@ def read(path: str, project: Project) -> Bundle:
     state = _add_state(bundle, plan, project)
     plan.tasks = find_tasks(outline)
     plan.is_draft = not plan.tasks and project.options.gate != "drift"
-    plan.statement = "\n".join(text for text in _texts(outline, Part.STATEMENT, Part.GOAL) if not is_stub(text))
     plan.test_inventory = _test_inventory(outline)
     plan.cited_truths = {number for task in plan.tasks for number in cited_truths(task.item.text)}
     owners = _add_items(bundle, plan)
@@ -68,10 +67,6 @@ def _add_state(bundle: Bundle, plan: LoopPlan, project: Project) -> StateFile | 
     is_other = paths.parent(bundle.path).endswith(OTHER_EDITIONS) or bool(state and state.is_small)
     plan.is_free_form = is_other and not names_its_skill(plan.outline.source)
     return state
-
-
-def _texts(outline: Outline, *parts: Part) -> list[str]:
-    return [text for line in lines_of(outline, *parts) if (text := outline.visible[line].strip())]
 
 
 def _test_inventory(outline: Outline) -> list[Field]:

@@ -3,7 +3,7 @@
 import re
 
 from specloom.formats.openspec.facts import Change, Operation
-from specloom.formats.openspec.review.facts import PlanReview
+from specloom.formats.openspec.review.facts import PlanReview, tag_text
 from specloom.model import Bundle, Suggestion
 from specloom.text import Span, regex
 
@@ -41,7 +41,7 @@ def _unfinished(found: list[Suggestion], typed: str, before: str) -> list[Sugges
 def _to_tag(change: Change, review: PlanReview | None, typed: Span) -> list[Suggestion]:
     tagged = review.tagged() if review else set()
     found = [
-        Suggestion(f"{delta.capability}/{each.name.replace('`', '')}", typed, each.item, each.item not in tagged)
+        Suggestion(tag_text(delta.capability, each.name), typed, each.item, each.item not in tagged)
         for delta in change.deltas
         for each in delta.file.entries()
     ]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from specloom.formats.openspec.review.facts import tag_text
 from specloom.markdown import Outline
 from specloom.model import Citation, Item, Kind, Naming, Task
 from specloom.read.stubs import stub_text
@@ -73,7 +74,7 @@ class ChangeStyle:
     def _tag(self, target: Item) -> str | None:
         owner = "proposal" if target.kind is Kind.OUTCOME else self.capabilities.get(target)
         name = target.title if target.naming is Naming.NONE else target.id
-        return f"`{owner}/{name.replace('`', '')}`" if owner else None
+        return f"`{tag_text(owner, name)}`" if owner else None
 
     def _indent(self, item: Item) -> str:
         line = self.task_file.source.lines[item.span.line] if self.task_file else ""

@@ -9,6 +9,7 @@ from specloom.formats.loop.facts import MAIN_SESSION, Agent, Assignment, LoopPla
 from specloom.formats.loop.rules.base import not_asked, ready, titled
 from specloom.formats.loop.rules.edits import add_to_part, add_to_table, add_under, new_row
 from specloom.markdown import Field
+from specloom.markdown.writing import remove_row
 from specloom.model import Basis, Fix, Naming, Pass, Related, Report, Severity, Unchecked
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Results, rule
@@ -67,11 +68,7 @@ def _row_faults(plan: LoopPlan) -> Iterator[Report]:
             yield Report(task.item.span, f"{titled(task)} has no row in the Task → agent table", "Add its row", [fix])
         elif len(rows[task]) > 1:
             first, *extra = rows[task]
-            ends = [(each.span.line - 1, len(plan.outline.source.lines[each.span.line - 1])) for each in extra]
-            removals = [
-                Edit(each.span._replace(line=line, column=column), "")
-                for each, (line, column) in zip(extra, ends, strict=True)
-            ]
+            removals = [remove_row(plan.outline.source, each.span.line) for each in extra]
             message = f"{titled(task)} has {len(rows[task])} rows in the Task → agent table"
             related = [Related(first.span, "Its first row")]
             yield Report(extra[0].span, message, "Keep one", [Fix.of("Keep only the first row", *removals)], related)

@@ -33,6 +33,11 @@ class Pipeline(StrEnum):
     ACCELERATED = "accelerated"
 
 
+def tag_text(owner: str, name: str) -> str:
+    """A tag stands in backticks, so it can hold none."""
+    return f"{owner}/{name.replace('`', '')}"
+
+
 class SpecTag(NamedTuple):
     span: Span  # All of it, without backticks.
     written: str
@@ -80,7 +85,7 @@ class PlanReview:
         return any(task.tags for task in self.tasks)
 
     def tag_of(self, requirement: Item) -> str:
-        return f"{self.requirements[requirement]}/{requirement.id.replace('`', '')}"
+        return tag_text(self.requirements[requirement], requirement.id)
 
     def tagged(self) -> set[Item]:
         """What the tags name. Naming a scenario names its requirement, and a stub's tag does not count."""

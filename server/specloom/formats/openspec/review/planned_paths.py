@@ -53,9 +53,8 @@ def planned_paths(
 
 def _in_command(outline: Outline, number: int) -> list[WrittenPath]:
     line = outline.lines[number]
-    if re.search(
-        r"\bcd |>|\btest +!|! *test|-e ", line
-    ):  # Paths are relative to elsewhere, written, or meant to be gone.
+    # Paths are relative to elsewhere, written, or meant to be gone.
+    if re.search(r"\bcd |>|\btest +!|! *test|-e ", line):
         return []
     matches = _COMMAND_PATH.finditer(line)
     return [WrittenPath(Span.on_line(outline.path, number, *each.span(1)), each[1], Intent.MENTION) for each in matches]

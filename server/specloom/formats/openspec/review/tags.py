@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from specloom.formats.openspec.deltas import borrow, main_spec, spec_items
 from specloom.formats.openspec.facts import Delta, folded
-from specloom.formats.openspec.review.facts import SpecTag
+from specloom.formats.openspec.review.facts import SpecTag, tag_text
 from specloom.markdown import Outline
 from specloom.markdown.normalise import normalise
 from specloom.matching.index import index_of
@@ -79,7 +79,7 @@ class TagResolver:
         if guess := self._similar(owner, name.partition("#")[0]):
             capability, target = guess
             self._cite(name_span, target, task, Form.IMPLIED)
-            return SpecTag(span, written, target, f"{capability}/{target.id.replace('`', '')}")
+            return SpecTag(span, written, target, tag_text(capability, target.id))
         # A tag in prose, or one for a whole capability, names nothing that could be missing.
         is_dangling = bool(owner and name) and not self._is_unknowable(owner)
         if is_dangling:
