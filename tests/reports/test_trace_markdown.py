@@ -1,5 +1,6 @@
 import shutil
 
+import pytest
 from markdown_it import MarkdownIt
 
 from tests.cli.branches import KILN, PRD, TASKS, branch, edit, git
@@ -100,3 +101,23 @@ def test_without_since_it_lists_what_serves_each_requirement(project):
     text = project.run("trace", "--format", "markdown").stdout
     assert "- `FR-001` The kiln logs its heat every 24 hours.\n  - ← `Task #1` (done)\n" in text
     assert "- `FR-003` The kiln beeps. — **no task**" in text
+
+
+@pytest.mark.parametrize("output_format", ["text", "markdown"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("requirements.md", "## Requirements\n\n- FR-001: Heat.\n- FR-002: Cool.\n\n## Deferred\n\n- FR-003: Beep.\n"),
+        (
+            "bugfix.md",
+            "### Current Behavior (Defect)\n\n1.1 WHEN it is hot THEN the system stops\n\n"
+            "### Expected Behavior (Correct)\n\n2.1 WHEN it is hot THEN the system SHALL cool\n\n"
+            "2.2 WHEN it is cold THEN the system SHALL heat\n",
+        ),
+    ],
+)
+def test_only_what_is_to_be_built_is_said_to_have_no_task(project, output_format, name, text):
+    cited = "2.1" if name == "bugfix.md" else "FR-001"
+    project.put(f"specs/kiln/{name}", f"# Kiln\n\n{text}")
+    project.put("specs/kiln/tasks.md", f"# Tasks\n\n- [ ] 1. Do it\n  - _Requirements: {cited}_\n")
+    assert project.run("trace", "--format", output_format).stdout.count("no task") == 1

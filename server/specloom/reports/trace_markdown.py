@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from specloom.markdown.writing import code_span
 from specloom.model import Analysis, Bundle, Item, Kind, Link, Tag
-from specloom.model.coverage import with_tasks
 from specloom.reports import summary
 from specloom.reports.comment_text import plain
-from specloom.reports.trace_text import TRACED
+from specloom.reports.trace_text import TRACED, lacking_tasks
 from specloom.text import paths, shorten
 
 
@@ -21,10 +20,9 @@ def trace_markdown(analyses: Sequence[Analysis], base: str) -> str:
 
 
 def _lines(bundle: Bundle) -> Iterator[str]:
-    tasks, served = bundle.of_kind(Kind.TASK), with_tasks(bundle.items, bundle.links)
+    tasks, lacking = bundle.of_kind(Kind.TASK), lacking_tasks(bundle)
     for item in bundle.of_kind(*TRACED):
-        needs_task = item.kind in (Kind.REQUIREMENT, Kind.STORY) and Tag.RETIRED not in item.tags
-        yield f"- {titled(item)}" + " — **no task**" * bool(tasks and needs_task and item not in served)
+        yield f"- {titled(item)}" + " — **no task**" * (item in lacking)
         if links := sorted(bundle.links_to(item), key=lambda link: link.source.kind is Kind.TASK):
             yield f"  - ← {', '.join(map(_source, links))}"
     if loose := [task for task in tasks if not bundle.links_from(task)]:

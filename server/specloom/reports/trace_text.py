@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from specloom.model import Analysis, Bundle, Item, Kind, LinkBasis, Tag
 from specloom.model.coverage import with_tasks
 from specloom.model.history import History, ShownChanges, wording_diff
-from specloom.model.items import NEED_NO_TASK
 from specloom.reports import summary
 from specloom.text import one_line, paths, shorten
 
@@ -23,17 +22,21 @@ def trace_text(analyses: Sequence[Analysis], base: str) -> str:
     return "\n".join(map(one_line, lines)).rstrip()
 
 
+def lacking_tasks(bundle: Bundle) -> set[Item]:
+    """What is to be built, and no task serves. Nothing while there are no tasks at all."""
+    owed = bundle.live(Kind.REQUIREMENT, Kind.STORY) if bundle.of_kind(Kind.TASK) else []
+    return set(owed).difference(with_tasks(bundle.items, bundle.links))
+
+
 def _lines(bundle: Bundle) -> Iterator[str]:
-    has_tasks = bool(bundle.of_kind(Kind.TASK))
-    served = with_tasks(bundle.items, bundle.links)
+    lacking = lacking_tasks(bundle)
     for item in bundle.of_kind(*TRACED):
         yield f"  {describe(item)}"
         links = sorted(bundle.links_to(item), key=lambda link: link.source.kind is Kind.TASK)
         for link in links:
             remark = link.basis.remark + f", {link.score:.2f}" * (link.basis is LinkBasis.INFERRED)
             yield f"    <- {describe(link.source)}{f' ({remark})' if remark else ''}"
-        needs_task = item.kind in (Kind.REQUIREMENT, Kind.STORY) and item.tags.isdisjoint(NEED_NO_TASK)
-        if has_tasks and needs_task and item not in served:
+        if item in lacking:
             yield "    no task"
     if loose := [task for task in bundle.of_kind(Kind.TASK) if not bundle.links_from(task)]:
         yield "  Tasks with no link:"
