@@ -25,7 +25,7 @@ from specloom.read.ids import Id
 from specloom.read.mentions import fenced_mentions
 from specloom.read.scope import scope_entries
 from specloom.read.style import RequirementStyle
-from specloom.text import Edit, UnreadableError
+from specloom.text import Edit, Source, UnreadableError
 
 # An epic is too wide to be a stray, its criteria are full of sample numbers, and the map is held to the PRD as a whole.
 _WAIVED = ("orphan-task", "beyond-scope", "conflicting-value", "incomplete-trace-table")
@@ -36,7 +36,7 @@ _OPEN = (State.PENDING, State.IN_PROGRESS)
 class Sprint:
     """The fact of a product that has a tracker."""
 
-    path: str
+    source: Source  # Empty if it cannot be read.
     tracker: Tracker
     commented_out: Tracker
     stories: Sequence[Definition]
@@ -100,7 +100,7 @@ def _fill(bundle: Bundle, product: Product, tracker: Tracker, project: Project) 
     if product.tracker:
         stories = [each for each in planned if each.id and each.id.stem != EPIC.stem]
         cut = project.derived(product.tracker, commented_out) or {}
-        bundle.add_fact(Sprint(product.tracker, tracker, cut, stories))
+        bundle.add_fact(Sprint(Source(product.tracker, project.text(product.tracker) or ""), tracker, cut, stories))
     bundle.style = RequirementStyle(bundle, index)
 
 

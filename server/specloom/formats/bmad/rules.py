@@ -1,6 +1,7 @@
 """What only BMAD's tracker can get wrong."""
 
 import re
+from itertools import takewhile
 
 from specloom.formats.bmad.epics import states_in
 from specloom.formats.bmad.reader import Sprint
@@ -8,7 +9,7 @@ from specloom.model import Bundle, Fix, Item, Pass, Related, Report, Severity, S
 from specloom.model.items import NEED_NO_TASK
 from specloom.read.ids import Id
 from specloom.rules.registry import Results, rule
-from specloom.text import Edit, Span, paths
+from specloom.text import Edit, Source, Span, paths
 
 
 @rule("untracked-story", Pass.INCONSISTENCY, Severity.MEDIUM)
@@ -24,8 +25,9 @@ def untracked_story(bundle: Bundle, sprint: Sprint) -> Results:
     ## Fix
     Add its key, run the sprint planning again, or mark the story as removed.
     """
+    name = paths.name(sprint.source.path)
     if not sprint.tracker:
-        yield Unchecked(f"no entry was read under development_status in {paths.name(sprint.path)}")
+        yield Unchecked(f"no entry was read under development_status in {name}")
         return
     tracked = {id_ for id_, _ in states_in(sprint.tracker)}
     tracked |= {each._replace(suffix="") for each in tracked}  # It may have been split into 2a and 2b.
@@ -36,10 +38,10 @@ def untracked_story(bundle: Bundle, sprint: Sprint) -> Results:
             is_cut = id_ in cut
             before = _entry_before(id_, sprint)
             key = _key(item, id_)
-            edit = Edit(Span.point(sprint.path, before.line + 1), f"{' ' * before.column}{key}: backlog\n")
+            edit = _insert_entry(sprint.source, before, f"{key}: backlog")
             yield Report(
                 item.span,
-                f"{item.id} {'is commented out' if is_cut else 'has no key'} in {paths.name(sprint.path)}",
+                f"{item.id} {'is commented out' if is_cut else 'has no key'} in {name}",
                 f"Add {key} to the tracker, or mark the story as removed",
                 [Fix.of(f"Add {item.id} to the tracker", edit)],
                 [Related(before, "It belongs after this entry")],
@@ -55,10 +57,18 @@ def _is_over(story: Item, bundle: Bundle) -> bool:
 
 
 def _entry_before(story: Id, sprint: Sprint) -> Span:
-    entries = list(sprint.tracker.values())
+    entries = [each for each in sprint.tracker.values() if each.epic or each.story] or list(sprint.tracker.values())
     epic = str(story.number[0])
     own = [each for each in entries if each.epic == epic or (each.story and each.story[0] == epic)]
     return (own or entries)[-1].key.span
+
+
+def _insert_entry(source: Source, before: Span, text: str) -> Edit:
+    """After an entry and the details that are nested in it."""
+    indent = source.line_span(before.line).column
+    written = (line for line in range(before.line + 1, len(source.lines)) if source.lines[line].strip())
+    nested = takewhile(lambda line: source.line_span(line).column > indent, written)
+    return source.insert_after(max(nested, default=before.line), " " * indent + text)
 
 
 def _key(story: Item, id_: Id) -> str:
