@@ -7,6 +7,7 @@ from typing import NamedTuple
 from specloom.ide.cursor import own_bundle
 from specloom.ide.named.rules import rules_in
 from specloom.ide.relations import GOALS, served_by, summary
+from specloom.markdown import strip_markup
 from specloom.model import Analysis, Family, Form, Item, Kind, Naming, Role, Tag
 from specloom.model.gaps import gap_findings
 from specloom.model.items import NEED_NO_TASK
@@ -15,6 +16,7 @@ from specloom.text import Span, count, regex, shorten
 from specloom.workspace.workspace import Workspace
 
 _DUTY = regex(r"\b(?:SHALL|MUST|SHOULD|shall|must|DEVE|DEBE) (?=\S)")
+_UP_TO_THE_OUTCOME = regex(r"(?i)(?:given|when)\b.*?\bthen:? (?:(?:the|an?) )?(?=\S)")
 _HINT_WIDTH = 32
 _RULE_WIDTH = 80
 _NARROWEST_HINT = 18
@@ -100,7 +102,7 @@ def hints(workspace: Workspace, within: Span) -> list[Hint]:
         width = max(_NARROWEST_HINT, min(_HINT_WIDTH, _HINTS_WIDTH_A_LINE // len(cited)))
         written = outline.visible[line].casefold() if outline else ""
         found += [
-            Hint(span, _quoted(_gist(item.title), width), item)
+            Hint(span, _quoted(_gist(item), width), item)
             for span, item in cited.items()
             if item.title.casefold() not in written
         ]
@@ -112,9 +114,10 @@ def _quoted(text: str, width: int) -> str:
     return f"“{shorten(text, width - 2)}”"
 
 
-def _gist(title: str) -> str:
-    """Requirements all start alike, as in "WHEN ... THEN the system SHALL". What follows tells them apart."""
-    return title[duty.end() :] if (duty := _DUTY.search(title)) else title
+def _gist(item: Item) -> str:
+    """Items start alike, as in "WHEN ... the system SHALL" or "Given ... Then". What follows tells them apart."""
+    opening = _DUTY.search(item.title) or _UP_TO_THE_OUTCOME.match(strip_markup(item.text))
+    return opening.string[opening.end() :] if opening else item.title
 
 
 def _needs_hint(item: Item, cited_at: Span) -> bool:

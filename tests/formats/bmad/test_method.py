@@ -1,6 +1,8 @@
 import pytest
 
+from specloom.ide.annotations import hints
 from specloom.model import Severity, Stage
+from specloom.text import Span
 from tests.formats.slips import change, found
 
 PLANNING, BUILT = "_bmad-output/planning-artifacts", "_bmad-output/implementation-artifacts"
@@ -294,3 +296,38 @@ def test_a_missing_criterion_can_be_defined(ferry):
     change(ferry, STORY, "#1, #2", "#1, #2, #3")
     ferry.fix("unknown-reference", "Define")
     assert "marked.\n3. TODO" in ferry.read(STORY)
+
+
+@pytest.mark.parametrize(
+    ("last", "after"),
+    [
+        ("review", ""),
+        ("\n    status: review\n\n    notes: late", "\n\n  # Next\nnotes: none\n"),
+    ],
+)
+def test_a_missing_key_goes_after_the_whole_entry_before_it(ferry, last, after):
+    before = f"development_status:\n  epic-1: in-progress\n  1-1-next-sailing: {last}"
+    ferry.put(TRACKER, before + after)
+    ferry.fix("untracked-story")
+    assert ferry.read(TRACKER) == f"{before}\n  1-2-buy-a-ticket: backlog{after}"
+
+
+def test_the_first_key_of_an_epic_is_not_put_among_the_details_of_another(ferry):
+    change(ferry, EPICS, "### Story 1.2: Buy", "## Epic 2: Tickets\n\n### Story 2.1: Buy")
+    ferry.put(TRACKER, "development_status:\n  1-1-next-sailing:\n    status: review\n    notes: late\n")
+    ferry.fix("untracked-story")
+    assert ferry.read(TRACKER).endswith("    notes: late\n  2-1-buy-a-ticket: backlog\n")
+
+
+@pytest.mark.parametrize(
+    ("criterion", "hint"),
+    [
+        ("**Given** a delay, **when** the board is drawn, **then** the boat is red", "“boat is red”"),
+        ("Given a delay\n   - When the board is drawn\n   - Then: it is red", "“it is red”"),
+        ("Given a delay, then the board SHALL blink", "“blink”"),
+        ("Sort, then draw", "“Sort, then draw”"),
+    ],
+)
+def test_the_hint_for_a_scenario_is_its_outcome(ferry, criterion, hint):
+    change(ferry, STORY, "A late one is marked.", criterion)
+    assert hints(ferry.workspace(), Span(ferry.path(STORY), 0, 0, 99, 0))[-1].text == hint
