@@ -69,10 +69,12 @@ def test_a_formats_page_starts_with_an_example(page):
     assert f"\n$ specloom {GATES.get(page.stem, 'check')}" in first
 
 
-def test_the_first_example_keeps_its_errors_in_an_old_clone(project):
+def test_the_first_example_prints_what_the_readme_shows_even_in_an_old_clone(project):
     shutil.copytree(REPOSITORY / "examples", project.root / "examples")
     project.leave_behind()
-    target = re.search(r"specloom check (\S+)", (REPOSITORY / "README.md").read_text(encoding="utf-8"))[1]
+    readme = (REPOSITORY / "README.md").read_text(encoding="utf-8")
+    target = re.search(r"specloom check (\S+)", readme)[1]
+    assert readme.split("```text\n")[1].split("```")[0] in project.run("check", target).stdout
     assert {each["rule"]: each["severity"] for each in project.json("check", target)["findings"]} == {
         "needs-clarification": "CRITICAL",
         "out-of-scope": "CRITICAL",
