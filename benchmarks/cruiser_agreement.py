@@ -19,9 +19,11 @@ import click
 
 from benchmarks.checkouts import snapshot_at, table
 from specloom.code.classify import Role
-from specloom.code.codebase import Codebase
-from specloom.code.facts import Origin
+from specloom.code.dependencies import Resolvers
+from specloom.code.facts import Origin, SourceFile
 from specloom.code.manifests import NPM_SECTIONS, load_json
+from specloom.code.read import parse
+from specloom.code.resolvers.layout import Layout
 from specloom.text import paths
 from specloom.workspace.workspace import Workspace
 
@@ -70,13 +72,19 @@ def cruised(copy: Path, sources: Sequence[str], tool: Path) -> Iterator[tuple[st
 def compare(root: Path, tool: Path, *, is_unbuilt: bool, is_listed: bool) -> Counter[str]:
     """An edge joins a source file or a test to another file of the repository."""
     top = paths.normal(root)
-    codebase = Codebase(Workspace([top]).view(top), top)
-    files = {path: paths.relative(path, top) for path in codebase.layout.files}
-    written = (path for role in (Role.PRODUCT, Role.TEST) for path in codebase.files(role))
-    sources = [path for path in written if SOURCE.search(path) and not codebase.source(path).generated]
+    view = Workspace([top]).view(top)
+
+    def parsed(path: str) -> SourceFile:
+        return view.derived(path, parse) or SourceFile()
+
+    layout = Layout(top, view.files_under(top), view.text, lambda path: parsed(path).declares)
+    resolvers = Resolvers(layout)
+    files = {path: paths.relative(path, top) for path in layout.files}
+    written = (path for role in (Role.PRODUCT, Role.TEST) for path in layout.by_role[role])
+    sources = [path for path in written if SOURCE.search(path) and not parsed(path).generated]
     if not any(path.endswith((".ts", ".tsx")) for path in sources):
         return Counter()
-    found = [(files[path], dependency) for path in sources for dependency in codebase.dependencies(path)]
+    found = [(files[path], each) for path in sources for each in resolvers.dependencies(path, parsed(path))]
     ours = {(file, files[each.target]): each.statement.module for file, each in found if each.target in files}
     with tempfile.TemporaryDirectory() as copy:
         copy_with_links(root, list(files.values()), Path(copy))

@@ -9,7 +9,7 @@ import pytest
 from specloom.boundaries import breaches, code_files, digest
 from specloom.boundaries.code_map import CodeMap
 from specloom.boundaries.groups import Groups
-from specloom.code.codebase import Resolvers
+from specloom.code.dependencies import Resolvers
 from specloom.model import Cause
 from specloom.model.project import STILL_READING
 from specloom.text import Source

@@ -6,20 +6,20 @@ from pathlib import Path
 import grimp
 import pytest
 
-from specloom.code.codebase import Codebase
-from tests.code.trees import python_tree
+from specloom.code.read import read_source
+from tests.code.trees import resolvers_of
 
 
 def our_edges(folder):
     def module(path):
         return ".".join(Path(path).relative_to(folder.parent).with_suffix("").parts).removesuffix(".__init__")
 
-    tree = python_tree(folder)
-    codebase = Codebase(tree, folder.parent.as_posix())
+    texts = {path.as_posix(): path.read_text(encoding="utf-8") for path in folder.rglob("*.py")}
+    resolvers = resolvers_of(folder.parent.as_posix(), texts)
     return {
         (module(path), module(dependency.target))
-        for path in tree.files
-        for dependency in codebase.dependencies(path)
+        for path, text in texts.items()
+        for dependency in resolvers.dependencies(path, read_source(path, text))
         if dependency.origin == "project"
     }
 

@@ -1,7 +1,10 @@
+import gc
+import weakref
+
 import pytest
 
-from specloom.code.codebase import Codebase
-from tests.code.trees import ROOT, targets, tree_of
+from specloom.code.read import read_source
+from tests.code.trees import ROOT, resolvers_of, targets
 
 PYTHON = {
     "pyproject.toml": '[project]\ndependencies = ["stripe"]',
@@ -287,17 +290,6 @@ def test_csharp(line, expected):
     assert targets({**CSHARP, "Web/A.cs": line}, "Web/A.cs") == expected
 
 
-def test_an_edit_rereads_one_file_and_keeps_the_other_results():
-    tree = tree_of({"a.py": "import b", "b.py": "", "c.py": "import a"})
-    before = {path: Codebase(tree, ROOT).dependencies(path) for path in tree.files}
-    tree.computed.clear()
-    tree.files[f"{ROOT}/a.py"] = "import c"
-    codebase = Codebase(tree, ROOT)
-    assert [found.target for found in codebase.dependencies(f"{ROOT}/a.py")] == [f"{ROOT}/c.py"]
-    assert codebase.dependencies(f"{ROOT}/c.py") == before[f"{ROOT}/c.py"]
-    assert tree.computed == [f"{ROOT}/a.py"]
-
-
 @pytest.mark.parametrize(
     ("files", "change"),
     [
@@ -306,7 +298,31 @@ def test_an_edit_rereads_one_file_and_keeps_the_other_results():
         ({"A.cs": "using B;", "B.cs": "namespace C; class K {}"}, {"B.cs": "namespace B; class K {}"}),
     ],
 )
-def test_an_import_is_resolved_again_when_another_file_changes_its_meaning(files, change):
+def test_another_file_changes_what_an_import_means(files, change):
     importer = next(iter(files))
     assert targets(files, importer)[0].startswith("third-party:")
     assert ":" not in targets(files | change, importer)[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.py", "import b"),
+        ("a.ts", 'import "b"'),
+        ("a.go", 'package a\nimport "b"'),
+        ("a.rs", "use b::c;"),
+        ("A.java", "import b.C;"),
+        ("A.cs", "using B;"),
+    ],
+)
+def test_a_resolver_is_freed_without_the_collector(name, text):
+    path = f"{ROOT}/{name}"
+    resolvers = resolvers_of(ROOT, {path: text, f"{ROOT}/package.json": "{}", f"{ROOT}/tsconfig.json": "{}"})
+    assert resolvers.dependencies(path, read_source(path, text))
+    (made,) = map(weakref.ref, resolvers.made.values())
+    gc.disable()
+    try:
+        del resolvers
+        assert made() is None
+    finally:
+        gc.enable()

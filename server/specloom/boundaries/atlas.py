@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from specloom.boundaries.name_index import NameIndex
 from specloom.code.classify import Role
-from specloom.code.codebase import Resolvers
+from specloom.code.dependencies import Resolvers
 from specloom.code.manifests import is_manifest, read_manifest
 from specloom.code.own_packages import OwnPackages
 from specloom.code.resolvers.layout import Declared, Layout
@@ -32,7 +32,6 @@ class Atlas:
         self.listing = listing
         self.layout = layout = Layout(root, listing, text, declared)
         self.revision = revision
-        self.files = sorted(listing)
         self.resolvers = Resolvers(layout)
         self.names = NameIndex(layout)
         self.own_packages = OwnPackages(layout)
@@ -63,11 +62,6 @@ class Atlas:
 def declaring(families: Collection[str], files: Iterable[str]) -> Iterator[str]:
     endings = tuple(ending for family in families for ending in _DECLARING.get(family, ()))
     return (path for path in files if path.endswith(endings))
-
-
-def starting_with(prefix: str, files: Sequence[str]) -> Sequence[str]:
-    """Of sorted paths."""
-    return files[bisect_left(files, prefix) : bisect_left(files, prefix + "\U0010ffff")]
 
 
 def lying_in(places: Collection[str], files: Sequence[str]) -> list[str]:

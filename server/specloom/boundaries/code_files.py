@@ -125,8 +125,6 @@ class CodeFiles:
                 self._send_for_atlas(project)
 
     def _replace(self, atlas: Atlas) -> None:
-        if self.atlas:
-            self.atlas.resolvers.release()
         self.atlas, self._oldest_of_use = atlas, atlas.revision + 1
 
     def _verify(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from specloom.boundaries.atlas import Atlas, is_in, lying_in, starting_with
+from specloom.boundaries.atlas import Atlas, is_in, lying_in
 from specloom.boundaries.facts import Architecture, Topic
 from specloom.boundaries.groups import Group
 from specloom.boundaries.lazy import Lazy
@@ -15,6 +15,7 @@ from specloom.boundaries.sieve import K, Sieve
 from specloom.boundaries.tracking import Tracker
 from specloom.boundaries.uses import Spot, Symbol, Use
 from specloom.code.languages import Language
+from specloom.code.resolvers.layout import starting_with
 from specloom.model import Item, Unchecked
 from specloom.model.project import STILL_READING
 from specloom.text import Span

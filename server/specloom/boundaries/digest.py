@@ -9,11 +9,10 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from specloom.boundaries.remarks import debts, disabled_code
-from specloom.code.codebase import UNREADABLE
 from specloom.code.facts import Definition, Import, Place, Snippet, SourceFile
 from specloom.code.read import parse
 from specloom.code.resolvers.layout import Declared
-from specloom.text import Source
+from specloom.text import Message, Source
 
 _PLAIN_FORMAT = 2  # Later ones share equal objects, so that equal values may give other bytes.
 _import_fields = attrgetter(*(each.name for each in fields(Import)))
@@ -78,4 +77,4 @@ def _unpacked(data: bytes) -> Any:
     return marshal.loads(zlib.decompress(data))
 
 
-OF_UNREADABLE = _of(UNREADABLE)
+OF_UNREADABLE = _of(SourceFile(unread=Message("it could not be read")))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from specloom.boundaries.digest import Digest
 from specloom.boundaries.placement import INDEX_FILE
 from specloom.boundaries.uses import Spot, Symbol, Use, tells_types
-from specloom.code.codebase import Resolvers
+from specloom.code.dependencies import Resolvers
 from specloom.code.facts import Import, Origin
 from specloom.markdown import Field
 from specloom.text import Span, paths

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from specloom.boundaries.atlas import Atlas, starting_with
+from specloom.boundaries.atlas import Atlas
 from specloom.boundaries.name_index import Match
 from specloom.boundaries.names import key_of
 from specloom.boundaries.uses import NOWHERE, Spot
 from specloom.code.classify import Role, role_of
 from specloom.code.languages import language_of, without_extension
+from specloom.code.resolvers.layout import starting_with
 from specloom.text import paths, regex
 
 INDEX_FILE = regex(r"(?:__init__|index|lib|mod|main)\.\w+")
@@ -67,7 +68,7 @@ class Placement:
         return [
             path
             for folder in folders
-            for path in starting_with(folder, self._atlas.files)
+            for path in starting_with(folder, self._layout.in_order)
             if language_of(path) and role_of(path[len(folder) :]) is Role.PRODUCT
         ]
 

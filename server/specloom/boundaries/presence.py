@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import partial
 
-from specloom.boundaries.atlas import Atlas, starting_with
+from specloom.boundaries.atlas import Atlas
 from specloom.boundaries.code_map import CodeMap
 from specloom.boundaries.conventions import mentions_product
 from specloom.boundaries.facts import Architecture, LayoutEntry
+from specloom.code.resolvers.layout import starting_with
 from specloom.text import paths
 
 
@@ -35,7 +36,8 @@ def _exists(atlas: Atlas, path: str) -> bool:
 
 def _has_file_like(atlas: Atlas, path: str) -> bool:
     pattern = path.replace("[", "[[]") + "*"
-    return any(fnmatchcase(file, pattern) for file in starting_with(re.split(r"[*?]", path)[0], atlas.files))
+    near = starting_with(re.split(r"[*?]", path)[0], atlas.layout.in_order)
+    return any(fnmatchcase(file, pattern) for file in near)
 
 
 def is_tested(subject: str, architecture: Architecture, code: CodeMap) -> bool | None:

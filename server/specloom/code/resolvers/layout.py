@@ -1,6 +1,7 @@
 """What resolvers know of a project: its files, and the few of them that steer imports."""
 
 import posixpath
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -26,24 +27,17 @@ class Layout:
         self, root: str, files: Sequence[str], text: Callable[[str], str | None], declared: Callable[[str], Declared]
     ) -> None:
         self.root = root
-        self._listing = files
         self.read_through(text, declared)
         self._texts: dict[str, str | None] = {}
         self._declares: dict[str, Declared] = {}
         self.files = frozenset(files)
+        self.in_order = sorted(files)
         self.by_role: dict[Role, list[str]] = defaultdict(list)
-        for path in sorted(files):
+        for path in self.in_order:
             self.by_role[role_of(path[len(root) :].lstrip("/"))].append(path)
 
     def read_through(self, text: Callable[[str], str | None], declared: Callable[[str], Declared]) -> None:
         self._text, self._declared = text, declared
-
-    def revalidate(
-        self, files: Sequence[str], text: Callable[[str], str | None], declared: Callable[[str], Declared]
-    ) -> bool:
-        """Switches to a newer view of the project, and tells whether every answer given so far still holds."""
-        self.read_through(text, declared)
-        return files == self._listing and all(map(self.holds, (*self._texts, *self._declares)))
 
     def has_read(self, path: str) -> bool:
         return path in self._texts or path in self._declares
@@ -87,6 +81,11 @@ class Layout:
     def declares(self, path: str) -> Declared:
         self._declares[path] = self._declared(path)
         return self._declares[path]
+
+
+def starting_with(prefix: str, files: Sequence[str]) -> Sequence[str]:
+    """Of sorted paths."""
+    return files[bisect_left(files, prefix) : bisect_left(files, prefix + "\U0010ffff")]
 
 
 def join(folder: str, *parts: str) -> str:

@@ -4,7 +4,7 @@ import posixpath
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from specloom.code.classify import Role
 from specloom.code.facts import Import, Origin, SourceFile
@@ -49,8 +49,9 @@ class PythonResolver:
             # A namespace package in a flat layout has no `__init__.py` to show its root.
             if folder in self._shared or (folder in projects and stem in self._shared):
                 self._installed[name,].append(folder)
-        self._near_roots = cache(self._roots_above)
-        self._is_provided = cache(self._any_provides)
+        # No cache may hold `self`, or an outdated layout would live until a full collection.
+        self._near_roots = cache(partial(_roots_above, layout, self._code_folders))
+        self._is_provided = cache(partial(_any_provides, self._required))
 
     def resolve(self, path: str, file: SourceFile, statement: Import) -> Iterator[Target]:
         written = statement.module.lstrip(".")
@@ -138,15 +139,6 @@ class PythonResolver:
             roots = self._installed[start]
         return roots
 
-    def _roots_above(self, folder: str) -> tuple[str, ...]:
-        roots = []
-        for above in self._layout.upwards(folder):
-            is_package = f"{above}/__init__.py" in self._layout.files
-            if not is_package or above.endswith("/src") or above == self._layout.root:
-                roots += [posixpath.dirname(above) if is_package and above == self._layout.root else above]
-                roots += [f"{above}/src"] * (f"{above}/src" in self._code_folders)
-        return tuple(roots)
-
     def _is_package(self, target: str) -> bool:
         return target in self._code_folders or posixpath.basename(target).startswith("__init__.")
 
@@ -158,9 +150,6 @@ class PythonResolver:
             and any(self._module("/".join((root, *wanted))) for root in self._installed_roots(wanted)[:1])
             and bool(_EXTENDS_PATH.search(self._layout.text(target) or ""))
         )
-
-    def _any_provides(self, module: str) -> bool:
-        return any(provides(package, module) for package in self._required)
 
     def _is_shared_with_library(self, target: str, name: _Name) -> bool:
         """As `google.cloud` is, by a project that adds `google.cloud.own` to it."""
@@ -184,6 +173,20 @@ class PythonResolver:
             or any(stem + extension in self._layout.files for extension in _COMPILED_FROM)
             or self._built.include(f"{stem}.py", f"{stem}/__init__.py", join(package, *missing) + ".py")
         )
+
+
+def _roots_above(layout: Layout, code_folders: set[str], folder: str) -> tuple[str, ...]:
+    roots = []
+    for above in layout.upwards(folder):
+        is_package = f"{above}/__init__.py" in layout.files
+        if not is_package or above.endswith("/src") or above == layout.root:
+            roots += [posixpath.dirname(above) if is_package and above == layout.root else above]
+            roots += [f"{above}/src"] * (f"{above}/src" in code_folders)
+    return tuple(roots)
+
+
+def _any_provides(packages: set[str], module: str) -> bool:
+    return any(provides(package, module) for package in packages)
 
 
 def _shallow_first(path: str) -> tuple[int, str]:

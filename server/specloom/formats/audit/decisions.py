@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from specloom.code.codebase import Codebase
+from specloom.code.classify import Role, role_of
+from specloom.code.languages import language_of
+from specloom.code.manifests import is_manifest
 from specloom.formats.audit.facts import Audit, Decision, Mode, Name, files_of
 from specloom.markdown import BlockKind, Outline
 from specloom.model import Bundle, Intent, Item, Kind, Project
@@ -97,8 +100,13 @@ def _file_with(symbol: str, audit: Audit, project: Project) -> str | None:
 
     if found := first([file for file in files_of(audit.specs) if not file.endswith(".md")]):
         return found
-    codebase = Codebase(project, project.root)
-    return first([*codebase.sources(), *codebase.manifests()])
+    return first(_sources_and_manifests(project.root, tuple(project.files_under(project.root))))
+
+
+@lru_cache(maxsize=4)
+def _sources_and_manifests(root: str, files: tuple[str, ...]) -> list[str]:
+    own = [path for path in files if role_of(path[len(root) :].lstrip("/")) is Role.PRODUCT]
+    return [*filter(language_of, own), *filter(is_manifest, own)]
 
 
 def _words(source: Source) -> frozenset[str]:

@@ -1,15 +1,13 @@
 """The file that a path stands for, without its extension, as a folder, or as the compiler's output."""
 
 import posixpath
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from specloom.code.languages import language_of
 from specloom.code.resolvers.globs import anchored, fixed_part
 from specloom.code.resolvers.javascript.configs import Configs
 from specloom.code.resolvers.javascript.packages import Package, Packages
-from specloom.code.resolvers.layout import Layout, join
+from specloom.code.resolvers.layout import Layout, join, starting_with
 from specloom.text import regex
 from specloom.text.paths import is_within
 
@@ -86,17 +84,12 @@ class Files:
         """The source files of an `import.meta.glob`."""
         folder = fixed_part(pattern)
         matches = anchored([pattern[len(folder) + 1 :]])
-        # `0` is the character after `/`.
-        below = self._sorted[bisect_left(self._sorted, f"{folder}/") : bisect_left(self._sorted, f"{folder}0")]
+        below = starting_with(f"{folder}/", self._layout.in_order)
         return [path for path in below if language_of(path) and matches(path[len(folder) + 1 :])]
 
     def holder(self, stem: str) -> str | None:
         """An import of a file that is not written yet still reaches into the folder that it names."""
         return next((folder for folder in (stem, posixpath.dirname(stem)) if folder in self._layout.folders), None)
-
-    @cached_property
-    def _sorted(self) -> list[str]:
-        return sorted(self._layout.files)
 
 
 def _as_source(output: str) -> str:
