@@ -31,12 +31,17 @@ def breaches(architecture: Architecture, code: CodeMap) -> Sequence[Breach]:
     return _judged(architecture, code)[0]
 
 
+def forbidden_spans(architecture: Architecture, code: CodeMap) -> set[Span]:
+    """For other rules, which leave out what is reported as forbidden."""
+    return {breach.use.span for breach in breaches(architecture, code)}
+
+
 def misread(architecture: Architecture, code: CodeMap) -> Mapping[Statement, int]:
     """The loose sentences whose reading so many files break that it is likely wrong, with the number of those."""
     return _judged(architecture, code)[1]
 
 
-@lru_cache(maxsize=1)  # Several rules ask in turn, to leave out what is reported as forbidden.
+@lru_cache(maxsize=1)  # Several rules ask in turn.
 def _judged(architecture: Architecture, code: CodeMap) -> tuple[list[Breach], dict[Statement, int]]:
     found = list(_find(architecture, code))
     guessed = (each for each in found if architecture.is_ordinary and not each.prohibition.firm)

@@ -20,8 +20,6 @@ from specloom.model import Item, Unchecked
 from specloom.model.project import STILL_READING
 from specloom.text import Span
 
-__all__ = ["NOT_YET", "CodeMap", "Implementation", "Module", "Use", "edge_of"]
-
 T = TypeVar("T", bound=Hashable)
 NOT_YET = Unchecked(STILL_READING)
 # How many groups a server's check puts questions to in all, where a file counts for several. The rest follow in steps.
@@ -202,6 +200,12 @@ def edge_of(use: Use) -> tuple[str, str] | None:
     if source and target and use.target and source not in use.target.names and target not in use.source.names:
         return source, target
     return None
+
+
+def is_declared(architecture: Architecture, use: Use) -> bool:
+    """Whether an arrow allows an import. One between two components covers those nested in them."""
+    names = use.target.names if use.target else frozenset()
+    return any(not names.isdisjoint(architecture.allowed(source)) for source in use.source.names)
 
 
 @dataclass(frozen=True)

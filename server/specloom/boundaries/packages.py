@@ -1,6 +1,6 @@
 """Matches the names in a document with the packages that the code imports."""
 
-from specloom.boundaries.code_map import Use
+from specloom.boundaries.uses import Use
 from specloom.code.packages import name_parts, provides
 from specloom.code.products import DATABASES, is_web_framework, product_of, products_in
 from specloom.text import regex

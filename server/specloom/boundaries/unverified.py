@@ -8,8 +8,9 @@ from difflib import get_close_matches
 from itertools import product
 
 from specloom.boundaries.breaches import misread
-from specloom.boundaries.code_map import CodeMap, Module
+from specloom.boundaries.code_map import CodeMap
 from specloom.boundaries.facts import Architecture, Prohibition, Unverified
+from specloom.boundaries.module import Module
 from specloom.boundaries.packages import names_package
 from specloom.boundaries.reporting import shown
 from specloom.boundaries.rewording import ban_wording, restatement

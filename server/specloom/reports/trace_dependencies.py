@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from specloom.boundaries.code_map import CodeMap, Use
+from specloom.boundaries.code_map import CodeMap, is_declared
 from specloom.boundaries.facts import Architecture, Component
+from specloom.boundaries.uses import Use
 from specloom.model import Analysis, Family, Kind
 from specloom.text import Span
 
@@ -59,6 +60,4 @@ def trace_dependencies(analysis: Analysis) -> Dependencies | None:
 def _status(architecture: Architecture, uses: Sequence[Use]) -> Status:
     if not uses:
         return Status.UNUSED
-    # An arrow between two outer components also covers those nested in them.
-    allowed = {target for name in uses[0].source.names for target in architecture.allowed(name)}
-    return Status.DECLARED if uses[0].target and allowed & uses[0].target.names else Status.UNDECLARED
+    return Status.DECLARED if is_declared(architecture, uses[0]) else Status.UNDECLARED

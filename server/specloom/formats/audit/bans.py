@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from specloom.boundaries.atlas import Atlas
-from specloom.boundaries.code_map import CodeMap, Use
+from specloom.boundaries.code_map import CodeMap
 from specloom.boundaries.document import read_design
 from specloom.boundaries.facts import Architecture
 from specloom.boundaries.survey import survey, survey_all
+from specloom.boundaries.uses import Use
 from specloom.code.packages import name_parts, provides
 from specloom.formats.audit.facts import Audit, Ban, BannedUse, Mode, files_of
 from specloom.formats.audit.layout import outline_in

@@ -7,12 +7,11 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from specloom.boundaries.breaches import breaches, excepted
-from specloom.boundaries.code_map import CodeMap
+from specloom.boundaries.code_map import CodeMap, is_declared
 from specloom.boundaries.facts import Architecture, Quality, Statement, Topic, Unverified
 from specloom.boundaries.reporting import cited
 from specloom.boundaries.unverified import unverified, with_gaps
 from specloom.formats.arch.gate.verification import Verification, verification
-from specloom.formats.arch.rules.direction import is_declared
 from specloom.formats.arch.rules.review import follows_template, missing_parts
 from specloom.formats.arch.rules.testability import claims_of
 from specloom.formats.arch.rules.unverified import UNVERIFIED_RULE

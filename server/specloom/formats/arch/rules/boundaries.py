@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from specloom.boundaries.atlas import is_in
-from specloom.boundaries.breaches import breaches
-from specloom.boundaries.code_map import NOT_YET, CodeMap, Module, Use, edge_of
+from specloom.boundaries.breaches import forbidden_spans
+from specloom.boundaries.code_map import NOT_YET, CodeMap, edge_of
 from specloom.boundaries.facts import Architecture, Component
+from specloom.boundaries.module import Module
 from specloom.boundaries.reporting import WARNING, is_held, report, shown
+from specloom.boundaries.uses import Use
 from specloom.code.facts import Origin
 from specloom.code.languages import without_extension
 from specloom.model import Basis, Pass, Related, Report, Unchecked
@@ -33,7 +35,7 @@ def internal_import(architecture: Architecture, code: CodeMap) -> Iterator[Repor
     ## Fix
     Import from the component's public interface, or add the name to its Public Interface cell.
     """
-    forbidden = {breach.use.span for breach in breaches(architecture, code)}
+    forbidden = forbidden_spans(architecture, code)
     for target in sorted({target for _, target in code.edges}):
         component = architecture.components[target]
         for use in _internal_uses(component, code):

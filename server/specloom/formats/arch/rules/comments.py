@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from specloom.boundaries.code_map import CodeMap, Module
+from specloom.boundaries.code_map import CodeMap
 from specloom.boundaries.facts import Architecture
+from specloom.boundaries.module import Module
 from specloom.boundaries.reporting import OBSERVATION, is_held, report
 from specloom.model import Basis, Pass, Report
 from specloom.rules.registry import rule

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
-from specloom.boundaries.breaches import breaches
-from specloom.boundaries.code_map import CodeMap, Use
+from specloom.boundaries.breaches import forbidden_spans
+from specloom.boundaries.code_map import CodeMap, is_declared
 from specloom.boundaries.facts import Architecture, Arrow, Statement
 from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, record_dependency, report
+from specloom.boundaries.uses import Use
 from specloom.model import Bundle, Family, Pass, Related, Report, Unchecked
 from specloom.model.graphs import ways_from
 from specloom.rules.registry import Results, rule
@@ -16,15 +17,9 @@ from specloom.rules.registry import Results, rule
 Edge = tuple[str, str]
 
 
-def is_declared(architecture: Architecture, use: Use) -> bool:
-    """Whether an arrow allows an import. One between two components covers those nested in them."""
-    names = use.target.names if use.target else frozenset()
-    return any(not names.isdisjoint(architecture.allowed(source)) for source in use.source.names)
-
-
 def _undeclared(architecture: Architecture, code: CodeMap) -> Iterator[tuple[Edge, Iterator[Use], Arrow | None]]:
     """Dependencies that no arrow allows, without the forbidden imports, each with the arrow that it runs against."""
-    forbidden = {breach.use.span for breach in breaches(architecture, code)}
+    forbidden = forbidden_spans(architecture, code)
 
     def distinct(uses: Sequence[Use]) -> Iterator[Use]:
         yield from {use.span: use for use in uses if use.span not in forbidden}.values()
@@ -115,7 +110,7 @@ def import_cycle(architecture: Architecture, code: CodeMap) -> Iterator[Report]:
     graph: dict[str, list[str]] = defaultdict(list)
     for source, target in sorted(edges):
         graph[source].append(target)
-    forbidden = {breach.use.span for breach in breaches(architecture, code)}
+    forbidden = forbidden_spans(architecture, code)
 
     def support(edge: Edge) -> tuple[bool, bool, int, Edge]:
         return edges[edge][0].span not in forbidden, edge[0] not in architecture.below(edge[1]), len(edges[edge]), edge

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import islice
 
-from specloom.boundaries.breaches import breaches
-from specloom.boundaries.code_map import CodeMap, Use
+from specloom.boundaries.breaches import forbidden_spans
+from specloom.boundaries.code_map import CodeMap
 from specloom.boundaries.facts import Architecture, Integration, Topic
 from specloom.boundaries.packages import names_package
 from specloom.boundaries.reporting import OBSERVATION, WARNING, is_held, record_row, report
+from specloom.boundaries.uses import Use
 from specloom.code.packages import name_parts, provides
 from specloom.code.products import HTTP, SQL, is_development_tool, product_of, products_in
 from specloom.model import Basis, Bundle, Pass, Related, Report
@@ -39,7 +40,7 @@ def undocumented_integration(architecture: Architecture, code: CodeMap, bundle: 
     if Topic.INTEGRATIONS not in architecture.sections:
         return
     integrations = architecture.integrations
-    forbidden = {breach.use.span for breach in breaches(architecture, code)}
+    forbidden = forbidden_spans(architecture, code)
     lists_libraries = any(_LIBRARY.search(each.type) for each in integrations)
     statement = integrations[-1].statement._replace(text="") if integrations else None
     rows = tuple((each.name, each.type, each.statement.text) for each in integrations)
@@ -108,7 +109,7 @@ def adapter_bypass(architecture: Architecture, code: CodeMap) -> Iterator[Report
         served = [each for each in integrations if _is_sdk_of(each, use)] if is_asked else []
         return served if all(each.adapters and use.source.names.isdisjoint(each.adapters) for each in served) else []
 
-    forbidden = {breach.use.span for breach in breaches(architecture, code)}
+    forbidden = forbidden_spans(architecture, code)
     question = "bypasses", tuple((each.name, each.adapters) for each in integrations)
     for use in code.uses_where(question, lambda use: bool(bypassed(use))):
         if use.span not in forbidden and (served := bypassed(use)):

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
-from specloom.boundaries.code_map import CodeMap, Implementation, Module
+from specloom.boundaries.code_map import CodeMap, Implementation
 from specloom.boundaries.facts import Architecture, Integration, Topic
+from specloom.boundaries.module import Module
 from specloom.boundaries.sampling import describes, held_to, pools_of, section_of
 from specloom.code.packages import provides
 from specloom.code.products import product_of, products_in

@@ -6,8 +6,9 @@ from fnmatch import fnmatchcase
 from functools import partial
 from itertools import islice
 
-from specloom.boundaries.code_map import CodeMap, Module
+from specloom.boundaries.code_map import CodeMap
 from specloom.boundaries.facts import Architecture, NamingRule, Topic
+from specloom.boundaries.module import Module
 from specloom.boundaries.presence import absent_entries
 from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, record_row, report, shown
 from specloom.model import Bundle, Pass, Related, Report

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from specloom.boundaries.breaches import breaches
-from specloom.boundaries.code_map import NOT_YET, CodeMap, Module, Use
+from specloom.boundaries.breaches import forbidden_spans
+from specloom.boundaries.code_map import NOT_YET, CodeMap
 from specloom.boundaries.facts import Architecture, Claim, Component, Quality
+from specloom.boundaries.module import Module
 from specloom.boundaries.presence import is_tested
 from specloom.boundaries.reporting import VIOLATION, WARNING, cited, is_held, report
+from specloom.boundaries.uses import Use
 from specloom.code.products import is_infrastructure
 from specloom.model import Basis, Pass, Related, Report, Unchecked
 from specloom.rules.registry import Results, rule
@@ -32,7 +34,7 @@ def untestable_component(architecture: Architecture, code: CodeMap) -> Iterator[
     Pass the dependency in through an interface, or drop the claim.
     """
     claims = claims_of(architecture, Quality.UNIT_TESTABLE)
-    forbidden = {breach.use.span for breach in breaches(architecture, code)} if claims else set()
+    forbidden = forbidden_spans(architecture, code) if claims else set()
     for _, name, statement in claims:
         for use in code.uses_where(("infrastructure in", name), partial(_is_infrastructure_in, name)):
             if use.span not in forbidden:
