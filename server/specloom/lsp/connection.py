@@ -30,7 +30,7 @@ def tolerant_converter() -> "Converter":
     def member(value: object, kind: type[Enum]) -> object:
         return next((each for each in kind if each.value == value), value)
 
-    converter: Converter = default_converter()
+    converter: Converter = default_converter()  # type: ignore[no-untyped-call]
     for kind in vars(types).values():
         if isinstance(kind, type) and issubclass(kind, Enum):
             converter.register_structure_hook(kind, member)
