@@ -7,7 +7,7 @@ from specloom.boundaries.atlas import Atlas
 from specloom.boundaries.name_index import Match
 from specloom.boundaries.names import key_of
 from specloom.boundaries.uses import NOWHERE, Spot
-from specloom.code.classify import Role, role_of
+from specloom.code.classify import Role, role_in, role_of
 from specloom.code.languages import language_of, without_extension
 from specloom.code.resolvers.layout import starting_with
 from specloom.text import paths, regex
@@ -64,7 +64,8 @@ class Placement:
     def claimed_sources(self) -> list[str]:
         """Files in a component whose own name, such as `vendor`, would otherwise have them left out."""
         folders = [place for name in self._components for place in self.places[name]]
-        folders = [f"{folder}/" for folder in folders if self._role(f"{folder}/x") in (Role.VENDORED, Role.GENERATED)]
+        root, left_out = self._layout.root, (Role.VENDORED, Role.GENERATED)
+        folders = [f"{folder}/" for folder in folders if role_in(root, f"{folder}/x") in left_out]
         return [
             path
             for folder in folders
@@ -88,9 +89,6 @@ class Placement:
             return by_path
         places = self._atlas.own_packages.places(written)
         return [Match(path, (), True) for path in places] or by_path
-
-    def _role(self, path: str) -> Role:
-        return role_of(path[len(self._layout.root) :].lstrip("/"))
 
     def _without_shared_prefix(self, matches: Mapping[str, list[Match]]) -> dict[str, list[Match]]:
         """`shop/web` and `shop/store` may be `src/web` and `src/store`, where `shop` is only the project's name."""

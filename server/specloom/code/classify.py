@@ -49,6 +49,10 @@ def role_of(relative_path: str) -> Role:
     return Role.TEST if _TEST_FILE.search(name) else Role.PRODUCT
 
 
+def role_in(root: str, path: str) -> Role:
+    return role_of(path[len(root) :].lstrip("/"))
+
+
 @lru_cache(maxsize=4096)
 def _folder_role(folder: str) -> Role:
     parts = folder.split("/")

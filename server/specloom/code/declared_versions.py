@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from specloom.code.manifests import load_json, load_toml, place_of, strings, table, without_xml_comments
+from specloom.code.manifests import first_string, load_json, load_toml, place_of, strings, table, without_xml_comments
 from specloom.read.technologies import name_key
 from specloom.text import Source, Span, paths, regex
 
@@ -78,7 +78,7 @@ def _tables(data: object, *sections: str, bare: str = "") -> _Entries:
     """`bare` is the sign that a version with none stands for."""
     for section in sections:
         for name, value in table(data, section).items():
-            constraint = next(iter(strings(table(value).get("version", value))), "")
+            constraint = first_string(table(value).get("version", value))
             yield name, bare + constraint if constraint[:1].isdigit() else constraint, name
 
 

@@ -8,7 +8,8 @@ from fnmatch import fnmatchcase
 from specloom.code.manifests import load_json, load_toml, strings, table
 from specloom.code.packages import normal_name
 from specloom.code.resolvers.go import module_of
-from specloom.code.resolvers.layout import Layout, join
+from specloom.code.resolvers.layout import Layout
+from specloom.text.paths import join
 
 
 class OwnPackages:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from specloom.code.manifests import load_json, place_of, strings, table
+from specloom.code.manifests import first_string, load_json, place_of, strings, table
 from specloom.text import Source, Span, regex
 
 MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
@@ -31,7 +31,7 @@ def package_of(source: Source) -> Package:
 
     scripts = Scripts(frozenset(table(data, "scripts")), place("scripts"), bool(data))
     managers = ((each.partition("@")[0], place("packageManager")) for each in strings(data.get("packageManager")))
-    return Package("".join(strings(data.get("name"))), scripts, next(managers, None))
+    return Package(first_string(data.get("name")), scripts, next(managers, None))
 
 
 def scripts_of(source: Source) -> Scripts:

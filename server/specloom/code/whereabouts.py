@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from specloom.code.classify import Role, role_of
+from specloom.code.classify import Role, role_in
 from specloom.code.languages import language_of
 from specloom.code.names import name_words, squeezed, stem_of
 from specloom.text import paths, regex
@@ -30,7 +30,7 @@ def may_hold_code(path: str) -> bool:
 
 
 def is_own_code(path: str, root: str) -> bool:
-    return bool(language_of(path)) and role_of(path[len(root) :].lstrip("/")) in (Role.PRODUCT, Role.TEST)
+    return bool(language_of(path)) and role_in(root, path) in (Role.PRODUCT, Role.TEST)
 
 
 def by_stem(files: Iterable[str]) -> Mapping[str, Sequence[str]]:

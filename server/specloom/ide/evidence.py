@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from specloom.code.classify import Role, role_of
+from specloom.code.classify import Role, role_in
 from specloom.code.names import Sought, definitions_in, may_define, squeezed, stem_of, word_in
 from specloom.code.whereabouts import by_stem, may_hold_code
 from specloom.git.past_files import past_files
@@ -100,7 +100,7 @@ class _Evidence:
         return list(dict.fromkeys([*filter(set(tests).__contains__, self._near), *naming]))[:_MOST_TESTS], False
 
     def _is_test(self, path: str) -> bool:
-        return role_of(path[len(self._bundle.root) :].lstrip("/")) is Role.TEST
+        return role_in(self._bundle.root, path) is Role.TEST
 
     def _near_files(self, every: Sequence[str]) -> list[str]:
         view = self._view

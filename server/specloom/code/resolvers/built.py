@@ -2,7 +2,7 @@
 
 import posixpath
 
-from specloom.code.classify import Role, role_of
+from specloom.code.classify import Role, role_in
 from specloom.code.resolvers.layout import Layout
 from specloom.text.patterns import Patterns
 
@@ -17,7 +17,7 @@ class BuiltFiles:
         return any(self._is_built(path) for path in paths if path.startswith(self._layout.root))
 
     def _is_built(self, path: str) -> bool:
-        if role_of(path[len(self._layout.root) :].lstrip("/")) in (Role.GENERATED, Role.VENDORED):
+        if role_in(self._layout.root, path) in (Role.GENERATED, Role.VENDORED):
             return True
         return any(
             (ignored := self._ignored_in(folder)) and ignored.verdict(path[len(folder) :].lstrip("/"))

@@ -6,7 +6,8 @@ from typing import Any
 
 from specloom.code.facts import Origin
 from specloom.code.manifests import cargo_dependencies, first_string, load_toml, table
-from specloom.code.resolvers.layout import Layout, Target, join
+from specloom.code.resolvers.layout import Layout, Target
+from specloom.text.paths import join
 
 
 class Crates:

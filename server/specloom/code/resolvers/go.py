@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 
 from specloom.code.facts import Import, Origin, SourceFile
-from specloom.code.resolvers.layout import Layout, Target, join
+from specloom.code.resolvers.layout import Layout, Target
 from specloom.text import regex
+from specloom.text.paths import join
 
 _MODULE = regex(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.MULTILINE)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Protocol
 
-from specloom.code.classify import Role, role_of
+from specloom.code.classify import Role, role_in
 from specloom.code.facts import Import, Origin, SourceFile
 from specloom.code.languages import language_of
 from specloom.code.manifests import read_manifest
@@ -34,7 +34,7 @@ class Layout:
         self.in_order = sorted(files)
         self.by_role: dict[Role, list[str]] = defaultdict(list)
         for path in self.in_order:
-            self.by_role[role_of(path[len(root) :].lstrip("/"))].append(path)
+            self.by_role[role_in(root, path)].append(path)
 
     def read_through(self, text: Callable[[str], str | None], declared: Callable[[str], Declared]) -> None:
         self._text, self._declared = text, declared
@@ -86,7 +86,3 @@ class Layout:
 def starting_with(prefix: str, files: Sequence[str]) -> Sequence[str]:
     """Of sorted paths."""
     return files[bisect_left(files, prefix) : bisect_left(files, prefix + "\U0010ffff")]
-
-
-def join(folder: str, *parts: str) -> str:
-    return posixpath.normpath(posixpath.join(folder, *parts))

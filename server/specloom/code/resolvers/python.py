@@ -11,9 +11,10 @@ from specloom.code.facts import Import, Origin, SourceFile
 from specloom.code.manifests import is_python_manifest, load_toml, strings, table
 from specloom.code.packages import name_parts, provides
 from specloom.code.resolvers.built import BuiltFiles
-from specloom.code.resolvers.layout import Layout, Target, join
+from specloom.code.resolvers.layout import Layout, Target
 from specloom.code.resolvers.python_roots import shared_roots
 from specloom.text import regex
+from specloom.text.paths import join
 
 # Modules of other supported Python versions, so that the answer does not depend on the one we run on.
 _OTHER_VERSIONS = (

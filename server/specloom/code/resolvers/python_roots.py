@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from specloom.code.manifests import load_toml, strings, table
-from specloom.code.resolvers.layout import Layout, join
+from specloom.code.resolvers.layout import Layout
+from specloom.text.paths import join
 
 
 def shared_roots(layout: Layout) -> set[str]:

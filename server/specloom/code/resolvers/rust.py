@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from specloom.code.facts import Import, Origin, SourceFile
 from specloom.code.resolvers.cargo import Crates
-from specloom.code.resolvers.layout import Layout, Target, join
+from specloom.code.resolvers.layout import Layout, Target
+from specloom.text.paths import join
 
 _STANDARD = frozenset({"std", "core", "alloc", "proc_macro", "test"})
 _OWN_FOLDER = ("mod.rs", "lib.rs", "main.rs")

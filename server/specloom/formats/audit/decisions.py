@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from specloom.code.classify import Role, role_of
+from specloom.code.classify import Role, role_in
 from specloom.code.languages import language_of
 from specloom.code.manifests import is_manifest
 from specloom.formats.audit.facts import Audit, Decision, Mode, Name, files_of
@@ -105,7 +105,7 @@ def _file_with(symbol: str, audit: Audit, project: Project) -> str | None:
 
 @lru_cache(maxsize=4)
 def _sources_and_manifests(root: str, files: tuple[str, ...]) -> list[str]:
-    own = [path for path in files if role_of(path[len(root) :].lstrip("/")) is Role.PRODUCT]
+    own = [path for path in files if role_in(root, path) is Role.PRODUCT]
     return [*filter(language_of, own), *filter(is_manifest, own)]
 
 

@@ -12,9 +12,9 @@ from specloom.code.resolvers.globs import fixed_part
 from specloom.code.resolvers.javascript.aliases import Aliases
 from specloom.code.resolvers.javascript.names import is_relative, split_package
 from specloom.code.resolvers.javascript.packages import Packages
-from specloom.code.resolvers.layout import Layout, join
+from specloom.code.resolvers.layout import Layout
 from specloom.text import regex
-from specloom.text.paths import is_within
+from specloom.text.paths import is_within, join
 
 _CONFIG = regex(r"[tj]sconfig(?:[.-][\w.-]+)?\.json")
 _OWN_FOLDER = "${configDir}"

@@ -7,9 +7,9 @@ from specloom.code.languages import language_of
 from specloom.code.resolvers.globs import anchored, fixed_part
 from specloom.code.resolvers.javascript.configs import Configs
 from specloom.code.resolvers.javascript.packages import Package, Packages
-from specloom.code.resolvers.layout import Layout, join, starting_with
+from specloom.code.resolvers.layout import Layout, starting_with
 from specloom.text import regex
-from specloom.text.paths import is_within
+from specloom.text.paths import is_within, join
 
 _EXTENSIONS = (
     *(".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".json", ".vue", ".svelte"),

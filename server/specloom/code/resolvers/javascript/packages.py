@@ -12,10 +12,10 @@ from specloom.code.manifests import NPM_SECTIONS, first_string, load_json, strin
 from specloom.code.resolvers.globs import anchored
 from specloom.code.resolvers.javascript.aliases import Aliases
 from specloom.code.resolvers.javascript.names import is_relative, split_package
-from specloom.code.resolvers.layout import Layout, join
+from specloom.code.resolvers.layout import Layout
 from specloom.code.version_ranges import ranges_of
 from specloom.text import UnreadableError, regex
-from specloom.text.paths import is_within, relative
+from specloom.text.paths import is_within, join, relative
 
 _MANIFESTS = ("package.json", "deno.json", "deno.jsonc")
 _USUAL_CONDITIONS = frozenset({"import", "require", "node", "default", "types"})

@@ -14,9 +14,9 @@ from specloom.code.resolvers.javascript.aliases import Aliases
 from specloom.code.resolvers.javascript.configs import Configs
 from specloom.code.resolvers.javascript.files import Files
 from specloom.code.resolvers.javascript.packages import Packages
-from specloom.code.resolvers.layout import Layout, Target, join
+from specloom.code.resolvers.layout import Layout, Target
 from specloom.text import regex
-from specloom.text.paths import is_within
+from specloom.text.paths import is_within, join
 
 # Often set only in a bundler's configuration, which is code and is never run. Each leads into one of these folders.
 _USUAL_ALIASES = {
