@@ -36,6 +36,13 @@ def built(project, task=f"Implement `FlapDriver` and `open_flap()` in `{VENT}`")
     assert not messages(project)
 
 
+def test_the_advice_does_not_call_unbuilt_work_finished(project):
+    built(project)
+    assert "Advice: the work is finished" in project.run("check").stdout
+    project.put(VENT, "\n")
+    assert "Advice: look at the MEDIUM findings" in project.run("check").stdout
+
+
 def test_an_empty_file_and_symbols_that_are_nowhere(project):
     project.put("src/mail.py", "\n")
     empty, unwritten = project.check(

@@ -49,6 +49,9 @@ def _next_step(results: Sequence[Result]) -> str:
         return "carry on building"
     if drafts:
         return "ready to build"
+    # Such a finding may be that ticked work is not there.
+    if any(found.severity is Severity.MEDIUM for result in results if result.has_stage for found in result.findings):
+        return "look at the MEDIUM findings. Nothing else is pressing"
     if any(result.left_behind for result in results):
         return "nothing is pressing, as the project has moved on from what is left"
     return "the work is finished, and nothing serious is left" if staged else "nothing serious to mend"
