@@ -57,6 +57,15 @@ class Block:
     heading: "Block | None" = None  # The heading above; for a heading, the one of a higher level.
     extent: int = 0  # One past a heading's section, or a list item's nested blocks.
 
+    @property
+    def openings(self) -> range:
+        """The lines that may each open something of their own: a paragraph's, as people leave out the blank ones."""
+        return range(self.line, self.end if self.kind is BlockKind.PARAGRAPH else self.line + 1)
+
+    def cell_index(self, column: int) -> int:
+        """Of the cell of a row that a column is in."""
+        return sum(cell.column <= column for cell in self.cells) - 1
+
     def headings(self) -> Iterator["Block"]:
         """The enclosing headings, nearest first."""
         heading = self.heading

@@ -7,10 +7,7 @@ from specloom.model.findings import Family, Finding, Severity
 
 def gap_findings(findings: Iterable[Finding]) -> Iterator[Finding]:
     """Also those that another finding stands for."""
-    for finding in findings:
-        if finding.is_gap:
-            yield finding
-        yield from gap_findings(finding.folded)
+    return (part for finding in findings for part in finding.unfolded() if part.is_gap)
 
 
 def leaves_gap(finding: Finding, *, has_task: bool) -> bool:

@@ -57,5 +57,5 @@ class ClosedResolver(Resolver):
     def _in_project(self, mention: Mention) -> None:
         return None
 
-    def _is_expected(self, mention: Mention, kind: Kind, index: Index, root: str) -> bool:
+    def _is_expected(self, mention: Mention, kind: Kind, index: Index) -> bool:
         return kind is not Kind.NOTE and bool(mention.id.number) and mention.id.stem in index.series

@@ -63,8 +63,8 @@ class Index:
         return [self._by_id[each] for each in inside if len(each.number) == len(first.number)]
 
     def written_width(self, stem: str) -> int:
-        """The fewest characters in which an ID of this series is written."""
-        return min((len(self._by_id[each].id) for each in self.series.get(stem, ())[:1]), default=0)
+        """In how many characters the lowest ID of this series is written."""
+        return len(self._by_id[members[0]].id) if (members := self.series.get(stem)) else 0
 
     def has_unnamed(self, kind: Kind) -> bool:
         return any(

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from specloom.read.ids import feature_number
 from specloom.text import Source, regex
 
 _NOUN = r"(?i:spec(?:ification)?|feature|change)"
@@ -15,7 +16,6 @@ _BEFORE_SLUG = regex(rf"{_NOUN} $")
 _AFTER_ANY = regex(_DOCUMENT)
 _AFTER_SLUG = regex(rf"[`*\"]*(?:'s|的|の)?[ :,(（]{{1,2}}(?:{_NOUN}|(?i:req|task)|Property|[A-Z]+-?\d)")
 _NUMBERED = regex(r"(?:[Ss]pec|[Ff]eature|SPEC|特性|功能|规格|스펙)s?[*: #-]{0,4}(0\d\d[a-z]?|[1-9]\d\d)(?![\w-]|\.\d)")
-_OWN_NUMBER = regex(r"0*(\d+[a-z]?)(?:-|$)")
 _REACH = 24
 
 
@@ -26,9 +26,8 @@ class Name(NamedTuple):
 
 
 def number_key(name: str) -> str | None:
-    """Equal for the folder `007-kiln` and the `007` of "spec 007"."""
-    match = _OWN_NUMBER.match(name)
-    return f"#{match[1]}" if match else None
+    """A feature's number, in a form that no name has."""
+    return f"#{number}" if (number := feature_number(name)) else None
 
 
 def feature_names(source: Source, known: Collection[str]) -> dict[int, list[Name]]:

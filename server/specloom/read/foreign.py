@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from specloom.markdown import BOX, BlockKind, Outline
+from specloom.markdown import BlockKind, Outline
 from specloom.model import Bundle, Citation, Document, Kind, Role, Tag
 from specloom.read.definitions import Index
 from specloom.read.drafts import Draft
 from specloom.read.ids import Prefixes, kind_of, name_key
 from specloom.read.prefixed import prefixed_drafts
-from specloom.read.task_boxes import GLUED
+from specloom.read.task_boxes import GLUED, IS_TASK
 from specloom.text import Span, paths, regex
 
 _REACH = 160
@@ -19,7 +19,6 @@ _SENTENCE_END = regex(r"。|[.!?] (?=[A-Z])")
 _FEATURE_NUMBER = regex(r"(?<![A-Za-z0-9_/.~,:#–-])(?<!\d, )0\d\d(?![A-Za-z0-9_%]|[.,]\d)")
 _DOCUMENT = regex(r"[\w./-]{1,120}\.(?:md|pdf|docx?)\b")
 _OWN_DOCUMENT = regex(r"(?:\./|\.\./)?(?:spec|prd|requirements|design|plan|tasks|bugfix)(?:\.v\d+)?\.md", re.I)
-_IS_TASK = regex(rf"[\s*+-]*{BOX}")
 _ELSEWHERE_BEFORE = regex(
     r"\b(?:(?:another|other|previous|prior|earlier|parent|sibling|upstream|original|separate|master|old)"
     r" (?:\w+ )?(?:feature|spec|prd|epic|document|plan)s?\b"
@@ -43,7 +42,7 @@ def excuse_foreign(bundle: Bundle, index: Index) -> None:
             dangling[each.span.path].append(each)
     if not dangling:
         return
-    from specloom.read.removals import is_said_to_be_gone  # Its patterns take a while to compile.
+    from specloom.read.removals import is_said_to_be_gone  # Few checks get here.
 
     # What one sentence puts in another feature is that feature's wherever it is named.
     foreign = {name_key(each.id) for each in bundle.citations if each.elsewhere}
@@ -89,16 +88,20 @@ def excuse_removals(bundle: Bundle) -> None:
 
 def is_said_to_be_elsewhere(line: str, span: Span) -> bool:
     """As in "the previous feature's FR-003" and "the next free ID is T031"."""
-    before = _SENTENCE_END.split(line[max(0, span.column - _REACH) : span.column])[-1]
+    before = _sentence_before(line, span)
     return bool(_ELSEWHERE_BEFORE.search(before) or _ELSEWHERE_AFTER.match(line, span.end_column))
+
+
+def _sentence_before(line: str, span: Span) -> str:
+    return _SENTENCE_END.split(line[max(0, span.column - _REACH) : span.column])[-1]
 
 
 def _is_put_elsewhere(line: str, span: Span, bundle: Bundle) -> bool:
     if is_said_to_be_elsewhere(line, span):
         return True
-    if _IS_TASK.match(line):  # The files and numbers that a task names are what it works on.
+    if IS_TASK.match(line):  # The files and numbers that a task names are what it works on.
         return False
-    before = _SENTENCE_END.split(line[max(0, span.column - _REACH) : span.column])[-1]
+    before = _sentence_before(line, span)
     sentence = before + _SENTENCE_END.split(line[span.column : span.end_column + _REACH])[0]
     own = {document.name for document in bundle.documents}
     return any(not bundle.name.startswith(number) for number in _FEATURE_NUMBER.findall(before)) or any(

@@ -67,7 +67,7 @@ class Habits:
         number, end = first.span.line, first.span.end_column
         line, block = self._outline.source.lines[number], self._outline.block_at(number)
         if block and block.cells:
-            cell = sum(each.column <= first.span.column for each in block.cells) - 1
+            cell = block.cell_index(first.span.column)
             is_own = number == item.span.line and block.cells[cell].column == first.span.column
             return Habit(Spot.CELL, cell=cell) if is_own else None
         for each in citations[1:]:

@@ -32,6 +32,8 @@ PART = r"[a-z](?:\.\d{1,3}){0,2}"  # What follows the number in task `5.2a` or `
 START = r"(?<![A-Za-z0-9])"
 # An ID is the whole token: no `14a` in `14a.1`, and no `5` in `5.2a`.
 END = r"(?![A-Za-z0-9]|\.\d|:\d\d|_[A-Za-z0-9])"
+SUB_NUMBER = regex(rf"-(\d{{1,3}}){END}")  # The 4 of `FR-031-4`.
+_FEATURE_NUMBER = regex(r"0*(\d+[a-z]?)(?:-|$)")
 _NUMBER_AT_END = regex(r"(?<!\d)(\d{1,9}(?:\.\d{1,9}){0,5})([A-Za-z]?)$")
 
 
@@ -102,6 +104,11 @@ def unpadded(text: str) -> str:
 def name_key(written: str) -> str:
     """For an ID of any shape. It is equal for `MS-02`, `ms2` and `MS 2`."""
     return "-".join(re.findall(r"\d+|[^\W\d_]+", unpadded(written.lower())))
+
+
+def feature_number(name: str) -> str | None:
+    """Equal for the folder `007-kiln` and the `7` of "spec 7"."""
+    return match[1] if (match := _FEATURE_NUMBER.match(name)) else None
 
 
 def task_key(written: str) -> str:

@@ -39,8 +39,7 @@ def written_like(model: Definition, new_id: str, stub: Stub, outline: Outline) -
 
 
 def _row(model: Definition, new_id: str, stub: Stub, outline: Outline) -> str:
-    cells, span = model.block.cells, model.item.span
-    own = sum(cell.column <= span.column for cell in cells) - 1
+    cells, own = model.block.cells, model.block.cell_index(model.item.span.column)
     texts = ["[ ]" if re.fullmatch(r"\[.?\]", cell.text) else "" for cell in cells]
     if new_id:
         emphasis = re.match(r"[*`]*", cells[own].text)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from specloom.markdown import Outline
 from specloom.model import Form
 from specloom.read import words
-from specloom.read.ids import END, PART, Id, Prefixes, id_pattern, parse_id, parse_number, shown_id
+from specloom.read.ids import END, PART, SUB_NUMBER, Id, Prefixes, id_pattern, parse_id, parse_number, shown_id
 from specloom.read.needs import DEPENDS, LOOK_BEHIND, carries_on, follows_verb, need_at
 from specloom.read.standards import is_anothers
 from specloom.read.task_series import NAME, named_id
@@ -17,9 +17,7 @@ from specloom.text import Span, regex
 RANGE_JOINT = r"\.{2,3}|…|~(?!~)|–|—(?! )|-|\b(?:to|through|thru|hasta|até)\b|至|到|から"
 _JOINT = regex(rf"[*`]{{0,2}} ?(?:(?P<range>{RANGE_JOINT})|/) ?[*`]{{0,2}}")
 _SHORT = regex(rf"(?P<series>[A-Z]{{0,5}}|#)(?P<number>\d{{1,9}}(?:\.\d{{1,4}})?)(?P<suffix>[a-z])?{END}")
-_SUB_NUMBER = regex(rf"-(\d{{1,3}}){END}")
 _LIST_GAP = regex(r"(?:[\s,;&+/*`]|and|y|e|和|与|及|と)*")
-_NEW_CLAUSE = regex(r" (?!and|or|being|complet|finish|first|done)[a-z]")
 _ONLY_IDS = regex(r"`+(?:[\s,/~.–\[\]()#-]|[A-Z]+|\d+[a-z]?|Decision|Task)++`+")
 _FEATURE_NUMBER = (
     r"(?:(?:specs?|features?|特性|功能|规格|스펙)[ /#-]?(?P<number>\d{1,4}[a-z]?)|(?<![\w/.~,-])(?P<bare>0\d\d[a-z]?))"
@@ -177,7 +175,7 @@ class _Scanner:
     def _full(self, number: int, line: str, match: re.Match[str]) -> Mention:
         parsed, end = parse_id(match), match.end()
         shown = shown_id(match, parsed)
-        if parsed.stem in self.subnumbered and (sub := _SUB_NUMBER.match(line, end)):
+        if parsed.stem in self.subnumbered and (sub := SUB_NUMBER.match(line, end)):
             parsed, shown, end = parsed._replace(number=(*parsed.number, int(sub[1]))), shown + sub[0], sub.end()
         lead = match["lead"] or ""
         is_words = lead.endswith(" ") and not lead.startswith(("User Stor", "FR", "NFR"))

@@ -2,9 +2,10 @@
 
 import re
 
-from specloom.markdown import BOX, Outline
+from specloom.markdown import Outline
 from specloom.read import words
 from specloom.read.drafts import section_titles
+from specloom.read.task_boxes import IS_TASK
 from specloom.text import Span, regex
 
 _REACH = 200
@@ -41,7 +42,6 @@ _HISTORY = regex(
     re.IGNORECASE,
 )
 _CLARIFICATIONS = regex(r"clarifica|aclaraci|esclarec|уточнени|澄清|[釐厘]清|明確化|명확화", re.IGNORECASE)
-_IS_TASK = regex(rf"[\s*+-]*{BOX}")
 
 
 def is_said_to_be_gone(line: str, span: Span) -> bool:
@@ -49,13 +49,13 @@ def is_said_to_be_gone(line: str, span: Span) -> bool:
     if line.count("~~", 0, span.column) % 2 == 1 or _GONE_AFTER.match(line[span.end_column :][:_REACH]):
         return True
     # A task may well end in "soft delete" before it names what it serves.
-    return not _IS_TASK.match(line) and bool(_GONE_BEFORE.search(line[max(0, span.column - _REACH) : span.column]))
+    return not IS_TASK.match(line) and bool(_GONE_BEFORE.search(line[max(0, span.column - _REACH) : span.column]))
 
 
 def is_history(outline: Outline, span: Span, *, is_retired: bool) -> bool:
     """A change log, or a line that speaks of a removal and either settles a question or names a retired item."""
     block, line = outline.block_at(span.line), outline.lines[span.line]
-    if not block or _IS_TASK.match(line):
+    if not block or IS_TASK.match(line):
         return False
     titles = outline.derive(section_titles, block.heading)[1:]
     if any(_HISTORY.fullmatch(title[:_REACH]) for title in titles):

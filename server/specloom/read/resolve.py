@@ -9,13 +9,12 @@ from urllib.parse import unquote
 from specloom.model import DEFINED_IN, Bundle, Citation, Form, Item, Kind, Project
 from specloom.read.definitions import Index
 from specloom.read.documents import bundle_files
-from specloom.read.ids import NUMBERED, Id, kind_of
+from specloom.read.ids import NUMBERED, Id, feature_number, kind_of
 from specloom.read.mentions import Mention
 from specloom.read.number_mentions import EVERYTHING
 from specloom.read.requirements import read_requirements
-from specloom.text import MAX_CITATIONS, LimitError, UnreadableError, paths, regex
+from specloom.text import MAX_CITATIONS, LimitError, UnreadableError, paths
 
-_NUMBER = regex(r"0*(\d+[a-z]?)(?:-|$)")
 # A bare ID of an unknown series is sought in this many siblings, so that its cost does not grow with the workspace.
 _SIBLINGS_SEARCHED = 12
 # Families that mean nothing else, so that one is a reference even where the bundle defines none of it.
@@ -35,10 +34,10 @@ class Neighbours:
     def named_by(self, mention: Mention, is_defined_here: bool) -> list[str] | None:
         """The folders of the feature that the text names, which may be none; None if it names no other feature."""
         if mention.feature:
-            wanted = _number(mention.feature)
-            if wanted == _number(self._bundle.name):
+            wanted = feature_number(mention.feature)
+            if wanted == feature_number(self._bundle.name):
                 return None
-            return [folder for folder in self._siblings() if _number(paths.name(folder)) == wanted]
+            return [folder for folder in self._siblings() if feature_number(paths.name(folder)) == wanted]
         name = unquote(mention.folder or "")
         # A plain word such as "login" is read as a folder only where the ID has no meaning here.
         if name and name != self._bundle.name and ("-" in name or not is_defined_here) and name.strip("."):
@@ -82,11 +81,6 @@ class Neighbours:
         return [folder for folder in folders if folder != self._bundle.path]
 
 
-def _number(name: str) -> str | None:
-    match = _NUMBER.match(name)
-    return match[1] if match else None
-
-
 class Resolver:
     def __init__(self, bundle: Bundle, index: Index, project: Project) -> None:
         self._bundle = bundle
@@ -116,7 +110,6 @@ class Resolver:
             for item in self._bundle.live(Kind.REQUIREMENT):
                 yield Citation(item.id, item.kind, mention.span, item, owner, Form.IMPLIED)
             return
-        root = mention.id.root
         kind = self._kind(mention)
         if kind is None or self._is_look_alike(mention):
             return
@@ -125,7 +118,7 @@ class Resolver:
             index, home = shared
         target = self._find(mention, index)
         source = (self._index.find(mention.subject) if mention.subject else None) or owner
-        firm = mention.firm and index is not None and self._is_expected(mention, kind, index, root)
+        firm = mention.firm and index is not None and self._is_expected(mention, kind, index)
         manner = mention.form, mention.run, firm, home, mention.prerequisite
         citation = Citation(mention.shown, target.kind if target else kind, mention.span, target, source, *manner)
         inner = index.between(previous.id, mention.id) if mention.closes_range and index and previous else ()
@@ -171,21 +164,20 @@ class Resolver:
         is_stranger = mention.id.stem not in self._index.series and "-" in mention.id.stem and mention.id.number
         if folders is None and not is_stranger:
             return self._index, None
-        indexes = {
-            folder: self._neighbours.index(folder)
-            for folder in folders or ([] if folders == [] else self._neighbours.nearby())
-        }
+        sought = self._neighbours.nearby() if folders is None else folders
+        indexes = {folder: self._neighbours.index(folder) for folder in sought}
         if owner := next((folder for folder, index in indexes.items() if index and index.find(mention.id)), None):
             return indexes[owner], owner
         if folders is None:
             return self._index, None
         return (indexes[folders[0]], folders[0]) if len(folders) == 1 else (None, f"feature {mention.feature}")
 
-    def _is_expected(self, mention: Mention, kind: Kind, index: Index, root: str) -> bool:
+    def _is_expected(self, mention: Mention, kind: Kind, index: Index) -> bool:
         """Whether an ID of this family has to be defined where it was looked up."""
         if index is not self._index:
             # Features get renumbered, so one without the series is probably not the one that was meant.
             return mention.id.stem in index.series
+        root = mention.id.root
         if (
             kind not in DEFINED_IN
             or not mention.id.number

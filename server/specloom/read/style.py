@@ -70,9 +70,10 @@ class FeatureStyle:
         )
         writer = StubWriter(self._bundle, outline, kind, place.neighbours if place else ())
         if not place:
-            return self._first(kind, "" if kind is Kind.DECISION else "T001", writer.stub(serving, story, "").line)
+            first_id = "Decision" if kind is Kind.DECISION else "T001"
+            return self._first(kind, first_id, writer.stub(serving, story, "").line)
         model = self._index.definitions[place.neighbours[-1]]
-        new_id = place.new_id or self._next_id(model)
+        new_id = place.new_id or (self.free_id(model.item) if model.id else "")
         text = written_like(model, new_id, writer.stub(serving, story, new_id), outline)
         return place.edit(text, outline, is_loose=self._is_loose(model))
 
@@ -109,9 +110,6 @@ class FeatureStyle:
         assert outline
         return outline.source
 
-    def _says(self, item: Item, word: str) -> bool:
-        return word in self._source(item).slice(item.extent)
-
     def _last(self, kind: Kind, stem: str | None = None) -> Definition | None:
         """The item that a new one is modelled on and follows."""
         items = [item for item in self._bundle.live(kind) if item in self._index.definitions]
@@ -119,9 +117,6 @@ class FeatureStyle:
         items = [item for item in items if item.key] or [item for item in items if Tag.CHECKLIST not in item.tags]
         found = [self._index.definitions[item] for item in items]
         return next((each for each in reversed(found) if not stem or (each.id and each.id.stem == stem)), None)
-
-    def _next_id(self, model: Definition) -> str:
-        return self.free_id(model.item) if model.id else ""
 
     def _last_listed(self, item: Item, target: Item) -> Citation | None:
         """The item's last citation of a requirement, if it stands in a list that one more can join."""
@@ -173,10 +168,8 @@ class FeatureStyle:
         )
 
     def _first(self, kind: Kind, new_id: str, text: str) -> Edit | None:
-        if not (document := self._bundle.document(DEFINED_IN[kind])):
-            return None
-        template = _FIRST_LINES[kind].format(id=new_id or ("Decision" if kind is Kind.DECISION else ""), text=text)
-        return document.outline.source.append(template.replace("]  ", "] "))
+        document = self._bundle.document(DEFINED_IN[kind])
+        return document.outline.source.append(_FIRST_LINES[kind].format(id=new_id, text=text)) if document else None
 
     def _define_numbered(self, wanted: str) -> Edit | None:
         group, _, number = wanted.partition(".")

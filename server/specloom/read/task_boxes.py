@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from specloom.markdown import Block, BlockKind, Box, Outline, box
+from specloom.markdown import BOX, Block, BlockKind, Box, Outline, box
 from specloom.text import Span, regex
 
 _MARKERS = r"[ >]*+(?:(?:[-*+]|\d{1,9}[.)]) *+)*+"
@@ -14,6 +14,7 @@ _IN_QUOTE = regex(r" *>[ >]*")
 _PLAIN = r"\[[ xX]\](?![(\[])"
 # In the middle of a sentence, as in "put [x] on what is done", a box is only spoken of.
 _TICKABLE = regex(rf"(?:^{_MARKERS}|[:|][ *]{{0,4}}|[^\w\x00-\x7f] ){_PLAIN}|{_PLAIN} *$")
+IS_TASK = regex(rf"[\s*+-]*{BOX}")  # A line that opens with a box.
 # A task that lost the line break before it.
 GLUED = regex(r"(?<=[^\s>*+-]) ?- \[[ xX]\] \**(?=[A-Z]{0,4}-?\d)")
 _KEY_TITLE = regex(r"\W*(?:\w+ )?(?:legend|key|markers|leyenda|legenda|l[eé]gende|凡例|图例|범례)\W*", re.I)
@@ -93,11 +94,7 @@ def _is_key_title(title: str) -> bool:
 
 def is_checklist(outline: Outline, block: Block) -> bool:
     """Whether the label or heading right above a box calls it a check."""
-    return any(map(_CHECKS.search, _titles(outline, block)))
-
-
-def _titles(outline: Outline, block: Block) -> tuple[str, ...]:
-    return outline.derive(_titles_by_line).get(block.line, ())
+    return any(map(_CHECKS.search, outline.derive(_titles_by_line).get(block.line, ())))
 
 
 def _titles_by_line(outline: Outline) -> dict[int, tuple[str, ...]]:

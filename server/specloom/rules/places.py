@@ -3,7 +3,7 @@
 import re
 
 from specloom.model import Bundle, Item
-from specloom.text import Span
+from specloom.text import Source, Span
 
 _ANCHOR = 40  # Characters of a line that are enough to find it.
 
@@ -19,8 +19,8 @@ def place_of(bundle: Bundle, item: Item, line: str, start: int = 0, end: int | N
     # With what precedes it if possible, so that the right one of two equal pieces is found.
     for before in (line[:start], line[max(0, start - _ANCHOR) : start], ""):
         if found := _find(text, before, line[start:end]):
-            (row, column), (end_row, end_column) = (_position(text, offset) for offset in found)
-            return Span(outline.path, first + row, column, first + end_row, end_column)
+            span = Source(outline.path, text).span_of(*found)
+            return span._replace(line=first + span.line, end_line=first + span.end_line)
     return None
 
 
@@ -31,7 +31,3 @@ def _find(text: str, before: str, piece: str) -> tuple[int, int] | None:
     if start < 0 or not piece:
         return None
     return kept[start + len(before)], kept[start + len(before) + len(piece) - 1] + 1
-
-
-def _position(text: str, offset: int) -> tuple[int, int]:
-    return text.count("\n", 0, offset), offset - text.rfind("\n", 0, offset) - 1

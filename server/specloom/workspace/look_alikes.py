@@ -1,6 +1,5 @@
 """Signs, in the words around it, that what looks like a bundle's ID may be something else."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -50,7 +49,7 @@ class LookAlikes:
         if _GLUED.search(before) and text[:1].isupper():
             return "is part of a longer name"
         is_respelt = target is not None and text.startswith(("SC-", "AC-")) and text != target.id
-        is_near_standard = re.search(STANDARD, before) and not _AFTER_LABEL.search(before)
+        is_near_standard = STANDARD.search(before) and not _AFTER_LABEL.search(before)
         return "may be a standard's" if could_be_a_standards(text) and (is_respelt or is_near_standard) else ""
 
     @cached_property

@@ -60,7 +60,7 @@ def _fields(outline: Outline, heading: Block, parts: list[Block]) -> dict[str, F
     for label, value in line_fields(outline, heading.line + 1, heading.extent):
         if value.span.line not in nested:
             fields.setdefault(_NAMES.get(label.lower(), label), value)
-            nested = range(value.span.line + 1, value.span.end_line + 1)
+            nested = value.span.lines[1:]
     for part in parts:
         if (name := _NAMES.get(outline.title(part).lower())) and part.extent > part.end:
             text = " ".join(outline.wording(part.end, part.extent).split())

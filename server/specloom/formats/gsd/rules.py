@@ -59,7 +59,7 @@ def _row_fixes(item: Item, bundle: Bundle, planning: Planning) -> Iterator[Fix]:
         last = max((each.row for each in planning.rows.values()), key=lambda row: row.block.line)
         texts = [(last.id, item.id), (last.phase.span, phases[0].id)]
         texts += [(last.status.span, "Complete" if item.state is State.DONE else "Pending")] if last.status else []
-        cells = {sum(cell.column <= span.column for cell in last.block.cells) - 1: text for span, text in texts}
+        cells = {last.block.cell_index(span.column): text for span, text in texts}
         yield Fix.of(f"Add a row for {item.id}", add_row(outline, last.block, cells))
 
 

@@ -13,8 +13,8 @@ from specloom.read.entities.shapes import Definitions, Entity, EntityField, Orig
 from specloom.text import Source, UnreadableError, paths
 
 __all__ = [
-    "Definitions", "Entity", "EntityField", "Origin", "Schemas", "add_schemas", "definitions_of", "entities_of",
-    "entity_key", "name_key",
+    "Definitions", "Entity", "EntityField", "Origin", "add_schemas", "definitions_of", "entities_of", "entity_key",
+    "name_key",
 ]  # fmt: skip
 
 _NO_DEFINITIONS = ("research.md", "quickstart.md")  # They hold rejected options and samples.

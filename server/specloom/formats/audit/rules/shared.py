@@ -40,5 +40,5 @@ def row_like(below: Span, cells: dict[Span, str], bundle: Bundle) -> Edit | None
     outline = bundle.outline(below.path)
     if not outline or not (row := outline.block_at(below.line)) or not row.header:
         return None
-    by_index = {sum(cell.column <= span.column for cell in row.cells) - 1: text for span, text in cells.items()}
+    by_index = {row.cell_index(span.column): text for span, text in cells.items()}
     return add_row(outline, row, by_index)
