@@ -116,6 +116,19 @@ def test_staging_keeps_the_results_and_commits_do_not(warm):
     assert run(warm)[0] != before
 
 
+def test_earlier_text_that_a_partial_clone_has_fetched_since_is_read(project, tmp_path):
+    project.put("docs/specs/ferry/tasks.md", "- [x] T001 Release seats after 24 hours (FR-001)\n")
+    for hours in (24, 6):
+        project.put("docs/specs/ferry/prd.md", f"- **FR-001**: A held seat MUST be released after {hours} hours.\n")
+        project.commit()
+    git(project, "config", "uploadpack.allowFilter", "true")
+    git(project, "clone", "--filter=blob:none", project.root.as_uri(), tmp_path / "partial")
+    partial = Project(tmp_path / "partial")
+    assert "stale-link" not in [each["rule"] for each in partial.json("check")["findings"]]
+    git(partial, "log", "-p")
+    assert "stale-link" in [each["rule"] for each in partial.json("check")["findings"]]
+
+
 def test_a_review_that_was_kept_since_is_seen(warm):
     write_own(warm.path("docs/specs/kiln"), Own("{}", "", ""))
     assert rechecked(warm) == ["kiln"]

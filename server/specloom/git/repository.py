@@ -91,10 +91,7 @@ class Repository:
 
     def stamp(self, ref: str = "HEAD") -> Hashable:
         """Changes when HEAD or a ref moves. It starts no process, so it is a cheap key for caches."""
-        own = f"{self.top}/.git"
-        if pointer := first_line(own).removeprefix("gitdir:").strip():
-            own = paths.join(self.top, pointer)
-        shared = paths.join(own, first_line(f"{own}/commondir"))
+        own, shared = own_and_shared(self.top)
         head = first_line(f"{own}/HEAD")
         name = re.split(r"[~^]|@\{", ref)[0]
         others = [] if name == "HEAD" else [name, *(f"refs/{kind}/{name}" for kind in ("heads", "remotes", "tags"))]

@@ -19,6 +19,7 @@ def state_of(repository: Repository) -> list[object]:
     files = (
         *(f"{shared}/{name}" for name in tables),
         *(f"{own}/{name}" for name in ("reftable/tables.list", "info/sparse-checkout", "config.worktree")),
+        f"{shared}/objects/pack",  # A partial clone fetches earlier text without moving a ref.
         *config_files(shared),
         git_program(),
     )
