@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from specloom.boundaries.facts import (
+    CROSS,
     Architecture,
     Arrow,
     Component,
@@ -27,7 +28,7 @@ _ENTRY = regex(r"([\s│├└─┬|`+\\*-]*?)([\w.<{\[@*][^\s#]*)(?:$|\s+(?:[�
 _PLACEHOLDER = regex(r"<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]")
 _ELLIPSIS = regex(r"(?<![^/])(?:\.{3}|…)(?![^/])")
 _CODE = regex(r"`([^`]+)`")
-_FORBIDDING = regex(r"forbid|never|\bnot\b|pro[h]?ibid|nunca|[❌✗✘🚫⛔]", re.IGNORECASE)
+_FORBIDDING = regex(rf"forbid|never|\bnot\b|pro[h]?ibid|nunca|{CROSS}", re.IGNORECASE)
 _PATH_LIKE = regex(r"[a-z0-9_@./:*-]+|\S+[/.]\S+")
 _NOT_IN_FORCE = (Topic.CHANGELOG, Topic.QUESTIONS, Topic.NON_GOALS, Topic.CONTEXT, Topic.FLOW, Topic.TRUST)
 PLAIN_TEXT = ("", "text", "txt", "plain", "plaintext", "ascii")

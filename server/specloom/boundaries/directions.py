@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from itertools import pairwise
 
-from specloom.boundaries.facts import Arrow, Component, Prohibition, Statement
+from specloom.boundaries.facts import CROSS, Arrow, Component, Prohibition, Statement
 from specloom.boundaries.names import components_meant
 from specloom.boundaries.nouns import CONDITION, Names, Nouns
 from specloom.boundaries.rule_like import MODAL
@@ -99,7 +99,7 @@ class Grammar:
         remark = f"{before} {' '.join(after)}"
         one_way = bool(_REVERSE.search(remark))
         denied = not one_way and (forbidding or bool(re.search(r"\b(?:forbidden|not allowed|not *$)", remark)))
-        denied = denied or bool(re.search("[❌✗✘🚫⛔]", statement.text))
+        denied = denied or bool(re.search(CROSS, statement.text))
         for (left, right), sign in zip(pairwise(map(self._nouns.read, pieces[::2])), pieces[1::2], strict=True):
             pairs = {"←": [(right, left)], "↔": [(left, right), (right, left)]}.get(sign, [(left, right)])
             for source, target in pairs:

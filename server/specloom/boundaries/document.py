@@ -15,7 +15,7 @@ from specloom.boundaries.components import (
 from specloom.boundaries.conventions import mentions_product
 from specloom.boundaries.declarations import Owners, add_declared
 from specloom.boundaries.drawings import read_drawing
-from specloom.boundaries.facts import Architecture, Integration, Topic, Unverified
+from specloom.boundaries.facts import CROSS, Architecture, Integration, Topic, Unverified
 from specloom.boundaries.layers import Layers
 from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.nouns import Nouns
@@ -44,7 +44,7 @@ _ADAPTER = regex(r"adapt|anti.?corru|wrap|encapsul|isolat|\bsdk\b|\bclient|gatew
 _ARROW = regex(r"[→←↓⟶]|->|<-")
 _ON_IMPORTS = regex(r"depend|import|layer", re.IGNORECASE)
 _DRAWN_BAN = regex(
-    r"(?:dependencies|imports):.{0,200}[❌✗✘🚫⛔]|(?:cannot|must not|never) (?:import|depend)", re.IGNORECASE
+    rf"(?:dependencies|imports):.{{0,200}}{CROSS}|(?:cannot|must not|never) (?:import|depend)", re.IGNORECASE
 )
 
 

@@ -15,6 +15,8 @@ from specloom.model import Item
 from specloom.model.graphs import ways_from
 from specloom.text import Span
 
+CROSS = "[❌✗✘🚫⛔]"  # A mark that forbids what it stands by, as a pattern.
+
 
 class Topic(StrEnum):
     """The sections of an architecture spec, by their usual titles."""

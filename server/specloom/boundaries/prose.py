@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from specloom.boundaries.conventions import read_claims, read_naming
 from specloom.boundaries.directions import Grammar, Reading
-from specloom.boundaries.facts import Architecture, Statement, Topic, Unverified
+from specloom.boundaries.facts import CROSS, Architecture, Statement, Topic, Unverified
 from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.nouns import Nouns
 from specloom.boundaries.policies import Policies
@@ -38,7 +38,7 @@ class Setting(NamedTuple):
 
     def forbids(self, text: str) -> bool:
         opening = plain(text.partition(":")[0]) if ":" in text else ""
-        return bool(FORBIDDING.search(self.label) or FORBIDDING.search(opening) or re.match("[❌✗✘🚫⛔]", text))
+        return bool(FORBIDDING.search(self.label) or FORBIDDING.search(opening) or re.match(CROSS, text))
 
 
 class ProseReader:

@@ -3,7 +3,7 @@
 import re
 
 from specloom.boundaries.conventions import is_about_naming
-from specloom.boundaries.facts import Architecture, Statement, Topic, Unverified
+from specloom.boundaries.facts import CROSS, Architecture, Statement, Topic, Unverified
 from specloom.boundaries.names import components_mentioned
 from specloom.boundaries.wording import reduce
 from specloom.markdown.normalise import plain
@@ -31,7 +31,7 @@ _CUE = regex(
     r"|only|sole|alone|just\b|exclusive|no(?:t|ne|body|thing|where)?\b|never|neither|cannot|avoid|wrong|off.limits|unaware"
     r"|reserved|private|confined|restricted|limit|belong|keep|leave|stay|through|anywhere|everywhere|forbid|proh?ibi"
     r"|banned|exce|exempt"
-    r"|direction|one-way|\w*wards?\b|checked as|n[aã]o\b|nunca|s[oó]lo|apenas|somente)|n['’]t\b|[→←↛❌✗✘🚫⛔]|->"
+    rf"|direction|one-way|\w*wards?\b|checked as|n[aã]o\b|nunca|s[oó]lo|apenas|somente)|n['’]t\b|[→←↛]|{CROSS}|->"
 )
 _SAYS_IMPORT = regex(r"\bimport(?:s|ed|ing|ers?)?\b")
 _FROWNS = regex(r"\b(?:avoid|except|an error|a (?:bug|violation|mistake)|illegal|discouraged|rejected|fails?)\b")
@@ -79,7 +79,7 @@ def as_rule_of_spec(architecture: Architecture, statement: Statement, label: str
 def is_rule_in_prose(architecture: Architecture, statement: Statement, label: str, owner: str) -> bool:
     """Most of an ordinary document describes. To take a description for a rule costs less than to pass over a rule."""
     text, words = plain(statement.text), reduce(statement.text).text
-    is_refused = FORBIDDING.search(label) or re.search("[❌✗✘🚫⛔]", statement.text)
+    is_refused = FORBIDDING.search(label) or re.search(CROSS, statement.text)
     is_among_rules = statement.topic in STATES_RULES or is_refused
     restricts = is_refused or RESTRICTS.search(words) or _FROWNS.search(text)
     spans = re.findall(r"`(@?[a-z][\w./*-]*)`", statement.text)

@@ -27,7 +27,7 @@ class Sieve(Generic[K]):
         self.due.pop(member, None)
         self._record(member, None)
 
-    def sift(self, most: float) -> None:
+    def sift(self, most: int) -> None:
         """The last to change goes first, as that is where the user is typing."""
         while self.due and most > 0:
             member, _ = self.due.popitem()

@@ -2,7 +2,6 @@
 
 import re
 
-from specloom.code.manifests import is_manifest
 from specloom.markdown import Outline
 from specloom.model import Project
 from specloom.read.documents import parse_name
@@ -46,10 +45,11 @@ def _is_in_place(path: str, project: Project) -> bool:
     inner = paths.relative(folder, project.boundary).lower()
     if _NOT_TODAYS.search(f"/{inner}/"):
         return False
-    is_top = folder in (project.root, project.boundary) or any(
-        is_manifest(f"{folder}/{name}") for name in project.children(folder)
-    )
-    return is_top or bool(_FOR_DEVELOPERS.search(inner))
+    if folder in (project.root, project.boundary) or _FOR_DEVELOPERS.search(inner):
+        return True
+    from specloom.code.manifests import is_manifest
+
+    return any(is_manifest(f"{folder}/{name}") for name in project.children(folder))
 
 
 def _has_rules(path: str, project: Project) -> bool:

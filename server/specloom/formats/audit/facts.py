@@ -51,7 +51,6 @@ class Operation(PathMention):
     """One path in a File Operations table. Its intent is `MENTION` where the cell names no action."""
 
     action_cell: Field
-    description: str
     target: str = ""  # Absolute. It may be a folder or a pattern.
     files: tuple[str, ...] = ()  # The files that it stands for.
     unknown: str = ""  # Why its presence cannot be told, if it cannot.

@@ -20,6 +20,7 @@ from specloom.read import words
 from specloom.text import Span, UnreadableError, paths, regex
 
 _TITLE = regex(r"file operations?|expected outputs?", re.IGNORECASE)
+# A description is not read, but "File purpose" must not be taken for the path.
 _COLUMNS = Titles(
     {"action": r"^(?:action|operation)", "description": r"descri|purpose|notes?", "path": r"\b(?:path|file)s?\b"}
 )
@@ -43,13 +44,12 @@ def read_operations(outline: Outline) -> list[Operation]:
     for row in (bare_cells(outline, each) for each in rows_under(outline, _TITLE, _COLUMNS)):
         if "action" not in row or "path" not in row or _NOTHING.fullmatch(row["path"].value):
             continue
-        cell, description = row["action"], row["description"].value if "description" in row else ""
-        written = list(_paths(outline, row["path"]))
+        cell, written = row["action"], list(_paths(outline, row["path"]))
         actions = [_intent(cell.value)] * len(written)
         if _MOVE.match(cell.value) and len(written) == 2:
             actions = [Intent.REMOVE, Intent.CREATE]
         found += [
-            Operation(span, text, intent, action_cell=cell, description=description)
+            Operation(span, text, intent, action_cell=cell)
             for intent, (text, span) in zip(actions, written, strict=True)
         ]
     return found

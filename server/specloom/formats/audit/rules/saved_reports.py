@@ -9,11 +9,11 @@ from specloom.markdown import Field
 from specloom.markdown.writing import set_value
 from specloom.model import Bundle, Fix, Pass, Related, Report, Severity
 from specloom.rules.registry import rule
-from specloom.text import Span, count, listing, paths, shorten
+from specloom.text import Span, count, listing, paths, regex, shorten
 
-_CONVICTION = re.compile(r"([0-9]{1,3}) ?(?:%|/ ?100)?(?: [(—–-].*)?")
-_COUNT = re.compile(r"[0-9]{1,9}(?![\d.])|none\b", re.IGNORECASE)
-_DISMISSAL = re.compile(r"\b(?:won\W?t|will[ _-]not)[ _-]?(?:be )?fix|\bout[ _-]of[ _-]scope", re.IGNORECASE)
+_CONVICTION = regex(r"([0-9]{1,3}) ?(?:%|/ ?100)?(?: [(—–-].*)?")
+_COUNT = regex(r"[0-9]{1,9}(?![\d.])|none\b", re.IGNORECASE)
+_DISMISSAL = regex(r"\b(?:won\W?t|will[ _-]not)[ _-]?(?:be )?fix|\bout[ _-]of[ _-]scope", re.IGNORECASE)
 
 
 def conviction_of(field: Field) -> int | None:

@@ -11,7 +11,6 @@ LANGUAGES = (DEFAULT_LANGUAGE, "pt-BR", "es-ES")
 
 class Phrases:
     def __init__(self, language: str) -> None:
-        self.language = language
         data = tomllib.loads(files(__name__).joinpath(f"{language}.toml").read_text(encoding="utf-8"))
         self.words: dict[str, str] = data.pop("words")
         self.messages: dict[str, str] = data.pop("messages", {})
