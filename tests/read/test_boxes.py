@@ -106,6 +106,14 @@ def test_the_boxes_that_are_left_get_one_finding(project):
     assert (finding.span.line, [each.span.line for each in finding.related]) == (4, [6])
 
 
+def test_each_task_list_gets_its_own_finding_on_boxes(project):
+    project.put("specloom.toml", '[files]\ntasks = ["backlog.md"]\n')
+    project.put("specs/001-ferry/spec.md", "# Ferry\n\n- **FR-001**: The gate MUST scan a pass\n")
+    project.put("specs/001-ferry/tasks.md", "Deck: [ ] swept\n\n- [ ] T001 Scan\n")
+    project.put("specs/001-ferry/backlog.md", "Hull: [ ] painted\n\n- [ ] T002 Open\n")
+    assert [each.message.split()[-1] for each in project.findings("unread-checkbox")] == ["backlog.md", "tasks.md"]
+
+
 BOX_LINES = st.builds(
     "{}[{}] {}Scan{}".format,
     st.sampled_from(["- ", "  - ", "      * ", "1. ", "> - ", "> > - ", "", "### ", "| ", "| Deck | ", "Deck: "]),
@@ -122,4 +130,4 @@ def test_no_box_is_dropped_in_silence(lines):
     outline = Outline(Source("/tasks.md", "\n".join(["# Tasks", "", *lines])))
     definitions, _, unread = read_task_list(outline, (), frozenset({"FR", "US"}))
     boxes = {number for number, line in enumerate(outline.source.lines) if re.search(r"\[[ xX]\]", line)}
-    assert boxes <= set(definitions.owners) | {span.line for span in unread.spans}
+    assert boxes <= set(definitions.owners) | {span.line for span in unread}

@@ -9,8 +9,9 @@ from specloom.read.decisions import read_design
 from specloom.read.drafts import Definition, Definitions
 from specloom.read.ids import NUMBERED, Id
 from specloom.read.requirements import read_requirements
+from specloom.read.task_boxes import UnreadBoxes
 from specloom.read.task_list import read_task_list
-from specloom.text import regex
+from specloom.text import Span, regex
 
 _SUB_NUMBER = regex(r"\d-\d+$")
 # These belong to one role, also while its document is not written.
@@ -79,7 +80,7 @@ def add_definitions(
     """Adds the items and tasks. Gives their index, and the item that holds each line. `skipped` lines define none."""
     prefixes = bundle.config.id_prefixes
     upstream = _RESERVED | {prefix.upper() for prefix, kind in prefixes if kind is Kind.REQUIREMENT}
-    found, owners = [], {}
+    found, owners, stray_boxes = [], {}, list[Span]()
     for document in documents:
         outline, own = document.outline, Definitions([], {})
         if document.role is Role.REQUIREMENTS:
@@ -88,7 +89,7 @@ def add_definitions(
             own = outline.derive(read_design, prefixes, upstream)
         elif document.role is Role.TASKS:
             own, tasks, unread = outline.derive(read_task_list, prefixes, upstream)
-            bundle.add_fact(unread)
+            stray_boxes += unread
             bundle.tasks += tasks
         if skipped:
             kept = {line: item for line, item in own.owners.items() if (outline.path, line) not in skipped}
@@ -96,6 +97,8 @@ def add_definitions(
         found += own.found
         owners[document] = own.owners
         upstream |= {each.id.root for each in own.found if each.id}
+    if any(each.role is Role.TASKS for each in documents):
+        bundle.add_fact(UnreadBoxes(stray_boxes))
     bundle.add_fact(index := Index(found))
     bundle.items = list(index.definitions)
     return index, owners

@@ -29,9 +29,9 @@ _CHECKS = regex(
 
 @dataclass(frozen=True)
 class UnreadBoxes:
-    """The fact that a task list has boxes which are neither a task nor part of one."""
+    """The fact that task lists have boxes which are neither a task nor part of one."""
 
-    spans: tuple[Span, ...]
+    spans: list[Span]
 
 
 def task_boxes(outline: Outline) -> dict[Block, Box]:
@@ -110,7 +110,7 @@ def _titles_by_line(outline: Outline) -> dict[int, tuple[str, ...]]:
     return titles
 
 
-def unread_boxes(outline: Outline, owned: set[int]) -> UnreadBoxes:
+def unread_boxes(outline: Outline, owned: set[int]) -> list[Span]:
     """`owned` holds the lines of the tasks. Where there are none, the list may have been left inside a fence."""
     spans = []
     for number, written in enumerate(outline.source.lines):
@@ -125,4 +125,4 @@ def unread_boxes(outline: Outline, owned: set[int]) -> UnreadBoxes:
         if (match := _TICKABLE.search(line)) and not _is_key(outline, number, match.end()):
             start = match.start() + match[0].rindex("[")
             spans.append(Span.on_line(outline.path, number, start, start + 3))
-    return UnreadBoxes(tuple(spans))
+    return spans

@@ -12,7 +12,7 @@ from specloom.read.drafts import Definitions, Draft
 from specloom.read.ids import END, NUMBER, PART, Id, Prefixes, id_pattern, kind_of, parse_id, parse_number
 from specloom.read.prefixed import prefixed_drafts, without_restatements
 from specloom.read.repeats import settle_repeats
-from specloom.read.task_boxes import UnreadBoxes, is_checklist, task_boxes, unread_boxes
+from specloom.read.task_boxes import is_checklist, task_boxes, unread_boxes
 from specloom.read.task_series import counts, opens_a_series, series_drafts
 from specloom.read.tasks import TaskSyntax, read_in_parts
 from specloom.text import Span, regex
@@ -34,7 +34,7 @@ _NOT_WORK = regex(r"\b(?:notes?|format|legend|conventions?|dependenc\w+|risks?|s
 class TaskList(NamedTuple):
     definitions: Definitions
     tasks: list[Task]
-    unread: UnreadBoxes
+    unread: list[Span]  # Boxes.
 
 
 def read_task_list(outline: Outline, prefixes: Prefixes, upstream: frozenset[str]) -> TaskList:

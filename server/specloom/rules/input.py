@@ -1,6 +1,7 @@
 """Whether the input could be read and understood. The engine itself raises the first two."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from specloom.markdown import Outline
 from specloom.model import Bundle, Pass, Related, Report, Severity
@@ -120,10 +121,9 @@ def unread_checkbox(boxes: UnreadBoxes) -> Iterator[Report]:
     ## Fix
     Start a list item with each box, outside any code block.
     """
-    if boxes.spans:
-        first, *others = boxes.spans
+    for _, (first, *others) in groupby(boxes.spans, key=lambda span: span.path):
         subject = (
-            f"{len(boxes.spans)} checkboxes were not read as tasks" if others else "A checkbox was not read as a task"
+            f"{len(others) + 1} checkboxes were not read as tasks" if others else "A checkbox was not read as a task"
         )
         yield Report(
             first,
