@@ -204,6 +204,14 @@ def test_closed_milestones_lend_their_ids_and_get_hints_only(ferry):
     assert [item.id for item in live.borrowed] == ["SAIL-05"]
 
 
+@pytest.mark.parametrize(("mark", "status"), [("x", "Pending"), (" ", "Complete")])
+def test_a_row_that_takes_up_a_closed_milestones_requirement_is_not_held_to_its_box(ferry, mark, status):
+    ferry.put(".planning/milestones/v0.9-REQUIREMENTS.md", f"- [{mark}] **SAIL-05**: A rider can see the quay\n")
+    change(ferry, REQUIREMENTS, "| A11Y-01", f"| SAIL-05 | Ann | Phase 2 | {status} |\n| A11Y-01")
+    assert found(ferry) == []
+    assert [item.id for item in ferry.analyses()[0].bundle.borrowed] == ["SAIL-05"]
+
+
 def test_a_phase_that_a_closed_milestone_left_behind_is_still_that_milestones(ferry):
     ferry.put(".planning/milestones/v0.9-REQUIREMENTS.md", "- [x] **SAIL-01**: A rider can see the quay\n")
     ferry.put(".planning/milestones/v0.9-ROADMAP.md", "### Phase 0: Start\n**Requirements**: SAIL-01\n")

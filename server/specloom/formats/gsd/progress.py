@@ -18,6 +18,8 @@ def progress_of(bundle: Bundle, planning: Planning, roadmap: Roadmap) -> Progres
 
 def _mismatches(bundle: Bundle, planning: Planning) -> Iterator[Mismatch]:
     for item, (row, phases) in planning.rows.items():
+        if item in bundle.borrowed:  # Its box says how a closed milestone left it.
+            continue
         state = state_of(row.status.value) if row.status else None
         if row.status and item.state and state not in (None, State.SKIPPED, *_BOX_MEANS[item.state]):
             is_ticked = item.state is State.DONE
