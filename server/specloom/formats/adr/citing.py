@@ -34,10 +34,10 @@ def cite_records(bundle: Bundle, project: Project) -> None:
 
 
 def citation_of(reference: Reference, target: Item | None, source: Item | None, line: str, finder: Finder) -> Citation:
-    is_full = bool(reference.number) and reference.span != reference.digits
-    name = record_name(paths.name(reference.file))
+    is_full = 0 < len(reference.number) < reference.span.end_column - reference.span.column
+    name = target or record_name(paths.name(reference.file))
     return Citation(
-        target.id if target else name.id if name else f"ADR-{reference.number}",
+        name.id if name else f"ADR-{reference.number}",
         Kind.ADR,
         reference.span,
         target,

@@ -68,14 +68,21 @@ def _meant(reference: Reference, log: Log, finder: Finder) -> list[Record]:
     return [log.records[each] for each in finder.files(reference) if each in log.records]
 
 
+def _references_of_record(outline: Outline) -> list[Reference]:
+    """With those of its front matter, and without the number in its own title."""
+    record = outline.derive(read_record)
+    found = {*references_in(outline), *record.successors, *record.supersedes}
+    return sorted(each for each in found if not (record.number and record.number.span == each.digits))
+
+
 def _cite(document: Document, bundle: Bundle, log: Log, finder: Finder) -> None:
-    own, references = log.records.get(document.path), references_in(document.outline)
+    own = log.records.get(document.path)
+    references = document.outline.derive(_references_of_record) if own else references_in(document.outline)
     foreign = {each.key for each in references if not finder.is_ours(each)}
     successors, superseded = set(own.successors if own else ()), set(own.supersedes if own else ())
-    for reference in sorted({*filter(finder.is_ours, references), *successors, *superseded}):
+    for reference in filter(finder.is_ours, references):
         meant = _meant(reference, log, finder)
-        is_title = own and own.number and own.number.span == reference.digits
-        if is_title or (not meant and (finder.files(reference) or reference.key in foreign)):
+        if not meant and (finder.files(reference) or reference.key in foreign):
             continue
         target = own if own in meant else next(iter(meant), None)
         line = document.outline.source.lines[reference.span.line]
@@ -89,13 +96,19 @@ def _cite(document: Document, bundle: Bundle, log: Log, finder: Finder) -> None:
             log.replacements.append((own, reference, target))
 
 
-def _entries(outline: Outline, log: Log, finder: Finder) -> Iterator[Entry]:
-    """The first record that a row or a list item names is the one that it lists."""
+def _listed_statuses(outline: Outline) -> dict[int, Field]:
+    """By line."""
     statuses: dict[int, Field] = {}
     for table in tables_of(outline, outline.blocks, _COLUMNS):
         whole = (row for row in table.rows if len(row.block.cells) == len(table.columns))
         cells = ((row.block.line, bare_cells(outline, row).get("status")) for row in whole)
         statuses |= {line: latest(outline, cell) for line, cell in cells if cell}
+    return statuses
+
+
+def _entries(outline: Outline, log: Log, finder: Finder) -> Iterator[Entry]:
+    """The first record that a row or a list item names is the one that it lists."""
+    statuses = outline.derive(_listed_statuses)
     firsts = {each.span.line: each for each in reversed(references_in(outline))}
     for line, reference in sorted(firsts.items()):
         block, meant = outline.block_at(line), _meant(reference, log, finder)

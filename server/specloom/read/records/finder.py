@@ -15,6 +15,7 @@ class Finder:
     def __init__(self, folder: str, project: Project) -> None:
         self._project = project
         self.logs = logs_for(folder, project)
+        self._files: dict[tuple[str, str], Sequence[str]] = {}  # A log cites each of its records many times.
 
     def is_ours(self, reference: Reference) -> bool:
         """A project may call its own records by its name."""
@@ -22,6 +23,11 @@ class Finder:
 
     def files(self, reference: Reference) -> Sequence[str]:
         """Several where records share the number. A link decides, whatever its text says."""
+        if (found := self._files.get(key := (reference.file, reference.number))) is None:
+            found = self._files[key] = self._find(reference)
+        return found
+
+    def _find(self, reference: Reference) -> Sequence[str]:
         if reference.file and self._project.exists(reference.file):
             return [reference.file] if is_record(reference.file, self._project) else []
         return self.numbered(reference.key)
