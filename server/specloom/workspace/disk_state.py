@@ -85,8 +85,15 @@ class DiskState:
         )
         if reshapes:
             self.set_roots(self.roots)
+        moved |= self._files_arrived(moved)
         questions = {TEXT + path for path in touched} | {each for path in moved for each in questions_about_move(path)}
         return Change(questions, touched, moved, reshapes)
+
+    def _files_arrived(self, moved: set[str]) -> set[str]:
+        """Those in new folders. They were never listed, so the rescan could not name them."""
+        folders = {path for path in moved if self.store.entry(path) is Entry.FOLDER}
+        tops = (each for each in folders if paths.parent(each) not in folders and self.is_discoverable(f"{each}/_"))
+        return {path for top in tops for path in self.tree.files_under(top, self.boundary(top))}
 
     def _is_found_from(self, root: str, path: str) -> bool:
         if self.tree.is_ignored(path, self._ignore_top(root)):

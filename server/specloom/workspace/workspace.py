@@ -3,26 +3,23 @@
 Changes only mark work as due. `step` does one small unit of it, open files first, so a server can answer between units.
 """
 
-import logging
-from collections import Counter, OrderedDict, defaultdict, deque
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from specloom.formats import FORMATS
-from specloom.model import Analysis, Finding, Location, NotChecked, Options, failure
+from specloom.model import Analysis, Finding, Location, NotChecked, Options
 from specloom.model.project import STILL_READING, News
 from specloom.text import Source, paths
 from specloom.workspace.config import CONFIG_NAMES
-from specloom.workspace.dependencies import ANYTHING, TEXT, TOPIC, WHOLE, Dependencies, questions_about_move
+from specloom.workspace.dependencies import ANYTHING, TEXT, TOPIC, WHOLE, Dependencies
 from specloom.workspace.disk_state import DiskState
 from specloom.workspace.errands import topic_of
 from specloom.workspace.following import Following
+from specloom.workspace.membership import Membership, Turnover
 from specloom.workspace.reports import Reports
-from specloom.workspace.store import Entry
 from specloom.workspace.view import View
 
-_log = logging.getLogger(__name__)
 _RESHAPING = (*CONFIG_NAMES, ".gitignore")
 _LOADED_BUNDLES = 16  # Besides those with an open file.
 
@@ -33,30 +30,20 @@ class Workspace:
         self.disk = disk or DiskState(roots)
         self._reports = Reports()
         self.results = self._reports.results
-        self.failures: dict[str, NotChecked] = {}  # By each file whose bundle could not be told.
+        self._membership = Membership(self.disk)
+        self.failures = self._membership.failures
         self.checks_run: Counter[Location] = Counter()
         self.listeners: list[Callable[[set[str]], None]] = []  # Told the questions whose answers may have changed.
-        self._suffixes = tuple(suffix for each in FORMATS.values() for suffix in each.suffixes)
-        self._owners: dict[str, Location] = {}
-        self._members: dict[Location, set[str]] = defaultdict(set)
-        self._seen: set[str] = set()
-        self._locating: Dependencies[str] = Dependencies()
         self._checking: Dependencies[Location] = Dependencies()
         self._loaded: OrderedDict[Location, Analysis] = OrderedDict()
         self._following = Following(self.disk)
-        self._walks: deque[Iterator[Sequence[str]]] = deque()
-        self._to_locate: dict[str, None] = {}
         self._to_check: dict[Location, None] = {}
 
     # Changes
 
     def discover(self, *places: str) -> None:
         """Queues a search of some files and folders, or of all roots."""
-        for place in places or self.disk.roots:
-            if self.disk.store.entry(place) is Entry.FILE:
-                self._queue_files([place])
-            else:
-                self._walks.append(self.disk.tree.walk(place, self.disk.boundary(place)))
+        self._membership.search(places or self.disk.roots)
 
     def set_roots(self, roots: Sequence[str]) -> None:
         self.disk.set_roots(roots)
@@ -84,7 +71,7 @@ class Workspace:
     def close_buffer(self, path: str) -> None:
         self.disk.store.buffers.pop(path, None)
         self._note_change({path}, may_have_moved=True)
-        self._queue_files([path])
+        self._membership.queue([path])
 
     def changed_on_disk(self, changed: Iterable[str]) -> None:
         """Files or folders were written, created, deleted or renamed."""
@@ -102,7 +89,7 @@ class Workspace:
     @property
     def pending(self) -> int:
         """A count of the known work that is due. At zero, all results are current but for the `unfinished`."""
-        return len(self._walks) + len(self._to_locate) + len(self._to_check)
+        return self._membership.pending + len(self._to_check)
 
     @property
     def unfinished(self) -> Collection[Location]:
@@ -116,20 +103,15 @@ class Workspace:
     def check_open_files(self, on_findings: Callable[[], None] | None = None) -> None:
         """Brings the bundles that use an open file up to date, and says as soon as the findings of each are."""
         for path in self.disk.store.buffers:
-            if path in self._to_locate:
-                self._locate(path)
+            if path in self._membership.due:
+                self._follow(self._membership.locate(path, self.options))
         for location in sorted(self.open_locations() & self._to_check.keys()):
             self._check(location, on_findings)
 
     def step(self) -> bool:
         """Does one unit of work, and says whether there was any."""
-        if self._to_locate:
-            self._locate(next(iter(self._to_locate)))
-        elif self._walks:
-            if (files := next(self._walks[0], None)) is None:
-                self._walks.popleft()
-            else:
-                self._queue_files(path for path in files if path not in self._seen)
+        if self._membership.pending:
+            self._follow(self._membership.step(self.options))
         elif self._to_check:
             self._check(next(iter(self._to_check)))
         elif location := self._following.next_to_read():
@@ -146,25 +128,32 @@ class Workspace:
 
     def locations(self) -> list[Location]:
         """Every bundle found by the searches asked for, which this finishes. It checks none."""
-        while self._to_locate or self._walks:
+        while self._membership.pending:
             self.step()
-        return sorted(self._members)
+        return sorted(self._membership.members)
 
     def location_of(self, path: str) -> Location | None:
         """The bundle that a file is part of."""
-        if path in self._to_locate or (path not in self._seen and path.lower().endswith(self._suffixes)):
-            self._locate(path)
-        return self._owners.get(path)
+        if self._membership.is_unplaced(path):
+            self._follow(self._membership.locate(path, self.options))
+        return self._membership.owners.get(path)
 
     def has_specs(self, place: str) -> bool:
         """Whether a file, or any file found so far in a folder, is part of a bundle."""
-        return place in self._owners or any(paths.is_within(path, place) for path in self._owners)
+        owners = self._membership.owners
+        return place in owners or any(paths.is_within(path, place) for path in owners)
 
     def locations_using(self, path: str) -> list[Location]:
         """A file's own bundle, then the others that read it or report on it, as far as they have been checked."""
         own = self.location_of(path)
         others = (self._readers([path]) | self._reports.on(path)) - {own}
         return [*([own] if own else []), *sorted(others)]
+
+    def open_locations(self) -> set[Location]:
+        """An open file's own bundle; for a file that has none, such as source code, those that read it."""
+        buffers, owners = self.disk.store.buffers, self._membership.owners
+        readers = self._readers([path for path in buffers if path not in owners])
+        return readers | {owners[path] for path in buffers if path in owners}
 
     def analysis(self, location: Location) -> Analysis:
         """A bundle's current model and findings, with their fixes."""
@@ -222,13 +211,7 @@ class Workspace:
         change = self.disk.note_change(changed, may_have_moved=may_have_moved)
         if change.reshapes:
             self._start_over()
-        arrived = {path for path in change.moved if self.disk.store.entry(path) is Entry.FOLDER}
-        for folder in sorted(path for path in arrived if paths.parent(path) not in arrived):
-            # Its files were never listed, so the rescan could not name them.
-            inside = self.disk.tree.files_under(folder, self.disk.boundary(folder)) if self._is_ours(folder) else []
-            change.moved.update(inside)
-            change.questions.update(question for path in inside for question in questions_about_move(path))
-        self._queue_files(sorted(change.moved | self._locating.askers(change.questions) | (changed - self._seen)))
+        self._membership.note(change, changed)
         self._to_check.update(dict.fromkeys(sorted(self._checking.askers(change.questions))))
         self._tell(change.questions)
         told = self._following.tell(News(change.touched, change.moved), self.view)
@@ -242,55 +225,22 @@ class Workspace:
         for listener in self.listeners:
             listener(questions)
 
-    def _is_ours(self, folder: str) -> bool:
-        return self.disk.is_discoverable(folder + "/_")
-
     def _start_over(self) -> None:
-        self._walks.clear()
-        self._queue_files([*sorted(self._seen), *self.disk.store.buffers])
-        self._to_check.update(dict.fromkeys(self._members))
-        self.discover()
+        self._membership.start_over()
+        self._to_check.update(dict.fromkeys(self._membership.members))
         self._tell({ANYTHING})
         self._following.tell(News(reshapes=True), self.view)
 
-    def _queue_files(self, files: Iterable[str]) -> None:
-        self._to_locate.update(dict.fromkeys(path for path in files if path.lower().endswith(self._suffixes)))
-
-    def _locate(self, path: str) -> None:
-        self._to_locate.pop(path, None)
-        self.failures.pop(path, None)
-        view, location = self.view(path), None
-        is_named = any(paths.is_within(path, place) for place in self.options.named)
-        wanted = path in self.disk.store.buffers or is_named or self.disk.is_discoverable(path)
-        if wanted and self.disk.store.entry(path) is Entry.FILE and not self.disk.is_template(path, self.options.named):
-            self._seen.add(path)
-            try:
-                location = view.locate(path)
-            except Exception as error:
-                _log.exception("could not tell which bundle %s is part of", path)
-                self.failures[path] = NotChecked(path, "all", *failure(error))
-        else:
-            self._seen.discard(path)
-        self._locating.record(path, view.questions)
-        self._assign(path, location)
-
-    def _assign(self, path: str, location: Location | None) -> None:
-        before = self._owners.pop(path, None)
-        if location:
-            self._owners[path] = location
-            if location not in self._members:
-                self._to_check[location] = None
-            self._members[location].add(path)
-        if before and before != location:
-            self._members[before].discard(path)
-            if not self._members[before]:
-                del self._members[before]
-                self._to_check.pop(before, None)
-                self._loaded.pop(before, None)
-                self._checking.record(before, set())
-                self._following.record(before, set())
-                self.disk.store.errands.forget(before.path)
-                self._reports.replace(before, None)
+    def _follow(self, turnover: Turnover) -> None:
+        if turnover.came:
+            self._to_check[turnover.came] = None
+        if went := turnover.went:
+            self._to_check.pop(went, None)
+            self._loaded.pop(went, None)
+            self._checking.record(went, set())
+            self._following.record(went, set())
+            self.disk.store.errands.forget(went.path)
+            self._reports.replace(went, None)
 
     def _check(self, location: Location, on_findings: Callable[[], None] | None = None) -> Analysis:
         from specloom.workspace.analysis import analyse  # A run that keeps all its results needs no reader or rule.
@@ -302,7 +252,7 @@ class Workspace:
             analysis.not_checked.append(NotChecked(location.path, "all", STILL_READING))
         if self.disk.asked is not None:
             self.disk.asked |= view.questions | view.side_questions
-        if location in self._members:
+        if location in self._membership.members:
             self.checks_run[location] += 1
             self._checking.record(location, view.questions)
             self._following.record(location, view.followed)
@@ -320,9 +270,3 @@ class Workspace:
             in_use = self.open_locations()
             for location in [each for each in self._loaded if each not in in_use][:-_LOADED_BUNDLES]:
                 del self._loaded[location]
-
-    def open_locations(self) -> set[Location]:
-        """An open file's own bundle; for a file that has none, such as source code, those that read it."""
-        buffers = self.disk.store.buffers
-        readers = self._readers([path for path in buffers if path not in self._owners])
-        return readers | {self._owners[path] for path in buffers if path in self._owners}
