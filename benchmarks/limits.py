@@ -1,15 +1,18 @@
-"""What input past a limit costs under a memory cap, and how the cost of one bundle grows with its size. Linux only."""
+"""What input past a limit costs under a memory cap, and how the cost of input inside them grows. Linux only."""
 
 import json
 import os
 import random
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from specloom.text import paths
 from specloom.workspace.workspace import Workspace
@@ -28,6 +31,44 @@ HOSTILE_TASKS = {
 }
 USUAL_REQUIREMENTS = 10
 ROUNDS = 5
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+class Growing(NamedTuple):
+    example: str
+    file: str  # The text is added to it.
+    command: str
+    size: int
+    text: Callable[[int], str]
+
+
+def repeated(text: str, times: int) -> str:
+    return "".join(text.format(n=number) for number in range(times))
+
+
+_OPENSPEC = ("openspec-plans", "openspec/changes/overdue-reminders/tasks.md", "review overdue-reminders")
+_PRD = ("docs", "specs/table-booking/prd.md", "check")
+_TASKS = ("docs", "specs/table-booking/tasks.md", "check")
+_ARCHITECTURE = ("architecture", "docs/arch/library.arch.md", "arch")
+INSIDE_THE_LIMITS = {
+    "Ten task lines of 19,000 characters of paths, under `review`": Growing(
+        *_OPENSPEC, 1_800, lambda size: repeated("- [ ] 9.{n} Update " + repeated("`b{n}.py` ", size) + "\n", 10)
+    ),
+    "2,000 tasks that name one missing file, under `review`": Growing(
+        *_OPENSPEC, 2_000, lambda size: repeated("- [ ] 9.{n} Create `src/a{n}/b.py`, and update `lib/b.py`\n", size)
+    ),
+    "9,000 ignore comments": Growing(*_PRD, 9_000, lambda size: "<!-- specloom: ignore vague-term -->\n" * size),
+    "3,000 `ignore-file` comments, and as many findings": Growing(
+        *_PRD, 3_000, lambda size: repeated("<!-- specloom: ignore-file broken-link -->\n[a](b{n}.md)\n\n", size)
+    ),
+    "Ten lines of 4,000 `TODO`s": Growing(*_TASKS, 3_996, lambda size: ("TODO " * size + "\n\n") * 10),
+    "Ten lines of 19,000 dashes": Growing(
+        *_PRD, 19_000, lambda size: "## Out of scope\n" + f"- {'-' * size}a step\n" * 10
+    ),
+    "Ten rules of 19,000 characters, under `arch`": Growing(
+        *_ARCHITECTURE, 9_500, lambda size: "## Constraints\n" + f"- `loans` must not import {'a ' * size}\n" * 10
+    ),
+}
 
 
 def check_under_cap(tasks: str, root: Path) -> tuple[float, str]:
@@ -45,6 +86,24 @@ def check_under_cap(tasks: str, root: Path) -> tuple[float, str]:
     seconds = time.perf_counter() - started
     rules = {each["rule"] for each in json.loads(done.stdout)["findings"] if each["path"] == "tasks.md"}
     return seconds, ", ".join(f"`{rule}`" for rule in sorted(rules))
+
+
+def command_seconds(case: Growing, size: int, root: Path) -> float:
+    """The processor time of the whole command, in a new copy of the example."""
+    shutil.rmtree(root, ignore_errors=True)
+    project = shutil.copytree(EXAMPLES / case.example, root / case.example)
+    with (project / case.file).open("a") as file:
+        file.write(f"\n{case.text(size)}" if size else "")
+    before = os.times()
+    done = subprocess.run(
+        [sys.executable, "-m", "specloom", *case.command.split()],
+        cwd=project,
+        env={**os.environ, "XDG_CACHE_HOME": str(root / "cache")},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode in (0, 1) and "unreadable-file" not in done.stdout, done.stdout + done.stderr
+    return sum(os.times()[2:4]) - sum(before[2:4])
 
 
 def kiro_bundle_seconds(requirements: int, root: Path) -> float:
@@ -76,6 +135,13 @@ def main() -> None:
         for name, tasks in HOSTILE_TASKS.items():
             seconds, rules = check_under_cap(tasks, Path(scratch))
             print(f"| {name} | {seconds:.2f} s | {rules} |")
+        print("\n| Added to an example | ÷ the example alone | ÷ a quarter as much |\n|---|---|---|")
+        for name, case in INSIDE_THE_LIMITS.items():
+            alone, quarter, whole = (
+                min(command_seconds(case, size, Path(scratch, "growing")) for _ in range(3))
+                for size in (0, case.size // 4, case.size)
+            )
+            print(f"| {name} | {whole / alone:.1f} | {whole / quarter:.1f} |")
         small, large = (
             statistics.median(kiro_bundle_seconds(size, Path(scratch, f"{size}-{n}")) for n in range(ROUNDS))
             for size in (USUAL_REQUIREMENTS, 10 * USUAL_REQUIREMENTS)
