@@ -1,12 +1,13 @@
 """The components that an ordinary document names in its headings and lists, with the blocks that describe each."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from specloom.boundaries.facts import Architecture, Component
-from specloom.boundaries.names import components_ending_in, ends_with, key_of
+from specloom.boundaries.names import Key, components_ending_in, ends_with, key_of
 from specloom.boundaries.sections import Sections
 from specloom.code.languages import language_of
 from specloom.markdown import Block, BlockKind
@@ -47,6 +48,9 @@ class _Declared(NamedTuple):
 def add_declared(architecture: Architecture, sections: Sections) -> Owners:
     outline = sections.outline
     owners: Owners = {}
+    by_end: dict[Key, list[str]] = defaultdict(list)
+    for name in architecture.components:
+        by_end[key_of(name)[-1:]].append(name)
     for block in outline.blocks:
         is_title = block.level == 1 and block is outline.headings[0]
         is_bold = (
@@ -58,7 +62,7 @@ def add_declared(architecture: Architecture, sections: Sections) -> Owners:
             or not sections.is_in_force(block.line)
         ):
             continue
-        if names := tuple(_add(architecture, sections, block, each) for each in _declared(sections, block)):
+        if names := tuple(_add(architecture, sections, block, each, by_end) for each in _declared(sections, block)):
             owners[block] = names
     return owners
 
@@ -131,13 +135,17 @@ def _stated_places(sections: Sections, block: Block) -> list[str]:
     return []
 
 
-def _add(architecture: Architecture, sections: Sections, block: Block, declared: _Declared) -> str:
+def _add(
+    architecture: Architecture, sections: Sections, block: Block, declared: _Declared, by_end: dict[Key, list[str]]
+) -> str:
     """A component that is named again keeps its first name, and the fuller of its paths."""
     components, (name, locations, alias) = architecture.components, declared
-    same = [each for each in components if key_of(each) == key_of(name)]
-    if not same and not locations and len(shorter := components_ending_in(name, components)) == 1:
+    alike = by_end[key_of(name)[-1:]]
+    same = [each for each in alike if key_of(each) == key_of(name)]
+    if not same and not locations and len(shorter := components_ending_in(name, alike)) == 1:
         same = shorter
     if not same:
+        alike.append(name)
         column = sections.outline.lines[block.line].find(name)
         span = sections.outline.span(block)
         span = Span.on_line(span.path, block.line, column, column + len(name)) if column >= 0 else span

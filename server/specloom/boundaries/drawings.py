@@ -9,7 +9,7 @@ from specloom.boundaries.sections import Sections
 from specloom.markdown.masking import Fence
 from specloom.text import Message, regex
 
-_DOWNWARDS = regex(r"[\s|│↓▼⬇v]*[↓▼⬇v][\s|│↓▼⬇v]*")
+_DOWNWARDS = regex(r"[\s|│]*+[↓▼⬇v][\s|│↓▼⬇v]*")
 _BOX = regex(r"[┌╔]|\+-{3,}\+")
 _DRAWING = Message("a drawing of boxes is not read")
 

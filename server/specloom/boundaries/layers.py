@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.boundaries.declarations import ON_LAYERS, Owners, is_on_layers
@@ -10,7 +11,7 @@ from specloom.boundaries.directions import Reading
 from specloom.boundaries.facts import Arrow, Prohibition, Statement
 from specloom.boundaries.names import key_of
 from specloom.boundaries.sections import Sections
-from specloom.markdown import Block, BlockKind
+from specloom.markdown import Block, BlockKind, Outline
 from specloom.markdown.normalise import plain
 from specloom.text import regex
 
@@ -72,12 +73,16 @@ class Layers:
         for block in owners:
             if block.parent is None:
                 lists[block.kind, block.header or sections.introducer(block)].append(block)
+        items: dict[Block | None, list[Block]] = defaultdict(list)
+        for block in sections.outline.blocks if lists else ():
+            if block.kind is BlockKind.ITEM and not block.parent:
+                items[sections.introducer(block)].append(block)
         self._stacks = [
             _Stack(
                 blocks[0],
                 [owners[block] for block in blocks],
-                _words_around(sections, blocks[0]),
-                _is_whole(sections, blocks),
+                sections.outline.derive(_words_under, blocks[0].heading),
+                _is_whole(sections, blocks, items[sections.introducer(blocks[0])]),
             )
             for blocks in lists.values()
             if 1 < len({owners[block] for block in blocks}) <= _MOST_LAYERS and is_on_layers(sections, blocks[0])
@@ -119,25 +124,25 @@ class Layers:
         return self._stacks[0] if len({tuple(each.layers) for each in self._stacks}) == 1 and not is_elsewhere else None
 
 
-def _is_whole(sections: Sections, blocks: Sequence[Block]) -> bool:
+def _is_whole(sections: Sections, blocks: Sequence[Block], items: Sequence[Block]) -> bool:
+    """`items` are all those with the same introduction."""
     first = blocks[0]
     if first.kind is not BlockKind.ITEM:
         return True
-    items = (each for each in sections.outline.blocks if each.kind is BlockKind.ITEM and not each.parent)
-    alike = (
-        each
-        for each in items
-        if sections.introducer(each) is sections.introducer(first) and each.marker[-1] == first.marker[-1]
-    )
+    others = {each for each in items if each.marker[-1] == first.marker[-1]}.difference(blocks)
     # A rule may stand in the list too.
-    return all(each in blocks or _VERB.search(plain(sections.outline.title(each))) for each in alike)
+    return all(_VERB.search(plain(sections.outline.title(each))) for each in others)
 
 
-def _words_around(sections: Sections, first: Block) -> str:
-    outline = sections.outline
-    blocks = [first.heading, *outline.inside(first.heading)] if first.heading else outline.blocks
-    own = (each for each in blocks if each is first.heading or each.heading is first.heading)
+def _words_under(outline: Outline, heading: Block | None) -> str:
+    blocks = [heading, *outline.inside(heading)] if heading else outline.blocks
+    own = (each for each in blocks if each is heading or each.heading is heading)
     return plain(" ".join(outline.title(each) for each in own if each.kind is not BlockKind.ROW))
+
+
+@lru_cache(maxsize=1)  # Each sentence of a section asks it of the whole section.
+def _stated_ends(around: str) -> tuple[bool, bool]:
+    return bool(_TOP_FIRST.search(around)), bool(_BOTTOM_FIRST.search(around))
 
 
 def _runs_to_later(way: re.Match[str], words: str, stack: _Stack) -> bool | None:
@@ -146,7 +151,7 @@ def _runs_to_later(way: re.Match[str], words: str, stack: _Stack) -> bool | None
     is_place = way[0] in ("below", "above")
     if way.lastgroup in ("later", "earlier") or (is_place and _IN_THE_LIST.search(words)):
         return is_downwards
-    top_first, bottom_first = (bool(cue.search(stack.around)) for cue in (_TOP_FIRST, _BOTTOM_FIRST))
+    top_first, bottom_first = _stated_ends(stack.around)
     if top_first == bottom_first and way.lastgroup in ("down", "up"):
         # No such guess for "inward": the innermost layer is often listed before the infrastructure.
         top_first, bottom_first = (_is_usual_top(stack.layers[end]) for end in (0, -1))

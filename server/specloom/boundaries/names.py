@@ -32,14 +32,12 @@ def ends_with(key: Key, suffix: Key) -> bool:
 def component_named(name: str, components: Collection[str]) -> str | None:
     """The one component that has this name, or a name that ends with it, or that it spells out more fully."""
     key, alike = key_of(name), _ending_alike(name, components)
-    for matches in (
-        [each for each in alike if key_of(each) == key],
-        [each for each in alike if ends_with(key_of(each), key)],
-        [each for each in alike if ends_with(key, key_of(each)) and not _is_inside(key, components)],
-    ):
-        if matches:
-            return matches[0] if len(matches) == 1 else None
-    return None
+    matches = (
+        [each for each in alike if key_of(each) == key]
+        or [each for each in alike if ends_with(key_of(each), key)]
+        or [each for each in alike if ends_with(key, key_of(each)) and not _is_inside(key, components)]
+    )
+    return matches[0] if len(matches) == 1 else None
 
 
 def components_ending_in(name: str, components: Collection[str]) -> list[str]:

@@ -13,7 +13,7 @@ from specloom.boundaries.wording import reduce
 from specloom.text import regex
 
 CONDITION = regex(r"\b(?:unless|if|when|until|through|via|at run ?time|at import time|salvo se|quando|cuando)\b")
-PATH_OR_PACKAGE = regex(r"(?:\./)?@?[\w*/-]+(?:(?:[./]|::)[\w*@-]+)*/?")
+PATH_OR_PACKAGE = regex(r"(?:\./)?@?[\w*/-]{1,200}(?:(?:[./]|::)[\w*@-]+)*/?")
 _FILLERS = frozenset(
     {"part", "from", "in", "to", "any", "all", "every", "each", "both", "either", "anything", "(", ")"}
 )
@@ -26,8 +26,8 @@ _NO_NAME = regex(
     r"|import|dependencies|rule|only|this|ours|else|allowed)(?![\w/-])"
 )
 _NEXT_CLAUSE = regex(r" , (?:\w+s no|has|be)\b")
-_EXAMPLES = regex(r"(?:\(|such as|like|including) ([^()]*§[^()]*)")
-_GLOSS = regex(r"([^(),]*)\( (?:e\.g |i\.e )?([^()]*)\)")
+_EXAMPLES = regex(r"(?:\(|such as|like|including) ([^()§]{0,500}+§[^()]*)")
+_GLOSS = regex(r"(?<![^(),])([^(),]*+)\( (?:e\.g |i\.e )?([^()]*)\)")
 # With no "any" or "other" before it, such a word is more often one folder than all of them.
 _BARE_PLURAL = regex(
     r"`[^`]*`|(?:^\W*|\b(?:imports?|from|on|or|and|nor|only|by):? |, )"

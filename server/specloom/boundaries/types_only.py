@@ -10,7 +10,8 @@ _TYPES = (
 )
 _TYPE_IMPORTS = r"(?:type[- ]only(?: imports?)?|type imports?|`import type`(?: statements?)?|imports? of types|types)"
 _SPARED = regex(
-    rf"[\s(,;—–-]*(?:(?:except|other than|apart from|save)(?: for| via| with| as| through)? (?:its |their )?"
+    r"(?<![\s(,;—–-])[\s(,;—–-]*+"
+    r"(?:(?:except|other than|apart from|save)(?: for| via| with| as| through)? (?:its |their )?"
     rf"(?:{_TYPE_IMPORTS}|under `(?:if )?TYPE_CHECKING`)"
     rf"|(?:but |although |though )?{_TYPE_IMPORTS} (?:are|is) (?:still )?(?:allowed|fine|ok|okay|permitted|exempt))"
     r"\)?(?=[.;]?$)",

@@ -61,7 +61,7 @@ _SYNONYMS = {
     "diretamente directamente transitively either completely entirely totally fully",
 }
 _WORDS = {word: meaning for meaning, words in _SYNONYMS.items() for word in words.split()}
-_TOKEN = regex(r"`([^`]+)`|(<?[-=]+>|<-+|[→⟶⇒←↔↛]|--)|([\w@][\w@/'*-]*+(?:(?:\.|::)[\w@/*-]++)*+)|([,:()—–&+/-])")
+_TOKEN = regex(r"`([^`]+)`|(<?[-=]{1,80}+>|<-+|[→⟶⇒←↔↛]|--)|([\w@][\w@/'*-]*+(?:(?:\.|::)[\w@/*-]++)*+)|([,:()—–&+/-])")
 _ARROWS = {"⟶": "→", "⇒": "→", "--": "—", "–": "—", "-": "—", "/": ","}
 _PHRASES = [
     (regex(pattern), replacement)
@@ -148,7 +148,7 @@ def reduce(sentence: str, keep: frozenset[str] = frozenset()) -> Wording:
     code: list[str] = []
     words = []
     # A chain of arrows is often one code span.
-    unquoted = re.sub(r"`([^`]*)`", lambda span: _split_chain(span[1]), re.sub(r"-+[/xX]-*>", "↛", sentence))
+    unquoted = re.sub(r"`([^`]*)`", lambda span: _split_chain(span[1]), re.sub(r"(?<!-)-++[/xX]-*>", "↛", sentence))
     for span, arrow, word, mark in _TOKEN.findall(unquoted):
         if span:
             words.append(f"§{len(code)}")

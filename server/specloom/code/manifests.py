@@ -3,14 +3,14 @@
 import configparser
 import json
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from specloom.code.facts import Place
 from specloom.code.positions import Positions, with_plain_breaks
-from specloom.text import regex
+from specloom.text import UnreadableError, regex
+from specloom.text.safe_toml import parse_toml
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ _DEVELOPMENT = regex(r"dev|test|lint|docs?\b|typing|bench", re.IGNORECASE)
 _JSON_EXTRAS = regex(r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _JSON_COMMAS = regex(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]}])')
 _NPM_ALIAS = regex(r"npm:((?:@[\w.-]+/)?[A-Za-z][\w.-]*)")
-_GRADLE_ARGUMENT = regex(r"""(\w++)[ \t]*+[:=][ \t]*+["']([^"'\n]*+)["']""")
+_GRADLE_ARGUMENT = regex(r"""\b(\w++)[ \t]*+[:=][ \t]*+["']([^"'\n]*+)["']""")
 _GRADLE_DEPENDENCY = regex(
     r"""^[ \t]*+(?!exclude)(?P<use>\w++)[ \t(]++(?:(?:platform|enforcedPlatform|testFixtures)[ \t(]++)?"""
     r"""(?:["'](?P<name>[\w.-]++:[\w.-]++)|\s*+(?P<named>(?:\w++[ \t]*+[:=][ \t]*+["'][^"'\n]*+["'](?:,\s*+)?)++))""",
@@ -69,8 +69,8 @@ def read_manifest(path: str, text: str) -> tuple[Requirement, ...]:
 
 def load_toml(text: str | None) -> dict[str, Any]:
     try:
-        return tomllib.loads(text or "")
-    except (ValueError, RecursionError):
+        return parse_toml(text or "")
+    except UnreadableError:
         return {}
 
 

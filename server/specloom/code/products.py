@@ -59,7 +59,7 @@ _WEB_FRAMEWORKS = frozenset(
     {"flask", "fastapi", "express", "fastify", "koa", "hono", "gin", "gofiber", "axum", "actix", "aspnetcore"}
 )
 _DEVELOPMENT_TOOLS = regex(
-    r"@types/|(?:@?[\w.-]+[/.])*(?:_?pytest|hypothesis|mypy|typing_extensions|setuptools|jest|vitest|mocha|chai|eslint"
+    r"@types/|(?:@?[\w-]*+[/.])*(?:_?pytest|hypothesis|mypy|typing_extensions|setuptools|jest|vitest|mocha|chai|eslint"
     r"|prettier|typescript|webpack|vite|testify|junit|mockito|lombok|xunit|nunit|moq)\b",
     re.IGNORECASE,
 )

@@ -97,7 +97,7 @@ def _renumbered(rule: str, file: str, message: str, line: str, ids: tuple[str, .
 
 
 def _moved(part: int, by: int, written: re.Match[str]) -> str:
-    pieces = re.split(r"(\d+)", written[0])
+    pieces = re.split(r"(\d{1,9})", written[0])
     number = pieces[2 * part + 1]
     pieces[2 * part + 1] = str(int(number) + by).zfill(len(number) if number.startswith("0") else 0)
     return "".join(pieces)

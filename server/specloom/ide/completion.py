@@ -20,6 +20,7 @@ TRIGGERS = ("-", ".", "/", "#", "(", "[", "`", ":", ",", " ")
 _LOOK_BEHIND = 300
 _MOST_PATHS = 500
 _WORD = regex(r"(?:(?<![A-Za-z])(?:Task|Decision|Property) #?\d[\d.]*|Task #|[A-Za-z0-9][A-Za-z0-9.-]*)?$")
+_LONGEST_WORD = 200
 _REST_OF_WORD = regex(r"(?:[A-Za-z0-9]|[.-](?=[A-Za-z0-9]))*")
 # In prose, `FR-` and `Task #` cannot end a line, and nor can the `FR-01` of `FR-012`.
 _HALF_AN_ID = regex(r"(?:[A-Za-z]-|#|(?<![\d.])0\d*)$")
@@ -65,7 +66,7 @@ def _records(typed: str, cursor: Span, project: Project) -> Iterator[Item]:
 
 
 def _ids(bundle: Bundle, project: Project, cursor: Span, before: str, after: str, *, asked: bool) -> list[Suggestion]:
-    word = _WORD.search(before)
+    word = _WORD.search(before, max(0, len(before) - _LONGEST_WORD))
     typed = word[0] if word else ""
     label = label_before(bundle, cursor, before[: len(before) - len(typed)], after)
     if not asked and not _is_unfinished(typed, label):

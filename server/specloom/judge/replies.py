@@ -15,7 +15,7 @@ _ASKED_CLAIMS, _ASKED_PLACES, _ASKED_LINKS, _ASKED_LENGTH = 60, 4, 200, 400
 _LONGEST_TEXT = 2000
 _LONGEST_NAME = 80
 _OPENINGS_TRIED = 20
-_PERCENTAGE = regex(r"\s*([0-9]{1,3}(?:\.[0-9]+)?)\s*%?\s*")
+_PERCENTAGE = regex(r"\s*([0-9]{1,3}(?:\.[0-9]+)?)\s*+%?\s*")
 _OPENING = regex(r'\{\s*"')
 
 

@@ -23,7 +23,7 @@ _HIDING = regex(r"`|~~~|<!--|\A---|(?<=[a-z])-(?=[A-Z]{1,8}-?\d)|[\"“”]|^(?:
 _SHOWN_AS = {"`": "*", '"': "'", "“": "'", "”": "'", " ": "\xa0", "\t": "\xa0"}
 _WORDS = {"task": "TASK", "subtask": "TASK", "propert": "PROPERTY", "decision": "DECISION", "stor": "US"}
 _WORD = regex(
-    r"(?<![A-Za-z\d_/])(?:(?:user )?(?=stor))?(subtask|task|propert|decision|stor)(s|ies|y)?\**(:?)\** ?#?(?=\**\d)",
+    r"(?<![A-Za-z\d_/])(?:(?:user )?(?=stor))?(subtask|task|propert|decision|stor)(s|ies|y)?\**+(:?)\**+ ?#?(?=\**\d)",
     re.IGNORECASE,
 )
 _CRITERION_WORD = regex(r"(?<![A-Za-z\d])(?:ACs?[ :-]{0,2}|(?<=\| )Requirements? *\| *)(?=\d+\.\d)")

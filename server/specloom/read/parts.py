@@ -9,7 +9,7 @@ from specloom.model import Item
 from specloom.text import Span, regex
 
 _PART = r"(?P<word>scenario|step)s? #?(?:\d{1,2} ?[-–] ?)?(?P<number>\d{1,2})(?![\w.]\w|\w)"
-_FILE = r"`?(?P<file>[\w-]+\.md|quickstart)`?"
+_FILE = r"`?(?P<file>(?<![\w-])[\w-]++\.md|quickstart)`?"
 _OF_A_FILE = [regex(each, re.IGNORECASE) for each in (rf"{_FILE},? {_PART}", rf"{_PART} (?:from|in|of) {_FILE}")]
 _OF_A_STORY = regex(
     r"(?:\bUS-?|\b(?:User )?Story )(?P<story>\d{1,2})[,:]? ?(?:(?i:(?:acceptance )?scenarios?) |[- /]AS-?)"

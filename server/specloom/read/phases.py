@@ -12,7 +12,7 @@ from specloom.text import Span, regex
 PHASE = r"(?:\b(?:Phase|Fase|Этап|Фаза)s? ?|阶段 ?|階段 ?|フェーズ ?)"
 NUMBER = r"\d{1,2}(?:\.\d{1,2})?[a-zA-Z]?(?![\w]|\.\d)"
 _WORD = regex(r"hase|ase \d|тап|аза|阶段|階段|フェーズ")
-_HEADING = regex(rf"[^\w]*(?:\d+\. )?\W*(?P<name>{PHASE}(?P<number>{NUMBER}))[\s:：.—–*-]*(?P<title>.*)")
+_HEADING = regex(rf"\W*+(?:\d+\. )?\W*+(?P<name>{PHASE}(?P<number>{NUMBER}))[\s:：.—–*-]*(?P<title>.*)")
 _NAMED = regex(rf"{PHASE}(?P<first>{NUMBER})(?: ?(?:[-–—~]|to |through ) ?(?P<last>{NUMBER}))?")
 _STORY = r"(?:User Stor(?:y|ies) ?|US-?)\d{1,2}(?![\w.]\w|[A-Za-z])"
 _STORIES = regex(r"(?:User Stor(?:y|ies)|\bUS)[ -]?(\d{1,2}\w?(?:\.\d)?(?: ?(?:[-–&+,/]|and) ?\d\b)*)")

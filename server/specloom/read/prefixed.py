@@ -28,7 +28,7 @@ _GONE = words.REMOVED
 _RETIRED_LABEL = regex(
     rf"[\s*_:—–-]*(?:[(\[](?:{_GONE})\b[^)\]]*[)\]]|(?:{_GONE})[*_]*(?:$|[.:;(]| [—–(-]| (?:by|to|in) ))", re.I
 )
-_STRUCK_TEXT = regex(rf"[\s*_:—–-]*~~.*~~(?:\W*$|.{{0,40}}(?:{_GONE}))", re.IGNORECASE)
+_STRUCK_TEXT = regex(rf"[\s*_:—–-]*~~.*~~(?:\W{{0,40}}$|.{{0,40}}(?:{_GONE}))", re.IGNORECASE)
 _RETIRED_RUN = 100
 _RESTATING_SECTION = regex(
     r"traceab|coverage|mapping|matrix|dependenc|execution order|parallel (?:opp|exam|exec)|change ?log|clarifications"

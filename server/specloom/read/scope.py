@@ -27,7 +27,7 @@ _LABEL = regex(
 )
 _YAML_KEY = regex(r"\s*(?:<!--\s*)?scope_(in|out)\s*:\s*([|>][+-]?\s*$)?")
 _YAML_ENTRY = regex(r"\s+(?:-\s+)?(?=\S)|-\s+")
-_NOTHING = regex(rf"\W*(?:{words.NOTHING}|tbd|todo)?\W*", re.IGNORECASE)
+_NOTHING = regex(rf"\W*+(?:{words.NOTHING}|tbd|todo)?\W*", re.IGNORECASE)
 
 
 def scope_entries(outline: Outline) -> tuple[list[Field], list[Field]]:

@@ -12,7 +12,7 @@ from specloom.text import Span, regex
 _WORD = r"status|state|estado|statut|stato|статус|状态|狀態|状態|ステータス|상태"
 _LABEL = regex(_WORD)
 _SECTION = Titles({"status": rf"^[\W\d]*(?:{_WORD})\W*(?:$|(?<=:) \w)"})
-_PAST = regex(r"(?:~~[^~]+~~\W*?|\w+(?: \([^()]*\))?\** ?(?:→|->|=>) ?)+(?=[*\[]*[^\W\d])")
+_PAST = regex(r"(?:~~[^~]+~~(?:(?!~~)\W)*?|\w+(?: \([^()]*\))?\** ?(?:→|->|=>) ?)+(?=[*\[]{0,8}[^\W\d])")
 _STEP = regex(r"\W*\w+\W{1,6}(?:on )?\d{4}-\d\d")
 _STATES = {
     State.SKIPPED: r"won.?t.?(?:do|fix)|cancel+ed|superseded|dropped|descoped|removed|skipped|obsolete"

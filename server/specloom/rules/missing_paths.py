@@ -1,7 +1,7 @@
 """Files that a task names or needs, and that are not there."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
@@ -22,7 +22,7 @@ from specloom.model import (
 )
 from specloom.model.documents import AbsentFiles
 from specloom.rules.registry import Results, rule
-from specloom.text import Edit, Span, paths
+from specloom.text import Edit, Span
 
 # With this many files named and hardly one found, the specs are kept apart from the code.
 _MANY_FILES = 6
@@ -107,11 +107,9 @@ def unmet_needs(
 
     `loosely`, a task may make a path under a shorter name, and a folder by making a file in it.
     """
-    makers: dict[str, list[tuple[int, PathMention]]] = defaultdict(list)
-    for position, task in enumerate(tasks):
-        for path in filter(makes, task.paths):
-            for name in path.path.strip("/").split("/"):
-                makers[name].append((position, path))
+    made = [(position, path) for position, task in enumerate(tasks) for path in filter(makes, task.paths)]
+    makers = _Makers((index, path.path) for index, (_, path) in enumerate(made))
+    creators = _Makers((index, path.path) for index, (_, path) in enumerate(made) if path.intent is Intent.CREATE)
     removed = set()
     for position, task in enumerate(tasks):
         for path in sorted(task.paths, key=lambda path: not path.is_clear):
@@ -119,19 +117,32 @@ def unmet_needs(
                 removed.add(path.path)
             if path.exists or makes(path) or not is_due(task) or path.path in removed:
                 continue
-            found = [
-                (n, made)
-                for n, made in makers.get(paths.name(path.path.rstrip("/")), ())
-                if _same(made.path, path.path, loosely=loosely)
-            ]
-            if not found or found[0][0] > position:
+            first = makers.first(path.path, loosely=loosely)
+            if first is None or made[first][0] > position:
                 # A later task that only mentions the file is no reason to think that it is new.
-                yield Need(
-                    task, path, next(((tasks[n], made) for n, made in found if made.intent is Intent.CREATE), None)
-                )
+                later = creators.first(path.path, loosely=loosely)
+                yield Need(task, path, None if later is None else (tasks[made[later][0]], made[later][1]))
 
 
-def _same(made: str, needed: str, *, loosely: bool) -> bool:
-    """Once a path is given in full, people shorten it."""
-    is_near = f"/{needed}".endswith(f"/{made}") or made.startswith(needed.rstrip("/") + "/")
-    return f"/{made}".endswith(f"/{needed}") or (loosely and is_near)
+class _Makers:
+    """Numbered paths, by their ends: once a path is given in full, people shorten it."""
+
+    def __init__(self, made: Iterable[tuple[int, str]]) -> None:
+        self._whole: dict[str, int] = {}
+        self._tails: dict[str, int] = {}
+        self._folders: dict[str, int] = {}
+        for number, path in made:
+            self._whole.setdefault(path, number)
+            for tail in _tails(path):
+                self._tails.setdefault(tail, number)
+                self._folders.setdefault(path.removesuffix(tail), number)
+
+    def first(self, needed: str, *, loosely: bool) -> int | None:
+        found = [self._tails.get(needed)]
+        if loosely:
+            found += [*map(self._whole.get, _tails(needed)), self._folders.get(needed.rstrip("/") + "/")]
+        return min((each for each in found if each is not None), default=None)
+
+
+def _tails(path: str) -> list[str]:
+    return [path, *(path[index + 1 :] for index, character in enumerate(path) if character == "/")]

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 
 from specloom.model import Bundle, Finding, Fix, NotChecked, Pass, Severity, Stage, Unchecked, failure
 from specloom.model.history import History
@@ -12,7 +12,14 @@ from specloom.rules.fading import faded, without_history
 from specloom.rules.registry import Rule
 from specloom.rules.stubs import moved_to_stubs
 from specloom.rules.summaries import summarised
-from specloom.rules.suppressions import UNUSED_SUPPRESSION, RuleNames, Suppression, by_place, read_suppressions, unused
+from specloom.rules.suppressions import (
+    UNUSED_SUPPRESSION,
+    FindingsAt,
+    RuleNames,
+    Suppression,
+    read_suppressions,
+    unused,
+)
 from specloom.text import Span
 
 _log = logging.getLogger(__name__)
@@ -83,30 +90,31 @@ def _apply_suppressions(
     outcome: Outcome, bundle: Bundle, completed: set[str], rules: Mapping[str, Rule], all_rules: RuleNames
 ) -> None:
     severity = bundle.config.severities.get(UNUSED_SUPPRESSION.name)
+    found, when_reopened = FindingsAt(outcome.findings), cache(lambda name: _when_reopened(rules[name], bundle))
+
+    def is_needless(suppression: Suppression) -> bool:
+        if bundle.stage is not Stage.DONE or not bundle.tasks:
+            return True
+        # A rule for work that is still ahead may lack its facts here.
+        return not any(
+            rules[name].lapses or when_reopened(name).reached(suppression, name) for name in suppression.rules
+        )
+
     for outline in (document.outline for document in bundle.documents):
         if not (suppressions := outline.derive(read_suppressions)):
             continue
-        here = by_place(finding for finding in outcome.findings if finding.span.path == outline.path)
-        for each in suppressions:
-            is_safe = partial(_is_needless_when_reopened, each, bundle, rules)
-            outcome.silenced |= dict.fromkeys(each.silenced(here), each.span)
-            reports = (
-                unused(each, outline, here, completed, all_rules, is_safe) if UNUSED_SUPPRESSION.applies(bundle) else ()
-            )
+        outcome.silenced |= found.silenced(suppressions)
+        for each in suppressions if UNUSED_SUPPRESSION.applies(bundle) else ():
+            reports = unused(each, outline, found, completed, all_rules, partial(is_needless, each))
             outcome.findings += [UNUSED_SUPPRESSION.finding(report, bundle.path, severity) for report in reports]
 
 
-def _is_needless_when_reopened(suppression: Suppression, bundle: Bundle, rules: Mapping[str, Rule]) -> bool:
+def _when_reopened(rule: Rule, bundle: Bundle) -> FindingsAt:
     """`--since` reopens a finished feature whose requirements changed, and some rules then say more."""
-    if bundle.stage is not Stage.DONE or not bundle.tasks:
-        return True
-    named, trial = [rules[name] for name in suppression.rules], Outcome()
+    trial = Outcome()
     bundle.stage = Stage.BUILDING
     try:
-        for rule in named:
-            _run(rule, bundle, trial)
+        _run(rule, bundle, trial)
     finally:
         bundle.stage = Stage.DONE
-    here = by_place(each for each in trial.findings if each.span.path == suppression.span.path)
-    # A rule for work that is still ahead may lack its facts here.
-    return not suppression.silenced(here) and not any(rule.lapses for rule in named)
+    return FindingsAt(trial.findings)

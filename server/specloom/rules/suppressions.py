@@ -1,8 +1,10 @@
 """`<!-- specloom: ignore RULE -- reason -->`: reading, applying and writing it."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from specloom.markdown import BlockKind, Outline
@@ -29,7 +31,6 @@ revision.""",
 _DIRECTIVE = regex(r"\s*specloom\s*:\s*(\S*)(.*)", re.DOTALL | re.IGNORECASE)
 _REASON = regex(r"(?:^|\s)(?:--|—|–)")
 RuleNames = Callable[[], Collection[str]]  # Asking imports the rules of every format.
-FindingsAt = Mapping[tuple[str, int | None], Sequence[Finding]]  # By rule and line; None for the whole file.
 
 
 class Suppression(NamedTuple):
@@ -37,17 +38,28 @@ class Suppression(NamedTuple):
     rules: tuple[str, ...]  # Empty when the comment is malformed.
     lines: range | None  # None for the whole file.
 
-    def silenced(self, findings: FindingsAt) -> list[Finding]:
-        lines = [None] if self.lines is None else self.lines
-        return [each for rule in self.rules for line in lines for each in findings.get((rule, line), ())]
+
+class FindingsAt:
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self._found: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+        for finding in sorted(findings, key=_line):
+            self._found[finding.span.path, finding.rule].append(finding)
+
+    def reached(self, suppression: Suppression, rule: str) -> list[Finding]:
+        found, lines = self._found.get((suppression.span.path, rule), []), suppression.lines
+        if lines is None:
+            return found
+        return found[bisect_left(found, lines.start, key=_line) : bisect_left(found, lines.stop, key=_line)]
+
+    def silenced(self, suppressions: Iterable[Suppression]) -> dict[Finding, Span]:
+        """Each with the last comment of one file that reaches it."""
+        last = {(rule, each.lines): each for each in suppressions for rule in each.rules}
+        in_order = sorted(last.items(), key=lambda pair: pair[1].span)
+        return {finding: each.span for (rule, _), each in in_order for finding in self.reached(each, rule)}
 
 
-def by_place(findings: Iterable[Finding]) -> FindingsAt:
-    found: dict[tuple[str, int | None], list[Finding]] = defaultdict(list)
-    for finding in findings:
-        found[finding.rule, finding.span.line].append(finding)
-        found[finding.rule, None].append(finding)
-    return found
+def _line(finding: Finding) -> int:
+    return finding.span.line
 
 
 def read_suppressions(outline: Outline) -> list[Suppression]:
@@ -72,13 +84,22 @@ def is_ignored(bundle: Bundle, rule: str, span: Span) -> bool:
 def _reach(outline: Outline, comment: Span) -> range:
     if outline.lines[comment.line].strip():
         return range(comment.line, comment.line + 1)
-    after = comment.end_line + 1
-    line = next((n for n in range(after, len(outline.lines)) if outline.lines[n].strip() or outline.fence_at(n)), after)
+    after, filled = comment.end_line + 1, outline.derive(_filled_lines)
+    index = bisect_left(filled, after)
+    return outline.derive(_block_lines, filled[index] if index < len(filled) else after)
+
+
+def _filled_lines(outline: Outline) -> list[int]:
+    return [number for number, line in enumerate(outline.lines) if line.strip() or outline.fence_at(number)]
+
+
+def _block_lines(outline: Outline, line: int) -> range:
     if fence := outline.fence_at(line):
         return range(fence.line, fence.end)
     block = outline.block_at(line)
     if block and block.kind is BlockKind.ROW and not block.header:
-        return range(line, max(row.end for row in outline.blocks if block in (row, row.header)))
+        rows = takewhile(lambda row: row.header is block, outline.blocks_in(block.end, len(outline.lines)))
+        return range(line, max(row.end for row in (block, *rows)))
     return range(line, line + 1 if not block else block.extent if block.kind is BlockKind.ITEM else block.end)
 
 
@@ -95,12 +116,11 @@ def unused(
     if not suppression.rules:
         advice = "Write <!-- specloom: ignore RULE -- reason -->, or ignore-file"
         yield Report(span, "This specloom comment names no rule to ignore", advice)
-    silenced = {finding.rule for finding in suppression.silenced(findings)}
     for name in suppression.rules:
         if name not in completed and name not in all_rules():
             near = nearest_name(name, all_rules())
             yield Report(span, f"{name} is not a rule", f"Change it to {near}" if near else "See specloom explain")
-        elif name not in silenced and name in completed:
+        elif name in completed and not findings.reached(suppression, name):
             is_alone = len(suppression.rules) == 1
             fixes = [Fix.of("Remove the unused suppression", _removal(span, outline), safe=is_alone and is_safe())]
             message = f"This suppression of {name} matches no finding"

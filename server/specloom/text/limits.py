@@ -7,6 +7,7 @@ MAX_LIST_DEPTH = 32
 MAX_TABLE_CELLS = 50_000
 MAX_CITATIONS = 10_000  # In one file, with ranges expanded.
 MAX_YAML_DEPTH = 32
+MAX_TOML_KEY_PARTS = 100
 
 
 class UnreadableError(Exception):

@@ -14,9 +14,10 @@ def compose_yaml(text: str, *, aliases: bool = False) -> yaml.Node | None:
 
     An alias shares a node, so the tree may be endless. Allow `aliases` only to look up keys, never for `plain_value`.
     """
+    depth = read_to = 0
     try:
-        depth = 0
         for event in yaml.parse(text, Loader=yaml.SafeLoader):
+            read_to = event.end_mark.index if event.end_mark else read_to
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if (isinstance(event, yaml.AliasEvent) and not aliases) or depth > MAX_YAML_DEPTH:
                 line = text.count("\n", 0, event.start_mark.index if event.start_mark else 0)
@@ -28,6 +29,10 @@ def compose_yaml(text: str, *, aliases: bool = False) -> yaml.Node | None:
         line = text.count("\n", 0, mark.index if mark else getattr(error, "position", 0))
         problem = getattr(error, "problem", None) or getattr(error, "reason", "bad syntax")
         raise UnreadableError(f"is not valid YAML (line {line + 1}: {problem})", line) from error
+    except (ValueError, OverflowError) as error:  # PyYAML leaves these to `int` and `chr`.
+        line = text.count("\n", 0, read_to)
+        cause = f"is not valid YAML (from line {line + 1}: an escape or a version is out of range)"
+        raise UnreadableError(cause, line) from error
     return node
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,6 +10,7 @@ from specloom.model import Config, Finding, Kind, Report, Role, Severity, UserEr
 from specloom.rules.input import INVALID_CONFIG
 from specloom.rules.nearest import nearest_name
 from specloom.text import Source, Span, UnreadableError, listing, paths
+from specloom.text.safe_toml import parse_toml
 from specloom.workspace.roots import boundary_of
 from specloom.workspace.store import FileStore
 
@@ -36,7 +36,6 @@ CONVENTIONS = ("tasks-cite-requirements", "tasks-cite-stories", "design-cites-re
 AUDIT_MODES = ("greenfield", "brownfield", "lowfield")
 RULE_LEVELS = ("off", "on", *(severity.name for severity in Severity))
 _PREFIX = re.compile(r"([A-Za-z][A-Za-z0-9]{0,15})-?")
-_ERROR_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _DEFAULT = Config()
 
 
@@ -51,15 +50,13 @@ class ConfigError(Exception):
 def parse_config(source: Source) -> Config | None:
     """None for a `pyproject.toml` that does not configure us. Raises ConfigError."""
     shared = paths.name(source.path) == "pyproject.toml"
-    if shared and not re.search(r"tool\.\W?specloom|^\s*specloom\s*[.=]", source.text, re.MULTILINE):
+    if shared and not re.search(r"tool\.\W?specloom|^[ \t]*+specloom\s*[.=]", source.text, re.MULTILINE):
         return None
     try:
-        table = tomllib.loads(source.text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        place = _ERROR_PLACE.search(str(error))
-        line = int(place[1]) - 1 if place and place[1] else source.text.rstrip().count("\n")
-        message = f"{paths.name(source.path)} is not valid TOML: {_ERROR_PLACE.sub('', str(error))}"
-        raise ConfigError(source.line_span(line), message, "Correct the syntax") from error
+        table = parse_toml(source.text)
+    except UnreadableError as error:
+        message = f"{paths.name(source.path)} {error.cause}"
+        raise ConfigError(source.line_span(error.line), message, "Correct the syntax") from error
     if shared:
         tools = table.get("tool")
         if not isinstance(tools, dict) or "specloom" not in tools:
@@ -133,7 +130,7 @@ class _Parser:
 
     def _prefix(self, key: str, text: str) -> str:
         # A prefix rather than a regular expression, with which a repository could hang the editor.
-        if match := _PREFIX.fullmatch(re.sub(r"(?:N{2,}|#+|(?<=-)N)$", "", text)):
+        if match := _PREFIX.fullmatch(re.sub(r"(?:N{2,20}|#{1,20}|(?<=-)N)$", "", text)):
             return match[1]
         raise self._error(key, f"{text!r} is not an ID pattern", 'Give the letters before the number, as in "BR-NNN"')
 

@@ -1,6 +1,7 @@
 """Puts an audited feature's bundle together."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -135,11 +136,12 @@ def _plan(
 ) -> list[PlanRow]:
     # A micro spec's own ID comes last, so that it wins over another's file name.
     by_key = {key: spec for spec in specs for key in _keys(spec.item)} | {spec.item.key: spec for spec in specs}
-    rows = []
+    rows, by_line = [], defaultdict(list)
+    for each in citations:
+        by_line[each.span.line].append(each)
     for row in planned:
         spec = next((by_key[key] for key in spec_keys(row.name.value) if key in by_key), None)
-        own = [each for each in citations if each.span.line == row.name.span.line]
-        rows.append(PlanRow(row.name, row.number, row.group, own, spec))
+        rows.append(PlanRow(row.name, row.number, row.group, by_line[row.name.span.line], spec))
         if spec:
             bundle.citations.append(Citation(row.name.value, Kind.TASK, row.name.span, spec.item))
     return rows

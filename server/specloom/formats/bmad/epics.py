@@ -12,7 +12,9 @@ from specloom.read.numbered import Numbering, is_title
 from specloom.text import Span, regex
 
 EPIC = Numbering("EPIC", "Epic ", r"(?:Epics?|EPIC) ")
-_STORY = regex(r"[^\w~]*(?P<struck>~~)?\W*(?P<whole>Story (?P<number>\d{1,3}(?:[.-]\d{1,3}){1,2})(?P<suffix>[a-z])?)\b")
+_STORY = regex(
+    r"[^\w~]*+(?P<struck>~~)?\W*+(?P<whole>Story (?P<number>\d{1,3}(?:[.-]\d{1,3}){1,2})(?P<suffix>[a-z])?)\b"
+)
 _GIVEN_UP = regex(r"[(\[—–-] ?\**(?:deferred|removed|cancel+ed|dropped|superseded|descoped|merged|post.?mvp)", re.I)
 _COVERAGE_MAP = regex(r"coverage map", re.IGNORECASE)
 

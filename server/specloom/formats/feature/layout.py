@@ -39,7 +39,8 @@ _ARCHIVE = regex(
     r"|归档|アーカイブ))(?:[-_.]v?\d[\d_.-]*)?"
 )
 _OWN_IDS = regex(
-    r"^\W*(?:\d+\.\W+)?(?:\[[^\]\n]*\]\W*)?(?:N?FR-\d|REQ-\w|Decision-\d|Task\s#\d|T\d{3}\b|User\sStory\s\d|Requirement\s\d)"
+    r"^\W*(?:\d+\.\W+)?(?:\[[^\]\n]{0,80}+\]\W{0,20}+)?"
+    r"(?:N?FR-\d|REQ-\w|Decision-\d|Task\s#\d|T\d{3}\b|User\sStory\s\d|Requirement\s\d)"
     r"|_Requirements:".replace(r"\W", r"[^\w\n]"),
     re.MULTILINE,
 )

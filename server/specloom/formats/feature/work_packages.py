@@ -1,6 +1,7 @@
 """spec-kitty's work packages. Each is a task, with a file under `tasks/` and a section of subtasks in `tasks.md`."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -27,23 +28,25 @@ Packages = dict[tuple[int, ...], Item]  # By number.
 def add_work_packages(bundle: Bundle, resolver: Resolver, project: Project) -> None:
     listed = bundle.document(Role.TASKS)
     sections = listed.outline.derive(_sections) if listed else {}
+    tasks = sorted(bundle.of_kind(Kind.TASK), key=_place) if sections else []
+    subtasks = {number: _subtasks(tasks, section) for number, section in sections.items()}
     packages: Packages = {}
     folder = f"{bundle.path}/tasks"
     for path in project.files_under(folder) if project.is_dir(folder) else ():
         if (name := WORK_PACKAGE.search(path)) and (document := add_document(bundle, project, path, Role.TASKS)):
             number = _PACKAGE.id(name[1]).number
-            item = _from_file(document.outline, name[1], _subtasks(bundle, sections.get(number)))
+            item = _from_file(document.outline, name[1], subtasks.get(number, []))
             bundle.documents[-1] = replace(document, is_history=item.state is State.DONE)
             packages.setdefault(number, item)
     for number, section in sections.items():
-        packages.setdefault(number, replace(section, state=_state_of(_subtasks(bundle, section))))
+        packages.setdefault(number, replace(section, state=_state_of(subtasks[number])))
     if listed:
         _cite_in_list(listed, sections, packages, bundle)
     for document in [each for each in bundle.documents if WORK_PACKAGE.search(each.path)]:
         own = next((each for each in packages.values() if each.span.path == document.path), None)
         bundle.citations += _cited_by_file(document.outline, own, packages, resolver, bundle) if own else ()
     for number, package in packages.items():
-        _link_subtasks(package, _subtasks(bundle, sections.get(number)), bundle)
+        _link_subtasks(package, subtasks.get(number, []), bundle)
     bundle.items += packages.values()
 
 
@@ -57,8 +60,14 @@ def _sections(outline: Outline) -> Packages:
     return found
 
 
-def _subtasks(bundle: Bundle, section: Item | None) -> list[Item]:
-    return [each for each in bundle.of_kind(Kind.TASK) if section and section.extent.overlaps(each.span)]
+def _subtasks(tasks: list[Item], section: Item) -> list[Item]:
+    """`tasks` are in the order of their places."""
+    first, last = ((section.span.path, line) for line in (section.extent.line, section.extent.end_line))
+    return tasks[bisect_left(tasks, first, key=_place) : bisect_right(tasks, last, key=_place)]
+
+
+def _place(task: Item) -> tuple[str, int]:
+    return task.span.path, task.span.line
 
 
 def _state_of(subtasks: list[Item]) -> State:

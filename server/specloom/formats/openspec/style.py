@@ -11,8 +11,10 @@ from specloom.read.stubs import stub_text
 from specloom.text import Edit, Span, regex
 
 # All that comes before a decision's own words, such as `### Decision 2: ` or `- **D2 — `.
+_NUMBER = regex(r"\d{1,9}")
 _DECISION_OPENING = regex(
-    r" *(?:#+ |[-*+] |\d+[.)] )?(?:\*\*)?(?:(?:(?i:decision|决策|決定) ?\d*|(?:A?D|DD)-?\d+|\d+(?:\.\d+)*)"
+    r" *(?:#+ |[-*+] |\d{1,9}[.)] )?(?:\*\*)?"
+    r"(?:(?:(?i:decision|决策|決定) ?\d{0,9}|(?:A?D|DD)-?\d{1,9}|\d{1,9}(?:\.\d{1,9})*)"
     r"(?:\*\*)? ?[:：.)—–-](?:\*\*)? ?)?"
 )
 
@@ -51,10 +53,10 @@ class ChangeStyle:
     def free_id(self, like: Item) -> str:
         stem = like.id.rstrip("abcdefghijklmnopqrstuvwxyz")
         prefix = stem.rstrip("0123456789")
-        if like.naming is not Naming.WRITTEN or prefix == stem:
+        if like.naming is not Naming.WRITTEN or not _NUMBER.fullmatch(stem[len(prefix) :]):
             return f"{like.id} 2"
         ends = [item.id.removeprefix(prefix) for item in self._items() if item.id.startswith(prefix)]
-        highest = max((int(end) for end in ends if end.isdecimal()), default=int(stem[len(prefix) :]))
+        highest = max((int(end) for end in ends if _NUMBER.fullmatch(end)), default=int(stem[len(prefix) :]))
         return f"{prefix}{highest + 1:0{len(stem) - len(prefix)}}"
 
     def _new_decision(self, design: Outline, serving: Item) -> Edit:

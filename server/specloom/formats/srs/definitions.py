@@ -14,7 +14,7 @@ from specloom.read.requirements import requirement_drafts
 from specloom.text import Span, paths, regex
 
 _MATRIX = regex(r"traceab|matrix|\brtm\b|追溯|トレーサ", re.IGNORECASE)
-_WORDS = regex(r"[^\W\d_]{2,} [^\W\d_]|[a-z]{4}|[^\x00-\x7f]{3}")
+_WORDS = regex(r"[^\W\d_]{2} [^\W\d_]|[a-z]{4}|[^\x00-\x7f]{3}")
 
 
 def read_definitions(outline: Outline, prefixes: Prefixes) -> Definitions:

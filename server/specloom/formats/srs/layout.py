@@ -19,7 +19,7 @@ _DEFINITION = regex(
     re.MULTILINE,
 )
 _TITLE = regex(r"^# .*requirements? specification", re.IGNORECASE | re.MULTILINE)
-_OF_A_REQUIREMENT = regex(r"(?<![A-Za-z])(?:[A-Z]{2,10}-0\d|(?:N?FR|REQ|RN?F|SRS?|UC)(?:-[A-Z]+)*-?\d)")
+_OF_A_REQUIREMENT = regex(r"(?<![A-Za-z])(?:[A-Z]{2,10}-0\d|(?:N?FR|REQ|RN?F|SRS?|UC)(?:-[A-Z]+){0,8}-?\d)")
 _FEWEST = 2
 
 

@@ -50,7 +50,7 @@ _KINDS = {
     "UUID": r"uuid|guid",
 }
 _KIND = regex(rf"(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _KINDS.items())})(?:\([\d, ]+\))?", re.IGNORECASE)
-_NULLABLE = regex(r"^(?:Optional|Option|Mapped)[\[<]|[\]>?]+$(?<!\[\])| *\| *(?:null|None|undefined)|^\*")
+_NULLABLE = regex(r"^(?:Optional|Option|Mapped)[\[<]|[\]>?]{1,20}$(?<!\[\])|(?<! ) *+\| *(?:null|None|undefined)|^\*")
 
 
 @lru_cache(maxsize=4096)  # A keystroke changes one field of a document.
@@ -97,7 +97,7 @@ def _values(text: str, *, is_type: bool) -> tuple[tuple[str, ...], bool] | None:
 
 
 def _members(text: str) -> tuple[str, ...]:
-    members = re.split(r" *[,|/、] *(?:or |ou )?| or | ou | ?或 ?", text)
+    members = re.split(r"(?:(?<! ) ++)?[,|/、] *(?:or |ou )?| or | ou | ?或 ?", text)
     return () if "etc" in members else tuple(each for each in members if each.lower() not in _NO_VALUE)
 
 

@@ -38,7 +38,7 @@ _TITLE_NUMBER = regex(
 )
 _YEAR_OR_VERSION = regex(r"(?:19|20)\d\d|\d+\.\d+")
 _VERB = regex(r"[\s>*_|+-]*(?:super[sc]edes|replaces)(?:[*_ ]*[:|])?[*_ ]*", re.IGNORECASE)
-_BY = regex(r"[\s>*_|+-]*(?:super[sc]eded|replaced) by(?:[*_ ]*[:|])?[*_ ]*", re.IGNORECASE)
+_BY = regex(r"(?<![\s>*_|+-])[\s>*_|+-]*+(?:super[sc]eded|replaced) by(?:[*_ ]*[:|])?[*_ ]*", re.IGNORECASE)
 # All else that a plain "Supersedes" line holds: links, IDs, what joins them, and a date.
 _NO_QUALIFIER = regex(
     r"(?:\[[^\[\]]*\]\([^()]*\)|ADRs?[-_ #]{0,2}\d+[a-z]?|and\b|in full\b|entirely\b|[\d\s,.;&*_`|()/-])*+", re.I

@@ -143,9 +143,9 @@ def _header(outcome: Outcome) -> Iterator[str]:
 
 
 def _table(columns: tuple[str, str], rows: Sequence[Row], outcome: Outcome, if_empty: str) -> str:
-    lines = []
+    lines, entries = [], {entry.id: entry for entry in outcome.entries}
     for row in rows:
-        spans = [span for entry in outcome.entries if entry.id in row.findings for span in _spans(entry)]
+        spans = [span for name in row.findings if name in entries for span in _spans(entries[name])]
         evidence = _citing(_evidence(row), [*spans, *filter(None, [row.exception])], outcome.group)
         subject = at(row.place, _text(row.subject)) if row.place else _text(row.subject)
         lines.append(f"| {subject} | {evidence} | {row.result} |")

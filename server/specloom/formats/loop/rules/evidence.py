@@ -31,7 +31,7 @@ _REJECTION = regex(
     r"|not (?:adopted|used|applicable|needed|pursued|relevant)|does not apply)\b",
     re.IGNORECASE,
 )
-_EXPLAINED = regex(r"\b(?:because|since|as|due to|in favou?r of|by|given)\s+\w|[:—–(;,|-]\W*\w+\W+\w", re.I)
+_EXPLAINED = regex(r"\b(?:because|since|as|due to|in favou?r of|by|given)\s+\w|[:—–(;,|-]\W{0,20}+\w++\W++\w", re.I)
 _BARE_NUMBER = regex(r"#(\d{1,3})\b")
 _OPENS_WITH_IT = regex(r"[\W\d]*(?:considered and )?(?:rejected|dismissed|not )", re.IGNORECASE)
 _VERDICT = regex(

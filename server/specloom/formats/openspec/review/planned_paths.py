@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from specloom.formats.openspec.tasks import CHECK_FIELDS
 from specloom.markdown import Outline
@@ -74,7 +75,7 @@ def _intent(outline: Outline, task: Task, written: WrittenPath, declared: Mappin
     before, after = line[: written.span.column][-300:], line[written.span.end_column :]
     if (stated := stated_intent(before, after, _ORDERS)) is Intent.CREATE:
         return Intent.CREATE, True
-    if _MAYBE.search(line):
+    if outline.derive(_is_optional, written.span.line):
         return (Intent.MENTION if written.intent is Intent.MODIFY else written.intent), False
     if stated is Intent.MODIFY or _EDIT_BEFORE.search(before):
         return Intent.MODIFY, True
@@ -86,10 +87,19 @@ def _intent(outline: Outline, task: Task, written: WrittenPath, declared: Mappin
         adds_to_it = _ADDS.match(task.item.title) and not is_test
         return (Intent.MODIFY if adds_to_it else Intent.MENTION), False
     # "Update the parser — `a/b.py`" is as clear, unless the task also makes something, such as a test beside it.
-    only_edits = _EDIT_FIRST.match(task.item.title) and not _MAKES.search(task.item.title)
+    only_edits = _only_edits(task.item.title)
     is_alone = len(outline.derive(written_paths).get(written.span.line, ())) == 1
     is_clear = written.intent is Intent.MODIFY and written.span.line == task.item.span.line
     return written.intent, bool(is_clear and only_edits and (is_alone or not is_test))
+
+
+def _is_optional(outline: Outline, line: int) -> bool:
+    return bool(_MAYBE.search(outline.lines[line]))
+
+
+@lru_cache(maxsize=1)  # It is asked for each path of a task.
+def _only_edits(title: str) -> bool:
+    return bool(_EDIT_FIRST.match(title)) and not _MAKES.search(title)
 
 
 def declared_changes(design: Outline) -> dict[str, Intent]:

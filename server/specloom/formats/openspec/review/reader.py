@@ -22,7 +22,7 @@ _REASON_WORD = regex(
     r"|not (?:needed|required|applicable)|no longer|covered by)\b|跳过|原因|无需",
     re.IGNORECASE,
 )
-_BARE_WORD = regex(r"\W*(?:skip(?:ped)?|reason|waived)?\W*", re.IGNORECASE)
+_BARE_WORD = regex(r"\W*+(?:skip(?:ped)?|reason|waived)?\W*", re.IGNORECASE)
 _AFTERTHOUGHT = regex(r"(?: [—–] | --? |—|\()([^—–(]*)$")
 
 
@@ -105,7 +105,7 @@ def _skip_reason(outline: Outline, task: Task) -> str:
         reason = text[word.start() :]
     else:
         after = _AFTERTHOUGHT.search(text)
-        reason = re.sub(r"\S*[/.]\w\S*", "", after[1]) if after else ""
+        reason = re.sub(r"(?<!\S)\S*?[/.]\w\S*", "", after[1]) if after else ""
     return "" if _BARE_WORD.fullmatch(reason) else strip_markup(reason).rstrip(")")
 
 

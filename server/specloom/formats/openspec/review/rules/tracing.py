@@ -6,6 +6,7 @@ from functools import partial
 
 from specloom.formats.openspec.review.facts import PlannedTask, PlanReview
 from specloom.formats.openspec.review.rules.base import families, unskipped
+from specloom.matching.candidates import MOST_PAIRS
 from specloom.matching.index import containment, index_of, similarity
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
@@ -157,7 +158,7 @@ def unplanned_outcome(review: PlanReview, bundle: Bundle) -> Iterator[Report]:
 
 
 @rule("scope-conflict", Pass.REVIEW, Severity.CRITICAL, basis=Basis.APPROXIMATE)
-def scope_conflict(review: PlanReview, bundle: Bundle) -> Iterator[Report]:
+def scope_conflict(review: PlanReview, bundle: Bundle) -> Results:
     """A non-goal says nearly the same as something that is in scope.
 
     ## Why it matters
@@ -166,6 +167,9 @@ def scope_conflict(review: PlanReview, bundle: Bundle) -> Iterator[Report]:
     ## Fix
     Remove one of the two, or word the boundary between them.
     """
+    if len(bundle.scope_out) * len(bundle.scope_in) > MOST_PAIRS:
+        yield Unchecked("the scope has too many entries to compare")
+        return
     for excluded in bundle.scope_out:
         for included in bundle.scope_in:
             # Similarity is blind to negation: "No X" in scope agrees with "X" out of it.
