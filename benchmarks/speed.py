@@ -1,193 +1,255 @@
-"""Times the real server beside Marksman and rumdl, and `check` beside `openspec validate`, in one run. Linux only."""
+"""Times the real server beside Marksman and rumdl, and the commands beside `openspec validate`, in one run. Linux only.
 
-import argparse
+Each CHECKOUTS is a folder of repositories. Together they need 1,000 different bundles. None is changed or run.
+"""
+
 import compileall
 import itertools
+import json
 import os
 import shlex
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from statistics import median, quantiles
+from string import ascii_lowercase
+
+import click
 
 import specloom
-from benchmarks.corpus import corpus_folder, repositories, working_copy
+from benchmarks.corpus import corpus_folder, working_copy
 from benchmarks.lsp_client import Client
+from benchmarks.speed_inputs import Real, Spot, build_workspace, commit, real_bundles, typical
 
-SPECLOOM = [sys.executable, "-m", "specloom"]
-EDITED_LINES = 480
-EDITS = 60
-SLOW_EDITS = 7  # For a server that takes seconds over each.
+SPECLOOM = [sys.executable, "-P", "-m", "specloom"]  # -P keeps a checkout's own modules off the path.
+EDITS = 40
 STARTS = 7
+COMMAND_RUNS = 11
 TYPING_PAUSE = 0.03
 SIZES = (10, 100, 1000)
+Servers = dict[str, Sequence[str]]
+Row = tuple[str, float, float]  # A target's name, the measured value and its bound.
+
+
+class Editor:
+    """Each edit types a letter of a word, and changes a link to a missing heading, which all three servers report."""
+
+    def __init__(self, command: Sequence[str], spot: Spot) -> None:
+        self.lines, self.line = spot.file.read_text(encoding="utf-8").split("\n"), spot.line
+        self.document, self.version = {"uri": spot.file.as_uri()}, 0
+        self._written = self.lines[self.line]
+        self.lines[self.line] = self._typed()
+        self.client = Client(command, spot.root)
+        opened = {**self.document, "languageId": "markdown", "version": 0, "text": "\n".join(self.lines)}
+        self.client.notify("textDocument/didOpen", {"textDocument": opened})
+        self.start = self.client.wait_for_diagnostic("missing-0-") - self.client.started
+
+    def _typed(self) -> str:
+        word = "".join(ascii_lowercase[each] for each in divmod(self.version % 26**2, 26))
+        end = len(self._written.rstrip(" |\r"))  # In a table, inside the last cell.
+        return f"{self._written[:end]} with{word} [notes](#missing-{self.version}-part){self._written[end:]}"
+
+    def edit(self) -> float:
+        time.sleep(TYPING_PAUSE)
+        self.version += 1
+        self.lines[self.line] = self._typed()
+        document, changes = {**self.document, "version": self.version}, [{"text": "\n".join(self.lines)}]
+        sent = self.client.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
+        return self.client.wait_for_diagnostic(f"missing-{self.version}-") - sent
+
+    def ask(self, method: str) -> float:
+        """A request on the first ID that the next lines cite."""
+        line = next(n for n in range(self.line, len(self.lines)) if "_Requirements:" in self.lines[n])
+        position = {"line": line, "character": self.lines[line].index("_Requirements:") + len("_Requirements: ") + 1}
+        seconds, result = self.client.request(method, {"textDocument": self.document, "position": position})
+        assert result, f"{method} gave nothing"
+        return seconds
+
+    def rest(self) -> None:
+        while self.client.is_indexing:
+            time.sleep(0.1)
+
+
+def edit_times(servers: Servers, spot: Spot) -> tuple[float, float]:
+    """Ours and rumdl's, in turns, so that a change in the machine's speed falls on both alike."""
+    ours, rumdl = Editor(servers["specloom"], spot), Editor(servers["rumdl"], spot)
+    try:
+        ours.edit()
+        ours.rest()
+        times = [(ours.edit(), rumdl.edit()) for _ in range(EDITS)]
+    finally:
+        ours.client.stop()
+        rumdl.client.stop()
+    return median(each[0] for each in times), median(each[1] for each in times)
+
+
+def typed_spots(bundles: Sequence[Real]) -> dict[tuple[str, str], list[Spot]]:
+    cases = itertools.product(sorted({each.dialect for each in bundles}), ("requirement", "task"))
+    return {case: [each.spots[case[1]] for each in chosen] for case in cases if (chosen := typical(bundles, *case))}
+
+
+def typing_rows(servers: Servers, bundles: Sequence[Real]) -> Iterator[Row]:
+    print("| Format | Typing in a | specloom | rumdl | Ratio |\n|---|---|---|---|---|")
+    ratios = []
+    for (dialect, what), spots in typed_spots(bundles).items():
+        times = [edit_times(servers, spot) for spot in spots]
+        ratios.append(median(ours / rumdl for ours, rumdl in times))
+        ours, rumdl = (median(each) * 1000 for each in zip(*times, strict=True))
+        print(f"| {dialect} | {what} | {ours:.1f} ms | {rumdl:.1f} ms | {ratios[-1]:.1f} |", flush=True)
+    yield "Edit ÷ rumdl, median over the formats", median(ratios), 2
 
 
 @dataclass
 class Run:
-    starts: list[float] = field(default_factory=list)
-    whole: list[float] = field(default_factory=list)
-    ranged: list[float] = field(default_factory=list)
+    edits: list[float] = field(default_factory=list)
     while_indexing: list[float] = field(default_factory=list)
     hover: list[float] = field(default_factory=list)
     completion: list[float] = field(default_factory=list)
     memory: float = 0.0
 
 
-def build_workspace(root: Path, size: int) -> Path:
-    """A committed repository of copies of the Kiro bundles. Returns the `tasks.md` that is edited."""
-    bundles = [
-        each.parent for repository in repositories("kiro") for each in sorted(repository.glob(".kiro/specs/*/tasks.md"))
-    ]
-    bundles.sort(key=lambda folder: abs((folder / "tasks.md").read_bytes().count(b"\n") - EDITED_LINES))
-    for number, bundle in zip(range(size), itertools.cycle(bundles)):
-        copy = root / "specs" / f"{number:04}-{bundle.name}"
-        copy.mkdir(parents=True)
-        for file in bundle.glob("*.md"):
-            shutil.copyfile(file, copy / file.name)
-    git = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
-    for arguments in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Copies"]):
-        subprocess.run([*git, *arguments], cwd=root, check=True)
-    return root / "specs" / f"0000-{bundles[0].name}" / "tasks.md"
-
-
-class Editor:
-    """Keeps one line in the middle of the file linking to a file that is missing, under a new name each time."""
-
-    def __init__(self, command: Sequence[str], root: Path, file: Path) -> None:
-        self.lines = file.read_text(encoding="utf-8").split("\n")
-        self.line = next(n for n in range(len(self.lines) // 2, len(self.lines)) if "_Requirements" in self.lines[n])
-        self.document = {"uri": file.as_uri()}
-        self.version = 0
-        self.lines.insert(self.line, self._link())
-        self.client = Client(command, root)
-        opened = {**self.document, "languageId": "markdown", "version": 0, "text": "\n".join(self.lines)}
-        self.client.notify("textDocument/didOpen", {"textDocument": opened})
-        self.start = self.client.wait_for_diagnostic("missing-0") - self.client.started
-
-    def _link(self) -> str:
-        return f"  - See [the notes](missing-{self.version}.md)"
-
-    def edit(self, *, ranged: bool = False) -> float:
-        time.sleep(TYPING_PAUSE)
-        self.version += 1
-        old, self.lines[self.line] = self.lines[self.line], self._link()
-        place = {"start": {"line": self.line, "character": 0}, "end": {"line": self.line, "character": len(old)}}
-        change = {"range": place, "text": self._link()} if ranged else {"text": "\n".join(self.lines)}
-        params = {"textDocument": {**self.document, "version": self.version}, "contentChanges": [change]}
-        sent = self.client.notify("textDocument/didChange", params)
-        return self.client.wait_for_diagnostic(f"missing-{self.version}") - sent
-
-    def ask(self, method: str) -> float:
-        """A request on the first criterion that the next line cites."""
-        position = {"line": self.line + 1, "character": self.lines[self.line + 1].index(":") + 3}
-        seconds, result = self.client.request(method, {"textDocument": self.document, "position": position})
-        assert result, f"{method} gave nothing"
-        return seconds
-
-
-def measure(name: str, command: Sequence[str], root: Path, file: Path) -> Run:
-    run = Run()
-    editor = Editor(command, root, file)
+def at_each_size(command: Sequence[str], spots: dict[int, Spot]) -> dict[int, Run]:
+    runs, editors = {size: Run() for size in spots}, {}
     try:
-        while name == "specloom" and editor.client.is_indexing and len(run.while_indexing) < EDITS:
-            run.while_indexing.append(editor.edit())
-        while name == "specloom" and editor.client.is_indexing:  # Indexing rests for as long as the typing lasts.
-            time.sleep(0.1)
-        for _ in range(SLOW_EDITS if name == "Marksman" else EDITS):
-            run.whole.append(editor.edit())
-            if name == "specloom":
-                run.ranged.append(editor.edit(ranged=True))
-                run.hover.append(editor.ask("textDocument/hover"))
-                run.completion.append(editor.ask("textDocument/completion"))
-        run.memory = editor.client.memory()
+        for size, spot in spots.items():
+            editor = editors[size] = Editor(command, spot)
+            while editor.client.is_indexing and len(runs[size].while_indexing) < EDITS:
+                runs[size].while_indexing.append(editor.edit())
+            editor.rest()
+        for _, (size, editor) in itertools.product(range(EDITS), editors.items()):
+            runs[size].edits.append(editor.edit())
+            runs[size].hover.append(editor.ask("textDocument/hover"))
+            runs[size].completion.append(editor.ask("textDocument/completion"))
+            runs[size].memory = editor.client.memory()
     finally:
-        editor.client.stop()
-    return run
+        for editor in editors.values():
+            editor.client.stop()
+    return runs
 
 
-def start_time(command: Sequence[str], root: Path, file: Path) -> float:
-    editor = Editor(command, root, file)
+def started(command: Sequence[str], spot: Spot) -> tuple[float, float]:
+    """The seconds to the first diagnostic, and the memory by then."""
+    editor = Editor(command, spot)
+    memory = editor.client.memory()
     editor.client.stop()
-    return editor.start
-
-
-def wall_time(command: Sequence[str], folder: Path) -> float:
-    started = time.perf_counter()
-    environment = {**os.environ, "OPENSPEC_TELEMETRY": "0", "DO_NOT_TRACK": "1"}
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
-    assert done.returncode in (0, 1) and done.stdout, done.stderr
-    return time.perf_counter() - started
+    return editor.start, memory
 
 
 def p95(values: Sequence[float]) -> float:
-    return statistics.quantiles(values, n=20, method="inclusive")[-1]
+    return quantiles(values, n=20, method="inclusive")[-1]
 
 
-def target_rows(runs: dict[tuple[str, int], Run], checks: dict[object, float]) -> Iterator[tuple[str, float, float]]:
-    """Each target's name, the measured value and its bound."""
-    median = statistics.median
-    ours = {size: runs["specloom", size] for size in SIZES}
-    for size in (10, 100):
-        yield f"Edit ÷ rumdl, {size} bundles", median(ours[size].whole) / median(runs["rumdl", size].whole), 3
-    yield "Edit, 1,000 ÷ 10 bundles", median(ours[1000].whole) / median(ours[10].whole), 1.5
-    yield "Ranged ÷ whole-text edit, 100 bundles", median(ours[100].ranged) / median(ours[100].whole), 1
-    yield "Edit p95 ÷ median, 1,000 bundles", p95(ours[1000].whole) / median(ours[1000].whole), 3
-    yield "Edit p95 while indexing ÷ median at rest", p95(ours[1000].while_indexing) / median(ours[1000].whole), 3
-    yield "Start ÷ Marksman, 10 bundles", median(ours[10].starts) / median(runs["Marksman", 10].starts), 0.6
-    yield "Start, 1,000 ÷ 10 bundles", median(ours[1000].starts) / median(ours[10].starts), 1.5
-    yield "Peak memory ÷ Marksman, 100 bundles", ours[100].memory / runs["Marksman", 100].memory, 1
-    yield "Peak memory in MB, 1,000 bundles indexed", ours[1000].memory, 400
-    yield "Hover p95 in ms, 1,000 bundles", p95(ours[1000].hover) * 1000, 10
-    yield "Completion p95 in ms, 1,000 bundles", p95(ours[1000].completion) * 1000, 10
-    yield "`check` ÷ `openspec validate`", checks["specloom"] / checks["openspec"], 1
+def size_rows(servers: Servers, bundles: Sequence[Real], scratch: Path) -> Iterator[Row]:
+    edited = typical(bundles, "kiro", "task")[1]
+    spots = {size: build_workspace(scratch / str(size), bundles, edited, size) for size in SIZES}
+    runs, starts = at_each_size(servers["specloom"], spots), defaultdict(list)
+    for _, (name, size) in itertools.product(range(STARTS), [("specloom", 10), ("Marksman", 10), ("specloom", 1000)]):
+        starts[name, size].append(started(servers[name], spots[size])[0])
+    start, large = {each: median(times) for each, times in starts.items()}, runs[1000]
+    checks = {size: wall_time([*SPECLOOM, "check"], spots[size].root) for size in (100, 1000)}
+    again = wall_time([*SPECLOOM, "check"], spots[1000].root)
+    print("\n" + ", ".join(f"Start of {name} on {size}: {each:.2f} s" for (name, size), each in start.items()))
+    print(f"check on 100: {checks[100]:.1f} s, on 1,000: {checks[1000]:.1f} s, again: {again:.1f} s")
+    yield "Edit, 1,000 ÷ 10 bundles", median(large.edits) / median(runs[10].edits), 1.5
+    yield "Edit p95 ÷ median, 1,000 bundles", p95(large.edits) / median(large.edits), 3
+    yield "Edit p95 while indexing ÷ median at rest", p95(large.while_indexing) / median(large.edits), 3
+    yield "Start ÷ Marksman, 10 bundles", start["specloom", 10] / start["Marksman", 10], 0.4
+    yield "Start, 1,000 ÷ 10 bundles", start["specloom", 1000] / start["specloom", 10], 1.5
+    yield "Peak memory ÷ Marksman, 100 bundles", runs[100].memory / started(servers["Marksman"], spots[100])[1], 1
+    yield "Peak memory in MB, 1,000 bundles indexed", large.memory, 400
+    yield "Hover p95 in ms, 1,000 bundles", p95(large.hover) * 1000, 10
+    yield "Completion p95 in ms, 1,000 bundles", p95(large.completion) * 1000, 10
     yield "`check`, 1,000 ÷ 100 bundles", checks[1000] / checks[100], 11
 
 
-def print_report(runs: dict[tuple[str, int], Run], checks: dict[object, float]) -> None:
-    print("| Measure | Result | Target, at most | Met |\n|---|---|---|---|")
-    for name, value, bound in target_rows(runs, checks):
-        print(f"| {name} | {value:.2f} | {bound} | {'yes' if value <= bound else 'no'} |")
-    print("\n| Server | Bundles | Edit, median | Start to first diagnostic | Peak memory |\n|---|---|---|---|---|")
-    for (name, size), run in sorted(runs.items(), key=lambda row: row[0][1]):
-        edit, start = statistics.median(run.whole) * 1000, statistics.median(run.starts)
-        print(f"| {name} | {size:,} | {edit:.1f} ms | {start:.2f} s | {run.memory:.0f} MB |")
-    print("\n" + ", ".join(f"{name}: {seconds:.2f} s" for name, seconds in checks.items()))
+def wall_time(command: Sequence[str], folder: Path, given: str = "") -> float:
+    begun = time.perf_counter()
+    done = subprocess.run(command, cwd=folder, input=given.encode(), capture_output=True)
+    seconds = time.perf_counter() - begun
+    assert done.returncode in (0, 1) and done.stdout, done.stderr
+    return seconds
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in {"marksman": "marksman server", "rumdl": "rumdl server", "openspec": "openspec"}.items():
-        parser.add_argument(f"--{name}", default=default, type=shlex.split, help=f"its command (default: {default})")
-    commands = parser.parse_args()
+class Commands:
+    """Each use of a command on OpenSpec's own repository. The edited file is the task list of median size."""
+
+    def __init__(self, program: Sequence[str], scratch: Path) -> None:
+        self.project = working_copy(corpus_folder() / "openspec/Fission-AI__OpenSpec", scratch, with_code=False)
+        commit(self.project)
+        lists = sorted(self.project.glob("openspec/changes/*/tasks.md"), key=lambda each: (each.stat().st_size, each))
+        self._program, self._file, self._numbers = program, lists[len(lists) // 2], itertools.count()
+        self._written = self._file.read_text(encoding="utf-8")
+
+    def first_run(self) -> float:
+        shutil.rmtree(os.environ["XDG_CACHE_HOME"], ignore_errors=True)
+        return self.again()
+
+    def again(self) -> float:
+        return wall_time([*self._program, "check"], self.project)
+
+    def one_changed(self) -> float:
+        self._edit()
+        return self.again()
+
+    def hook(self) -> float:
+        self._edit()
+        event = {"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": {"file_path": str(self._file)}}
+        return wall_time([*self._program, "hook", "--agent", "claude"], self.project, json.dumps(event))
+
+    def _edit(self) -> None:
+        self._file.write_text(f"{self._written}\nSee [the notes](missing-{next(self._numbers)}.md).\n", "utf-8")
+
+
+def command_rows(openspec: Sequence[str], scratch: Path) -> Iterator[Row]:
+    commands = Commands(SPECLOOM, scratch)
+    measures = {
+        ("`check` ÷ `openspec validate`, first run", 0.8): commands.first_run,
+        ("The same, run again", 0.33): commands.again,
+        ("The same, with one file changed", 0.33): commands.one_changed,
+        ("`hook` after one edit ÷ `openspec validate`", 0.4): commands.hook,
+    }
+    validate = partial(wall_time, [*openspec, "validate", "--all", "--strict"], commands.project)
+    rounds = [[each() for each in (validate, *measures.values())] for _ in range(COMMAND_RUNS)]
+    rival, *ours = map(median, zip(*rounds, strict=True))
+    print(f"\nopenspec validate: {rival:.2f} s. Ours: {', '.join(f'{each:.2f} s' for each in ours)}")
+    for (name, bound), seconds in zip(measures, ours, strict=True):
+        yield name, seconds / rival, bound
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
     compileall.compile_dir(Path(specloom.__file__).parent, quiet=1)  # As an installer does.
-    servers = {"specloom": [*SPECLOOM, "serve"], "rumdl": commands.rumdl, "Marksman": commands.marksman}
-    runs: dict[tuple[str, int], Run] = {}
-    checks: dict[object, float] = {}
-    places = {}
     with tempfile.TemporaryDirectory() as scratch:
-        for size in SIZES:
-            root = Path(scratch, str(size))
-            file = build_workspace(root, size)
-            for name in ["specloom"] if size == SIZES[-1] else servers:
-                print(f"{name} on {size} bundles", file=sys.stderr)
-                runs[name, size] = measure(name, servers[name], root, file)
-            places[size] = root, file
-            checks[size] = wall_time([*SPECLOOM, "check"], root)
-        # In turns, so that a change in the machine's speed falls on all alike.
-        for _, (name, size) in itertools.product(range(STARTS), runs):
-            if (name, size) != ("Marksman", 100) or not runs[name, size].starts:
-                runs[name, size].starts.append(start_time(servers[name], *places[size]))
-        project = working_copy(corpus_folder() / "openspec/Fission-AI__OpenSpec", Path(scratch), with_code=False)
-        rivals = {"specloom": [*SPECLOOM, "check"], "openspec": [*commands.openspec, "validate", "--all", "--strict"]}
-        rounds = [{name: wall_time(command, project) for name, command in rivals.items()} for _ in range(11)]
-        checks |= {name: statistics.median(each[name] for each in rounds) for name in rivals}
-    print_report(runs, checks)
+        os.environ |= {"XDG_CACHE_HOME": f"{scratch}/cache", "OPENSPEC_TELEMETRY": "0", "DO_NOT_TRACK": "1"}
+        yield Path(scratch)
+
+
+@click.command(help=__doc__)
+@click.argument("checkouts", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--marksman", default="marksman server", show_default=True, help="Its command.")
+@click.option("--rumdl", default="rumdl server", show_default=True, help="Its command.")
+@click.option("--openspec", default="openspec", show_default=True, help="Its command.")
+def main(checkouts: tuple[Path, ...], marksman: str, rumdl: str, openspec: str) -> None:
+    servers: Servers = {
+        "specloom": [*SPECLOOM, "serve"],
+        "rumdl": shlex.split(rumdl),
+        "Marksman": shlex.split(marksman),
+    }
+    with scratch_folder() as scratch:
+        rows = list(command_rows(shlex.split(openspec), scratch))
+        if bundles := real_bundles(checkouts):
+            rows = [*typing_rows(servers, bundles), *size_rows(servers, bundles, scratch), *rows]
+    print("\n| Measure | Result | Target, at most | Met |\n|---|---|---|---|")
+    for name, value, bound in rows:
+        print(f"| {name} | {value:.2f} | {bound} | {'yes' if value <= bound else 'no'} |")
 
 
 if __name__ == "__main__":
