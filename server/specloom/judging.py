@@ -1,5 +1,6 @@
 """The model review, as the front ends call it."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from threading import Event
@@ -16,8 +17,18 @@ from specloom.judge.review import Progress, Review, Tally
 from specloom.model import Location, UserError
 from specloom.reports.judge_run import judge_markdown, tally_json
 from specloom.service import model_rules, require_complete
-from specloom.text import Source, listing, paths
+from specloom.text import Advice, Source, listing, paths
 from specloom.workspace.workspace import Workspace
+
+_SETTINGS = {
+    "URL": "url",
+    "MODEL": "model",
+    "COMMAND": "command",
+    "API_KEY": "apiKey or SPECLOOM_LLM_API_KEY",
+    "MAX_TOKENS": "maxTokens",
+    "TIMEOUT": "timeout",
+    "CONTEXT": "context",
+}
 
 
 def review_of(workspace: Workspace, locations: Sequence[Location], only: Collection[str] = ()) -> Review:
@@ -97,6 +108,24 @@ def judge(
     workspace: Workspace, request: GateRequest, progress: Progress, cancel: Event, editors_own: Choice | None = None
 ) -> GateResult:
     """The editor's "Judge this spec". It blocks, so call it in a thread, on a workspace that no other thread uses."""
+    try:
+        return _judge(workspace, request, progress, cancel, editors_own)
+    except UserError as error:
+        raise UserError(_naming_settings(error.args[0])) from None
+
+
+def _naming_settings(message: str) -> str:
+    """A setting wins over its variable, which the editor's user may never have seen."""
+    if isinstance(message, Advice):
+        return message
+    for variable, setting in _SETTINGS.items():
+        message = message.replace(f"SPECLOOM_LLM_{variable}", f"specloom.llm.{setting}")
+    return message
+
+
+def _judge(
+    workspace: Workspace, request: GateRequest, progress: Progress, cancel: Event, editors_own: Choice | None
+) -> GateResult:
     own = workspace.location_of(request.target)
     workspace.disk.configs.require_good(request.base)
     choice, limits = chosen_model(workspace.options) or editors_own, Limits.of(workspace.options)
@@ -113,6 +142,7 @@ def judge(
     )
     if tally.error:
         raise UserError(tally.error)
+    tally.failures = Counter({_naming_settings(reason): number for reason, number in tally.failures.items()})
     if not tally.sent and not tally.unanswered:
         tally.notes.append("Nothing has changed since the review, so nothing was sent")
     results, writes = review.results(), files_to_save(review) if request.save else []

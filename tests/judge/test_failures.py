@@ -53,6 +53,7 @@ def after(server, number, later):
         ("URL", "127.0.0.1/v1", "no http or https address"),
         ("API_KEY", f"{KEY}\nx", "line break"),
         ("TIMEOUT", "soon", "SPECLOOM_LLM_TIMEOUT"),
+        pytest.param("JOBS", "9" * 400, "SPECLOOM_LLM_JOBS", id="endless"),
     ],
 )
 def test_bad_settings_send_nothing(server, cli, monkeypatch, name, value, message):

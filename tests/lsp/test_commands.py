@@ -14,7 +14,7 @@ from tests.formats.openspec import plans as review
 from tests.formats.openspec import samples as openspec
 from tests.ide.specs import CRITERIA, KILN, KIRO, PRD, TASKS
 from tests.judge import samples as judged
-from tests.judge.server import ChatServer
+from tests.judge.server import ChatServer, refuses
 
 
 async def test_check_gives_the_findings_of_the_command_line_and_sees_unsaved_text(project, launch):
@@ -120,6 +120,13 @@ async def test_judge_takes_each_missing_setting_from_the_environment(launch, mod
     assert flagged()[0].severity == types.DiagnosticSeverity.Warning
 
 
+async def test_the_judges_errors_name_the_editors_settings(launch, model):
+    model.answer = lambda request: refuses(404)
+    editor = await launch(settings={"llm": {"url": model.url, "model": "tiny"}})
+    with pytest.raises(JsonRpcException, match=r"Check that specloom\.llm\.url is the API's base"):
+        await editor.command("judge", judged.PRD)
+
+
 async def test_typing_does_not_wait_for_the_judge_and_its_bar_cancels_it(launch, model):
     model.answer = model.hang
     editor = await launch(settings={"llm": {"url": model.url, "model": "tiny"}})
@@ -147,7 +154,9 @@ async def test_answers_from_a_run_in_a_terminal_appear(project, launch, model):
 
 async def test_the_tree_marks_a_gap_that_a_rule_of_one_format_found(project, launch):
     shutil.copytree(REPOSITORY / "examples/openspec-plans", project.root, dirs_exist_ok=True)
-    bundles = (await (await launch()).command("tree"))["bundles"]
+    editor = await launch()
+    await editor.settle()
+    bundles = (await editor.command("tree"))["bundles"]
     gaps = {
         each["name"]: sum(item["gap"] for item in each["items"] if item["kind"] == "requirement") for each in bundles
     }

@@ -68,7 +68,7 @@ class Client:
                 return self._endpoint.hide_key(await self._ask(prompt))
             except _CutOffError:
                 if tokens >= self._most_tokens:
-                    advice = "Raise SPECLOOM_LLM_MAX_TOKENS, or specloom.llm.maxTokens in your editor"
+                    advice = "Raise SPECLOOM_LLM_MAX_TOKENS"
                     raise ServerError(f"The reply was cut off at the limit of {tokens:,} tokens. {advice}") from None
                 self._max_tokens = max(self._max_tokens, min(self._most_tokens, 2 * tokens))
 

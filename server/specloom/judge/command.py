@@ -15,7 +15,7 @@ from specloom.model import UserError
 from specloom.text import one_line, shorten
 from specloom.text.programs import find_program
 
-_SETTING = "SPECLOOM_LLM_COMMAND or specloom.llm.command"
+_SETTING = "SPECLOOM_LLM_COMMAND"
 _COMPLAINT_WIDTH = 300
 
 

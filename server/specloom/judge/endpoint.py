@@ -3,10 +3,11 @@
 import ipaddress
 import os
 from dataclasses import dataclass, field, fields, replace
-from math import ceil
+from math import ceil, inf
 from urllib.parse import urlsplit
 
 from specloom.model import Options, UserError
+from specloom.text import Advice
 
 _PATH = "/chat/completions"
 _EXAMPLE = "such as http://localhost:11434/v1 for Ollama"
@@ -29,8 +30,9 @@ class Limits:
         def number(name: str) -> float:
             if not (text := os.environ.get(variable := f"SPECLOOM_LLM_{name.upper()}")):
                 return float(getattr(cls, name))
-            if not text.replace(".", "", 1).isdecimal() or float(text) <= 0:
-                raise UserError(f"Could not use {variable}: it is no number above 0. Correct or unset it")
+            if not text.replace(".", "", 1).isdecimal() or not 0 < float(text) < inf:
+                message = f"Could not use {variable}: it is no number above 0. Correct or unset it"
+                raise UserError(Advice(message, in_editor=message))  # No setting can mend this.
             return float(text)
 
         values = {each.name: number(each.name) for each in fields(cls)} | dict(options.llm_limits)
@@ -61,8 +63,7 @@ class Endpoint:
 def model_of(options: Options) -> str:
     if not options.llm_model:
         raise UserError(
-            "No model is chosen, so nothing was sent. Set SPECLOOM_LLM_MODEL, or specloom.llm.model in your editor's "
-            "user settings, to a model that your server offers"
+            "No model is chosen, so nothing was sent. Set SPECLOOM_LLM_MODEL to a model that your server offers"
         )
     return options.llm_model
 
