@@ -212,6 +212,14 @@ def test_a_row_that_takes_up_a_closed_milestones_requirement_is_not_held_to_its_
     assert [item.id for item in ferry.analyses()[0].bundle.borrowed] == ["SAIL-05"]
 
 
+def test_a_milestone_may_carry_on_the_count_of_an_earlier_one(ferry):
+    ferry.put(".planning/milestones/v0.9-REQUIREMENTS.md", "- [x] **SAIL-11**: A rider can see the quay\n")
+    change(ferry, REQUIREMENTS, "- [ ] **A11Y", "- [ ] **DECK-12**: A rider can book a seat\n- [ ] **A11Y")
+    change(ferry, REQUIREMENTS, "- [x] **SAIL", "- [ ] X-509 is how the board signs in\n- [x] **SAIL")
+    change(ferry, ROADMAP, "[A11Y-01]", "A11Y-01, SAIL-11")
+    assert found(ferry) == [("uncovered-requirement", "No phase cites DECK-12")]
+
+
 def test_a_phase_that_a_closed_milestone_left_behind_is_still_that_milestones(ferry):
     ferry.put(".planning/milestones/v0.9-REQUIREMENTS.md", "- [x] **SAIL-01**: A rider can see the quay\n")
     ferry.put(".planning/milestones/v0.9-ROADMAP.md", "### Phase 0: Start\n**Requirements**: SAIL-01\n")
