@@ -65,7 +65,7 @@ def trace_html(analyses: Sequence[Analysis], base: str | None) -> str:
 
 
 def _sections(analyses: Sequence[Analysis], base: str | None) -> Iterator[_Section]:
-    listed = [(each, result) for each in analyses if (result := each.result()).is_listed]
+    listed = [(each, result) for each in analyses if (result := each.result(with_symbols=False)).is_listed]
     # The page chooses a bundle by its name, which two projects of a workspace may share.
     labels = bundle_labels([result for _, result in listed], [_name(each.bundle, base) for each, _ in listed])
     for label, (each, result) in zip(labels, listed, strict=True):

@@ -31,7 +31,7 @@ def trace_json(analyses: Sequence[Analysis], base: str | None) -> dict[str, Any]
         for link in each.bundle.links
         if (source := keys.get(_identity(link.source))) and (target := keys.get(_identity(link.target)))
     ]
-    bundles = [bundle_json(result, base) for each in analyses if (result := each.result()).is_listed]
+    bundles = [bundle_json(result, base) for each in analyses if (result := each.result(with_symbols=False)).is_listed]
     removed = [
         {"id": former.id, "kind": former.kind.value, "bundle": shown_path(bundle.path, base), "text": former.text}
         for bundle, history in shown.items()

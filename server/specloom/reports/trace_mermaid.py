@@ -27,7 +27,7 @@ def trace_mermaid(analyses: Sequence[Analysis], base: str) -> str:
     graphs = [
         (f"{paths.relative(result.path, base)} {summary.describe(result)}", trace_graph(each))
         for each in analyses
-        if (result := each.result()).is_listed
+        if (result := each.result(with_symbols=False)).is_listed
     ]
     if sum(len(_drawn_edges(graph)) for _, graph in graphs) <= MOST_EDGES:
         whole = _diagram(graphs, _everything)

@@ -15,7 +15,7 @@ _DEEPEST = 20
 def trace_text(analyses: Sequence[Analysis], base: str) -> str:
     lines = []
     for each in analyses:
-        if (result := each.result()).is_listed:
+        if (result := each.result(with_symbols=False)).is_listed:
             changes = each.bundle.fact(ShownChanges)
             body = change_lines(each.bundle, changes.history) if changes else _lines(each.bundle)
             lines += [f"{paths.relative(result.path, base)} {summary.describe(result)}", *body, ""]

@@ -23,7 +23,6 @@ class Part(Enum):
 
     STATEMENT = "Task statement"
     GOAL = "Goal & success criteria"
-    EXPLORATION = "Exploration findings"
     CANDIDATES = "Refactoring candidates"
     CLARIFICATIONS = "Clarifications"
     RESEARCH = "Research findings"

@@ -91,7 +91,7 @@ def _add_items(bundle: Bundle, plan: LoopPlan) -> dict[int, Item]:
     clarifications, research = plan.outline.derive(find_clarifications), plan.outline.derive(find_research)
     plan.clarifications, plan.research = [each.item for each in clarifications], [each.item for each in research]
     bundle.items += [*plan.clarifications, *plan.research]
-    owners = {line: item for item in bundle.items for line in range(item.extent.line, item.extent.end_line + 1)}
+    owners = {line: item for item in bundle.items for line in item.extent.lines}
     bundle.items += [task.item for task in plan.tasks]
     owners |= {line: task.item for task in plan.tasks for line in task.lines}
     bundle.citations += resolve(plan.outline, [*clarifications, *research], owners, plan.maybe_cited)

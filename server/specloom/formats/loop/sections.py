@@ -12,7 +12,6 @@ _SECTIONS = Titles(
     {
         Part.STATEMENT: r"(?:task|bug|problem) statement",
         Part.GOAL: r"goals?\b|success criteria",
-        Part.EXPLORATION: r"exploration",
         Part.CLARIFICATIONS: r"clarifications?\b",
         Part.RESEARCH: r"research(?: findings|\s*(?:$|[(—–:-]))",
         Part.PLAN: r"(?:implementation |execution )?(?:plan|tasks|task (?:list|sequence)|steps)\s*(?:$|[(—–:-])",
