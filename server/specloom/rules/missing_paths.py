@@ -1,25 +1,11 @@
-"""Files that a task names or needs, and that are not there."""
+"""Files that a ticked task says it wrote, and that are not there."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
 
 from specloom.code.classify import Role, role_of
-from specloom.model import (
-    Bundle,
-    Family,
-    Fix,
-    Intent,
-    Pass,
-    PathMention,
-    Report,
-    Severity,
-    Stage,
-    State,
-    Task,
-    Unchecked,
-)
+from specloom.model import Bundle, Family, Fix, Pass, PathMention, Report, Severity, Stage, State, Unchecked
 from specloom.model.documents import AbsentFiles
 from specloom.rules.registry import Results, rule
 from specloom.text import Edit, Span
@@ -28,7 +14,6 @@ from specloom.text import Edit, Span
 _MANY_FILES = 6
 _FEW_FOUND = 0.2
 _MUCH_LOST = 0.2
-T = TypeVar("T", bound=Task)
 
 
 @rule("missing-path", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.MISSING_PATH)
@@ -92,57 +77,3 @@ def _is_kept_apart(bundle: Bundle, absent: AbsentFiles) -> bool:
     found |= {each.mention.written for each in absent.files if each.has_trace}
     lost = {each.written for each in bundle.path_mentions if each.item and each.item.state is State.DONE} - found
     return len(lost) >= _MANY_FILES and sum(not each.endswith(".md") for each in found) < _FEW_FOUND * len(lost)
-
-
-class Need(NamedTuple, Generic[T]):
-    task: T
-    path: PathMention
-    maker: tuple[T, PathMention] | None  # The later task that creates it.
-
-
-def unmet_needs(
-    tasks: Sequence[T], makes: Callable[[PathMention], bool], is_due: Callable[[T], bool], *, loosely: bool = False
-) -> Iterator[Need[T]]:
-    """Every use of such a path by a task that is due, in order, and within a task the clearest first.
-
-    `loosely`, a task may make a path under a shorter name, and a folder by making a file in it.
-    """
-    made = [(position, path) for position, task in enumerate(tasks) for path in filter(makes, task.paths)]
-    makers = _Makers((index, path.path) for index, (_, path) in enumerate(made))
-    creators = _Makers((index, path.path) for index, (_, path) in enumerate(made) if path.intent is Intent.CREATE)
-    removed = set()
-    for position, task in enumerate(tasks):
-        for path in sorted(task.paths, key=lambda path: not path.is_clear):
-            if path.intent is Intent.REMOVE and not is_due(task):
-                removed.add(path.path)
-            if path.exists or makes(path) or not is_due(task) or path.path in removed:
-                continue
-            first = makers.first(path.path, loosely=loosely)
-            if first is None or made[first][0] > position:
-                # A later task that only mentions the file is no reason to think that it is new.
-                later = creators.first(path.path, loosely=loosely)
-                yield Need(task, path, None if later is None else (tasks[made[later][0]], made[later][1]))
-
-
-class _Makers:
-    """Numbered paths, by their ends: once a path is given in full, people shorten it."""
-
-    def __init__(self, made: Iterable[tuple[int, str]]) -> None:
-        self._whole: dict[str, int] = {}
-        self._tails: dict[str, int] = {}
-        self._folders: dict[str, int] = {}
-        for number, path in made:
-            self._whole.setdefault(path, number)
-            for tail in _tails(path):
-                self._tails.setdefault(tail, number)
-                self._folders.setdefault(path.removesuffix(tail), number)
-
-    def first(self, needed: str, *, loosely: bool) -> int | None:
-        found = [self._tails.get(needed)]
-        if loosely:
-            found += [*map(self._whole.get, _tails(needed)), self._folders.get(needed.rstrip("/") + "/")]
-        return min((each for each in found if each is not None), default=None)
-
-
-def _tails(path: str) -> list[str]:
-    return [path, *(path[index + 1 :] for index, character in enumerate(path) if character == "/")]

@@ -5,7 +5,7 @@ from specloom.formats.loop.facts import LoopPlan, PlanTask
 from specloom.formats.loop.rules.base import offender, ready
 from specloom.formats.loop.rules.edits import add_to_task
 from specloom.model import Basis, Family, Fix, Intent, Pass, Related, Report, Severity, Unchecked
-from specloom.rules.missing_paths import Need, unmet_needs
+from specloom.read.unmet_needs import Need, unmet_needs
 from specloom.rules.nearest import nearest_name
 from specloom.rules.registry import Results, rule
 from specloom.text import Edit, paths

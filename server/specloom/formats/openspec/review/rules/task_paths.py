@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from specloom.formats.openspec.review.facts import PlannedTask, PlanReview
 from specloom.formats.openspec.review.rules.base import also, families, name_some, remaining, unskipped
 from specloom.model import Basis, Bundle, Family, Fix, Intent, Pass, PathMention, Related, Report, Severity, State, Tag
-from specloom.rules.missing_paths import Need, unmet_needs
+from specloom.read.unmet_needs import Need, unmet_needs
 from specloom.rules.registry import rule
 from specloom.text import Edit, paths, regex
 
