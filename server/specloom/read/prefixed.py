@@ -12,7 +12,7 @@ from specloom.markdown import BOX, Block, BlockKind, Outline, box
 from specloom.model import Kind, Naming, Tag
 from specloom.read import words
 from specloom.read.drafts import Draft
-from specloom.read.ids import END, Id, Prefixes, id_pattern, parse_id, shown_id, with_last_number
+from specloom.read.ids import SUB_NUMBER, Id, Prefixes, id_pattern, parse_id, shown_id, with_last_number
 from specloom.text import Span, regex
 
 Classify = Callable[[Id, Block], Kind | None]
@@ -21,7 +21,6 @@ _DECORATION = regex(
     rf"(?:{BOX}[ *_]*+(?:{words.STATE_LABEL})?)?"
     rf"(?:[ *_~`]|\[[^\]\d]{{1,24}}\](?!\()|[^\w\x00-\x7f]|\d{{1,2}}(?:\.\d{{1,2}})*\.? )*+\[?"
 )
-_SUB_NUMBER = regex(rf"-(\d{{1,3}}){END}")
 _AFTER_ID = regex(r"[*_`~\]]*\s*(?:[:.|(\[—–-]|$|implements\b|covers\b)|[*_`~\]]+\s")
 _MORE_IDS = regex(r"[*_`]*\s*(?P<joint>/|,|&|\+|~(?!~)|\.{2,3}|…|–|-|→|->|to\b|through\b|and\b)\s*[*_`]*")
 _GONE = words.REMOVED
@@ -45,9 +44,7 @@ def prefixed_drafts(outline: Outline, prefixes: Prefixes, classify: Classify) ->
     """`classify` gives an ID's kind, or None for one that this document can only cite."""
     candidates = []
     for block in filter(None, map(outline.block_at, outline.scan(_blocks_with_ids, prefixes))):
-        # Lines such as `**FR-001**: ...` follow each other with no blank line between.
-        lines = range(block.line, block.end if block.kind is BlockKind.PARAGRAPH else block.line + 1)
-        found = [drafts for line in lines if (drafts := list(_on_line(outline, block, line, prefixes, classify)))]
+        found = [drafts for n in block.openings if (drafts := list(_on_line(outline, block, n, prefixes, classify)))]
         for drafts, following in zip_longest(found, found[1:]):
             for draft in drafts:
                 draft.end = following[0].span.line if following else None
@@ -68,7 +65,7 @@ def _on_line(outline: Outline, block: Block, line: int, prefixes: Prefixes, clas
     if not lead or not match or not (kind := classify(parsed := parse_id(match), block)):
         return
     shown, end = shown_id(match, parsed), match.end()
-    if (sub := _SUB_NUMBER.match(text, end)) and not match["named"] and len(sub[1]) != len(match["number"]):
+    if (sub := SUB_NUMBER.match(text, end)) and not match["named"] and len(sub[1]) != len(match["number"]):
         parsed, shown, end = parsed._replace(number=(*parsed.number, int(sub[1]))), shown + sub[0], sub.end()
     draft = Draft(parsed, shown, kind, block, Span.on_line(outline.path, line, match.start(), end))
     others, after = _run_after(draft, text, prefixes)
@@ -92,7 +89,7 @@ def _is_defining(block: Block, lead: re.Match[str], text: str, end: int) -> bool
         return block.header is not None and len(block.cells) > 1
     if block.kind is BlockKind.PARAGRAPH:
         return bool(re.match(r"[*_`\]]*\s*(?::|[—–] |implements\b|covers\b|\([^)]*\)\W*:)", text[end:]))
-    if _SUB_NUMBER.match(text, end):  # A range: "- Property 1-2 hold".
+    if SUB_NUMBER.match(text, end):  # A range: "- Property 1-2 hold".
         return False
     # "- FR-003 is the hard one" is a remark, and "- FR-003 The kiosk MUST" a definition.
     return bool(_AFTER_ID.match(text, end) or re.match(r" +[^a-z\s]", text[end : end + 9]))

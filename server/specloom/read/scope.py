@@ -44,10 +44,8 @@ def _from_blocks(outline: Outline) -> Iterator[tuple[bool, Field]]:
     for block in outline.blocks:
         while open_labels and not _holds(open_labels[-1][0], block):
             open_labels.pop()
-        lines = range(block.line, block.end if block.kind is BlockKind.PARAGRAPH else block.line + 1)
-        labels = [
-            (n, label) for n in lines if (label := _LABEL.match(outline.lines[n], block.column * (n == block.line)))
-        ]
+        matches = ((n, _LABEL.match(outline.lines[n], block.column * (n == block.line))) for n in block.openings)
+        labels = [(n, label) for n, label in matches if label]
         for number, label in labels if block.kind is not BlockKind.ROW else ():
             end = (
                 block.end

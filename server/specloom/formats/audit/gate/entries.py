@@ -121,7 +121,7 @@ def _remarks(saved: SavedFinding, group: Group) -> Iterator[str]:
     """The lines of a finding that we did not write. Each of ours is one line."""
     assert group.saved_source
     ours = {saved.fields[name].span.line for name in (*FINDING_FIELDS, RULE_FIELD) if name in saved.fields}
-    for number in range(saved.extent.line + 1, saved.extent.end_line + 1):
+    for number in saved.extent.lines[1:]:
         line = group.saved_source.lines[number]
         if line.strip() and number not in ours and saved.fingerprint not in line:
             yield line
