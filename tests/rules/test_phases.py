@@ -82,6 +82,14 @@ def test_a_tag_outside_its_phase_is_one_finding(project):
     assert "T005 [P] [US2] Count" in project.read(TASKS)
 
 
+def test_the_tasks_of_another_list_are_in_none_of_the_phases(project):
+    project.put("specloom.toml", '[files]\ntasks = ["backlog.md"]\n')
+    project.put(TASKS, PHASES)
+    later = "- [ ] T005 [US1] Sell passes\n- [ ] T006 [US1] Sell maps\n"
+    project.put("specs/001-bus/backlog.md", "# Later" + "\n" * 9 + later)  # On the lines of phase 3.
+    assert not project.findings("story-outside-phase")
+
+
 def test_a_note_with_the_words_of_another_task(project):
     tasks = "- [ ] T001 Paint the depot doors\n- [ ] T002 Print weekly timetable posters for each rural stop\n\n"
     project.put(TASKS, tasks + '```\nTask T001: "Print weekly timetable posters for each rural stop"\n```\n')

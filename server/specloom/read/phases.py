@@ -33,6 +33,9 @@ class Phase(NamedTuple):
     def label(self) -> str:
         return f"Phase {self.number}"
 
+    def holds(self, task: Item) -> bool:
+        return task.span.line in self.lines and task.span.path == self.span.path
+
 
 class PhaseMention(NamedTuple):
     span: Span
@@ -47,7 +50,7 @@ def phases_of(bundle: Bundle) -> Sequence[Phase]:
     document = bundle.document(Role.TASKS)
     if not document or not (headed := document.outline.derive(_headings)):
         return ()
-    starts = {task.item.span.line for task in bundle.tasks}
+    starts = {task.item.span.line for task in bundle.tasks if task.item.span.path == document.path}
     worked = [each for each in headed if not starts.isdisjoint(each.lines)]
     taken = {each.number for each in worked}
     empty = {each.number: each for each in reversed(headed) if each.number not in taken}
@@ -55,12 +58,12 @@ def phases_of(bundle: Bundle) -> Sequence[Phase]:
 
 
 def tasks_in(phase: Phase, bundle: Bundle) -> list[Item]:
-    return [task.item for task in bundle.tasks if task.item.span.line in phase.lines]
+    return [task.item for task in bundle.tasks if phase.holds(task.item)]
 
 
-def phase_at(phases: Sequence[Phase], line: int) -> Phase | None:
+def phase_at(phases: Sequence[Phase], task: Item) -> Phase | None:
     """The innermost."""
-    return next((each for each in reversed(phases) if line in each.lines), None)
+    return next((each for each in reversed(phases) if each.holds(task)), None)
 
 
 def names_in(text: str) -> frozenset[str]:

@@ -31,7 +31,7 @@ def story_outside_phase(bundle: Bundle) -> Iterator[Report]:
             tags[each.source].append(each)
     strays: dict[tuple[Phase, Phase], dict[Item, Citation]] = defaultdict(dict)
     for task, own in tags.items():
-        names, phase = names_in(" ".join(each.id for each in own)), phase_at(phases, task.span.line)
+        names, phase = names_in(" ".join(each.id for each in own)), phase_at(phases, task)
         if phase and names.isdisjoint(phase.names) and (home := next((p for p in phases if names & p.names), None)):
             strays[phase, home][task] = own[0]
     for (phase, home), found in strays.items():
