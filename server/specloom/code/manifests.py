@@ -1,6 +1,5 @@
 """The packages that a project declares, read from its manifests."""
 
-import configparser
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -137,6 +136,8 @@ def _requirements(text: str) -> _Entries:
 
 
 def _setup_cfg(text: str) -> _Entries:
+    import configparser  # Few projects have one, and every check loads this module.
+
     parser = configparser.RawConfigParser(strict=False)
     try:
         parser.read_string(text)

@@ -1,6 +1,5 @@
 """Cuts text into the terms that are compared."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -8,15 +7,16 @@ from functools import cache, lru_cache
 from itertools import chain, islice, repeat
 
 from specloom.matching.stop_words import FILLER, STOP_WORDS, TELLING_WORDS
+from specloom.text import regex
 
 ENGLISH = "english"
 _HAN, _KATAKANA, _HANGUL = "\u3400-\u9fff", "\u30a1-\u30fa\u30fc", "\uac00-\ud7af"
 _LATIN = r"A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0370-\u052f"
 # Hiragana is left out: in technical Japanese it is nearly all grammar.
-_TOKEN = re.compile(rf"[{_LATIN}\d]+|[{_HAN}]+|[{_KATAKANA}]+|[{_HANGUL}]+")
-_CAMEL_EDGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_CHINESE_GRAMMAR = re.compile("应当|应该|必须|可以|如果|以及|[的了和与或及且在当则是将把被]")
-_KOREAN_ENDING = re.compile("(?<=.)(?:해야|하여|하고|하는|한다|된다|합니다|에서|에게|으로|[은는이가을를의에와과로])$")
+_TOKEN = regex(rf"[{_LATIN}\d]+|[{_HAN}]+|[{_KATAKANA}]+|[{_HANGUL}]+")
+_CAMEL_EDGE = regex(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CHINESE_GRAMMAR = regex("应当|应该|必须|可以|如果|以及|[的了和与或及且在当则是将把被]")
+_KOREAN_ENDING = regex("(?<=.)(?:해야|하여|하고|하는|한다|된다|합니다|에서|에게|으로|[은는이가을를의에와과로])$")
 _LANGUAGE_SAMPLE = 40  # Texts.
 _LONGEST_WORD = 64
 
