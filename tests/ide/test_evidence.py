@@ -2,8 +2,8 @@
 
 import subprocess
 
-from specloom.ide.cards import full_card
 from specloom.ide.cursor import mention_at
+from specloom.ide.hover import card_of
 from tests.formats.audit.feature import built
 from tests.ide.support import cursor
 
@@ -26,7 +26,7 @@ def test_flap(): ...  # FR-001
 
 
 def evidence(workspace, path, needle):
-    card = full_card(workspace, mention_at(workspace, cursor(workspace, path, needle, 1)))
+    card = card_of(workspace, mention_at(workspace, cursor(workspace, path, needle, 1)))
     return {note.label: [*(label for label, _ in note.places), *note.text.splitlines()] for note in card.notes}
 
 

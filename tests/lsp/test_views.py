@@ -29,6 +29,7 @@ async def test_bundles_of_one_name_are_told_apart_by_the_nearest_folder_that_dif
     for folder in labels:
         project.put(f"{folder}/prd.md", REQUIREMENT)
     editor = await launch()
+    await editor.settle()
     bundles = (await editor.command("tree"))["bundles"]
     assert {each["path"]: (each["name"], each["label"]) for each in bundles} == {
         project.path(folder): (folder.rpartition("/")[2], label) for folder, label in labels.items()

@@ -1,4 +1,4 @@
-// What the server adds to the Language Server Protocol. docs/editors.md describes it.
+// What the server adds to the Language Server Protocol. docs/protocol.md describes it.
 
 export const STATUS_NOTIFICATION = "specloom/status";
 export const ASK_MODEL_REQUEST = "specloom/askModel";

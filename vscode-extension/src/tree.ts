@@ -76,7 +76,8 @@ class KindNode extends TreeItem {
 }
 
 function heading(kind: string): string {
-  const plural = kind.replace(/y$/, "ie").concat("s");
+  if (kind === "adr") return "ADRs";
+  const plural = kind.replaceAll("-", " ").replace(/y$/, "ie").concat("s");
   return plural.charAt(0).toUpperCase() + plural.slice(1);
 }
 

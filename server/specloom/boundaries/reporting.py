@@ -7,7 +7,7 @@ from specloom.boundaries.code_map import NOT_YET, CodeMap
 from specloom.boundaries.facts import Architecture, Diagram, Statement, Topic
 from specloom.markdown.writing import add_row
 from specloom.model import Basis, Bundle, Fix, Related, Report, Severity, Subject
-from specloom.text import Advice, Edit, Source, Span, paths, shorten
+from specloom.text import Advice, Edit, Source, Span, paths, place_name, shorten
 
 # A spec's violations, warnings and observations.
 VIOLATION, WARNING, OBSERVATION = Severity.HIGH, Severity.MEDIUM, Severity.LOW
@@ -67,7 +67,7 @@ def shown(path: str, code: CodeMap) -> str:
 
 
 def cited(statement: Statement) -> str:
-    return f"{paths.name(statement.span.path)}:{statement.span.line + 1}"
+    return place_name(statement.span)
 
 
 def record_dependency(

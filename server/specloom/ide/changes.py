@@ -5,11 +5,11 @@ from functools import partial
 
 from specloom.ide.earlier import saved_and_committed
 from specloom.ide.lookup import item_called
-from specloom.ide.refactoring import Doubt, Move, Refactoring, place_label
+from specloom.ide.refactoring import Doubt, Move, Refactoring
 from specloom.ide.rename import renamable_from, rename
 from specloom.ide.renumber import Series, all_series, series_name, series_renumbering
 from specloom.model import UserError
-from specloom.text import Edit, Source, count, listing, paths
+from specloom.text import Edit, Source, count, listing, paths, place_label
 from specloom.workspace.targets import Selection, current_folder
 from specloom.workspace.workspace import Workspace
 from specloom.workspace.writing import save_changes

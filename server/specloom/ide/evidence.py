@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 
 from specloom.code.classify import Role, role_in
 from specloom.code.names import Sought, definitions_in, may_define, squeezed, stem_of, word_in
@@ -18,8 +17,8 @@ from specloom.model.evidence import Lack, UnbuiltWork
 from specloom.read.similar_paths import is_common_name, ranked
 from specloom.read.task_symbols import Treatment
 from specloom.read.ticked import symbols_of
-from specloom.text import Span, paths
-from specloom.workspace.code_citations import citations_of, label
+from specloom.text import Span, paths, place_label
+from specloom.workspace.code_citations import citations_of
 from specloom.workspace.workspace import Workspace
 
 _MOST_FILES = 1_000  # In a larger project, an editor's hover reads only the files near the task's own.
@@ -84,7 +83,7 @@ class _Evidence:
         files, is_all = self._files_with_tests()
         cited = citations_of(self._workspace, self._home.location, goals, files)
         cited = [each for each in cited if each.is_test or self._is_test(each.span.path)]
-        places = {f"{label(each.span, bundle.root)} ({each.target.id})": each.span for each in cited}
+        places = {f"{place_label(each.span, bundle.root)} ({each.target.id})": each.span for each in cited}
         title = f"Tests {'' if is_all else 'near its work '}that cite its requirements"
         yield Note(title, "" if places else "None.", places=tuple(places.items()))
 
@@ -105,7 +104,8 @@ class _Evidence:
     def _near_files(self, every: Sequence[str]) -> list[str]:
         view = self._view
         homes = [each.resolved for each in self._mentions if each.resolved]
-        stems = view.remembered("stems", (view.root, id(every), len(every)), partial(by_stem, every), 2)
+        # The list is kept with them, or a later one could get its `id`.
+        _, stems = view.remembered("stems", id(every), lambda: (every, by_stem(every)), 2)
         wanted = [*map(squeezed, self._names), *map(stem_of, homes)]
         own = [*homes, *(path for stem in wanted for form in _TEST_NAMES for path in stems.get(form.format(stem), ()))]
         folders = dict.fromkeys(map(paths.parent, own[:_MOST_NEAR]))
@@ -150,11 +150,11 @@ class _Evidence:
             holders = [source for source in map(self._view.readable, self._holders(name, files)) if source]
             for source in sorted(holders, key=lambda each: not may_define(each, name))[:_MOST_PARSED]:
                 if place := definitions_in(source).get(name):
-                    return _DEFINED, f"{name} in {label(place, self._bundle.root)}", place
+                    return _DEFINED, f"{name} in {place_label(place, self._bundle.root)}", place
             loosely = (Span.point(each.path) for each in holders)
             used = used or next(filter(None, (word_in(each, name) for each in holders)), None) or next(loosely, None)
         if used:
-            return "Symbols with no definition found", f"{name}, named in {label(used, self._bundle.root)}", used
+            return "Symbols with no definition found", f"{name}, named in {place_label(used, self._bundle.root)}", used
         is_sure = not self._is_partial or self._lacks.get(name) is Lack.UNWRITTEN
         return "Symbols that are nowhere in the code" if is_sure else "Symbols that are not near its files", name, None
 

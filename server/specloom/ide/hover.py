@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from specloom.ide.cursor import Mention, home_of
 from specloom.ide.in_code import code_notes
+from specloom.ide.in_documents import document_notes
 from specloom.ide.relations import GOALS, Relation, members, served_by, served_from_elsewhere, serves
-from specloom.model import Bundle, Item, Kind, Note, Role, Tag
+from specloom.model import Bundle, Item, Kind, Note, Role, State, Tag
 from specloom.model.items import NOT_LIVE
 from specloom.workspace.workspace import Workspace
 
@@ -22,7 +23,7 @@ class Card(NamedTuple):
     missing: Sequence[str]
 
 
-def card(workspace: Workspace, mention: Mention) -> Card:
+def card_of(workspace: Workspace, mention: Mention) -> Card:
     seen, seen_from = mention.items[0], mention.analysis
     home, item = home_of(workspace, seen, seen_from)
     bundle = home.bundle
@@ -34,10 +35,15 @@ def card(workspace: Workspace, mention: Mention) -> Card:
         *bundle.notes.get(item, ()),
         *(note for each in (seen, *here) for note in seen_from.bundle.notes.get(each, ())),
     ]
-    notes += code_notes(workspace, home, members(bundle, item))
+    notes = list(dict.fromkeys([*notes, *code_notes(workspace, home, members(bundle, item))]))
+    notes += document_notes(workspace, home, members(bundle, item))
+    if item.kind is Kind.TASK and item.state is State.DONE:
+        from specloom.ide.evidence import evidence_notes
+
+        notes += evidence_notes(workspace, home, item)
     parts = [each for each in bundle.items if each.parent is item] if item.kind is Kind.GROUP else []
     missing = _missing(bundle, item, incoming, outgoing)
-    return Card(item, parts, outgoing, incoming, list(dict.fromkeys(notes)), missing)
+    return Card(item, parts, outgoing, incoming, notes, missing)
 
 
 def _missing(bundle: Bundle, item: Item, incoming: Sequence[Relation], outgoing: Sequence[Relation]) -> list[str]:

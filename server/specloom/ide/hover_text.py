@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from specloom.ide.hover import Card
-from specloom.ide.named import Named, place_name
-from specloom.ide.refactoring import place_label
+from specloom.ide.named import Named
 from specloom.ide.relations import Relation, counted, noun
 from specloom.markdown.writing import code_block
 from specloom.model import Item, Kind, Naming, Note, State, Tag
-from specloom.text import Span, markdown_text, one_line, printable, regex, shorten
+from specloom.text import Span, markdown_text, one_line, place_label, place_name, printable, regex, shorten
 from specloom.text.uris import uri_of
 
 _MOST_ENTRIES = 12

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from specloom.model import Analysis, Item, Note
-from specloom.text import Span
+from specloom.text import Span, place_label
 from specloom.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from specloom.workspace.code_citations import CodeCitation
 
 _BUNDLES_WORTH_WAITING_FOR = 20
-_MOST_FILES_FOR_HOVER = 1_000  # Each hover goes through them all. "Find references" has no limit.
+MOST_FILES_FOR_HOVER = 1_000  # Each hover goes through them all. "Find references" has no limit.
 
 
 def cited_at(workspace: Workspace, cursor: Span) -> "CodeCitation | None":
@@ -27,14 +27,12 @@ def places_in_code(workspace: Workspace, home: Analysis, items: Sequence[Item]) 
 
 
 def code_notes(workspace: Workspace, home: Analysis, items: Sequence[Item]) -> list[Note]:
-    from specloom.workspace.code_citations import label
-
     root = home.bundle.root
     if workspace.pending > _BUNDLES_WORTH_WAITING_FOR or workspace.view(root).has_more_files(
-        root, _MOST_FILES_FOR_HOVER
+        root, MOST_FILES_FOR_HOVER
     ):
         return []
-    places = {label(span, root): span for span in places_in_code(workspace, home, items)}
+    places = {place_label(span, root): span for span in places_in_code(workspace, home, items)}
     return [Note("In code", places=tuple(places.items()))] if places else []
 
 

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from specloom.ide.in_code import is_nearly_indexed
-from specloom.ide.refactoring import place_label
+from specloom.ide.in_code import MOST_FILES_FOR_HOVER, is_nearly_indexed
 from specloom.model import Analysis, Citation, Form, Item, Naming, Note
-from specloom.text import Span
+from specloom.text import Span, place_label
 from specloom.workspace.workspace import Workspace
 
-_MOST_FILES_FOR_HOVER = 1_000  # Each hover goes through them all. "Find references" has no limit.
 _REACH = 24
 
 
@@ -72,7 +70,7 @@ def document_notes(workspace: Workspace, home: Analysis, items: Sequence[Item]) 
     """The files that cite the items and are no documents of a bundle. In a large project, those in its folder."""
     root = home.bundle.root
     if items[0].naming is Naming.FILE:
-        if workspace.view(root).has_more_files(root, _MOST_FILES_FOR_HOVER):
+        if workspace.view(root).has_more_files(root, MOST_FILES_FOR_HOVER):
             return []
         spans = [each for each in places_of_record(workspace, items[0]) if not home.bundle.outline(each.path)]
         return [Note("Also cited in", places=tuple((place_label(each, root), each) for each in spans))] if spans else []
@@ -83,7 +81,7 @@ def document_notes(workspace: Workspace, home: Analysis, items: Sequence[Item]) 
     search = WiderSearch(workspace, home)
     ids = [id_ for item in items if (id_ := search.id_of(item))]
     files = workspace.view(root).files_under(root) if ids else []
-    folder = home.location.path if len(files) > _MOST_FILES_FOR_HOVER else root
+    folder = home.location.path if len(files) > MOST_FILES_FOR_HOVER else root
     others = [
         each for each in files if each.startswith(folder) and each.endswith(".md") and not home.bundle.outline(each)
     ]

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from specloom.ide.cursor import Mention, restatements
-from specloom.ide.refactoring import place_label
 from specloom.model import Item, Kind, Naming, UserError
 from specloom.read.any_index import id_of
-from specloom.text import abridged, paths
+from specloom.text import abridged, paths, place_label
 from specloom.workspace.targets import Selection, current_folder
 
 _MOST_NAMED = 6

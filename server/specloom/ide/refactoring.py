@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from specloom.text import Edit, Span, abridged, count, paths
+from specloom.text import Edit, Span, abridged, count, place_label
 
 
 class Doubt(NamedTuple):
@@ -28,10 +28,6 @@ class Rewrite(NamedTuple):
     title: str
     make: Callable[[], Refactoring]  # May be dear, and may raise UserError.
     needs_index: bool = False  # Whether it reaches into other bundles.
-
-
-def place_label(span: Span, base: str) -> str:
-    return f"{paths.relative(span.path, base)}:{span.line + 1}"
 
 
 def doubts_in_brief(doubts: Sequence[Doubt], base: str, most: int) -> str:

@@ -13,7 +13,7 @@ from specloom.matching.terms import key_terms
 from specloom.model import Citation, Form, Item, Naming, UserError
 from specloom.model.history import StaleComments
 from specloom.read.any_index import id_of
-from specloom.text import Edit, Source, Span, paths, regex
+from specloom.text import Edit, Source, Span, paths, place_name, regex
 from specloom.workspace.name_citations import places_by_name
 from specloom.workspace.wider_citations import Place, WiderSearch
 from specloom.workspace.workspace import Workspace
@@ -63,7 +63,7 @@ def _require_no_shift(plan: Plan) -> None:
     """Rewriting a citation that has gone astray would make it look intended."""
     for citation, meant in plan.home.bundle.meant.items():
         if any(each in plan.new_ids and plan.new_ids[each] != each.id for each in (citation.target, meant) if each):
-            place = f"{paths.name(citation.span.path)}:{citation.span.line + 1}"
+            place = place_name(citation.span)
             raise UserError(
                 f"Nothing was changed: {citation.id} at {place} was written before its list was renumbered. "
                 "Apply that finding's fix, or mark it as reviewed, first."

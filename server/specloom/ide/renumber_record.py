@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from specloom.ide.anchors import anchor_edits
-from specloom.ide.refactoring import Doubt, Move, Refactoring, place_label
+from specloom.ide.refactoring import Doubt, Move, Refactoring
 from specloom.markdown import Field
 from specloom.markdown.fields import front_matter_fields
 from specloom.model import Item, UserError
 from specloom.read.records.finder import Finder
 from specloom.read.records.logs import RecordName, is_record, number_key, record_name, records_in
 from specloom.read.records.record import record_at
-from specloom.text import Edit, Source, Span, paths, regex
+from specloom.text import Edit, Source, Span, paths, place_label, regex
 from specloom.workspace.record_citations import captured_by, line_at, places_naming, text_files
 from specloom.workspace.view import View
 from specloom.workspace.workspace import Workspace

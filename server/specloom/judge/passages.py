@@ -113,13 +113,13 @@ def _headings(outline: Outline, nearest: Block | None) -> list[Piece]:
 def _prose(outline: Outline, start: int, end: int) -> list[Piece]:
     # Ticking a box changes nothing that a question is about.
     lines = ((line, _TICKED.sub(r"\1 ", outline.visible[line])) for line in range(start, end))
-    return [piece for line, text in lines for piece in _pieces(line, 0, text)]
+    return [piece for line, text in lines for piece in _pieces(line, text)]
 
 
 def _fence_passages(outline: Outline) -> Iterator[Passage]:
     for fence in outline.fences:
         heading = next((each for each in reversed(outline.headings) if each.line < fence.line), None)
-        body = [piece for line in fence.body for piece in _pieces(line, 0, outline.source.lines[line])]
+        body = [piece for line in fence.body for piece in _pieces(line, outline.source.lines[line])]
         lead = tuple(_headings(outline, heading))
         yield from (_passage(outline.path, part, lead, is_code=True) for part in _parts(body))
 
@@ -132,19 +132,19 @@ def code_passages(source: Source) -> list[Passage]:
         if after_blank and size >= _SHORTEST_CODE and text[: _MEMBER_INDENT + 1].expandtabs(4)[:5].strip():
             groups.append([])
             size = 0
-        groups[-1] += _pieces(line, 0, text)
+        groups[-1] += _pieces(line, text)
         size, after_blank = size + len(text), not text.strip()
     return [Passage(source.path, part, is_code=True) for group in groups for part in _parts(group)]
 
 
-def _pieces(line: int, column: int, text: str) -> Iterator[Piece]:
+def _pieces(line: int, text: str) -> Iterator[Piece]:
     text, start = text.rstrip(), 0
     while start < len(text):
         end = start + _LONGEST_PASSAGE
         if end < len(text):
             end = max(text.rfind(" ", start + _LONGEST_PASSAGE // 2, end), 0) or end
         if text[start:end].strip():
-            yield Piece(line, column + start, text[start:end])
+            yield Piece(line, start, text[start:end])
         start = end
 
 

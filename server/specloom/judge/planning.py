@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from specloom.judge import wording
 from specloom.judge.anchors import Spot, follow
-from specloom.judge.changes import Changes
 from specloom.judge.dossier import Dossier, Sheet
 from specloom.judge.model_rule import ReadingRule
 from specloom.judge.opinions import SERVED, changes_by_rule, ends_of
@@ -97,7 +96,7 @@ class Planner:
         return {self._dossier[place.file].at(spot.span.line).key for place, spot in pairs}
 
     def _is_touched(self, claim: Claim, spots: Sequence[Spot]) -> bool:
-        changed = self._changes.get(claim.rule, Changes()).keys
+        changed = self._changes[claim.rule].keys
         return self._afresh or not spots or not changed.isdisjoint(self._keys_at(claim, spots))
 
     def _reading(self, part: Part, asked: Mapping[str, set[str]], *, is_first: bool) -> Reading:

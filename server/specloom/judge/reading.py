@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from specloom.judge.anchors import Spot, follow, spots_in, tied
-from specloom.judge.changes import Changes, Layout, changes_since
+from specloom.judge.changes import Layout, changes_since
 from specloom.judge.dossier import Dossier, Sheet
 from specloom.judge.prompt import Prompt, Sifted, require_sound
 from specloom.judge.quotes import essence
@@ -136,7 +136,7 @@ class Reading:
         for claim in self._earlier(record):
             if claim.rule not in self.asked:
                 yield claim
-            elif spots := follow(claim, self.dossier, changes.get(claim.rule, Changes())):
+            elif spots := follow(claim, self.dossier, changes[claim.rule]):
                 pairs = zip(claim.places, spots, strict=True)
                 yield claim._replace(places=tuple(tied(each, self.dossier[each.file], spot) for each, spot in pairs))
 

@@ -5,10 +5,10 @@ from itertools import groupby
 
 from lsprotocol import types
 
-from specloom.ide.refactoring import Doubt, Refactoring, doubts_in_brief, place_label
+from specloom.ide.refactoring import Doubt, Refactoring, doubts_in_brief
 from specloom.lsp.session import Session
 from specloom.model import UserError
-from specloom.text import one_line, paths, shorten
+from specloom.text import one_line, paths, place_label, shorten
 
 _MOST_QUESTIONS = 20  # Neovim asks them one by one.
 _MOST_NAMED = 8

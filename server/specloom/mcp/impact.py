@@ -7,7 +7,6 @@ from specloom import service
 from specloom.ide.dependents import Dependent, with_dependents
 from specloom.ide.in_code import places_in_code
 from specloom.ide.navigation import references
-from specloom.ide.refactoring import place_label
 from specloom.ide.relations import Relation, summary
 from specloom.mcp.fence import Fence
 from specloom.mcp.findings import incomplete, report
@@ -15,7 +14,7 @@ from specloom.mcp.items import look_up
 from specloom.model import Analysis, Item, Kind
 from specloom.model.history import ShownChanges
 from specloom.reports.trace_text import change_lines, describe
-from specloom.text import Span, abridged, one_line
+from specloom.text import Span, abridged, one_line, place_label
 from specloom.workspace.workspace import Workspace
 
 _NEEDS = (Kind.REQUIREMENT, Kind.GROUP)

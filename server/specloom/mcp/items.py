@@ -1,7 +1,7 @@
 """The `item` tool."""
 
-from specloom.ide.cards import full_card
 from specloom.ide.cursor import Mention, home_of
+from specloom.ide.hover import card_of
 from specloom.ide.hover_text import HoverText
 from specloom.ide.lookup import item_called
 from specloom.mcp.fence import WIDEN, Fence
@@ -13,7 +13,7 @@ from specloom.workspace.targets import Selection
 
 def item(fence: Fence, written: str, target: str) -> list[str]:
     selection, mention = look_up(fence, written, target)
-    card = full_card(selection.workspace, mention)
+    card = card_of(selection.workspace, mention)
     notes = [
         note._replace(places=tuple(places))
         for note in card.notes

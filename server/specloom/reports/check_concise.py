@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from specloom.model import Basis, Finding, Result
 from specloom.reports import summary
 from specloom.reports.check_text import not_checked_lines
-from specloom.text import one_line
+from specloom.text import one_line, place_label
 
 
 def concise_line(finding: Finding, base: str) -> str:
     """Starts as a compiler's message does, so that editors and terminals link it."""
-    where = f"{summary.place(finding.span, base)}:{finding.span.column + 1}"
+    where = f"{place_label(finding.span, base)}:{finding.span.column + 1}"
     basis = "" if finding.basis is Basis.EXACT else f" ({finding.basis})"
-    others = [*dict.fromkeys(summary.place(each.span, base) for each in finding.related)]
+    others = [*dict.fromkeys(place_label(each.span, base) for each in finding.related)]
     see = f" See {summary.some(others, False)}." if others else ""
     said = f"{_sentence(finding.message)}{see} Fix: {_sentence(finding.suggestion)}"
     return one_line(f"{where}: {finding.severity.name} {finding.rule}{basis}: {said}")

@@ -6,7 +6,7 @@ from specloom.model import Basis, Cause, Pass, Result
 from specloom.model.history import History
 from specloom.reports import summary
 from specloom.rules.registry import Rule
-from specloom.text import markdown_text, paths
+from specloom.text import markdown_text, paths, place_label
 
 _HEADER = ["| Severity | Pass | Location | Finding | Suggested action |", "|---|---|---|---|---|"]
 
@@ -19,8 +19,8 @@ def check_markdown(results: Sequence[Result], base: str, show_all: bool, known: 
         lines += [f"## {markdown_text(paths.relative(result.path, base))} {summary.describe(result)}", "", *_HEADER]
         for each in findings:
             tags = each.rule if each.basis is Basis.EXACT else f"{each.rule}, {each.basis}"
-            where = summary.place(each.span, base)
-            if others := list(dict.fromkeys(summary.place(related.span, base) for related in each.related)):
+            where = place_label(each.span, base)
+            if others := list(dict.fromkeys(place_label(related.span, base) for related in each.related)):
                 where += f" (see {summary.some(others, show_all)})"
             lines.append(_row(each.severity.name, each.pass_, where, f"{each.message} ({tags})", each.suggestion))
         lines += [*_quiet_passes(result, known), "", *([more, ""] if more else [])]

@@ -10,7 +10,7 @@ from click import style
 
 from specloom.model import Basis, Cause, Finding, NotChecked, Result, Severity
 from specloom.reports import summary
-from specloom.text import Read, Span, count, listing, one_line, paths, printable
+from specloom.text import Read, Span, count, listing, one_line, paths, place_label, printable
 
 _COLOURS = {Severity.CRITICAL: "magenta", Severity.HIGH: "red", Severity.MEDIUM: "yellow", Severity.LOW: "cyan"}
 _EXCERPT_WIDTH = 110
@@ -94,7 +94,7 @@ def not_checked_lines(results: Sequence[Result], base: str, show_all: bool) -> I
 
 
 def _headline(finding: Finding, base: str) -> str:
-    where = one_line(f"{summary.place(finding.span, base)}:{finding.span.column + 1}")
+    where = one_line(f"{place_label(finding.span, base)}:{finding.span.column + 1}")
     basis = "" if finding.basis is Basis.EXACT else f" ({finding.basis})"
     label = style(f"{finding.severity.name} {finding.rule}", fg=_COLOURS[finding.severity], bold=True)
     return f"  {where}: {label}{basis}: {one_line(finding.message)}"
@@ -109,7 +109,7 @@ def finding_lines(finding: Finding, base: str, read: Read, *, show_all: bool = T
             yield f"    | {style(carets, fg=_COLOURS[finding.severity])}"
     shown = finding.related if show_all else finding.related[: summary.RELATED_SHOWN]
     for related in shown:
-        yield one_line(f"    see {summary.place(related.span, base)}: {related.message}")
+        yield one_line(f"    see {place_label(related.span, base)}: {related.message}")
     if more := len(finding.related) - len(shown):
         yield f"    +{count(more, 'more place')} (--all shows them)"
     yield f"    fix: {one_line(finding.suggestion)}"

@@ -10,7 +10,7 @@ from specloom.model import Result
 from specloom.reports import summary
 from specloom.reports.check_text import finding_lines
 from specloom.reports.places import at, placed
-from specloom.text import Read, Span, count, listing, markdown_text, one_line, paths
+from specloom.text import Read, Span, count, listing, markdown_text, one_line, paths, place_label
 
 
 def tally_json(tally: Tally) -> dict[str, Any]:
@@ -36,7 +36,7 @@ def judge_markdown(results: Sequence[Result], tally: Tally, base: str, saved: Se
     for result in summary.reported(results):
         lines += [f"## {markdown_text(paths.relative(result.path, base))}{_standing(result)}", ""]
         for each in summary.shown_findings(result, show_all=True)[0]:
-            where = at(each.span, markdown_text(summary.place(each.span, base)))
+            where = at(each.span, markdown_text(place_label(each.span, base)))
             lines.append(f"- **{each.severity.name} {each.rule}**, {where}")
             lines += [f"  - {markdown_text(each.message)}", f"  - Fix: {markdown_text(each.suggestion)}"]
         lines += [""] if result.findings else ["No findings", ""] * (not result.not_checked)

@@ -8,7 +8,7 @@ from specloom.model.analysis import since_of
 from specloom.model.findings import NotChecked
 from specloom.reports.advice import advice
 from specloom.reports.coverage import coverage_text
-from specloom.text import Span, abridged, count, listing, one_line, paths
+from specloom.text import abridged, count, listing, one_line
 
 FINDINGS_SHOWN = 30
 RELATED_SHOWN = 3
@@ -38,10 +38,6 @@ def worst(result: Result) -> int:
 def some(names: Sequence[str], show_all: bool) -> str:
     """The first few names, and how many more there are."""
     return listing(names) if show_all else abridged(names, RELATED_SHOWN + 1)
-
-
-def place(span: Span, base: str) -> str:
-    return f"{paths.relative(span.path, base)}:{span.line + 1}"
 
 
 def describe(result: Result) -> str:

@@ -8,11 +8,10 @@ from specloom.markdown.writing import code_block, code_span
 from specloom.model import Analysis, Basis, Bundle, Cause, Finding, Item, Kind, State
 from specloom.model.analysis import Comparison
 from specloom.model.history import History, ShownChanges, wording_diff
-from specloom.reports import summary
 from specloom.reports.comment_text import plain
 from specloom.reports.trace_markdown import named, title_of, titled
 from specloom.reports.trace_views import with_dependents
-from specloom.text import count, paths, shorten
+from specloom.text import count, paths, place_label, shorten
 
 _BUNDLES = 5
 _ENTRIES = 8  # Of all bundles together, though each may show a few.
@@ -79,7 +78,7 @@ def _findings(title: str, findings: Sequence[Finding], most: int, base: str) -> 
         yield ["", f"#### {title}", ""]
     for each in findings[:most]:
         tags = each.rule if each.basis is Basis.EXACT else f"{each.rule}, {each.basis}"
-        where = code_span(summary.place(each.span, base))
+        where = code_span(place_label(each.span, base))
         yield [f"- **{each.severity.name}** {where}: {plain(shorten(each.message, _WIDTH))} ({tags})"]
     if rest := Counter(each.severity.name for each in findings[most:]):
         yield [f"- And {', '.join(f'{number} {name}' for name, number in rest.items())} more"]

@@ -14,11 +14,12 @@ from specloom.text.limits import (
 )
 from specloom.text.regexes import regex
 from specloom.text.source import Read, Source, decode
-from specloom.text.span import Edit, Span
+from specloom.text.span import Edit, Span, place_label, place_name
 from specloom.text.words import Message, abridged, count, listing, shorten
 
 __all__ = [
     "MAX_CITATIONS", "MAX_FILE_BYTES", "MAX_LINES", "MAX_LINE_LENGTH", "MAX_LIST_DEPTH", "MAX_TABLE_CELLS", "Advice",
     "Edit", "LimitError", "Message", "Read", "Source", "Span", "Surface", "UnreadableError", "abridged", "count",
-    "decode", "listing", "markdown_text", "one_line", "printable", "regex", "shorten", "worded",
+    "decode", "listing", "markdown_text", "one_line", "place_label", "place_name", "printable", "regex", "shorten",
+    "worded",
 ]  # fmt: skip

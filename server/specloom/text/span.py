@@ -2,6 +2,8 @@
 
 from typing import NamedTuple, Self
 
+from specloom.text import paths
+
 
 class Span(NamedTuple):
     path: str
@@ -43,3 +45,11 @@ class Edit(NamedTuple):
 
     span: Span
     text: str
+
+
+def place_label(span: Span, base: str) -> str:
+    return f"{paths.relative(span.path, base)}:{span.line + 1}"
+
+
+def place_name(span: Span) -> str:
+    return f"{paths.name(span.path)}:{span.line + 1}"

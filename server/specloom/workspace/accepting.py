@@ -9,7 +9,7 @@ from specloom.history.editions import full_texts, spelling_key
 from specloom.history.reviewed import Record, folder_of, read_reviews, superseded
 from specloom.model import Analysis, Bundle, UserError
 from specloom.model.history import History, StaleComments
-from specloom.text import Source, paths
+from specloom.text import Source, place_label, place_name
 from specloom.text.disk import Revised
 from specloom.workspace.workspace import Workspace
 from specloom.workspace.writing import save
@@ -41,12 +41,12 @@ def doubts_of(bundle: Bundle) -> Iterator[Doubt]:
         yield Doubt(target.id, texts[target], stale.was.text, source.label, texts[source], _keys(target.id, source.id))
     for shift in history.shifts:
         holder, span = shift.citation.source, shift.citation.span
-        label = holder.label if holder else f"{paths.name(span.path)}:{span.line + 1}"
+        label = holder.label if holder else place_name(span)
         targets = [each.target for each, _, _ in shift.moves if each.target]
         names = _keys(*(each.id for each in (*targets, holder) if each))
         yield from (Doubt(each.id, texts[each], "", label, shift.holder, names, bool(shift.now)) for each in targets)
     for comment in (bundle.fact(StaleComments) or StaleComments(())).found:
-        meant, label = comment.meant, f"{paths.relative(comment.span.path, bundle.root)}:{comment.span.line + 1}"
+        meant, label = comment.meant, place_label(comment.span, bundle.root)
         yield Doubt(meant.id, meant.text, "", label, comment.line, _keys(meant.id), comment.has_moved)
 
 

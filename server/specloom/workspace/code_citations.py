@@ -15,7 +15,7 @@ from specloom.code.languages import language_of
 from specloom.code.read import parse
 from specloom.code.requirement_ids import Key, Mention, key_of, mentions
 from specloom.model import Analysis, Item, Kind, Link, Location, Naming
-from specloom.text import Span, paths, shorten
+from specloom.text import Span, paths, place_label, shorten
 from specloom.workspace.view import View
 from specloom.workspace.workspace import Workspace
 
@@ -66,10 +66,6 @@ def add_code(workspace: Workspace, analyses: Sequence[Analysis]) -> list[Analysi
     ]
 
 
-def label(span: Span, root: str) -> str:
-    return f"{paths.relative(span.path, root)}:{span.line + 1}"
-
-
 def discover_all(workspace: Workspace, root: str) -> None:
     """Doubt can be ruled out only by knowing every bundle, and a command or a starting server may know just one."""
     if root not in _searched.setdefault(workspace, set()):
@@ -83,7 +79,7 @@ def _linked(workspace: Workspace, location: Location, citations: Sequence[CodeCi
     targets = {(item.id, item.span): item for item in bundle.items}
     places: dict[str, Item] = {}
     for span, text, _, _, target in citations:
-        name = label(span, bundle.root)
+        name = place_label(span, bundle.root)
         place = places.setdefault(name, Item(name, Kind.CODE, span, span, text, text, Naming.NONE))
         bundle.add_link(Link(place, targets[target.id, target.span]))
     bundle.items = [*bundle.items, *places.values()]

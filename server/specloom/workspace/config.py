@@ -9,7 +9,7 @@ from specloom.formats import all_rules
 from specloom.model import Config, Finding, Kind, Report, Role, Severity, UserError
 from specloom.rules.input import INVALID_CONFIG
 from specloom.rules.nearest import nearest_name
-from specloom.text import Source, Span, UnreadableError, listing, paths
+from specloom.text import Source, Span, UnreadableError, listing, paths, place_label
 from specloom.text.safe_toml import parse_toml
 from specloom.workspace.roots import boundary_of
 from specloom.workspace.store import FileStore
@@ -142,7 +142,7 @@ class _Parser:
 
 
 def config_error(problem: Finding, base: str) -> UserError:
-    where = f"{paths.relative(problem.span.path, base)}:{problem.span.line + 1}"
+    where = place_label(problem.span, base)
     return UserError(f"Could not use the configuration. {where}: {problem.message}. {problem.suggestion}")
 
 

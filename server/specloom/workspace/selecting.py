@@ -8,7 +8,10 @@ from specloom.workspace.targets import Selection, select
 
 def select_specs(targets: Sequence[str], options: Options) -> Selection:
     """Raises UserError for a target that names no bundle."""
-    selection = select(targets, options)
+    return require_specs(select(targets, options))
+
+
+def require_specs(selection: Selection) -> Selection:
     for problem in (finding for result in selection.empty for finding in result.findings):
         raise UserError(f"{problem.message}. {problem.suggestion}")
     return selection

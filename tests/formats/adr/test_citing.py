@@ -6,7 +6,7 @@ import pytest
 
 from specloom.ide.completion import suggestions
 from specloom.ide.cursor import mention_at
-from specloom.ide.hover import card
+from specloom.ide.hover import card_of
 from specloom.ide.hover_text import HoverText
 from specloom.ide.navigation import references
 from specloom.text import paths
@@ -58,7 +58,7 @@ def ferry(project):
 def test_hover_and_references_work_from_any_file(ferry, name, needle):
     workspace = ferry.workspace()
     mention = mention_at(workspace, cursor(workspace, ferry.path(name), needle))
-    shown = HoverText(plain=True).of_card(card(workspace, mention))
+    shown = HoverText(plain=True).of_card(card_of(workspace, mention))
     assert shown.index("Accepted") < shown.index("One file holds the timetable.") < shown.index("- A lock")
     found = [paths.relative(each.path, ferry.root) for each in references(workspace, mention, with_definition=False)]
     others = ["docs/adr/0001-spreadsheet.md", "docs/adr/README.md", SPEC]

@@ -1,5 +1,5 @@
 from specloom.ide.cursor import mention_at
-from specloom.ide.hover import card
+from specloom.ide.hover import card_of
 from tests.formats.loop.plans import NAME, in_task_2, write
 from tests.ide.support import cursor, rename_at, text
 
@@ -8,7 +8,7 @@ def test_hover_describes_what_a_plan_cites(project):
     workspace, path = write(project).workspace(), project.path(NAME)
 
     def hover(needle):
-        found = card(workspace, mention_at(workspace, cursor(workspace, path, needle, 1)))
+        found = card_of(workspace, mention_at(workspace, cursor(workspace, path, needle, 1)))
         return found.item.title, {note.label: note.text for note in found.notes}
 
     assert hover("clarification 1") == ("Which format? Comma-separated rows.", {})

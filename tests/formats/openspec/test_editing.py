@@ -4,7 +4,7 @@ import pytest
 
 from specloom.ide.completion import suggestions
 from specloom.ide.cursor import mention_at
-from specloom.ide.hover import card
+from specloom.ide.hover import card_of
 from specloom.ide.navigation import definitions
 from specloom.ide.rename import renamable, rename
 from specloom.model.findings import Fix
@@ -30,7 +30,7 @@ def cursor(project, name, text="Heat log"):
 
 
 def test_hovering_a_modified_requirement_shows_its_diff(project, workspace):
-    assert "+The kiln SHALL log heat hourly." in str(card(workspace, mention_at(workspace, cursor(project, DELTA))))
+    assert "+The kiln SHALL log heat hourly." in str(card_of(workspace, mention_at(workspace, cursor(project, DELTA))))
 
 
 def test_a_tag_leads_to_the_delta_and_the_delta_to_the_main_spec(project, workspace):

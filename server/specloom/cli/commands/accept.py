@@ -10,6 +10,7 @@ from specloom.model import Analysis, UserError
 from specloom.reports.check_json import SCHEMA
 from specloom.text import abridged, count, listing, one_line, paths
 from specloom.workspace.accepting import Accepted, accept, chosen, doubts_of
+from specloom.workspace.selecting import require_specs
 from specloom.workspace.targets import Selection, current_folder, options_from_environment, select
 
 
@@ -47,9 +48,7 @@ def _select(arguments: Sequence[str]) -> tuple[Selection, Sequence[str]]:
     selection, ids = select(arguments[:1], options_from_environment()), arguments[1:]
     if selection.empty and arguments and not os.path.lexists(arguments[0]) and "/" not in arguments[0]:
         selection, ids = select([], options_from_environment()), arguments
-    for problem in (finding for result in selection.empty for finding in result.findings):
-        raise UserError(f"{problem.message}. {problem.suggestion}")
-    return selection, ids
+    return require_specs(selection), ids
 
 
 def _require_one_home(id_: str, analyses: Sequence[Analysis], base: str) -> None:

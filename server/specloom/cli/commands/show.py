@@ -4,8 +4,7 @@ import click
 
 from specloom.cli.output import emit, format_option, json_text
 from specloom.cli.refactoring import place_json, select_in_project
-from specloom.ide.cards import full_card
-from specloom.ide.hover import Card
+from specloom.ide.hover import Card, card_of
 from specloom.ide.hover_text import HoverText
 from specloom.ide.lookup import item_called
 from specloom.ide.relations import Relation
@@ -21,7 +20,7 @@ from specloom.workspace.targets import current_folder
 def command(identifier: str, target: str | None, output_format: str) -> None:
     """Show an item, what it traces to and what traces to it."""
     selection = select_in_project([target] if target else [])
-    card = full_card(selection.workspace, item_called(selection, identifier))
+    card = card_of(selection.workspace, item_called(selection, identifier))
     if output_format == "json":
         emit(json_text(_card(card)))
     else:

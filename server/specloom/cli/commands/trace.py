@@ -4,12 +4,12 @@ import click
 
 from specloom import service
 from specloom.cli.output import emit, format_option, json_text, output_option
-from specloom.model import UserError
 from specloom.reports.trace import TRACE_FORMATS, render_trace
 from specloom.reports.trace_comment import trace_comment
 from specloom.reports.trace_json import trace_json
 from specloom.text import one_line
-from specloom.workspace.targets import current_folder, options_from_environment, require_known_revision, select
+from specloom.workspace.selecting import select_specs
+from specloom.workspace.targets import current_folder, options_from_environment, require_known_revision
 
 
 @click.command("trace")
@@ -27,9 +27,7 @@ def command(
     targets: tuple[str, ...], output_format: str, suggest: int | None, since: str | None, output: str | None
 ) -> None:
     """Show items, the links between them and coverage."""
-    selection = select(targets, replace(options_from_environment(), since="HEAD" if since is None else since))
-    for problem in (finding for result in selection.empty for finding in result.findings):
-        raise UserError(f"{problem.message}. {problem.suggestion}")
+    selection = select_specs(targets, replace(options_from_environment(), since="HEAD" if since is None else since))
     require_known_revision(selection)
     is_comment = since is not None and output_format == "markdown"
     comparison = service.compared(selection, in_full=True) if is_comment else None

@@ -5,11 +5,11 @@ from specloom.ide.named.entities import entity_at
 from specloom.ide.named.files import file_at
 from specloom.ide.named.phases import phase_under
 from specloom.ide.named.rules import rule_at
-from specloom.ide.named.target import Named, place_name
+from specloom.ide.named.target import Named
 from specloom.text import Span
 from specloom.workspace.workspace import Workspace
 
-__all__ = ["Named", "named_at", "place_name"]
+__all__ = ["Named", "named_at"]
 
 
 def named_at(workspace: Workspace, cursor: Span) -> Named | None:

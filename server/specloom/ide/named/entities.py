@@ -2,11 +2,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from specloom.ide.cursor import is_at
-from specloom.ide.named.target import Named, place_name, tasks_at
+from specloom.ide.named.target import Named, tasks_at
 from specloom.markdown import Outline
 from specloom.model import Bundle, Note
 from specloom.read.entities import Entity, EntityField, definitions_of, entities_of, entity_key, name_key
-from specloom.text import Span, regex, shorten
+from specloom.text import Span, place_name, regex, shorten
 
 _WORD = regex(r"[A-Za-z_]\w*", re.ASCII)
 _CODE_LIKE = regex(r"[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]")

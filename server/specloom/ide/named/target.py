@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from specloom.model import Bundle, Item, Note
-from specloom.text import Span, paths
+from specloom.text import Span
 
 
 class Named(NamedTuple):
@@ -20,10 +20,6 @@ class Named(NamedTuple):
     def references(self, *, with_definition: bool) -> list[Span]:
         others = {each for each in self.mentions if not any(map(each.overlaps, self.definitions))}
         return sorted(others.union(self.definitions if with_definition else ()))
-
-
-def place_name(span: Span) -> str:
-    return f"{paths.name(span.path)}:{span.line + 1}"
 
 
 def tasks_at(mentions: Iterable[Span], bundle: Bundle) -> list[Item]:

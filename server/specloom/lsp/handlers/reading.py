@@ -3,8 +3,8 @@
 from lsprotocol import types
 
 from specloom.ide import annotations, navigation
-from specloom.ide.cards import full_card
 from specloom.ide.cursor import Mention, mention_at, own_bundle
+from specloom.ide.hover import card_of
 from specloom.ide.hover_text import HoverText
 from specloom.ide.named import Named, named_at
 from specloom.lsp.session import Session
@@ -23,7 +23,7 @@ def hover(session: Session, params: types.HoverParams) -> types.Hover | None:
     if mention and mention.items:
         span = mention.span
         items = mention.items
-        value = text.of_items(items) if items[1:] else text.of_card(full_card(session.workspace, mention))
+        value = text.of_items(items) if items[1:] else text.of_card(card_of(session.workspace, mention))
     elif named := _named(session, params.text_document.uri, params.position):
         span, value = named.span, text.of_named(named)
     else:

@@ -9,8 +9,8 @@ from specloom.formats.openspec.review.gate.validity import WHY_ERRORS_BLOCK, WHY
 from specloom.gates.overrides import Blocking, Ruling
 from specloom.model import Analysis, Basis, Bundle, Finding, NotChecked, Pass, Severity
 from specloom.reports.places import at, placed
-from specloom.reports.summary import place, unchecked_by_reason
-from specloom.text import Advice, Span, Surface, count, listing, markdown_text, paths, worded
+from specloom.reports.summary import unchecked_by_reason
+from specloom.text import Advice, Span, Surface, count, listing, markdown_text, paths, place_label, worded
 
 OKAY, REJECT = "OKAY", "REJECT"
 _CONTRADICTS = "the plan goes against what was agreed"
@@ -151,7 +151,7 @@ def _summary(name: str, review: PlanReview, verdict: Verdict, most: int) -> str:
 
 
 def _line(finding: Finding, base: str) -> str:
-    return f"{markdown_text(finding.message)} ({at(finding.span, markdown_text(place(finding.span, base)))})"
+    return f"{markdown_text(finding.message)} ({at(finding.span, markdown_text(place_label(finding.span, base)))})"
 
 
 def _caution(finding: Finding, base: str) -> str:
