@@ -19,7 +19,15 @@ _NUMBERS = (_HUGE, "9" * 400, "0", "²", "٣")
 Route = tuple[str | int, ...]
 
 
-def damaged(name: str, text: str) -> Iterator[str]:
+def damaged(name: str, content: bytes) -> Iterator[bytes]:
+    if "." in name:
+        yield from map(str.encode, _in_text(name, content.decode()))
+        return
+    for place in range(0, len(content), 1 + len(content) // 50):  # A binary file.
+        yield from (content[:place], content[:place] + bytes([content[place] ^ 1]) + content[place + 1 :])
+
+
+def _in_text(name: str, text: str) -> Iterator[str]:
     if name.endswith(".json"):
         yield from _in_data(json.loads(text), json.dumps)
     elif name.endswith((".toml", ".lock")):

@@ -104,9 +104,9 @@ class Fuzzer(logging.Handler):
         self._target, self._folder = target, folder
         self._logged: list[str] = []
         self.faults: set[str] = set()
-        texts = [(bytes([n]), file.name, file.read_text(encoding="utf-8")) for n, file in enumerate(target.files)]
-        self.valid = [pick + text.encode() for pick, _, text in texts]
-        self.damaged = [pick + each.encode() for pick, name, text in texts for each in damaged(name, text)]
+        texts = [(bytes([n]), file.name, file.read_bytes()) for n, file in enumerate(target.files)]
+        self.valid = [pick + content for pick, _, content in texts]
+        self.damaged = [pick + each for pick, name, content in texts for each in damaged(name, content)]
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.exc_info and record.exc_info[1]:

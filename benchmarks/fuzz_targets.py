@@ -17,6 +17,7 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 KEPT = "5eed5eed"  # A word that a person put in the file. No command may lose it.
 _LOCKER = "specs/001-locker-pickup"
 _SAVED_REVIEW = ".specloom/reviews/specs--001-locker-pickup.json"
+_PLAN_REVIEW = "openspec/changes/renew-loans/plan-review.md"
 _DRIFT = "drift plans/night-service.md --inventory tools-inventory.json"
 _CONFIG = """
 version = 1
@@ -25,7 +26,7 @@ bundles = ["specs/*"]
 architecture = ["docs/layers.md"]
 baseline = "known.json"
 review = true
-rules = {vague-term = "LOW"}
+rules = {broken-link = "LOW"}
 files = {tasks = ["todo.md"]}
 ids = {requirement = ["BR-NNN"]}
 conventions = {tasks-cite-requirements = true}
@@ -81,6 +82,11 @@ def _commit() -> None:
         subprocess.run(["git", *command.split()], check=True)
 
 
+def _config() -> None:
+    _write({"specloom.toml": _CONFIG})
+    run("check --write-baseline")
+
+
 def _reply() -> None:
     os.remove(_SAVED_REVIEW)
     request = json.loads(run("judge --request --format json").stdout)["requests"][0]["id"]
@@ -127,7 +133,14 @@ def _hook() -> None:
 
 def _audit_report() -> None:
     run("audit 1 --save")
-    _edit("specs/rota-export/audits/group-1-a1.md", "**Status:** Open", f"**Status:** New Spec {KEPT}")
+    own = f"## Findings\n\n### A1-090: {KEPT}\n\n- **Status:** Open\n"
+    _edit("specs/rota-export/audits/group-1-a1.md", "## Findings\n", own)
+
+
+def _plan_review() -> None:
+    run(f"review renew-loans --override {KEPT}")
+    head, start, report = Path(_PLAN_REVIEW).read_text(encoding="utf-8").partition("<!-- review: start -->")
+    _write({_PLAN_REVIEW: head + start + report.replace(KEPT, "why")})  # The report is ours to write again.
 
 
 def _openspec_settings() -> None:
@@ -144,15 +157,16 @@ TARGETS = {
     "reply": Target("review", ["reply.json"], ["judge --answer reply.json --save", "check"], _reply),
     "saved-review": Target("review", [_SAVED_REVIEW], ["check --format sarif", "judge --save"], _saved_review),
     "judge-cache": Target("review", ["../cache/*/judge/*/*.json"], ["judge --answer reply.json"], _judge_cache),
-    "config": Target("docs", ["specloom.toml"], ["check"], lambda: _write({"specloom.toml": _CONFIG})),
+    "result-cache": Target("docs", ["../cache/*/results/*"], ["check"], lambda: run("check")),
+    "config": Target("docs", ["specloom.toml"], ["check"], _config),
     "baseline": Target("docs", [".specloom-baseline.json"], ["check"], lambda: run("check --write-baseline")),
     "accepted": Target("docs", [".specloom/accepted/*/*"], ["check", "accept"], _accepted),
     "hook": Target("docs", ["../edit.json", "../stop.json"], ["hook --agent claude <"], _hook),
     "plan-review": Target(
         "openspec-plans",
-        ["openspec/changes/renew-loans/plan-review.md"],
+        [_PLAN_REVIEW],
         ["review renew-loans --verify", "review renew-loans --save"],
-        lambda: run(f"review renew-loans --override {KEPT}"),
+        _plan_review,
     ),
     "openspec-settings": Target("openspec-plans", ["openspec/**/*.yaml"], ["review renew-loans"], _openspec_settings),
     "drift-state": Target(

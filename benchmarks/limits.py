@@ -54,10 +54,10 @@ INSIDE_THE_LIMITS = {
     "Ten task lines of 19,000 characters of paths, under `review`": Growing(
         *_OPENSPEC, 1_800, lambda size: repeated("- [ ] 9.{n} Update " + repeated("`b{n}.py` ", size) + "\n", 10)
     ),
-    "2,000 tasks that name one missing file, under `review`": Growing(
+    "2,000 tasks with files of one name, under `review`": Growing(
         *_OPENSPEC, 2_000, lambda size: repeated("- [ ] 9.{n} Create `src/a{n}/b.py`, and update `lib/b.py`\n", size)
     ),
-    "9,000 ignore comments": Growing(*_PRD, 9_000, lambda size: "<!-- specloom: ignore vague-term -->\n" * size),
+    "9,000 ignore comments": Growing(*_PRD, 9_000, lambda size: "<!-- specloom: ignore broken-link -->\n" * size),
     "3,000 `ignore-file` comments, and as many findings": Growing(
         *_PRD, 3_000, lambda size: repeated("<!-- specloom: ignore-file broken-link -->\n[a](b{n}.md)\n\n", size)
     ),

@@ -288,3 +288,14 @@ def test_a_running_workspace_learns_of_a_run_and_follows_typing(project, carrier
     assert "contradiction" in rules()
     workspace.set_buffer(Source(project.path(DESIGN), project.read(DESIGN).replace("60", "6")))
     assert "contradiction" not in rules()
+
+
+@pytest.mark.parametrize("field", ["asked", "served", "reopened", "key"])
+def test_a_damaged_request_in_the_cache_is_as_good_as_none(carrier, field):
+    (request,) = carrier.requests()
+    (file,) = Path(cache_folder(), "requests").iterdir()
+    entry = json.loads(file.read_bytes())
+    entry["reading"][field] = None
+    file.write_text(json.dumps(entry))
+    assert carrier.reply(request, TIMEOUT).exit_code in (0, 1)
+    assert carrier.rules() == ["contradiction"]

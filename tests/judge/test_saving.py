@@ -180,3 +180,11 @@ def test_the_file_can_be_renamed_with_its_bundle(project, carrier, saved):
     (project.root / "docs/specs/login").rename(project.root / "docs/specs/sign-in")
     (project.root / SAVED).rename(project.root / SAVED.replace("login", "sign-in"))
     assert (carrier.rules(), carrier.changed()) == (["contradiction"], 0)
+
+
+def test_a_damaged_file_is_not_saved_over(project, carrier):
+    project.put(SAVED, damaged := '<<<<<<< ours\n{"dismissed": ["0a1b2c3d"]}')
+    done = carrier.reply(*carrier.requests(), TIMEOUT, flags=["--save"])
+    assert (done.exit_code, project.read(SAVED)) == (2, damaged)
+    assert "is not valid JSON at line 1" in done.stderr
+    assert carrier.rules() == ["contradiction"]

@@ -2,15 +2,19 @@
 
 import pytest
 
+from specloom.code.products import is_development_tool
 from specloom.text.limits import UnreadableError
 from specloom.text.safe_yaml import compose_yaml
+from tests.formats.openspec.plans import PLAN, SAVED, SCOPE, plan, task, tasks
+from tests.formats.openspec.samples import CHANGE
 
 HUGE = "9" * 5_000
 PRD = "docs/specs/a/prd.md"
+REVIEW = {"specloom.toml": "review = true\n"}
 BAD_TOML = {
     "a number": (f"version = {HUGE}", ":2: specloom.toml has a number that is too long"),
     "a hexadecimal number": (f"version = 0x{HUGE}", ":2: specloom.toml has a number that is too long"),
-    "a rule's level": (f"rules.vague-term = 0o{'7' * 6_000}", ":2: specloom.toml has a number that is too long"),
+    "a rule's level": (f"rules.broken-link = 0o{'7' * 6_000}", ":2: specloom.toml has a number that is too long"),
     "arrays": (f"exclude = {'[' * 5_000}{']' * 5_000}", "specloom.toml nests arrays or tables too deeply"),
     "a key": (f"{'a.' * 9_000}a = 1", ":2: specloom.toml has a key of more than 100 parts"),
     "a table's name": ("[" + '"a" . ' * 200 + "a]", ":2: specloom.toml has a key of more than 100 parts"),
@@ -39,3 +43,42 @@ def test_each_of_thousands_of_ignore_comments_is_judged(project):
     findings = [part for each in project.findings() for part in each.unfolded()]
     assert [each.span.line for each in findings if each.rule == "broken-link"] == [8_006]
     assert [each.span.line for each in findings if each.rule == "unused-suppression"] == list(range(4_004, 8_004))
+
+
+def test_a_package_of_many_parts_is_told_from_a_tool():
+    assert is_development_tool("org." * 60 + "junit")
+    assert not is_development_tool("org." * 60 + "kiln")
+
+
+def test_a_status_that_is_all_struck_out_does_not_stop_a_log(project):
+    for number, status in enumerate(("Accepted", "~~-~~ " * 60, "~~-~~ " * 60 + "Superseded by ADR-0009"), 1):
+        project.put(f"docs/adr/{number:04}-choice.md", f"# Use it\n\n**Status:** {status}\n\n## Decision\n\nWe do.\n")
+    assert any("ADR-0009" in each.message for each in project.findings())
+
+
+@pytest.mark.parametrize("filler", ["-", "_", "*", ".", "9"])
+def test_a_long_run_of_one_character_is_read_as_text(project, filler):
+    run = filler * 19_000
+    project.put(PRD, f"- FR-001: Lend\n\n## Out of scope\n\n- a{run} step\n- ({run}a\n\n## {run} TBD\n\nSee FR-009\n")
+    assert [each.span.line for each in project.findings("unknown-reference")] == [9]
+
+
+def test_a_task_line_of_a_thousand_paths_gets_each_judged(project):
+    names = "".join(f"`b{number}.py`, " for number in range(1_000))
+    plan(project, tasks(task(f"1.1 Update {names}and nothing else")) | REVIEW)
+    for number in range(1, 1_000):
+        project.put(f"src/b{number}.py", "")
+    named = [each.message for each in project.findings("absent-path")]
+    assert len(named) == 1 and "b0.py" in named[0]
+
+
+def test_a_scope_too_large_to_compare_is_listed_as_not_checked(project):
+    entries = "".join(f"- Kiln {number}\n" for number in range(501))
+    plan(project, {PLAN: f"{SCOPE}{entries}### Out of Scope\n{entries}"} | REVIEW)
+    assert "too many entries" in project.not_checked()["scope-conflict"]
+
+
+def test_an_override_log_that_is_no_list_is_kept(project):
+    plan(project, {SAVED: "---\nstatus: '[REJECT]'\noverride:\n  log: Ann let it pass\n---\n"})
+    assert project.run("review", CHANGE, "--save").returncode == 0
+    assert "- Ann let it pass" in project.read(SAVED)

@@ -1,5 +1,6 @@
 """Replies and open requests on disk, one file each, so that no run can lose another's."""
 
+import json
 import os
 import time
 from contextlib import suppress
@@ -39,9 +40,13 @@ def write_request(request_id: str, bundle: str, reading: Reading) -> None:
     """With the text that it shows, as the files may be edited before the reply comes."""
     sheets = [[each.name, each.role, each.paragraphs] for each in reading.dossier.values()]
     fields = vars(reading) | {"dossier": sheets}
-    write_entry(
-        _request_path(request_id), bundle=bundle, reading={name: fields[name] for name in Reading.__match_args__}
-    )
+    kept = {name: fields[name] for name in Reading.__match_args__}
+    write_entry(_request_path(request_id), bundle=bundle, reading=kept, seal=_seal(bundle, kept))
+
+
+def _seal(bundle: str, reading: object) -> str:
+    """Tells a damaged request that is still JSON."""
+    return digest(json.dumps([bundle, reading]))
 
 
 def read_request(request_id: str) -> tuple[str, Reading] | None:
@@ -49,6 +54,8 @@ def read_request(request_id: str) -> tuple[str, Reading] | None:
     if not _ID.fullmatch(request_id) or not (entry := read_entry(_request_path(request_id))):
         return None
     try:
+        if "seal" in entry and entry["seal"] != _seal(entry["bundle"], entry["reading"]):  # Older releases wrote none.
+            return None
         reading = Reading(**entry["reading"])
         dossier = {
             name: Sheet(name, name, Role(role), [Paragraph(key, line, tuple(lines)) for key, line, lines in paragraphs])

@@ -20,7 +20,7 @@ from specloom.judge.replies import Reply
 from specloom.model import Analysis, Project, UserError
 from specloom.model.saved import home_of
 from specloom.rules.registry import Rule
-from specloom.text import MAX_FILE_BYTES, Source, paths
+from specloom.text import MAX_FILE_BYTES, Source, UnreadableError, paths
 from specloom.text.cache import digest
 
 _ID_LENGTH = 12
@@ -116,8 +116,9 @@ class Docket:
     def to_save(self) -> Iterator[Source]:
         if (record := self.record).is_empty:
             return
-        if isinstance(error := saved_record(self.path, self._project), NewerRecordError):
-            raise UserError(f"Did not save the review of {self.name}: its file {error.cause}. Upgrade specloom")
+        if isinstance(error := saved_record(self.path, self._project), UnreadableError):  # It may hold dismissals.
+            remedy = "Upgrade specloom" if isinstance(error, NewerRecordError) else "Correct the file, or remove it"
+            raise UserError(f"Did not save the review of {self.name}: its file {error.cause}. {remedy}")
         if len(record.text.encode(errors="replace")) > MAX_FILE_BYTES:
             raise UserError(f"Did not save the review of {self.name}: it is over 1 MB, and could not be read back")
         yield self._source(record)

@@ -63,7 +63,7 @@ def saved_review_file(
 def _override(verdict: Verdict, request: GateRequest, old: yaml.Node | None) -> dict[str, Any]:
     """`log` has every override. The other keys repeat the last one while this verdict rests on any."""
     written = plain_value(child(old, "log"))
-    log: list[Any] = written if isinstance(written, list) else []
+    log: list[Any] = written if isinstance(written, list) else [written] if written else []
     if not log and (context := scalar(child(old, "context"))):  # Another tool logged it.
         log.append({"at": scalar(child(old, "at")), "surface": scalar(child(old, "surface")), "context": context})
     if new := verdict.newly_accepted:
