@@ -142,3 +142,19 @@ def test_a_marker_is_a_leftover_once_the_plan_has_ticked_them_all_off(project, m
     project.put("specs/001-mill/spec.md", "- **FR-001**: Grind [NEEDS CLARIFICATION: how fine?]\n")
     project.put("specs/001-mill/plan.md", f"# Plan\n\n- [{mark}] All NEEDS CLARIFICATION resolved\n")
     assert [each.severity.name for each in project.findings("needs-clarification")] == [severity]
+
+
+ERRANDS = "".join(f"- A clerk can {verb} a todo\n" for verb in ("add", "edit", "share", "close", "print"))
+
+
+@pytest.mark.parametrize(
+    "text", ["## Design: TODO Archive", "- Give each **TODO** Record an owner", "- **TODO**の一覧を表示する"]
+)
+def test_todo_before_a_name_is_the_products_word_only_in_a_feature_about_to_dos(project, text):
+    assert marked(project, text) == [("placeholder", "TODO")]
+    assert marked(project, f"{ERRANDS}\n{text}") == []
+
+
+@pytest.mark.parametrize("text", ["- TODO: say who may share", "- Retention: TODO", "- TODO describe the task"])
+def test_a_feature_about_to_dos_can_still_leave_one(project, text):
+    assert marked(project, f"{ERRANDS}\n{text}") == [("placeholder", "TODO")]

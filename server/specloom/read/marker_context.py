@@ -1,6 +1,7 @@
 """Tells a marker that an author left for later from text that only looks like one."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from specloom.markdown import BOX, Outline, box
 from specloom.read import words
@@ -69,6 +70,10 @@ _LEDGER = regex(
 _LABEL = regex(r"(?:^|[|,;])[\s>*_+-]*([^:：|*,;]{1,30})[*_]*[:：][\s*_\[@]*$")
 _OPENS_BOX = regex(rf"[\s*+-]*{BOX}(?:[\W\d_]|[A-Z]{{1,4}}-?\d|P\])*")
 _LONGEST_LABEL = 3  # Words.
+_TODO_AS_A_NAME = regex(r"(?<![A-Za-z])(?:[Tt]o-?dos?|TODOs)(?![a-z])|TODO")
+_FEWEST_OF_A_PRODUCT = 5
+# A note ends its line or clause, has a colon, or goes on in lower case, as in "TODO describe the task".
+_QUALIFIES_A_WORD = regex(r"[*_]* ?[^\W\d_a-z]")
 
 
 def is_open_question(match: re.Match[str], question: str) -> bool:
@@ -87,6 +92,21 @@ def is_slot(match: re.Match[str]) -> bool:
 
 def is_excused_by_its_place(outline: Outline, span: Span) -> bool:
     return _is_bookkeeping(outline, span) or _is_remark_on_done_work(outline, span)
+
+
+def is_the_products_word(outline: Outline, span: Span, documents: Iterable[Outline]) -> bool:
+    """Whether it is "TODO" before another noun, in a feature that is about to-dos."""
+    is_attribute = _QUALIFIES_A_WORD.match(outline.prose[span.line], span.end_column)
+    if not is_attribute or outline.source.slice(span) != "TODO":
+        return False
+    return sum(len(each.scan(_todos_as_nouns)) for each in documents) >= _FEWEST_OF_A_PRODUCT
+
+
+def _todos_as_nouns(outline: Outline, lines: range) -> Iterator[Span]:
+    for number in lines:
+        for match in _TODO_AS_A_NAME.finditer(outline.prose[number]):
+            if match[0] != "TODO" or _NOUN_AFTER.match(match.string, match.end()):
+                yield Span.on_line(outline.path, number, *match.span())
 
 
 def _around(match: re.Match[str]) -> tuple[str, str]:

@@ -128,8 +128,8 @@ def placeholder(bundle: Bundle) -> Iterator[Report]:
     The spec looks finished and is not. These do not count: code, comments and quotations, masks such as `FR-XXX`,
     "TODO" as a noun, a status, a table's value, the prefix of a written box or a note after written text, a remark on a
     ticked task, a mention of a settled point, and owners, dates and results that are yet to be filled in. Those of one
-    table are one finding. It is LOW in a finished feature, in research, in a list of open questions, and in brackets
-    after a written sentence.
+    table are one finding. In a feature about to-dos, "TODO" before a name is the product's word. It is LOW in a
+    finished feature, in research, in a list of open questions, and in brackets after a written sentence.
 
     ## Fix
     Write what belongs there.
@@ -137,8 +137,10 @@ def placeholder(bundle: Bundle) -> Iterator[Report]:
     for document in bundle.documents:
         outline = document.outline
         for span in (each for each in outline.derive(placeholders) if not _is_answered(document, each)):
-            from specloom.read.marker_context import is_aside
+            from specloom.read.marker_context import is_aside, is_the_products_word
 
+            if is_the_products_word(outline, span, (each.outline for each in bundle.documents)):
+                continue
             can_wait = bundle.stage is Stage.DONE or _is_research(document) or _is_listed_as_open(outline, span)
             yield Report(
                 span,
