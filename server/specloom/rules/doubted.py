@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from specloom.model import Bundle, Kind, Pass, Related, Report, Severity
 from specloom.model.tracing import Doubts
@@ -21,6 +21,7 @@ def not_understood(doubts: Doubts) -> Iterator[Report]:
     `specloom.toml`. If the definitions are really gone, correct the citations.
     """
     for doubt in doubts.found:
+        series = [each for each in doubt.citations if each.span == doubt.span]
         yield Report(
             doubt.span,
             doubt.reason[0].upper() + doubt.reason[1:],
@@ -30,7 +31,14 @@ def not_understood(doubts: Doubts) -> Iterator[Report]:
             related=[
                 Related(each.span, f"{each.id} was not found") for each in doubt.citations if each.span != doubt.span
             ],
+            cause=doubt_cause(series[0].kind) if series else None,
+            fades=bool(series),
         )
+
+
+def doubt_cause(kind: Kind) -> Hashable:
+    """For a finding that explains why many citations of this kind dangle."""
+    return "not-understood", kind
 
 
 def why_doubted(bundle: Bundle, kind: Kind) -> str | None:
