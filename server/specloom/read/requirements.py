@@ -40,6 +40,12 @@ _OTHER_SECTION = regex(
     r"|澄清|釐清|明確化|範圍|風險|術語|參考|范围|风险|背景|术语|用語|参考|成功",
     re.IGNORECASE,
 )
+_SETS_ASIDE = regex(
+    r"\b(?:scope|goals?|risks|questions|assumptions|dependencies|edge cases|clarifications?|success)\b"
+    r"|澄清|釐清|明確化|範圍|風險|范围|风险|成功",
+    re.IGNORECASE,
+)
+_BINDING = regex(r"\b(?:must|shall|should)\b|必须|必須|应当", re.IGNORECASE)
 _SCENARIO = regex(
     r"(?:\bgiven\b|\bdad[oa]s?\b|假设|假定|给定|前提|주어진)(?s:.{0,600}?)(?:\bthen\b|\bentão\b|\bentonces\b|那么|则|그러면)"
     r"|(?:acceptance (?:scenarios?|criteria|tests?)|验收|驗收|受け?入れ?|수락|인수|수용|de aceit"
@@ -253,7 +259,9 @@ def _promote_notes(drafts: list[Draft], outline: Outline) -> bool:
 def _unnamed_requirements(named: list[Draft], outline: Outline) -> list[Draft]:
     """List items: those of the requirement sections where there are any, else those of no other purpose."""
     scope = {entry.span.line for entries in outline.derive(scope_entries) for entry in entries}
-    taken = scope | {line for draft in named for line in range(draft.block.line, draft.block.extent)}
+    # The ID in a title, as in `# SPEC-003: Queues`, is the document's own.
+    parts = (draft.block for draft in named if draft.kind is not Kind.NOTE or draft.block.level != 1)
+    taken = scope | {line for block in parts for line in range(block.line, block.extent)}
     items, label = [], ""
     for block in outline.blocks:
         if block.kind is not BlockKind.ITEM:
@@ -268,7 +276,7 @@ def _unnamed_requirements(named: list[Draft], outline: Outline) -> list[Draft]:
             items += (
                 [] if is_metadata or is_question else [(block, [*_sections(block, outline), *filter(None, [label])])]
             )
-    neutral = [(block, titles) for block, titles in items if not _is_other(titles)]
+    neutral = [(block, titles) for block, titles in items if not _is_other(titles, outline.title(block))]
     chosen = [block for block, titles in neutral if any(map(_REQUIREMENT_SECTION.search, titles))]
     return [
         Draft.unnamed(Kind.REQUIREMENT, block, outline, after_box(outline, block))
@@ -276,5 +284,12 @@ def _unnamed_requirements(named: list[Draft], outline: Outline) -> list[Draft]:
     ]
 
 
-def _is_other(titles: list[str]) -> bool:
-    return any(_OTHER_SECTION.search(title) and not re.search(REQUIREMENT_WORD, title, re.I) for title in titles)
+def _is_other(titles: list[str], text: str) -> bool:
+    """Among the requirements, a heading over what "must" be names a part of the product, as "Timeline editor" does."""
+    is_binding = False
+    for title in titles:
+        if re.search(REQUIREMENT_WORD, title, re.I):
+            is_binding = bool(_BINDING.search(text))
+        elif (_SETS_ASIDE if is_binding else _OTHER_SECTION).search(title):
+            return True
+    return False
