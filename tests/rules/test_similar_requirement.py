@@ -17,3 +17,14 @@ def test_twins_have_ids_and_are_no_steps_of_a_scenario(project, first, second, t
     text = "the kiosk SHALL print a paper ticket"
     project.put("docs/specs/kiosk/prd.md", f"# Kiosk\n\n## Requirements\n\n- {first}{text}\n- {second}{text}\n")
     assert len(project.findings("similar-requirement")) == twins
+
+
+@pytest.mark.parametrize(
+    ("second", "twins"),
+    [("convert entered kilometres to displayed miles", 0), ("convert the entered miles to displayed kilometres", 1)],
+)
+def test_the_same_words_in_another_order_say_something_else(project, second, twins):
+    first = "convert entered miles to displayed kilometres"
+    text = f"### Requirement 1: Hall\n\n1. THE kiosk SHALL {first}\n2. THE kiosk SHALL {second}\n"
+    project.put(".kiro/specs/kiosk/requirements.md", text)
+    assert len(project.findings("similar-requirement")) == twins
