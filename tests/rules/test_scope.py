@@ -185,3 +185,10 @@ def test_upkeep_gates_and_the_steps_of_a_named_part_are_no_strays(project, tasks
     project.write(PRD)
     project.put("docs/specs/notes/tasks.md", f"# Tasks\n\n- [ ] Search the notes\n\n{tasks}\n")
     assert not project.findings("beyond-scope")
+
+
+@pytest.mark.parametrize(("aside", "expected"), [("only 3 notebooks for now", 0), ("a later release", 1)])
+def test_an_exclusion_that_allows_a_few_does_not_rule_out_the_thing(project, aside, expected):
+    fixture = with_task("Show multiple notebooks in the sidebar")
+    project.write(fixture.replace("Dark mode", f"Multiple notebooks ({aside})"))
+    assert len(project.findings("out-of-scope")) == expected

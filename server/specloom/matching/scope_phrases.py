@@ -31,6 +31,7 @@ _QUALIFIED = regex(r"\b(?:beyond|except|other than)\b", re.IGNORECASE)
 # The entry rules out a degree or a case of something, and leaves the rest of it in.
 _DEGREE = regex(r"\b(?:advanced|full|complete|complex|comprehensive)\b|高级|完整|复杂|高度な", re.IGNORECASE)
 _CASE = regex(r"\b(?:beyond|except|other than|without|when|unless|only|already|existing)\b|以外|仅|のみ", re.I)
+_ALLOWANCE = regex(r"\b(?:only|at most|up to|limited to)\b\D{0,12}(?:[2-9]|1\d|two|three|four|five)", re.I)
 _NARROWING = regex(r" (?:for|of|in|on|to|from|with|across|via|para|de) ", re.IGNORECASE)
 _NAME = regex(r"[A-Z]{2}|\s[A-Z]")
 _NUMBER = regex(r"(?<![\w.#-])\d[\d,]{0,15}")
@@ -75,6 +76,9 @@ def phrases(entry: str, language: str, spread: Mapping[str, int]) -> Iterator[Ph
     act = _act(entry, subject)
     if act is Act.CHANGE and _QUALIFIED.search(entry):  # Words cannot tell how much change is too much.
         return
+    allowed = (aside for aside in _ASIDE.findall(entry) if _ALLOWANCE.search(aside))
+    if any(set(roots(aside, language)).intersection(roots(subject, language)) for aside in allowed):
+        return  # Nor how many are too many, in "Several tracks (only two tracks for now)".
     parts = _ALTERNATIVE.split(subject)
     is_plain = not _CASE.search(entry) and not (act is Act.CHANGE and not _CHANGE_IS_MEANT.search(subject))
     # In "import and export of archives", each part leans on the others.
