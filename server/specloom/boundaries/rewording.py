@@ -10,6 +10,7 @@ from specloom.text import Edit, Source, Span, regex
 
 EXAMPLE = "`a` must not import `b`"
 NO_CYCLES = "the components must not form an import cycle"
+_LONGEST_SUBJECT = 12  # Words. Names that stand further from the verb belong to another clause.
 _GENERIC = regex(r"(`[^`]*`)|\b(?:code|logic|files?|types)\b")
 _VERB = regex(r"(?i)\b(?:import|depend|use|know|call|reach|touch|access|reference|talk)(?:s|es)?\b")
 _RESTATED = regex(r"\(checked as:? ([^()]+)\)", re.IGNORECASE)
@@ -36,7 +37,7 @@ def wordings_for(sentence: str, components: Collection[str], owner: str) -> tupl
     before, *after = _VERB.split(_GENERIC.sub(r"\1", sentence), maxsplit=1)
     subjects = components_mentioned(before, components) or re.findall(r"`([^`]+)`", owner)
     targets = [name for name in components_mentioned("".join(after), components) if name not in subjects]
-    if not subjects or not targets:
+    if not subjects or not targets or len(before.split()) > _LONGEST_SUBJECT:
         return ()
     who = quoted(subjects, "and")
     if re.match(r"(?i)\W*only\b", sentence):

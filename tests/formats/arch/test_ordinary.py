@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from specloom.boundaries.rewording import wordings_for
 from specloom.model import Basis
 from tests.formats.arch.specs import ARROWS, shop, spec
 
@@ -215,3 +216,11 @@ def test_a_document_that_the_configuration_names_must_exist(project):
 def test_a_library_that_one_part_alone_may_import_is_an_error_in_any_other(project):
     cafe(project, "Only `src/store` may import `sqlite3`.").put("src/web/.server/a.py", "import sqlite3")
     assert [each.is_error for each in project.findings()] == [True]
+
+
+@pytest.mark.parametrize(
+    ("aside", "is_offered"),
+    [("", True), ("grew out of the old till over many years, and stays for as long as we ", False)],
+)
+def test_no_wording_joins_names_that_stand_in_different_clauses(aside, is_offered):
+    assert bool(wordings_for(f"The `store` {aside}depends on `web`", ["store", "web"], "")) == is_offered
