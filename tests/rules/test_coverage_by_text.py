@@ -149,3 +149,33 @@ def test_a_bundle_too_large_to_compare_is_not_checked(project):
     (analysis,) = project.analyses()
     assert not analysis.bundle.links
     assert any("too many to compare" in each.reason for each in analysis.not_checked)
+
+
+def test_a_finished_feature_is_not_searched_for_gaps_by_its_words(project):
+    project.check("uncovered-requirement", PRD.format(mark="") + TASKS.replace("[ ]", "[x]"))
+    assert project.json("check")["bundles"][0]["coverage"] in (0, None)
+
+
+def test_a_quoted_label_in_another_script_is_not_the_authors_language(project):
+    prd = PRD.format(mark="%% Administrators can export")
+    labels = TASKS.replace("fields", 'fields and a "Войти" button').replace("password\n", 'password, named "Сброс"\n')
+    project.check("uncovered-requirement", prd + labels)
+
+
+STRAY = "Award weekly leaderboard badges to gardeners"
+
+
+@pytest.mark.parametrize(
+    ("more", "mark", "expected"),
+    [
+        (f"- [ ] {STRAY}", " ", 1),
+        (f"- [ ] {STRAY}", "x", 0),
+        (f"- [ ]* {STRAY}", " ", 0),
+        (f"## 2. Extras\n    - [ ] {STRAY}", " ", 1),
+        (f"## 2. Extras (optional)\n    - [ ] {STRAY}", " ", 0),
+        ("- [ ] Obtain proposal approval from management", " ", 0),
+    ],
+)
+def test_where_no_task_cites_only_a_drafts_owed_work_can_be_an_orphan(project, more, mark, expected):
+    project.write(PRD.format(mark="") + TASKS.replace("[ ]", f"[{mark}]", 1) + f"    {more}")
+    assert len(project.findings("orphan-task")) == expected

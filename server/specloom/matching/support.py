@@ -8,6 +8,7 @@ from operator import truediv
 
 from specloom.matching.index import index_of
 from specloom.matching.terms import key_terms, language_of
+from specloom.text import regex
 
 # A need is unaddressed when no answer comes within this share of its own best match.
 _LEAST_STANDING = 0.5
@@ -20,6 +21,7 @@ _LEAST_OF_TYPICAL = 0.35
 _WRITTEN_TOGETHER = {"HIRAGANA": "CJK", "KATAKANA": "CJK", "KATAKANA-HIRAGANA": "CJK", "IDEOGRAPHIC": "CJK"}
 _LATIN_FORMS = ("LATIN", "FULLWIDTH", "MODIFIER", "MASCULINE", "FEMININE")
 _FEWEST_LETTERS = 2  # One is a symbol, as in "5 μs".
+_QUOTED = regex(r'"[^"]{0,200}"|`[^`]{0,200}`|“[^“”]{0,200}”|«[^«»]{0,200}»')  # The product's words, not the author's.
 
 
 @lru_cache(maxsize=16)
@@ -61,6 +63,7 @@ def _tongue(texts: tuple[str, ...]) -> str:
 @lru_cache(maxsize=1024)
 def _script(text: str) -> str | None:
     """Its commonest script but Latin, in which every language writes paths and names."""
-    names = (unicodedata.name(each, "").partition(" ")[0] for each in text if not each.isascii() and each.isalpha())
+    own = "" if text.isascii() else _QUOTED.sub("", text)
+    names = (unicodedata.name(each, "").partition(" ")[0] for each in own if not each.isascii() and each.isalpha())
     scripts = Counter(_WRITTEN_TOGETHER.get(name, name) for name in names if name not in _LATIN_FORMS)
     return next((name for name, letters in scripts.most_common(1) if letters >= _FEWEST_LETTERS), None)

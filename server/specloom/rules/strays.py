@@ -32,7 +32,8 @@ _MOST_STRAYS = 2  # More show a list that is finer than its PRD, not work that c
 _UPKEEP = (
     r"\b(?:check(?:list|point)s?|quality|gates?|criteria|definition of done|launch|roll(?:out|back)|logging"
     r"|audit(?! (?:log|trail))|harden\w*|optimi[sz]\w+|vulnerabilit\w+|bugs?|debt|smells?|(?:unused|dead) code"
-    r"|type hints|docstrings?|error (?:messages?|handling)|edge cases?|static analysis|[a-z]{1,12}lint)\b"
+    r"|type hints|docstrings?|error (?:messages?|handling)|edge cases?|static analysis|[a-z]{1,12}lint"
+    r"|proposal approval)\b"
     r"|优化|重构|清理|静态|最適化|リファクタ|静的解析|コミット|최적화|리팩"
     r"|優化|最佳化|重構|靜態|完成[標标][準准]|[驗验]收|оптимиз|очистк|логирован|чек-?лист|критери"
 )
@@ -43,9 +44,10 @@ _CHORE = regex(f"{words.CHORE_WORK}|{_UPKEEP}")
 def orphan_task(bundle: Bundle) -> Results:
     """A task cites nothing, and resembles nothing in the requirements or the design.
 
-    Set-up, tests, documentation, upkeep and checklists are exempt, and so are finished tasks and features. So are the
-    steps of a part that the spec names, in a list that is finer than the spec. A PRD that states its scope gets
-    `beyond-scope` in its place.
+    Set-up, tests, documentation, upkeep and checklists are exempt, and so are optional tasks, and finished tasks and
+    features. So are the steps of a part that the spec names, in a list that is finer than the spec. A PRD that states
+    its scope gets `beyond-scope` in its place. Where the other tasks cite nothing either, it speaks only before any is
+    ticked, and of a task whose words are foreign to the spec.
 
     ## Why it matters
     Either a requirement is missing, or the task is work that nobody asked for.
@@ -57,13 +59,22 @@ def orphan_task(bundle: Bundle) -> Results:
         yield from unchecked
     elif bundle.stage is not Stage.DONE and not states_its_scope(bundle) and (found := list(strays(bundle, Kind.TASK))):
         excluded = {each.item for each in excluded_work(bundle)}
-        for task in (each for each in found if each not in excluded and each.state is not State.DONE):
+        for task in (each for each in found if each not in excluded and _is_worth_asking_about(each, bundle)):
             yield Report(
                 task.span,
                 f"{named(task)} cites nothing, and nothing in the spec resembles it",
                 "Cite the requirement that it serves, or add that requirement",
                 cause="orphan-task" if len(found) > _MOST_STRAYS else None,
             )
+
+
+def _is_worth_asking_about(task: Item, bundle: Bundle) -> bool:
+    """Where no task cites anything, only its words single one out, and only a draft is reviewed for that."""
+    if task.state is State.DONE or Tag.OPTIONAL in task.tags or "(optional" in _heading(task).lower():
+        return False
+    conventions = bundle.conventions
+    others_cite = conventions.tasks_cite_requirements or conventions.tasks_cite_stories
+    return others_cite or (bundle.stage is Stage.DRAFTING and _is_foreign(task, bundle))
 
 
 @rule("beyond-scope", Pass.DRIFT, Severity.CRITICAL, family=Family.NO_BASIS, basis=Basis.APPROXIMATE)
