@@ -101,6 +101,7 @@ def test_a_finished_feature_has_one_quiet_summary_and_keeps_its_real_breaks(proj
         (["[-] 1. Grind"], Stage.BUILDING),
         (["[x] 1. Grind", "[x] 2. Sift", "[x] 3. Weigh", "[ ] 4. Sell"], Stage.BUILDING),
         (["[x] 1. Grind", "[x] 2. Sift", "[x] 3. Weigh", "[ ] 4. Checkpoint"], Stage.DONE),
+        (["[x] 1. Grind", "[x] 2. Sift", "[x] 3. Weigh", "[ ] 4. Final validation\n  - [ ] 4.1 Taste"], Stage.DONE),
         (["[x] 1. Grind", "[ ]* 2. Sift", "[ ]* 3. Weigh"], Stage.DONE),
     ],
 )
@@ -195,7 +196,7 @@ def test_tasks_that_leave_many_criteria_uncited_cite_only_the_main_ones(project)
     )
     project.put(REQUIREMENTS, f"### Requirement 1\n\n{criteria}\n### Requirement 2\n\n{criteria}")
     project.put(TASKS, "- [ ] 1. Start\n  - _Requirements: 1.1-1.3, 2.1-2.3_\n")
-    assert [each.severity for each in project.findings("uncovered-requirement")] == [Severity.LOW] * 4
+    assert [each.severity for each in project.findings("uncovered-requirement")] == [Severity.LOW]
 
 
 def test_a_new_requirement_opens_a_finished_feature_again(project):
@@ -229,3 +230,15 @@ def test_tasks_that_say_covers_are_held_to_every_citation(project):
     project.put("docs/mill/prd.md", "- FR-001: Grind the grain\n- FR-002: Sift the flour\n")
     project.put("docs/mill/tasks.md", "- [ ] T001 Grind, covers: FR-001\n- [ ] T002 Sift the flour\n")
     assert [each.severity for each in project.findings("uncovered-requirement")] == [Severity.HIGH]
+
+
+@pytest.mark.parametrize(("uncited", "findings"), [(3, 3), (4, 1)])
+def test_many_hints_on_uncited_criteria_are_one_habit(project, uncited, findings):
+    grains = ["rye", "oats", "spelt", "barley", "millet", "maize", "wheat", "rice", "sorghum", "teff"]
+    criteria = "".join(f"{n}. THE mill SHALL grind {grain}\n" for n, grain in enumerate(grains, 1))
+    project.put(REQUIREMENTS, f"### Requirement 1: Grinding\n\n{criteria}")
+    cited = ", ".join(f"1.{n}" for n in range(1, len(grains) - uncited + 1))
+    project.put(TASKS, f"- [ ] 1. Let the mill grind {', '.join(grains)}\n  - _Requirements: {cited}_\n")
+    found = project.findings("uncovered-requirement")
+    assert [each.severity for each in found] == [Severity.LOW] * findings
+    assert len({part.span for each in found for part in each.unfolded()}) == uncited

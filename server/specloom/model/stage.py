@@ -26,8 +26,12 @@ def stage_of(tasks: Sequence[Item]) -> Stage:
     leaves = [task for task in tasks if task not in heads and task.state is not State.SKIPPED]
     owed = [task for task in leaves if task.state is State.DONE or _is_owed(task)]
     left = [task for task in owed if task.state is not State.DONE]
-    least = _DONE_BUT_FOR_CHORES if all(Tag.CHORE in task.tags for task in left) else _DONE_SHARE
+    least = _DONE_BUT_FOR_CHORES if all(map(_is_chore, left)) else _DONE_SHARE
     return Stage.DONE if owed and len(owed) - len(left) >= least * len(owed) else Stage.BUILDING
+
+
+def _is_chore(task: Item) -> bool:
+    return Tag.CHORE in task.tags or bool(task.parent and _is_chore(task.parent))
 
 
 def _is_owed(task: Item) -> bool:

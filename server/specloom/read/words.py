@@ -35,6 +35,7 @@ VAGUE = (
 # Work that serves no single requirement: as the title of a phase, as a task's first word, and anywhere in a task.
 CHORE_PHASE = (
     r"\b(?:set ?up|foundational|polish|checkpoint|cross-cutting|scaffolding|wrap.up)\b"
+    r"|\bfinal (?:checkpoint|validation|verification|testing|review)\b"
     r"|初始化|准备|基础设施|收尾|打磨|检查点|セットアップ|チェックポイント|설정|마무리|configura[cç]|pulido|polimento"
     r"|準備|基礎[設建]|檢查點|настройк|подготовк|полировк|контрольн"
 )

@@ -1,15 +1,17 @@
-"""Many gaps that have one reason: the feature is finished, or a document has only just been started."""
+"""Many gaps that have one reason: the feature is finished, a document is barely started, or details go uncited."""
 
 from collections import Counter, defaultdict
 from dataclasses import replace
 
 from specloom.model import Basis, Bundle, Family, Finding, Kind, Pass, Related, Severity, Stage
 from specloom.model.tracing import LiteralTrace
+from specloom.rules.gaps import newly_added
 from specloom.rules.stubs import is_at_stub
 from specloom.text import abridged, count, paths
 from specloom.text.words import indefinite
 
 _FEWEST_OF_A_START = 4
+_FEWEST_OF_A_HABIT = 4
 _LONG_LIST = 8
 _LACKS = (Family.NO_TASK, Family.NO_DESIGN)
 
@@ -22,6 +24,8 @@ def summarised(findings: list[Finding], bundle: Bundle, *, is_left_behind: bool)
         return findings
     is_history = is_left_behind or bundle.stage is Stage.DONE
     summaries = _history(gaps, bundle) if is_history else _starts(gaps, bundle)
+    taken = {(gap.rule, gap.span) for each in summaries for gap in (each, *each.folded)}
+    summaries += [] if is_history else _details([each for each in gaps if (each.rule, each.span) not in taken], bundle)
     taken = {(gap.rule, gap.span) for each in summaries for gap in (each, *each.folded)}
     others = (each for each in findings if (each.rule, each.span) not in taken)
     return sorted([*others, *summaries], key=lambda each: each.order)
@@ -62,6 +66,20 @@ def _starts(gaps: list[Finding], bundle: Bundle) -> list[Finding]:
                 found, message, f"Add {indefinite(part)} for each, or cite each from the {part} that covers it"
             )
     return summaries
+
+
+def _details(gaps: list[Finding], bundle: Bundle) -> list[Finding]:
+    """Tasks that cite only the main criteria have one habit. A criterion that is new stays in sight."""
+    hints = [each for each in gaps if each.severity is Severity.LOW and each.basis is Basis.EXACT]
+    if len(hints) < _FEWEST_OF_A_HABIT:
+        return []
+    criteria = {each.span for each in bundle.live(Kind.REQUIREMENT) if each.parent and each.parent.kind is Kind.GROUP}
+    criteria -= {each.span for each in newly_added(bundle)}
+    found = [each for each in hints if each.family is Family.NO_TASK and each.span in criteria]
+    if len(found) < _FEWEST_OF_A_HABIT:
+        return []
+    message = f"{len(found)} criteria are cited by no {bundle.task_noun}: {_names(found)}"
+    return _summary(found, message, f"Cite each from the {bundle.task_noun} that covers it, or add one")
 
 
 def _summary(gaps: list[Finding], message: str, suggestion: str) -> list[Finding]:
