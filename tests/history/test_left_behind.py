@@ -71,3 +71,22 @@ def test_open_tasks_whose_files_have_appeared_since_were_built_without_ticks(pro
         commits(day)
     assert severities(project)["needs-clarification"] is severity
     assert "ready to build" not in project.run("check").stdout
+
+
+def test_what_one_rule_still_says_of_it_is_one_hint(project):
+    project.put(SPEC, "- **FR-001**: The mill MUST grind [NEEDS CLARIFICATION: how fine?]\n")
+    project.put("specs/001-mill/plan.md", "# Plan\n\nThe stones turn at [NEEDS CLARIFICATION: what speed?]\n")
+    project.put(TASKS, "- [x] T001 Grind (FR-001)\n- [ ] T002 Sift (FR-001)\n")
+    assert len(project.findings("needs-clarification")) == 2
+    project.leave_behind()
+    (finding,) = project.findings("needs-clarification")
+    assert (finding.severity, len(finding.related)) == (Severity.LOW, 1)
+
+
+def test_its_parallel_marks_and_its_slightest_links_no_longer_matter(project):
+    project.put(SPEC, "- **FR-001**: The mill MUST grind, as [the guide](docs/guide.md) says\n")
+    project.put("docs/guide.md", "# Guide\n")
+    project.put(TASKS, "".join(f"- [ ] T00{n} [P] Create src/mill.py (FR-001)\n" for n in (1, 2)))
+    assert severities(project) == {"parallel-conflict": Severity.MEDIUM, "broken-link": Severity.LOW}
+    project.leave_behind()
+    assert severities(project) == {}

@@ -1,7 +1,7 @@
 """One feature's documents, and all that was read from them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
@@ -77,6 +77,7 @@ class Bundle:
     is_auxiliary: bool = False  # Not a feature (a constitution, a configuration): listed only when it has findings.
     is_archived: bool = False  # Only rules that ask for archives run.
     is_relabelled: bool = False  # Only IDs differ from the commit, which does not take a feature up again.
+    is_form_enforced: Callable[[], bool] = lambda: True  # False where the project only borrows a tool's layout.
     left_behind: str = ""  # Why its findings were quietened, if they were.
     waived: set[str] = field(default_factory=set)  # Shared rules whose job one of the format's own rules does.
     hints: set[str] = field(default_factory=set)  # Shared rules that are too unsure of this format to be above LOW.

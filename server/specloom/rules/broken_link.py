@@ -25,7 +25,8 @@ def broken_link(bundle: Bundle) -> Iterator[Report]:
 
     It is LOW for links that are written from the project's root, for a draft's link to its next document, and for a
     finished feature's links to a heading or to what was later moved or deleted. Other links to a file that git once
-    held are MEDIUM, except those to the bundle's own documents. So is a web address with no `https://`.
+    held are MEDIUM, except those to the bundle's own documents. So is a web address with no `https://`. A feature that
+    was left behind gets none of the LOW ones.
 
     ## Fix
     Point it at the file of that name or the nearest heading, or create what is missing. Correcting only the letter
@@ -54,7 +55,10 @@ def broken_link(bundle: Bundle) -> Iterator[Report]:
             fixes = partial(_file_fixes, link, alike[cause])
         severity = _severity(link, bundle.stage_at(link.span.path))
         is_slip = link.namesakes and link.absence is not Absence.REMOVED
-        yield Report(link.span, message, advice, fixes, severity=severity, cause=cause, fades=not is_slip)
+        lapses = severity is Severity.LOW
+        yield Report(
+            link.span, message, advice, fixes, severity=severity, cause=cause, fades=not is_slip, lapses=lapses
+        )
 
 
 def _cause(link: FileLink) -> Hashable:

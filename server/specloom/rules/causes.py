@@ -56,10 +56,10 @@ def one_per_cause(findings: Sequence[Finding], bundle: Bundle) -> list[Finding]:
     groups: dict[Finding, list[Finding]] = {each: [] for each in findings if each not in above}
     for finding in (each for each in findings if each in above):
         groups[top(finding)].append(finding)
-    return [_folded(lead, others) for lead, others in groups.items()]
+    return [folded(lead, others) for lead, others in groups.items()]
 
 
-def _folded(lead: Finding, others: Sequence[Finding]) -> Finding:
+def folded(lead: Finding, others: Sequence[Finding]) -> Finding:
     if not others:
         return lead
     known = {lead.span, *(each.span for each in lead.related)}

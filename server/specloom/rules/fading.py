@@ -1,21 +1,31 @@
 """What a feature or a document that the project has left behind no longer needs to hear."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
 from specloom.model import Basis, Bundle, Finding, Pass, Role, Severity
+from specloom.rules.causes import folded
 
 # All that these passes say is about work that is still to be done.
 _OF_WORK_AHEAD = (Pass.COVERAGE, Pass.DRIFT, Pass.AMBIGUITY, Pass.UNDERSPEC)
 
 
 def faded(findings: list[Finding], bundle: Bundle, why_left: Callable[[], str | None]) -> tuple[list[Finding], str]:
-    """Exact findings become LOW, and guesses and what lapses go. Also gives the reason, which is dear to find."""
+    """Exact findings become one LOW for each rule, and guesses and what lapses go. Also gives the dear reason."""
     fading = {each for each in findings if all(_fades(part, bundle) for part in each.unfolded())}
     if not fading or not (reason := why_left()):
         return findings, ""
-    kept = (each for each in findings if each not in fading or (each.basis is Basis.EXACT and not each.lapses))
-    return [replace(each, severity=Severity.LOW) if each in fading else each for each in kept], reason
+    kept: list[Finding] = []
+    by_rule: dict[str, list[Finding]] = defaultdict(list)
+    for each in findings:
+        if each not in fading:
+            kept.append(each)
+        elif each.basis is Basis.EXACT and not all(part.lapses for part in each.unfolded()):
+            # Gaps have a summary of their own.
+            (kept if each.is_gap else by_rule[each.rule]).append(replace(each, severity=Severity.LOW))
+    kept += [folded(first, others) for first, *others in by_rule.values()]
+    return sorted(kept, key=lambda each: each.order), reason
 
 
 def without_history(findings: list[Finding], bundle: Bundle) -> list[Finding]:
@@ -38,6 +48,8 @@ def _never_fades(finding: Finding, bundle: Bundle) -> bool:
 def _fades(finding: Finding, bundle: Bundle) -> bool:
     if _never_fades(finding, bundle):
         return False
+    if finding.pass_ is Pass.STRUCTURE and not bundle.is_form_enforced():
+        return True
     is_feature = bool(bundle.tasks) or Role.TASKS in bundle.expected
     is_guess = finding.pass_ is Pass.INCONSISTENCY and finding.basis is Basis.APPROXIMATE
     return finding.fades or finding.lapses or (is_feature and (is_guess or finding.pass_ in _OF_WORK_AHEAD))

@@ -79,13 +79,13 @@ def task_order(bundle: Bundle) -> Iterator[Report]:
                 yield Report(citation.span, message, advice, (), related, cause=("task-order", target.span), fades=True)
 
 
-@rule("parallel-conflict", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.PARALLEL_WRITES)
+@rule("parallel-conflict", Pass.INCONSISTENCY, Severity.MEDIUM, family=Family.PARALLEL_WRITES, lapses=True)
 def parallel_conflict(bundle: Bundle) -> Iterator[Report]:
     """Unfinished tasks of one phase are marked `[P]` and write the same file.
 
     ## Why it matters
     Run side by side, they overwrite each other's work. There is one finding for each phase, and none in a finished
-    feature.
+    feature or one that was left behind.
 
     ## Fix
     Remove the mark from all but the first, or give each task its own file.
