@@ -65,6 +65,7 @@ def test_a_remark_after_a_name_is_offered_for_removal(project):
 
 
 def leave_behind(project, monkeypatch):
+    project.put("openspec/project.md", "# Kiln\n")
     for day in range(1, 13):
         monkeypatch.setenv("GIT_COMMITTER_DATE", f"2020-01-{day:02}T00:00:00Z")
         project.commit()
@@ -73,10 +74,10 @@ def leave_behind(project, monkeypatch):
 @pytest.mark.parametrize(
     ("rule", "delta"),
     [
-        ("empty-delta", "# Notes\nThe kiln logs heat.\n"),
+        ("empty-delta", "# Notes\nThe kiln SHALL log heat.\n"),
+        ("empty-delta", "# Notes\n## Scenarios\nThe kiln logs heat.\n"),
         ("empty-delta", section("ADDED", req("Log").replace("Requirement: ", ""))),
         ("missing-keyword", section("ADDED", req("Log", "The kiln logs heat."))),
-        ("missing-keyword", section("ADDED", req("Log", "窑炉必须记录温度。"))),
         ("requirement-without-scenario", section("ADDED", req("Log", scenarios=()))),
     ],
 )
@@ -106,3 +107,47 @@ def test_a_first_baseline_hides_a_reworded_finding(project, monkeypatch, rule, f
     assert project.findings(rule) == []
     monkeypatch.delitem(identity.CHANGED_SINCE_BASELINE_1, rule)
     assert len(project.findings(rule)) == 1
+
+
+@pytest.mark.parametrize(
+    ("rule", "delta"),
+    [
+        ("empty-delta", "# Notes\nThe kiln logs heat.\n"),
+        ("missing-keyword", section("ADDED", req("Log", "窑炉必须记录温度。"))),
+    ],
+)
+def test_notes_and_another_languages_must_fade_in_an_unfinished_change_too(project, monkeypatch, rule, delta):
+    put_all(project, {DELTA: delta, TASKS: OPEN})
+    assert [each.severity > LOW for each in project.findings(rule)] == [True]
+    leave_behind(project, monkeypatch)
+    assert [each.severity for each in project.findings(rule)] == [LOW]
+
+
+@pytest.mark.parametrize(
+    ("sign", "severity"),
+    [("README.md", LOW), ("openspec/project.md", HIGH), ("openspec/changes/archive/2020-01-01-glow/tasks.md", HIGH)],
+)
+def test_an_old_fault_of_form_is_a_hint_where_nothing_shows_that_openspec_is_run(project, sign, severity):
+    put_all(project, {MAIN: main(req("Log", scenarios=())), sign: "# Kiln\n"})
+    assert exact(project) == [("requirement-without-scenario", HIGH)]
+    project.leave_behind()
+    assert exact(project) == [("requirement-without-scenario", severity)]
+
+
+def test_an_old_change_needs_no_delta_unless_it_is_what_remains_of_an_archived_one(project):
+    put_all(project, {TASKS: DONE, "openspec/project.md": "# Kiln\n"})
+    assert len(project.findings("no-deltas")) == 1
+    project.leave_behind()
+    assert project.findings("no-deltas") == []
+    project.put("openspec/changes/archive/2020-01-01-fire/proposal.md", "# Fire\n")
+    (finding,) = project.findings("no-deltas")
+    assert (finding.severity, "archived as 2020-01-01-fire" in finding.suggestion) == (MEDIUM, True)
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_heading_that_is_written_twice_is_one_finding(project, is_first):
+    blocks = ["### Requirement: Log\n\n", req("Log")]
+    project.put(MAIN, main(*(blocks if is_first else reversed(blocks))))
+    assert exact(project) == [("duplicate-requirement", HIGH)]
+    project.fix("duplicate-requirement", "Remove the empty one")
+    assert exact(project) == []

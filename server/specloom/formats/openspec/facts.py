@@ -252,6 +252,7 @@ class Change:
     misplaced: list[Span] = field(default_factory=list)  # Deltas in files that are never merged.
     wrapped: list[str] = field(default_factory=list)  # The changes inside a folder that is none itself.
     is_in_archive: bool = False  # The archive has the folder that it would be moved to.
+    remains_of: str | None = None  # The archived change that has this one's name, and took its proposal along.
     proposal: Source | None = None
     why: Part | None = None
     what_changes: Part | None = None

@@ -62,6 +62,18 @@ def config_file(home: str, project: Project) -> str | None:
     return next((f"{home}/{name}" for name in CONFIG_NAMES if project.exists(f"{home}/{name}")), None)
 
 
+def shows_the_tool(home: str, folder: str, project: Project) -> bool:
+    """Whether anything shows that OpenSpec is run here, and not only its layout copied."""
+    written = (*CONFIG_NAMES, "project.md", "AGENTS.md", "changes/archive")
+    return any(project.exists(f"{home}/{name}") for name in written) or project.exists(f"{folder}/{METADATA}")
+
+
+def archived_as(change: str, project: Project) -> str | None:
+    """The name of an archived change that is this one's, after a day."""
+    names = project.children(f"{paths.parent(change)}/archive")
+    return next((each for each in names if _DATED.match(each) and _DATED.sub("", each, 1) == paths.name(change)), None)
+
+
 def has_spec_kit_shape(change: str, project: Project) -> bool:
     spec = file_in(change, "spec.md", project)
     return bool(spec and not project.is_dir(f"{change}/specs") and project.derived(spec, _has_spec_kit_ids))

@@ -1,6 +1,7 @@
 """Builds the bundle of a main spec, a change or the configuration."""
 
 from contextlib import suppress
+from functools import partial
 
 from specloom.formats.openspec import layout
 from specloom.formats.openspec.deltas import add_deltas, spec_items
@@ -31,6 +32,7 @@ def read(path: str, project: Project) -> Bundle:
     home = place.home if place else paths.parent(path)
     root = paths.parent(home) if project.contains(paths.parent(home)) else project.root
     bundle = Bundle(path, "openspec", root, project.config, waived=set(_WAIVED))
+    bundle.is_form_enforced = partial(layout.shows_the_tool, home, path, project)
     if place is None:
         bundle.is_auxiliary = True
         if broken := read_settings(home, project).broken:
@@ -91,6 +93,8 @@ def _read_change(bundle: Bundle, home: str, project: Project) -> None:
     design = _add(bundle, "design.md", Role.DESIGN, project)
     task_file = _add(bundle, task_file_name(home, schema, project), Role.TASKS, project)
     bundle.expected = (Role.REQUIREMENTS, Role.TASKS)
+    if not (change.spec_files or proposal):
+        change.remains_of = layout.archived_as(bundle.path, project)
     change.anchor = _anchor(bundle, change, proposal, project)
     _add_prose(bundle, change, proposal, design)
     tasks = task_file.derive(read_task_file) if task_file else TaskFile()

@@ -20,7 +20,8 @@ def no_deltas(change: Change, bundle: Bundle) -> Iterator[Report]:
     """A change has no delta, and does not say with `skip_specs` that it needs none.
 
     ## Why it matters
-    `openspec validate` fails. If the change does alter behaviour, the main specs fall behind the code.
+    `openspec validate` fails. If the change does alter behaviour, the main specs fall behind the code. A change that
+    was left behind is not reported, unless it is what remains of an archived one.
 
     ## Fix
     For a bug fix, tooling or a note, set `skip_specs: true` in `.openspec.yaml`. Else add `specs/<capability>/spec.md`.
@@ -30,10 +31,12 @@ def no_deltas(change: Change, bundle: Bundle) -> Iterator[Report]:
         return
     message = f"openspec validate wants a delta or skip_specs in the change {bundle.name}"
     advice = "If no requirement changes, set skip_specs: true in .openspec.yaml. Else add specs/<capability>/spec.md"
-    if change.spec_files:  # Beside them, the key would be an error.
-        yield Report(change.anchor, message, "Put its requirements in specs/<capability>/spec.md", fades=True)
+    if change.remains_of:
+        yield Report(change.anchor, message, f"Delete this folder: it was archived as {change.remains_of}")
+    elif change.spec_files:  # Beside them, the key would be an error.
+        yield Report(change.anchor, message, "Put its requirements in specs/<capability>/spec.md", lapses=True)
     else:
-        yield Report(change.anchor, message, advice, list(flag_fixes(change.metadata, "skip_specs")), fades=True)
+        yield Report(change.anchor, message, advice, list(flag_fixes(change.metadata, "skip_specs")), lapses=True)
 
 
 @rule("misplaced-delta", Pass.STRUCTURE, Severity.HIGH)

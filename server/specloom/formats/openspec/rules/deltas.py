@@ -1,5 +1,6 @@
 """Faults within one delta file."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,9 +14,10 @@ from specloom.markdown.writing import delete_lines
 from specloom.model import Bundle, Fix, Item, Pass, Related, Report, Severity, Unchecked
 from specloom.model.findings import Subject
 from specloom.rules.registry import Results, rule
-from specloom.text import Edit, Span, count, listing
+from specloom.text import Edit, Span, count, listing, regex
 
 _NAMED_AT_MOST = 3
+_OF_A_SPEC = regex(r"\b(?:SHALL|MUST)\b|^#+ (?i:scenario|requirement)", re.ASCII)
 
 
 def is_invalid(delta: Delta) -> bool:
@@ -35,12 +37,18 @@ def empty_delta(change: Change, bundle: Bundle) -> Iterator[Report]:
     """A delta has no ADDED, MODIFIED, REMOVED or RENAMED section, or no entry in any.
 
     ## Why it matters
-    Archiving the change merges nothing from this file.
+    Archiving the change merges nothing from this file. It is LOW in a change that was left behind, if that is finished
+    or the file holds only notes.
 
     ## Fix
     Put each `### Requirement:` under a heading such as `## ADDED Requirements`.
     """
     yield from fading(_empty_deltas(change), bundle)
+
+
+def _is_free_form(file: SpecFile) -> bool:
+    """Notes, which no change of headings would make a delta."""
+    return not (file.requirements or any(map(_OF_A_SPEC.search, file.source.lines)))
 
 
 def _empty_deltas(change: Change) -> Iterator[Report]:
@@ -51,7 +59,8 @@ def _empty_deltas(change: Change) -> Iterator[Report]:
             message = f"The delta of {delta.capability} has no ADDED, MODIFIED, REMOVED or RENAMED section"
             ignored = [Related(each.span, f'"{each.name}" is never merged') for each in file.requirements]
             advice = "Put its requirements under ## ADDED Requirements, or another delta heading"
-            yield Report(span, message, advice, partial(delta_section_fixes, delta, file.requirements), ignored)
+            fixes = partial(delta_section_fixes, delta, file.requirements)
+            yield Report(span, message, advice, fixes, ignored, fades=_is_free_form(file))
         elif not (file.entries() or file.renames or file.unpaired):
             message = f"The delta of {delta.capability} has no entry under {file.delta_sections[0].title}"
             advice = "Add a ### Requirement: heading, or remove the file"

@@ -40,7 +40,7 @@ def habit(cause: Hashable, reports: Iterable[Report], title: str = "") -> Iterat
 def fading(reports: Iterable[Report], bundle: Bundle) -> Iterator[Report]:
     """Nobody mends the form of a finished change that was left behind. A main spec stays in use."""
     is_finished = bundle.stage is Stage.DONE and bundle.fact(Change) is not None
-    return (replace(each, fades=is_finished) for each in reports)
+    return (replace(each, fades=each.fades or is_finished) for each in reports)
 
 
 def adds_nothing_new(change: Change) -> bool:

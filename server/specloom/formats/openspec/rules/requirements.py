@@ -70,7 +70,7 @@ def missing_keyword(files: SpecFiles, bundle: Bundle) -> Iterator[Report]:
         reports = (_no_keyword(file, each) for each in lacking if not _CJK.search(each.body))
         cause = ("keyword", file.path)
         yield from fading(habit(cause, reports, "Write SHALL or MUST in each"), bundle)
-        yield from fading([replace(_no_english_keyword(*foreign), cause=cause)] if foreign else [], bundle)
+        yield from [replace(_no_english_keyword(*foreign), cause=cause, fades=not files.main)] if foreign else []
 
 
 def _no_english_keyword(first: Requirement, *others: Requirement) -> Report:
@@ -265,9 +265,19 @@ def _repeats(names: Iterable[Name]) -> Iterator[tuple[Name, Name]]:
             yield first, each
 
 
+def _is_only_a_heading(file: SpecFile, requirement: Requirement) -> bool:
+    """Of one that needs more. Under REMOVED a heading is enough."""
+    return requirement.operation is not Operation.REMOVED and not any(file.block(requirement)[1:])
+
+
 def _repeated_blocks(file: SpecFile, requirements: list[Requirement], verb: str) -> Iterator[Report]:
     by_name = {Name(each.name, each.span): each for each in requirements}
     for first, again in _repeats(by_name):
+        if bare := next((each for each in (by_name[first], by_name[again]) if _is_only_a_heading(file, each)), None):
+            fix = Fix.of("Remove the empty one", delete_lines(file.source, bare.item.extent))
+            message, related = f'"{again.name}" is {verb} twice', [Related(first.span, "The first")]
+            yield Report(again.span, message, fix.title, [fix], related, explains=[bare.span])
+            continue
         is_copy = file.block(by_name[first]) == file.block(by_name[again])
         removal = Fix.of("Remove the copy", delete_lines(file.source, by_name[again].item.extent), safe=True)
         related = [Related(first.span, "The first")]
