@@ -224,4 +224,8 @@ class RequirementStyle(FeatureStyle):
         return None
 
     def define(self, citation: Citation) -> Edit | None:
-        return super().define(citation) if citation.kind is Kind.REQUIREMENT else None
+        # Where items count by their position, the number that is written would define nothing.
+        is_by_position = any(
+            each.kind is Kind.REQUIREMENT and each.id and each.naming is Naming.NONE for each in self._index.definitions
+        )
+        return super().define(citation) if citation.kind is Kind.REQUIREMENT and not is_by_position else None

@@ -70,8 +70,10 @@ def unplanned_requirement(review: PlanReview, bundle: Bundle) -> Results:
     untagged = _task_texts(
         [task for task in review.tasks if not any(tag.target or tag.is_dangling for tag in task.tags)]
     )
+    named = {review.tag_of(item): item for item in reversed(list(review.requirements))}
     for item in (item for item in review.requirements if item not in tagged):
-        fixes = partial(_new_task, bundle, item)
+        # No tag can name the second of two namesakes.
+        fixes = partial(_new_task, bundle, item) if named[review.tag_of(item)] is item else ()
         if has_tags:
             basis = Basis.APPROXIMATE if untagged and _is_served(item, untagged, _SAME_SUBJECT) else Basis.EXACT
             advice = f"Add {review.tag_of(item)} to the Spec: tag of the task that builds it, or add a task"
