@@ -27,6 +27,8 @@ def test_a_vague_success_criterion(project):
     ("mention", "expected"),
     [
         ("US1 scenario 3", "US1 has no scenario 3: its last is 2"),
+        ("US1/AC9", "US1 has no scenario 9: its last is 2"),
+        ("US1/AC2 and US1/AC7", None),
         ("quickstart.md Step 4", "quickstart.md has no step 4: its last is 2"),
         ("Step 2-3 of `quickstart.md`", "quickstart.md has no step 3: its last is 2"),
         ("Constitution Principle IV", "The constitution has no principle IV: its last is II"),
@@ -37,7 +39,7 @@ def test_a_vague_success_criterion(project):
 )
 def test_a_part_that_is_not_there(project, mention, expected):
     scenarios = "1. **Given** a rider, **Then** sell\n2. **Given** a child, **Then** halve it\n"
-    project.put(SPEC, f"# Bus\n\n### User Story 1 - Tickets\n\n{scenarios}")
+    project.put(SPEC, f"# Bus\n\n### User Story 1 - Tickets\n\n{scenarios}\n## Criteria\n\n- **AC7**: It is fast.\n")
     project.put("specs/001-bus/quickstart.md", "# Start\n\n## Step 1: Board\n\n## Step 2: Pay\n")
     project.put(".specify/memory/constitution.md", "# Ours\n\n## Principles\n\n### I. Small\n\n### II. Kind\n")
     project.put(TASKS, f"- [ ] T001 Test it against {mention}\n")

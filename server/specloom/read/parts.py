@@ -12,7 +12,7 @@ _PART = r"(?P<word>scenario|step)s? #?(?:\d{1,2} ?[-–] ?)?(?P<number>\d{1,2})(
 _FILE = r"`?(?P<file>(?<![\w-])[\w-]++\.md|quickstart)`?"
 _OF_A_FILE = [regex(each, re.IGNORECASE) for each in (rf"{_FILE},? {_PART}", rf"{_PART} (?:from|in|of) {_FILE}")]
 _OF_A_STORY = regex(
-    r"(?:\bUS-?|\b(?:User )?Story )(?P<story>\d{1,2})[,:]? ?(?:(?i:(?:acceptance )?scenarios?) |[- /]AS-?)"
+    r"(?:\bUS-?|\b(?:User )?Story )(?P<story>\d{1,2})[,:]? ?(?:(?i:(?:acceptance )?scenarios?) |[- /]AS-?|/AC)"
     r"(?:\d{1,2} ?[-–] ?)?(?P<number>\d{1,2})(?![\w.]\w|\w)"
 )
 _OTHER_FEATURE = regex(r"\b(?:feature|spec) #?\d{3}\b|\b\d{3}-[a-z]|\.\./", re.IGNORECASE)
@@ -30,7 +30,7 @@ class PartMention(NamedTuple):
 def part_mentions(outline: Outline, lines: range) -> Iterator[PartMention]:
     for number in lines:
         line = outline.lines[number]
-        if "cenario" not in line and "tep" not in line and "AS" not in line:
+        if "cenario" not in line and "tep" not in line and "AS" not in line and "/AC" not in line:
             continue
         if _OTHER_FEATURE.search(line):
             continue

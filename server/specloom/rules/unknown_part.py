@@ -15,8 +15,8 @@ _ROMAN = regex(r"[IVX]+")
 def unknown_part(bundle: Bundle) -> Iterator[Report]:
     """A scenario, a step or a principle is cited by a number that its story, file or constitution does not have.
 
-    It reads "US2 scenario 4", "quickstart.md Step 7" and "Constitution Principle IX", where the target numbers its
-    parts in that way.
+    It reads "US2 scenario 4", "US2/AC4", "quickstart.md Step 7" and "Constitution Principle IX", where the target
+    numbers its parts in that way.
 
     ## Why it matters
     The test or the rule that was meant has been dropped or renumbered, and the reader cannot follow it.
@@ -41,6 +41,8 @@ def _parts(mention: PartMention, bundle: Bundle) -> dict[int, Span]:
     if named := [each for each in bundle.documents if each.name.lower() == mention.holder]:
         # A spec's scenarios start again in each story.
         return named[0].outline.derive(parts_of_file, mention.word) if len(named) == 1 else {}
+    if any(each.id == f"AC{mention.number}" for each in bundle.items):  # Criteria with a series of their own.
+        return {}
     stories = [each for each in bundle.of_kind(Kind.STORY) if each.id == mention.holder]
     outline = bundle.outline(stories[0].span.path) if len(stories) == 1 else None
     return scenarios_of_story(outline, stories[0]) if outline else {}
