@@ -42,6 +42,7 @@ def test_from_an_untrusted_folder_with_no_python_to_a_diagnostic(browser, vsix, 
         code.notification("specloom needs its server").get_by_role("button", name="Install", exact=True).click()
         expect(code.notification("needs Python 3.11 or newer")).to_be_visible()
 
+        a_python_that_fails_is_named_with_its_cause(code, programs)
         the_install_cannot_be_started_twice(code, programs)
         expect(code.status).to_contain_text("findings", timeout=INSTALL_MS)
         code.open(TASKS)
@@ -62,14 +63,29 @@ def nothing_starts_until_the_folder_is_trusted(code):
     code.page.get_by_role("button", name="Close Modal Editor").click()
 
 
-def the_install_cannot_be_started_twice(code, programs):
-    # This Python waits, so that the install lasts as long as the test looks at it.
-    python, go = programs / "python3", programs / "go"
-    wait = f"import os, time\nwhile not os.path.exists({str(go)!r}): time.sleep(0.1)"
+def put_python(path, before_venv):
+    """A real Python that gives this script as its program, and runs a line of shell before it makes an environment."""
     real = shlex.quote(str(Path(sys.executable).resolve()))
-    python.write_text(f'#!/bin/sh\n[ "$3" = venv ] && {real} -c {shlex.quote(wait)}\nexec {real} "$@"\n')
-    python.chmod(0o755)
+    answer = json.dumps([str(path), str(path), "3.11"])
+    path.write_text(
+        f"#!/bin/sh\n[ \"$2\" = -c ] && {{ echo '{answer}'; exit; }}\n"
+        f'[ "$3" = venv ] && {{ {before_venv}; }}\nexec {real} "$@"\n'
+    )
+    path.chmod(0o755)
+
+
+def a_python_that_fails_is_named_with_its_cause(code, programs):
+    put_python(programs / "python3", "echo 'ensurepip is not available'; exit 1")
     code.command("specloom: Focus on Specs View")
+    code.page.locator(".part.sidebar").get_by_role("button", name="Install the Server").click()
+    expect(code.notification("Python 3.11: It cannot create environments")).to_be_visible()
+
+
+def the_install_cannot_be_started_twice(code, programs):
+    # This Python comes after the one that fails. It waits, so that the install lasts while the test looks at it.
+    go = programs / "go"
+    wait = f"import os, time\nwhile not os.path.exists({str(go)!r}): time.sleep(0.1)"
+    put_python(programs / "python3.11", shlex.join([sys.executable, "-c", wait]))
     sidebar = code.page.locator(".part.sidebar")
     button = sidebar.get_by_role("button", name="Install the Server")
     button.click()

@@ -1,8 +1,9 @@
 // The dialogue around installing the server that the extension carries.
 import { env, type LogOutputChannel, type Memento, ProgressLocation, Uri, window } from "vscode";
 import { messageOf } from "../text";
+import { described, type Failure, tryEachPython } from "./attempts";
 import type { Environment } from "./environment";
-import { findPython } from "./python";
+import type { Python } from "./python";
 
 const DECLINED = "installDeclined";
 
@@ -34,19 +35,14 @@ async function install(title: string, environment: Environment, log: LogOutputCh
   return window.withProgress(options, async (_progress, token) => {
     const abort = new AbortController();
     token.onCancellationRequested(() => abort.abort());
-    const python = await findPython();
-    if (!python) {
-      void explainMissingPython();
-      return false;
-    }
-    try {
-      await environment.install(python, abort.signal);
-      return true;
-    } catch (error) {
-      log.error(messageOf(error));
-      if (!abort.signal.aborted) void explainFailure(messageOf(error), log);
-      return false;
-    }
+    const attempt = ({ path }: Python) =>
+      environment.install(path, abort.signal).catch((error) => {
+        log.error(messageOf(error));
+        throw error;
+      });
+    const failures = await tryEachPython(attempt, abort.signal);
+    if (failures && !abort.signal.aborted) void (failures.length ? explain(failures, log) : explainMissingPython());
+    return !failures;
   });
 }
 
@@ -58,9 +54,7 @@ async function explainMissingPython(): Promise<void> {
   if (choice) await env.openExternal(Uri.parse("https://www.python.org/downloads/"));
 }
 
-async function explainFailure(output: string, log: LogOutputChannel): Promise<void> {
-  const advice = /ensurepip|No module named venv/.test(output)
-    ? "This Python cannot create environments: install its venv package (python3-venv on Debian and Ubuntu)."
-    : "It needs to reach your Python package index. The log has the installer's output.";
-  if (await window.showErrorMessage(`The specloom server could not be installed. ${advice}`, "Show Log")) log.show();
+async function explain(failures: Failure[], log: LogOutputChannel): Promise<void> {
+  const message = `The specloom server could not be installed. ${described(failures)}`;
+  if (await window.showErrorMessage(message, "Show Log")) log.show();
 }

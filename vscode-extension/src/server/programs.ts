@@ -10,11 +10,17 @@ export interface Program {
   args: string[];
 }
 
-/** Every program of that name on PATH. Relative entries are skipped: they could name a file of the repository. */
-export function onPath(name: string): string[] {
-  const file = WINDOWS && !name.endsWith(".exe") ? `${name}.exe` : name;
-  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
-  return [...new Set(folders)].map((folder) => join(folder, file)).filter(isExecutable);
+/** Relative entries are skipped: they could name a folder of the repository. */
+export function pathFolders(): string[] {
+  return [...new Set((process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder)))];
+}
+
+/** Every program of that name on PATH. */
+export function onPath(name: string, windowsEndings = [".exe"]): string[] {
+  const files = WINDOWS && !name.endsWith(".exe") ? windowsEndings.map((ending) => name + ending) : [name];
+  return pathFolders()
+    .flatMap((folder) => files.map((file) => join(folder, file)))
+    .filter(isExecutable);
 }
 
 function isExecutable(path: string): boolean {
@@ -29,10 +35,13 @@ function isExecutable(path: string): boolean {
 
 /** Runs a program away from the workspace and returns its output. A failure's message holds all that it printed. */
 export function run(command: string, args: string[], signal = AbortSignal.timeout(60_000)): Promise<string> {
+  // Only a shell runs a batch file, so no argument for one may hold `"` or `%`.
+  const shell = WINDOWS && /\.(bat|cmd)$/i.test(command);
+  const quoted = (word: string) => (shell ? `"${word}"` : word);
   return new Promise((resolve, reject) => {
-    const options = { cwd: homedir(), signal, windowsHide: true, maxBuffer: 16 * 1024 * 1024 };
-    execFile(command, args, options, (error, stdout) => {
-      if (error) reject(new Error(`${error.message}\n${stdout}`.trim()));
+    const options = { cwd: homedir(), signal, shell, windowsHide: true, maxBuffer: 16 * 1024 * 1024 };
+    execFile(quoted(command), args.map(quoted), options, (error, stdout) => {
+      if (error) reject(new Error(`${stdout}\n${error.message}`.trim()));
       else resolve(stdout.trim());
     });
   });
