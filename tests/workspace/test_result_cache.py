@@ -124,7 +124,7 @@ def test_earlier_text_that_a_partial_clone_has_fetched_since_is_read(project, tm
     git(project, "config", "uploadpack.allowFilter", "true")
     git(project, "clone", "--filter=blob:none", project.root.as_uri(), tmp_path / "partial")
     partial = Project(tmp_path / "partial")
-    assert "stale-link" not in [each["rule"] for each in partial.json("check")["findings"]]
+    assert "stale-link" in [each["rule"] for each in partial.json("check")["not_checked"]]
     git(partial, "log", "-p")
     assert "stale-link" in [each["rule"] for each in partial.json("check")["findings"]]
 

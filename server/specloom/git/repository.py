@@ -56,6 +56,12 @@ class GitError(Exception):
     """Git could not answer. The message says why, and can stand as the reason that something was not checked."""
 
 
+def lacking_text() -> GitError:
+    """For a blob that is missing, which only older git takes for a failure of its own."""
+    unrepeatable["failure"] += 1
+    return GitError("git lacks the earlier text, as in a partial clone")
+
+
 @dataclass(frozen=True)
 class Repository:
     top: str

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from weakref import WeakKeyDictionary
 
-from specloom.git.repository import GitError, Repository
+from specloom.git.repository import GitError, Repository, lacking_text
 from specloom.text import MAX_FILE_BYTES, Source, UnreadableError, decode
 from specloom.text.disk import TOO_LARGE
 
@@ -25,7 +25,7 @@ def read_blobs(repository: Repository, blobs: Sequence[str]) -> Iterator[tuple[s
         end = output.index(b"\n", position)
         size = output[position:end].split()[-1]
         if not size.isdigit():
-            raise GitError("git lacks the earlier text, as in a partial clone")
+            raise lacking_text()
         yield blob, output[end + 1 : end + 1 + min(int(size), MAX_FILE_BYTES + 1)]
         position = end + int(size) + 2
 

@@ -7,12 +7,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.git.folders import own_and_shared
-from specloom.git.repository import GitError, Repository
+from specloom.git.repository import GitError, Repository, lacking_text
 from specloom.git.snapshot import decode_blob, read_blobs
-from specloom.text import Source, UnreadableError
+from specloom.text import Source, UnreadableError, regex
 from specloom.text.disk import read_source
 
 Blobs = Mapping[str, str]  # By path. A file that is not there has none.
+_WRITTEN_BLOB = regex(r"\n:\d+ 100\d+ \w+ (\w+) ")
 
 
 class Version(NamedTuple):
@@ -54,9 +55,12 @@ def shallow_ends(repository: Repository) -> frozenset[str]:
 def versions(repository: Repository, head: str, files: Sequence[str], base: str | None = None) -> list[Version]:
     """Oldest first, along one line of descent: into a merged branch if only that changed them, else past it."""
     span = [head, f"^{base}"] if base else [head]
-    listing = "--parents", "--topo-order", "--format=%H %cs %P"
-    rows = repository.run("log", *listing, *span, "--", *(f":(literal){each}" for each in files)).decode().splitlines()
-    known = {commit: (day, parents) for commit, day, *parents in map(str.split, rows)}
+    listing = "--parents", "--topo-order", "--format=%x01%H %cs %P", "--raw", "--no-abbrev", "--no-renames", "--root"
+    log = os.fsdecode(repository.run("log", *listing, *span, "--", *(f":(literal){each}" for each in files)))
+    known, written = {}, {}
+    for entry in log.split("\x01")[1:]:
+        commit, day, *parents = entry.partition("\n")[0].split()
+        known[commit], written[commit] = (day, parents), _WRITTEN_BLOB.findall(entry)
     line, commit = [], next(iter(known), "")
     while commit in known:
         day, parents = known[commit]
@@ -64,6 +68,9 @@ def versions(repository: Repository, head: str, files: Sequence[str], base: str 
         commit = parents[0] if parents else ""
     line += [(base, "")] if base else []
     blobs = blobs_at(repository, [commit for commit, _ in line], files)
+    # A blob that git lacks gets the same answer as a file that was not there.
+    if any(each not in found.values() for commit, found in blobs.items() for each in written.get(commit, ())):
+        raise lacking_text()
     return [Version(commit, day, blobs[commit]) for commit, day in reversed(line)]
 
 
