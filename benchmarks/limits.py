@@ -65,6 +65,19 @@ INSIDE_THE_LIMITS = {
     "Ten lines of 19,000 dashes": Growing(
         *_PRD, 19_000, lambda size: "## Out of scope\n" + f"- {'-' * size}a step\n" * 10
     ),
+    "2,000 components and as many rules, under `arch`": Growing(
+        *_ARCHITECTURE,
+        2_000,
+        lambda size: (
+            "## Component Boundaries\n| Component | Responsibility |\n|---|---|\n"
+            + repeated("| `a{n}` | Lends |\n", size)
+            + "\n## Dependency Direction\n"
+            + repeated("- `a{n}` must not import `loans`.\n", size)
+        ),
+    ),
+    "4,000 tasks that cite missing requirements": Growing(
+        *_TASKS, 4_000, lambda size: repeated("- [ ] T1{n} Build shelf {n} (FR-9{n})\n", size)
+    ),
     "Ten rules of 19,000 characters, under `arch`": Growing(
         *_ARCHITECTURE, 9_500, lambda size: "## Constraints\n" + f"- `loans` must not import {'a ' * size}\n" * 10
     ),

@@ -78,6 +78,12 @@ def test_a_scope_too_large_to_compare_is_listed_as_not_checked(project):
     assert "too many entries" in project.not_checked()["scope-conflict"]
 
 
+def test_an_out_of_scope_list_too_large_to_compare_is_listed_as_not_checked(project):
+    project.put(PRD, "- FR-001: Lend\n\n## Out of scope\n\n" + "".join(f"- Kiln {number}\n" for number in range(501)))
+    project.put("docs/specs/a/tasks.md", "".join(f"- [ ] T{number:03} Lend (FR-001)\n" for number in range(1, 501)))
+    assert "too many entries" in project.not_checked()["out-of-scope"]
+
+
 def test_an_override_log_that_is_no_list_is_kept(project):
     plan(project, {SAVED: "---\nstatus: '[REJECT]'\noverride:\n  log: Ann let it pass\n---\n"})
     assert project.run("review", CHANGE, "--save").returncode == 0

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from specloom.markdown import Field
+from specloom.matching.candidates import MOST_PAIRS
 from specloom.matching.exclusions import exclusions_of
 from specloom.matching.wording import unwrapped
 from specloom.model.bundle import Bundle
@@ -51,6 +52,8 @@ def out_of_scope(bundle: Bundle) -> Results:
     """
     if Role.REQUIREMENTS in bundle.expected and (reason := bundle.why_missing(Role.REQUIREMENTS)):
         yield Unchecked(reason)
+    if _is_too_large(bundle):
+        yield Unchecked("the out-of-scope list has too many entries to compare with the work")
     found = list(excluded_work(bundle))
     items = Counter((each.entry.span, each.item.kind) for each in found)
     for item, line, entry, is_close in found:
@@ -74,8 +77,12 @@ class ExcludedWork(NamedTuple):
     is_strong: bool
 
 
+def _is_too_large(bundle: Bundle) -> bool:
+    return len(bundle.scope_out) * len(bundle.items) > MOST_PAIRS
+
+
 def excluded_work(bundle: Bundle) -> Iterator[ExcludedWork]:
-    if not bundle.scope_out:
+    if not bundle.scope_out or _is_too_large(bundle):
         return
     wanted = [*(item.text for item in bundle.live(*_WANTED)), *(entry.value for entry in bundle.scope_in)]
     exclusions = exclusions_of(tuple(entry.value for entry in bundle.scope_out), tuple(wanted))
