@@ -17,7 +17,7 @@ from specloom.ide import hover
 def fail(*_):
     print("noise")
     raise KeyError("oops")
-hover.card = fail
+hover.card_of = fail
 from specloom.cli.main import main
 main()
 """
