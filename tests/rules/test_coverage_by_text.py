@@ -151,9 +151,9 @@ def test_a_bundle_too_large_to_compare_is_not_checked(project):
     assert any("too many to compare" in each.reason for each in analysis.not_checked)
 
 
-def test_a_finished_feature_is_not_searched_for_gaps_by_its_words(project):
-    project.check("uncovered-requirement", PRD.format(mark="") + TASKS.replace("[ ]", "[x]"))
-    assert project.json("check")["bundles"][0]["coverage"] in (0, None)
+def test_a_finished_feature_still_gets_a_hint_of_a_gap_by_its_words(project):
+    (finding,) = project.check("uncovered-requirement", PRD.format(mark="%% export") + TASKS.replace("[ ]", "[x]"))
+    assert finding.severity is Severity.LOW
 
 
 def test_a_quoted_label_in_another_script_is_not_the_authors_language(project):

@@ -23,8 +23,6 @@ _HARDLY_SPOKEN_OF = 0.35
 def unaddressed_reports(bundle: Bundle, role: Role, answers: Sequence[str]) -> Results:
     """`answers` are the texts of the document in that role."""
     kind, name = Kind.TASK if role is Role.TASKS else Kind.DECISION, file_name(bundle, role)
-    if bundle.stage is Stage.DONE and role is Role.TASKS:
-        return  # What shipped was nearly always built under other words.
     needs = _needs(bundle)
     if len(needs) * len(answers) > MOST_PAIRS:
         yield Unchecked(f"{name} does not cite the requirements, and there are too many to compare by their text")

@@ -51,7 +51,7 @@ def uncovered_requirement(bundle: Bundle) -> Results:
 
     Where the tasks cite none, it is approximate, and reports a requirement that no task resembles. That is above LOW
     only before any work is ticked or for a new requirement, and
-    when the task list has hardly a word of it. A finished feature gets none of these.
+    when the task list has hardly a word of it.
 
     Retired and deferred requirements need no task. A finished feature's gaps are one LOW summary, and so are four or
     more hints on criteria. A task that is still a stub covers nothing, and the finding then stands on it.
