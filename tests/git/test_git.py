@@ -62,6 +62,11 @@ def test_what_is_no_ref_never_reaches_git(repository, commands, ref):
     assert not commands
 
 
+def test_the_log_is_read_whatever_encoding_the_user_has_chosen_for_it(project, repository):
+    run_git(project, "config", "i18n.logOutputEncoding", "UTF-16")
+    assert repository.run("log", "--format=%H").split() == [repository.commit("HEAD").encode()]
+
+
 def test_an_unknown_ref_names_no_commit(repository):
     assert repository.commit("nowhere") is None
 

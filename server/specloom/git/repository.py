@@ -39,7 +39,7 @@ _COMMANDS: dict[str, tuple[str, ...]] = {
     "diff": _NO_DIFF_HELPERS,
     "diff-tree": _NO_DIFF_HELPERS,
     "for-each-ref": (),
-    "log": (*_NO_DIFF_HELPERS, "--no-show-signature", "--no-notes"),
+    "log": (*_NO_DIFF_HELPERS, "--no-show-signature", "--no-notes", "--encoding=UTF-8"),
     "ls-files": (),
     "ls-tree": (),
     "merge-base": (),
