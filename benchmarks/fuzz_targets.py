@@ -178,6 +178,7 @@ TARGETS = {
     "inventory": Target("loop-plan", ["tools-inventory.json"], [f"{_DRIFT} --save"]),
     "audit-report": Target("audit", ["specs/*/audits/*.md"], ["audit 1 --save"], _audit_report),
     "manifests": Target("architecture", [*_MANIFESTS], ["check"], lambda: _write(_MANIFESTS | _CODE)),
+    "imports": Target("architecture", ["src/library/desk/*.*"], ["arch"], lambda: _write(_MANIFESTS | _CODE)),
     "contract": Target("review", [f"{_LOCKER}/contracts/*.yaml"], ["check"]),
     "gsd": Target("gsd", [".planning/*.md", ".planning/phases/01*/*.md"], ["check", "trace"]),
     "bmad": Target("bmad", ["_bmad-output/*/*"], ["check", "trace"]),

@@ -78,9 +78,6 @@ INSIDE_THE_LIMITS = {
     "4,000 tasks that cite missing requirements": Growing(
         *_TASKS, 4_000, lambda size: repeated("- [ ] T1{n} Build shelf {n} (FR-9{n})\n", size)
     ),
-    "Ten rules of 19,000 characters, under `arch`": Growing(
-        *_ARCHITECTURE, 9_500, lambda size: "## Constraints\n" + f"- `loans` must not import {'a ' * size}\n" * 10
-    ),
 }
 
 

@@ -3,6 +3,8 @@
 import pytest
 
 from specloom.code.products import is_development_tool
+from specloom.judge.errors import BadReplyError
+from specloom.judge.replies import parse_reply
 from specloom.text.limits import UnreadableError
 from specloom.text.safe_yaml import compose_yaml
 from tests.formats.openspec.plans import PLAN, SAVED, SCOPE, plan, task, tasks
@@ -85,6 +87,12 @@ def test_an_out_of_scope_list_too_large_to_compare_is_listed_as_not_checked(proj
 
 
 def test_an_override_log_that_is_no_list_is_kept(project):
-    plan(project, {SAVED: "---\nstatus: '[REJECT]'\noverride:\n  log: Ann let it pass\n---\n"})
+    plan(project, {SAVED: "---\nstatus: '[REJECT]'\noverride:\n  context: Late\n  log: Ann let it pass\n---\n"})
     assert project.run("review", CHANGE, "--save").returncode == 0
-    assert "- Ann let it pass" in project.read(SAVED)
+    assert "- Ann let it pass" in project.read(SAVED) and "context: Late" in project.read(SAVED)
+
+
+@pytest.mark.parametrize("value", [HUGE, "[" * 100_000], ids=["number", "nesting"])
+def test_a_reply_that_the_parser_cannot_hold_names_its_fault(value):
+    with pytest.raises(BadReplyError, match="is nested, or has a number, past the limit"):
+        parse_reply(f'{{"findings": {value}}}')

@@ -82,6 +82,8 @@ def parse_reply(text: str) -> Reply:
     if broken := next((each for each in objects if isinstance(each, json.JSONDecodeError)), None):
         where = f'line {broken.lineno}, near "{shorten(answer[max(0, broken.pos - 30) : broken.pos + 30], 70)}"'
         raise _malformed(f"its JSON breaks at {where} ({broken.msg})", "Send the whole object again, as valid JSON")
+    if any(isinstance(each, Exception) for each in objects):
+        raise _malformed("its JSON is nested, or has a number, past the limit", "Send only what the request describes")
     raise _malformed('it holds no JSON object with "findings"', 'Send one, with "findings": [] if there are none')
 
 

@@ -64,7 +64,8 @@ def _override(verdict: Verdict, request: GateRequest, old: yaml.Node | None) -> 
     """`log` has every override. The other keys repeat the last one while this verdict rests on any."""
     written = plain_value(child(old, "log"))
     log: list[Any] = written if isinstance(written, list) else [written] if written else []
-    if not log and (context := scalar(child(old, "context"))):  # Another tool logged it.
+    logged = [each.get("context") for each in log if isinstance(each, dict)]
+    if (context := scalar(child(old, "context"))) and context not in logged:  # Another tool logged it.
         log.append({"at": scalar(child(old, "at")), "surface": scalar(child(old, "surface")), "context": context})
     if new := verdict.newly_accepted:
         context = verdict.accepted[new[0]]
