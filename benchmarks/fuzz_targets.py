@@ -53,6 +53,25 @@ _CODE = {
     "specs/001-desk/tasks.md": "- [x] T001 Lend (FR-001)\n- [ ] T002 Run `npm run lint`\n",
 }
 
+_PACKAGES = {
+    "specs/001-desk/spec.md": "- **FR-001**: The desk MUST lend.\n",
+    "specs/001-desk/tasks.md": "## Work Package WP01: Lend (Priority: P1)\n\n- [x] T001 Lend (FR-001)\n\n"
+    "## Work Package WP02: Renew\n\nDepends on WP01.\n\n- [ ] T002 Renew\n",
+    "specs/001-desk/tasks/WP02-renew.md": "---\nwork_package_id: WP02\nlane: doing\ndependencies: [WP01]\n"
+    "subtasks: [T002]\nrequirement_refs: [FR-001]\n---\n# WP02: Renew\n",
+}
+_LAYERS = """# Architecture
+
+## 2. Layers
+
+From top to bottom. A layer may only import those below it.
+
+1. `src/library/desk` - the pages
+2. `src/library/loans` - the rules
+
+`loans` never imports `httpx`, except in 1 adapter.
+"""
+
 
 class Target(NamedTuple):
     example: str
@@ -184,6 +203,8 @@ TARGETS = {
     "bmad": Target("bmad", ["_bmad-output/*/*"], ["check", "trace"]),
     "srs": Target("srs", ["docs/*.md"], ["check", "trace"]),
     "decisions": Target("decisions", ["docs/adr/*.md"], ["check", "trace"]),
+    "work-packages": Target("docs", ["specs/001-desk/**/*.md"], ["check", "trace"], lambda: _write(_PACKAGES)),
+    "layers": Target("architecture", ["ARCHITECTURE.md"], ["arch"], lambda: _write({"ARCHITECTURE.md": _LAYERS})),
     "architecture": Target("architecture", ["docs/arch/*.md"], ["arch"]),
 }
 
