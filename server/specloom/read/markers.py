@@ -48,8 +48,9 @@ def _markers(outline: Outline, lines: range) -> Iterator[tuple[Span, str]]:
 def _placeholders(outline: Outline, lines: range) -> Iterator[Span]:
     for number in lines:
         line = outline.prose[number]
-        for match in _PLACEHOLDER.finditer(line) if _PLACEHOLDER_HINT.search(line) else ():
+        may_have_some = _PLACEHOLDER_HINT.search(line) and not _EXPLAINS_IT.search(line)
+        for match in _PLACEHOLDER.finditer(line) if may_have_some else ():
             from specloom.read.marker_context import is_slot
 
-            if is_slot(match) and not _EXPLAINS_IT.search(line):
+            if is_slot(match):
                 yield Span.on_line(outline.path, number, *match.span())

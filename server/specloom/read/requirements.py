@@ -30,7 +30,7 @@ _CRITERIA_LABEL = regex(
 )
 _GROUP = regex(rf"[\W\d]{{0,12}}?(?:{REQUIREMENT_WORD}) ?#?({NUMBER}){END}", re.IGNORECASE)
 _BARE_GROUP = regex(r"[*_]*(\d{1,4})[.:)]? ")
-_WRITTEN_CRITERION = regex(rf"[ *_]*(?:\[.\] )?[*_]*(?:AC[ -]?)?(\d{{1,4}}(?:\.\d{{1,4}})+){END}")
+_WRITTEN_CRITERION = regex(rf"[ *_]*+(?:\[.\] )?[*_]*+(?:AC[ -]?)?(\d{{1,4}}(?:\.\d{{1,4}})+){END}")
 _OWN_KINDS = (Kind.REQUIREMENT, Kind.STORY, Kind.OUTCOME)
 _REQUIREMENT_SECTION = regex(rf"{REQUIREMENT_WORD}|acceptance|criteria|features|验收|受入|功能|機能", re.IGNORECASE)
 _OTHER_SECTION = regex(

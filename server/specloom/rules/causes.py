@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
 from specloom.model import Bundle, Finding, Related, Role
 from specloom.rules.ambiguity import unfilled_template
@@ -16,14 +17,20 @@ def without_echoes(findings: list[Finding], bundle: Bundle, rules: Mapping[str, 
     superseding = defaultdict(list)
     for finding in findings:
         for superseded in rules[finding.rule].supersedes:
-            superseding[superseded].append(finding)
+            for place in _lines_of(finding.span):
+                superseding[superseded, place].append(finding)
 
     def is_superseded(finding: Finding) -> bool:
-        others = (each for name in (finding.rule, finding.family or "") for each in superseding.get(name, ()))
+        keys = product((finding.rule, finding.family or ""), _lines_of(finding.span))
+        others = (each for key in keys for each in superseding.get(key, ()))
         return any(each.rule != finding.rule and each.span.overlaps(finding.span) for each in others)
 
     shown = (each for each in findings if each.span.path not in blank or each.rule == unfilled_template.name)
     return [each for each in shown if not (superseding and is_superseded(each))]
+
+
+def _lines_of(span: Span) -> list[tuple[str, int]]:
+    return [(span.path, line) for line in range(span.line, span.end_line + 1)]
 
 
 def one_per_cause(findings: Sequence[Finding], bundle: Bundle) -> list[Finding]:
@@ -38,7 +45,7 @@ def one_per_cause(findings: Sequence[Finding], bundle: Bundle) -> list[Finding]:
     for finding in reversed(ranked):
         leads |= dict.fromkeys(finding.explains, finding)
     regions = [key for key in leads if isinstance(key, Span)]
-    region_at = {(each.path, line): each for each in regions for line in range(each.line, each.end_line + 1)}
+    region_at = {place: each for each in regions for place in _lines_of(each)}
     above: dict[Finding, Finding] = {}
 
     def top(finding: Finding) -> Finding:
