@@ -1,15 +1,13 @@
-"""Requirements and stories that no task or no design serves."""
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 from specloom.markdown import Outline
-from specloom.matching.candidates import MOST_PAIRS, is_too_large, open_requirements, unplanned
+from specloom.matching.candidates import is_too_large, open_requirements, unplanned
 from specloom.matching.citable import plausibly_does
 from specloom.matching.doing import Doers
-from specloom.matching.wording import block_texts, wording
+from specloom.matching.wording import wording
 from specloom.model.bundle import Bundle
 from specloom.model.documents import Role
 from specloom.model.findings import Family, Pass, Related, Report, Severity, Subject, Unchecked
@@ -31,12 +29,10 @@ from specloom.rules.slips import gap_cause
 from specloom.rules.unaddressed import unaddressed_reports
 
 _CITES_SELECTIVELY = 4  # Uncited criteria.
-_MANY_LOOSE = 5
 _MOST_ONLY_IN_A_TABLE = 0.25
 # The share of a requirement's words that one task must have.
 _PLAINLY_DONE = 0.4
 _TOUCHED_ON = 0.5  # The same for the whole task list.
-_PLAINLY_A_STORY = 0.7  # Of its title, which has few words.
 
 
 @rule("uncovered-requirement", Pass.COVERAGE, Severity.HIGH, family=Family.NO_TASK)
@@ -159,94 +155,3 @@ def _is_assigned(citation: Citation, outline: Outline, tasks: set[str]) -> bool:
         cell for cell in (row.cells if row else ()) if not 0 <= citation.span.column - cell.column < len(cell.text)
     )
     return any(word in tasks for cell in others for word in cell.text.replace(",", " ").split())
-
-
-@rule("uncovered-story", Pass.COVERAGE, Severity.HIGH, family=Family.NO_TASK)
-def uncovered_story(bundle: Bundle) -> Results:
-    """No task belongs to a user story, in a bundle whose tasks name their stories.
-
-    It is LOW where the task list names the story or has the words of its title, and where many tasks name no story.
-
-    ## Why it matters
-    The story will not be built, though the task list looks complete.
-
-    ## Fix
-    Add a task for it, or tag the tasks that already serve it. Put a story that can wait under a "Deferred" heading.
-    """
-    if not (stories := bundle.live(Kind.STORY)):
-        return
-    if (unchecked := unavailable(bundle, Role.TASKS, Kind.STORY)) is not None:
-        yield from unchecked
-    elif bundle.conventions.tasks_cite_stories:
-        yield from _stories_without_tasks(
-            bundle, [each for each in stories if not bundle.has_task(each, inferred=False)]
-        )
-
-
-def _stories_without_tasks(bundle: Bundle, stories: Sequence[Item]) -> Iterator[Report]:
-    if stories:
-        doers = Doers(bundle, Kind.TASK) if len(stories) * len(bundle.tasks) <= MOST_PAIRS else None
-        doubtful = set(stories) if _has_loose_tasks(bundle) else bundle.cited_in(Role.TASKS)
-        yield from (_without_a_task(bundle, each, doers, each in doubtful) for each in stories)
-
-
-def _without_a_task(bundle: Bundle, story: Item, doers: Doers | None, is_doubtful: bool) -> Report:
-    is_spoken_of = doers and known_share(bundle, Gap(story, []), doers) >= _PLAINLY_A_STORY
-    doer = doers.best([story]) if doers and is_spoken_of else None
-    does_it = doer and doer.share >= _PLAINLY_A_STORY and doer.item
-    return Report(
-        story.span,
-        f"{named(story)} has no task in {file_name(bundle, Role.TASKS)}",
-        f"{named(does_it)} seems to serve it. Tag it there"
-        if does_it
-        else f'Add a task for {story.label} tagged [{story.id}], or move the story under a "Deferred" heading',
-        partial(closing_fixes, bundle, Gap(story, []), Kind.TASK),
-        severity=Severity.LOW if is_spoken_of or is_doubtful else None,
-        subject=Subject(headline=story.label),
-        cause=gap_cause(story, Role.TASKS),
-    )
-
-
-def _has_loose_tasks(bundle: Bundle) -> bool:
-    """Whether so many tasks name no story that they may be this one's, under tags that we do not know."""
-    tasks = [each for each in bundle.live(Kind.TASK) if Tag.CHORE not in each.tags and not each.parent]
-    loose = sum(not any(link.target.kind is Kind.STORY for link in bundle.links_from(each)) for each in tasks)
-    return loose >= max(_MANY_LOOSE, len(tasks) / 3)
-
-
-@rule("undesigned-requirement", Pass.COVERAGE, Severity.HIGH, family=Family.NO_DESIGN)
-def undesigned_requirement(bundle: Bundle) -> Results:
-    """The design says nothing of a requirement, in a bundle whose design is meant to cover them all.
-
-    Where the design cites requirements, this is exact and only a citation counts. In a PRD bundle without IDs it is
-    approximate, and reports a requirement that no passage of the design resembles.
-
-    ## Why it matters
-    How it is to be met gets decided in passing, by whoever builds it, or not at all.
-
-    ## Fix
-    Cite the requirement from the decision that covers it, or add a decision for it.
-    """
-    conventions = bundle.conventions
-    if not (conventions.design_cites_requirements or conventions.design_addresses_requirements):
-        return
-    if (unchecked := unavailable(bundle, Role.DESIGN)) is not None:
-        yield from unchecked
-    elif conventions.design_cites_requirements:
-        cited = bundle.cited_in(Role.DESIGN)
-        for gap in gaps(bundle, [each for each in open_requirements(bundle) if each not in cited]):
-            yield Report(
-                gap.item.span,
-                f"{file_name(bundle, Role.DESIGN)} never cites {gap.name}{gap.extent}",
-                f"Add a decision for {gap.item.label} that cites it, or cite it from the decision that covers it",
-                partial(closing_fixes, bundle, gap, Kind.DECISION),
-                subject=Subject(headline=gap.item.label),
-                cause=gap_cause(gap.item, Role.DESIGN),
-            )
-    elif open_requirements(bundle):
-        designs = [each.outline for each in bundle.documents if each.role is Role.DESIGN]
-        texts = [text for outline in designs for text in outline.derive(block_texts)]
-        if not any(block.level == 0 for outline in designs for block in outline.blocks) and len(texts) < 2:
-            yield Unchecked(f"{file_name(bundle, Role.DESIGN)} has no text yet")
-            return
-        yield from unaddressed_reports(bundle, Role.DESIGN, texts)
