@@ -46,6 +46,7 @@ class Conventions:
     stories_have_scenarios: bool = False
     requirements_are_measurable: bool = False
     tasks_are_ordered: bool = False
+    tasks_are_broad: bool = False  # Phases or epics, each with the words of many requirements.
     tables_trace: bool = False  # A table among the requirements is the trace, and no passing remark.
 
 

@@ -35,7 +35,7 @@ class Slips:
             each for each in near if sorted(each.id) == sorted(written) and not self._is_cited(each, citation)
         ]:
             return swapped[0]
-        if not source or not near or self._bundle.task_noun != "task":  # A phase has the words of many requirements.
+        if not source or not near or self._bundle.conventions.tasks_are_broad:
             return None
         rivals = [each for each in self._bundle.live(near[0].kind) if not self._cites(source, each)]
         shares = {each: self._doers.share(source, self._parts(each)) for each in rivals}

@@ -26,7 +26,7 @@ def add_cited_links(bundle: Bundle) -> None:
 def add_inferred_links(bundle: Bundle) -> None:
     if bundle.is_archived or not bundle.of_kind(Kind.REQUIREMENT):
         return
-    if bundle.task_noun != "task" and bundle.conventions.tasks_cite_requirements:  # Its phases or epics say it all.
+    if bundle.conventions.tasks_are_broad and bundle.conventions.tasks_cite_requirements:  # The citations say it all.
         return
     for kind in (Kind.DECISION, Kind.TASK):
         if (sources := unlinked(bundle, kind)) and not is_too_large(bundle, kind):

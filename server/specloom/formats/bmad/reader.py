@@ -172,5 +172,6 @@ def _judge(bundle: Bundle, tracker: Tracker, *, has_untracked_stories: bool) -> 
     else:
         is_begun = State.DONE in states or State.IN_PROGRESS in states or has_untracked_stories
         bundle.stage = Stage.BUILDING if is_begun else Stage.DRAFTING
+    bundle.conventions.tasks_are_broad = True
     bundle.add_fact(LiteralTrace())
     add_doubts(bundle)

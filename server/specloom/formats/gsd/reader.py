@@ -104,7 +104,7 @@ def _judge(bundle: Bundle, planning: Planning, roadmap: Roadmap, *, is_closed: b
     live = set(bundle.live(Kind.REQUIREMENT))
     traces = bool(planning.rows) or len(bundle.cited_in(Role.TASKS) & live) >= _TRACED_SHARE * len(live)
     bundle.conventions.tasks_cite_requirements = bundle.config.conventions.get("tasks-cite-requirements", traces)
-    bundle.has_linkage = bundle.conventions.tables_trace = True
+    bundle.has_linkage = bundle.conventions.tables_trace = bundle.conventions.tasks_are_broad = True
     bundle.add_fact(LiteralTrace())
     if not bundle.conventions.tasks_cite_requirements and bundle.document(Role.TASKS):
         bundle.excused["uncovered-requirement"] = "the roadmap cites few of the requirements"
