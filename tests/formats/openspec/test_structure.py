@@ -199,3 +199,11 @@ def test_a_malformed_main_spec_is_one_finding_and_leaves_the_merge_unchecked(pro
     put_all(project, VALID | {MAIN: main(GLAZE, GLAZE)})
     assert [each.rule for each in structure(project)] == ["duplicate-requirement"]
     assert "malformed" in project.not_checked()["unmergeable-delta"]
+
+
+def test_metadata_that_cannot_be_decoded_is_reported_and_not_taken_for_absent(project):
+    put_all(project, VALID | {DELTA: None})
+    project.put(META, (SKIP + "goal: café\n").encode("latin-1"))
+    (finding,) = project.findings("unreadable-file")
+    assert finding.message == ".openspec.yaml is not valid UTF-8 (byte 0xE9 on line 3)"
+    assert project.findings("no-deltas") == []

@@ -5,7 +5,7 @@ from functools import partial
 
 from specloom.formats.openspec import layout
 from specloom.formats.openspec.deltas import add_deltas, spec_items
-from specloom.formats.openspec.facts import ArchivedChange, Change, MainSpec, SpecFiles
+from specloom.formats.openspec.facts import ArchivedChange, Change, MainSpec, Metadata, SpecFiles
 from specloom.formats.openspec.metadata import read_metadata
 from specloom.formats.openspec.prose import read_proposal
 from specloom.formats.openspec.review.facts import PlanReview, Switches
@@ -14,7 +14,7 @@ from specloom.formats.openspec.spec_file import spec_of_outline
 from specloom.formats.openspec.style import ChangeStyle
 from specloom.formats.openspec.tasks import TaskFile, read_task_file
 from specloom.markdown import Outline
-from specloom.model import Bundle, Project, Role, Stage
+from specloom.model import Bundle, Project, Role, Stage, UnreadableFile
 from specloom.read.constitution import constitution_at
 from specloom.read.decisions import listed_decisions
 from specloom.read.documents import add_document
@@ -75,8 +75,18 @@ def _read_archive(bundle: Bundle, project: Project) -> None:
         bundle.add_fact(ArchivedChange())
 
 
+def _metadata(bundle: Bundle, project: Project) -> Metadata:
+    metadata = read_metadata(bundle.path, project)
+    try:
+        project.source(metadata.path)
+    except UnreadableError as error:
+        bundle.unreadable.append(UnreadableFile.of(Role.SIDE, metadata.path, error))
+        return metadata._replace(problem=error.cause)
+    return metadata
+
+
 def _read_change(bundle: Bundle, home: str, project: Project) -> None:
-    settings, metadata = read_settings(home, project), read_metadata(bundle.path, project)
+    settings, metadata = read_settings(home, project), _metadata(bundle, project)
     schema = metadata.schema or settings.schema or BUILT_IN_SCHEMA
     metadata = metadata._replace(schema=schema)
     change = Change(Span.point(metadata.path), metadata, wrapped=layout.wrapped_changes(bundle.path, project))

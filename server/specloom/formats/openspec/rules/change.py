@@ -26,8 +26,8 @@ def no_deltas(change: Change, bundle: Bundle) -> Iterator[Report]:
     ## Fix
     For a bug fix, tooling or a note, set `skip_specs: true` in `.openspec.yaml`. Else add `specs/<capability>/spec.md`.
     """
-    has_unread_delta = any(file.path in change.spec_files for file in bundle.unreadable)
-    if change.deltas or change.misplaced or change.wrapped or has_unread_delta or change.metadata.skip_specs:
+    is_unknown = any(file.path in (*change.spec_files, change.metadata.path) for file in bundle.unreadable)
+    if change.deltas or change.misplaced or change.wrapped or is_unknown or change.metadata.skip_specs:
         return
     message = f"openspec validate wants a delta or skip_specs in the change {bundle.name}"
     advice = "If no requirement changes, set skip_specs: true in .openspec.yaml. Else add specs/<capability>/spec.md"
