@@ -100,6 +100,23 @@ def test_the_plan_or_the_constitution_is_a_basis(project, basis, orphans):
     assert len(project.findings("orphan-task")) == orphans
 
 
+@pytest.mark.parametrize(
+    ("remark", "state"),
+    [
+        ("(WIP)", State.IN_PROGRESS),
+        ("(complete)", State.DONE),
+        ("(completed last week)", State.DONE),
+        ("(complete as of May)", State.DONE),
+        ("(wipe the deck first)", State.PENDING),
+        ("(completely new)", State.PENDING),
+        ("(complete rewrite)", State.PENDING),
+    ],
+)
+def test_a_remark_that_only_starts_like_a_state_is_none(project, remark, state):
+    (task,) = bundle_of(project, f"### T001 Rebuild the gate {remark}").tasks
+    assert task.item.state is state
+
+
 def test_the_boxes_that_are_left_get_one_finding(project):
     bundle_of(project, "Put [x] on what is done.\n\nDeck: [ ] swept\n\nHull: [x] painted\n\n- [ ] T001 Scan")
     (finding,) = project.findings("unread-checkbox")

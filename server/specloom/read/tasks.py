@@ -18,8 +18,12 @@ _MARKS = {"x": State.DONE, "/": State.IN_PROGRESS}
 _SIGNS = {**dict.fromkeys("✓✔✅☑√", State.DONE), **dict.fromkeys(">🔄🚧⏳", State.IN_PROGRESS)}
 _SKIPPED = regex(rf"\b{words.SKIPPED_LABEL}\W*$")
 _HAS_BASIS = regex(r"scope_in|\b[Pp]er (?:the )?(?:[Cc]onstitution\b|(?:plan|spec|research|design)(?:\.md|:))")
-_STATED = "|".join(f"(?P<{state.name}>{pattern})" for state, pattern in words.STATES.items())
-_STATUS = regex(rf"(?:^\W*(?:status|state)\W{{1,8}}|[(\[|] ?)(?:{_STATED})", re.IGNORECASE)
+# "(wipe the disk)" and "(complete rewrite)" are no states.
+_STATED = "|".join(rf"(?P<{state.name}>{pattern})(?![a-z])" for state, pattern in words.STATES.items())
+_STATUS = regex(
+    rf"(?:^\W*(?:status|state)\W{{1,8}}|[(\[|] ?(?!complete (?!(?:as|in|on|at|by|with)\b)[a-z]))(?:{_STATED})",
+    re.IGNORECASE,
+)
 _CHORE_PHASE, _CHORE_VERB = (regex(each, re.IGNORECASE) for each in (words.CHORE_PHASE, words.CHORE_VERB))
 
 
