@@ -185,7 +185,7 @@ def _is_bookkeeping(outline: Outline, span: Span) -> bool:
     if block and block.header and "|" in line[span.end_column :]:
         if block.heading and _LEDGER.search(outline.title(block.heading)):
             return True
-        index = sum(cell.column <= span.column for cell in block.cells) - 1
+        index = block.cell_index(span.column)
         names = [cell.text for cell in block.header.cells[index : index + 1]]
         if len(block.cells) == 2:  # A table of fields has its labels in the first column.
             names.append(block.cells[0].text)

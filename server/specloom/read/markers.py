@@ -1,6 +1,6 @@
 """Finds the markers that an author leaves for later.
 
-The patterns that weigh one take long to compile, so they are imported only when a file has a candidate.
+What weighs one is imported only when a file has a candidate.
 """
 
 from collections.abc import Iterator

@@ -177,7 +177,7 @@ def _counting_on(blocks: list[Block], last: int) -> Iterator[Block]:
 
 def _written_criteria(outline: Outline, blocks: list[Block], group: tuple[int, ...]) -> Iterator[Draft]:
     for block in blocks:
-        lines = range(block.line, block.end if block.kind is BlockKind.PARAGRAPH else block.line + 1)
+        lines = block.openings
         matches = [(n, _WRITTEN_CRITERION.match(outline.lines[n], block.column * (n == block.line))) for n in lines]
         found = [(line, match) for line, match in matches if match and parse_number(match[1])[:-1] == group]
         for index, (line, match) in enumerate(found):

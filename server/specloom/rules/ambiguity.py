@@ -23,7 +23,7 @@ _STILL_OPEN = regex(
 )
 _PASSAGE = 40  # Lines below a question in which research may answer it.
 _SLOTS_LISTED = 10
-VAGUE_WORD = regex(rf"{words.VAGUE}|(?<=be )(?:secure|reliable)\b", re.IGNORECASE)
+_VAGUE_WORD = regex(rf"{words.VAGUE}|(?<=be )(?:secure|reliable)\b", re.IGNORECASE)
 # The word gives a reason, or is part of a name or a term of art. Either way it is not what is asked for.
 _EXPLAINED_BEFORE = regex(
     r"\b(?:for|para|enabling|allowing|ensuring|to (?:enable|allow|ensure|support|keep|make)|so that)(?: [\w-]+){0,3} $"
@@ -199,16 +199,15 @@ def vague_requirement(bundle: Bundle) -> Iterator[Report]:
     is_asked = bundle.conventions.requirements_are_measurable and bundle.stage is not Stage.DONE
     for item in bundle.live(Kind.REQUIREMENT, Kind.OUTCOME) if is_asked else ():
         outline = bundle.outline(item.span.path)
-        if not outline or not VAGUE_WORD.search(item.text) or _MEASURE.search(item.text):
+        if not outline or not _VAGUE_WORD.search(item.text) or _MEASURE.search(item.text):
             continue
-        lines = range(item.extent.line, item.extent.end_line + 1)
-        for line, word in [(n, word) for n in lines for word in _vague_words(outline.prose[n])][:1]:
+        for line, word in [(n, word) for n in item.extent.lines for word in _vague_words(outline.prose[n])][:1]:
             span = Span.on_line(outline.path, line, *word.span())
             yield Report(span, f'{item.label} says "{word[0]}" and gives no measure', "Say how much, in numbers")
 
 
 def _vague_words(line: str) -> Iterator[re.Match[str]]:
-    for word in VAGUE_WORD.finditer(line):
+    for word in _VAGUE_WORD.finditer(line):
         start, end = word.span()
         if not (_EXPLAINED_BEFORE.search(line[max(0, start - 80) : start]) or _EXPLAINED_AFTER.match(line, end)):
             yield word
