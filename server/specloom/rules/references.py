@@ -1,31 +1,25 @@
-"""IDs that are cited and not defined, no longer defined, or defined twice."""
+"""IDs that are cited and not defined, or no longer defined."""
 
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from dataclasses import replace
 from functools import partial
 
 from specloom.model.bundle import Bundle
 from specloom.model.documents import DEFINED_IN, Role
-from specloom.model.findings import Basis, Family, Fix, Pass, Related, Report, Severity, Subject, Unchecked
+from specloom.model.findings import Basis, Fix, Pass, Related, Report, Severity, Subject, Unchecked
 from specloom.model.history import History
-from specloom.model.items import Citation, Form, Item, Kind, Naming, Tag
+from specloom.model.items import Citation, Form, Item, Kind, Tag
 from specloom.model.stage import Stage
 from specloom.model.tracing import Doubts
 from specloom.read.doubts import series_of
-from specloom.rules.doubted import doubt_cause
 from specloom.rules.moved_citations import shift_fixes
 from specloom.rules.registry import Results, rule
-from specloom.rules.repeated_numbers import renumbering_fixes
-from specloom.rules.slips import Slips, gap_cause
-from specloom.text import Edit, Message, paths, regex
+from specloom.rules.slips import MOST_SUGGESTED, Slips, gap_cause
+from specloom.text import Edit, paths, regex
 
 _NUMBER = regex(r"\d[\d.]*[A-Za-z]?$")
 _WEIGHED = 3  # Of the places that cite one ID.
-# Past this many, the cause is not a slip of the finger, and seeking near IDs for each would be slow.
-_SUGGESTED = 200
-_MOST_SLIPS = 5  # More repeats in one file have one cause.
 _KNOWS_IT_IS_GONE = regex(r"~~|\b(?:retired|withdrawn|superseded|descoped|moved to|was removed)\b|移至", re.I)
 
 
@@ -64,7 +58,7 @@ def unknown_reference(bundle: Bundle) -> Results:
     kinds = {item.kind for item in bundle.items if item.key}
     for position, citations in enumerate(alike.values()):
         first = citations[0]
-        is_weighed = position < _SUGGESTED and not first.elsewhere
+        is_weighed = position < MOST_SUGGESTED and not first.elsewhere
         meant = next(filter(None, map(slips.meant, citations[:_WEIGHED])), None) if is_weighed else None
         meant = bundle.meant.get(first, meant)
         is_stranger = first.kind in kinds and series_of(first.id) not in series and "-" in first.id
@@ -201,71 +195,3 @@ def _is_aware(citation: Citation, bundle: Bundle) -> bool:
     outline = bundle.outline(citation.span.path)
     is_retired = citation.source is not None and Tag.RETIRED in citation.source.tags
     return is_retired or bool(outline and _KNOWS_IT_IS_GONE.search(outline.prose[citation.span.line]))
-
-
-@rule("duplicate-id", Pass.INCONSISTENCY, Severity.HIGH, family=Family.DEFINED_TWICE)
-def duplicate_id(bundle: Bundle) -> Iterator[Report]:
-    """An ID is defined twice.
-
-    ## Why it matters
-    A citation of it could mean either, so one of the two can look covered when it is not. Summaries and traceability
-    tables that repeat IDs are not definitions.
-
-    ## Fix
-    Give the later one the number that its place calls for, or else the next free one. Citations of that number, which
-    dangle until then, are part of this finding. The others keep pointing at the first. If the first is the one that was
-    inserted, give that a free number instead: the editor looks at earlier versions, and offers the right fix first.
-    Of two decision records with one number, rename one: its file and the links to it follow. More than five repeats
-    in one file are one finding.
-    """
-    yield from _files_that_share_a_number(bundle)
-    found = defaultdict(list)
-    for item, report in _repeated_ids(bundle):
-        found[item.span.path, item.kind].append(report)
-    for (path, kind), reports in found.items():
-        if len(reports) <= _MOST_SLIPS:
-            yield from reports
-            continue
-        advice = f"Number them afresh: {len(reports)} IDs are repeats, so the numbering as a whole is broken"
-        for each in reports:
-            explained = [*each.explains, doubt_cause(kind)]
-            yield replace(each, suggestion=advice, cause=("numbering", path, kind), explains=explained)
-
-
-def _repeated_ids(bundle: Bundle) -> Iterator[tuple[Item, Report]]:
-    first: dict[tuple[str, str], Item] = {}
-    first_so_spelt: dict[tuple[str, str, str], Item] = {}
-    repeats: set[Item | None] = set()
-    slips = Slips(bundle)
-    for item in bundle.items:
-        if not item.key or item.naming is Naming.FILE or Tag.RETIRED in item.tags:
-            continue
-        twin = first_so_spelt.setdefault((item.span.path, item.key, item.id), item)
-        if (original := first.setdefault((item.span.path, item.key), item)) is item:
-            continue
-        repeats.add(item)
-        if item.parent not in repeats:  # The parts of a repeated item repeat for the same cause.
-            original = original if twin is item else twin
-            meant = slips.next_after(item) if len(repeats) <= _SUGGESTED else None
-            report = Report(
-                item.span,
-                Message("{name} is already defined on line {line}", name=item.label, line=original.span.line + 1),
-                f"Change it to {meant}" if meant else "Give it a free number",
-                partial(renumbering_fixes, item, original, meant, bundle),
-                [Related(original.span, f"The first {original.label}")],
-                explains=[slips.cause(item.kind, meant), (meant, None)] if meant else (),
-                fades=True,
-            )
-            yield item, report
-
-
-def _files_that_share_a_number(bundle: Bundle) -> Iterator[Report]:
-    first: dict[str, Item] = {}
-    for item in (each for each in bundle.items if each.naming is Naming.FILE and each not in bundle.borrowed):
-        if (original := first.setdefault(item.key, item)) is not item:
-            yield Report(
-                item.span,
-                f"{item.label} is also the number of {paths.name(original.span.path)}",
-                "Rename one of the two to a free number",
-                related=[Related(original.span, f"The other {item.label}")],
-            )

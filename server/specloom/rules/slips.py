@@ -12,6 +12,8 @@ from specloom.rules.nearest import one_edit_away
 # Of a near item's words that the citing item must have; fewer where nothing else in its file cites that item.
 _LEAST_SHARE = 0.4
 _LEAST_OF_A_GAP = 0.2
+# Past this many, the cause is not a slip of the finger, and seeking near IDs for each would be slow.
+MOST_SUGGESTED = 200
 _Number = tuple[int, ...]
 
 
