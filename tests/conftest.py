@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,19 @@ def project(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     (tmp_path / "project").mkdir()
     return Project(tmp_path / "project")
+
+
+@pytest.fixture(autouse=os.name == "nt")
+def skip_without_links(monkeypatch):
+    """Skips a test when it makes a symbolic link and gets none. Windows needs a privilege, and Wine only pretends."""
+
+    def symlink_to(link, target):
+        with suppress(OSError):
+            os.symlink(target, link, (link.parent / target).is_dir())
+        if not link.is_symlink():
+            pytest.skip("symbolic links cannot be made here")
+
+    monkeypatch.setattr(Path, "symlink_to", symlink_to)
 
 
 @pytest.fixture(scope="session")
