@@ -30,7 +30,7 @@ def without_echoes(findings: list[Finding], bundle: Bundle, rules: Mapping[str, 
 
 
 def _lines_of(span: Span) -> list[tuple[str, int]]:
-    return [(span.path, line) for line in range(span.line, span.end_line + 1)]
+    return [(span.path, line) for line in span.lines]
 
 
 def one_per_cause(findings: Sequence[Finding], bundle: Bundle) -> list[Finding]:
