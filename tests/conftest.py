@@ -22,13 +22,13 @@ def project(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=os.name == "nt")
-def skip_without_links(monkeypatch):
+def skip_without_links(tmp_path, monkeypatch):
     """Skips a test when it makes a symbolic link and gets none. Windows needs a privilege, and Wine only pretends."""
 
     def symlink_to(link, target):
         with suppress(OSError):
             os.symlink(target, link, (link.parent / target).is_dir())
-        if not link.is_symlink():
+        if link.is_relative_to(tmp_path) and not link.is_symlink():  # pytest makes links of its own beside it.
             pytest.skip("symbolic links cannot be made here")
 
     monkeypatch.setattr(Path, "symlink_to", symlink_to)
