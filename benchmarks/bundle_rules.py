@@ -46,7 +46,7 @@ class Row(NamedTuple):
 
 def targets(checkouts: Path, scratch: Path) -> Iterator[Target]:
     yield from (Target(LISTED, "corpus", working_copy(each, scratch)) for each in repositories())
-    for each in (each for each in table(LABELS / "repositories.tsv") if each["round"].isdigit()):
+    for each in (each for each in table(LABELS / "repositories.tsv") if each["round"] in ("1", "2")):
         require_commit(root := checkouts / each["repository"].replace("/", "__"), each["repository"], each["commit"])
         yield Target(LISTED, each["round"], root)
         yield from (Target(DRAFTS, each["round"], *draft) for draft in drafts(root, scratch))
