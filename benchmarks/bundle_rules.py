@@ -7,6 +7,7 @@ SCRATCH is for copies of the corpus and of earlier commits. No repository's code
 
 import json
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,9 +20,9 @@ from benchmarks.checkouts import report_of, require_commit, share, snapshot_at, 
 from benchmarks.corpus import corpus_folder, repositories, working_copy
 from benchmarks.drafts import drafts, git
 from benchmarks.first_sight import LABELS, MOST_OF_A_RULE, SEED
-from specloom.formats import all_rules
 
 LISTED, DRAFTS = "listed", "drafts"
+MANUAL = Path(__file__).parents[1] / "docs" / "bundle-checks.md"
 
 
 class Target(NamedTuple):
@@ -42,6 +43,11 @@ class Row(NamedTuple):
     @property
     def repository(self) -> str:
         return self.checkout.partition("@")[0]
+
+
+def measured_rules() -> list[str]:
+    """Those of the manual's table, as no trait of a rule sets them apart."""
+    return sorted(re.findall(r"^\| `([a-z-]+)` \|", MANUAL.read_text(encoding="utf-8"), re.MULTILINE))
 
 
 def targets(checkouts: Path, scratch: Path) -> Iterator[Target]:
@@ -110,7 +116,7 @@ def print_table(title: str, rows: Sequence[Row], labels: dict[Row, str], rules: 
 @click.option("--sample", type=click.File("w", encoding="utf-8"), help="Write the findings to label, as JSON.")
 def main(checkouts: Path, scratch: Path, sample) -> None:
     scratch.mkdir(parents=True, exist_ok=True)
-    rules = sorted(name for name, rule in all_rules().items() if rule.lapses)
+    rules = measured_rules()
     with ThreadPoolExecutor(2) as pool:
         distinct = {(each.group, each.root, each.bundle): each for each in reversed([*targets(checkouts, scratch)])}
         runs = pool.map(lambda target: findings(target, rules), distinct.values())
