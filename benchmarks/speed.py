@@ -35,17 +35,18 @@ STARTS = 7
 COMMAND_RUNS = 11
 TYPING_PAUSE = 0.03
 SIZES = (10, 100, 1000)
+HEADING_LINK, FILE_LINK = "#missing-{}-part", "missing-{}-part.md"
 Servers = dict[str, Sequence[str]]
 Row = tuple[str, float, float]  # A target's name, the measured value and its bound.
 
 
 class Editor:
-    """Each edit types a letter of a word, and changes a link to a missing heading, which all three servers report."""
+    """Each edit types a letter of a word, and changes a link that leads nowhere, so that the server must answer."""
 
-    def __init__(self, command: Sequence[str], spot: Spot) -> None:
+    def __init__(self, command: Sequence[str], spot: Spot, link: str = HEADING_LINK) -> None:
         self.lines, self.line = spot.file.read_text(encoding="utf-8").split("\n"), spot.line
         self.document, self.version = {"uri": spot.file.as_uri()}, 0
-        self._written = self.lines[self.line]
+        self._written, self._link = self.lines[self.line], link
         self.lines[self.line] = self._typed()
         self.client = Client(command, spot.root)
         opened = {**self.document, "languageId": "markdown", "version": 0, "text": "\n".join(self.lines)}
@@ -55,7 +56,7 @@ class Editor:
     def _typed(self) -> str:
         word = "".join(ascii_lowercase[each] for each in divmod(self.version % 26**2, 26))
         end = len(self._written.rstrip(" |\r"))  # In a table, inside the last cell.
-        return f"{self._written[:end]} with{word} [notes](#missing-{self.version}-part){self._written[end:]}"
+        return f"{self._written[:end]} with{word} [notes]({self._link.format(self.version)}){self._written[end:]}"
 
     def edit(self) -> float:
         time.sleep(TYPING_PAUSE)
@@ -135,9 +136,10 @@ def at_each_size(command: Sequence[str], spots: dict[int, Spot]) -> dict[int, Ru
     return runs
 
 
-def started(command: Sequence[str], spot: Spot) -> tuple[float, float]:
+def started(servers: Servers, name: str, spot: Spot) -> tuple[float, float]:
     """The seconds to the first diagnostic, and the memory by then."""
-    editor = Editor(command, spot)
+    # Marksman reports no missing heading, and to specloom a file that an open task names may be planned.
+    editor = Editor(servers[name], spot, FILE_LINK if name == "Marksman" else HEADING_LINK)
     memory = editor.client.memory()
     editor.client.stop()
     return editor.start, memory
@@ -152,7 +154,7 @@ def size_rows(servers: Servers, bundles: Sequence[Real], scratch: Path) -> Itera
     spots = {size: build_workspace(scratch / str(size), bundles, edited, size) for size in SIZES}
     runs, starts = at_each_size(servers["specloom"], spots), defaultdict(list)
     for _, (name, size) in itertools.product(range(STARTS), [("specloom", 10), ("Marksman", 10), ("specloom", 1000)]):
-        starts[name, size].append(started(servers[name], spots[size])[0])
+        starts[name, size].append(started(servers, name, spots[size])[0])
     start, large = {each: median(times) for each, times in starts.items()}, runs[1000]
     checks = {size: wall_time([*SPECLOOM, "check"], spots[size].root) for size in (100, 1000)}
     again = wall_time([*SPECLOOM, "check"], spots[1000].root)
@@ -163,7 +165,7 @@ def size_rows(servers: Servers, bundles: Sequence[Real], scratch: Path) -> Itera
     yield "Edit p95 while indexing ÷ median at rest", p95(large.while_indexing) / median(large.edits), 3
     yield "Start ÷ Marksman, 10 bundles", start["specloom", 10] / start["Marksman", 10], 0.4
     yield "Start, 1,000 ÷ 10 bundles", start["specloom", 1000] / start["specloom", 10], 1.5
-    yield "Peak memory ÷ Marksman, 100 bundles", runs[100].memory / started(servers["Marksman"], spots[100])[1], 1
+    yield "Peak memory ÷ Marksman, 100 bundles", runs[100].memory / started(servers, "Marksman", spots[100])[1], 1
     yield "Peak memory in MB, 1,000 bundles indexed", large.memory, 400
     yield "Hover p95 in ms, 1,000 bundles", p95(large.hover) * 1000, 10
     yield "Completion p95 in ms, 1,000 bundles", p95(large.completion) * 1000, 10
