@@ -108,7 +108,9 @@ def _add_orchestration(bundle: Bundle, plan: LoopPlan, project: Project) -> None
     if plan.assignments:
         found = load(inventory_path(project), read_inventory, bundle, project)
         if isinstance(found, str):
-            how = Advice("with --inventory, or the plan.inventory setting", "in the setting specloom.plan.inventory")
+            how = Advice(
+                "with drift's --inventory, or the plan.inventory setting", "in the setting specloom.plan.inventory"
+            )
             plan.why_no_agents = f"{found}; name the inventory " + how
         else:
             plan.agents = found
