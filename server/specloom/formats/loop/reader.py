@@ -109,7 +109,7 @@ def _add_orchestration(bundle: Bundle, plan: LoopPlan, project: Project) -> None
         found = load(inventory_path(project), read_inventory, bundle, project)
         if isinstance(found, str):
             how = Advice(
-                "with drift's --inventory, or the plan.inventory setting", "in the setting specloom.plan.inventory"
+                "for drift with --inventory, or the plan.inventory setting", "in the setting specloom.plan.inventory"
             )
             plan.why_no_agents = f"{found}; name the inventory " + how
         else:
