@@ -14,7 +14,7 @@ STAGES = {
     "Reading the documents": [("analysis.py", "read_bundle")],
     "Rules": [("runner.py", "run_rules")],
     "Links, paths and history": [("analysis.py", "analyse")],
-    "The cache": [("batch.py", "check_changed"), ("witness.py", "_answer"), ("result_cache.py", "save")],
+    "The cache": [("cached_batch.py", "check_changed"), ("witness.py", "_answer"), ("result_cache.py", "save")],
 }
 OTHER = "Protocol, output and the rest"
 

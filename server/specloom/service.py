@@ -38,11 +38,14 @@ def model_rules() -> list[str]:
 
 def check(selection: Selection, *, cached: bool = False) -> Iterator[Result]:
     """Each bundle's result in turn. It may start processes, so a server reads its workspace's results instead."""
-    from specloom.workspace.batch import check_all, check_changed
-
     # What a bundle that is checked already has asked is no longer known.
-    may_keep = cached and not selection.workspace.checks_run
-    return (check_changed if may_keep else check_all)(selection.workspace, selection.locations)
+    if cached and not selection.workspace.checks_run:
+        from specloom.workspace.cached_batch import check_changed
+
+        return check_changed(selection.workspace, selection.locations)
+    from specloom.workspace.batch import check_all
+
+    return check_all(selection.workspace, selection.locations)
 
 
 def compared(selection: Selection, *, in_full: bool = False) -> Comparison:

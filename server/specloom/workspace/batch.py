@@ -4,12 +4,10 @@ import gc
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import TypeVar
 
 from specloom.model import Location, Options, Result
-from specloom.workspace.result_cache import ResultCache
-from specloom.workspace.witness import Answers, Witness
 from specloom.workspace.workspace import Workspace
 
 # Below this, starting the workers costs more than they save.
@@ -21,27 +19,6 @@ _worker_workspace: Workspace | None = None
 
 def check_all(workspace: Workspace, locations: Sequence[Location]) -> Iterator[Result]:
     return for_each(workspace, locations, _result)
-
-
-def check_changed(workspace: Workspace, locations: Sequence[Location]) -> Iterator[Result]:
-    """As `check_all`, but a bundle whose questions have the answers of the last run keeps that run's result."""
-    cache, witness, wanted = ResultCache(workspace), _witness_of(workspace), set(locations)
-    kept = {
-        location: each for location, each in cache.load().items() if location in wanted and witness.confirms(each[1])
-    }
-    due = [each for each in locations if each not in kept]
-    checked = for_each(workspace, due, _witnessed)
-
-    def collect() -> Iterator[Result]:
-        for location in locations:
-            result, answers = kept.get(location) or next(checked)
-            if answers is not None:
-                kept[location] = result, answers
-            yield result
-        if not kept.keys().isdisjoint(due):
-            cache.save(kept)
-
-    return collect()
 
 
 def for_each(
@@ -81,12 +58,3 @@ def _run(job: Callable[[Workspace, Location], T], location: Location) -> T:
 
 def _result(workspace: Workspace, location: Location) -> Result:
     return workspace.analysis(location).result(with_symbols=False)
-
-
-def _witnessed(workspace: Workspace, location: Location) -> tuple[Result, Answers | None]:
-    return _witness_of(workspace).check(location)
-
-
-@lru_cache(maxsize=1)
-def _witness_of(workspace: Workspace) -> Witness:
-    return Witness(workspace)
