@@ -58,3 +58,9 @@ def share(outcomes: Sequence[tuple[str, bool]]) -> str:
     for repository, holds in outcomes:
         by_repository[repository].append(holds)
     return f"{mean(holds for _, holds in outcomes):.0%} ({mean(map(mean, by_repository.values())):.0%})"
+
+
+def commit_all(root: Path) -> None:
+    git = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
+    for arguments in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Specs"]):
+        subprocess.run([*git, *arguments], cwd=root, check=True, capture_output=True)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from click.testing import CliRunner, Result
 
+from benchmarks.checkouts import commit_all
 from specloom.cli.main import specloom
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -96,11 +97,6 @@ def _edit(name: str, old: str, new: str) -> None:
     _write({name: text.replace(old, new, 1)})
 
 
-def _commit() -> None:
-    for command in ("add -A", "-c user.name=fuzz -c user.email=fuzz@example.com commit -qm Start"):
-        subprocess.run(["git", *command.split()], check=True)
-
-
 def _config() -> None:
     _write({"specloom.toml": _CONFIG})
     run("check --write-baseline")
@@ -130,13 +126,13 @@ def _saved_review() -> None:
 
 
 def _accepted() -> None:
-    _commit()
+    commit_all(Path())
     _edit("specs/table-booking/prd.md", "for 10 minutes", "for 25 minutes")
     run("accept")
 
 
 def _hook() -> None:
-    _commit()
+    commit_all(Path())
     old, new = "(FR-001)", "(FR-091)"
     _edit(name := "specs/table-booking/tasks.md", old, new)
     edit = {"file_path": name, "edits": [{"old_string": old, "new_string": new}]}

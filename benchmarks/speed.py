@@ -25,9 +25,10 @@ from string import ascii_lowercase
 import click
 
 import specloom
+from benchmarks.checkouts import commit_all
 from benchmarks.corpus import corpus_folder, working_copy
 from benchmarks.lsp_client import Client
-from benchmarks.speed_inputs import Real, Spot, build_workspace, commit, real_bundles, typical
+from benchmarks.speed_inputs import Real, Spot, build_workspace, real_bundles, typical
 
 SPECLOOM = [sys.executable, "-P", "-m", "specloom"]  # -P keeps a checkout's own modules off the path.
 EDITS = 40
@@ -185,7 +186,7 @@ class Commands:
 
     def __init__(self, program: Sequence[str], scratch: Path) -> None:
         self.project = working_copy(corpus_folder() / "openspec/Fission-AI__OpenSpec", scratch, with_code=False)
-        commit(self.project)
+        commit_all(self.project)
         lists = sorted(self.project.glob("openspec/changes/*/tasks.md"), key=lambda each: (each.stat().st_size, each))
         self._program, self._file, self._numbers = program, lists[len(lists) // 2], itertools.count()
         self._written = self._file.read_text(encoding="utf-8")

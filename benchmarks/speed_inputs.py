@@ -2,12 +2,12 @@
 
 import random
 import shutil
-import subprocess
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.checkouts import commit_all
 from specloom.model import Bundle, Kind, Location, Stage
 from specloom.text import paths
 from specloom.workspace.analysis import read_bundle
@@ -92,11 +92,5 @@ def build_workspace(root: Path, bundles: Sequence[Real], edited: Real, size: int
         for file in bundle.files:
             place(file, bundle).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, place(file, bundle))
-    commit(root)
+    commit_all(root)
     return Spot(root, place(edited.spots["task"].file, edited), edited.spots["task"].line)
-
-
-def commit(root: Path) -> None:
-    git = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
-    for arguments in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Specs"]):
-        subprocess.run([*git, *arguments], cwd=root, check=True, capture_output=True)

@@ -12,9 +12,9 @@ _OF_WORK_AHEAD = (Pass.COVERAGE, Pass.DRIFT, Pass.AMBIGUITY, Pass.UNDERSPEC)
 
 
 def faded(findings: list[Finding], bundle: Bundle, why_left: Callable[[], str | None]) -> tuple[list[Finding], str]:
-    """Exact findings become one LOW for each rule, and guesses and what lapses go. Also gives the dear reason."""
+    """Exact findings become one LOW for each rule, and guesses and what lapses go. Also gives the reason."""
     fading = {each for each in findings if all(_fades(part, bundle) for part in each.unfolded())}
-    if not fading or not (reason := why_left()):
+    if not fading or not (reason := why_left()):  # The reason is dear to find.
         return findings, ""
     kept: list[Finding] = []
     by_rule: dict[str, list[Finding]] = defaultdict(list)

@@ -24,11 +24,13 @@ def summarised(findings: list[Finding], bundle: Bundle, *, is_left_behind: bool)
         return findings
     is_history = is_left_behind or bundle.stage is Stage.DONE
     summaries = _history(gaps, bundle) if is_history else _starts(gaps, bundle)
+    summaries += [] if is_history else _details(_outside(summaries, gaps), bundle)
+    return sorted([*_outside(summaries, findings), *summaries], key=lambda each: each.order)
+
+
+def _outside(summaries: list[Finding], findings: list[Finding]) -> list[Finding]:
     taken = {(gap.rule, gap.span) for each in summaries for gap in (each, *each.folded)}
-    summaries += [] if is_history else _details([each for each in gaps if (each.rule, each.span) not in taken], bundle)
-    taken = {(gap.rule, gap.span) for each in summaries for gap in (each, *each.folded)}
-    others = (each for each in findings if (each.rule, each.span) not in taken)
-    return sorted([*others, *summaries], key=lambda each: each.order)
+    return [each for each in findings if (each.rule, each.span) not in taken]
 
 
 def _quiet(finding: Finding, bundle: Bundle) -> Finding:

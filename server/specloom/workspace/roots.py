@@ -18,7 +18,7 @@ def _folders_up(folder: str) -> list[str]:
 
 
 def _has(folder: str, *names: str) -> bool:
-    return any(os.path.exists(f"{folder.rstrip('/')}/{name}") for name in names)
+    return any(os.path.exists(paths.join(folder, name)) for name in names)
 
 
 def is_marked(folder: str) -> bool:

@@ -10,8 +10,8 @@ from specloom.model import Citation, Item, Kind, Naming, Task
 from specloom.read.stubs import stub_text
 from specloom.text import Edit, Span, regex
 
-# All that comes before a decision's own words, such as `### Decision 2: ` or `- **D2 — `.
 _NUMBER = regex(r"\d{1,9}")
+# All that comes before a decision's own words, such as `### Decision 2: ` or `- **D2 — `.
 _DECISION_OPENING = regex(
     r" *(?:#+ |[-*+] |\d{1,9}[.)] )?(?:\*\*)?"
     r"(?:(?:(?i:decision|决策|決定) ?\d{0,9}|(?:A?D|DD)-?\d{1,9}|\d{1,9}(?:\.\d{1,9})*)"
