@@ -77,6 +77,7 @@ def put_python(path, before_venv):
 def a_python_that_fails_is_named_with_its_cause(code, programs):
     put_python(programs / "python3", "echo 'ensurepip is not available'; exit 1")
     code.command("specloom: Focus on Specs View")
+    code.page.wait_for_timeout(1000)  # VS Code shows no toast for a fourth notification within 0.8 s.
     code.page.locator(".part.sidebar").get_by_role("button", name="Install the Server").click()
     expect(code.notification("Python 3.11: It cannot create environments")).to_be_visible()
 
